@@ -1,0 +1,67 @@
+project('fpa', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'])
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+add_project_arguments('-D_GNU_SOURCE', language: 'c')
+
+mpfr = dependency('mpfr', version: '>=4.0')
+gmp = dependency('gmp')
+zlib = dependency('zlib')
+openmp = dependency('openmp', language: 'c')
+threads = dependency('threads')
+libdl = cc.find_library('dl', required: false)
+libm = cc.find_library('m', required: false)
+
+# Only the toolkit's headers are needed here. Its libraries are opened at run time.
+cuda_root = ''
+if get_option('cuda').allowed()
+  cuda_roots = [get_option('cuda_path')]
+  if cuda_roots == ['']
+    nvcc = find_program('nvcc', required: false)
+    cuda_roots = nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
+    cuda_roots += ['/usr/local/cuda', '/opt/cuda', '/usr']
+  endif
+  foreach root : cuda_roots
+    if cuda_root == '' and fs.is_file(root / 'include/cuda.h') and fs.is_file(root / 'include/nvrtc.h')
+      cuda_root = root
+    endif
+  endforeach
+  if cuda_root == '' and (get_option('cuda').enabled() or get_option('cuda_path') != '')
+    error('no include/cuda.h and include/nvrtc.h under ' + ', '.join(cuda_roots))
+  endif
+endif
+have_cuda = cuda_root != ''
+
+public_headers = include_directories('include')
+private_headers = include_directories('src')
+strict_warnings = cc.get_supported_arguments('-Wconversion', '-Wshadow', '-Wmissing-prototypes', '-Wvla')
+
+emulator_sources = []
+if get_option('emulator')
+  subdir('test/emulator')
+endif
+subdir('src')
+subdir('src/programs')
+if get_option('bench')
+  subdir('bench')
+endif
+check = dependency('check', required: get_option('tests'))
+if check.found()
+  subdir('test')
+endif
+
+install_headers('include/fpa.h')
+import('pkgconfig').generate(libfpa,
+  description: 'Arrays of multiple-precision floats on the GPU, bit for bit as MPFR',
+  requires: [mpfr, gmp])
+meson.override_dependency('fpa', fpa_dep)
+
+summary({
+  'cuda': have_cuda ? 'yes, with the headers in ' + cuda_root
+                    : 'no: built without the CUDA toolkit, so this library cannot use a GPU',
+  'cpu': 'yes',
+  'emulator': get_option('emulator') ? 'yes' : 'no',
+}, section: 'Back ends')

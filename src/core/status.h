@@ -1,0 +1,28 @@
+/* The one way to fail: the place that finds a fault states its cause, and the public call reports it. */
+#ifndef FPA_CORE_STATUS_H
+#define FPA_CORE_STATUS_H
+
+#include <fpa.h>
+
+enum { FPI_MESSAGE_SIZE = 1024 };
+
+/* Keeps the cause for this thread. The arguments may include fpi_cause(). */
+void fpi_set_cause(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* States a cause, and has the value `status`. */
+#define FPI_FAIL(status, ...) (fpi_set_cause(__VA_ARGS__), (fpa_status_t)(status))
+
+/* Returns from the calling function if a step fails. */
+#define FPI_TRY(step)                                                                                                  \
+    do {                                                                                                               \
+        const fpa_status_t step_status = (step);                                                                       \
+        if (step_status != FPA_OK) return step_status;                                                                 \
+    } while (0)
+
+/* This thread's last cause. */
+const char *fpi_cause(void);
+
+/* Ends a public call. A failure becomes the last error, "call: cause", and goes to the handler. Returns `status`. */
+fpa_status_t fpi_report(const char *call, fpa_status_t status);
+
+#endif

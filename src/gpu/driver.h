@@ -1,0 +1,84 @@
+/* What the GPU back end needs of a device and its compiler. CUDA is one driver, and the tests' emulator another.
+ *
+ * Every function may be called from any thread. Those from `allocate` to `wait_event` act on the device that the
+ * thread has entered. A stream is the caller's own; NULL is the legacy default stream.
+ */
+#ifndef FPA_GPU_DRIVER_H
+#define FPA_GPU_DRIVER_H
+
+#include <stdbool.h>
+
+#include "core/status.h"
+
+struct card {
+    char name[128];
+    int architecture; /* 90 for sm_90 */
+    int processors;
+    size_t memory;           /* bytes */
+    size_t cache;            /* bytes of L2 */
+    size_t shared_per_block; /* the most bytes that a block may ask for */
+};
+
+/* A compiled kernel. The bytes are from malloc. */
+struct image {
+    void *bytes;
+    size_t size;
+};
+
+/* A file of src/kernels, embedded at build time. */
+struct kernel_file {
+    const char *name;
+    const char *text;
+};
+extern const struct kernel_file fpi_kernel_files[];
+extern const int fpi_kernel_file_count;
+extern const char fpi_kernel_digest[]; /* of all their names and texts, in hex */
+
+struct driver {
+    const char *name;
+
+    /* Loads the libraries and counts the devices, or says why the driver is unusable and what to do. Called once. */
+    fpa_status_t (*open)(int *devices);
+    fpa_status_t (*describe)(int device, struct card *card);
+    /* One line on the driver's and the compiler's versions. */
+    const char *(*versions)(void);
+
+    /* Writes all that decides an image besides its source and fpi_kernel_digest: compiler, version, options, target. */
+    void (*describe_compiler)(int architecture, char *text, size_t size);
+    /* Compiles a source that includes the embedded files by name and defines one FPA_KERNEL. */
+    fpa_status_t (*compile)(const char *source, int architecture, struct image *image);
+
+    /* Makes the device's primary context current, until `leave` puts back the caller's. Pairs nest. */
+    fpa_status_t (*enter)(int device, void **saved);
+    void (*leave)(void *saved);
+
+    /* Device memory in stream order, aligned to 256 bytes. Too little of it is FPA_ENOMEM. */
+    fpa_status_t (*allocate)(void **address, size_t bytes, void *stream);
+    void (*release)(void *address, void *stream);
+    fpa_status_t (*fill)(void *address, uint32_t word, size_t words, void *stream);
+
+    /* Pinned host memory, good for every device, and copies in stream order between it and the device. */
+    fpa_status_t (*allocate_pinned)(void **address, size_t bytes);
+    void (*release_pinned)(void *address);
+    fpa_status_t (*copy_to_device)(void *device, const void *pinned, size_t bytes, void *stream);
+    fpa_status_t (*copy_to_host)(void *pinned, const void *device, size_t bytes, void *stream);
+
+    /* A loaded kernel lasts as long as the process. It may use up to `shared` bytes of shared memory a block. */
+    fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);
+    /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
+    fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
+                           void *stream);
+
+    fpa_status_t (*wait_stream)(void *stream);
+    fpa_status_t (*wait_device)(void);
+    fpa_status_t (*create_event)(void **event);
+    void (*destroy_event)(void *event);
+    fpa_status_t (*record_event)(void *event, void *stream);
+    fpa_status_t (*order_after)(void *stream, void *event); /* the stream waits, and not the host */
+    fpa_status_t (*wait_event)(void *event);                /* at once, if it was never recorded */
+};
+
+extern const struct driver fpi_cuda_driver;     /* in builds with FPA_HAVE_CUDA */
+extern const struct driver fpi_emulator_driver; /* in builds with FPA_HAVE_EMULATOR */
+
+#endif

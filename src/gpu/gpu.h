@@ -1,0 +1,22 @@
+/* What the tests and the benchmark may ask of the GPU back end, beyond the public calls. */
+#ifndef FPA_GPU_GPU_H
+#define FPA_GPU_GPU_H
+
+#include "gpu/driver.h"
+
+/* The driver in use, once a public call has chosen the back end. NULL on the CPU back end. */
+const struct driver *fpi_gpu_driver(void);
+
+/* How many kernels this process has compiled, and how many it has read from the disk cache. */
+void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read);
+
+/* The rare branches (enum rare of kernels/protocol.h) that this thread's kernels took since fpa_clear_flags. Waits. */
+fpa_status_t fpi_gpu_rare_branches(unsigned *bits);
+
+/* Sets, for the whole process, what FPA_LANES sets at the start. 0 leaves the choice to the tuning table. */
+void fpi_gpu_force_lanes(int lanes);
+
+/* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */
+fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source);
+
+#endif

@@ -1,0 +1,57 @@
+/* What the host and the kernels agree on: the stored format, launch parameters and flags. It is both C and CUDA C++.
+ * The includer supplies the fixed-width integer types. */
+#ifndef FPA_KERNELS_PROTOCOL_H
+#define FPA_KERNELS_PROTOCOL_H
+
+/* An element is a header, 2 * exponent + sign, and a significand of whole quads (16 bytes). The significand is in
+ * MPFR's limb order with its leading bit at the top, and the bits under the precision are zero.
+ *
+ * Under EXPONENT_SPECIAL the top 32 bits of the significand hold the kind, and the rest means nothing. */
+enum { EXPONENT_MAX = (1 << 30) - 1, EXPONENT_MIN = -EXPONENT_MAX, EXPONENT_SPECIAL = EXPONENT_MIN - 1 };
+enum kind { KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN, KINDS };
+
+/* The top word holds KIND_NAN minus the kind, so that zeroed memory is NaN. */
+#define STORED_KIND(kind) ((uint32_t)KIND_NAN - (uint32_t)(kind))
+
+/* fpa.h's values. core/op.c checks that they agree. */
+enum mode { NEAREST_AWAY = -1, NEAREST_EVEN, TOWARD_ZERO, UPWARD, DOWNWARD, AWAY_FROM_ZERO };
+enum flag { UNDERFLOWED = 1, OVERFLOWED = 2, MADE_NAN = 4, INEXACT = 8, OUT_OF_RANGE = 16, DIVIDED_BY_ZERO = 32 };
+enum option { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2 };
+enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
+
+/* Kernels raise these beside the flags, so that tests can show that they reach each branch. */
+enum rare {
+    RARE_FAR_ADDEND = 1 << 8,         /* add: the exponents differ by a limb or more */
+    RARE_NEGATED_DIFFERENCE = 1 << 9, /* add: the top limbs did not tell which operand is larger */
+    RARE_CANCELLATION = 1 << 10,      /* add: the whole top limb cancelled */
+    RARE_QUOTIENT_CARRY = 1 << 11,    /* div: a digit overflowed into those before it */
+    RARE_QUOTIENT_FIX = 1 << 12,      /* div: the last digit was one short */
+    RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
+    RARE_ROOT_FIX = 1 << 14
+};
+
+/* How an operand's values are held. */
+enum format { FORMAT_REAL, FORMAT_DOUBLE, FORMAT_FLOAT, FORMAT_UINT64, FORMAT_INT64, FORMAT_INT32, FORMATS };
+
+/* Where an operand's values are. That of row i and column j is number i * row_step + j * col_step in each plane. */
+struct place {
+    void *values; /* significands or machine numbers; null if `constant` is the one value */
+    uint32_t *headers;
+    int8_t *ternary; /* null unless it is kept */
+    int64_t row_step, col_step;
+    union {
+        uint64_t quads;    /* of each significand */
+        uint64_t constant; /* the bits of a machine number */
+    };
+};
+
+/* A kernel's parameter is this, and then a place for each operand. */
+struct launch_header {
+    uint64_t first, end; /* the elements to compute, in row-major order */
+    uint64_t cols;       /* 0 if there is one row */
+    uint32_t *flags;
+    int32_t prec, mode; /* of a plain call's result */
+    uint32_t options;
+};
+
+#endif

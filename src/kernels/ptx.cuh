@@ -1,0 +1,224 @@
+// The instruction layer: all inline assembly and intrinsics. The emulator replaces this file, and no other.
+//
+// Every shuffle, vote and matrix product names the whole warp, so all 32 lanes must reach it.
+#pragma once
+
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+
+#define FPA_DEVICE __device__ __forceinline__
+#define FPA_OUT_OF_LINE __device__ __noinline__
+#define FPA_TABLE static __device__ const
+#define FPA_UNROLL _Pragma("unroll")
+#define FPA_ROLLED _Pragma("unroll 1")
+
+// Opens a source's one kernel, whose parameter is `launch`. Registers are limited so that `blocks` fit a processor.
+#define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) fpa_kernel(const __grid_constant__ Parameter launch)
+
+namespace ptx {
+
+struct alignas(8) Pair {
+    uint32_t word[2];
+};
+
+struct alignas(16) Quad {
+    uint32_t word[4];
+};
+
+// ---- Position ----
+
+FPA_DEVICE uint32_t thread_index()
+{
+    return threadIdx.x;
+}
+
+FPA_DEVICE uint32_t block_index()
+{
+    return blockIdx.x;
+}
+
+// ---- Words ----
+
+// The high word of high:low shifted left, and its low word shifted right, by count mod 32.
+FPA_DEVICE uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t count)
+{
+    return __funnelshift_l(low, high, count);
+}
+
+FPA_DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t count)
+{
+    return __funnelshift_r(low, high, count);
+}
+
+// A word whose lowest min(count, 32) bits are set.
+FPA_DEVICE uint32_t low_mask(uint32_t count)
+{
+    return __funnelshift_lc(0xffffffff, 0, count);
+}
+
+// Both are 32 for zero.
+FPA_DEVICE int leading_zeros(uint32_t x)
+{
+    return __clz(int(x));
+}
+
+FPA_DEVICE int trailing_zeros(uint32_t x)
+{
+    return __clz(int(__brev(x)));
+}
+
+// Byte i of the result is the byte of high:low that hex digit i of the selector names, from 0 to 7.
+FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
+{
+    return __byte_perm(low, high, selector);
+}
+
+FPA_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b)
+{
+    return __umul64hi(a, b);
+}
+
+// Correctly rounded, to nearest.
+FPA_DEVICE double reciprocal(double x)
+{
+    return __drcp_rn(x);
+}
+
+FPA_DEVICE double square_root(double x)
+{
+    return __dsqrt_rn(x);
+}
+
+// One carry chain, lowest word first. The flag is the processor's, so one chain must end before the next begins.
+//
+// Every piece is volatile, which keeps the pieces in order and keeps those whose sum is unused.
+class Chain {
+public:
+    FPA_DEVICE Chain() : started(false) {}
+
+    // Starts with a carry of 0 or 1.
+    FPA_DEVICE explicit Chain(uint32_t carry_in) : started(false) { add(carry_in, 0xffffffff); }
+
+    FPA_DEVICE uint32_t add(uint32_t a, uint32_t b)
+    {
+        uint32_t sum;
+        if (started)
+            asm volatile("addc.cc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+        else
+            asm volatile("add.cc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+        started = true;
+        return sum;
+    }
+
+    // high:low += a * b. It is one instruction if low and high can be an aligned pair of registers.
+    FPA_DEVICE void multiply_add(uint32_t &low, uint32_t &high, uint32_t a, uint32_t b)
+    {
+        if (started)
+            asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+                         : "+&r"(low), "+r"(high)
+                         : "r"(a), "r"(b));
+        else
+            asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
+                         : "+&r"(low), "+r"(high)
+                         : "r"(a), "r"(b));
+        started = true;
+    }
+
+    // Ends the chain with a + b + the carry, mod 2^32.
+    FPA_DEVICE uint32_t finish(uint32_t a = 0, uint32_t b = 0)
+    {
+        if (!started) return a + b;
+        uint32_t sum;
+        asm volatile("addc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+        return sum;
+    }
+
+private:
+    bool started;
+};
+
+// ---- The warp ----
+
+// The value of lane `source` mod `width` in this lane's segment of `width` lanes, a power of two.
+FPA_DEVICE uint32_t shuffle(uint32_t value, uint32_t source, int width)
+{
+    return __shfl_sync(0xffffffff, value, int(source), width);
+}
+
+FPA_DEVICE uint32_t ballot(bool vote)
+{
+    return __ballot_sync(0xffffffff, vote);
+}
+
+FPA_DEVICE bool any(bool vote)
+{
+    return __any_sync(0xffffffff, vote) != 0;
+}
+
+// Orders the warp's accesses to memory. Shuffles and votes do not.
+FPA_DEVICE void sync_warp()
+{
+    __syncwarp();
+}
+
+FPA_DEVICE void sync_block()
+{
+    __syncthreads();
+}
+
+// c += a b on the tensor cores (sm_80 on), for a 16x32 and a 32x8 matrix of unsigned bytes.
+//
+// With g = lane / 4 and t = lane % 4, a lane holds in
+//   a[i]: row g + 8 (i % 2), the four columns from 4 t + 16 (i / 2), lowest byte first;
+//   b[i]: column g, the four rows from 4 t + 16 i;
+//   c[i]: row g + 8 (i / 2), column 2 t + i % 2.
+FPA_DEVICE void multiply_matrices(uint32_t (&c)[4], const uint32_t (&a)[4], const uint32_t (&b)[2])
+{
+    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+                 : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+}
+
+// ---- Memory ----
+
+// The block's shared memory, aligned to 16 bytes. The launch sets its size.
+FPA_DEVICE uint32_t *shared_memory()
+{
+    extern __shared__ Quad block_memory[];
+    return block_memory[0].word;
+}
+
+// One access each, to an address that is aligned to its size.
+FPA_DEVICE Pair load_pair(const uint32_t *address)
+{
+    const uint2 v = *reinterpret_cast<const uint2 *>(address);
+    return {{v.x, v.y}};
+}
+
+FPA_DEVICE Quad load_quad(const uint32_t *address)
+{
+    const uint4 v = *reinterpret_cast<const uint4 *>(address);
+    return {{v.x, v.y, v.z, v.w}};
+}
+
+FPA_DEVICE void store_pair(uint32_t *address, Pair pair)
+{
+    *reinterpret_cast<uint2 *>(address) = make_uint2(pair.word[0], pair.word[1]);
+}
+
+FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
+{
+    *reinterpret_cast<uint4 *>(address) = make_uint4(quad.word[0], quad.word[1], quad.word[2], quad.word[3]);
+}
+
+FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)
+{
+    atomicOr(address, bits);
+}
+
+} // namespace ptx

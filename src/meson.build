@@ -1,0 +1,41 @@
+kernel_files = files(
+  'kernels/ptx.cuh',
+)
+embedded_kernels = custom_target('embedded_kernels',
+  input: kernel_files,
+  output: 'embedded_kernels.c',
+  command: [find_program('kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])
+
+sources = files(
+  'core/status.c',
+)
+
+config_args = []
+if have_cuda
+  config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root)]
+  if cuda_root != '/usr'
+    config_args += ['-isystem', cuda_root / 'include']
+  endif
+endif
+if get_option('emulator')
+  config_args += '-DFPA_HAVE_EMULATOR'
+endif
+
+private_deps = [mpfr, gmp, zlib, openmp, threads, libdl, libm]
+libfpa = library('fpa', sources, emulator_sources, embedded_kernels,
+  c_args: ['-DFPA_BUILDING', config_args, strict_warnings],
+  include_directories: [public_headers, private_headers],
+  dependencies: private_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true)
+
+fpa_dep = declare_dependency(link_with: libfpa, include_directories: public_headers, dependencies: [mpfr, gmp])
+
+# For the tests and the benchmark, which reach behind the public interface.
+libfpa_internal = static_library('fpa_internal', objects: libfpa.extract_all_objects(recursive: true))
+fpa_internal_dep = declare_dependency(
+  link_with: libfpa_internal,
+  compile_args: config_args,
+  include_directories: [public_headers, private_headers],
+  dependencies: private_deps)
