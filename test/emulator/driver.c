@@ -1,0 +1,216 @@
+/* The emulator as a driver. Device memory is the heap, and all work is done before its call returns, so streams and
+ * events have nothing to order. It is as strict as the card about entering a device and about a launch's shape. */
+#include <malloc.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler.h"
+#include "processor.h"
+
+enum { DEVICES = 2, PROCESSORS = 2, SHARED_PER_BLOCK = 227 << 10, CACHE = 1 << 20, ALIGNMENT = 256 };
+
+/* Of both cards together, and again of pinned memory. */
+static const size_t capacity = (size_t)4 << 30;
+static atomic_size_t device_bytes, pinned_bytes;
+
+static int architecture = 90;
+
+/* The address that stands for a device's context. */
+static char contexts[DEVICES];
+static _Thread_local void *current_context;
+
+struct kernel {
+    const struct emulated_kernel *code;
+    size_t shared;
+    struct kernel *next;
+};
+
+/* Loaded kernels are never freed. The list shows a leak checker that this is meant. */
+static _Atomic(struct kernel *) kernels;
+
+static fpa_status_t open_emulator(int *devices)
+{
+    const char *text = getenv("FPA_EMULATOR_ARCH");
+    if (text && *text) {
+        char *end;
+        const long number = strtol(text, &end, 10);
+        if (*end || number < 50 || number > 999)
+            return FPI_FAIL(FPA_EDEVICE, "FPA_EMULATOR_ARCH is \"%s\"; give a number such as 90 for sm_90", text);
+        architecture = (int)number;
+    }
+    FPI_TRY(fpi_host_compiler_find());
+    *devices = DEVICES;
+    return FPA_OK;
+}
+
+static fpa_status_t check_device(int device)
+{
+    return device >= 0 && device < DEVICES ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "the emulator has no device %d", device);
+}
+
+static fpa_status_t describe(int device, struct card *card)
+{
+    FPI_TRY(check_device(device));
+    *card = (struct card){.architecture = architecture,
+                          .processors = PROCESSORS,
+                          .memory = capacity,
+                          .cache = CACHE,
+                          .shared_per_block = SHARED_PER_BLOCK};
+    (void)snprintf(card->name, sizeof card->name, "Emulated card %d", device);
+    return FPA_OK;
+}
+
+static fpa_status_t enter(int device, void **saved)
+{
+    FPI_TRY(check_device(device));
+    *saved = current_context;
+    current_context = &contexts[device];
+    return FPA_OK;
+}
+
+static void leave(void *saved)
+{
+    current_context = saved;
+}
+
+static fpa_status_t check_entered(void)
+{
+    return current_context ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "the thread has entered no device");
+}
+
+/* ---- Memory ---- */
+
+/* The block has the exact size, so that AddressSanitizer sees an overrun. */
+static fpa_status_t allocate_ones(atomic_size_t *in_use, void **address, size_t bytes)
+{
+    FPI_TRY(check_entered());
+    if (bytes > capacity || *in_use + bytes > capacity || posix_memalign(address, ALIGNMENT, bytes ? bytes : 1) != 0)
+        return FPI_FAIL(FPA_ENOMEM, "the emulated card has no room for %zu bytes", bytes);
+    *in_use += malloc_usable_size(*address);
+    memset(*address, 0xff, bytes);
+    return FPA_OK;
+}
+
+static fpa_status_t allocate(void **address, size_t bytes, void *stream)
+{
+    (void)stream;
+    return allocate_ones(&device_bytes, address, bytes);
+}
+
+static void release(void *address, void *stream)
+{
+    (void)stream;
+    device_bytes -= malloc_usable_size(address);
+    free(address);
+}
+
+static fpa_status_t allocate_pinned(void **address, size_t bytes)
+{
+    return allocate_ones(&pinned_bytes, address, bytes);
+}
+
+static void release_pinned(void *address)
+{
+    pinned_bytes -= malloc_usable_size(address);
+    free(address);
+}
+
+static fpa_status_t fill(void *address, uint32_t word, size_t words, void *stream)
+{
+    (void)stream;
+    FPI_TRY(check_entered());
+    for (size_t i = 0; i < words; i++) ((uint32_t *)address)[i] = word;
+    return FPA_OK;
+}
+
+static fpa_status_t copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    (void)stream;
+    FPI_TRY(check_entered());
+    if (bytes > 0) memcpy(to, from, bytes);
+    return FPA_OK;
+}
+
+/* ---- Kernels ---- */
+
+static fpa_status_t load(const struct image *image, size_t shared, void **loaded)
+{
+    FPI_TRY(check_entered());
+    if (shared > SHARED_PER_BLOCK)
+        return FPI_FAIL(FPA_EDEVICE, "a kernel asks for %zu bytes of shared memory, of %d", shared, SHARED_PER_BLOCK);
+    const void *code;
+    FPI_TRY(fpi_host_load(image, "fpa_emulated_kernel", &code));
+    struct kernel *kernel = malloc(sizeof *kernel);
+    if (!kernel) return FPI_FAIL(FPA_ENOMEM, "no memory for a kernel");
+
+    *kernel = (struct kernel){.code = code, .shared = shared};
+    *kernel->code->services = fpi_emulator_services;
+    kernel->next = atomic_exchange(&kernels, kernel);
+    *loaded = kernel;
+    return FPA_OK;
+}
+
+static fpa_status_t launch(void *loaded, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
+                           void *stream)
+{
+    (void)stream;
+    const struct kernel *kernel = loaded;
+    FPI_TRY(check_entered());
+    if (blocks == 0 || blocks > INT32_MAX || threads == 0 || threads % WARP_LANES != 0 ||
+        threads > kernel->code->most_threads || shared > kernel->shared)
+        return FPI_FAIL(FPA_EDEVICE,
+                        "cannot launch %u blocks of %u threads and %zu shared bytes; the kernel allows %u and %zu",
+                        blocks, threads, shared, kernel->code->most_threads, kernel->shared);
+    return fpi_emulator_run(kernel->code, blocks, threads, shared, parameter);
+}
+
+/* ---- Order ---- */
+
+static fpa_status_t wait_for(void *stream_or_event)
+{
+    (void)stream_or_event;
+    return check_entered();
+}
+
+static fpa_status_t relate(void *one, void *other)
+{
+    (void)one;
+    (void)other;
+    return check_entered();
+}
+
+/* An event takes memory so that a leak checker sees one that is lost. */
+static fpa_status_t create_event(void **event)
+{
+    FPI_TRY(check_entered());
+    *event = malloc(1);
+    return *event ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "no memory for an event");
+}
+
+const struct driver fpi_emulator_driver = {
+    .name = "emulator",
+    .open = open_emulator,
+    .describe = describe,
+    .versions = fpi_host_compiler_version,
+    .describe_compiler = fpi_host_compiler_describe,
+    .compile = fpi_host_compile,
+    .enter = enter,
+    .leave = leave,
+    .allocate = allocate,
+    .release = release,
+    .fill = fill,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .copy_to_device = copy,
+    .copy_to_host = copy,
+    .load = load,
+    .launch = launch,
+    .wait_stream = wait_for,
+    .wait_device = check_entered,
+    .create_event = create_event,
+    .destroy_event = free,
+    .record_event = relate,
+    .order_after = relate,
+    .wait_event = wait_for,
+};

@@ -1,0 +1,224 @@
+// The instruction layer for the host compiler. src/kernels/ptx.cuh, which this replaces, has the contracts.
+#pragma once
+
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+
+#include "services.h"
+
+#define FPA_DEVICE inline
+#define FPA_OUT_OF_LINE __attribute__((noinline))
+#define FPA_TABLE static const
+#define FPA_UNROLL
+#define FPA_ROLLED
+
+#define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
+    static_assert(sizeof(Parameter) <= EMULATOR_PARAMETER_MAX, "the kernel's parameter is too large");                 \
+    static_assert((threads) <= 1024 && (blocks) >= 0, "the launch bounds are out of range");                           \
+    static void fpa_kernel(const Parameter &launch);                                                                   \
+    static void fpa_run(const void *parameter)                                                                         \
+    {                                                                                                                  \
+        fpa_kernel(*static_cast<const Parameter *>(parameter));                                                        \
+    }                                                                                                                  \
+    extern "C" __attribute__((visibility("default")))                                                                  \
+    const emulated_kernel fpa_emulated_kernel = {fpa_run, sizeof(Parameter), threads, &emulator::services};            \
+    static void fpa_kernel(const Parameter &launch)
+
+namespace emulator {
+
+static emulator_services services;
+
+[[noreturn]] inline void fault(const char *what)
+{
+    services.fault(what);
+    __builtin_unreachable();
+}
+
+inline void check_alignment(const void *address, uint64_t size)
+{
+    if (uint64_t(address) % size != 0) fault("made a misaligned access");
+}
+
+} // namespace emulator
+
+namespace ptx {
+
+struct alignas(8) Pair {
+    uint32_t word[2];
+};
+
+struct alignas(16) Quad {
+    uint32_t word[4];
+};
+
+// ---- Position ----
+
+FPA_DEVICE uint32_t thread_index()
+{
+    return emulator::services.thread_index();
+}
+
+FPA_DEVICE uint32_t block_index()
+{
+    return emulator::services.block_index();
+}
+
+// ---- Words ----
+
+FPA_DEVICE uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t count)
+{
+    return uint32_t((uint64_t(high) << 32 | low) << count % 32 >> 32);
+}
+
+FPA_DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t count)
+{
+    return uint32_t((uint64_t(high) << 32 | low) >> count % 32);
+}
+
+FPA_DEVICE uint32_t low_mask(uint32_t count)
+{
+    return count < 32 ? (1u << count) - 1 : 0xffffffff;
+}
+
+FPA_DEVICE int leading_zeros(uint32_t x)
+{
+    return x ? __builtin_clz(x) : 32;
+}
+
+FPA_DEVICE int trailing_zeros(uint32_t x)
+{
+    return x ? __builtin_ctz(x) : 32;
+}
+
+FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
+{
+    const uint64_t bytes = uint64_t(high) << 32 | low;
+    uint32_t result = 0;
+    for (int i = 0; i < 4; i++) result |= uint32_t(uint8_t(bytes >> 8 * (selector >> 4 * i & 7))) << 8 * i;
+    return result;
+}
+
+FPA_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b)
+{
+    return uint64_t(__uint128_t(a) * b >> 64);
+}
+
+FPA_DEVICE double reciprocal(double x)
+{
+    return 1 / x;
+}
+
+FPA_DEVICE double square_root(double x)
+{
+    return __builtin_sqrt(x);
+}
+
+class Chain {
+public:
+    FPA_DEVICE Chain() : carry(0), ticket(0) {}
+
+    FPA_DEVICE explicit Chain(uint32_t carry_in) : carry(carry_in != 0), ticket(emulator::services.begin_chain()) {}
+
+    FPA_DEVICE uint32_t add(uint32_t a, uint32_t b)
+    {
+        if (!ticket) ticket = emulator::services.begin_chain();
+        const uint64_t sum = uint64_t(a) + b + carry;
+        carry = uint32_t(sum >> 32);
+        return uint32_t(sum);
+    }
+
+    FPA_DEVICE void multiply_add(uint32_t &low, uint32_t &high, uint32_t a, uint32_t b)
+    {
+        if (!ticket) ticket = emulator::services.begin_chain();
+        const uint64_t lower = uint64_t(a) * b + low + carry; // at most (2^32 - 1)^2 + 2^32 < 2^64
+        const uint64_t upper = (lower >> 32) + high;
+        low = uint32_t(lower);
+        high = uint32_t(upper);
+        carry = uint32_t(upper >> 32);
+    }
+
+    FPA_DEVICE uint32_t finish(uint32_t a = 0, uint32_t b = 0)
+    {
+        if (ticket) emulator::services.finish_chain(ticket);
+        return a + b + carry;
+    }
+
+private:
+    uint32_t carry;
+    uint32_t ticket; // 0 until the chain has begun
+};
+
+// ---- The warp ----
+
+FPA_DEVICE uint32_t shuffle(uint32_t value, uint32_t source, int width)
+{
+    return emulator::services.shuffle(value, source, width);
+}
+
+FPA_DEVICE uint32_t ballot(bool vote)
+{
+    return emulator::services.ballot(vote);
+}
+
+FPA_DEVICE bool any(bool vote)
+{
+    return emulator::services.any(vote);
+}
+
+FPA_DEVICE void sync_warp()
+{
+    emulator::services.sync_warp();
+}
+
+FPA_DEVICE void sync_block()
+{
+    emulator::services.sync_block();
+}
+
+FPA_DEVICE void multiply_matrices(uint32_t (&c)[4], const uint32_t (&a)[4], const uint32_t (&b)[2])
+{
+    if (__CUDA_ARCH__ < 800) emulator::fault("multiplied matrices before sm_80");
+    emulator::services.multiply_matrices(c, a, b);
+}
+
+// ---- Memory ----
+
+FPA_DEVICE uint32_t *shared_memory()
+{
+    return emulator::services.shared_memory();
+}
+
+FPA_DEVICE Pair load_pair(const uint32_t *address)
+{
+    emulator::check_alignment(address, sizeof(Pair));
+    return *reinterpret_cast<const Pair *>(address);
+}
+
+FPA_DEVICE Quad load_quad(const uint32_t *address)
+{
+    emulator::check_alignment(address, sizeof(Quad));
+    return *reinterpret_cast<const Quad *>(address);
+}
+
+FPA_DEVICE void store_pair(uint32_t *address, Pair pair)
+{
+    emulator::check_alignment(address, sizeof(Pair));
+    *reinterpret_cast<Pair *>(address) = pair;
+}
+
+FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
+{
+    emulator::check_alignment(address, sizeof(Quad));
+    *reinterpret_cast<Quad *>(address) = quad;
+}
+
+FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)
+{
+    __atomic_fetch_or(address, bits, __ATOMIC_RELAXED);
+}
+
+} // namespace ptx
