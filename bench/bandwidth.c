@@ -1,0 +1,133 @@
+#include "bandwidth.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "fail.h"
+#include "gpu/gpu.h"
+#include "own_kernel.h"
+#include "timing.h"
+
+enum { QUAD_BYTES = 16, MOST_QUADS = 4, LEAST_THREADS = 128, MOST_THREADS = 512 };
+
+/* A warp's every access is 16 contiguous bytes a lane, and a lane has `quads` of them to each array in flight. */
+static const char stream_source[] =
+    "#include \"ptx.cuh\"\n"
+    "struct Stream { uint32_t *a, *b, *c; uint32_t threads; };\n"
+    "constexpr int quads = %d;\n"
+    "FPA_KERNEL(%d, 1, Stream)\n"
+    "{\n"
+    "    const uint64_t first = uint64_t(ptx::block_index()) * launch.threads * quads + ptx::thread_index();\n"
+    "    ptx::Quad a[quads], b[quads];\n"
+    "    FPA_UNROLL for (int i = 0; i < quads; i++) {\n"
+    "        a[i] = ptx::load_quad(launch.a + 4 * (first + i * launch.threads));\n"
+    "        b[i] = ptx::load_quad(launch.b + 4 * (first + i * launch.threads));\n"
+    "    }\n"
+    "    FPA_UNROLL for (int i = 0; i < quads; i++) {\n"
+    "        FPA_UNROLL for (int k = 0; k < 4; k++) a[i].word[k] += b[i].word[k];\n"
+    "        ptx::store_quad(launch.c + 4 * (first + i * launch.threads), a[i]);\n"
+    "    }\n"
+    "}\n";
+
+struct device_stream {
+    struct {
+        void *a, *b, *c;
+        uint32_t threads;
+    } parameter;
+    void *kernel;
+    unsigned blocks;
+};
+
+static void run_device_stream(const void *context)
+{
+    const struct device_stream *stream = context;
+    require_driver(fpi_gpu_driver()->launch(stream->kernel, stream->blocks, stream->parameter.threads, 0,
+                                            &stream->parameter, NULL));
+}
+
+static void *make_device_array(size_t bytes, uint32_t word)
+{
+    void *address = NULL;
+    require_driver(fpi_gpu_driver()->allocate(&address, bytes, NULL));
+    require_driver(fpi_gpu_driver()->fill(address, word, bytes / sizeof word, NULL));
+    return address;
+}
+
+static uint32_t last_word(const void *address, size_t bytes)
+{
+    const struct driver *driver = fpi_gpu_driver();
+    uint32_t word = 0;
+    void *pinned = NULL;
+    require_driver(driver->allocate_pinned(&pinned, sizeof word));
+    require_driver(driver->copy_to_host(pinned, (const char *)address + bytes - sizeof word, sizeof word, NULL));
+    require_driver(driver->wait_stream(NULL));
+    word = *(const uint32_t *)pinned;
+    driver->release_pinned(pinned);
+    return word;
+}
+
+/* The least time over the shapes of a launch. */
+static double time_device_stream(size_t bytes)
+{
+    const struct driver *driver = fpi_gpu_driver();
+    const uint32_t a = 0x12345678, b = 0x6a09e667;
+    void *saved = NULL;
+    require_driver(driver->enter(0, &saved));
+    struct device_stream stream = {.parameter = {.a = make_device_array(bytes, a),
+                                                 .b = make_device_array(bytes, b),
+                                                 .c = make_device_array(bytes, 0)}};
+
+    double best = INFINITY;
+    for (int quads = 1; quads <= MOST_QUADS; quads *= 2) {
+        char source[sizeof stream_source + 32];
+        snprintf(source, sizeof source, stream_source, quads, MOST_THREADS);
+        stream.kernel = load_own_kernel(source);
+        for (unsigned threads = LEAST_THREADS; threads <= MOST_THREADS; threads *= 2) {
+            const size_t block_bytes = (size_t)QUAD_BYTES * threads * (size_t)quads;
+            if (bytes % block_bytes) continue;
+            stream.parameter.threads = threads;
+            stream.blocks = (unsigned)(bytes / block_bytes);
+            struct job job = {.run = run_device_stream, .context = &stream};
+            time_jobs(&job, 1, 0.03);
+            best = fmin(best, job.seconds);
+        }
+    }
+    if (last_word(stream.parameter.c, bytes) != a + b) fail("the bandwidth kernel computed a wrong sum");
+
+    driver->release(stream.parameter.a, NULL);
+    driver->release(stream.parameter.b, NULL);
+    driver->release(stream.parameter.c, NULL);
+    driver->leave(saved);
+    return best;
+}
+
+struct host_stream {
+    uint64_t *a, *b, *c;
+    size_t words;
+};
+
+static void run_host_stream(const void *context)
+{
+    const struct host_stream stream = *(const struct host_stream *)context;
+#pragma omp parallel for simd schedule(static)
+    for (size_t i = 0; i < stream.words; i++) stream.c[i] = stream.a[i] + stream.b[i];
+}
+
+static double time_host_stream(size_t bytes)
+{
+    const size_t words = bytes / sizeof(uint64_t);
+    uint64_t *memory = allocate(3, bytes);
+    const struct host_stream stream = {memory, memory + words, memory + 2 * words, words};
+    /* Pages that were never written would all be the same page of zeros. */
+#pragma omp parallel for schedule(static)
+    for (size_t i = 0; i < words; i++) stream.a[i] = stream.b[i] = i;
+    struct job job = {.run = run_host_stream, .context = &stream};
+    time_jobs(&job, 1, 0.2);
+    free(memory);
+    return job.seconds;
+}
+
+double measure_bandwidth(size_t bytes)
+{
+    return 3 * (double)bytes / (fpi_gpu_driver() ? time_device_stream(bytes) : time_host_stream(bytes));
+}

@@ -1,0 +1,44 @@
+/* The operands at one precision: pools of distinct MPFR values, and arrays that repeat them. */
+#ifndef BENCH_DATA_H
+#define BENCH_DATA_H
+
+#include <stdbool.h>
+
+#include "operations.h"
+
+enum data_kind { RANDOM, GAPS, EXACT, SCALAR, DATA_KINDS };
+extern const char *const data_names[DATA_KINDS];
+
+struct operand {
+    mpfr_t *pool; /* null until the operand is first used */
+    size_t distinct;
+    fpa_t array; /* element i is pool[i % distinct] */
+};
+
+struct data {
+    enum data_kind kind;
+    fpa_prec_t bits;
+    size_t count, distinct;
+    struct operand sources[ROLES];
+    struct operand result; /* its pool is where MPFR's loop writes */
+    mpfr_t *copies;        /* `count` shallow copies, through which arrays are filled */
+};
+
+/* What an element takes in an array: its significand, and that with its header. */
+size_t significand_bytes(fpa_prec_t bits);
+size_t element_bytes(fpa_prec_t bits);
+
+/* The same arguments give the same values. At most `count` of them are distinct. */
+void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t count, size_t distinct);
+void data_clear(struct data *data);
+
+/* Made on first use, and shared by all operations. */
+const struct operand *data_source(struct data *data, enum role role);
+
+/* Whether one value stands for all elements. */
+bool is_broadcast(enum data_kind kind, enum role role);
+
+/* A well-mixed function of its argument. */
+uint64_t scramble(uint64_t x);
+
+#endif

@@ -1,0 +1,32 @@
+/* fpa-bench: the library's speed, beside the hardware's limit and MPFR in the same run. */
+#include <stdlib.h>
+
+#include "csv.h"
+#include "fail.h"
+#include "sections.h"
+#include "timing.h"
+
+int main(int argc, char **argv)
+{
+    const double start = now();
+    const struct options options = parse_options(argc, argv);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    csv_open(options.csv);
+    struct first_calls *first_calls = options.sections[CALLS] ? measure_first_calls(&options) : NULL;
+
+    require(fpa_sync());
+    require(fpa_write_info(stdout));
+    bool right = true;
+    if (options.sections[RATES]) right &= run_rates(&options);
+    if (options.sections[CALLS]) {
+        run_warm_calls(&options);
+        report_first_calls(&options, first_calls);
+    }
+    if (options.sections[TRANSFERS]) right &= run_transfers(&options);
+    if (options.sections[WORKLOAD]) right &= run_workload(&options);
+    csv_close();
+
+    printf("\nThe run took %.1f s.\n", now() - start);
+    if (!right) fail("some results differ from MPFR's");
+    return EXIT_SUCCESS;
+}

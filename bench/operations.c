@@ -1,0 +1,65 @@
+#include "operations.h"
+
+/* Measured separately, on an H100 or an H200 with CUDA 13.0, each at its best group size. CGBN has integers only and
+ * does not round: its product is the full one, and its division and root take an operand of double width. */
+enum { CGBN_LEAST_BITS = 128, CGBN_WIDTHS = 9 };
+static const double cgbn_mul[CGBN_WIDTHS] = {27900, 21400, 12200, 4880, 1480, 425, 109, 27.2, 6.58};
+static const double cgbn_div[CGBN_WIDTHS] = {4540, 1440, 1250, 613, 298, 103, 36.8, 11.7, 2.66};
+static const double cgbn_sqrt[CGBN_WIDTHS] = {3190, 1420, 1030, 533, 280, 96.9, 33.4, 11.9, 2.59};
+
+const struct operation operations[OPERATIONS] = {
+    {"set", 1, {FIRST}, .unary = {fpa_set, mpfr_set}},
+    {"neg", 1, {FIRST}, .unary = {fpa_neg_rnd, mpfr_neg}},
+    {"add", 2, {FIRST, SECOND}, .binary = {fpa_add, mpfr_add}},
+    {"sub", 2, {FIRST, SECOND}, .binary = {fpa_sub, mpfr_sub}},
+    {"mul", 2, {FIRST, SECOND}, .binary = {fpa_mul, mpfr_mul}, .cgbn = cgbn_mul},
+    {"sqr", 1, {FIRST}, .unary = {fpa_sqr, mpfr_sqr}},
+    {"div", 2, {DIVIDEND, DIVISOR}, .binary = {fpa_div, mpfr_div}, .cgbn = cgbn_div},
+    {"sqrt", 1, {RADICAND}, .unary = {fpa_sqrt, mpfr_sqrt}, .cgbn = cgbn_sqrt},
+};
+
+const struct rounding roundings[ROUNDINGS] = {
+    {"N", FPA_RNDN}, {"Z", FPA_RNDZ}, {"U", FPA_RNDU}, {"D", FPA_RNDD}, {"NA", FPA_RNDNA}, {"A", FPA_RNDA},
+};
+
+fpa_status_t call_library(const struct operation *op, fpa_ptr r, const fpa_srcptr sources[], fpa_rm_t rnd)
+{
+    return op->sources == 1 ? op->unary.fpa(r, sources[0], rnd) : op->binary.fpa(r, sources[0], sources[1], rnd);
+}
+
+static int apply(mpfr_ptr r, const struct operation *op, const mpfr_srcptr sources[], mpfr_rnd_t rnd)
+{
+    return op->sources == 1 ? op->unary.mpfr(r, sources[0], rnd) : op->binary.mpfr(r, sources[0], sources[1], rnd);
+}
+
+void call_mpfr(const struct operation *op, mpfr_ptr r, const mpfr_srcptr sources[], fpa_rm_t rnd)
+{
+    if (rnd == FPA_RNDNA)
+        mpfr_round_nearest_away(apply, r, op, sources);
+    else
+        apply(r, op, sources, (mpfr_rnd_t)rnd);
+}
+
+void loop_mpfr(const struct operation *op, mpfr_t *r, mpfr_t *const sources[], const size_t steps[], size_t count,
+               fpa_rm_t rnd)
+{
+    const mpfr_rnd_t mode = rnd == FPA_RNDNA ? MPFR_RNDN : (mpfr_rnd_t)rnd;
+    mpfr_t *const a = sources[0];
+    const size_t a_step = steps[0];
+    if (op->sources == 1) {
+#pragma omp parallel for schedule(static)
+        for (size_t i = 0; i < count; i++) op->unary.mpfr(r[i], a[i * a_step], mode);
+    } else {
+        mpfr_t *const b = sources[1];
+        const size_t b_step = steps[1];
+#pragma omp parallel for schedule(static)
+        for (size_t i = 0; i < count; i++) op->binary.mpfr(r[i], a[i * a_step], b[i * b_step], mode);
+    }
+}
+
+double cgbn_rate(const struct operation *op, fpa_prec_t bits)
+{
+    for (int i = 0; op->cgbn && i < CGBN_WIDTHS; i++)
+        if (bits == (fpa_prec_t)CGBN_LEAST_BITS << i) return op->cgbn[i] * 1e6;
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* The command line, and the array sizes that follow from it. */
+#ifndef BENCH_OPTIONS_H
+#define BENCH_OPTIONS_H
+
+#include <stdbool.h>
+
+#include <fpa.h>
+
+enum section { RATES, CALLS, TRANSFERS, WORKLOAD, SECTIONS };
+
+enum { LIST_CAPACITY = 64 };
+
+struct list {
+    int length;
+    int item[LIST_CAPACITY];
+};
+
+struct options {
+    bool sections[SECTIONS];
+    struct list ops;   /* indices into `operations` */
+    struct list modes; /* into `roundings` */
+    struct list data;  /* of enum data_kind */
+    struct list bits, lanes;
+    size_t count; /* 0 leaves it to element_count */
+    bool mpfr, quick;
+    const char *csv;
+};
+
+/* Ends the program after --help, and with status 2 after a bad option. It does not start the library. */
+struct options parse_options(int argc, char **argv);
+
+/* Arrays of this many elements get the kernels for long arrays. */
+enum { LONG_ARRAY = 1 << 17 };
+
+/* The bytes of an operand on the back end in use: on a card, several times its L2 cache. */
+size_t operand_bytes(const struct options *options);
+
+size_t element_count(const struct options *options, fpa_prec_t bits);
+
+#endif

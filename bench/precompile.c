@@ -1,0 +1,44 @@
+#include "precompile.h"
+
+#include "fail.h"
+#include "gpu/gpu.h"
+
+struct arrays {
+    fpa_t result, source, scalar;
+};
+
+static fpa_status_t call_once(const struct operation *op, struct arrays *arrays, enum data_kind kind)
+{
+    fpa_srcptr sources[MAX_SOURCES] = {NULL};
+    for (int k = 0; k < op->sources; k++)
+        sources[k] = is_broadcast(kind, op->roles[k]) ? arrays->scalar : arrays->source;
+    return call_library(op, arrays->result, sources, FPA_RNDN);
+}
+
+void precompile(const struct list *ops, const struct list *bits, const size_t counts[], enum data_kind kind)
+{
+    if (!fpi_gpu_driver()) return;
+
+    struct arrays arrays[LIST_CAPACITY];
+    for (int i = 0; i < bits->length; i++) {
+        const size_t count = counts[i] < LONG_ARRAY ? counts[i] : LONG_ARRAY;
+        require(fpa_init(arrays[i].result, count, bits->item[i]));
+        require(fpa_init(arrays[i].source, count, bits->item[i]));
+        require(fpa_init(arrays[i].scalar, 1, bits->item[i]));
+    }
+
+    /* Backwards, since lists usually end with what takes longest to compile. */
+    int failures = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : failures)
+    for (int task = ops->length * bits->length - 1; task >= 0; task--)
+        failures +=
+            call_once(&operations[ops->item[task / bits->length]], &arrays[task % bits->length], kind) != FPA_OK;
+    if (failures) fail("%d calls failed", failures);
+    require(fpa_sync());
+
+    for (int i = 0; i < bits->length; i++) {
+        fpa_clear(arrays[i].result);
+        fpa_clear(arrays[i].source);
+        fpa_clear(arrays[i].scalar);
+    }
+}

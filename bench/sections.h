@@ -1,0 +1,18 @@
+/* The sections of the benchmark. Each prints a table and writes its records; those that check return whether all was
+ * right. */
+#ifndef BENCH_SECTIONS_H
+#define BENCH_SECTIONS_H
+
+#include "options.h"
+
+bool run_rates(const struct options *options);
+bool run_transfers(const struct options *options);
+bool run_workload(const struct options *options);
+void run_warm_calls(const struct options *options);
+
+/* First calls are measured in forked children, so before this process starts the library or OpenMP. */
+struct first_calls;
+struct first_calls *measure_first_calls(const struct options *options);
+void report_first_calls(const struct options *options, struct first_calls *calls); /* and frees them */
+
+#endif

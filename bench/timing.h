@@ -1,0 +1,26 @@
+/* Wall-clock timing of work that may be queued on a device. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include <stdbool.h>
+
+double now(void);
+
+/* Sorts the samples. */
+double median(double *samples, int count);
+
+struct job {
+    void (*run)(const void *context); /* starts the work once; fpa_sync waits for it */
+    const void *context;
+    double seconds; /* set by time_jobs: the time of one run */
+};
+
+/* The seconds that a run takes, in a batch of `runs` that is queued between two waits. */
+double time_batch(const struct job *job, int runs);
+
+/* Warms each job up, and takes the median of its batches until it has used about `budget` seconds, in at least three
+ * batches. The jobs take turns, so that a drift in the machine's speed touches all alike. */
+enum { MAX_JOBS = 2 };
+void time_jobs(struct job *jobs, int count, double budget);
+
+#endif
