@@ -1,0 +1,81 @@
+#include "arguments.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("fpa-henon: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\nTry 'fpa-henon --help'.\n", stderr);
+    va_end(arguments);
+    exit(2);
+}
+
+static void print_help(const struct argument *arguments, int count, const char *description, const char *command)
+{
+    printf("Usage: fpa-henon %s [OPTION...]\n%s\n", command, description);
+    for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
+        char usage[32];
+        snprintf(usage, sizeof usage, "%s %s", argument->name, argument->placeholder ? argument->placeholder : "");
+        printf("  %-12s %s", usage, argument->help);
+        if (argument->text) printf(" (default: %s)", argument->text);
+        putchar('\n');
+    }
+}
+
+static struct argument *find(struct argument *arguments, int count, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    for (int i = 0; i < count; i++)
+        if (strlen(arguments[i].name) == length && strncmp(arguments[i].name, word, length) == 0) return &arguments[i];
+    refuse("there is no option '%s'", word);
+}
+
+bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            print_help(arguments, count, description, argv[0]);
+            return false;
+        }
+    }
+    for (int i = 1; i < argc; i++) {
+        struct argument *argument = find(arguments, count, argv[i]);
+        const char *equals = strchr(argv[i], '=');
+        if (!argument->placeholder) {
+            if (equals) refuse("%s takes no value", argument->name);
+            argument->text = "";
+        } else if (equals) {
+            argument->text = equals + 1;
+        } else {
+            if (++i == argc) refuse("%s needs a value", argument->name);
+            argument->text = argv[i];
+        }
+    }
+    return true;
+}
+
+uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most)
+{
+    const char *text = argument->text;
+    char *end = NULL;
+    errno = 0;
+    const uint64_t number = strtoumax(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno || number < least || number > most)
+        refuse("%s: '%s' is not a whole number from %" PRIu64 " to %" PRIu64, argument->name, text, least, most);
+    return number;
+}
+
+void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec)
+{
+    mpfr_init2(x, prec);
+    if (mpfr_set_str(x, argument->text, 0, MPFR_RNDN) != 0 || !mpfr_number_p(x))
+        refuse("%s: '%s' is not a finite number", argument->name, argument->text);
+}

@@ -1,0 +1,27 @@
+/* A subcommand's options, from one table that also makes its help. */
+#ifndef FPA_HENON_ARGUMENTS_H
+#define FPA_HENON_ARGUMENTS_H
+
+#include <stdbool.h>
+
+#include <fpa.h>
+
+struct argument {
+    const char *name;        /* with its dashes */
+    const char *placeholder; /* for the value in the help; null if the option takes none */
+    const char *text;        /* the default or null, until the command line gives a value; "" for a switch that is on */
+    const char *help;
+};
+
+/* Says what is wrong with the command line, and ends the program with status 2. */
+_Noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Reads "--name value" and "--name=value"; argv[0] is the subcommand. After --help it returns false. */
+bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv);
+
+uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most);
+
+/* Initialises x to the nearest number of `prec` bits, which must be finite. */
+void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec);
+
+#endif

@@ -1,0 +1,7 @@
+/* The subcommands. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef FPA_HENON_COMMANDS_H
+#define FPA_HENON_COMMANDS_H
+
+int orbit_command(int argc, char **argv);
+
+#endif

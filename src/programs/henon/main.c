@@ -1,0 +1,53 @@
+/* fpa-henon: the Hénon map in multiple precision. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "commands.h"
+
+static const struct command {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"orbit", "iterate the map from one start or many, and print where the orbits end", orbit_command},
+};
+
+enum { COMMANDS = sizeof commands / sizeof *commands };
+
+static void print_help(void)
+{
+    puts("Usage: fpa-henon COMMAND [OPTION...]\n"
+         "Computes the Henon map x' = 1 + y - a x^2, y' = b x in multiple precision, on the GPU if there is one.\n"
+         "\n"
+         "Commands ('fpa-henon COMMAND --help' lists the options of one):");
+    for (int i = 0; i < COMMANDS; i++) printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+    puts("\n"
+         "Example: fpa-henon orbit --steps 100 --prec 256 --orbits 100000 --digits 30 --verify\n"
+         "\n"
+         "FPA_BACKEND=auto|cuda|cpu chooses the back end.\n"
+         "Exit status: 0, 1 after a failure or a difference from MPFR, 2 after a bad option.");
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) refuse("a command is missing");
+    for (int i = 0; i < COMMANDS; i++)
+        if (strcmp(argv[1], commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        print_help();
+    else if (strcmp(argv[1], "--version") == 0)
+        printf("fpa %s\n", fpa_version());
+    else
+        refuse("there is no command '%s'", argv[1]);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    const int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("fpa-henon: cannot write the output\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return status;
+}

@@ -1,0 +1,124 @@
+/* fpa-henon orbit: where orbits are after a number of steps. */
+#include <omp.h>
+#include <stdlib.h>
+
+#include "arguments.h"
+#include "commands.h"
+#include "map.h"
+#include "reference.h"
+
+static const char description[] =
+    "Iterates x' = 1 + y - a x^2, y' = b x, rounding each operation to nearest, and prints where the orbits end.\n"
+    "Orbit 0 starts at (x0, y0), and orbit k at (x0 - k/2^32, y0), rounded to the precision.\n"
+    "At the default a and b an orbit loses 0.6 bit a step: after that its digits are still MPFR's, but not the "
+    "map's.\n";
+
+enum { MOST_DIGITS = 100000 };
+
+struct request {
+    struct parameters parameters;
+    uint64_t steps;
+    size_t count, shown;
+    int digits;
+    bool verify;
+};
+
+static bool read_request(struct request *request, int argc, char **argv)
+{
+    enum { A, B, X0, Y0, STEPS, PREC, ORBITS, SHOW, DIGITS, VERIFY, ARGUMENTS };
+    struct argument arguments[ARGUMENTS] = {
+        [A] = {"--a", "A", "1.4", "the parameter a, in decimal or as 0x... in hexadecimal"},
+        [B] = {"--b", "B", "0.3", "the parameter b"},
+        [X0] = {"--x0", "X", "0", "the first x"},
+        [Y0] = {"--y0", "Y", "0", "the first y"},
+        [STEPS] = {"--steps", "N", "100", "the steps that each orbit takes"},
+        [PREC] = {"--prec", "BITS", "256", "the precision of every number, up to 65536"},
+        [ORBITS] = {"--orbits", "N", "1", "how many orbits to compute; a GPU pays only with many"},
+        [SHOW] = {"--show", "N", "5", "how many of them to print"},
+        [DIGITS] = {"--digits", "D", NULL, "significant digits to print (default: enough to read the number back)"},
+        [VERIFY] = {"--verify", NULL, NULL, "also run the plain MPFR loop on all cores; compare speeds and every bit"},
+    };
+    if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
+
+    const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
+    request->steps = whole_argument(&arguments[STEPS], 0, UINT64_MAX);
+    request->count = whole_argument(&arguments[ORBITS], 1, UINT32_MAX);
+    request->shown = whole_argument(&arguments[SHOW], 0, UINT32_MAX);
+    /* 0.30103 is just over log10(2), so this is at least 1 + ceil(prec log10(2)). */
+    request->digits = (int)(prec * 30103 / 100000 + 2);
+    if (arguments[DIGITS].text) request->digits = (int)whole_argument(&arguments[DIGITS], 1, MOST_DIGITS);
+    request->verify = arguments[VERIFY].text != NULL;
+    init_real_argument(request->parameters.a, &arguments[A], prec);
+    init_real_argument(request->parameters.b, &arguments[B], prec);
+    init_real_argument(request->parameters.x0, &arguments[X0], prec);
+    init_real_argument(request->parameters.y0, &arguments[Y0], prec);
+    return true;
+}
+
+static fpa_status_t iterate(struct orbits *orbits, const struct request *request, double *seconds)
+{
+    /* A first step, thrown away, keeps the compilation of kernels out of the time. */
+    fpa_status_t status = orbits_advance(orbits, request->verify ? 1 : 0);
+    if (!status) status = orbits_start(orbits, &request->parameters);
+    const double start = omp_get_wtime();
+    if (!status) status = orbits_advance(orbits, request->steps);
+    *seconds = omp_get_wtime() - start;
+    return status;
+}
+
+static fpa_status_t print_points(const struct orbits *orbits, const struct request *request)
+{
+    mpfr_t x, y;
+    mpfr_inits2(fpa_get_prec(orbits->x), x, y, (mpfr_ptr)NULL);
+    fpa_status_t status = FPA_OK;
+    for (size_t k = 0; !status && k < request->count && k < request->shown; k++) {
+        status = fpa_get_at(x, orbits->x, k, FPA_RNDN);
+        if (!status) status = fpa_get_at(y, orbits->y, k, FPA_RNDN);
+        if (!status)
+            mpfr_printf("orbit %zu: x = % .*Re, y = % .*Re\n", k, request->digits - 1, x, request->digits - 1, y);
+    }
+    if (!status && request->shown > 0 && request->shown < request->count)
+        printf("and %zu more, which --show prints\n", request->count - request->shown);
+    mpfr_clears(x, y, (mpfr_ptr)NULL);
+    return status;
+}
+
+static void print_speeds(const struct request *request, double seconds, const struct verdict *verdict)
+{
+    const double millions = (double)request->count * (double)request->steps / 1e6;
+    printf("fpa:  %.3g s, %.4g million steps a second on the %s back end\n", seconds, millions / seconds,
+           fpa_backend_name());
+    printf("MPFR: %.3g s, %.4g million steps a second on %d %s\n", verdict->seconds, millions / verdict->seconds,
+           verdict->threads, verdict->threads == 1 ? "thread" : "threads");
+    if (request->steps > 0) printf("speed-up: %.3g\n", verdict->seconds / seconds);
+}
+
+static bool agrees_with_mpfr(const struct orbits *orbits, const struct request *request, double seconds)
+{
+    struct verdict verdict;
+    fflush(stdout);
+    if (verify_orbits(orbits, &request->parameters, request->steps, &verdict) != FPA_OK) return false;
+    print_speeds(request, seconds, &verdict);
+    if (verdict.different == 0)
+        puts("every bit agrees with MPFR");
+    else
+        printf("MISMATCH: %zu of %zu orbits differ from MPFR's, orbit %zu first\n", verdict.different, request->count,
+               verdict.first_different);
+    return verdict.different == 0;
+}
+
+int orbit_command(int argc, char **argv)
+{
+    struct request request;
+    if (!read_request(&request, argc, argv)) return EXIT_SUCCESS;
+
+    struct parameters *parameters = &request.parameters;
+    struct orbits orbits;
+    double seconds = 0;
+    const bool good = orbits_init(&orbits, parameters, request.count) == FPA_OK &&
+                      iterate(&orbits, &request, &seconds) == FPA_OK && print_points(&orbits, &request) == FPA_OK &&
+                      (!request.verify || agrees_with_mpfr(&orbits, &request, seconds));
+    orbits_clear(&orbits);
+    mpfr_clears(parameters->a, parameters->b, parameters->x0, parameters->y0, (mpfr_ptr)NULL);
+    return good ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,17 @@
+/* The same orbits by the plain MPFR loop. */
+#ifndef FPA_HENON_REFERENCE_H
+#define FPA_HENON_REFERENCE_H
+
+#include "map.h"
+
+struct verdict {
+    size_t different, first_different; /* orbits whose last points differ in any bit */
+    double seconds;                    /* of the MPFR loop */
+    int threads;
+};
+
+/* Compares the orbits, which have taken `steps` from their starts, with MPFR's. */
+fpa_status_t verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps,
+                           struct verdict *verdict);
+
+#endif
