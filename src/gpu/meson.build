@@ -1,0 +1,1 @@
+cuda_sources = files('cuda_driver.c', 'libcuda.c', 'nvrtc.c', 'symbols.c')
