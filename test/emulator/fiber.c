@@ -1,6 +1,5 @@
 #include "fiber.h"
 
-#include <stdint.h>
 #include <sys/mman.h>
 
 #if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
@@ -47,15 +46,20 @@ static bool make_context(struct fiber *fiber, char *stack, size_t size, void (*b
     return true;
 }
 
-static void swap_context(struct fiber *from, struct fiber *to)
+static uint32_t swap_context(struct fiber *from, struct fiber *to, uint32_t message)
 {
+    to->message = message;
     (void)swapcontext(&from->context, &to->context);
+    return from->message;
 }
 #else
 enum { SAVED_REGISTERS = 6 };
 
-/* Saves the registers that the System V ABI has a callee keep, but for the floating-point modes: no lane sets them. */
-void fpi_swap_stacks(void **from, void *to);
+/* Saves the registers that the System V ABI has a callee keep, but for the floating-point modes: no lane sets them.
+ *
+ * It ends with a jump, since `ret` would be predicted to go where this lane has stopped, and the next lane is still at
+ * the stop before. A jump is predicted to go where it went last, which is right for all lanes of a round but one. */
+uint32_t fpi_swap_stacks(void **from, void *to, uint32_t message);
 __asm__(".pushsection .text\n"
         ".globl fpi_swap_stacks\n"
         ".hidden fpi_swap_stacks\n"
@@ -66,7 +70,9 @@ __asm__(".pushsection .text\n"
         "    mov %rsp, (%rdi)\n"
         "    mov %rsi, %rsp\n"
         "    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-        "    ret\n"
+        "    mov %edx, %eax\n"
+        "    pop %rcx\n"
+        "    jmp *%rcx\n"
         ".size fpi_swap_stacks, . - fpi_swap_stacks\n"
         ".popsection\n");
 
@@ -81,9 +87,9 @@ static bool make_context(struct fiber *fiber, char *stack, size_t size, void (*b
     return true;
 }
 
-static void swap_context(struct fiber *from, struct fiber *to)
+static uint32_t swap_context(struct fiber *from, struct fiber *to, uint32_t message)
 {
-    fpi_swap_stacks(&from->context, to->context);
+    return fpi_swap_stacks(&from->context, to->context, message);
 }
 #endif
 
@@ -117,11 +123,12 @@ void fpi_fiber_began(struct fiber *fiber)
     announce_arrival(fiber);
 }
 
-void fpi_fiber_switch(struct fiber *from, struct fiber *to)
+uint32_t fpi_fiber_switch(struct fiber *from, struct fiber *to, uint32_t message)
 {
     announce_departure(from, to);
-    swap_context(from, to);
+    const uint32_t reply = swap_context(from, to, message);
     announce_arrival(from);
+    return reply;
 }
 
 void fpi_fiber_free(struct fiber *fiber)

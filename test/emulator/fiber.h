@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* swapcontext is portable, but makes a system call for each switch. */
 #if !defined(__x86_64__) && !defined(FIBER_UCONTEXT)
@@ -17,6 +18,7 @@
 struct fiber {
 #ifdef FIBER_UCONTEXT
     ucontext_t context;
+    uint32_t message;
 #else
     void *context; /* the stack pointer */
 #endif
@@ -34,8 +36,9 @@ struct fiber {
 bool fpi_fiber_start(struct fiber *fiber, void (*body)(void));
 void fpi_fiber_began(struct fiber *fiber);
 
-/* Suspends `from`, which is running, and resumes another fiber. */
-void fpi_fiber_switch(struct fiber *from, struct fiber *to);
+/* Suspends `from`, which is running, and resumes another fiber, whose own switch then returns `message`.
+ * It is fastest as a tail call. */
+uint32_t fpi_fiber_switch(struct fiber *from, struct fiber *to, uint32_t message);
 
 void fpi_fiber_free(struct fiber *fiber);
 

@@ -33,6 +33,7 @@ struct operands {
 
 struct lane {
     struct fiber fiber;
+    const uint32_t *result; /* of its stop, among the round's operands */
     uint32_t thread;
     uint32_t chain; /* the ticket of the last carry chain to begin */
 };
@@ -66,7 +67,7 @@ static _Thread_local struct processor *processor __attribute__((tls_model("initi
 static void abandon_launch(struct processor *p)
 {
     p->faulted = true;
-    fpi_fiber_switch(&p->running->fiber, &p->host);
+    fpi_fiber_switch(&p->running->fiber, &p->host, 0);
 }
 
 static void fault(const char *what)
@@ -91,8 +92,8 @@ static void begin_round(struct processor *p, struct lane *first, int step)
     p->operands[++p->round % 2].votes = 0;
 }
 
-/* Returns when every lane that the stop names has reached it. */
-static inline void stop_at(struct processor *p, enum stop stop)
+/* Returns the lane's result, when every lane that the stop names has reached it. */
+static inline uint32_t stop_at(struct processor *p, enum stop stop)
 {
     struct lane *lane = p->running;
     if (p->stop == NO_STOP) p->stop = stop;
@@ -101,12 +102,13 @@ static inline void stop_at(struct processor *p, enum stop stop)
         abandon_launch(p);
     } else if (lane != p->last) {
         p->running = lane + p->step;
-        fpi_fiber_switch(&lane->fiber, &p->running->fiber);
+        return fpi_fiber_switch(&lane->fiber, &p->running->fiber, *p->running->result);
     } else if (stop == SYNC_BLOCK || stop == EXIT) {
-        fpi_fiber_switch(&lane->fiber, &p->host);
+        fpi_fiber_switch(&lane->fiber, &p->host, 0);
     } else {
         begin_round(p, lane, -p->step);
     }
+    return *lane->result;
 }
 
 static void run_lane(void)
@@ -141,8 +143,8 @@ static uint32_t shuffle(uint32_t value, uint32_t source, int width)
     if (within >= WARP_LANES || (within & (within + 1)) != 0) fault("shuffled with a width that is not 1, 2, 4 ... 32");
     uint32_t *values = p->operands[p->round % 2].values;
     values[lane] = value;
-    stop_at(p, SHUFFLE);
-    return values[(lane & ~within) | (source & within)];
+    p->running->result = &values[(lane & ~within) | (source & within)];
+    return stop_at(p, SHUFFLE);
 }
 
 static uint32_t gather_votes(bool vote, enum stop stop)
@@ -150,8 +152,8 @@ static uint32_t gather_votes(bool vote, enum stop stop)
     struct processor *p = processor;
     uint32_t *votes = &p->operands[p->round % 2].votes;
     *votes |= (uint32_t)vote << p->running->thread % WARP_LANES;
-    stop_at(p, stop);
-    return *votes;
+    p->running->result = votes;
+    return stop_at(p, stop);
 }
 
 static uint32_t ballot(bool vote)
@@ -159,9 +161,9 @@ static uint32_t ballot(bool vote)
     return gather_votes(vote, BALLOT);
 }
 
-static bool any(bool vote)
+static uint32_t any(bool vote)
 {
-    return gather_votes(vote, ANY) != 0;
+    return gather_votes(vote, ANY);
 }
 
 static void sync_warp(void)
@@ -256,6 +258,7 @@ static bool prepare_lanes(unsigned threads)
         struct lane *lane = &p->lanes[p->ready];
         lane->thread = p->ready;
         lane->chain = 1;
+        lane->result = &p->operands[0].votes;
         if (!fpi_fiber_start(&lane->fiber, run_lane)) return false;
     }
     return true;
@@ -270,7 +273,7 @@ static enum stop run_phase(struct processor *p, unsigned warps, unsigned phase)
         const unsigned warp = (p->block + phase) % 2 ? warps - 1 - turn : turn;
         const bool descending = (p->block + warp) % 2;
         begin_round(p, &p->lanes[warp * WARP_LANES + (descending ? WARP_LANES - 1 : 0)], descending ? -1 : 1);
-        fpi_fiber_switch(&p->host, &p->running->fiber);
+        fpi_fiber_switch(&p->host, &p->running->fiber, *p->running->result);
 
         if (turn > 0 && !p->faulted && p->stop != stop) {
             state_unreached(p, witness, stop, p->first->thread, p->stop);

@@ -166,7 +166,7 @@ FPA_DEVICE uint32_t ballot(bool vote)
 
 FPA_DEVICE bool any(bool vote)
 {
-    return emulator::services.any(vote);
+    return emulator::services.any(vote) != 0;
 }
 
 FPA_DEVICE void sync_warp()

@@ -10,7 +10,7 @@ struct emulator_services {
     uint32_t *(*shared_memory)(void);
     uint32_t (*shuffle)(uint32_t value, uint32_t source, int width);
     uint32_t (*ballot)(bool vote);
-    bool (*any)(bool vote);
+    uint32_t (*any)(bool vote); /* the ballot */
     void (*sync_warp)(void);
     void (*sync_block)(void);
     void (*multiply_matrices)(uint32_t *c, const uint32_t *a, const uint32_t *b);
