@@ -33,7 +33,7 @@ static double time_mpfr(struct trial trial, double seconds)
     for (size_t count = 4 * (size_t)omp_get_max_threads();; count *= 2) {
         trial.mpfr_count = count < pool ? count : pool;
         /* The lesser of two, since one that had to wake the threads or touch new pages would end the search early. */
-        if (count >= pool || (time_batch(&job, 1) > seconds / 10 && time_batch(&job, 1) > seconds / 10)) break;
+        if (count >= pool || fmin(time_batch(&job, 1), time_batch(&job, 1)) > seconds / 10) break;
     }
     time_jobs(&job, 1, seconds / 2);
     return (double)trial.mpfr_count / job.seconds;
