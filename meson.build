@@ -18,7 +18,7 @@ libm = cc.find_library('m', required: false)
 # Only the toolkit's headers are needed here. Its libraries are opened at run time.
 cuda_root = ''
 if get_option('cuda').allowed()
-  cuda_roots = [get_option('cuda_path')]
+  cuda_roots = [get_option('toolkit')]
   if cuda_roots == ['']
     nvcc = find_program('nvcc', required: false)
     cuda_roots = nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
@@ -29,7 +29,7 @@ if get_option('cuda').allowed()
       cuda_root = root
     endif
   endforeach
-  if cuda_root == '' and (get_option('cuda').enabled() or get_option('cuda_path') != '')
+  if cuda_root == '' and (get_option('cuda').enabled() or get_option('toolkit') != '')
     error('no include/cuda.h and include/nvrtc.h under ' + ', '.join(cuda_roots))
   endif
 endif

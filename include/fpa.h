@@ -191,7 +191,8 @@ FPA_API fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NON
 FPA_API fpa_status_t fpa_set_at(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t rnd) FPA_NONNULL(3);
 FPA_API fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd) FPA_NONNULL(1);
 
-/* Reads what mpfr_set_str reads, in base 0 or 2 to 62, and also "1/inf" and "-1/inf". The point is '.' in any locale. */
+/* Reads what mpfr_set_str reads, in base 0 or 2 to 62, and also "1/inf" and "-1/inf". The point is '.' in any locale.
+ */
 FPA_API fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd) FPA_NONNULL(2);
 
 /* One value to every element. */

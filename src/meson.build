@@ -1,5 +1,21 @@
 kernel_files = files(
+  'kernels/element.cuh',
+  'kernels/group.cuh',
+  'kernels/limbs.cuh',
+  'kernels/protocol.h',
   'kernels/ptx.cuh',
+  'kernels/real.cuh',
+  'kernels/real_add.cuh',
+  'kernels/real_compare.cuh',
+  'kernels/real_div.cuh',
+  'kernels/real_export.cuh',
+  'kernels/real_mul.cuh',
+  'kernels/real_set.cuh',
+  'kernels/real_sqrt.cuh',
+  'kernels/slice.cuh',
+  'kernels/slice_product.cuh',
+  'kernels/slice_recurrence.cuh',
+  'kernels/special.h',
 )
 embedded_kernels = custom_target('embedded_kernels',
   input: kernel_files,
@@ -7,11 +23,43 @@ embedded_kernels = custom_target('embedded_kernels',
   command: [find_program('kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])
 
 sources = files(
+  'core/array.c',
+  'core/backend.c',
+  'core/check.c',
+  'core/op.c',
+  'core/parallel.c',
+  'core/runtime.c',
   'core/status.c',
+  'core/transfer.c',
+  'cpu/backend.c',
+  'cpu/evaluate.c',
+  'cpu/round.c',
+  'cpu/run.c',
+  'cpu/value.c',
+  'fpa/arithmetic.c',
+  'fpa/call.c',
+  'fpa/compare.c',
+  'fpa/fill.c',
+  'fpa/init.c',
+  'fpa/machine.c',
+  'fpa/mpfr.c',
+  'fpa/parse.c',
+  'fpa/string.c',
+  'gpu/backend.c',
+  'gpu/disk_cache.c',
+  'gpu/flags.c',
+  'gpu/kernel.c',
+  'gpu/launch.c',
+  'gpu/plan.c',
+  'gpu/source.c',
+  'gpu/staging.c',
+  'gpu/tuning.c',
 )
 
 config_args = []
 if have_cuda
+  subdir('gpu')
+  sources += cuda_sources
   config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root)]
   if cuda_root != '/usr'
     config_args += ['-isystem', cuda_root / 'include']

@@ -27,7 +27,16 @@ enum rare {
     RARE_QUOTIENT_CARRY = 1 << 11,    /* div: a digit overflowed into those before it */
     RARE_QUOTIENT_FIX = 1 << 12,      /* div: the last digit was one short */
     RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
-    RARE_ROOT_FIX = 1 << 14
+    RARE_ROOT_FIX = 1 << 14,
+    RARE_EXACT_PRODUCT = 1 << 15, /* mul: a truncated product could not be rounded, and was redone in full */
+    RARE_SHORT_PRODUCT = 1 << 16  /* mul: trailing zeros decided whether a truncated product is exact */
+};
+
+/* How products are made, and quotients and roots with them. docs/algorithms.md describes each. */
+enum method {
+    METHOD_EXACT,     /* every limb product, on the integer pipe; quotients and roots digit by digit */
+    METHOD_TRUNCATED, /* the high half of them, in one lane */
+    METHODS
 };
 
 /* How an operand's values are held. */
@@ -44,6 +53,9 @@ struct place {
         uint64_t constant; /* the bits of a machine number */
     };
 };
+
+/* A staged kernel needs one row, and steps so small that a warp's words are within 2^31 of each other. */
+enum { MAX_STAGED_STEP = 1 << 14 };
 
 /* A kernel's parameter is this, and then a place for each operand. */
 struct launch_header {

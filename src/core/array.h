@@ -1,0 +1,67 @@
+/* Arrays: a storage holds elements on the back end, and an array is a shape laid over a storage. */
+#ifndef FPA_CORE_ARRAY_H
+#define FPA_CORE_ARRAY_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "core/status.h"
+#include "kernels/protocol.h"
+
+struct storage {
+    atomic_long holders;
+    enum format format;
+    fpa_prec_t prec;
+    size_t count;
+    size_t value_size; /* bytes */
+
+    void *values;      /* and after them, in the same allocation, the headers */
+    uint32_t *headers; /* null for machine numbers */
+    int8_t *ternary;   /* null unless it is kept */
+    bool borrowed;     /* `values` is the caller's */
+
+    int device;
+    void *stream;                /* the one that it was made on */
+    atomic_bool on_other_stream; /* it has been used on another too */
+};
+
+/* Row i and column j is element first + i * row_step + j * col_step of the storage. */
+struct fpa_array {
+    struct storage *storage;
+    ptrdiff_t first;
+    size_t rows, cols;
+    ptrdiff_t row_step, col_step;
+};
+
+static inline size_t fpi_count(const struct fpa_array *x)
+{
+    return x->rows * x->cols;
+}
+
+/* The bytes of one significand or machine number. */
+size_t fpi_value_size(enum format format, fpa_prec_t prec);
+
+/* The bits that hold any number of a machine format exactly. */
+fpa_prec_t fpi_format_prec(enum format format);
+
+/* Makes an array with a storage of its own, whose values are undefined. `prec` matters only to FORMAT_REAL. */
+fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
+
+/* Makes an array of machine numbers that the back end can reach as they are. */
+fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, void *values, size_t rows, size_t cols);
+
+/* Lets go of x's storage, if it has one. The last holder frees it, in the order of the calls that used it. */
+void fpi_array_release(struct fpa_array *x);
+
+fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
+
+/* The one-element array at row-major position i. It does not hold the storage. */
+struct fpa_array fpi_array_element(const struct fpa_array *x, size_t i);
+
+/* Where x's values are. A dimension of 1 gets a step of 0, so that it broadcasts. */
+struct place fpi_array_place(const struct fpa_array *x);
+
+/* Notes that this thread is about to queue work on x. */
+void fpi_array_touch(const struct fpa_array *x);
+
+#endif

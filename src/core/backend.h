@@ -1,0 +1,53 @@
+/* A back end holds arrays and runs op lists. A process has one, chosen at its first call. */
+#ifndef FPA_CORE_BACKEND_H
+#define FPA_CORE_BACKEND_H
+
+#include "core/op.h"
+
+/* Reads or writes elements first to first + count - 1 of a transfer, which lie side by side at the start of `host`. */
+typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struct place *host);
+
+/* Elements that lie side by side in a storage. Planes that are null are left out. */
+struct span {
+    struct place place;
+    size_t count;
+    size_t value_size; /* bytes */
+};
+
+struct backend {
+    bool on_host; /* its arrays are host memory */
+
+    /* Memory in the order of this thread's calls. */
+    fpa_status_t (*allocate)(void **address, size_t bytes);
+    void (*release)(const struct storage *owner, void *address);
+    fpa_status_t (*fill)(void *address, uint32_t word, size_t words);
+
+    /* These two visit the span piece by piece, in order, and are done with the host when they return. */
+    fpa_status_t (*upload)(const struct span *span, fpi_visit write, void *context);
+    fpa_status_t (*download)(const struct span *span, fpi_visit read, void *context);
+
+    fpa_status_t (*run)(const struct op_list *list);
+
+    /* The rest are null for a back end that has no device. */
+    fpa_status_t (*wait)(void);
+    fpa_status_t (*get_flags)(unsigned *flags);
+    fpa_status_t (*clear_flags)(void);
+    fpa_status_t (*switch_to)(int device, void *stream); /* orders what follows after this thread's work so far */
+    void (*write_info)(FILE *f);
+};
+
+/* Chooses the back end if that is still to do, or says why there is none. */
+fpa_status_t fpi_start(void);
+
+/* Set once fpi_start has succeeded, which it has if there is an array. */
+extern const struct backend *fpi_backend;
+extern const char *fpi_backend_name;
+extern int fpi_device_count;
+
+/* Why this back end, or why none. */
+const char *fpi_backend_reason(void);
+
+/* Whether this process was forked from one that had already started. */
+bool fpi_forked(void);
+
+#endif

@@ -1,0 +1,56 @@
+#include "core/check.h"
+
+#include "core/thread.h"
+
+fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
+{
+    if (!x) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
+    if (!x->array) return FPI_FAIL(FPA_EINVAL, "%s is empty: it was cleared, or its init failed", name);
+    return FPA_OK;
+}
+
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_handle(name, x));
+    const int device = x->array->storage->device;
+    if (device != fpi_thread.device)
+        return FPI_FAIL(FPA_EINVAL, "%s is on device %d, but this thread uses device %d", name, device,
+                        fpi_thread.device);
+    return FPA_OK;
+}
+
+fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
+                                 size_t cols)
+{
+    if ((source->rows == rows || source->rows == 1) && (source->cols == cols || source->cols == 1)) return FPA_OK;
+    if (source->rows == 1 && rows == 1)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; a source needs as many, or 1", name,
+                        source->cols, result_name, cols);
+    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; each dimension of a source must agree, or be 1",
+                    name, source->rows, source->cols, result_name, rows, cols);
+}
+
+fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x)
+{
+    if (i < fpi_count(x)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "index i is %zu, but %s has %zu elements", i, name, fpi_count(x));
+}
+
+fpa_status_t fpi_check_mode(fpa_rm_t mode)
+{
+    if ((int)mode >= FPA_RNDNA && (int)mode <= FPA_RNDA) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "rnd is %d, which is no rounding mode: they are FPA_RNDN, Z, U, D, A and NA",
+                    (int)mode);
+}
+
+fpa_status_t fpi_check_prec(fpa_prec_t prec)
+{
+    if (prec >= FPA_PREC_MIN && prec <= FPA_PREC_MAX) return FPA_OK;
+    return FPI_FAIL(prec < FPA_PREC_MIN ? FPA_EINVAL : FPA_ELIMIT, "prec is %ld, but a precision is from %d to %d bits",
+                    prec, FPA_PREC_MIN, FPA_PREC_MAX);
+}
+
+fpa_status_t fpi_check_buffer(const char *name, const void *buffer, size_t count)
+{
+    return buffer || count == 0 ? FPA_OK : FPI_FAIL(FPA_EINVAL, "%s is null", name);
+}

@@ -1,0 +1,24 @@
+/* The argument checks that all calls share. `name` is the parameter's name in the public header. */
+#ifndef FPA_CORE_CHECK_H
+#define FPA_CORE_CHECK_H
+
+#include "core/array.h"
+
+/* The handle holds an array. */
+fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
+
+/* It also may be used by this thread. */
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x);
+
+/* Each of the source's dimensions is the result's, or 1. */
+fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
+                                 size_t cols);
+
+fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x);
+fpa_status_t fpi_check_mode(fpa_rm_t mode);
+fpa_status_t fpi_check_prec(fpa_prec_t prec);
+
+/* A buffer of no entries may be null. */
+fpa_status_t fpi_check_buffer(const char *name, const void *buffer, size_t count);
+
+#endif

@@ -1,0 +1,14 @@
+/* Host threads for loops over elements. */
+#ifndef FPA_CORE_PARALLEL_H
+#define FPA_CORE_PARALLEL_H
+
+#include <stddef.h>
+
+/* Does elements first to end - 1, and returns the flags that they raise. */
+typedef unsigned (*fpi_work)(void *context, size_t first, size_t end);
+
+/* Shares out `count` elements of about `nanoseconds` each, if that pays, and returns all the flags.
+ * The work sees MPFR's widest exponent range. Each thread's own range and MPFR flags are put back afterwards. */
+unsigned fpi_parallel(size_t count, double nanoseconds, fpi_work work, void *context);
+
+#endif

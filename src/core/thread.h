@@ -1,0 +1,14 @@
+/* What each calling thread has for itself. */
+#ifndef FPA_CORE_THREAD_H
+#define FPA_CORE_THREAD_H
+
+struct thread_state {
+    unsigned flags; /* those raised on the host; a device keeps its own until they are asked for */
+    unsigned options;
+    int device;
+    void *stream;
+};
+
+extern _Thread_local struct thread_state fpi_thread;
+
+#endif

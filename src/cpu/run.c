@@ -1,0 +1,143 @@
+/* Runs a plain call: one operation, on the elements where they lie. */
+#include "core/parallel.h"
+#include "core/thread.h"
+#include "cpu/cpu.h"
+#include "cpu/evaluate.h"
+
+struct job {
+    const struct op_list *list;
+    struct place places[1 + MAX_SOURCES];
+    struct twin twin; /* null unless every operand is real and MPFR has the mode */
+};
+
+static ptrdiff_t position(const struct place *place, size_t row, size_t col)
+{
+    return (ptrdiff_t)row * place->row_step + (ptrdiff_t)col * place->col_step;
+}
+
+static void run_element(struct evaluation *e, const struct job *job, size_t row, size_t col)
+{
+    const struct op_list *list = job->list;
+    struct value values[1 + MAX_SOURCES];
+    const struct value *sources[MAX_SOURCES];
+    for (int k = 1; k < list->operand_count; k++) {
+        const struct place *place = &job->places[k];
+        fpi_value_load(&values[k], place, position(place, row, col), list->operands[k].format, list->operands[k].prec);
+        sources[k - 1] = &values[k];
+    }
+    const struct operand *result = &list->operands[0];
+    const ptrdiff_t i = position(&job->places[0], row, col);
+    if (result->format == FORMAT_REAL)
+        fpi_value_bind(&values[0], fpi_limbs_at(&job->places[0], i, result->prec), result->prec);
+    fpi_evaluate(e, list->ops->code, &values[0], sources, list->ops->mode);
+    fpi_value_store(&values[0], &job->places[0], i, result->format);
+}
+
+/* Walks an operand along a row. */
+struct cursor {
+    struct value value;
+    uint32_t *header;
+    ptrdiff_t step, limb_step;
+};
+
+static inline struct cursor start_cursor(const struct job *job, int k, size_t row, size_t col)
+{
+    const struct place *place = &job->places[k];
+    const fpa_prec_t prec = job->list->operands[k].prec;
+    const ptrdiff_t i = position(place, row, col);
+    struct cursor cursor = {.header = place->headers + i,
+                            .step = place->col_step,
+                            .limb_step = place->col_step * 2 * (int64_t)place->quads};
+    fpi_value_bind(&cursor.value, fpi_limbs_at(place, i, prec), prec);
+    return cursor;
+}
+
+static inline void advance(struct cursor *cursor)
+{
+    cursor->header += cursor->step;
+    cursor->value.number->_mpfr_d += cursor->limb_step;
+}
+
+/* Returns whether the element is regular. */
+static inline bool read_header(struct cursor *cursor)
+{
+    const int32_t header = (int32_t)*cursor->header;
+    cursor->value.number->_mpfr_exp = header >> 1;
+    cursor->value.number->_mpfr_sign = 1 - 2 * (header & 1);
+    return header >> 1 != EXPONENT_SPECIAL;
+}
+
+/* The common case, at the cost of a loop written by hand: regular sources go straight to the MPFR function. */
+__attribute__((always_inline)) static inline void run_twin(struct evaluation *e, const struct job *job, size_t row,
+                                                           size_t col, size_t end, bool binary)
+{
+    const struct twin twin = job->twin;
+    const fpa_rm_t mode = job->list->ops->mode;
+    const struct place *result = &job->places[0];
+    struct cursor r = start_cursor(job, 0, row, col);
+    struct cursor a = start_cursor(job, 1, row, col);
+    struct cursor b = binary ? start_cursor(job, 2, row, col) : a;
+    /* MPFR allows a result to be a source only if they are one object. */
+    mpfr_ptr out = r.value.number;
+    struct cursor *first = a.header == r.header ? &r : &a;
+    struct cursor *second = b.header == r.header ? &r : &b;
+    int inexact = 0;
+
+    for (; col < end; col++) {
+        if (read_header(first) && (!binary || read_header(second))) {
+            const int ternary = binary ? twin.binary(out, first->value.number, second->value.number, (mpfr_rnd_t)mode)
+                                       : twin.unary(out, first->value.number, (mpfr_rnd_t)mode);
+            inexact |= ternary;
+            if (out->_mpfr_exp >= EXPONENT_MIN && out->_mpfr_exp <= EXPONENT_MAX && !result->ternary) {
+                *r.header = fpi_header(out->_mpfr_exp, fpi_negative(&r.value));
+            } else {
+                r.value.kind = KIND_REGULAR;
+                fpi_conclude(e, &r.value, ternary, mode);
+                fpi_value_store(&r.value, result, position(result, row, col), FORMAT_REAL);
+            }
+        } else {
+            run_element(e, job, row, col);
+        }
+        advance(&r);
+        advance(&a);
+        if (binary) advance(&b);
+    }
+    if (inexact) e->flags |= INEXACT;
+}
+
+static unsigned run_share(void *context, size_t first, size_t end)
+{
+    const struct job *job = context;
+    const size_t cols = job->list->cols;
+    struct evaluation e = {.options = job->list->options};
+    while (first < end) {
+        const size_t row = first / cols;
+        const size_t col = first % cols;
+        const size_t stop = end - first < cols - col ? col + (end - first) : cols;
+        if (job->twin.binary)
+            run_twin(&e, job, row, col, stop, true);
+        else if (job->twin.unary)
+            run_twin(&e, job, row, col, stop, false);
+        else
+            for (size_t j = col; j < stop; j++) run_element(&e, job, row, j);
+        first += stop - col;
+    }
+    return e.flags;
+}
+
+fpa_status_t fpi_cpu_run(const struct op_list *list)
+{
+    struct job job = {.list = list};
+    bool direct = list->ops->mode != FPA_RNDNA;
+    double limbs = 1;
+    for (int k = 0; k < list->operand_count; k++) {
+        job.places[k] = fpi_operand_place(&list->operands[k]);
+        direct = direct && list->operands[k].format == FORMAT_REAL;
+        if ((double)fpi_limbs(list->operands[k].prec) > limbs) limbs = (double)fpi_limbs(list->operands[k].prec);
+    }
+    if (direct) job.twin = fpi_twin(list->ops->code);
+
+    const double nanoseconds = 15 + (fpi_operations[list->ops->code].family == FAMILY_LINEAR ? limbs : limbs * limbs);
+    fpi_thread.flags |= fpi_parallel(list->rows * list->cols, nanoseconds, run_share, &job);
+    return FPA_OK;
+}

@@ -1,0 +1,62 @@
+/* One element on the host, as an MPFR number over limbs that it does not own. */
+#ifndef FPA_CPU_VALUE_H
+#define FPA_CPU_VALUE_H
+
+#include "core/array.h"
+
+#define FPA_TABLE __attribute__((unused)) static const
+#define FPA_DEVICE static inline
+#include "kernels/special.h"
+
+_Static_assert(GMP_NUMB_BITS == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the stored format is MPFR's only with 64-bit, little-endian limbs");
+
+struct value {
+    mpfr_t number; /* a zero if the kind is tiny */
+    uint32_t kind;
+    int ternary;   /* -1, 0 or 1 */
+    uint64_t bits; /* a machine number: the limb of a source, or a result as it is stored */
+};
+
+static inline size_t fpi_limbs(fpa_prec_t prec)
+{
+    return ((size_t)prec + 63) / 64;
+}
+
+static inline uint32_t fpi_negative(const struct value *x)
+{
+    return MPFR_SIGN(x->number) < 0;
+}
+
+static inline uint32_t fpi_kind_of(mpfr_srcptr x)
+{
+    return mpfr_regular_p(x) ? KIND_REGULAR : mpfr_zero_p(x) ? KIND_ZERO : mpfr_inf_p(x) ? KIND_INF : KIND_NAN;
+}
+
+/* The limbs of element i, as MPFR wants them: without the padding under an odd number of them. */
+static inline mp_limb_t *fpi_limbs_at(const struct place *place, ptrdiff_t i, fpa_prec_t prec)
+{
+    return (mp_limb_t *)place->values + (i + 1) * 2 * (ptrdiff_t)place->quads - fpi_limbs(prec);
+}
+
+static inline uint32_t fpi_header(mpfr_exp_t exponent, uint32_t negative)
+{
+    return (uint32_t)exponent << 1 | negative;
+}
+
+/* Gives x limbs to write to. It is NaN. */
+void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec);
+
+/* Makes x special, and leaves its limbs alone. */
+void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative);
+
+/* Makes x stand for element i. A real one is used where it lies. */
+void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec);
+
+/* Completes element i from x, whose limbs are copied unless they are the element's own. */
+void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t i, enum format format);
+
+/* Makes x stand for a caller's number, as a source. */
+void fpi_value_wrap(struct value *x, mpfr_srcptr number);
+
+#endif

@@ -1,0 +1,68 @@
+#include "fpa/call.h"
+
+#include "core/transfer.h"
+
+fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_array("r", r));
+    return fpi_check_mode(mode);
+}
+
+static fpa_status_t take_source(const struct argument *source, struct operand *operand)
+{
+    if (source->format != FORMAT_REAL) {
+        *operand = fpi_constant_operand(source->format, source->number);
+        return FPA_OK;
+    }
+    FPI_TRY(fpi_check_array(source->name, source->handle));
+    *operand = fpi_array_operand(source->handle->array);
+    return FPA_OK;
+}
+
+static fpa_status_t call_to_array(enum opcode code, fpa_ptr r, const struct argument *sources, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_result(r, mode));
+    struct operand operands[1 + MAX_SOURCES];
+    operands[0] = fpi_array_operand(r->array);
+    for (int k = 0; k < fpi_operations[code].sources; k++) {
+        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[1 + k].array, "r", r->array->rows, r->array->cols));
+    }
+    return fpi_submit(code, mode, operands);
+}
+
+fpa_status_t fpi_call(const char *call, enum opcode code, fpa_ptr r, const struct argument *sources, fpa_rm_t mode)
+{
+    return fpi_report(call, call_to_array(code, r, sources, mode));
+}
+
+static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
+                                 const struct argument *sources, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_mode(mode));
+    struct operand operands[1 + MAX_SOURCES];
+    size_t rows = 1;
+    size_t cols = 1;
+    for (int k = 0; k < fpi_operations[code].sources; k++) {
+        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        const struct fpa_array *source = &operands[1 + k].array;
+        if (rows == 1) rows = source->rows;
+        if (cols == 1) cols = source->cols;
+        FPI_TRY(fpi_check_broadcast(sources[k].name, source, sources[0].name, rows, cols));
+    }
+    FPI_TRY(fpi_check_buffer(name, out, rows * cols));
+
+    struct fpa_array result;
+    FPI_TRY(fpi_buffer_as_result(&result, format, out, rows, cols));
+    operands[0] = fpi_array_operand(&result);
+    fpa_status_t status = fpi_submit(code, mode, operands);
+    if (status == FPA_OK) status = fpi_buffer_deliver(&result, out);
+    fpi_array_release(&result);
+    return status;
+}
+
+fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
+                              const struct argument *sources, fpa_rm_t mode)
+{
+    return fpi_report(call, call_to_host(code, name, out, format, sources, mode));
+}

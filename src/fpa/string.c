@@ -1,0 +1,85 @@
+/* Import of strings. All are checked before any is stored, so a refused call leaves the array whole. */
+#include <string.h>
+
+#include "core/parallel.h"
+#include "core/thread.h"
+#include "fpa/call.h"
+#include "fpa/fill.h"
+#include "fpa/parse.h"
+
+enum { QUOTED_CHARACTERS = 40 };
+
+struct strings {
+    const char *const *texts;
+    int base;
+    fpa_prec_t prec;
+    fpa_rm_t mode;
+    unsigned options;
+    atomic_size_t first_bad; /* SIZE_MAX if there is none */
+    size_t fault;            /* where in that string */
+};
+
+static unsigned find_bad(void *context, size_t first, size_t end)
+{
+    struct strings *s = context;
+    for (size_t i = first; i < end && i < s->first_bad; i++) {
+        const char *fault = s->texts[i] ? fpi_find_fault(s->texts[i], s->base) : NULL;
+        if (s->texts[i] && !fault) continue;
+#pragma omp critical(fpa_first_bad_string)
+        if (i < s->first_bad) {
+            s->first_bad = i;
+            s->fault = fault ? (size_t)(fault - s->texts[i]) : 0;
+        }
+    }
+    return 0;
+}
+
+static fpa_status_t check_strings(struct strings *s, size_t count, bool indexed)
+{
+    if (s->base != 0 && (s->base < 2 || s->base > 62))
+        return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is 0 or from 2 to 62", s->base);
+    fpi_parallel(count, 200, find_bad, s);
+    const size_t bad = s->first_bad;
+    if (bad == SIZE_MAX) return FPA_OK;
+
+    char name[32] = "s";
+    if (indexed) (void)snprintf(name, sizeof name, "v[%zu]", bad);
+    const char *text = s->texts[bad];
+    if (!text) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
+    return FPI_FAIL(FPA_EPARSE, "%s is not a number in base %d: \"%.*s%s\" goes wrong at character %zu", name, s->base,
+                    QUOTED_CHARACTERS, text, strlen(text) > QUOTED_CHARACTERS ? "..." : "", s->fault + 1);
+}
+
+static unsigned pack(void *context, size_t first, size_t end, const struct place *host)
+{
+    const struct strings *s = context;
+    struct evaluation e = {.options = s->options};
+    for (size_t i = first; i < end; i++) {
+        const ptrdiff_t at = (ptrdiff_t)(i - first);
+        struct value r;
+        fpi_value_bind(&r, fpi_limbs_at(host, at, s->prec), s->prec);
+        fpi_parse(&e, &r, s->texts[i], s->base, s->mode);
+        fpi_value_store(&r, host, at, FORMAT_REAL);
+    }
+    return e.flags;
+}
+
+static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, int base, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_result(r, mode));
+    const size_t count = one_each ? fpi_count(r->array) : 1;
+    FPI_TRY(fpi_check_buffer("v", texts, count));
+    struct strings s = {texts, base, r->array->storage->prec, mode, fpi_thread.options, SIZE_MAX, 0};
+    FPI_TRY(check_strings(&s, count, one_each));
+    return (one_each ? fpi_upload : fpi_fill)(r->array, pack, &s);
+}
+
+fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, import(r, v, true, base, rnd));
+}
+
+fpa_status_t fpa_fill_str(fpa_ptr r, const char *s, int base, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, import(r, &s, false, base, rnd));
+}

@@ -1,0 +1,183 @@
+#include <string.h>
+
+#include "core/thread.h"
+#include "gpu/device.h"
+#include "gpu/disk_cache.h"
+#include "gpu/plan.h"
+
+const struct driver *fpi_driver;
+static struct card cards[MAX_DEVICES];
+
+static fpa_status_t find_driver(const char *name, const struct driver **driver)
+{
+    (void)driver;
+    if (strcmp(name, "cuda") == 0) {
+#ifdef FPA_HAVE_CUDA
+        *driver = &fpi_cuda_driver;
+        return FPA_OK;
+#else
+        return FPI_FAIL(FPA_EDEVICE, "this library was built without the CUDA toolkit; install it and build again");
+#endif
+    }
+    if (strcmp(name, "emulator") == 0) {
+#ifdef FPA_HAVE_EMULATOR
+        *driver = &fpi_emulator_driver;
+        return FPA_OK;
+#else
+        return FPI_FAIL(FPA_EDEVICE, "this library was built without the emulator; configure with -Demulator=true");
+#endif
+    }
+    return FPI_FAIL(FPA_EINVAL, "the back ends are auto, cuda, cpu and emulator");
+}
+
+fpa_status_t fpi_gpu_open(const char *name, int *devices)
+{
+    const struct driver *driver = NULL;
+    int count = 0;
+    FPI_TRY(find_driver(name, &driver));
+    FPI_TRY(driver->open(&count));
+    if (count > MAX_DEVICES) count = MAX_DEVICES;
+    for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &cards[device]));
+    FPI_TRY(fpi_read_plan_settings());
+    fpi_driver = driver;
+    *devices = count;
+    return FPA_OK;
+}
+
+const struct driver *fpi_gpu_driver(void)
+{
+    return fpi_driver;
+}
+
+const struct card *fpi_card(void)
+{
+    return &cards[fpi_thread.device];
+}
+
+fpa_status_t fpi_enter(int device, void **saved)
+{
+    if (fpi_forked())
+        return FPI_FAIL(FPA_EDEVICE, "a GPU cannot be used after fork; fork before the first call, or exec");
+    return fpi_driver->enter(device, saved);
+}
+
+/* Returns the status of `step`, which runs with this thread's device current. */
+#define RETURN_ON_DEVICE(step)                                                                                         \
+    void *saved = NULL;                                                                                                \
+    FPI_TRY(fpi_enter(fpi_thread.device, &saved));                                                                     \
+    const fpa_status_t status = (step);                                                                                \
+    fpi_driver->leave(saved);                                                                                          \
+    return status
+
+static fpa_status_t allocate(void **address, size_t bytes)
+{
+    RETURN_ON_DEVICE(fpi_driver->allocate(address, bytes, fpi_thread.stream));
+}
+
+/* A stream other than this thread's may be gone by now, so work on one is waited for with the whole device. */
+static void release(const struct storage *owner, void *address)
+{
+    void *saved = NULL;
+    if (fpi_forked() || fpi_driver->enter(owner->device, &saved) != FPA_OK) return;
+    void *stream = owner->device == fpi_thread.device ? fpi_thread.stream : NULL;
+    if (owner->stream != stream || owner->on_other_stream) fpi_driver->wait_device();
+    fpi_driver->release(address, stream);
+    fpi_driver->leave(saved);
+}
+
+static fpa_status_t fill(void *address, uint32_t word, size_t words)
+{
+    RETURN_ON_DEVICE(fpi_driver->fill(address, word, words, fpi_thread.stream));
+}
+
+static fpa_status_t upload(const struct span *span, fpi_visit write, void *context)
+{
+    RETURN_ON_DEVICE(fpi_stage_up(span, write, context));
+}
+
+static fpa_status_t download(const struct span *span, fpi_visit read, void *context)
+{
+    RETURN_ON_DEVICE(fpi_stage_down(span, read, context));
+}
+
+static fpa_status_t run(const struct op_list *list)
+{
+    RETURN_ON_DEVICE(fpi_launch(list));
+}
+
+static fpa_status_t wait_for_stream(void)
+{
+    RETURN_ON_DEVICE(fpi_driver->wait_stream(fpi_thread.stream));
+}
+
+static fpa_status_t get_flags(unsigned *flags)
+{
+    RETURN_ON_DEVICE(fpi_read_flag_word(flags));
+}
+
+static fpa_status_t clear_flags(void)
+{
+    RETURN_ON_DEVICE(fpi_clear_flag_word());
+}
+
+fpa_status_t fpi_gpu_rare_branches(unsigned *bits)
+{
+    FPI_TRY(fpi_start());
+    *bits = 0;
+    if (fpi_driver) FPI_TRY(get_flags(bits));
+    *bits = (*bits | fpi_thread.flags) & ~(unsigned)PUBLIC_FLAGS;
+    return FPA_OK;
+}
+
+static fpa_status_t order_after_this_stream(void *stream)
+{
+    void *event = NULL;
+    FPI_TRY(fpi_driver->create_event(&event));
+    fpa_status_t status = fpi_driver->record_event(event, fpi_thread.stream);
+    if (status == FPA_OK) status = fpi_driver->order_after(stream, event);
+    fpi_driver->destroy_event(event);
+    return status;
+}
+
+static fpa_status_t switch_stream(void *stream)
+{
+    RETURN_ON_DEVICE(order_after_this_stream(stream));
+}
+
+static fpa_status_t switch_to(int device, void *stream)
+{
+    if (device == fpi_thread.device) return switch_stream(stream);
+    /* A thread takes its flags along. One that has not used its device must not start a context there. */
+    if (!fpi_has_flag_word() && !fpi_thread.stream) return FPA_OK;
+    unsigned flags = 0;
+    FPI_TRY(get_flags(&flags));
+    FPI_TRY(clear_flags());
+    fpi_thread.flags |= flags;
+    return wait_for_stream();
+}
+
+static void write_info(FILE *f)
+{
+    for (int device = 0; device < fpi_device_count; device++) {
+        const struct card *card = &cards[device];
+        (void)fprintf(f, "card %d: %s, sm_%d, %d processors, %zu MiB%s\n", device, card->name, card->architecture,
+                      card->processors, card->memory >> 20, device == fpi_thread.device ? " (in use)" : "");
+    }
+    char cache[FPI_MESSAGE_SIZE];
+    fpi_cache_describe(cache, sizeof cache);
+    (void)fprintf(f, "versions: %s\nkernel cache: %s\n", fpi_driver->versions(), cache);
+}
+
+const struct backend fpi_gpu_backend = {
+    .allocate = allocate,
+    .release = release,
+    .fill = fill,
+    .upload = upload,
+    .download = download,
+    .run = run,
+    .wait = wait_for_stream,
+    .get_flags = get_flags,
+    .clear_flags = clear_flags,
+    .switch_to = switch_to,
+    .write_info = write_info,
+};

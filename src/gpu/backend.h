@@ -1,0 +1,13 @@
+/* The GPU back end. */
+#ifndef FPA_GPU_BACKEND_H
+#define FPA_GPU_BACKEND_H
+
+#include "core/backend.h"
+#include "gpu/gpu.h"
+
+extern const struct backend fpi_gpu_backend;
+
+/* Opens the driver of that name, and counts its devices. A bad setting in the environment is FPA_EINVAL. */
+fpa_status_t fpi_gpu_open(const char *name, int *devices);
+
+#endif

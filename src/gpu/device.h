@@ -1,0 +1,30 @@
+/* What the parts of the GPU back end share: the driver, the devices, and this thread's work on them. */
+#ifndef FPA_GPU_DEVICE_H
+#define FPA_GPU_DEVICE_H
+
+#include "gpu/backend.h"
+
+enum { MAX_DEVICES = 64 };
+
+extern const struct driver *fpi_driver;
+
+/* This thread's card. */
+const struct card *fpi_card(void);
+
+/* Makes a device current, until fpi_driver->leave. It is refused in a forked process. */
+fpa_status_t fpi_enter(int device, void **saved);
+
+/* The rest need this thread's device to be current. */
+
+/* The word in which this thread's kernels raise flags. */
+fpa_status_t fpi_flag_word(uint32_t **word);
+bool fpi_has_flag_word(void); /* this one needs no device */
+fpa_status_t fpi_read_flag_word(unsigned *bits);
+fpa_status_t fpi_clear_flag_word(void);
+
+fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context);
+fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context);
+
+fpa_status_t fpi_launch(const struct op_list *list);
+
+#endif

@@ -1,0 +1,16 @@
+/* From text to a loaded kernel, by way of the caches. These need this thread's device to be current. */
+#ifndef FPA_GPU_KERNEL_H
+#define FPA_GPU_KERNEL_H
+
+#include "gpu/source.h"
+
+/* The bytes of shared memory that a block takes. */
+size_t fpi_shared_bytes(const struct plan *plan);
+
+/* Loads the kernel of a source, from the disk cache or else from the compiler. */
+fpa_status_t fpi_build_kernel(const char *source, const struct plan *plan, void **kernel);
+
+/* The kernel of a plain call. It is built once for each device, and different kernels may be built at the same time. */
+fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel);
+
+#endif

@@ -1,0 +1,142 @@
+/* Transfers, through two pinned buffers: the host converts in one while the other is copied. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/thread.h"
+#include "core/transfer.h"
+#include "gpu/device.h"
+
+/* Large enough to hide the cost of starting threads and copies, and small enough to stay in the host's last cache. */
+enum { BUFFER_BYTES = 8 << 20 };
+
+struct stage {
+    struct {
+        void *memory;
+        void *copied; /* an event, after the last copy from or to it */
+    } buffers[2];
+    int turn;
+    struct stage *next_idle;
+};
+
+static struct stage *idle[MAX_DEVICES];
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void put_back(struct stage *stage)
+{
+    pthread_mutex_lock(&idle_lock);
+    stage->next_idle = idle[fpi_thread.device];
+    idle[fpi_thread.device] = stage;
+    pthread_mutex_unlock(&idle_lock);
+}
+
+static fpa_status_t complete(struct stage *stage)
+{
+    for (int i = 0; i < 2; i++) {
+        if (!stage->buffers[i].memory) FPI_TRY(fpi_driver->allocate_pinned(&stage->buffers[i].memory, BUFFER_BYTES));
+        if (!stage->buffers[i].copied) FPI_TRY(fpi_driver->create_event(&stage->buffers[i].copied));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t take(struct stage **taken)
+{
+    pthread_mutex_lock(&idle_lock);
+    struct stage *stage = idle[fpi_thread.device];
+    if (stage) idle[fpi_thread.device] = stage->next_idle;
+    pthread_mutex_unlock(&idle_lock);
+
+    if (!stage) stage = calloc(1, sizeof *stage);
+    if (!stage) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const fpa_status_t status = complete(stage);
+    if (status != FPA_OK) put_back(stage);
+    *taken = stage;
+    return status;
+}
+
+/* As much of a span as fits one buffer. */
+struct piece {
+    size_t first, count;
+    struct place host;
+    void *copied;
+};
+
+/* Takes the next buffer, once its last copy is done. */
+static fpa_status_t next_piece(struct stage *stage, const struct span *span, size_t first, struct piece *piece)
+{
+    const size_t value_size = span->place.values ? span->value_size : 0;
+    const size_t most = BUFFER_BYTES / (value_size + sizeof(uint32_t) + sizeof(int8_t));
+    const size_t count = span->count - first < most ? span->count - first : most;
+    stage->turn ^= 1;
+    uint32_t *values = stage->buffers[stage->turn].memory;
+    uint32_t *headers = values + count * value_size / sizeof *values;
+    *piece = (struct piece){.first = first, .count = count, .copied = stage->buffers[stage->turn].copied};
+    piece->host = (struct place){.values = span->place.values ? values : NULL,
+                                 .headers = span->place.headers ? headers : NULL,
+                                 .ternary = span->place.ternary ? (int8_t *)(headers + count) : NULL,
+                                 .col_step = 1,
+                                 .quads = span->place.quads};
+    return fpi_driver->wait_event(piece->copied);
+}
+
+static fpa_status_t copy_plane(void *device, void *host, size_t bytes, bool up)
+{
+    if (!device) return FPA_OK;
+    return up ? fpi_driver->copy_to_device(device, host, bytes, fpi_thread.stream)
+              : fpi_driver->copy_to_host(host, device, bytes, fpi_thread.stream);
+}
+
+static fpa_status_t copy_piece(const struct span *span, const struct piece *piece, bool up)
+{
+    const struct place device = fpi_place_after(span->place, (ptrdiff_t)piece->first, span->value_size);
+    FPI_TRY(copy_plane(device.values, piece->host.values, piece->count * span->value_size, up));
+    FPI_TRY(copy_plane(device.headers, piece->host.headers, piece->count * sizeof(uint32_t), up));
+    FPI_TRY(copy_plane(device.ternary, piece->host.ternary, piece->count, up));
+    return fpi_driver->record_event(piece->copied, fpi_thread.stream);
+}
+
+static fpa_status_t send_pieces(struct stage *stage, const struct span *span, fpi_visit write, void *context)
+{
+    struct piece piece;
+    for (size_t first = 0; first < span->count; first += piece.count) {
+        FPI_TRY(next_piece(stage, span, first, &piece));
+        write(context, first, piece.count, &piece.host);
+        FPI_TRY(copy_piece(span, &piece, true));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t fetch_pieces(struct stage *stage, const struct span *span, fpi_visit read, void *context)
+{
+    struct piece next;
+    FPI_TRY(next_piece(stage, span, 0, &next));
+    FPI_TRY(copy_piece(span, &next, false));
+    for (size_t end = 0; end < span->count;) {
+        const struct piece piece = next;
+        end = piece.first + piece.count;
+        if (end < span->count) {
+            FPI_TRY(next_piece(stage, span, end, &next));
+            FPI_TRY(copy_piece(span, &next, false));
+        }
+        FPI_TRY(fpi_driver->wait_event(piece.copied));
+        read(context, piece.first, piece.count, &piece.host);
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context)
+{
+    struct stage *stage = NULL;
+    FPI_TRY(take(&stage));
+    const fpa_status_t status = send_pieces(stage, span, write, context);
+    put_back(stage);
+    return status;
+}
+
+fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context)
+{
+    struct stage *stage = NULL;
+    FPI_TRY(take(&stage));
+    const fpa_status_t status = fetch_pieces(stage, span, read, context);
+    put_back(stage);
+    return status;
+}

@@ -1,0 +1,233 @@
+// The element that a group computes: which it is, and how its operands come from memory and go back.
+#pragma once
+
+#include "real.cuh"
+
+template <int Operands>
+struct Launch {
+    launch_header header;
+    place places[Operands];
+};
+
+// An operand as it comes from memory. Fetching all before unpacking any keeps their loads in flight together.
+template <class W>
+struct FetchedReal {
+    Slice<W> words; // in a staged kernel, this lane's share of the warp's quads
+    uint32_t header;
+    int ternary;
+};
+
+template <format Format>
+struct FetchedNumber {
+    uint64_t bits;
+};
+
+template <class W>
+class Element : public Environment {
+    using G = GroupOf<W>;
+    static constexpr int QUADS = (W::LIMBS + 3) / 4; // of a slice
+    static constexpr int PAD = 4 * QUADS - W::LIMBS; // limbs of its lowest quad that a lane does not hold
+    static constexpr uint32_t GROUPS = 32 / W::LANES;
+    static_assert(!W::STAGED || PAD == 0, "staging moves whole quads");
+
+public:
+    // Groups past the end repeat the last element, and keep quiet.
+    FPA_DEVICE Element(const launch_header &launch, uint32_t threads) : Environment{launch.options, 0, 0}
+    {
+        warp_first =
+            launch.first + uint64_t(ptx::block_index()) * (threads / W::LANES) + ptx::thread_index() / 32 * GROUPS;
+        groups = warp_first < launch.end ? uint32_t(lesser<uint64_t>(launch.end - warp_first, GROUPS)) : 0;
+        row = 0;
+        col = warp_first + lesser(warp_lane() / W::LANES, groups - 1);
+        if (!W::STAGED && launch.cols != 0) {
+            row = col / launch.cols;
+            col -= row * launch.cols;
+        }
+    }
+
+    FPA_DEVICE bool warp_is_idle() const { return groups == 0; }
+    FPA_DEVICE bool is_live() const { return warp_lane() / W::LANES < groups; }
+
+    template <format Format>
+    FPA_DEVICE auto fetch(const place &at) const
+    {
+        if constexpr (Format == FORMAT_REAL) {
+            const int64_t i = position(at);
+            return FetchedReal<W>{fetch_words(at), at.headers[i], at.ternary ? at.ternary[i] : 0};
+        } else if constexpr (Format == FORMAT_FLOAT) {
+            return FetchedNumber<Format>{at.values ? static_cast<const uint32_t *>(at.values)[position(at)]
+                                                   : at.constant};
+        } else {
+            return FetchedNumber<Format>{at.values ? static_cast<const uint64_t *>(at.values)[position(at)]
+                                                   : at.constant};
+        }
+    }
+
+    FPA_DEVICE Real<W> unpack(const FetchedReal<W> &fetched) const
+    {
+        Real<W> x = {fetched.words, int32_t(fetched.header) >> 1, fetched.header & 1, KIND_REGULAR, fetched.ternary};
+        if constexpr (W::STAGED) {
+            uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
+            FPA_UNROLL
+            for (int q = 0; q < QUADS; q++) ptx::store_quad(scratch + staged_word(q), quad_of(fetched.words, q));
+            ptx::sync_warp();
+            slice::load(x.significand, scratch + warp_lane() * slice::PITCH<W>);
+            ptx::sync_warp();
+        }
+        const uint32_t top = G::from_top(x.significand.top());
+        if (x.exponent == EXPONENT_SPECIAL) {
+            x.kind = lesser<uint32_t>(STORED_KIND(top), KIND_NAN);
+            x.exponent = 0;
+        }
+        if (G::is_top()) x.significand.top() |= TOP_BIT;
+        return x;
+    }
+
+    template <format Format>
+    FPA_DEVICE Real<W> unpack(FetchedNumber<Format> number) const
+    {
+        if constexpr (Format == FORMAT_DOUBLE) return from_ieee<11, 52>(number.bits);
+        if constexpr (Format == FORMAT_FLOAT) return from_ieee<8, 23>(number.bits);
+        const uint32_t negative = Format == FORMAT_INT64 && int64_t(number.bits) < 0;
+        return from_integer(negative ? 0 - number.bits : number.bits, 0, negative);
+    }
+
+    // x has been rounded to the operand's precision.
+    FPA_DEVICE void store(const place &at, Real<W> x) const
+    {
+        if (x.kind != KIND_REGULAR) {
+            if (G::is_top()) x.significand.top() = STORED_KIND(x.kind);
+            x.exponent = EXPONENT_SPECIAL;
+        }
+        store_words(at, x.significand);
+        if (!is_live() || !G::is_bottom()) return;
+        at.headers[position(at)] = uint32_t(x.exponent) << 1 | x.negative;
+        if (at.ternary) at.ternary[position(at)] = int8_t(x.ternary);
+    }
+
+    template <class Number>
+    FPA_DEVICE void store(const place &at, Number number) const
+    {
+        if (is_live() && G::is_bottom()) static_cast<Number *>(at.values)[position(at)] = number;
+    }
+
+    // Nearly every warp finds its flags already raised, in its own processor's cache.
+    FPA_DEVICE void report(const launch_header &launch) const
+    {
+        const uint32_t raised = is_live() ? flags | (tails != 0 ? INEXACT : 0) : 0;
+        if (raised != 0 && (raised & ~*launch.flags) != 0) ptx::atomic_or(launch.flags, raised);
+    }
+
+private:
+    FPA_DEVICE int64_t position(const place &at) const
+    {
+        return int64_t(row) * at.row_step + int64_t(col) * at.col_step;
+    }
+
+    static FPA_DEVICE ptx::Quad quad_of(const Slice<W> &x, int q)
+    {
+        ptx::Quad quad = {};
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (4 * q + k >= PAD) quad.word[k] = x.limb[4 * q + k - PAD];
+        return quad;
+    }
+
+    static FPA_DEVICE void set_quad(Slice<W> &x, int q, ptx::Quad quad)
+    {
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (4 * q + k >= PAD) x.limb[4 * q + k - PAD] = quad.word[k];
+    }
+
+    // A lane's quad q is that of its own slice; or, if staged, number 32 q + lane of the whole warp's.
+    static FPA_DEVICE uint32_t staged_word(int q)
+    {
+        const uint32_t quad = 32 * q + warp_lane();
+        return quad / QUADS * slice::PITCH<W> + quad % QUADS * 4;
+    }
+
+    struct Access {
+        uint32_t *address;
+        bool stored; // a narrower operand has no low quads
+        bool live;
+    };
+
+    FPA_DEVICE Access access(const place &at, int q) const
+    {
+        constexpr int ALL = W::LANES * QUADS;
+        const int quads = int(at.quads);
+        uint32_t *values = static_cast<uint32_t *>(at.values);
+        if constexpr (W::STAGED) {
+            const uint32_t group = (32 * q + warp_lane()) / ALL;
+            const int quad = int((32 * q + warp_lane()) % ALL) - (ALL - quads);
+            const int words = 4 * (int(lesser(group, groups - 1)) * int(at.col_step) * quads + quad);
+            return {values + int64_t(warp_first) * at.col_step * (4 * quads) + words, quad >= 0, group < groups};
+        } else {
+            const int lowest = int(G::lane()) * QUADS - (ALL - quads);
+            return {values + (position(at) * (4 * quads) + 4 * lowest) + 4 * q, lowest + q >= 0, is_live()};
+        }
+    }
+
+    FPA_DEVICE Slice<W> fetch_words(const place &at) const
+    {
+        Slice<W> words;
+        FPA_UNROLL
+        for (int q = 0; q < QUADS; q++) {
+            const Access from = access(at, q);
+            set_quad(words, q, from.stored ? ptx::load_quad(from.address) : ptx::Quad{});
+        }
+        return words;
+    }
+
+    FPA_DEVICE void store_words(const place &at, Slice<W> words) const
+    {
+        if constexpr (W::STAGED) {
+            uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
+            slice::store(scratch + warp_lane() * slice::PITCH<W>, words);
+            ptx::sync_warp();
+            FPA_UNROLL
+            for (int q = 0; q < QUADS; q++) set_quad(words, q, ptx::load_quad(scratch + staged_word(q)));
+            ptx::sync_warp();
+        }
+        FPA_UNROLL
+        for (int q = 0; q < QUADS; q++) {
+            const Access to = access(at, q);
+            if (to.stored && to.live) ptx::store_quad(to.address, quad_of(words, q));
+        }
+    }
+
+    // +-magnitude * 2^scale
+    static FPA_DEVICE Real<W> from_integer(uint64_t magnitude, int scale, uint32_t negative)
+    {
+        const uint32_t high = uint32_t(magnitude >> 32);
+        const int zeros = high ? ptx::leading_zeros(high) : 32 + ptx::leading_zeros(uint32_t(magnitude) | 1);
+        Real<W> x = {{}, magnitude ? 64 - zeros + scale : 0, negative, magnitude ? KIND_REGULAR : KIND_ZERO, 0};
+        if (G::is_top()) {
+            x.significand.top() = uint32_t(magnitude << zeros >> 32) | TOP_BIT;
+            x.significand.limb[W::LIMBS - 2] = uint32_t(magnitude << zeros);
+        }
+        return x;
+    }
+
+    template <int ExponentBits, int FractionBits>
+    static FPA_DEVICE Real<W> from_ieee(uint64_t bits)
+    {
+        constexpr int ALL_ONES = (1 << ExponentBits) - 1;
+        constexpr uint64_t HIDDEN = uint64_t(1) << FractionBits;
+        const int biased = int(bits >> FractionBits) & ALL_ONES;
+        const uint64_t fraction = bits & (HIDDEN - 1);
+        Real<W> x =
+            from_integer(biased ? HIDDEN | fraction : fraction, greater(biased, 1) - ALL_ONES / 2 - FractionBits,
+                         uint32_t(bits >> (ExponentBits + FractionBits)) & 1);
+        if (biased == ALL_ONES) {
+            x.kind = fraction ? KIND_NAN : KIND_INF;
+            x.exponent = 0;
+        }
+        return x;
+    }
+
+    uint64_t warp_first; // element
+    uint32_t groups;     // of the warp that have an element
+    uint64_t row, col;
+};

@@ -1,0 +1,149 @@
+// Floats in registers, and the one routine that rounds them.
+//
+// Every operation classifies its operands by table, computes a head and a tail, and calls `round`. Special operands
+// go through the arithmetic too, with whatever significand they hold, because the warp's other groups need it.
+#pragma once
+
+#include "slice.cuh"
+#include "special.h"
+
+// (-1)^negative * significand / 2^BITS * 2^exponent, with the significand's top bit set.
+// If the kind is special, the exponent is 0, and that top bit is all that is known of the significand.
+template <class W>
+struct Real {
+    Slice<W> significand;
+    int32_t exponent;
+    uint32_t negative;
+    uint32_t kind;
+    int ternary;
+};
+
+// A result before rounding, whose exponent may be out of range.
+template <class W>
+struct Unrounded {
+    Real<W> head; // its ternary value is the one to report if rounding changes nothing
+    // In the bottom lane, the bits under the head: the top one exactly, and the rest zero only if all that follow are.
+    uint32_t tail;
+};
+
+struct Rounding {
+    int prec, mode;
+};
+
+// What operations read and raise besides their operands.
+struct Environment {
+    uint32_t options;
+    uint32_t flags;
+    uint32_t tails; // not zero once a result was inexact
+};
+
+namespace real {
+
+// The number that carries out of a tail just when it is to be rounded up. `last` is the last word kept.
+FPA_DEVICE uint32_t rounding_bias(int mode, uint32_t negative, uint32_t last)
+{
+    if (mode == NEAREST_EVEN) return TOP_BIT - 1 + (last & 1);
+    if (mode == NEAREST_AWAY) return TOP_BIT;
+    return is_directed_away(mode, negative) ? ONES : 0;
+}
+
+// Of the lowest `bits` bits of a slice, those in limb i.
+FPA_DEVICE uint32_t bits_under(int bits, int i)
+{
+    return ptx::low_mask(uint32_t(greater(bits - 32 * i, 0)));
+}
+
+struct Cut {
+    uint32_t tail, last;
+};
+
+// The tail and the last bit kept, in all lanes, if `dropped` bits of the head go too.
+template <class W>
+FPA_DEVICE Cut cut(const Slice<W> &head, uint32_t tail, int dropped)
+{
+    using G = GroupOf<W>;
+    if (dropped == 0) return {G::from_bottom(tail), G::from_bottom(head.limb[0])};
+
+    const int own = dropped - 32 * slice::offset<W>();
+    uint32_t last = 0;
+    uint32_t half = 0;
+    uint32_t sticky = G::is_bottom() ? tail : 0;
+    FPA_UNROLL
+    for (int quad = 0; quad < W::LIMBS; quad += 4) {
+        if (dropped < 32 * quad) continue;
+        FPA_UNROLL
+        for (int i = quad; i < lesser(quad + 4, W::LIMBS); i++) {
+            last |= head.limb[i] & (bits_under(own + 1, i) ^ bits_under(own, i));
+            half |= head.limb[i] & (bits_under(own, i) ^ bits_under(own - 1, i));
+            sticky |= head.limb[i] & bits_under(own - 1, i);
+        }
+    }
+    return {(G::any(half != 0) ? TOP_BIT : 0) | G::any(sticky != 0), G::any(last != 0)};
+}
+
+// Sets the lowest `dropped` bits of x to those of `filling`.
+template <class W>
+FPA_DEVICE void fill_low_bits(Slice<W> &x, int dropped, uint32_t filling)
+{
+    const int own = dropped - 32 * slice::offset<W>();
+    FPA_UNROLL
+    for (int quad = 0; quad < W::LIMBS; quad += 4) {
+        if (dropped <= 32 * quad) continue;
+        FPA_UNROLL
+        for (int i = quad; i < lesser(quad + 4, W::LIMBS); i++)
+            x.limb[i] = (x.limb[i] & ~bits_under(own, i)) | (filling & bits_under(own, i));
+    }
+}
+
+// Applies `settle` to the groups that need it. `growth` is the sign of |r| - |exact|.
+template <class W>
+FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool needed, Rounding to)
+{
+    using G = GroupOf<W>;
+    const uint32_t leading = G::is_top() ? TOP_BIT : 0;
+    Slice<W> fraction = r.significand;
+    fraction.top() ^= leading;
+    const bool power_of_two = slice::is_zero(fraction);
+    if (!needed) return;
+
+    const settled s = settle(r.kind, r.negative, r.exponent, power_of_two, growth, to.mode, env.options);
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) r.significand.limb[i] = s.largest ? ONES : 0;
+    fill_low_bits(r.significand, W::BITS - to.prec, 0);
+    r.significand.top() |= leading;
+    r.exponent = s.kind != KIND_REGULAR ? 0 : s.largest ? EXPONENT_MAX : EXPONENT_MIN;
+    r.ternary = r.negative ? -s.growth : s.growth;
+    r.negative = s.kind == KIND_NAN ? 0 : r.negative;
+    r.kind = s.kind;
+    env.flags |= s.flags;
+}
+
+// The exponent must be under 2^31 - 1.
+template <class W>
+FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to)
+{
+    using G = GroupOf<W>;
+    Real<W> r = x.head;
+    const int dropped = W::BITS - to.prec;
+    Cut at = cut(r.significand, x.tail, dropped);
+    ptx::Chain bias;
+    bias.add(at.tail, rounding_bias(to.mode, r.negative, at.last));
+    const uint32_t up = bias.finish();
+
+    // Dropped bits that are all ones pass the increment on, and end as zeros.
+    fill_low_bits(r.significand, dropped, 0 - up);
+    r.exponent += int32_t(slice::add_word(r.significand, up));
+    if (G::is_top()) r.significand.top() |= TOP_BIT;
+
+    const int growth = up ? 1 : -int(at.tail != 0);
+    if (growth != 0) r.ternary = r.negative ? -growth : growth;
+    const bool unusual = r.kind != KIND_REGULAR || r.exponent < EXPONENT_MIN || r.exponent > EXPONENT_MAX;
+    if (G::somewhere(unusual)) {
+        apply_range(env, r, growth, unusual, to);
+        if (unusual) at.tail = 0;
+    }
+    env.tails |= at.tail;
+    return r;
+}
+
+} // namespace real

@@ -1,0 +1,23 @@
+// Square root.
+#pragma once
+
+#include "real.cuh"
+#include "slice_recurrence.cuh"
+
+namespace real {
+
+template <class W>
+FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
+{
+    uint32_t kind = KIND_REGULAR;
+    if ((x.kind | x.negative) != 0) kind = root_kinds[x.negative][x.kind];
+
+    // An odd exponent gives a bit to the significand, which is then in [1/4, 1).
+    Slice<W> radicand = x.significand;
+    const uint32_t next = slice::shift_right(radicand, uint32_t(x.exponent) & 1);
+    const Expansion<W> s = slice::root_by_digits(radicand, next);
+    env.flags |= kind == KIND_REGULAR ? s.rare : 0;
+    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to);
+}
+
+} // namespace real

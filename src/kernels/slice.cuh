@@ -1,0 +1,203 @@
+// Integers of one working width, held by a group as consecutive slices, the lowest in lane 0.
+// The whole warp calls each function. A scalar argument or result is the same in all of a group's lanes, unless the
+// function says otherwise.
+#pragma once
+
+#include "limbs.cuh"
+
+template <class W>
+struct Slice {
+    uint32_t limb[W::LIMBS];
+
+    FPA_DEVICE uint32_t &top() { return limb[W::LIMBS - 1]; }
+    FPA_DEVICE uint32_t top() const { return limb[W::LIMBS - 1]; }
+};
+
+template <class W>
+using GroupOf = Group<W::LANES>;
+
+namespace slice {
+
+// The position of this lane's limb 0 in the number.
+template <class W>
+FPA_DEVICE int offset()
+{
+    return int(GroupOf<W>::lane()) * W::LIMBS;
+}
+
+template <class W>
+FPA_DEVICE Slice<W> select(bool first, const Slice<W> &x, const Slice<W> &y)
+{
+    Slice<W> chosen;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) chosen.limb[i] = first ? x.limb[i] : y.limb[i];
+    return chosen;
+}
+
+template <class W>
+FPA_DEVICE void mask(Slice<W> &x, uint32_t bits)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) x.limb[i] &= bits;
+}
+
+template <class W>
+FPA_DEVICE void flip(Slice<W> &x, uint32_t bits)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) x.limb[i] ^= bits;
+}
+
+template <class W>
+FPA_DEVICE bool is_zero(const Slice<W> &x)
+{
+    return !GroupOf<W>::any(limbs::any_bits(x.limb) != 0);
+}
+
+// Ends a sum whose lanes have added their own slices, each with this `carry` out. Returns the number's carry out.
+template <class W>
+FPA_DEVICE uint32_t ripple(Slice<W> &x, uint32_t carry)
+{
+    if constexpr (W::LANES == 1) return carry;
+    const Carries carries = GroupOf<W>::carries(carry != 0, limbs::all_ones(x.limb));
+    limbs::add_words(x.limb, carries.in);
+    return carries.out;
+}
+
+// x += y. Returns the carry out.
+template <class W>
+FPA_DEVICE uint32_t add(Slice<W> &x, const Slice<W> &y)
+{
+    return ripple(x, limbs::add(x.limb, y.limb));
+}
+
+// x += the bottom lane's word. Returns the carry out.
+template <class W>
+FPA_DEVICE uint32_t add_word(Slice<W> &x, uint32_t word)
+{
+    return ripple(x, limbs::add_words(x.limb, GroupOf<W>::is_bottom() ? word : 0));
+}
+
+template <class W>
+FPA_DEVICE bool exceeds(const Slice<W> &x, const Slice<W> &y)
+{
+    if constexpr (W::LANES == 1) return limbs::exceeds(x.limb, y.limb);
+    return GroupOf<W>::ballot(limbs::exceeds(x.limb, y.limb)) > GroupOf<W>::ballot(limbs::exceeds(y.limb, x.limb));
+}
+
+// Shifts by under 32 bits, with `above` as the limb over the number. Returns, in the bottom lane, the limb under it.
+template <class W>
+FPA_DEVICE uint32_t shift_right(Slice<W> &x, uint32_t bits, uint32_t above = 0)
+{
+    const uint32_t under = ptx::funnel_right(0, x.limb[0], bits);
+    const uint32_t next = GroupOf<W>::from_above(x.limb[0], above);
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++)
+        x.limb[i] = ptx::funnel_right(x.limb[i], i + 1 < W::LIMBS ? x.limb[i + 1] : next, bits);
+    return under;
+}
+
+// Shifts by under 32 bits, with the bottom lane's `under` as the limb under the number.
+template <class W>
+FPA_DEVICE void shift_left(Slice<W> &x, uint32_t bits, uint32_t under = 0)
+{
+    const uint32_t previous = GroupOf<W>::from_below(x.top(), under);
+    FPA_UNROLL
+    for (int i = W::LIMBS - 1; i >= 0; i--) x.limb[i] = ptx::funnel_left(i ? x.limb[i - 1] : previous, x.limb[i], bits);
+}
+
+// Moves limb (i + count) mod WIDTH of the number to position i.
+template <class W>
+FPA_DEVICE void rotate_down(Slice<W> &x, uint32_t count)
+{
+    const uint32_t within = count % W::LIMBS;
+    const uint32_t source = GroupOf<W>::lane() + count / W::LIMBS;
+    limbs::rotate_down(x.limb, within);
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) x.limb[i] = GroupOf<W>::from(source + (i + within >= W::LIMBS), x.limb[i]);
+}
+
+// What a shift pushed out: its highest limb, and whether any bit under that was set.
+struct Spill {
+    uint32_t limb;
+    bool sticky;
+};
+
+// Shifts by any number of whole limbs.
+template <class W>
+FPA_DEVICE Spill shift_right_limbs(Slice<W> &x, uint32_t count)
+{
+    using G = GroupOf<W>;
+    const int moved = int(lesser<uint32_t>(count, W::WIDTH));
+    rotate_down(x, moved);
+
+    const bool top_spills = count >= 1 && count <= W::WIDTH;
+    const uint32_t top = G::from_top(x.top());
+    if (top_spills && G::is_top()) x.top() = 0;
+    const int staying = W::WIDTH - moved - offset<W>();
+    uint32_t lost = 0;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) {
+        lost |= i < staying ? 0 : x.limb[i];
+        x.limb[i] = i < staying ? x.limb[i] : 0;
+    }
+    return {top_spills ? top : 0, G::any(lost != 0)};
+}
+
+// WIDTH for zero.
+template <class W>
+FPA_DEVICE uint32_t leading_zero_limbs(const Slice<W> &x)
+{
+    using G = GroupOf<W>;
+    uint32_t used = 0;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) used = x.limb[i] ? offset<W>() + i + 1 : used;
+    return W::WIDTH - G::from(31 - ptx::leading_zeros(G::ballot(used != 0)), used);
+}
+
+// BITS for zero.
+template <class W>
+FPA_DEVICE int trailing_zeros(const Slice<W> &x)
+{
+    using G = GroupOf<W>;
+    uint32_t lowest = 0;
+    int position = W::WIDTH - 1;
+    FPA_UNROLL
+    for (int i = W::LIMBS - 1; i >= 0; i--) {
+        position = x.limb[i] ? offset<W>() + i : position;
+        lowest = x.limb[i] ? x.limb[i] : lowest;
+    }
+    return int(G::from(ptx::trailing_zeros(G::ballot(lowest != 0)), 32 * position + ptx::trailing_zeros(lowest)));
+}
+
+// This lane's slice, to and from memory that is aligned to a quad.
+template <class W>
+FPA_DEVICE void load(Slice<W> &x, const uint32_t *address)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i += 4) {
+        const ptx::Quad quad = ptx::load_quad(address + i);
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (i + k < W::LIMBS) x.limb[i + k] = quad.word[k];
+    }
+}
+
+template <class W>
+FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i += 4) {
+        ptx::Quad quad = {};
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (i + k < W::LIMBS) quad.word[k] = x.limb[i + k];
+        ptx::store_quad(address + i, quad);
+    }
+}
+
+// The distance between slices in shared memory: an odd number of quads, so that lanes do not meet in a bank.
+template <class W>
+constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
+
+} // namespace slice
