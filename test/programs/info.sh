@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Usage: FPA_BACKEND=NAME info.sh FPA-INFO [FAULT-LIBRARY]
+set -u
+# shellcheck source=test/programs/expect.sh
+source "$(dirname "$0")/expect.sh"
+info=$1
+
+exits 0 "$info"
+has stdout "^back end: $FPA_BACKEND$"
+is_empty stderr
+
+exits 0 "$info" --check
+has stdout '^check: passed'
+is_empty stderr
+
+if (($# > 1)); then
+    exits 1 env LD_PRELOAD="$2" "$info" --check
+    has stdout '^check: FAILED'
+    has stderr 'mul at 53 bits, RNDN, element [0-9]+ of [0-9]+ differs'
+fi
+
+exits 1 env FPA_BACKEND=abacus "$info"
+has stderr 'abacus'
+exits 1 env FPA_BACKEND=abacus "$info" --check
+
+exits 0 "$info" --help
+has stdout '^  --check '
+exits 0 "$info" --version
+has stdout '^fpa [0-9]+\.[0-9]+\.[0-9]+$'
+refuses "no option '--chek'" "$info" --chek
+
+finish

@@ -1,0 +1,23 @@
+# A fault can be preloaded only into programs that use the shared library, and not ahead of a sanitizer.
+fault = []
+if get_option('default_library') != 'static' and get_option('b_sanitize') == 'none'
+  fault = shared_module('wrong_product', 'wrong_product.c',
+    include_directories: public_headers,
+    dependencies: [mpfr, libdl])
+endif
+
+program_tests = [['info', [fpa_info, fault]], ['henon', [fpa_henon, fault]]]
+if get_option('bench')
+  program_tests += [['bench', [fpa_bench]]]
+endif
+
+foreach backend : test_backends
+  foreach entry : program_tests
+    test('fpa-' + entry[0], find_program(entry[0] + '.sh'),
+      args: entry[1],
+      depends: fpa_info,
+      env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path()},
+      suite: backend,
+      timeout: test_timeout)
+  endforeach
+endforeach
