@@ -1,0 +1,100 @@
+# docs/testing.md says what each test covers, and how to add one.
+test_deps = [fpa_internal_dep, check]
+test_support = static_library('test_support',
+  'support/batch.c',
+  'support/families.c',
+  'support/families_product.c',
+  'support/families_quotient.c',
+  'support/families_sum.c',
+  'support/import.c',
+  'support/operations.c',
+  'support/oracle.c',
+  'support/plan.c',
+  'support/random.c',
+  'support/refusal.c',
+  'support/suite.c',
+  'support/trial.c',
+  'support/values.c',
+  dependencies: test_deps)
+suite_dep = declare_dependency(link_with: test_support, dependencies: test_deps)
+
+test_backends = ['cpu']
+if get_option('emulator')
+  test_backends += 'emulator'
+endif
+test_backends += 'cuda'
+
+# Tests already run side by side, so each gets two threads, which sleep when idle.
+test_environments = {}
+foreach backend : test_backends
+  test_environments += {backend: {
+    'FPA_BACKEND': backend,
+    'FPA_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
+    'OMP_NUM_THREADS': '2',
+    'OMP_WAIT_POLICY': 'passive',
+  }}
+endforeach
+test_timeout = 1800
+
+# Each program with its count of shards on each back end, the longest first. A shard is a process with part of the work.
+sharded_tests = [
+  ['arithmetic', {'cpu': 2, 'emulator': 15, 'cuda': 24}],
+  ['arrays',     {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['special',    {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['machine',    {'cpu': 1, 'emulator': 4, 'cuda': 4}],
+  ['transfer',   {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['exhaustive', {'cpu': 1, 'emulator': 1, 'cuda': 3}],
+  ['compare',    {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['runtime',    {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['bad_input',  {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['rare',       {'cpu': 0, 'emulator': 1, 'cuda': 1}],
+]
+foreach entry : sharded_tests
+  program = executable(entry[0], entry[0] + '.c', dependencies: suite_dep)
+  foreach backend : test_backends
+    shards = entry[1][backend]
+    foreach shard : range(shards)
+      test(shards == 1 ? entry[0] : '@0@-@1@'.format(entry[0], shard), program,
+        args: ['@0@'.format(shard), '@0@'.format(shards)],
+        env: test_environments[backend], suite: backend, timeout: test_timeout)
+    endforeach
+  endforeach
+endforeach
+
+first_call = executable('first_call', 'support/first_call.c', dependencies: fpa_internal_dep)
+ptx_test = executable('ptx', 'ptx.c', dependencies: test_deps)
+foreach backend : test_backends
+  commands = {'process': [files('process.sh'), first_call]}
+  if backend != 'cpu'
+    commands += {'ptx': [ptx_test]}
+  endif
+  foreach name, command : commands
+    test(name, find_program('support/skip_without_gpu.sh'), args: [first_call, command],
+      env: test_environments[backend], suite: backend, timeout: test_timeout)
+  endforeach
+endforeach
+
+if get_option('emulator')
+  test('emulator', executable('emulator_test', 'emulator.c', dependencies: test_deps),
+    env: test_environments['emulator'], suite: 'emulator', timeout: test_timeout)
+endif
+
+host_test = {'env': test_environments['cpu'], 'suite': 'host', 'timeout': test_timeout}
+test('harness', executable('harness', 'harness.c', dependencies: suite_dep), kwargs: host_test)
+test('disk_cache', executable('disk_cache', 'disk_cache.c', dependencies: test_deps), kwargs: host_test)
+
+nvrtc_test = executable('nvrtc', 'nvrtc.c', dependencies: suite_dep)
+foreach shard : range(3)
+  test('nvrtc-@0@'.format(shard), nvrtc_test, args: ['@0@'.format(shard), '3'], kwargs: host_test)
+endforeach
+
+if get_option('default_library') != 'static'
+  shared_fpa = get_option('default_library') == 'both' ? libfpa.get_shared_lib() : libfpa
+  test('symbols', find_program('symbols.sh'), args: [shared_fpa, files('symbols.txt')], kwargs: host_test)
+endif
+
+header_flags = ['-I', meson.project_source_root() / 'include',
+                '-idirafter', mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include'),
+                '-idirafter', gmp.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')]
+test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), header_flags], kwargs: host_test)
+test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags], kwargs: host_test)

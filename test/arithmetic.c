@@ -1,0 +1,78 @@
+/* Every operation of the table, in every layout, against MPFR. */
+#include "support/plan.h"
+#include "support/trial.h"
+
+static const unsigned all_options = FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_DIV0_NAN;
+
+static void try_mixed(const struct operation *operation, struct layout layout, struct shape shape, struct trial trial)
+{
+    struct batch batch = mixed_batch(operation, layout, shape, case_count(operation, layout));
+    run_trial(&batch, trial);
+    free_batch(&batch);
+}
+
+/* The numbers of modes and of kinds of shape are coprime, so the rounds pair them in a new way each time. */
+static void try_modes_and_shapes(const struct operation *operation, struct layout layout)
+{
+    const size_t first = random_below((size_t)MODES * SHAPE_KINDS);
+    for (size_t round = first; round < first + by_effort(MODES, 3 * (size_t)MODES); round++) {
+        const struct trial trial = {.mode = modes[round % MODES],
+                                    .options = random_below(4) ? 0 : (unsigned)random_between(1, all_options),
+                                    .split = round % 9 == 0 ? BY_FLAGS : WHOLE_BATCH,
+                                    .without_ternary = round % 7 == 0};
+        try_mixed(operation, layout, random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS)), trial);
+    }
+}
+
+static void try_aliases_and_scalars(const struct operation *operation, struct layout layout)
+{
+    const int sources = source_count(operation);
+    const unsigned all = (1U << sources) - 1;
+    for (int i = 0; i < sources; i++) {
+        struct shape shape = random_shape(operation, layout, random_coin() ? EQUAL : WIDE_RESULT);
+        shape.sources[i] = shape.result;
+        const unsigned scalars = random_below(4) ? 0 : all & ~(1U << i);
+        try_mixed(operation, layout, shape,
+                  (struct trial){.mode = random_mode(), .in_place = 1U << i, .scalars = scalars});
+    }
+    for (unsigned in_place = 0; sources > 1 && in_place <= 1; in_place++)
+        try_mixed(operation, layout, random_shape(operation, layout, in_place ? EQUAL : NARROW_RESULT),
+                  (struct trial){.mode = random_mode(), .shared = all, .in_place = in_place});
+    for (unsigned scalars = 1; scalars <= all; scalars++)
+        try_mixed(operation, layout, random_shape(operation, layout, (enum shape_kind)random_below(SHAPE_KINDS)),
+                  (struct trial){.mode = random_mode(), .scalars = scalars});
+}
+
+/* Families that can be enumerated get more cases, and so every variant in all but the widest layouts. */
+static void try_variants(const struct operation *operation, struct layout layout)
+{
+    const size_t factor = by_effort(1, settings.backend == ON_CUDA ? 32 : 8);
+    const struct family *family = NULL;
+    for (size_t n = 0; (family = nth_family(operation, n)); n++) {
+        if (!family->variants) continue;
+        struct batch batch =
+            family_batch(operation, family, layout, equal_shape(layout.width), factor * case_count(operation, layout));
+        run_trial(&batch, (struct trial){.mode = random_mode()});
+        free_batch(&batch);
+    }
+}
+
+START_TEST(hard_cases_in_every_layout)
+{
+    for (size_t n = 0; nth_layout(n); n++) {
+        for (size_t i = 0; in_shard(n) && i < operation_count; i++) {
+            start_job(&operations[i], *nth_layout(n), 0);
+            try_modes_and_shapes(&operations[i], *nth_layout(n));
+            for (size_t round = 0; round < by_effort(1, 1); round++)
+                try_aliases_and_scalars(&operations[i], *nth_layout(n));
+            try_variants(&operations[i], *nth_layout(n));
+        }
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    if (!nth_layout(settings.shard)) skip_program("this effort has fewer layouts than shards");
+    tcase_add_test(tests, hard_cases_in_every_layout);
+}

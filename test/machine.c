@@ -1,0 +1,220 @@
+/* Conversions between arrays and machine numbers. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/import.h"
+#include "support/plan.h"
+
+enum { COUNT = 300 };
+
+static const struct layout layouts[] = {{0, 1},  {0, 2},  {0, 23},  {0, 24}, {0, 32},  {0, 52},    {0, 53},  {0, 63},
+                                        {0, 64}, {0, 65}, {0, 128}, {4, 24}, {32, 40}, {32, 4096}, {0, 1100}};
+
+/* The limits of each type come first. The rest have any length, and half are at or next to a breakpoint. */
+static uint64_t some_integer(size_t index, fpa_prec_t prec)
+{
+    static const uint64_t limits[] = {0,
+                                      1,
+                                      UINT64_MAX,
+                                      INT64_MAX,
+                                      UINT32_MAX,
+                                      INT32_MAX,
+                                      (uint64_t)INT64_MAX + 1,
+                                      (uint64_t)INT64_MAX + 2,
+                                      (uint64_t)UINT32_MAX + 1};
+    if (index < LENGTH(limits)) return limits[index];
+    const long bits = random_between(1, 64);
+    mpz_t z;
+    mpz_init(z);
+    random_pattern(z, bits);
+    if (bits > prec && random_coin()) {
+        random_breakpoint(z, prec);
+        mpz_mul_2exp(z, z, bits - prec - 1);
+        nudge(z);
+    }
+    const uint64_t value = mpz_get_ui(z);
+    mpz_clear(z);
+    return random_below(4) ? value : -value;
+}
+
+/* NaN comes last, so that a shorter array does not raise its flag. */
+static double some_double(size_t index, fpa_prec_t prec)
+{
+    static const double limits[] = {0.0,     -0.0,     INFINITY, -INFINITY,     DBL_MAX,      -DBL_MIN,
+                                    FLT_MAX, -FLT_MIN, 0.5,      -DBL_TRUE_MIN, FLT_TRUE_MIN, DBL_MIN - DBL_TRUE_MIN};
+    if (index < LENGTH(limits)) return limits[index];
+    if (index == COUNT - 1) return random_coin() ? NAN : -NAN;
+    const long exponents[] = {random_between(-1140, -1020), random_between(-215, -120), random_between(-1000, 960),
+                              random_between(-64, 0)};
+    return ldexp((double)(int64_t)some_integer(SIZE_MAX, prec), (int)exponents[random_below(LENGTH(exponents))]);
+}
+
+START_TEST(integers_come_in)
+{
+    mpfr_t *exact = new_values(COUNT, 64);
+    for (size_t n = 0; n < LENGTH(layouts); n++) {
+        const fpa_prec_t prec = layouts[n].width;
+        force_lanes(layouts[n].lanes);
+        uint64_t naturals[COUNT];
+        int64_t integers[COUNT];
+        struct import import;
+
+        for (size_t i = 0; i < COUNT; i++) naturals[i] = some_integer(i, prec);
+        for (size_t i = 0; i < COUNT; i++) mpfr_set_ui(exact[i], naturals[i], MPFR_RNDN);
+        begin_import(&import, COUNT, prec, FPA_RNDN, 0);
+        CALL(fpa_set_ui(import.array, naturals));
+        end_import(&import, exact, "fpa_set_ui");
+
+        for (size_t i = 0; i < COUNT; i++) integers[i] = (int64_t)some_integer(i, prec);
+        for (size_t i = 0; i < COUNT; i++) mpfr_set_si(exact[i], integers[i], MPFR_RNDN);
+        begin_import(&import, COUNT, prec, FPA_RNDN, 0);
+        CALL(fpa_set_si(import.array, integers));
+        end_import(&import, exact, "fpa_set_si");
+    }
+    free_values(exact, COUNT);
+}
+END_TEST
+
+START_TEST(floats_and_doubles_come_in)
+{
+    mpfr_t *exact = new_values(COUNT, 64);
+    for (size_t n = 0; n < LENGTH(layouts); n++) {
+        const fpa_prec_t prec = layouts[n].width;
+        force_lanes(layouts[n].lanes);
+        double doubles[COUNT];
+        float floats[COUNT];
+        struct import import;
+
+        for (size_t i = 0; i < COUNT; i++) doubles[i] = some_double(i, prec);
+        for (size_t i = 0; i < COUNT; i++) mpfr_set_d(exact[i], doubles[i], MPFR_RNDN);
+        begin_import(&import, COUNT, prec, FPA_RNDN, 0);
+        CALL(fpa_set_double(import.array, doubles));
+        end_import(&import, exact, "fpa_set_double");
+        for (int mode = 0; mode < MODES; mode++) {
+            begin_import(&import, COUNT - random_below(2), prec, modes[mode], 0);
+            CALL(fpa_set_d(import.array, doubles, modes[mode]));
+            end_import(&import, exact, "fpa_set_d");
+        }
+
+        for (size_t i = 0; i < COUNT; i++) floats[i] = mpfr_get_flt(exact[i], MPFR_RNDZ);
+        for (size_t i = 0; i < COUNT; i++) mpfr_set_flt(exact[i], floats[i], MPFR_RNDN);
+        begin_import(&import, COUNT - random_below(2), prec, FPA_RNDN, 0);
+        CALL(fpa_set_float(import.array, floats));
+        end_import(&import, exact, "fpa_set_float");
+    }
+    free_values(exact, COUNT);
+}
+END_TEST
+
+/* Count 0 raises nothing, even if the value is inexact. */
+static void try_fills(fpa_prec_t prec, fpa_rm_t mode, size_t count)
+{
+    mpfr_t *exact = new_values(count, 64);
+    const uint64_t integer = some_integer(random_below(30), prec);
+    const double real = some_double(random_below(10) ? random_below(30) : COUNT - 1, prec);
+    struct import import;
+
+    for (size_t i = 0; i < count; i++) mpfr_set_ui(exact[i], integer, MPFR_RNDN);
+    begin_import(&import, count, prec, mode, 0);
+    CALL(fpa_fill_ui(import.array, integer, mode));
+    end_import(&import, exact, "fpa_fill_ui");
+
+    for (size_t i = 0; i < count; i++) mpfr_set_si(exact[i], (int64_t)integer, MPFR_RNDN);
+    begin_import(&import, count, prec, mode, 0);
+    CALL(fpa_fill_si(import.array, (int64_t)integer, mode));
+    end_import(&import, exact, "fpa_fill_si");
+
+    for (size_t i = 0; i < count; i++) mpfr_set_d(exact[i], real, MPFR_RNDN);
+    begin_import(&import, count, prec, mode, 0);
+    CALL(fpa_fill_d(import.array, real, mode));
+    end_import(&import, exact, "fpa_fill_d");
+    free_values(exact, count);
+}
+
+START_TEST(one_number_fills_an_array)
+{
+    static const size_t counts[] = {0, 1, 2, 33, 70};
+    for (size_t n = 0; n < LENGTH(layouts); n++) {
+        force_lanes(layouts[n].lanes);
+        for (size_t round = 0; round < by_effort(1, MODES); round++)
+            try_fills(layouts[n].width, modes[(n + round) % MODES], counts[random_below(LENGTH(counts))]);
+    }
+}
+END_TEST
+
+static double expected_double(mpfr_srcptr x, fpa_rm_t mode)
+{
+    if (is_tiny(x)) return copysign(0, sign_bit(x));
+    if (mode != FPA_RNDNA) return mpfr_get_d(x, (mpfr_rnd_t)mode);
+    const double toward = mpfr_get_d(x, MPFR_RNDZ);
+    const double away = mpfr_get_d(x, MPFR_RNDA);
+    MPFR_DECL_INIT(midpoint, 64);
+    mpfr_set_d(midpoint, away, MPFR_RNDN);
+    if (isinf(away)) mpfr_set_si_2exp(midpoint, sign_bit(x), DBL_MAX_EXP, MPFR_RNDN);
+    mpfr_add_d(midpoint, midpoint, toward, MPFR_RNDN);
+    mpfr_div_2ui(midpoint, midpoint, 1, MPFR_RNDN);
+    return mpfr_nan_p(x) || mpfr_cmpabs(x, midpoint) >= 0 ? away : toward;
+}
+
+/* At or beside a breakpoint of the doubles of x's size, which have fewer bits if they are subnormal. */
+static void set_hard_to_export(mpfr_ptr x)
+{
+    const long exponents[] = {random_between(-1077, -1070), random_between(-1074, -1019), random_between(1023, 1026),
+                              random_between(-1000, 1000)};
+    const long exponent = exponents[random_below(LENGTH(exponents))];
+    const long bits = larger(smaller(DBL_MANT_DIG, exponent + 1074), 1);
+    mpz_t z;
+    mpz_init(z);
+    random_breakpoint(z, bits);
+    mpz_mul_2exp(z, z, random_boundary(larger(mpfr_get_prec(x) - bits - 1, 1)));
+    nudge(z);
+    if (random_coin()) mpz_neg(z, z);
+    set_significand(x, z, exponent);
+    mpz_clear(z);
+}
+
+static void try_get_d(struct layout layout)
+{
+    /* The cases of a copy bring the special values and the ends of the range. */
+    const struct operation *copy = find_operation("set");
+    start_job(copy, layout, 3);
+    const size_t count = by_effort(100, 1500);
+    struct batch batch = mixed_batch(copy, layout, equal_shape(layout.width), count);
+    mpfr_t *values = batch.sources[0];
+    for (size_t i = 0; i < count; i++)
+        if (random_below(4)) set_hard_to_export(values[i]);
+    fpa_t x;
+    upload(x, values, count, layout.width);
+    double *doubles = allocate(count, sizeof *doubles);
+    CALL(fpa_clear_flags());
+    for (int mode = 0; mode < MODES; mode++) {
+        CALL(fpa_get_d(doubles, x, modes[mode]));
+        for (size_t i = 0; i < count; i++) {
+            const double expected = expected_double(values[i], modes[mode]);
+            EXPECT(isnan(expected) ? isnan(doubles[i])
+                                   : doubles[i] == expected && !signbit(doubles[i]) == !signbit(expected),
+                   "fpa_get_d of %Ra (%ld bits), %s: expected %a, got %a", values[i], layout.width,
+                   mode_name(modes[mode]), expected, doubles[i]);
+        }
+    }
+    const unsigned flags = take_flags();
+    EXPECT(flags == 0, "fpa_get_d raised the flags %#x", flags);
+    free(doubles);
+    fpa_clear(x);
+    free_batch(&batch);
+}
+
+START_TEST(doubles_go_out)
+{
+    for (size_t n = 0; n < LENGTH(layouts); n++) try_get_d(layouts[n]);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    if (in_shard(0)) tcase_add_test(tests, integers_come_in);
+    if (in_shard(1)) tcase_add_test(tests, floats_and_doubles_come_in);
+    if (in_shard(2)) tcase_add_test(tests, one_number_fills_an_array);
+    if (in_shard(3)) tcase_add_test(tests, doubles_go_out);
+}

@@ -1,0 +1,47 @@
+/* Cases for one call: an operation, its precisions, and an array of values for each source. */
+#ifndef FPA_TEST_BATCH_H
+#define FPA_TEST_BATCH_H
+
+#include "support/families.h"
+
+/* The widest operand and the group size, which together choose a kernel. Lanes of 0 are the library's choice. */
+struct layout {
+    int lanes;
+    fpa_prec_t width;
+};
+
+struct shape {
+    fpa_prec_t result;
+    fpa_prec_t sources[MAX_SOURCES];
+};
+
+struct batch {
+    const struct operation *operation;
+    struct shape shape;
+    size_t count;
+    mpfr_t *sources[MAX_SOURCES];
+    const char **families; /* for failure messages */
+};
+
+enum shape_kind { FULL_WIDTH, EQUAL, NARROW_RESULT, WIDE_RESULT, INDEPENDENT, SHAPE_KINDS };
+
+struct shape equal_shape(fpa_prec_t prec);
+
+/* Precisions that the layout's kernel serves. Lanes that are forced also hold numbers that leave some of them empty. */
+struct shape random_shape(const struct operation *operation, struct layout layout, enum shape_kind kind);
+
+/* A precision of at most `limit`: one that programs often use, or one near a boundary. */
+fpa_prec_t random_prec(fpa_prec_t limit);
+
+/* All NaN, for the caller to set. */
+struct batch new_batch(const struct operation *operation, struct shape shape, size_t count);
+void free_batch(struct batch *batch);
+
+/* Each case from a random family, so that hard cases, special values and easy ones are neighbours in a warp. */
+struct batch mixed_batch(const struct operation *operation, struct layout layout, struct shape shape, size_t count);
+
+/* One family alone: every variant if it has at most `limit`, else `limit` random ones. */
+struct batch family_batch(const struct operation *operation, const struct family *family, struct layout layout,
+                          struct shape shape, size_t limit);
+
+#endif

@@ -1,0 +1,77 @@
+/* Families of hard cases. Uniform operands almost never reach a long carry, a tie or a correction step; these do.
+ *
+ * p is the result's precision. A breakpoint is a p-bit number or the midpoint of two adjacent ones. A family builds
+ * its case for any precisions, and rounds operands that do not fit: the case is then valid, only less hard. */
+#ifndef FPA_TEST_FAMILIES_H
+#define FPA_TEST_FAMILIES_H
+
+#include "support/operations.h"
+#include "support/random.h"
+#include "support/suite.h"
+#include "support/values.h"
+
+/* Properties of a case's exact result. test/families.c measures them. */
+enum aim {
+    AIM_EXACT = 1 << 0,      /* it has at most p bits */
+    AIM_TIE = 1 << 1,        /* it is a midpoint */
+    AIM_NEAR = 1 << 2,       /* it is within 2^-64 ulp of a breakpoint, and not on it */
+    AIM_LONG_RUN = 1 << 3,   /* its first p bits hold 64 equal ones in a row, counted in whole words */
+    AIM_RIPPLE = 1 << 4,     /* it is inexact, and its first p bits end in 64 ones */
+    AIM_GAIN = 1 << 5,       /* its exponent is above every source's */
+    AIM_DROP = 1 << 6,       /* its exponent is under the largest source's */
+    AIM_CANCEL = 1 << 7,     /* by more than 32 */
+    AIM_FAR = 1 << 8,        /* the sources' exponents differ by more than p */
+    AIM_OVERFLOW = 1 << 9,   /* it overflows in some modes only */
+    AIM_UNDERFLOW = 1 << 10, /* it is under the smallest number, but at least a quarter of it */
+    AIM_SPECIAL = 1 << 11,   /* it is not a regular number */
+    AIM_EXTREME = 1 << 12    /* a source's exponent is at an end of the range */
+};
+
+/* What a family is given. It sets the sources, whose precisions are fixed. */
+struct draw {
+    const struct operation *operation;
+    fpa_prec_t prec; /* p */
+    mpfr_ptr sources[MAX_SOURCES];
+    long lanes, lane_bits;
+    size_t variant;
+    mpz_t x, y, z; /* scratch */
+};
+
+struct family {
+    const char *name;
+    void (*build)(struct draw *draw);
+    unsigned aims; /* each must hold for a fair share of the cases */
+
+    /* For a family that can be enumerated, the number of values that draw->variant takes. */
+    size_t (*variants)(const struct draw *draw);
+};
+
+/* For any operation. All but the first go through its `solve`. */
+extern const struct family operand_families[], rounding_families[], breakpoint_families[];
+extern const struct family overflow_families[], underflow_families[];
+
+extern const struct family sum_families[], product_families[], square_families[];
+extern const struct family quotient_families[], root_families[];
+
+/* The operation's families in turn, and then NULL. */
+const struct family *nth_family(const struct operation *operation, size_t n);
+
+long source_prec(const struct draw *draw, int source);
+long narrowest_source(const struct draw *draw);
+
+/* Sets a source to the integer z, rounded in a random direction. */
+void set_source(const struct draw *draw, int source, mpz_srcptr z);
+
+/* Adds -1, 0 or 1. */
+void nudge(mpz_ptr z);
+
+/* 2^k + 1 or 2^k - 1 with k near a boundary, of at most `bits` bits where that is possible. */
+void random_near_power(mpz_ptr z, long bits);
+
+/* A breakpoint, as an integer of prec + 1 bits. */
+void random_breakpoint(mpz_ptr z, fpa_prec_t prec);
+
+/* Sets root to a square root, under 2^bits, of a small r modulo 2^modulus_bits, and returns r. */
+long random_modular_root(mpz_ptr root, long bits, long modulus_bits);
+
+#endif

@@ -1,0 +1,159 @@
+#include <stdarg.h> /* before mpfr.h, which then declares mpfr_vfprintf */
+
+#include "support/suite.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gpu/gpu.h"
+#include "support/random.h"
+#include "support/values.h"
+
+enum { EXIT_SKIPPED = 77 };
+
+struct settings settings;
+static int forced_lanes;
+
+void skip_program(const char *reason)
+{
+    (void)printf("skipped: %s\n", reason);
+    exit(EXIT_SKIPPED);
+}
+
+bool on_gpu(void)
+{
+    return settings.backend == ON_EMULATOR || settings.backend == ON_CUDA;
+}
+
+bool in_shard(size_t job)
+{
+    return job % settings.shards == settings.shard;
+}
+
+void force_lanes(int lanes)
+{
+    forced_lanes = lanes;
+    fpi_gpu_force_lanes(lanes);
+}
+
+void use_default_range(void)
+{
+    mpfr_set_emin(DEFAULT_EMIN);
+    mpfr_set_emax(DEFAULT_EMAX);
+}
+
+void use_widest_range(void)
+{
+    mpfr_set_emin(mpfr_get_emin_min());
+    mpfr_set_emax(mpfr_get_emax_max());
+}
+
+unsigned take_flags(void)
+{
+    unsigned flags = 0;
+    CALL_IN_RANGE(fpa_get_flags(&flags));
+    CALL_IN_RANGE(fpa_clear_flags());
+    return flags;
+}
+
+void fail_at(const char *file, int line, const char *format, ...)
+{
+    /* Check limits the length of its messages, and an operand can take 16 kB. */
+    use_widest_range();
+    (void)fprintf(stderr, "%s:%d: FPA_TEST_SEED=%llu FPA_TEST_EFFORT=%u FPA_BACKEND=%s, lanes %d\n", file, line,
+                  (unsigned long long)settings.seed, settings.effort, settings.backend_name, forced_lanes);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)mpfr_vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    (void)fputc('\n', stderr);
+    ck_abort_msg("failed at %s:%d; the case is on stderr", file, line);
+    abort();
+}
+
+void expect_ok(fpa_status_t status, const char *call, const char *file, int line)
+{
+    if (status != FPA_OK) fail_at(file, line, "%s returned %d: %s", call, (int)status, fpa_last_error());
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    EXPECT(memory, "no memory for %zu times %zu bytes", count, size);
+    return memory;
+}
+
+static unsigned long long read_number(const char *text, unsigned long long otherwise)
+{
+    if (!text || !*text) return otherwise;
+    char *end = NULL;
+    const unsigned long long number = strtoull(text, &end, 0);
+    if (*end || *text == '-') {
+        (void)fprintf(stderr, "\"%s\" is not a count; see docs/testing.md\n", text);
+        exit(EXIT_FAILURE);
+    }
+    return number;
+}
+
+static void read_settings(int argc, char **argv)
+{
+    static const char *const names[] = {[ON_CPU] = "cpu", [ON_EMULATOR] = "emulator", [ON_CUDA] = "cuda"};
+    (void)setenv("FPA_BACKEND", "cpu", 0);
+    const char *name = getenv("FPA_BACKEND");
+    for (int i = ON_CPU; name && i <= ON_CUDA; i++)
+        if (strcmp(name, names[i]) == 0) settings.backend = (enum backend_id)i;
+    settings.backend_name = names[settings.backend];
+    settings.effort = (unsigned)read_number(getenv("FPA_TEST_EFFORT"), 1);
+    settings.seed = read_number(getenv("FPA_TEST_SEED"), 1);
+    settings.shard = read_number(argc == 3 ? argv[1] : NULL, 0);
+    settings.shards = read_number(argc == 3 ? argv[2] : NULL, 1);
+    if (!settings.backend_name || (argc != 1 && argc != 3) || settings.shard >= settings.shards) {
+        (void)fprintf(stderr, "usage: FPA_BACKEND=cpu|emulator|cuda %s [SHARD SHARDS]\n", argv[0]);
+        exit(EXIT_FAILURE);
+    }
+}
+
+/* Asks in a child, because a process that has touched CUDA cannot fork tests that use it. The library says why not. */
+static bool cuda_is_usable(void)
+{
+    const pid_t child = fork();
+    if (child == 0) _exit(strcmp(fpa_backend_name(), "none") == 0 ? EXIT_SKIPPED : 0);
+    int status = 0;
+    /* A crash is no reason to skip. */
+    return child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) != EXIT_SKIPPED;
+}
+
+/* Under CK_FORK=no, tests share a process. */
+static void reset_state(void)
+{
+    fpa_set_error_handler(NULL, NULL);
+    const char *name = fpa_backend_name();
+    EXPECT(strcmp(name, settings.backend_name) == 0, "the back end is %s: %s", name, fpa_last_error());
+    force_lanes(0);
+    CALL(fpa_set_options(0));
+    CALL(fpa_clear_flags());
+    random_restart(0);
+}
+
+int main(int argc, char **argv)
+{
+    read_settings(argc, argv);
+    const bool required = read_number(getenv("FPA_TEST_REQUIRE_CUDA"), 0) != 0;
+    if (settings.backend == ON_CUDA && !required && !cuda_is_usable()) skip_program("there is no usable GPU");
+
+    TCase *tests = tcase_create(settings.backend_name);
+    tcase_set_timeout(tests, 0);
+    tcase_add_checked_fixture(tests, reset_state, NULL);
+    add_tests(tests);
+
+    const char *slash = strrchr(argv[0], '/');
+    Suite *suite = suite_create(slash ? slash + 1 : argv[0]);
+    suite_add_tcase(suite, tests);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    const int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,59 @@
+/* What every test program shares: its settings, its main function and the way it makes library calls.
+ *
+ * Test code runs in MPFR's widest exponent range, where it can build values that the library cannot hold. */
+#ifndef FPA_TEST_SUITE_H
+#define FPA_TEST_SUITE_H
+
+#include <check.h>
+#include <fpa.h>
+#include <stdbool.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+enum backend_id { ON_UNKNOWN, ON_CPU, ON_EMULATOR, ON_CUDA };
+
+struct settings {
+    enum backend_id backend; /* from FPA_BACKEND */
+    const char *backend_name;
+    unsigned effort; /* FPA_TEST_EFFORT */
+    uint64_t seed;   /* FPA_TEST_SEED */
+    size_t shard;    /* this process takes the jobs whose number is `shard` modulo `shards` */
+    size_t shards;
+};
+extern struct settings settings;
+
+/* Each test program defines this. It runs in Check's parent process, so it must not touch a back end. */
+void add_tests(TCase *tests);
+
+/* Ends the program with the status that Meson counts as skipped. For add_tests only. */
+_Noreturn void skip_program(const char *reason);
+
+bool on_gpu(void);
+bool in_shard(size_t job);
+
+/* Forces a group size, 0 for the library's choice, and remembers it for failure messages. */
+void force_lanes(int lanes);
+
+void use_default_range(void);
+void use_widest_range(void);
+
+/* The flags raised since the last call of this. */
+unsigned take_flags(void);
+
+/* Fails the test with the seed, the back end and the lanes. The format is mpfr_printf's. */
+_Noreturn void fail_at(const char *file, int line, const char *format, ...);
+void expect_ok(fpa_status_t status, const char *call, const char *file, int line);
+
+/* Unlike Check's assertions this makes no system call when it holds, so it suits inner loops. */
+#define EXPECT(condition, ...) ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, __VA_ARGS__))
+
+/* A library call that must succeed, made in the default exponent range as most callers make it. */
+#define CALL(call) (use_default_range(), expect_ok(call, #call, __FILE__, __LINE__), use_widest_range())
+
+/* The same in whatever range is set. */
+#define CALL_IN_RANGE(call) expect_ok(call, #call, __FILE__, __LINE__)
+
+/* Zeroed memory from calloc; never null. */
+void *allocate(size_t count, size_t size);
+
+#endif

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# The shared library exports exactly the committed list. Usage: symbols.sh LIBRARY LIST
+set -euo pipefail
+
+# Sanitizers and some linkers add symbols of their own, with reserved names.
+nm -D --defined-only "$1" | awk '$3 !~ /^_/ { print $3 }' | LC_ALL=C sort | diff -u "$2" -
