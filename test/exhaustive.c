@@ -26,8 +26,7 @@ static struct batch every_case(const struct operation *operation, long bits)
 
 START_TEST(every_small_case)
 {
-    const bool affordable = settings.effort > (settings.backend == ON_EMULATOR ? 1U : 0U);
-    const long bits = affordable ? 6 : 2 + 2 * (long)settings.effort;
+    const long bits = settings.effort ? 6 : 2;
     for (size_t i = 0; i < operation_count; i++) {
         if (!in_shard(i)) continue;
         struct batch batch = every_case(&operations[i], bits);

@@ -43,7 +43,7 @@ sharded_tests = [
   ['special',    {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['machine',    {'cpu': 1, 'emulator': 4, 'cuda': 4}],
   ['transfer',   {'cpu': 1, 'emulator': 2, 'cuda': 2}],
-  ['exhaustive', {'cpu': 1, 'emulator': 1, 'cuda': 3}],
+  ['exhaustive', {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['compare',    {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['runtime',    {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',  {'cpu': 1, 'emulator': 1, 'cuda': 1}],
@@ -98,3 +98,5 @@ header_flags = ['-I', meson.project_source_root() / 'include',
                 '-idirafter', gmp.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')]
 test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), header_flags], kwargs: host_test)
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags], kwargs: host_test)
+
+subdir('programs')

@@ -59,7 +59,7 @@ static double emulator_cost(const struct operation *operation, struct layout lay
 
 size_t case_count(const struct operation *operation, struct layout layout)
 {
-    static const double budgets[] = {[ON_CPU] = 1000, [ON_EMULATOR] = 12000, [ON_CUDA] = 8000};
+    static const double budgets[] = {[ON_CPU] = 2000, [ON_EMULATOR] = 48000, [ON_CUDA] = 8000};
     const double limbs = (double)layout.width / 32;
     double cost = host_cost(limbs);
     if (settings.backend == ON_EMULATOR) cost += emulator_cost(operation, layout, limbs);
