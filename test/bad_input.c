@@ -25,7 +25,8 @@ static void begin(void)
     numbers = new_values(COUNT, PREC);
     for (int i = 0; i < COUNT; i++) {
         mpfr_set_si(numbers[i], i + 5, MPFR_RNDN);
-        doubles[i] = answers[i] = ternary[i] = UNWRITTEN;
+        doubles[i] = answers[i] = UNWRITTEN;
+        ternary[i] = UNWRITTEN;
     }
     upload(good, numbers, COUNT, PREC);
     CALL(fpa_keep_ternary(good));
