@@ -163,6 +163,10 @@ FPA_API fpa_status_t fpa_sub(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd
 FPA_API fpa_status_t fpa_mul(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_div(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
+/* a * b + c and a * b - c, rounded once. */
+FPA_API fpa_status_t fpa_fma(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_fms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd);
+
 /* ---- Inspection ---- */
 
 /* -1, 0 or 1 for each element. A NaN gives 0 and raises FPA_FLAG_ERANGE. */

@@ -9,13 +9,17 @@ kernel_files = files(
   'kernels/real_compare.cuh',
   'kernels/real_div.cuh',
   'kernels/real_export.cuh',
+  'kernels/real_fma.cuh',
   'kernels/real_mul.cuh',
   'kernels/real_set.cuh',
   'kernels/real_sqrt.cuh',
   'kernels/slice.cuh',
+  'kernels/slice_newton.cuh',
   'kernels/slice_product.cuh',
   'kernels/slice_recurrence.cuh',
+  'kernels/slice_tensor.cuh',
   'kernels/special.h',
+  'kernels/tensor.cuh',
 )
 embedded_kernels = custom_target('embedded_kernels',
   input: kernel_files,
@@ -53,7 +57,6 @@ sources = files(
   'gpu/plan.c',
   'gpu/source.c',
   'gpu/staging.c',
-  'gpu/tuning.c',
 )
 
 config_args = []

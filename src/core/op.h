@@ -15,6 +15,10 @@ enum opcode {
     OP_SQR,
     OP_DIV,
     OP_SQRT,
+    OP_FMA,
+    OP_FMS,
+    OP_INVERT, /* these two are the GPU back end's way to divide by a scalar, and are in no list */
+    OP_DIV_BY_INVERSE,
     OP_CMP,
     OP_SGN,
     OP_CLASSIFY,
@@ -23,7 +27,7 @@ enum opcode {
 };
 
 /* Operations that want the same layout on a GPU, cheapest first. */
-enum family { FAMILY_LINEAR, FAMILY_PRODUCT, FAMILY_QUOTIENT, FAMILY_ROOT, FAMILIES };
+enum family { FAMILY_LINEAR, FAMILY_PRODUCT, FAMILY_FUSED, FAMILY_QUOTIENT, FAMILY_ROOT, FAMILIES };
 
 enum { MAX_SOURCES = 4 };
 

@@ -80,6 +80,32 @@ static int square_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
                                                                              : mpfr_sqrt(r->number, x->number, mode);
 }
 
+/* The exact a * b, in limbs that are twice FPA_PREC_MAX. Its kind is the table's. */
+static void exact_product(struct value *p, mp_limb_t *limbs, const struct value *a, const struct value *b)
+{
+    fpi_value_bind(p, limbs, mpfr_get_prec(a->number) + mpfr_get_prec(b->number));
+    p->kind = KIND_REGULAR;
+    multiply(p, (const struct value *[]){a, b}, MPFR_RNDN);
+}
+
+static int product_and_term(struct value *r, sources s, uint32_t subtract, mpfr_rnd_t mode)
+{
+    mp_limb_t limbs[2 * FPA_PREC_MAX / 64];
+    struct value p;
+    exact_product(&p, limbs, s[0], s[1]);
+    return add_or_subtract(r, (const struct value *[]){&p, s[2]}, subtract, mode);
+}
+
+static int multiply_add(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return product_and_term(r, arguments, 0, mode);
+}
+
+static int multiply_subtract(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return product_and_term(r, arguments, 1, mode);
+}
+
 static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)e, (void)mode;
@@ -151,6 +177,8 @@ static const struct {
     [OP_SQR] = {square, .twin.unary = mpfr_sqr},
     [OP_DIV] = {divide, .twin.binary = mpfr_div},
     [OP_SQRT] = {square_root, .twin.unary = mpfr_sqrt},
+    [OP_FMA] = {.rounded = multiply_add},
+    [OP_FMS] = {.rounded = multiply_subtract},
     [OP_CMP] = {.exact = compare},
     [OP_SGN] = {.exact = sign},
     [OP_CLASSIFY] = {.exact = classify},

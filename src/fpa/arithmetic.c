@@ -50,3 +50,13 @@ fpa_status_t fpa_div(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
     return fpi_call(__func__, OP_DIV, r, SOURCES(ARRAY(a), ARRAY(b)), rnd);
 }
+
+fpa_status_t fpa_fma(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_FMA, r, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c)), rnd);
+}
+
+fpa_status_t fpa_fms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_FMS, r, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c)), rnd);
+}

@@ -1,4 +1,5 @@
 /* Import of strings. All are checked before any is stored, so a refused call leaves the array whole. */
+#include <pthread.h>
 #include <string.h>
 
 #include "core/parallel.h"
@@ -17,6 +18,7 @@ struct strings {
     unsigned options;
     atomic_size_t first_bad; /* SIZE_MAX if there is none */
     size_t fault;            /* where in that string */
+    pthread_mutex_t lock;    /* for changing those two */
 };
 
 static unsigned find_bad(void *context, size_t first, size_t end)
@@ -25,11 +27,12 @@ static unsigned find_bad(void *context, size_t first, size_t end)
     for (size_t i = first; i < end && i < s->first_bad; i++) {
         const char *fault = s->texts[i] ? fpi_find_fault(s->texts[i], s->base) : NULL;
         if (s->texts[i] && !fault) continue;
-#pragma omp critical(fpa_first_bad_string)
+        pthread_mutex_lock(&s->lock);
         if (i < s->first_bad) {
             s->first_bad = i;
             s->fault = fault ? (size_t)(fault - s->texts[i]) : 0;
         }
+        pthread_mutex_unlock(&s->lock);
     }
     return 0;
 }
@@ -69,7 +72,8 @@ static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, i
     FPI_TRY(fpi_check_result(r, mode));
     const size_t count = one_each ? fpi_count(r->array) : 1;
     FPI_TRY(fpi_check_buffer("v", texts, count));
-    struct strings s = {texts, base, r->array->storage->prec, mode, fpi_thread.options, SIZE_MAX, 0};
+    struct strings s = {texts,    base, r->array->storage->prec,  mode, fpi_thread.options,
+                        SIZE_MAX, 0,    PTHREAD_MUTEX_INITIALIZER};
     FPI_TRY(check_strings(&s, count, one_each));
     return (one_each ? fpi_upload : fpi_fill)(r->array, pack, &s);
 }

@@ -16,6 +16,9 @@ fpa_status_t fpi_gpu_rare_branches(unsigned *bits);
 /* Sets, for the whole process, what FPA_LANES sets at the start. 0 leaves the choice to the tuning table. */
 void fpi_gpu_force_lanes(int lanes);
 
+/* Likewise for FPA_METHOD: an enum method, used wherever the layout and the card allow it, or -1. */
+void fpi_gpu_force_method(int method);
+
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */
 fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source);
 

@@ -16,11 +16,6 @@ void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read)
     *read = read_count;
 }
 
-size_t fpi_shared_bytes(const struct plan *plan)
-{
-    return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
-}
-
 static fpa_status_t load_and_free(struct image *image, const struct plan *plan, void **kernel)
 {
     const fpa_status_t status = fpi_driver->load(image, fpi_shared_bytes(plan), kernel);

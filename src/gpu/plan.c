@@ -1,23 +1,47 @@
 #include "gpu/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu/gpu.h"
+#include "gpu/tuned.h"
 
-/* Lanes that give a processor enough warps to hide most latency. */
-enum { LANES_TO_FILL_PROCESSOR = 512 };
+/* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */
+enum { BUSY_LANES = 128 };
+
+/* One lane's truncated product of more limbs than this would not fit its registers. */
+enum { MAX_TRUNCATED_LIMBS = 48 };
+
+/* Newton's iteration needs this many limbs to have a half to start from. */
+enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
+
+/* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
+static const struct choice *const tables[FAMILIES] = {tuned_linear, tuned_product, tuned_fused, tuned_quotient,
+                                                      tuned_root};
+
+const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor"};
 
 static atomic_int forced_lanes;
+static atomic_int forced_method = -1;
+static _Thread_local const struct choice *trial;
 
 void fpi_gpu_force_lanes(int lanes)
 {
     forced_lanes = lanes;
 }
 
-fpa_status_t fpi_read_plan_settings(void)
+void fpi_gpu_force_method(int method)
 {
-    const char *text = getenv("FPA_LANES");
-    if (!text || !*text) return FPA_OK;
+    forced_method = method;
+}
+
+void fpi_try_choice(const struct choice *choice)
+{
+    trial = choice;
+}
+
+static fpa_status_t read_lanes(const char *text)
+{
     char *end = NULL;
     const long lanes = strtol(text, &end, 10);
     if (*end || lanes < 1 || lanes > 32 || (lanes & (lanes - 1)))
@@ -26,49 +50,85 @@ fpa_status_t fpi_read_plan_settings(void)
     return FPA_OK;
 }
 
+static fpa_status_t read_method(const char *text)
+{
+    for (int method = 0; method < METHODS; method++)
+        if (strcmp(text, fpi_method_names[method]) == 0) forced_method = method;
+    if (forced_method >= 0) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated or tensor", text);
+}
+
+fpa_status_t fpi_read_plan_settings(void)
+{
+    const char *lanes = getenv("FPA_LANES");
+    const char *method = getenv("FPA_METHOD");
+    if (lanes && *lanes) FPI_TRY(read_lanes(lanes));
+    return method && *method ? read_method(method) : FPA_OK;
+}
+
 static int limbs_per_lane(fpa_prec_t bits, int lanes)
 {
     return (int)((bits + 128L * lanes - 1) / (128L * lanes)) * 4;
 }
 
-/* Slices in shared memory are an odd number of quads apart, so that lanes do not meet in a bank. */
+static bool can_use(int method, const struct plan *plan, const struct card *card)
+{
+    if (method == METHOD_TRUNCATED) return plan->lanes == 1 && plan->limbs <= MAX_TRUNCATED_LIMBS;
+    if (method == METHOD_TENSOR)
+        return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
+               card->architecture >= FIRST_TENSOR_ARCHITECTURE;
+    return true;
+}
+
+/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH and slice::multiply_part. */
 static int scratch_words(const struct plan *plan, enum family family)
 {
-    const int slices = 32 * (plan->limbs | 4);
-    return plan->staged || family >= FAMILY_QUOTIENT ? slices : 0;
+    const int width = plan->lanes * plan->limbs;
+    const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
+    const int sums = 2 * (width + 8 + (width + 8) / 32 * 4);
+    if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
+    return plan->access == ACCESS_STAGED || family >= FAMILY_QUOTIENT ? slices : 0;
+}
+
+static int choose_lanes(const struct demand *demand, const struct choice *choice, const struct card *card)
+{
+    int lanes = trial ? trial->lanes : forced_lanes;
+    if (lanes == 0) {
+        lanes = choice->lanes;
+        if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
+        while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&
+               demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
+            lanes *= 2;
+        if (forced_method == METHOD_TRUNCATED && limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS) lanes = 1;
+    }
+    while (limbs_per_lane(demand->bits, lanes) > MAX_LANE_LIMBS) lanes *= 2;
+    return lanes;
 }
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice *choice = fpi_tuning(demand->family);
-    while (choice->bits < demand->bits) choice++;
+    const struct choice *choice = trial ? trial : tables[demand->family];
+    while (!trial && choice->bits < demand->bits) choice++;
 
-    int lanes = forced_lanes;
-    if (lanes == 0) {
-        /* A short array leaves lanes idle, and wider groups put them to work. */
-        const size_t groups = (size_t)card->processors * LANES_TO_FILL_PROCESSOR;
-        lanes = choice->lanes;
-        while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 && demand->count <= groups / 4 / (size_t)lanes)
-            lanes *= 2;
-    }
-    while (limbs_per_lane(demand->bits, lanes) > MAX_LANE_LIMBS) lanes *= 2;
+    struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
+    plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
+    plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
+    if (demand->family == FAMILY_LINEAR || !can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
 
-    struct plan plan = {lanes,
-                        limbs_per_lane(demand->bits, lanes),
-                        (int)choice->method,
-                        choice->staged,
-                        choice->threads,
-                        choice->blocks,
-                        0};
-    if (lanes != choice->lanes) {
-        plan.staged = plan.limbs > 16;
-        plan.threads = 128;
-        plan.blocks = 1;
+    bool staged = plan.limbs > 16;
+    if (plan.lanes == choice->lanes && plan.method == (int)choice->method) {
+        staged = choice->staged;
+        plan.threads = choice->threads;
+        /* Other cards take the layout, but not a limit on registers that was found for this one. */
+        if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
-    if (plan.method == METHOD_TRUNCATED && (lanes > 1 || plan.limbs > 48)) plan.method = METHOD_EXACT;
-    plan.staged = plan.staged && demand->stageable;
-    plan.scratch = scratch_words(&plan, demand->family);
-    while (sizeof(uint32_t) * (size_t)(plan.scratch * plan.threads / 32) > card->shared_per_block && plan.threads > 32)
-        plan.threads /= 2;
+    plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
+    plan.scratch = scratch_words(&plan, demand->digits ? FAMILY_QUOTIENT : demand->family);
+    while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
     return plan;
+}
+
+size_t fpi_shared_bytes(const struct plan *plan)
+{
+    return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
 }

@@ -19,7 +19,7 @@ struct choice {
 
 struct plan {
     int lanes, limbs; /* a number's working width is lanes * limbs * 32 bits */
-    int method, staged, threads, blocks;
+    int method, access, threads, blocks;
     int scratch; /* words of shared memory for each warp */
 };
 
@@ -28,13 +28,19 @@ struct demand {
     enum family family; /* the costliest */
     fpa_prec_t bits;    /* the widest operand's */
     size_t count;
-    bool stageable; /* each real operand is one row with a small step */
+    enum access access; /* the last of these that the operands allow */
+    bool digits;        /* it divides by digits, whatever its family */
 };
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
-/* The table's rows for a family, by rising width. The last reaches FPA_PREC_MAX. */
-const struct choice *fpi_tuning(enum family family);
+/* The bytes of shared memory that a block takes. */
+size_t fpi_shared_bytes(const struct plan *plan);
+
+/* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
+void fpi_try_choice(const struct choice *choice);
+
+extern const char *const fpi_method_names[METHODS];
 
 fpa_status_t fpi_read_plan_settings(void);
 

@@ -6,15 +6,16 @@
 #include "gpu/gpu.h"
 
 static const char *const format_names[FORMATS] = {
-    [FORMAT_REAL] = "FORMAT_REAL",     [FORMAT_DOUBLE] = "FORMAT_DOUBLE", [FORMAT_FLOAT] = "FORMAT_FLOAT",
-    [FORMAT_UINT64] = "FORMAT_UINT64", [FORMAT_INT64] = "FORMAT_INT64",   [FORMAT_INT32] = "FORMAT_INT32",
+    [FORMAT_REAL] = "FORMAT_REAL",       [FORMAT_DOUBLE] = "FORMAT_DOUBLE", [FORMAT_FLOAT] = "FORMAT_FLOAT",
+    [FORMAT_UINT64] = "FORMAT_UINT64",   [FORMAT_INT64] = "FORMAT_INT64",   [FORMAT_INT32] = "FORMAT_INT32",
+    [FORMAT_INVERSE] = "FORMAT_INVERSE",
 };
 
 static void write_opening(FILE *f, const struct plan *plan, int operands)
 {
     (void)fprintf(f, "#include \"element.cuh\"\n\n");
-    (void)fprintf(f, "using W = Layout<%d, %d, method(%d), %s, %d>;\n\n", plan->lanes, plan->limbs, plan->method,
-                  plan->staged ? "true" : "false", plan->scratch);
+    (void)fprintf(f, "using W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes, plan->limbs,
+                  plan->method, plan->access, plan->scratch);
     (void)fprintf(f, "FPA_KERNEL(%d, %d, Launch<%d>)\n{\n", plan->threads, plan->blocks, operands);
     (void)fprintf(f, "    Element<W> e(launch.header, %d);\n    if (e.warp_is_idle()) return;\n", plan->threads);
 }
@@ -31,7 +32,8 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
     for (int k = 1; k <= operation->sources; k++)
         (void)fprintf(f, "    const auto in%d = e.fetch<%s>(launch.places[%d]);\n", k, format_names[recipe->formats[k]],
                       k);
-    for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, "    const Real<W> v%d = e.unpack(in%d);\n", k, k);
+    (void)fprintf(f, "    e.end_fetches();\n");
+    for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, "    const auto v%d = e.unpack(in%d);\n", k, k);
     (void)fprintf(f, "    e.store(launch.places[0], real::%s(e", operation->name);
     for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, ", v%d", k);
     (void)fprintf(f, ", Rounding{launch.header.prec, launch.header.mode}));\n    e.report(launch.header);\n}\n");
@@ -47,7 +49,7 @@ fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int a
     const struct card card = {.architecture = architecture, .processors = 1, .shared_per_block = 48 << 10};
     for (int code = 0; code < OPCODES; code++) {
         if (strcmp(fpi_operations[code].name, operation) != 0) continue;
-        const struct demand demand = {fpi_operations[code].family, prec, SIZE_MAX, true};
+        const struct demand demand = {fpi_operations[code].family, prec, SIZE_MAX, ACCESS_STAGED, false};
         return fpi_plain_source(&(struct recipe){.plan = fpi_plan(&demand, &card), .code = code}, source);
     }
     return FPI_FAIL(FPA_EINVAL, "there is no operation \"%s\"", operation);

@@ -17,6 +17,10 @@ struct FetchedReal {
     int ternary;
 };
 
+template <class W>
+struct FetchedInverse : FetchedReal<W> {
+};
+
 template <format Format>
 struct FetchedNumber {
     uint64_t bits;
@@ -39,7 +43,8 @@ public:
         groups = warp_first < launch.end ? uint32_t(lesser<uint64_t>(launch.end - warp_first, GROUPS)) : 0;
         row = 0;
         col = warp_first + lesser(warp_lane() / W::LANES, groups - 1);
-        if (!W::STAGED && launch.cols != 0) {
+        already_raised = *launch.flags;
+        if constexpr (W::ACCESS == ACCESS_GRID) {
             row = col / launch.cols;
             col -= row * launch.cols;
         }
@@ -54,6 +59,8 @@ public:
         if constexpr (Format == FORMAT_REAL) {
             const int64_t i = position(at);
             return FetchedReal<W>{fetch_words(at), at.headers[i], at.ternary ? at.ternary[i] : 0};
+        } else if constexpr (Format == FORMAT_INVERSE) {
+            return FetchedInverse<W>{fetch<FORMAT_REAL>(at)};
         } else if constexpr (Format == FORMAT_FLOAT) {
             return FetchedNumber<Format>{at.values ? static_cast<const uint32_t *>(at.values)[position(at)]
                                                    : at.constant};
@@ -63,17 +70,18 @@ public:
         }
     }
 
+    // Comes between fetching and unpacking, and keeps the compiler from moving a load past the wait for another.
+    static FPA_DEVICE void end_fetches() { ptx::sync_warp(); }
+
+    FPA_DEVICE Guarded<W> unpack(const FetchedInverse<W> &fetched) const
+    {
+        return {own_slice(fetched.words), fetched.header};
+    }
+
     FPA_DEVICE Real<W> unpack(const FetchedReal<W> &fetched) const
     {
-        Real<W> x = {fetched.words, int32_t(fetched.header) >> 1, fetched.header & 1, KIND_REGULAR, fetched.ternary};
-        if constexpr (W::STAGED) {
-            uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
-            FPA_UNROLL
-            for (int q = 0; q < QUADS; q++) ptx::store_quad(scratch + staged_word(q), quad_of(fetched.words, q));
-            ptx::sync_warp();
-            slice::load(x.significand, scratch + warp_lane() * slice::PITCH<W>);
-            ptx::sync_warp();
-        }
+        Real<W> x = {own_slice(fetched.words), int32_t(fetched.header) >> 1, fetched.header & 1, KIND_REGULAR,
+                     fetched.ternary};
         const uint32_t top = G::from_top(x.significand.top());
         if (x.exponent == EXPONENT_SPECIAL) {
             x.kind = lesser<uint32_t>(STORED_KIND(top), KIND_NAN);
@@ -105,6 +113,12 @@ public:
         if (at.ternary) at.ternary[position(at)] = int8_t(x.ternary);
     }
 
+    FPA_DEVICE void store(const place &at, const Guarded<W> &inverse) const
+    {
+        store_words(at, inverse.limbs);
+        if (is_live() && G::is_bottom()) at.headers[position(at)] = inverse.guard;
+    }
+
     template <class Number>
     FPA_DEVICE void store(const place &at, Number number) const
     {
@@ -115,7 +129,7 @@ public:
     FPA_DEVICE void report(const launch_header &launch) const
     {
         const uint32_t raised = is_live() ? flags | (tails != 0 ? INEXACT : 0) : 0;
-        if (raised != 0 && (raised & ~*launch.flags) != 0) ptx::atomic_or(launch.flags, raised);
+        if ((raised & ~already_raised) != 0) ptx::atomic_or(launch.flags, raised);
     }
 
 private:
@@ -147,13 +161,13 @@ private:
         return quad / QUADS * slice::PITCH<W> + quad % QUADS * 4;
     }
 
-    struct Access {
+    struct QuadAt {
         uint32_t *address;
         bool stored; // a narrower operand has no low quads
         bool live;
     };
 
-    FPA_DEVICE Access access(const place &at, int q) const
+    FPA_DEVICE QuadAt locate(const place &at, int q) const
     {
         constexpr int ALL = W::LANES * QUADS;
         const int quads = int(at.quads);
@@ -174,8 +188,21 @@ private:
         Slice<W> words;
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const Access from = access(at, q);
+            const QuadAt from = locate(at, q);
             set_quad(words, q, from.stored ? ptx::load_quad(from.address) : ptx::Quad{});
+        }
+        return words;
+    }
+
+    static FPA_DEVICE Slice<W> own_slice(Slice<W> words)
+    {
+        if constexpr (W::STAGED) {
+            uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
+            FPA_UNROLL
+            for (int q = 0; q < QUADS; q++) ptx::store_quad(scratch + staged_word(q), quad_of(words, q));
+            ptx::sync_warp();
+            slice::load(words, scratch + warp_lane() * slice::PITCH<W>);
+            ptx::sync_warp();
         }
         return words;
     }
@@ -184,6 +211,7 @@ private:
     {
         if constexpr (W::STAGED) {
             uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
+            if constexpr (W::LANES == 1) ptx::sync_warp(); // lone lanes use their scratch without one
             slice::store(scratch + warp_lane() * slice::PITCH<W>, words);
             ptx::sync_warp();
             FPA_UNROLL
@@ -192,7 +220,7 @@ private:
         }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const Access to = access(at, q);
+            const QuadAt to = locate(at, q);
             if (to.stored && to.live) ptx::store_quad(to.address, quad_of(words, q));
         }
     }
@@ -230,4 +258,5 @@ private:
     uint64_t warp_first; // element
     uint32_t groups;     // of the warp that have an element
     uint64_t row, col;
+    uint32_t already_raised;
 };

@@ -10,7 +10,7 @@
 #include "protocol.h"
 
 // A kernel's working width, and how it works.
-template <int Lanes, int Limbs, method Method = METHOD_EXACT, bool Staged = false, int Scratch = 0>
+template <int Lanes, int Limbs, method Method = METHOD_EXACT, access Access = ACCESS_ROW, int Scratch = 0>
 struct Layout {
     static_assert(Limbs >= 4 && Limbs % (Lanes == 1 ? 2 : 4) == 0, "a slice is whole quads, or pairs in one lane");
     static constexpr int LANES = Lanes;
@@ -18,7 +18,8 @@ struct Layout {
     static constexpr int WIDTH = Lanes * Limbs;
     static constexpr int BITS = 32 * WIDTH;
     static constexpr method METHOD = Method;
-    static constexpr bool STAGED = Staged;
+    static constexpr access ACCESS = Access;
+    static constexpr bool STAGED = Access == ACCESS_STAGED;
     static constexpr int SCRATCH = Scratch; // words of shared memory for each warp
 };
 

@@ -29,18 +29,31 @@ enum rare {
     RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
     RARE_ROOT_FIX = 1 << 14,
     RARE_EXACT_PRODUCT = 1 << 15, /* mul: a truncated product could not be rounded, and was redone in full */
-    RARE_SHORT_PRODUCT = 1 << 16  /* mul: trailing zeros decided whether a truncated product is exact */
+    RARE_SHORT_PRODUCT = 1 << 16, /* mul: trailing zeros decided whether a truncated product is exact */
+    RARE_EXACT_FMA = 1 << 17,     /* fma: the high half did not decide it, and the whole product was used */
+    RARE_EXACT_DIGITS = 1 << 18,  /* div, sqrt: an approximation could not be rounded, and was redone by digits */
+    RARE_SHORT_RESULT = 1 << 19   /* div, sqrt: trailing zeros showed that the result is exact */
 };
 
 /* How products are made, and quotients and roots with them. docs/algorithms.md describes each. */
 enum method {
     METHOD_EXACT,     /* every limb product, on the integer pipe; quotients and roots digit by digit */
     METHOD_TRUNCATED, /* the high half of them, in one lane */
+    METHOD_TENSOR,    /* on the tensor cores; quotients and roots by Newton's iteration */
     METHODS
 };
 
 /* How an operand's values are held. */
-enum format { FORMAT_REAL, FORMAT_DOUBLE, FORMAT_FLOAT, FORMAT_UINT64, FORMAT_INT64, FORMAT_INT32, FORMATS };
+enum format {
+    FORMAT_REAL,
+    FORMAT_DOUBLE,
+    FORMAT_FLOAT,
+    FORMAT_UINT64,
+    FORMAT_INT64,
+    FORMAT_INT32,
+    FORMAT_INVERSE, /* the inverse of a significand, with the limb under it in place of a header */
+    FORMATS
+};
 
 /* Where an operand's values are. That of row i and column j is number i * row_step + j * col_step in each plane. */
 struct place {
@@ -54,13 +67,20 @@ struct place {
     };
 };
 
-/* A staged kernel needs one row, and steps so small that a warp's words are within 2^31 of each other. */
+/* How a kernel reaches its arrays. */
+enum access {
+    ACCESS_GRID,  /* by row and column */
+    ACCESS_ROW,   /* there is one row */
+    ACCESS_STAGED /* and it passes through shared memory, so that long slices still make whole transactions */
+};
+
+/* Staging needs steps so small that a warp's words are within 2^31 of each other. */
 enum { MAX_STAGED_STEP = 1 << 14 };
 
 /* A kernel's parameter is this, and then a place for each operand. */
 struct launch_header {
     uint64_t first, end; /* the elements to compute, in row-major order */
-    uint64_t cols;       /* 0 if there is one row */
+    uint64_t cols;
     uint32_t *flags;
     int32_t prec, mode; /* of a plain call's result */
     uint32_t options;

@@ -21,97 +21,106 @@ FPA_DEVICE void classify_sum(Environment &env, Real<W> &sum, Real<W> &a, Real<W>
 
 // Moves a difference whose top limb is zero up by whole limbs. Returns by how many.
 template <class W>
-FPA_DEVICE uint32_t drop_zero_limbs(Slice<W> &x, uint32_t &guard)
+FPA_DEVICE uint32_t drop_zero_limbs(Guarded<W> &x)
 {
     using G = GroupOf<W>;
-    const uint32_t count = slice::leading_zero_limbs(x);
-    const uint32_t entering = G::from_bottom(guard);
+    const uint32_t count = slice::leading_zero_limbs(x.limbs);
+    const uint32_t entering = G::from_bottom(x.guard);
     if (count > 0) {
-        if (G::is_top()) x.top() = entering; // from there it comes round to just under the rest
-        guard = 0;
+        if (G::is_top()) x.limbs.top() = entering; // from there it comes round to just under the rest
+        x.guard = 0;
     }
-    slice::rotate_down(x, W::WIDTH - count);
+    slice::rotate_down(x.limbs, W::WIDTH - count);
     return count;
 }
 
-// a + b. Their exponents may be out of range, if they differ by under 2^32 - 1.
+// A sum, and how far it moved left in the end.
+template <class W>
+struct Sum : Unrounded<W> {
+    uint32_t shift;
+};
+
+// a + b, where the bottom lane's `a_under` is the limb under a, and the exponents differ by under 2^31.
 //
 // Both operands move right, the larger by one bit, so that the sum cannot overflow, the top bit of a difference is its
 // sign, and normalising is always a shift to the left. One guard limb holds all that a gap under 31 pushes out.
 // Past that the result loses at most two leading bits, so the guard's last bit can stand for all under it.
+// Bits of `a_under` that leave the guard are lost, unless a moves by a limb or more.
 template <class W>
-FPA_DEVICE Unrounded<W> sum(Environment &env, Real<W> a, Real<W> b, int mode)
+FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t a_under = 0)
 {
     using G = GroupOf<W>;
-    Unrounded<W> result;
+    Sum<W> result;
     Real<W> &r = result.head;
     r.kind = KIND_REGULAR;
     r.ternary = 0;
-    if ((a.kind | b.kind) != KIND_REGULAR) classify_sum(env, r, a, b, mode);
+    if ((a.kind | b.kind) != KIND_REGULAR) {
+        classify_sum(env, r, a, b, mode);
+        a_under = a.kind == KIND_REGULAR ? a_under : 0;
+    }
 
     const int32_t exponent = greater(a.exponent, b.exponent);
-    uint32_t a_shift = uint32_t(exponent) - uint32_t(a.exponent) + 1;
-    uint32_t b_shift = uint32_t(exponent) - uint32_t(b.exponent) + 1;
-    uint32_t far_bits = 0;
+    uint32_t a_shift = uint32_t(exponent - a.exponent) + 1;
+    uint32_t b_shift = uint32_t(exponent - b.exponent) + 1;
+    uint32_t b_bits = 0; // of b's guard, from under b
     if (G::somewhere((a_shift | b_shift) >= 32)) {
         env.flags |= (a_shift | b_shift) >= 32 ? RARE_FAR_ADDEND : 0;
-        const bool swap = a_shift > b_shift;
+        const bool swap = a_shift >= 32;
         const Slice<W> larger = slice::select(swap, b.significand, a.significand);
         b.significand = slice::select(swap, a.significand, b.significand);
         a.significand = larger;
         const uint32_t signs = swap ? a.negative ^ b.negative : 0;
         a.negative ^= signs;
         b.negative ^= signs;
-        b_shift = greater(a_shift, b_shift);
-        a_shift = 1;
+        b_shift = swap ? a_shift : b_shift;
+        a_shift = swap ? 1 : a_shift;
         const slice::Spill spill = slice::shift_right_limbs(b.significand, b_shift / 32);
-        far_bits = spill.limb >> b_shift % 32 | (spill.sticky || (spill.limb & ptx::low_mask(b_shift % 32)) != 0);
+        const uint32_t lost = (spill.limb & ptx::low_mask(b_shift % 32)) | (swap ? a_under : 0);
+        b_bits = spill.limb >> b_shift % 32 | (spill.sticky || lost != 0);
+        a_under = swap ? 0 : a_under;
     }
-    uint32_t a_guard = slice::shift_right(a.significand, a_shift);
-    uint32_t b_guard = slice::shift_right(b.significand, b_shift) | far_bits;
+    Guarded<W> x = {a.significand, a_under >> a_shift};
+    Guarded<W> y = {b.significand, b_bits};
+    x.guard |= slice::shift_right(x.limbs, a_shift);
+    y.guard |= slice::shift_right(y.limbs, b_shift);
 
     // A difference is the larger, plus the complement of the smaller, plus one.
-    const bool b_larger = G::any(G::is_top() && b.significand.top() > a.significand.top());
+    const bool b_larger = G::any(G::is_top() && y.limbs.top() > x.limbs.top());
     const uint32_t subtracts = a.negative ^ b.negative;
-    const uint32_t a_flip = b_larger ? 0 - subtracts : 0;
-    const uint32_t b_flip = b_larger ? 0 : 0 - subtracts;
     r.negative = b_larger ? b.negative : a.negative;
-    slice::flip(a.significand, a_flip);
-    slice::flip(b.significand, b_flip);
-    ptx::Chain chain(G::is_bottom() ? subtracts : 0);
-    uint32_t guard = chain.add(G::is_bottom() ? a_guard ^ a_flip : 0, G::is_bottom() ? b_guard ^ b_flip : 0);
-    r.significand = a.significand;
-    slice::ripple(r.significand, limbs::add(r.significand.limb, b.significand.limb, chain));
+    slice::flip(x, b_larger ? 0 - subtracts : 0);
+    slice::flip(y, b_larger ? 0 : 0 - subtracts);
+    slice::add(x, y, subtracts);
 
     // Equal top limbs leave a top limb of zero, or of all ones if b was the larger after all.
-    uint32_t top = G::from_top(r.significand.top());
-    r.exponent = exponent + 1;
+    uint32_t top = G::from_top(x.limbs.top());
+    result.shift = 0;
     if (G::somewhere(top == 0 || (top == ONES && subtracts))) {
         const uint32_t negate = top == ONES && subtracts ? 1 : 0;
-        slice::flip(r.significand, 0 - negate);
-        guard = negate ? 0 - guard : guard;
-        slice::add_word(r.significand, negate && guard == 0);
+        slice::flip(x, 0 - negate);
+        slice::add(x, {}, negate);
         r.negative ^= negate;
-        const uint32_t zero_limbs = drop_zero_limbs(r.significand, guard);
-        r.exponent -= 32 * int32_t(zero_limbs);
-        top = G::from_top(r.significand.top());
+        result.shift = 32 * drop_zero_limbs(x);
+        top = G::from_top(x.limbs.top());
         if (r.kind == KIND_REGULAR) {
-            env.flags |= (negate ? RARE_NEGATED_DIFFERENCE : 0) | (zero_limbs ? RARE_CANCELLATION : 0);
+            env.flags |= (negate ? RARE_NEGATED_DIFFERENCE : 0) | (result.shift ? RARE_CANCELLATION : 0);
             if (top == 0) r.negative = mode == DOWNWARD;
             if (top == 0) r.kind = KIND_ZERO;
         }
     }
-    const uint32_t zeros = uint32_t(ptx::leading_zeros(top | 1));
-    slice::shift_left(r.significand, zeros, guard);
-    r.exponent -= int32_t(zeros);
-    result.tail = guard << zeros;
+    const uint32_t zeros = uint32_t(ptx::leading_zeros(top));
+    slice::shift_left(x.limbs, zeros, x.guard);
+    result.shift += zeros;
+    result.tail = ptx::funnel_left(0, x.guard, zeros);
+    r.significand = x.limbs;
+    r.exponent = exponent + 1 - int32_t(result.shift);
     return result;
 }
 
 template <class W>
 FPA_DEVICE Real<W> add(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    return round(env, sum(env, a, b, to.mode), to);
+    return round<W>(env, sum(env, a, b, to.mode), to);
 }
 
 template <class W>

@@ -13,6 +13,13 @@ struct Slice {
     FPA_DEVICE uint32_t top() const { return limb[W::LIMBS - 1]; }
 };
 
+// A number, and in the bottom lane the limb under it.
+template <class W>
+struct Guarded {
+    Slice<W> limbs;
+    uint32_t guard;
+};
+
 template <class W>
 using GroupOf = Group<W::LANES>;
 
@@ -49,6 +56,13 @@ FPA_DEVICE void flip(Slice<W> &x, uint32_t bits)
 }
 
 template <class W>
+FPA_DEVICE void flip(Guarded<W> &x, uint32_t bits)
+{
+    flip(x.limbs, bits);
+    x.guard ^= bits;
+}
+
+template <class W>
 FPA_DEVICE bool is_zero(const Slice<W> &x)
 {
     return !GroupOf<W>::any(limbs::any_bits(x.limb) != 0);
@@ -69,6 +83,16 @@ template <class W>
 FPA_DEVICE uint32_t add(Slice<W> &x, const Slice<W> &y)
 {
     return ripple(x, limbs::add(x.limb, y.limb));
+}
+
+// x += y + carry, with their guards.
+template <class W>
+FPA_DEVICE void add(Guarded<W> &x, const Guarded<W> &y, uint32_t carry = 0)
+{
+    const uint32_t bottom = GroupOf<W>::is_bottom() ? ONES : 0;
+    ptx::Chain chain(carry & bottom);
+    x.guard = chain.add(x.guard & bottom, y.guard & bottom);
+    ripple(x.limbs, limbs::add(x.limbs.limb, y.limbs.limb, chain));
 }
 
 // x += the bottom lane's word. Returns the carry out.
@@ -115,6 +139,18 @@ FPA_DEVICE void rotate_down(Slice<W> &x, uint32_t count)
     limbs::rotate_down(x.limb, within);
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++) x.limb[i] = GroupOf<W>::from(source + (i + within >= W::LIMBS), x.limb[i]);
+}
+
+// Shifts left by whole limbs, from 1 to WIDTH, with the bottom lane's `under` as the limb under the number.
+template <class W>
+FPA_DEVICE void shift_left_limbs(Slice<W> &x, int count, uint32_t under)
+{
+    const uint32_t entering = GroupOf<W>::from_bottom(under);
+    const int staying = W::WIDTH - count - offset<W>();
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) x.limb[i] = i < staying ? x.limb[i] : 0;
+    if (GroupOf<W>::is_top()) x.top() = entering; // from there it comes round to just under the rest
+    rotate_down(x, W::WIDTH - count);
 }
 
 // What a shift pushed out: its highest limb, and whether any bit under that was set.

@@ -1,7 +1,7 @@
-// The exact product of two numbers on the integer pipe, for every layout.
+// Products of two numbers, whole or in part, by the method of their layout.
 #pragma once
 
-#include "slice.cuh"
+#include "slice_tensor.cuh"
 
 template <class W>
 struct Product {
@@ -10,6 +10,8 @@ struct Product {
 
 namespace slice {
 
+// The exact product on the integer pipe, for every layout.
+//
 // Shift and add: each row adds a times the lowest limb of `low`, which starts as b, and moves everything down a limb.
 //
 // Between rows a lane keeps two words that belong to its neighbours: `spare`, its carry, and `arrived`, the limb that
@@ -49,6 +51,90 @@ FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
         ripple(p.high, limbs::add_words(p.high.limb, G::from_below(chain.finish(spare))));
     }
     return p;
+}
+
+// The first column of limb products that one lane's truncated product takes. The shortest numbers take them all.
+template <class W>
+constexpr int FIRST_COLUMN = W::LIMBS == 4 ? 0 : W::LIMBS - 2;
+
+// The true guard of a high half is from multiply_high's to this much above it. If this is 0, the guard's last bit
+// also says whether anything under it is set.
+template <class W>
+constexpr uint32_t HIGH_HALF_ERROR = W::METHOD == METHOD_TENSOR                            ? 2
+                                     : W::METHOD == METHOD_TRUNCATED &&FIRST_COLUMN<W> > 0 ? FIRST_COLUMN<W> + 1
+                                                                                           : 0;
+
+template <class W>
+FPA_DEVICE Guarded<W> high_half_of(Product<W> p)
+{
+    using G = GroupOf<W>;
+    const uint32_t guard = G::from_top(p.low.top());
+    if (G::is_top()) p.low.top() = 0;
+    return {p.high, guard | !is_zero(p.low)};
+}
+
+// One lane's sum of the limb products from column First up, where `low` keeps its place.
+template <int First, bool Square, class W>
+FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
+{
+    constexpr int N = W::LIMBS;
+    uint32_t product[2 * N - First];
+    if constexpr (Square)
+        limbs::square<First>(product, a.limb);
+    else
+        limbs::multiply<First>(product, a.limb, b.limb);
+    Product<W> p = {};
+    FPA_UNROLL
+    for (int i = First; i < 2 * N; i++) (i < N ? p.low : p.high).limb[i % N] = product[i - First];
+    return p;
+}
+
+// The high half of a * b, from below. `Square` promises that they are equal.
+template <bool Square = false, class W>
+FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
+{
+    constexpr int N = W::WIDTH;
+    if constexpr (W::METHOD == METHOD_TENSOR) {
+        return multiply_part<N, N, N - 8, N + 8, -8>(a, b);
+    } else if constexpr (W::METHOD == METHOD_TRUNCATED) {
+        const Product<W> p = multiply_by_columns<FIRST_COLUMN<W>, Square>(a, b);
+        return FIRST_COLUMN<W> == 0 ? high_half_of(p) : Guarded<W>{p.high, p.low.top()};
+    } else {
+        return high_half_of(multiply_by_rows(a, b));
+    }
+}
+
+template <class W>
+FPA_DEVICE Slice<W> multiply_low(const Slice<W> &a, const Slice<W> &b)
+{
+    if constexpr (W::METHOD == METHOD_TENSOR)
+        return multiply_part<W::WIDTH, W::WIDTH, 0, W::WIDTH, 0>(a, b).limbs;
+    else
+        return multiply_by_rows(a, b).low;
+}
+
+// The whole of a * b, given its `high` half from multiply_high. A guard that is over the true one had yet to carry.
+template <class W>
+FPA_DEVICE Product<W> complete_product(const Guarded<W> &high, const Slice<W> &a, const Slice<W> &b)
+{
+    if constexpr (W::METHOD == METHOD_TENSOR) {
+        Product<W> p = {high.limbs, multiply_low(a, b)};
+        add_word(p.high, high.guard > GroupOf<W>::from_top(p.low.top()));
+        return p;
+    } else {
+        return multiply_by_rows(a, b);
+    }
+}
+
+template <class W>
+FPA_DEVICE Product<W> multiply(const Slice<W> &a, const Slice<W> &b)
+{
+    if constexpr (W::METHOD == METHOD_TENSOR)
+        return complete_product(multiply_high(a, b), a, b);
+    else if constexpr (W::METHOD == METHOD_TRUNCATED && W::LIMBS <= 16)
+        return multiply_by_columns<0, false>(a, b);
+    else
+        return multiply_by_rows(a, b);
 }
 
 } // namespace slice

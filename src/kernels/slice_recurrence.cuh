@@ -198,7 +198,9 @@ private:
 constexpr double SLIGHTLY_LESS = 1 - 0x1p-50;
 
 // (a + next / B) B^WIDTH / d, for a < d, where d has its top bit set and `next` is the bottom lane's.
-template <class W>
+// With `Roughly` it stops after `Count` digits, short by under 2 in the last. If that is all of them, the tail is a
+// further digit.
+template <class W, bool Roughly = false, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<W> &d)
 {
     using G = GroupOf<W>;
@@ -210,7 +212,7 @@ FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<
     q.rare = 0;
 
 #pragma unroll(UNROLLS <W> ? W::WIDTH : 2)
-    for (int position = W::WIDTH - 1; position >= 0; position--) {
+    for (int position = W::WIDTH - 1; position >= W::WIDTH - Count; position--) {
         uint64_t digit = remainder.estimate();
         if (G::somewhere(G::is_top() && digit >> 32 != 0)) {
             const bool carries = G::from_top(uint32_t(digit >> 32)) != 0;
@@ -225,6 +227,13 @@ FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<
     }
 
     digits.read(q.head);
+    if constexpr (Roughly) {
+        const uint64_t word =
+            join(G::from_top(uint32_t(remainder.estimate() >> 32)), G::from_top(uint32_t(remainder.estimate())));
+        q.tail = uint32_t(word);
+        if (Count == W::WIDTH) add_word(q.head, uint32_t(word >> 32));
+        return q;
+    }
     q.tail = remainder.likely_tail();
     if (G::somewhere(q.tail == 0)) {
         remainder.settle();
@@ -256,7 +265,8 @@ FPA_DEVICE RootStart start_root(uint32_t high, uint32_t middle, uint32_t low)
 //
 // With S the root so far, the next digit q subtracts q (2 S + q). So the digits are kept doubled, the leading bit is
 // the remainder's Lead, and a digit is doubled only after its own row.
-template <class W>
+// With a `Count` under WIDTH it stops after that many digits, short by under 2 in the last, and gives no tail.
+template <class W, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 {
     using G = GroupOf<W>;
@@ -286,7 +296,7 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
     digits.read(doubled);
 
 #pragma unroll(UNROLLS <W> ? W::WIDTH : 2)
-    for (int position = W::WIDTH - 3; position >= 0; position--) {
+    for (int position = W::WIDTH - 3; position >= W::WIDTH - Count; position--) {
         uint64_t digit = remainder.estimate();
         if (G::somewhere(G::is_top() && digit >> 32 != 0)) { // (S + 1)^2 = S^2 + (2 S + 1)
             const bool carries = G::from_top(uint32_t(digit >> 32)) != 0;
@@ -307,7 +317,7 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 
     digits.read(doubled);
     s.tail = remainder.likely_tail();
-    if (G::somewhere(s.tail == 0)) {
+    if (Count == W::WIDTH && G::somewhere(s.tail == 0)) {
         remainder.settle();
         doubled.limb[0] |= G::is_bottom();
         const bool short_by_one = remainder.reduce_if_able(doubled);
