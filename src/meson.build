@@ -37,6 +37,7 @@ sources = files(
   'core/transfer.c',
   'cpu/backend.c',
   'cpu/evaluate.c',
+  'cpu/root.c',
   'cpu/round.c',
   'cpu/run.c',
   'cpu/value.c',

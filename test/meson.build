@@ -2,6 +2,7 @@
 test_deps = [fpa_internal_dep, check]
 test_support = static_library('test_support',
   'support/batch.c',
+  'support/exact_root.c',
   'support/families.c',
   'support/families_product.c',
   'support/families_quotient.c',

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cpu/root.h"
+
 typedef const struct value *const *sources;
 
 /* Gives r a kind from a table. Returns whether it is special, and so complete. */
@@ -76,8 +78,7 @@ static int divide(struct value *r, const void *arguments, mpfr_rnd_t mode)
 static int square_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     const struct value *x = *(sources)arguments;
-    return decided(r, root_kinds[fpi_negative(x)][x->kind], fpi_negative(x)) ? 0
-                                                                             : mpfr_sqrt(r->number, x->number, mode);
+    return decided(r, root_kinds[fpi_negative(x)][x->kind], fpi_negative(x)) ? 0 : fpi_sqrt(r->number, x->number, mode);
 }
 
 /* The exact a * b, in limbs that are twice FPA_PREC_MAX. Its kind is the table's. */
@@ -176,7 +177,7 @@ static const struct {
     [OP_MUL] = {multiply, .twin.binary = mpfr_mul},
     [OP_SQR] = {square, .twin.unary = mpfr_sqr},
     [OP_DIV] = {divide, .twin.binary = mpfr_div},
-    [OP_SQRT] = {square_root, .twin.unary = mpfr_sqrt},
+    [OP_SQRT] = {square_root, .twin.unary = fpi_sqrt},
     [OP_FMA] = {.rounded = multiply_add},
     [OP_FMS] = {.rounded = multiply_subtract},
     [OP_CMP] = {.exact = compare},

@@ -44,6 +44,7 @@ FPA_DEVICE Guarded<W> multiply_part(const Slice<W> &a, const Slice<W> &b)
     using G = GroupOf<W>;
     using A = Spaced<W, NA, tensor::A_MARGIN>;
     using B = Spaced<W, NB, tensor::B_MARGIN>;
+    constexpr bool ONE_OF_MANY = NB < W::WIDTH; // as in Newton's iteration
     constexpr int PLANE = tensor::spread(Count);
     uint32_t *a_limbs = warp_scratch<W, A::WORDS + B::WORDS + 2 * PLANE * A::GROUPS>();
     uint32_t *b_limbs = a_limbs + A::WORDS;
@@ -55,8 +56,8 @@ FPA_DEVICE Guarded<W> multiply_part(const Slice<W> &a, const Slice<W> &b)
     ptx::sync_warp();
     FPA_ROLLED
     for (int group = 0; group < A::GROUPS; group++)
-        tensor::Convolution<NA, NB, First, Count, Raised>::run(lows + group * PLANE, highs + group * PLANE,
-                                                               a_limbs + A::start(group), b_limbs + B::start(group));
+        tensor::Convolution<NA, NB, First, Count, Raised, ONE_OF_MANY>::run(
+            lows + group * PLANE, highs + group * PLANE, a_limbs + A::start(group), b_limbs + B::start(group));
     ptx::sync_warp();
 
     lows += warp_lane() / W::LANES * PLANE;

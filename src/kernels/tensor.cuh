@@ -47,15 +47,16 @@ FPA_DEVICE Toeplitz load_toeplitz(const uint32_t *word)
 }
 
 // The sums of byte products that start in limbs First to First + Count - 1 of a product of NA by NB limbs.
-// All four are multiples of 8. With `Raised`, 2^24 is added to the lowest.
-template <int NA, int NB, int First, int Count, bool Raised>
+// All four are multiples of 8. With `Raised`, 2^24 is added to the lowest. `Compact` spares the compiler's time.
+template <int NA, int NB, int First, int Count, bool Raised, bool Compact>
 class Convolution {
     static_assert((NA | NB | First | Count) % 8 == 0 && First >= 0 && First + Count <= NA + NB, "whole blocks");
     static constexpr int TILES = (Count + 63) / 64;
     static constexpr int BATCHES = (TILES + 5) / 6; // a tile takes 8 registers
     static constexpr int BATCH = (TILES + BATCHES - 1) / BATCHES;
     static constexpr int STRIDES = NB / 64 + 1;
-    static constexpr int PHASES_AT_ONCE = TILES * STRIDES <= 25 ? 8 : 1;
+    static constexpr int PHASES_AT_ONCE = !Compact && TILES * STRIDES <= 25 ? 8 : 1;
+    static constexpr int PHASES = NB < 64 ? NB / 8 + 1 : 8;
 
 public:
     // Sum i is low[spread(i)] + 2^32 high[spread(i)], and is under 2^54.
@@ -96,7 +97,7 @@ private:
     static FPA_DEVICE void accumulate(uint32_t (&tiles)[BATCH][2][4], int lowest, const uint32_t *a, const uint32_t *b)
     {
 #pragma unroll PHASES_AT_ONCE
-        for (int phase = 0; phase < 8; phase++) {
+        for (int phase = 0; phase < PHASES; phase++) {
             FPA_UNROLL
             for (int stride = 0; stride < STRIDES; stride++) {
                 const int s = 8 * stride + phase;

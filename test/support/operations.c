@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/protocol.h"
+#include "support/exact_root.h"
 #include "support/families.h"
 #include "support/oracle.h"
 
@@ -120,7 +121,7 @@ const struct operation operations[] = {
      .families = {COPY_FAMILIES}},
     {.name = "sqr", .unary = {fpa_sqr, mpfr_sqr}, .with_tiny = tiny_stays, .solve = solve_square, .vary = vary_copy,
      .families = {ANY_FAMILIES, overflow_families, underflow_families, square_families}, .quadratic = true},
-    {.name = "sqrt", .unary = {fpa_sqrt, mpfr_sqrt}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
+    {.name = "sqrt", .unary = {fpa_sqrt, exact_root}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
      .families = {ANY_FAMILIES, breakpoint_families, root_families}, .quadratic = true,
      .rare = RARE_ROOT_CARRY | RARE_ROOT_FIX},
     {.name = "add", .binary = {fpa_add, mpfr_add}, .with_tiny = tiny_sum, .solve = solve_sum, .vary = vary_sum,

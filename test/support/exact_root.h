@@ -1,0 +1,10 @@
+#ifndef FPA_TEST_EXACT_ROOT_H
+#define FPA_TEST_EXACT_ROOT_H
+
+#include <mpfr.h>
+
+/* What mpfr_sqrt is defined to give, from an integer root and its remainder. With GMP 6.2.1, mpfr_sqrt itself
+ * misrounds some roots that are very near a breakpoint. */
+int exact_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode);
+
+#endif
