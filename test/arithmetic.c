@@ -24,6 +24,23 @@ static void try_modes_and_shapes(const struct operation *operation, struct layou
     }
 }
 
+static bool has_fallback(const struct operation *operation, struct layout layout)
+{
+    return on_gpu() && operation->quadratic && (layout.method != BY_EXACT || source_count(operation) == 3);
+}
+
+/* The guard is nearest to the rounding position at the full width. */
+static void try_lone_cases(const struct operation *operation, struct layout layout)
+{
+    for (size_t round = 0; round < by_effort(1, 2 * (size_t)MODES); round++) {
+        const enum shape_kind kind = round / MODES % 2 ? (enum shape_kind)random_below(SHAPE_KINDS) : FULL_WIDTH;
+        const struct shape shape = random_shape(operation, layout, kind);
+        struct batch batch = mixed_batch(operation, layout, shape, lone_case_count(operation, layout));
+        run_trial(&batch, (struct trial){.mode = modes[round % MODES], .copies = groups_per_warp(layout)});
+        free_batch(&batch);
+    }
+}
+
 static void try_aliases_and_scalars(const struct operation *operation, struct layout layout)
 {
     const int sources = source_count(operation);
@@ -61,10 +78,12 @@ START_TEST(hard_cases_in_every_layout)
 {
     for (size_t n = 0; nth_layout(n); n++) {
         for (size_t i = 0; in_shard(n) && i < operation_count; i++) {
+            if (!is_tested_in(&operations[i], *nth_layout(n))) continue;
             start_job(&operations[i], *nth_layout(n), 0);
             try_modes_and_shapes(&operations[i], *nth_layout(n));
             for (size_t round = 0; round < by_effort(1, 1); round++)
                 try_aliases_and_scalars(&operations[i], *nth_layout(n));
+            if (has_fallback(&operations[i], *nth_layout(n))) try_lone_cases(&operations[i], *nth_layout(n));
             try_variants(&operations[i], *nth_layout(n));
         }
     }

@@ -59,7 +59,7 @@ START_TEST(neg_rounds_to_nearest)
 {
     const struct operation *copy = find_operation("set");
     const struct shape shape = {.result = 53, .sources = {128}};
-    struct batch batch = family_batch(copy, &breakpoint_families[0], (struct layout){0, 128}, shape, 50);
+    struct batch batch = family_batch(copy, &breakpoint_families[0], (struct layout){0, 128, ANY_METHOD}, shape, 50);
     fpa_t x;
     upload(x, batch.sources[0], batch.count, 128);
     struct import import;
@@ -75,7 +75,8 @@ END_TEST
 /* Wide layouts come before narrow ones. */
 START_TEST(lengths_around_warps_and_blocks)
 {
-    static const struct layout layouts[] = {{32, 4096}, {4, 512}, {1, 384}, {0, 128}};
+    static const struct layout layouts[] = {
+        {32, 4096, ANY_METHOD}, {4, 512, ANY_METHOD}, {1, 384, ANY_METHOD}, {0, 128, ANY_METHOD}};
     const struct operation *add = find_operation("add");
     for (size_t n = 0; n < LENGTH(layouts); n++) {
         start_job(add, layouts[n], 5);
@@ -139,7 +140,7 @@ static void try_indices(size_t count, fpa_prec_t prec)
 START_TEST(longer_than_a_staging_buffer)
 {
     const struct operation *add = find_operation("add");
-    const struct layout layout = {32, 8192};
+    const struct layout layout = {32, 8192, ANY_METHOD};
     start_job(add, layout, 6);
     struct batch batch = mixed_batch(add, layout, equal_shape(layout.width), 40009);
     run_trial(&batch, (struct trial){.mode = FPA_RNDN});

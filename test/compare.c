@@ -3,7 +3,8 @@
 
 #include "support/plan.h"
 
-static const struct layout layouts[] = {{0, 128}, {1, 384}, {2, 256}, {4, 1024}, {16, 2048}, {32, 8192}};
+static const struct layout layouts[] = {{0, 128, ANY_METHOD},  {1, 384, ANY_METHOD},   {2, 256, ANY_METHOD},
+                                        {4, 1024, ANY_METHOD}, {16, 2048, ANY_METHOD}, {32, 8192, ANY_METHOD}};
 
 enum { UNWRITTEN = 99 };
 

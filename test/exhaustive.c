@@ -6,7 +6,7 @@
 static struct batch every_case(const struct operation *operation, long bits)
 {
     const size_t significands = (size_t)1 << (bits - 1);
-    const long widest_gap = bits + 3;
+    const long widest_gap = (source_count(operation) == 3 ? 2 * bits : bits) + 3;
     const size_t per_source = 2 * significands;
     size_t count = 2 * (size_t)widest_gap + 1;
     for (int i = 0; i < source_count(operation); i++) count *= per_source;
@@ -26,9 +26,10 @@ static struct batch every_case(const struct operation *operation, long bits)
 
 START_TEST(every_small_case)
 {
-    const long bits = settings.effort ? 6 : 2;
     for (size_t i = 0; i < operation_count; i++) {
         if (!in_shard(i)) continue;
+        const long most_bits = source_count(&operations[i]) == 3 ? 3 : 6;
+        const long bits = settings.effort ? most_bits : 2;
         struct batch batch = every_case(&operations[i], bits);
         for (batch.shape.result = 1; batch.shape.result <= bits; batch.shape.result++)
             for (int mode = 0; mode < MODES; mode++) run_trial(&batch, (struct trial){.mode = modes[mode]});

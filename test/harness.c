@@ -5,7 +5,7 @@
 #include "support/plan.h"
 
 enum { WIDTH = 512, EXACT_BITS = 8 * WIDTH, CASES = 600, SHARE = 100 };
-static const struct layout layout = {4, WIDTH};
+static const struct layout layout = {4, WIDTH, ANY_METHOD};
 
 static bool overflows(mpfr_srcptr x, fpa_prec_t prec, mpfr_rnd_t mode)
 {

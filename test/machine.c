@@ -8,8 +8,10 @@
 
 enum { COUNT = 300 };
 
-static const struct layout layouts[] = {{0, 1},  {0, 2},  {0, 23},  {0, 24}, {0, 32},  {0, 52},    {0, 53},  {0, 63},
-                                        {0, 64}, {0, 65}, {0, 128}, {4, 24}, {32, 40}, {32, 4096}, {0, 1100}};
+static const struct layout layouts[] = {
+    {0, 1, ANY_METHOD},   {0, 2, ANY_METHOD},  {0, 23, ANY_METHOD},  {0, 24, ANY_METHOD},    {0, 32, ANY_METHOD},
+    {0, 52, ANY_METHOD},  {0, 53, ANY_METHOD}, {0, 63, ANY_METHOD},  {0, 64, ANY_METHOD},    {0, 65, ANY_METHOD},
+    {0, 128, ANY_METHOD}, {4, 24, ANY_METHOD}, {32, 40, ANY_METHOD}, {32, 4096, ANY_METHOD}, {0, 1100, ANY_METHOD}};
 
 /* The limits of each type come first. The rest have any length, and half are at or next to a breakpoint. */
 static uint64_t some_integer(size_t index, fpa_prec_t prec)

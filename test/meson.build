@@ -4,6 +4,7 @@ test_support = static_library('test_support',
   'support/batch.c',
   'support/exact_root.c',
   'support/families.c',
+  'support/families_fused.c',
   'support/families_product.c',
   'support/families_quotient.c',
   'support/families_sum.c',
@@ -39,16 +40,18 @@ test_timeout = 1800
 
 # Each program with its count of shards on each back end, the longest first. A shard is a process with part of the work.
 sharded_tests = [
-  ['arithmetic', {'cpu': 2, 'emulator': 15, 'cuda': 24}],
-  ['arrays',     {'cpu': 1, 'emulator': 2, 'cuda': 2}],
-  ['special',    {'cpu': 1, 'emulator': 3, 'cuda': 3}],
-  ['machine',    {'cpu': 1, 'emulator': 4, 'cuda': 4}],
-  ['transfer',   {'cpu': 1, 'emulator': 2, 'cuda': 2}],
-  ['exhaustive', {'cpu': 1, 'emulator': 3, 'cuda': 3}],
-  ['compare',    {'cpu': 1, 'emulator': 2, 'cuda': 2}],
-  ['runtime',    {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['bad_input',  {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['rare',       {'cpu': 0, 'emulator': 1, 'cuda': 1}],
+  ['arithmetic',     {'cpu': 2, 'emulator': 20, 'cuda': 24}],
+  ['long_arrays',    {'cpu': 0, 'emulator': 1, 'cuda': 13}],
+  ['scalar_divisor', {'cpu': 0, 'emulator': 3, 'cuda': 6}],
+  ['arrays',         {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['special',        {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['machine',        {'cpu': 1, 'emulator': 4, 'cuda': 4}],
+  ['transfer',       {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['exhaustive',     {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['compare',        {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['runtime',        {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['bad_input',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['rare',           {'cpu': 0, 'emulator': 2, 'cuda': 4}],
 ]
 foreach entry : sharded_tests
   program = executable(entry[0], entry[0] + '.c', dependencies: suite_dep)

@@ -114,11 +114,15 @@ static void read_cell(struct outcome *cell, const char *text)
 
 static struct batch table_batch(const struct operation *operation, fpa_prec_t prec)
 {
-    const bool unary = source_count(operation) == 1;
+    const int last = source_count(operation) - 1;
+    const bool unary = last == 0;
     struct batch batch = new_batch(operation, equal_shape(prec), unary ? SIDE : SIDE * SIDE);
     for (size_t i = 0; i < batch.count; i++) {
         read_cell(&(struct outcome){.value = batch.sources[0][i]}, row_values[unary ? i : i / SIDE]);
-        if (!unary) read_cell(&(struct outcome){.value = batch.sources[1][i]}, column_values[i % SIDE]);
+        if (!unary) read_cell(&(struct outcome){.value = batch.sources[last][i]}, column_values[i % SIDE]);
+        if (last < 2) continue;
+        mpfr_set_ui(batch.sources[1][i], 1, MPFR_RNDN);
+        if (random_coin()) mpfr_swap(batch.sources[0][i], batch.sources[1][i]);
     }
     return batch;
 }
@@ -144,14 +148,24 @@ static void compare_oracle_with_table(const struct batch *batch, const char *cel
     free_values(values, 2);
 }
 
+/* With a factor of 1, fma has the table of add, and fms that of sub. */
+static const char *cells_of(const char *name)
+{
+    if (strcmp(name, "fma") == 0) name = "add";
+    if (strcmp(name, "fms") == 0) name = "sub";
+    for (size_t n = 0; n < LENGTH(tables); n++)
+        if (strcmp(tables[n].operation, name) == 0) return tables[n].cells;
+    fail_at(__FILE__, __LINE__, "%s has no table", name);
+}
+
 START_TEST(every_cell)
 {
-    for (size_t n = 0; n < LENGTH(tables); n++) {
+    for (size_t n = 0; n < operation_count; n++) {
         if (!in_shard(n)) continue;
-        struct batch batch = table_batch(find_operation(tables[n].operation), 128);
+        struct batch batch = table_batch(&operations[n], 128);
         for (unsigned options = 0; options < OPTION_SETS; options++) {
             for (int mode = 0; mode < MODES; mode++) {
-                compare_oracle_with_table(&batch, tables[n].cells, modes[mode], options);
+                compare_oracle_with_table(&batch, cells_of(operations[n].name), modes[mode], options);
                 run_trial(&batch, (struct trial){.mode = modes[mode], .options = options});
             }
             const enum split split = settings.effort ? ONE_BY_ONE : BY_FLAGS;
@@ -202,9 +216,12 @@ static void try_landmarks(const struct operation *operation, struct layout layou
 
 START_TEST(special_values_cross_the_ends_of_the_range)
 {
-    static const struct layout layouts[] = {{0, 128}, {4, 512}, {32, 4096}};
-    for (size_t i = 0; i < operation_count; i++)
-        for (size_t n = 0; in_shard(i) && n < LENGTH(layouts); n++) try_landmarks(&operations[i], layouts[n]);
+    static const struct layout layouts[] = {{0, 128, ANY_METHOD}, {4, 512, BY_EXACT}, {32, 4096, BY_EXACT}};
+    for (size_t i = 0; i < operation_count; i++) {
+        /* Three sources make too many cases for the emulator's wider groups. */
+        const size_t count = source_count(&operations[i]) == 3 && settings.backend == ON_EMULATOR ? 1 : LENGTH(layouts);
+        for (size_t n = 0; in_shard(i) && n < count; n++) try_landmarks(&operations[i], layouts[n]);
+    }
 }
 END_TEST
 

@@ -4,6 +4,13 @@
 
 enum { QUAD_BITS = 128, MOST_LANE_BITS = 64 * 32 };
 
+int least_lanes(struct layout layout)
+{
+    int lanes = layout.lanes ? layout.lanes : 1;
+    while (lanes * MOST_LANE_BITS < layout.width) lanes *= 2;
+    return lanes;
+}
+
 /* The library's choice is not known here, so a guess gives the families some boundaries. */
 static long lanes_of(struct layout layout)
 {
@@ -126,6 +133,24 @@ struct batch mixed_batch(const struct operation *operation, struct layout layout
         const struct family *family = nth_family(operation, random_below(families));
         draw.variant = random_below(variant_count(family, &draw));
         draw_case(&draw, family, &batch, i);
+    }
+    end_draw(&draw);
+    return batch;
+}
+
+struct batch divisor_batch(struct layout layout, struct shape shape, mpfr_srcptr divisor, size_t count)
+{
+    struct batch batch = mixed_batch(find_operation("div"), layout, shape, count);
+    struct draw draw;
+    start_draw(&draw, &batch, layout);
+    for (size_t i = 0; i < count; i++) {
+        for (int j = 0; j < 2; j++) draw.sources[j] = batch.sources[j][i];
+        mpfr_set(draw.sources[1], divisor, MPFR_RNDZ);
+        if (!mpfr_regular_p(divisor) || is_tiny(divisor) || random_below(4) == 0) continue;
+        set_hard_dividend(&draw);
+        mpfr_set_exp(draw.sources[0], random_between(-100, 100));
+        mpfr_setsign(draw.sources[0], draw.sources[0], random_coin(), MPFR_RNDN);
+        batch.families[i] = "hard for its divisor";
     }
     end_draw(&draw);
     return batch;

@@ -4,10 +4,12 @@
 
 #include "support/families.h"
 
-/* The widest operand and the group size, which together choose a kernel. Lanes of 0 are the library's choice. */
+/* The widest operand, the group size and the method, which together choose a kernel. Lanes of 0 are the library's
+ * choice. */
 struct layout {
     int lanes;
     fpa_prec_t width;
+    enum forced_method method;
 };
 
 struct shape {
@@ -24,6 +26,9 @@ struct batch {
 };
 
 enum shape_kind { FULL_WIDTH, EQUAL, NARROW_RESULT, WIDE_RESULT, INDEPENDENT, SHAPE_KINDS };
+
+/* The kernel has at least this many lanes, whatever the library chooses. */
+int least_lanes(struct layout layout);
 
 struct shape equal_shape(fpa_prec_t prec);
 
@@ -43,5 +48,8 @@ struct batch mixed_batch(const struct operation *operation, struct layout layout
 /* One family alone: every variant if it has at most `limit`, else `limit` random ones. */
 struct batch family_batch(const struct operation *operation, const struct family *family, struct layout layout,
                           struct shape shape, size_t limit);
+
+/* Quotients that are hard for one divisor, which every case has. */
+struct batch divisor_batch(struct layout layout, struct shape shape, mpfr_srcptr divisor, size_t count);
 
 #endif

@@ -51,25 +51,50 @@ void random_breakpoint(mpz_ptr z, fpa_prec_t prec)
 }
 
 /* Newton's step y (3 - r y^2) / 2 takes 1/sqrt(r) from k right bits to 2k - 2, and r = 1 mod 8 gives it 3 at y = 1. */
-long random_modular_root(mpz_ptr root, long bits, long modulus_bits)
+void modular_root(mpz_ptr root, mpz_srcptr r, long bits, long modulus_bits)
 {
-    const long r = 8 * random_between(-64, 64) + 1;
     mpz_t factor;
     mpz_init(factor);
     mpz_set_ui(root, 1);
     for (long right = 3; right < modulus_bits;) {
         right = 2 * right - 2;
         mpz_mul(factor, root, root);
-        mpz_mul_si(factor, factor, r);
+        mpz_mul(factor, factor, r);
         mpz_ui_sub(factor, 3, factor);
         mpz_fdiv_q_2exp(factor, factor, 1);
         mpz_mul(root, root, factor);
         mpz_fdiv_r_2exp(root, root, right);
     }
-    mpz_mul_si(root, root, random_coin() ? r : -r);
+    mpz_mul(root, root, r);
+    if (random_coin()) mpz_neg(root, root);
     mpz_fdiv_r_2exp(root, root, bits);
     mpz_clear(factor);
+}
+
+long random_modular_root(mpz_ptr root, long bits, long modulus_bits)
+{
+    const long r = 8 * random_between(-64, 64) + 1;
+    mpz_t square;
+    mpz_init_set_si(square, r);
+    modular_root(root, square, bits, modulus_bits);
+    mpz_clear(square);
     return r;
+}
+
+void random_guard(mpz_ptr z, long bits)
+{
+    const long zeros = random_coin() ? random_between(29, 32) : random_between(8, 31);
+    const long reach = random_coin() ? 4 : 64;
+    const uint32_t guard = (uint32_t)((random_word() << zeros) + (uint64_t)random_between(-reach, reach));
+    mpz_t rest;
+    mpz_init(rest);
+    random_pattern(rest, bits + 1);
+    mpz_clrbit(rest, bits);
+    mpz_set_ui(z, guard);
+    mpz_mul_2exp(z, z, bits);
+    mpz_add(z, z, rest);
+    mpz_fdiv_q_2exp(z, z, 32);
+    mpz_clear(rest);
 }
 
 static void random_sign(const struct draw *draw, int source)

@@ -10,7 +10,7 @@
 #include "support/suite.h"
 #include "support/values.h"
 
-/* Properties of a case's exact result. test/families.c measures them. */
+/* Properties of a case's exact result. test/harness.c measures them. */
 enum aim {
     AIM_EXACT = 1 << 0,      /* it has at most p bits */
     AIM_TIE = 1 << 1,        /* it is a midpoint */
@@ -51,7 +51,7 @@ extern const struct family operand_families[], rounding_families[], breakpoint_f
 extern const struct family overflow_families[], underflow_families[];
 
 extern const struct family sum_families[], product_families[], square_families[];
-extern const struct family quotient_families[], root_families[];
+extern const struct family quotient_families[], root_families[], fused_families[];
 
 /* The operation's families in turn, and then NULL. */
 const struct family *nth_family(const struct operation *operation, size_t n);
@@ -70,6 +70,22 @@ void random_near_power(mpz_ptr z, long bits);
 
 /* A breakpoint, as an integer of prec + 1 bits. */
 void random_breakpoint(mpz_ptr z, fpa_prec_t prec);
+
+/* A fraction of `bits` bits whose top word, a kernel's guard, is within a truncated product's error of a round number.
+ */
+void random_guard(mpz_ptr z, long bits);
+
+/* Sets two factors in [1/2, 1) whose product has such a guard. */
+void chosen_guard(struct draw *draw);
+
+/* Sets the addend of a * b + c so that the sum is the target, or as near to it as the addend's precision allows. */
+void set_addend_for(const mpfr_ptr *sources, mpfr_srcptr target);
+
+/* Keeps the divisor, which is regular, and sets a regular dividend whose quotient is on or beside a breakpoint. */
+void set_hard_dividend(struct draw *draw);
+
+/* Sets root to a square root, under 2^bits, of r = 1 mod 8 modulo 2^modulus_bits. */
+void modular_root(mpz_ptr root, mpz_srcptr r, long bits, long modulus_bits);
 
 /* Sets root to a square root, under 2^bits, of a small r modulo 2^modulus_bits, and returns r. */
 long random_modular_root(mpz_ptr root, long bits, long modulus_bits);

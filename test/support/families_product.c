@@ -56,6 +56,36 @@ static void chosen_low_half(struct draw *draw)
     set_source(draw, 1, draw->y);
 }
 
+/* The bits of a product of the first and the last factor that lie under the working width, or else under p. */
+static long bits_under_head(const struct draw *draw, long last_factor_bits)
+{
+    const long product_bits = source_prec(draw, 0) + last_factor_bits;
+    const long low = product_bits - (random_below(4) ? draw->lanes * draw->lane_bits : draw->prec);
+    return larger(smaller(low, last_factor_bits), 1);
+}
+
+/* The same with any t that starts with a doubtful guard. Dense factors make a truncated product lose the most. */
+void chosen_guard(struct draw *draw)
+{
+    const long bits = source_prec(draw, 1);
+    const long low = bits_under_head(draw, bits);
+    (random_coin() ? random_uniform : random_pattern)(draw->x, source_prec(draw, 0));
+    mpz_setbit(draw->x, source_prec(draw, 0) - 1);
+    mpz_setbit(draw->x, 0);
+    set_significand(draw->sources[0], draw->x, 0);
+    mpz_set_ui(draw->z, 0);
+    mpz_setbit(draw->z, low);
+    mpz_invert(draw->x, draw->x, draw->z);
+    for (int attempt = 0; attempt < 4; attempt++) {
+        random_guard(draw->y, low);
+        mpz_mul(draw->y, draw->y, draw->x);
+        mpz_fdiv_r_2exp(draw->y, draw->y, low);
+        if (low < bits || mpz_tstbit(draw->y, bits - 1)) break;
+    }
+    mpz_setbit(draw->y, bits - 1);
+    set_significand(draw->sources[1], draw->y, 0);
+}
+
 /* The product is just either side of a power of two: 1, or one where the range ends. */
 static void normalisation_edge(struct draw *draw)
 {
@@ -97,6 +127,7 @@ const struct family product_families[] = {
     {"full columns", full_columns, AIM_LONG_RUN, NULL},
     {"a full lane times a full lane", lane_pairs, AIM_LONG_RUN, lane_pair_count},
     {"chosen low half", chosen_low_half, AIM_NEAR | AIM_TIE, NULL},
+    {"chosen guard", chosen_guard, AIM_DROP, NULL},
     {"normalisation edge", normalisation_edge, AIM_RIPPLE | AIM_OVERFLOW | AIM_UNDERFLOW, NULL},
     {"odd factors of p + 1 bits", odd_factors, AIM_TIE, NULL},
     {"factored midpoint", factored_midpoint, AIM_TIE, NULL},
@@ -118,10 +149,23 @@ static void chosen_low_half_of_square(struct draw *draw)
     set_source(draw, 0, draw->x);
 }
 
+static void chosen_guard_of_square(struct draw *draw)
+{
+    const long bits = source_prec(draw, 0);
+    const long low = bits_under_head(draw, bits);
+    random_guard(draw->y, low);
+    mpz_sub_ui(draw->y, draw->y, mpz_fdiv_ui(draw->y, 8));
+    mpz_setbit(draw->y, 0);
+    modular_root(draw->x, draw->y, low, low + 1);
+    mpz_setbit(draw->x, bits - 1);
+    set_significand(draw->sources[0], draw->x, 0);
+}
+
 const struct family square_families[] = {
     {"full columns", full_columns, AIM_LONG_RUN, NULL},
     {"two full lanes", lane_pairs, AIM_LONG_RUN, lane_pair_count},
     {"odd root of p + 1 bits", odd_half_length, AIM_TIE | AIM_EXACT, NULL},
     {"chosen low half", chosen_low_half_of_square, AIM_NEAR, NULL},
+    {"chosen guard", chosen_guard_of_square, AIM_DROP, NULL},
     {0},
 };

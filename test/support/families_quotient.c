@@ -104,6 +104,54 @@ static void small_multiple(struct draw *draw)
     set_both(draw, draw->x, draw->y);
 }
 
+/* With n = r / 2^k modulo the odd d, the quotient's bits after the first k are those of r / d. */
+static void set_dividend_by_remainder(struct draw *draw, mpz_srcptr d)
+{
+    const long bits = (long)mpz_sizeinbase(d, 2);
+    mpz_set_ui(draw->z, 0);
+    mpz_setbit(draw->z, draw->prec + random_between(-1, 1));
+    mpz_invert(draw->z, draw->z, d);
+    if (random_coin()) {
+        mpz_set_si(draw->x, random_between(-3, 3));
+    } else {
+        random_guard(draw->x, bits);
+        mpz_mul(draw->x, draw->x, d);
+        mpz_fdiv_q_2exp(draw->x, draw->x, bits);
+    }
+    mpz_mul(draw->x, draw->x, draw->z);
+    mpz_mod(draw->x, draw->x, d);
+    /* The quotient should be in [1/2, 2). Negating n mirrors the remainder. */
+    mpz_sub(draw->z, d, draw->x);
+    if (mpz_cmp(draw->x, draw->z) >= 0) return;
+    mpz_add(draw->x, draw->x, d);
+    if ((long)mpz_sizeinbase(draw->x, 2) > source_prec(draw, 0) || random_coin()) mpz_set(draw->x, draw->z);
+}
+
+void set_hard_dividend(struct draw *draw)
+{
+    mpfr_get_z_2exp(draw->y, draw->sources[1]);
+    mpz_abs(draw->y, draw->y);
+    mpz_fdiv_q_2exp(draw->y, draw->y, mpz_scan1(draw->y, 0));
+    const long room = larger(source_prec(draw, 0) - (long)mpz_sizeinbase(draw->y, 2), 1);
+    if (mpz_cmp_ui(draw->y, 1) > 0 && random_coin()) {
+        set_dividend_by_remainder(draw, draw->y);
+    } else {
+        if (random_coin())
+            random_breakpoint(draw->x, draw->prec);
+        else
+            random_pattern(draw->x, random_boundary(room + 1));
+        mpz_mul(draw->x, draw->x, draw->y);
+    }
+    set_source(draw, 0, draw->x);
+    if (random_below(4) == 0) (random_coin() ? mpfr_nextabove : mpfr_nextbelow)(draw->sources[0]);
+}
+
+static void hard_for_its_divisor(struct draw *draw)
+{
+    random_significand(draw->sources[1], 0);
+    set_hard_dividend(draw);
+}
+
 const struct family quotient_families[] = {
     {"built backwards", built_backwards, AIM_EXACT | AIM_NEAR | AIM_LONG_RUN, NULL},
     {"estimate one too large", estimate_too_large, AIM_RIPPLE, NULL},
@@ -111,6 +159,7 @@ const struct family quotient_families[] = {
     {"reciprocal edges", reciprocal_edges, AIM_LONG_RUN, NULL},
     {"ones over ones", ones_over_ones, AIM_LONG_RUN, NULL},
     {"closest to a breakpoint", closest_to_breakpoint, AIM_NEAR, NULL},
+    {"hard for its divisor", hard_for_its_divisor, AIM_EXACT | AIM_NEAR, NULL},
     {"small multiple", small_multiple, AIM_EXACT, NULL},
     {0},
 };
@@ -134,6 +183,21 @@ static void root_closest_to_breakpoint(struct draw *draw)
         const long r = random_modular_root(draw->y, bits, bits + 2);
         mpz_set_si(draw->x, -r);
         mpz_addmul(draw->x, draw->y, draw->y);
+        if (mpfr_set_z(draw->sources[0], draw->x, MPFR_RNDN) == 0 && mpz_tstbit(draw->y, bits - 1)) return;
+    }
+}
+
+/* The same for an r that leaves the root a few units of a guard word from m. */
+static void root_with_doubtful_guard(struct draw *draw)
+{
+    const long bits = smaller(draw->prec, source_prec(draw, 0)) + random_coin();
+    for (int attempt = 0; attempt < 4; attempt++) {
+        random_uniform(draw->z, larger(bits - random_between(30, 36), 1));
+        mpz_mul_si(draw->z, draw->z, random_coin() ? 8 : -8);
+        mpz_add_ui(draw->z, draw->z, 1);
+        modular_root(draw->y, draw->z, bits, bits + 2);
+        mpz_mul(draw->x, draw->y, draw->y);
+        mpz_sub(draw->x, draw->x, draw->z);
         if (mpfr_set_z(draw->sources[0], draw->x, MPFR_RNDN) == 0 && mpz_tstbit(draw->y, bits - 1)) return;
     }
 }
@@ -162,6 +226,7 @@ static void root_seed_edges(struct draw *draw)
 const struct family root_families[] = {
     {"near a square", near_square, AIM_EXACT | AIM_NEAR | AIM_RIPPLE, NULL},
     {"closest to a breakpoint", root_closest_to_breakpoint, AIM_NEAR, NULL},
+    {"doubtful guard", root_with_doubtful_guard, AIM_DROP, NULL},
     {"either parity", either_parity, AIM_LONG_RUN, NULL},
     {"beside 1, 2 or 4", beside_power, AIM_RIPPLE | AIM_NEAR, NULL},
     {"seed edges", root_seed_edges, AIM_LONG_RUN, NULL},

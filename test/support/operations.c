@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "kernels/protocol.h"
 #include "support/exact_root.h"
 #include "support/families.h"
 #include "support/oracle.h"
@@ -56,6 +55,23 @@ static void solve_quotient(const mpfr_ptr *sources, mpfr_srcptr target)
     mpfr_mul(sources[0], target, sources[1], random_direction());
 }
 
+/* The product is the target's head, or any number about as large, and the addend the rest; or the other way round. */
+static void solve_fused(const mpfr_ptr *sources, mpfr_srcptr target)
+{
+    mpfr_t rest;
+    mpfr_init2(rest, mpfr_get_prec(target));
+    if (random_below(3) == 0) {
+        mpfr_set(sources[2], target, random_direction());
+        mpfr_sub(rest, target, sources[2], MPFR_RNDN);
+        solve_product(sources, mpfr_zero_p(rest) ? target : rest);
+    } else {
+        solve_product(sources, target);
+        if (random_coin()) random_factor(sources[0], mpfr_get_exp(sources[0]) + random_between(-2, 2));
+    }
+    mpfr_clear(rest);
+    set_addend_for(sources, target);
+}
+
 static void scale(mpfr_ptr x, bool negate, long shift)
 {
     mpfr_mul_2si(x, x, shift, MPFR_RNDN);
@@ -105,11 +121,25 @@ static void vary_product(const mpfr_ptr *sources, long shift)
     maybe_swap(sources);
 }
 
+static void vary_fused_sum(const mpfr_ptr *sources, long shift)
+{
+    const bool negate_first = random_coin();
+    const bool negate_second = random_coin();
+    scale(sources[0], negate_first, 2 * shift);
+    scale(sources[1], negate_second, -shift);
+    scale(sources[2], negate_first != negate_second, shift);
+    maybe_swap(sources);
+}
+
+static void vary_fused_difference(const mpfr_ptr *sources, long shift)
+{
+    vary_fused_sum(sources, shift);
+    scale(sources[2], true, 0);
+}
+
 #define ANY_FAMILIES operand_families, rounding_families
 #define COPY_FAMILIES ANY_FAMILIES, breakpoint_families, overflow_families
 #define BINARY_FAMILIES COPY_FAMILIES, underflow_families
-
-enum { RARE_IN_SUMS = RARE_FAR_ADDEND | RARE_NEGATED_DIFFERENCE | RARE_CANCELLATION };
 
 // clang-format off
 const struct operation operations[] = {
@@ -122,17 +152,19 @@ const struct operation operations[] = {
     {.name = "sqr", .unary = {fpa_sqr, mpfr_sqr}, .with_tiny = tiny_stays, .solve = solve_square, .vary = vary_copy,
      .families = {ANY_FAMILIES, overflow_families, underflow_families, square_families}, .quadratic = true},
     {.name = "sqrt", .unary = {fpa_sqrt, exact_root}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
-     .families = {ANY_FAMILIES, breakpoint_families, root_families}, .quadratic = true,
-     .rare = RARE_ROOT_CARRY | RARE_ROOT_FIX},
+     .families = {ANY_FAMILIES, breakpoint_families, root_families}, .quadratic = true},
     {.name = "add", .binary = {fpa_add, mpfr_add}, .with_tiny = tiny_sum, .solve = solve_sum, .vary = vary_sum,
-     .families = {BINARY_FAMILIES, sum_families}, .rare = RARE_IN_SUMS},
+     .families = {BINARY_FAMILIES, sum_families}},
     {.name = "sub", .binary = {fpa_sub, mpfr_sub}, .with_tiny = tiny_difference, .solve = solve_sum,
-     .vary = vary_difference, .families = {BINARY_FAMILIES, sum_families}, .rare = RARE_IN_SUMS},
+     .vary = vary_difference, .families = {BINARY_FAMILIES, sum_families}},
     {.name = "mul", .binary = {fpa_mul, mpfr_mul}, .with_tiny = tiny_product, .solve = solve_product,
      .vary = vary_product, .families = {BINARY_FAMILIES, product_families}, .quadratic = true},
     {.name = "div", .binary = {fpa_div, mpfr_div}, .with_tiny = tiny_quotient, .solve = solve_quotient,
-     .vary = vary_quotient, .families = {BINARY_FAMILIES, quotient_families}, .quadratic = true,
-     .rare = RARE_QUOTIENT_CARRY | RARE_QUOTIENT_FIX},
+     .vary = vary_quotient, .families = {BINARY_FAMILIES, quotient_families}, .quadratic = true},
+    {.name = "fma", .fused = {fpa_fma, mpfr_fma}, .with_tiny = tiny_fused_sum, .solve = solve_fused,
+     .vary = vary_fused_sum, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
+    {.name = "fms", .fused = {fpa_fms, mpfr_fms}, .with_tiny = tiny_fused_difference, .solve = solve_fused,
+     .vary = vary_fused_difference, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
 };
 // clang-format on
 const size_t operation_count = LENGTH(operations);
@@ -146,17 +178,20 @@ const struct operation *find_operation(const char *name)
 
 int source_count(const struct operation *operation)
 {
+    if (operation->fused.call) return 3;
     return operation->unary.call ? 1 : 2;
 }
 
 fpa_status_t call_library(const struct operation *operation, fpa_ptr r, const fpa_srcptr *sources, fpa_rm_t mode)
 {
     if (operation->unary.call) return operation->unary.call(r, sources[0], mode);
+    if (operation->fused.call) return operation->fused.call(r, sources[0], sources[1], sources[2], mode);
     return operation->binary.call(r, sources[0], sources[1], mode);
 }
 
 int call_reference(const struct operation *operation, mpfr_ptr r, const mpfr_srcptr *sources, mpfr_rnd_t mode)
 {
     if (operation->unary.call) return operation->unary.reference(r, sources[0], mode);
+    if (operation->fused.call) return operation->fused.reference(r, sources[0], sources[1], sources[2], mode);
     return operation->binary.reference(r, sources[0], sources[1], mode);
 }

@@ -5,7 +5,7 @@
 #include <fpa.h>
 #include <stdbool.h>
 
-enum { MAX_SOURCES = 2, MAX_FAMILY_LISTS = 8 };
+enum { MAX_SOURCES = 3, MAX_FAMILY_LISTS = 8 };
 
 struct family;
 struct outcome;
@@ -22,6 +22,10 @@ struct operation {
         fpa_status_t (*call)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
         int (*reference)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     } binary;
+    struct {
+        fpa_status_t (*call)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
+        int (*reference)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+    } fused;
 
     /* `outcome` comes as MPFR's, with each tiny source read as a zero. This corrects it; no source is NaN. */
     void (*with_tiny)(struct outcome *outcome, const mpfr_srcptr *sources);
@@ -35,8 +39,7 @@ struct operation {
     /* Each list ends with an empty family. */
     const struct family *families[MAX_FAMILY_LISTS];
 
-    unsigned rare;  /* the branches (enum rare) that the families must reach */
-    bool quadratic; /* in the width; for the emulator's case counts */
+    bool quadratic; /* in the width, so that it has methods */
 };
 
 extern const struct operation operations[];

@@ -76,6 +76,31 @@ void tiny_product(struct outcome *outcome, const mpfr_srcptr *sources)
     if (mpfr_regular_p(sources[0]) && mpfr_regular_p(sources[1])) give_tiny(outcome, sign_bit(outcome->value));
 }
 
+/* Only the product's class matters here, and a product of finite numbers is finite whatever its exponent. */
+static void add_tiny_to_product(struct outcome *outcome, const mpfr_srcptr *sources, int addend_sign)
+{
+    if (mpfr_inf_p(sources[0]) || mpfr_inf_p(sources[1])) return;
+    const int sign = sign_bit(sources[0]) * sign_bit(sources[1]);
+    MPFR_DECL_INIT(product, 1);
+    if (mpfr_zero_p(sources[0]) || mpfr_zero_p(sources[1]))
+        mpfr_set_zero(product, sign);
+    else if (is_tiny(sources[0]) || is_tiny(sources[1]))
+        set_tiny(product, sign);
+    else
+        mpfr_set_si(product, sign, MPFR_RNDN);
+    if (is_tiny(product) || is_tiny(sources[2])) add_tiny(outcome, (mpfr_srcptr[]){product, sources[2]}, addend_sign);
+}
+
+void tiny_fused_sum(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    add_tiny_to_product(outcome, sources, sign_bit(sources[2]));
+}
+
+void tiny_fused_difference(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    add_tiny_to_product(outcome, sources, -sign_bit(sources[2]));
+}
+
 void tiny_quotient(struct outcome *outcome, const mpfr_srcptr *sources)
 {
     const int sign = sign_bit(sources[0]) * sign_bit(sources[1]);

@@ -29,6 +29,8 @@ void tiny_root(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_sum(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_difference(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_product(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_fused_sum(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_fused_difference(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_quotient(struct outcome *outcome, const mpfr_srcptr *sources);
 
 #endif

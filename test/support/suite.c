@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "gpu/gpu.h"
+#include "gpu/plan.h"
 #include "support/random.h"
 #include "support/values.h"
 
@@ -15,6 +16,7 @@ enum { EXIT_SKIPPED = 77 };
 
 struct settings settings;
 static int forced_lanes;
+static enum forced_method forced_method;
 
 void skip_program(const char *reason)
 {
@@ -36,6 +38,14 @@ void force_lanes(int lanes)
 {
     forced_lanes = lanes;
     fpi_gpu_force_lanes(lanes);
+}
+
+void force_method(enum forced_method method)
+{
+    static const int methods[] = {
+        [ANY_METHOD] = -1, [BY_EXACT] = METHOD_EXACT, [BY_TRUNCATED] = METHOD_TRUNCATED, [BY_TENSOR] = METHOD_TENSOR};
+    forced_method = method;
+    fpi_gpu_force_method(methods[method]);
 }
 
 void use_default_range(void)
@@ -62,8 +72,9 @@ void fail_at(const char *file, int line, const char *format, ...)
 {
     /* Check limits the length of its messages, and an operand can take 16 kB. */
     use_widest_range();
-    (void)fprintf(stderr, "%s:%d: FPA_TEST_SEED=%llu FPA_TEST_EFFORT=%u FPA_BACKEND=%s, lanes %d\n", file, line,
-                  (unsigned long long)settings.seed, settings.effort, settings.backend_name, forced_lanes);
+    (void)fprintf(stderr, "%s:%d: FPA_TEST_SEED=%llu FPA_TEST_EFFORT=%u FPA_BACKEND=%s, lanes %d, %s method\n", file,
+                  line, (unsigned long long)settings.seed, settings.effort, settings.backend_name, forced_lanes,
+                  forced_method == ANY_METHOD ? "any" : fpi_method_names[forced_method - BY_EXACT]);
     va_list arguments;
     va_start(arguments, format);
     (void)mpfr_vfprintf(stderr, format, arguments);
@@ -132,6 +143,7 @@ static void reset_state(void)
     const char *name = fpa_backend_name();
     EXPECT(strcmp(name, settings.backend_name) == 0, "the back end is %s: %s", name, fpa_last_error());
     force_lanes(0);
+    force_method(ANY_METHOD);
     CALL(fpa_set_options(0));
     CALL(fpa_clear_flags());
     random_restart(0);

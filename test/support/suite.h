@@ -12,6 +12,9 @@
 
 enum backend_id { ON_UNKNOWN, ON_CPU, ON_EMULATOR, ON_CUDA };
 
+/* The library's choice, and then enum method. */
+enum forced_method { ANY_METHOD, BY_EXACT, BY_TRUNCATED, BY_TENSOR };
+
 struct settings {
     enum backend_id backend; /* from FPA_BACKEND */
     const char *backend_name;
@@ -33,6 +36,7 @@ bool in_shard(size_t job);
 
 /* Forces a group size, 0 for the library's choice, and remembers it for failure messages. */
 void force_lanes(int lanes);
+void force_method(enum forced_method method);
 
 void use_default_range(void);
 void use_widest_range(void);
@@ -40,7 +44,7 @@ void use_widest_range(void);
 /* The flags raised since the last call of this. */
 unsigned take_flags(void);
 
-/* Fails the test with the seed, the back end and the lanes. The format is mpfr_printf's. */
+/* Fails the test with the seed, the back end, the lanes and the method. The format is mpfr_printf's. */
 _Noreturn void fail_at(const char *file, int line, const char *format, ...);
 void expect_ok(fpa_status_t status, const char *call, const char *file, int line);
 

@@ -99,12 +99,25 @@ static unsigned call_and_compare(const struct run *run)
     CALL(fpa_clear_flags());
     CALL(call_library(operation, result, sources, run->trial.mode));
     unsigned rare = 0;
-    if (on_gpu() && operation->rare) CALL(fpi_gpu_rare_branches(&rare));
+    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
     compare(run, result, take_flags());
     CALL(fpa_set_options(0));
 
     fpa_clear(separate);
     for (int i = 0; i < MAX_SOURCES; i++) fpa_clear(arrays[i]);
+    return rare;
+}
+
+/* Makes the call on these cases, repeated as the trial asks. */
+static unsigned call_on(struct run *run, const size_t *cases, size_t count)
+{
+    const size_t copies = run->trial.copies ? run->trial.copies : 1;
+    run->count = count * copies;
+    if (count > 0 && run->count < run->trial.length) run->count = run->trial.length;
+    run->cases = allocate(run->count, sizeof *run->cases);
+    for (size_t i = 0; count > 0 && i < run->count; i++) run->cases[i] = cases[i / copies % count];
+    const unsigned rare = call_and_compare(run);
+    free(run->cases);
     return rare;
 }
 
@@ -119,7 +132,7 @@ unsigned run_trial(const struct batch *batch, struct trial trial)
 {
     struct run run = {.batch = batch, .trial = trial};
     run.expected = allocate(batch->count, sizeof *run.expected);
-    run.cases = allocate(batch->count, sizeof *run.cases);
+    size_t *cases = allocate(batch->count, sizeof *cases);
     mpfr_t *values = new_values(batch->count, batch->shape.result);
     size_t last_key = 0;
     for (size_t i = 0; i < batch->count; i++) {
@@ -132,13 +145,13 @@ unsigned run_trial(const struct batch *batch, struct trial trial)
 
     unsigned rare = 0;
     for (size_t key = 0; key <= last_key; key++) {
-        run.count = 0;
+        size_t count = 0;
         for (size_t i = 0; i < batch->count; i++)
-            if (key_of(&run, i) == key) run.cases[run.count++] = i;
-        if (run.count > 0 || batch->count == 0) rare |= call_and_compare(&run);
+            if (key_of(&run, i) == key) cases[count++] = i;
+        if (count > 0 || batch->count == 0) rare |= call_on(&run, cases, count);
     }
     free_values(values, batch->count);
-    free(run.cases);
+    free(cases);
     free(run.expected);
     return rare;
 }

@@ -16,6 +16,8 @@ struct trial {
     unsigned shared;   /* these are one array, with the values of the first of them; their precisions must agree */
     unsigned in_place; /* the array of this one source is also the destination; their precisions must agree */
     bool without_ternary;
+    size_t copies; /* each case is repeated this often, so that it can have a warp to itself */
+    size_t length; /* the cases are tiled up to this many elements */
 };
 
 /* Fails on any difference in value, class, sign of zero, ternary value or flags. Returns the rare branches taken. */
