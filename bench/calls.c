@@ -61,7 +61,7 @@ static void run_row(const struct trial *trial, void *empty_kernel, int bursts)
     const char *name = trial->op->name;
     const double call = median(calls, bursts);
     const double launch = median(launches, bursts);
-    printf("%-5s %9.2f", name, 1e6 * call);
+    printf("%-7s %9.2f", name, 1e6 * call);
     csv_write(
         &(struct record){.section = "warm_call", .operation = name, .bits = BITS, .count = COUNT, .seconds = call});
     if (empty_kernel) {
@@ -76,7 +76,7 @@ void run_warm_calls(const struct options *options)
     precompile(&options->ops, &(struct list){1, {BITS}}, (size_t[]){COUNT}, RANDOM);
     void *empty_kernel = fpi_gpu_driver() ? load_empty_kernel() : NULL;
 
-    printf("\nWarm calls on %d elements of %d bits: microseconds of host time, in bursts of %d\n%-5s %9s", COUNT, BITS,
+    printf("\nWarm calls on %d elements of %d bits: microseconds of host time, in bursts of %d\n%-7s %9s", COUNT, BITS,
            BURST, "op", "call");
     if (empty_kernel) printf(" %12s %10s", "bare launch", "difference");
     putchar('\n');

@@ -13,7 +13,7 @@ void csv_open(const char *path)
     file = fopen(path, "w");
     if (!file) fail("cannot write %s: %s", path, strerror(errno));
     fputs("section,backend,operation,data,mode,bits,lanes,count,seconds,mops,gb_per_s,share_of_bandwidth,"
-          "ratio_to_cgbn_measured_separately,mpfr_mops,speedup,check\n",
+          "ratio_to_cgbn_measured_separately,mpfr_mops,speedup,method,check\n",
           file);
     fflush(file);
 }
@@ -55,6 +55,7 @@ void csv_write(const struct record *record)
     write_ratio(rate, record->cgbn);
     write_ratio(record->mpfr, 1e6);
     write_ratio(rate, record->mpfr);
+    write_text(record->method);
     write_text(record->check);
     fputc('\n', file);
     fflush(file); /* a run that is cut short keeps what it measured */

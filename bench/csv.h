@@ -9,6 +9,7 @@ struct record {
     const char *section, *operation, *data, *mode;
     fpa_prec_t bits;
     int lanes;
+    const char *method;
     size_t count;
     double seconds, bytes; /* of one call */
     double bandwidth;      /* bytes a second */

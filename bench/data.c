@@ -75,7 +75,7 @@ static fpa_prec_t factor_width(uint64_t seed, fpa_prec_t bits, fpa_prec_t most)
 static void draw_exact(mpfr_ptr x, enum role role, size_t i)
 {
     const fpa_prec_t bits = mpfr_get_prec(x);
-    const bool small = role == FIRST || role == SECOND;
+    const bool small = role == FIRST || role == SECOND || role == ADDEND;
     const bool full = (role == DIVIDEND || role == DIVISOR) && i % 2;
     const uint64_t seed = seed_of(role == DIVIDEND ? DIVISOR : role, i);
     const fpa_prec_t width = full ? bits : factor_width(seed, bits, small ? SMALL_INTEGER_BITS : bits);
@@ -88,12 +88,13 @@ static void draw_random(mpfr_ptr x, enum data_kind kind, enum role role, size_t 
     const fpa_prec_t bits = mpfr_get_prec(x);
     const uint64_t seed = seed_of(role, i);
     mpfr_exp_t exponent = (mpfr_exp_t)(seed % NEAR_EXPONENTS);
-    if (kind == GAPS) exponent = role == FIRST ? 0 : (mpfr_exp_t)(seed % (uint64_t)(2 * bits + 1)) - bits;
+    if (kind == GAPS)
+        exponent = role == FIRST || role == ADDEND ? 0 : (mpfr_exp_t)(seed % (uint64_t)(2 * bits + 1)) - bits;
     draw(x, seed, bits, exponent);
     if (role == RADICAND) mpfr_abs(x, x, MPFR_RNDN);
 }
 
-static void upload(struct data *data, struct operand *operand, size_t count)
+static void upload(struct data *data, struct values *operand, size_t count)
 {
     mpfr_t *values = operand->pool;
     if (count > operand->distinct) {
@@ -106,13 +107,13 @@ static void upload(struct data *data, struct operand *operand, size_t count)
     require(fpa_set_mpfr(operand->array, values, FPA_RNDN));
 }
 
-const struct operand *data_source(struct data *data, enum role role)
+const struct values *data_source(struct data *data, enum role role)
 {
     /* Only exact quotients need operands of their own. */
     if (data->kind != EXACT && role == DIVIDEND) role = FIRST;
     if (data->kind != EXACT && role == DIVISOR) role = SECOND;
 
-    struct operand *operand = &data->sources[role];
+    struct values *operand = &data->sources[role];
     if (operand->pool) return operand;
 
     const bool broadcast = is_broadcast(data->kind, role);
@@ -129,6 +130,13 @@ const struct operand *data_source(struct data *data, enum role role)
     return operand;
 }
 
+fpa_ptr data_product(struct data *data)
+{
+    if (!data->has_product) require(fpa_init(data->product, data->count, 2 * data->bits));
+    data->has_product = true;
+    return data->product;
+}
+
 void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t count, size_t distinct)
 {
     *data = (struct data){.kind = kind, .bits = bits, .count = count, .distinct = distinct < count ? distinct : count};
@@ -137,7 +145,7 @@ void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t c
     data->result.pool = make_pool(data->distinct, bits);
 }
 
-static void clear_operand(struct operand *operand)
+static void clear_operand(struct values *operand)
 {
     fpa_clear(operand->array);
     free(operand->pool);
@@ -147,5 +155,6 @@ void data_clear(struct data *data)
 {
     for (int role = 0; role < ROLES; role++) clear_operand(&data->sources[role]);
     clear_operand(&data->result);
+    fpa_clear(data->product);
     free(data->copies);
 }

@@ -9,7 +9,7 @@
 enum data_kind { RANDOM, GAPS, EXACT, SCALAR, DATA_KINDS };
 extern const char *const data_names[DATA_KINDS];
 
-struct operand {
+struct values {
     mpfr_t *pool; /* null until the operand is first used */
     size_t distinct;
     fpa_t array; /* element i is pool[i % distinct] */
@@ -19,9 +19,11 @@ struct data {
     enum data_kind kind;
     fpa_prec_t bits;
     size_t count, distinct;
-    struct operand sources[ROLES];
-    struct operand result; /* its pool is where MPFR's loop writes */
-    mpfr_t *copies;        /* `count` shallow copies, through which arrays are filled */
+    struct values sources[ROLES];
+    struct values result; /* its pool is where MPFR's loop writes */
+    fpa_t product;        /* of twice the precision; empty until it is first used */
+    bool has_product;
+    mpfr_t *copies; /* `count` shallow copies, through which arrays are filled */
 };
 
 /* What an element takes in an array: its significand, and that with its header. */
@@ -33,7 +35,10 @@ void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t c
 void data_clear(struct data *data);
 
 /* Made on first use, and shared by all operations. */
-const struct operand *data_source(struct data *data, enum role role);
+const struct values *data_source(struct data *data, enum role role);
+
+/* Likewise, the array for an exact product. */
+fpa_ptr data_product(struct data *data);
 
 /* Whether one value stands for all elements. */
 bool is_broadcast(enum data_kind kind, enum role role);

@@ -39,21 +39,23 @@ static void measure(const struct options *options, fpa_prec_t bits, struct proce
 
     const size_t usual = element_count(options, bits);
     const size_t count = usual < LONG_ARRAY ? usual : LONG_ARRAY;
-    fpa_t result, source;
+    fpa_t result, product, source;
     require(fpa_init(result, count, bits));
+    require(fpa_init(product, count, 2 * bits));
     require(fpa_init(source, count, bits));
-    fpa_srcptr sources[MAX_SOURCES];
-    for (int k = 0; k < MAX_SOURCES; k++) sources[k] = source;
+    fpa_srcptr sources[MOST_SOURCES];
+    for (int k = 0; k < MOST_SOURCES; k++) sources[k] = source;
 
     for (int op = 0; op < options->ops.length; op++) {
         require(fpa_sync());
         const double start = now();
-        require(call_library(&operations[options->ops.item[op]], result, sources, FPA_RNDN));
+        require(call_library(&operations[options->ops.item[op]], result, product, sources, FPA_RNDN));
         process->seconds[op] = now() - start;
     }
     require(fpa_sync());
     fpi_gpu_kernel_counts(&process->compiled, &process->read);
     fpa_clear(result);
+    fpa_clear(product);
     fpa_clear(source);
 }
 

@@ -1,5 +1,17 @@
-fpa_bench = executable('fpa-bench',
-  files('bandwidth.c', 'calls.c', 'csv.c', 'data.c', 'fail.c', 'first_calls.c', 'main.c', 'operations.c', 'options.c',
-        'own_kernel.c', 'precompile.c', 'rates.c', 'timing.c', 'transfers.c', 'trial.c', 'workload.c'),
+bench_common = static_library('bench_common',
+  files('arguments.c', 'data.c', 'fail.c', 'operations.c', 'timing.c', 'trial.c'),
   c_args: strict_warnings,
+  dependencies: fpa_internal_dep)
+
+fpa_bench = executable('fpa-bench',
+  files('bandwidth.c', 'calls.c', 'csv.c', 'first_calls.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c',
+        'rates.c', 'transfers.c', 'workload.c'),
+  c_args: strict_warnings,
+  link_with: bench_common,
+  dependencies: fpa_internal_dep)
+
+fpa_tune = executable('fpa-tune',
+  files('tune/candidates.c', 'tune/compile.c', 'tune/main.c', 'tune/measure.c', 'tune/search.c', 'tune/table.c'),
+  c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
+  link_with: bench_common,
   dependencies: fpa_internal_dep)

@@ -2,17 +2,19 @@
 #ifndef BENCH_OPERATIONS_H
 #define BENCH_OPERATIONS_H
 
+#include <stdbool.h>
+
 #include <fpa.h>
 
 /* What an operand is used as. The data gives each role values that suit it. */
-enum role { FIRST, SECOND, DIVIDEND, DIVISOR, RADICAND, ROLES };
+enum role { FIRST, SECOND, DIVIDEND, DIVISOR, RADICAND, ADDEND, ROLES };
 
-enum { MAX_SOURCES = 2 };
+enum { MOST_SOURCES = 3 };
 
-struct operation {
+struct timed_op {
     const char *name;
     int sources;
-    enum role roles[MAX_SOURCES];
+    enum role roles[MOST_SOURCES];
     union {
         struct {
             fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_rm_t);
@@ -22,12 +24,17 @@ struct operation {
             fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
             int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
         } binary;
+        struct {
+            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
+            int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+        } ternary;
     };
+    bool unfused;       /* the library makes the exact product in one call, and the sum in another */
     const double *cgbn; /* millions a second at 128, 256, ..., 32768 bits, or null */
 };
 
-enum { OPERATIONS = 8 };
-extern const struct operation operations[OPERATIONS];
+enum { OPERATIONS = 10 };
+extern const struct timed_op operations[OPERATIONS];
 
 struct rounding {
     const char *name;
@@ -37,17 +44,22 @@ struct rounding {
 enum { ROUNDINGS = 6 };
 extern const struct rounding roundings[ROUNDINGS];
 
-fpa_status_t call_library(const struct operation *op, fpa_ptr r, const fpa_srcptr sources[], fpa_rm_t rnd);
+/* An exact product must not be wider than the library allows. */
+bool is_possible(const struct timed_op *op, fpa_prec_t bits);
+
+/* Only an unfused operation uses `product`, which is as long as r and twice as precise. */
+fpa_status_t call_library(const struct timed_op *op, fpa_ptr r, fpa_ptr product, const fpa_srcptr sources[],
+                          fpa_rm_t rnd);
 
 /* The value that the library must give. */
-void call_mpfr(const struct operation *op, mpfr_ptr r, const mpfr_srcptr sources[], fpa_rm_t rnd);
+void call_mpfr(const struct timed_op *op, mpfr_ptr r, const mpfr_srcptr sources[], fpa_rm_t rnd);
 
 /* The loop that one would write by hand, on all cores: r[i] from sources[k][i * steps[k]]. MPFR's functions have no
  * ties-away mode, so that one runs as ties-to-even. */
-void loop_mpfr(const struct operation *op, mpfr_t *r, mpfr_t *const sources[], const size_t steps[], size_t count,
+void loop_mpfr(const struct timed_op *op, mpfr_t *r, mpfr_t *const sources[], const size_t steps[], size_t count,
                fpa_rm_t rnd);
 
 /* CGBN's operations a second, or 0 if there is no figure at this precision. */
-double cgbn_rate(const struct operation *op, fpa_prec_t bits);
+double cgbn_rate(const struct timed_op *op, fpa_prec_t bits);
 
 #endif

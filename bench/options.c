@@ -1,13 +1,12 @@
 #include "options.h"
 
-#include <errno.h>
-#include <getopt.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "data.h"
 #include "gpu/gpu.h"
+#include "gpu/plan.h"
 #include "operations.h"
 
 static const char help[] =
@@ -22,15 +21,18 @@ static const char help[] =
     "  all        all of these\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
-    "  --ops LIST    of set, neg, add, sub, mul, sqr, div, sqrt (default: all)\n"
-    "  --bits LIST   precisions, for rates and first calls (default: 128, 256, ..., 32768)\n"
+    "  --ops LIST    of set, neg, add, sub, mul, sqr, div, sqrt, fma, and mul+add, which is fma as a product of\n"
+    "                twice the precision and then a sum, up to 32768 bits (default: all)\n"
+    "  --bits LIST   precisions, for rates and first calls (default: 64, 128, ..., 65536)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
     "  --lanes LIST  lanes per number, for rates, a column each: 1, 2, 4, 8, 16, 32, or 0 for the library's choice\n"
+    "  --methods LIST\n"
+    "                for rates, a column each: exact, truncated, tensor, or default for the library's choice\n"
     "  --data LIST   operands, for rates:\n"
     "                  random  full significands, mixed signs, exponents at most 15 apart (default)\n"
     "                  gaps    the same, with exponents up to the precision apart\n"
     "                  exact   small integers, perfect squares, exact quotients and a/a\n"
-    "                  scalar  random, with one second operand for all elements\n"
+    "                  scalar  random, with one second operand or divisor for all elements\n"
     "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least)\n"
     "  --no-mpfr     do not time MPFR; results are still checked\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
@@ -40,27 +42,6 @@ static const char help[] =
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
 static const char *const section_names[SECTIONS] = {"rates", "calls", "transfers", "workload"};
-
-__attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("fpa-bench: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\nTry 'fpa-bench --help'.\n", stderr);
-    va_end(arguments);
-    exit(2);
-}
-
-static long read_number(const char *option, const char *text, long least, long most)
-{
-    char *end = NULL;
-    errno = 0;
-    const long number = strtol(text, &end, 10);
-    if (errno || end == text || *end || number < least || number > most)
-        refuse("%s: '%s' is not a whole number from %ld to %ld", option, text, least, most);
-    return number;
-}
 
 static int read_operation(const char *text)
 {
@@ -83,11 +64,6 @@ static int read_data(const char *text)
     refuse("--data: there is no data '%s'", text);
 }
 
-static int read_bits(const char *text)
-{
-    return (int)read_number("--bits", text, FPA_PREC_MIN, FPA_PREC_MAX);
-}
-
 static int read_lanes(const char *text)
 {
     const int lanes = (int)read_number("--lanes", text, 0, 32);
@@ -95,14 +71,12 @@ static int read_lanes(const char *text)
     return lanes;
 }
 
-static struct list read_list(char *text, int (*read_item)(const char *))
+static int read_method(const char *text)
 {
-    struct list list = {0};
-    while (text) {
-        if (list.length == LIST_CAPACITY) refuse("a list has at most %d items", LIST_CAPACITY);
-        list.item[list.length++] = read_item(strsep(&text, ","));
-    }
-    return list;
+    for (int i = 0; i < METHODS; i++)
+        if (strcmp(text, fpi_method_names[i]) == 0) return i;
+    if (strcmp(text, "default") != 0) refuse("--methods: there is no method '%s'", text);
+    return -1;
 }
 
 static void read_section(struct options *options, const char *text)
@@ -115,39 +89,31 @@ static void read_section(struct options *options, const char *text)
 
 struct options parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"ops", required_argument, NULL, 'o'},
-        {"bits", required_argument, NULL, 'b'},
-        {"modes", required_argument, NULL, 'm'},
-        {"lanes", required_argument, NULL, 'l'},
-        {"data", required_argument, NULL, 'd'},
-        {"count", required_argument, NULL, 'n'},
-        {"csv", required_argument, NULL, 'c'},
-        {"no-mpfr", no_argument, NULL, 'M'},
-        {"quick", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+    static const struct known_option known[] = {
+        {"ops", true, 'o'},      {"bits", true, 'b'},   {"modes", true, 'm'}, {"lanes", true, 'l'},
+        {"methods", true, 'a'},  {"data", true, 'd'},   {"count", true, 'n'}, {"csv", true, 'c'},
+        {"no-mpfr", false, 'M'}, {"quick", false, 'q'}, {"help", false, 'h'}, {0},
     };
-    static const struct list usual_bits = {9, {128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
+    static const struct list usual_bits = {11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
     static const struct list quick_bits = {3, {256, 1024, 4096}};
 
-    struct options options = {.modes = {1, {0}}, .data = {1, {RANDOM}}, .lanes = {1, {0}}, .mpfr = true};
+    struct options options = {
+        .modes = {1, {0}}, .data = {1, {RANDOM}}, .methods = {1, {-1}}, .lanes = {1, {0}}, .mpfr = true};
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
 
-    for (int key; (key = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+    for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
         case 'b': options.bits = read_list(optarg, read_bits); break;
         case 'm': options.modes = read_list(optarg, read_mode); break;
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
+        case 'a': options.methods = read_list(optarg, read_method); break;
         case 'd': options.data = read_list(optarg, read_data); break;
         case 'n': options.count = (size_t)read_number("--count", optarg, 1, 1L << 40); break;
         case 'c': options.csv = optarg; break;
         case 'M': options.mpfr = false; break;
         case 'q': options.quick = true; break;
-        case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);
-        case ':': refuse("%s needs a value", argv[optind - 1]);
-        default: refuse("there is no option '%s'", argv[optind - 1]);
+        default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
     }
     options.sections[RATES] = optind == argc;

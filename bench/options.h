@@ -6,20 +6,16 @@
 
 #include <fpa.h>
 
+#include "arguments.h"
+
 enum section { RATES, CALLS, TRANSFERS, WORKLOAD, SECTIONS };
-
-enum { LIST_CAPACITY = 64 };
-
-struct list {
-    int length;
-    int item[LIST_CAPACITY];
-};
 
 struct options {
     bool sections[SECTIONS];
-    struct list ops;   /* indices into `operations` */
-    struct list modes; /* into `roundings` */
-    struct list data;  /* of enum data_kind */
+    struct list ops;     /* indices into `operations` */
+    struct list modes;   /* into `roundings` */
+    struct list data;    /* of enum data_kind */
+    struct list methods; /* of enum method, or -1 for the library's choice */
     struct list bits, lanes;
     size_t count; /* 0 leaves it to element_count */
     bool mpfr, quick;
@@ -29,7 +25,7 @@ struct options {
 /* Ends the program after --help, and with status 2 after a bad option. It does not start the library. */
 struct options parse_options(int argc, char **argv);
 
-/* Arrays of this many elements get the kernels for long arrays. */
+/* Arrays of this many elements get the layouts for long arrays. */
 enum { LONG_ARRAY = 1 << 17 };
 
 /* The bytes of an operand on the back end in use: on a card, several times its L2 cache. */

@@ -6,6 +6,7 @@
 #include "bandwidth.h"
 #include "csv.h"
 #include "gpu/gpu.h"
+#include "gpu/plan.h"
 #include "precompile.h"
 #include "sections.h"
 #include "trial.h"
@@ -39,10 +40,40 @@ static double time_mpfr(struct trial trial, double seconds)
     return (double)trial.mpfr_count / job.seconds;
 }
 
-static void force_lanes(const struct options *options, int column)
+/* There is a column for each method with each number of lanes. */
+struct column {
+    int lanes;
+    int method;
+};
+
+static int column_count(const struct options *options)
 {
-    /* Without --lanes, FPA_LANES stays in force. */
-    if (options->lanes.length > 1 || options->lanes.item[0] != 0) fpi_gpu_force_lanes(options->lanes.item[column]);
+    return options->methods.length * options->lanes.length;
+}
+
+static struct column column_at(const struct options *options, int index)
+{
+    return (struct column){options->lanes.item[index % options->lanes.length],
+                           options->methods.item[index / options->lanes.length]};
+}
+
+/* Without --lanes, FPA_LANES stays in force, and likewise FPA_METHOD. */
+static void force(const struct options *options, struct column column)
+{
+    if (options->lanes.length > 1 || options->lanes.item[0] != 0) fpi_gpu_force_lanes(column.lanes);
+    if (options->methods.length > 1 || options->methods.item[0] >= 0) fpi_gpu_force_method(column.method);
+}
+
+static void print_column_name(struct column column)
+{
+    char name[32] = "fpa";
+    if (column.method >= 0 && column.lanes)
+        snprintf(name, sizeof name, "%.6s/%d", fpi_method_names[column.method], column.lanes);
+    else if (column.method >= 0)
+        snprintf(name, sizeof name, "%s", fpi_method_names[column.method]);
+    else if (column.lanes)
+        snprintf(name, sizeof name, "lanes=%d", column.lanes);
+    printf(" %9s", name);
 }
 
 /* Four significant digits or so, in a column; a dash where there is no figure. */
@@ -58,13 +89,9 @@ static void print_ratio(double numerator, double denominator)
 
 static void print_heading(const struct options *options, enum data_kind kind)
 {
-    printf("\nMillions of operations a second on %s data\n%6s %-5s %-4s %9s", data_names[kind], "bits", "op", "mode",
+    printf("\nMillions of operations a second on %s data\n%6s %-7s %-4s %9s", data_names[kind], "bits", "op", "mode",
            "count");
-    for (int column = 0; column < options->lanes.length; column++) {
-        char name[32] = "fpa";
-        if (options->lanes.item[column]) snprintf(name, sizeof name, "lanes=%d", options->lanes.item[column]);
-        printf(" %9s", name);
-    }
+    for (int column = 0; column < column_count(options); column++) print_column_name(column_at(options, column));
     printf(" %9s %9s %9s %9s\n", "% of bw", "x CGBN", "MPFR", "speed-up");
 }
 
@@ -86,17 +113,19 @@ static bool run_row(const struct options *options, const struct trial *trial, do
         .mpfr = options->mpfr && !side_by_side ? time_mpfr(*trial, budget(options)) : 0,
     };
 
-    printf("%6ld %-5s %-4s %9zu", data->bits, record.operation, record.mode, data->count);
+    printf("%6ld %-7s %-4s %9zu", data->bits, record.operation, record.mode, data->count);
     double best = INFINITY;
     bool all_right = true;
-    for (int column = 0; column < options->lanes.length; column++) {
-        force_lanes(options, column);
+    for (int column = 0; column < column_count(options); column++) {
+        const struct column forced = column_at(options, column);
+        force(options, forced);
         spoil_sample(trial);
         struct job jobs[] = {library_job(trial), mpfr_job(trial)};
         time_jobs(jobs, side_by_side ? 2 : 1, budget(options));
         const bool right = sample_is_right(trial);
 
-        record.lanes = options->lanes.item[column];
+        record.lanes = forced.lanes;
+        record.method = forced.method >= 0 ? fpi_method_names[forced.method] : NULL;
         record.seconds = jobs[0].seconds;
         record.check = right ? "ok" : "WRONG";
         if (side_by_side) record.mpfr = count / jobs[1].seconds;
@@ -121,8 +150,8 @@ static bool run_table(const struct options *options, enum data_kind kind, double
 {
     size_t counts[LIST_CAPACITY];
     for (int i = 0; i < options->bits.length; i++) counts[i] = element_count(options, options->bits.item[i]);
-    for (int column = 0; column < options->lanes.length; column++) {
-        force_lanes(options, column);
+    for (int column = 0; column < column_count(options); column++) {
+        force(options, column_at(options, column));
         precompile(&options->ops, &options->bits, counts, kind);
     }
 
@@ -133,6 +162,7 @@ static bool run_table(const struct options *options, enum data_kind kind, double
         struct data data;
         data_init(&data, kind, bits, counts[i], distinct_count(options, bits, counts[i]));
         for (int op = 0; op < options->ops.length; op++) {
+            if (!is_possible(&operations[options->ops.item[op]], bits)) continue;
             for (int mode = 0; mode < options->modes.length; mode++) {
                 const struct trial trial =
                     make_trial(&operations[options->ops.item[op]], &roundings[options->modes.item[mode]], &data);
@@ -153,8 +183,9 @@ static void print_notes(const struct options *options)
     if (options->mpfr)
         printf("MPFR: a plain OpenMP loop on %d threads, over %s.\n", omp_get_max_threads(),
                fpi_gpu_driver() ? "at most 32 MiB of each operand" : "the same values, in turns with the library");
-    if (options->lanes.length > 1)
-        puts("The ratios are those of the fastest column. The library raises lanes that are too few for a precision.");
+    if (column_count(options) > 1)
+        puts("The ratios are those of the fastest column. The library raises lanes that are too few for a precision,\n"
+             "  and takes the exact method where the layout or the card does not allow the one asked for.");
 }
 
 bool run_rates(const struct options *options)
@@ -169,7 +200,7 @@ bool run_rates(const struct options *options)
     bool right = true;
     for (int i = 0; i < options->data.length; i++)
         right &= run_table(options, (enum data_kind)options->data.item[i], bandwidth);
-    if (options->lanes.item[options->lanes.length - 1] != 0) fpi_gpu_force_lanes(0);
+    force(options, (struct column){.lanes = 0, .method = -1});
     print_notes(options);
     return right;
 }

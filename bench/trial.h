@@ -6,14 +6,15 @@
 #include "timing.h"
 
 struct trial {
-    const struct operation *op;
+    const struct timed_op *op;
     const struct rounding *mode;
     struct data *data;
-    const struct operand *sources[MAX_SOURCES];
+    const struct values *sources[MOST_SOURCES];
+    fpa_ptr product;   /* null unless the operation is unfused */
     size_t mpfr_count; /* the values that MPFR's job computes: the whole pool, unless the caller lowers it */
 };
 
-struct trial make_trial(const struct operation *op, const struct rounding *mode, struct data *data);
+struct trial make_trial(const struct timed_op *op, const struct rounding *mode, struct data *data);
 
 struct job library_job(const struct trial *trial);
 struct job mpfr_job(const struct trial *trial);

@@ -1,0 +1,135 @@
+#include "candidates.h"
+
+#include <string.h>
+
+#include "gpu/device.h"
+
+enum { USUAL_THREADS = 128, TINY_BITS = 256 };
+
+/* Of every processor since sm_80. The driver takes some shared memory for each block. */
+enum { PROCESSOR_REGISTERS = 1 << 16, REGISTER_STEP = 8, SCHEDULERS = 4, RESERVED_SHARED = 1024 };
+
+/* Limits are tried from the mildest on, and none that takes away more than this share of the registers. */
+enum { MOST_LIMITS = 3 };
+static const double deepest_cut = 0.4;
+
+static const double close_share = 0.95;
+
+/* The rules are dropped in this order, until a width has a candidate. */
+enum leniency { STRICT, ANY_PADDING, ANY_LIMBS, ANY_METHOD, LENIENCIES };
+
+static struct candidate make_candidate(const struct search *search, struct choice choice)
+{
+    const struct demand demand = {
+        .family = search->family, .bits = search->bits, .count = SIZE_MAX, .access = ACCESS_STAGED};
+    fpi_try_choice(&choice);
+    const struct plan plan = fpi_plan(&demand, fpi_card());
+    fpi_try_choice(NULL);
+    return (struct candidate){.choice = choice, .plan = plan};
+}
+
+/* Unless the planner overruled the choice, or another has the same plan. */
+static void add(struct search *search, const struct candidate *candidate)
+{
+    const struct plan *plan = &candidate->plan;
+    if (plan->lanes != candidate->choice.lanes || plan->method != (int)candidate->choice.method) return;
+    if (fpi_shared_bytes(plan) > fpi_card()->shared_per_block) return;
+    for (int i = 0; i < search->count; i++)
+        if (memcmp(&search->candidates[i].plan, plan, sizeof *plan) == 0) return;
+    if (search->count < MOST_CANDIDATES) search->candidates[search->count++] = *candidate;
+}
+
+static bool method_has_hope(const struct search *search, const struct plan *plan)
+{
+    const int bits = search->bits;
+    if (search->family == FAMILY_LINEAR) return plan->method == METHOD_EXACT;
+    if (search->family >= FAMILY_QUOTIENT)
+        return plan->method == METHOD_TENSOR ? bits >= 3072 : plan->method == METHOD_EXACT && bits <= 16384;
+    if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);
+    return plan->method == METHOD_TRUNCATED || bits >= 1280;
+}
+
+static bool has_hope(const struct search *search, const struct plan *plan, enum leniency leniency)
+{
+    const int needed_limbs = (search->bits + 127) / 128 * 4;
+    if (plan->access == ACCESS_STAGED ? plan->limbs < 12 : plan->limbs > 32) return false;
+    if (plan->limbs == 4 && search->family != FAMILY_LINEAR && search->bits > TINY_BITS) return false;
+    if (leniency < ANY_PADDING && 4 * plan->lanes * plan->limbs > 5 * needed_limbs) return false;
+    if (leniency < ANY_LIMBS && plan->limbs > 48) return false;
+    return leniency == ANY_METHOD || method_has_hope(search, plan);
+}
+
+void add_layouts(struct search *search)
+{
+    for (enum leniency leniency = STRICT; leniency < LENIENCIES && search->count == 0; leniency++)
+        for (enum method method = 0; method < METHODS; method++)
+            for (int lanes = 1; lanes <= 32; lanes *= 2)
+                for (int staged = 0; staged <= 1; staged++) {
+                    const struct candidate candidate =
+                        make_candidate(search, (struct choice){search->bits, lanes, method, staged, USUAL_THREADS, 1});
+                    if (has_hope(search, &candidate.plan, leniency)) add(search, &candidate);
+                }
+}
+
+void keep_finalists(struct search *search)
+{
+    struct candidate finalists[2];
+    int count = 0;
+    for (struct candidate *best; count < 2 && (best = winner(search));) {
+        if (count > 0 && best->rate < close_share * finalists[0].rate) break;
+        best->verdict = UNTIMED;
+        finalists[count++] = *best;
+    }
+    for (int i = 0; i < count; i++) search->candidates[i] = finalists[i];
+    search->count = count;
+}
+
+static struct candidate make_variant(const struct search *search, struct choice choice, int threads, int blocks)
+{
+    choice.threads = threads;
+    choice.blocks = blocks;
+    struct candidate variant = make_candidate(search, choice);
+    variant.variant = true;
+    return variant;
+}
+
+/* The warps that a processor has registers for. */
+static int warps_for(int registers)
+{
+    const int allotted = (registers + REGISTER_STEP - 1) / REGISTER_STEP * REGISTER_STEP;
+    return PROCESSOR_REGISTERS / (SCHEDULERS * 32 * allotted) * SCHEDULERS;
+}
+
+static bool blocks_fit(const struct plan *plan)
+{
+    return (size_t)plan->blocks * (fpi_shared_bytes(plan) + RESERVED_SHARED) <=
+           fpi_card()->shared_per_block + RESERVED_SHARED;
+}
+
+static void add_limits(struct search *search, const struct candidate *finalist)
+{
+    static const int targets[] = {12, 16, 20, 24, 32, 40, 48}; /* warps a processor */
+    int limits = 0;
+    for (size_t i = 0; i < sizeof targets / sizeof *targets && limits < MOST_LIMITS; i++) {
+        const int registers = PROCESSOR_REGISTERS / (32 * targets[i]) / REGISTER_STEP * REGISTER_STEP;
+        if (targets[i] <= warps_for(finalist->registers)) continue;
+        const struct candidate variant =
+            make_variant(search, finalist->choice, USUAL_THREADS, 32 * targets[i] / USUAL_THREADS);
+        if (registers < (1 - deepest_cut) * finalist->registers || !blocks_fit(&variant.plan)) return;
+        add(search, &variant);
+        limits++;
+    }
+}
+
+void add_variants(struct search *search)
+{
+    const int finalists = search->count;
+    for (int i = 0; i < finalists; i++) {
+        const struct candidate *finalist = &search->candidates[i];
+        for (int threads = USUAL_THREADS / 2; threads <= 2 * USUAL_THREADS; threads *= 4) {
+            const struct candidate variant = make_variant(search, finalist->choice, threads, 1);
+            add(search, &variant);
+        }
+        if (finalist->registers) add_limits(search, finalist);
+    }
+}

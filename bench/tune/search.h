@@ -1,0 +1,46 @@
+/* The search for one row of the tuning table: its candidates, and what was found of each. */
+#ifndef BENCH_TUNE_SEARCH_H
+#define BENCH_TUNE_SEARCH_H
+
+#include "gpu/plan.h"
+
+struct tuned_family {
+    const char *name;
+    enum opcode code; /* the operation that stands for it */
+};
+extern const struct tuned_family families[FAMILIES];
+
+enum verdict { UNTIMED, RIGHT, WRONG, SPILLS };
+
+struct candidate {
+    struct choice choice;
+    struct plan plan;
+    bool variant;  /* of another candidate, in its block size or its limit on registers */
+    int registers; /* of a thread, or 0 if the compiler was not asked */
+    enum verdict verdict;
+    double rate; /* operations a second */
+};
+
+enum { MOST_CANDIDATES = 40 };
+
+struct search {
+    enum family family;
+    int bits;
+    int count;
+    struct candidate candidates[MOST_CANDIDATES];
+};
+
+/* The fastest right candidate, or null. A variant has to win by a margin. */
+struct candidate *winner(struct search *search);
+
+/* As "8x16Ms/64b12": see `legend`. */
+struct label {
+    char text[80];
+};
+struct label label_of(const struct candidate *candidate);
+extern const char legend[];
+
+/* One line, with every candidate's rate. */
+void print_search(struct search *search, int stage);
+
+#endif

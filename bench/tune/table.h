@@ -1,0 +1,13 @@
+/* The tuning table, as the text of src/gpu/tuned.h. */
+#ifndef BENCH_TUNE_TABLE_H
+#define BENCH_TUNE_TABLE_H
+
+#include "search.h"
+
+/* Fails now, and not after the search, if the file cannot be written. It leaves what is in it. */
+void check_writable(const char *path);
+
+/* The searches go by rising width. The built-in rows of other widths and families are kept. */
+void write_table(const char *path, const char *command, struct search *searches, int count);
+
+#endif
