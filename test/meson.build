@@ -51,6 +51,7 @@ sharded_tests = [
   ['compare',        {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['runtime',        {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['streams',        {'cpu': 0, 'emulator': 0, 'cuda': 1}],
   ['rare',           {'cpu': 0, 'emulator': 2, 'cuda': 4}],
 ]
 foreach entry : sharded_tests

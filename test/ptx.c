@@ -22,7 +22,7 @@ static uint32_t in[ALL][WORDS], out[ALL][WORDS];
 static uint32_t next_word(uint64_t *state)
 {
     static const uint32_t edges[] = {0, 1, 31, 32, 33, 0x80000000, 0xffffffff, 0xffffffff};
-    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
     return *state >> 63 ? edges[*state >> 60 & 7] : (uint32_t)(*state >> 28);
 }
 
@@ -120,7 +120,7 @@ START_TEST(word_instructions)
         const uint32_t *x = in[i];
         expect(i, 0, pair(x) << x[2] % 32 >> 32);
         expect(i, 1, pair(x) >> x[2] % 32);
-        expect(i, 2, x[2] < 32 ? (1u << x[2]) - 1 : UINT32_MAX);
+        expect(i, 2, x[2] < 32 ? (1U << x[2]) - 1 : UINT32_MAX);
         expect(i, 3, x[0] ? (uint32_t)__builtin_clz(x[0]) : 32);
         expect(i, 4, x[0] ? (uint32_t)__builtin_ctz(x[0]) : 32);
         uint32_t permuted = 0;
@@ -161,7 +161,7 @@ START_TEST(shuffles_and_votes)
     run("for (int k = 0; k <= 5; k++) y[k] = shuffle(x[k], x[6], 1 << k);"
         "y[6] = ballot(x[0] & 1); y[7] = ballot(x[1] & 1); y[8] = any(thread_index() == 37); y[9] = any(false);");
     for (int i = 0; i < ALL; i++) {
-        for (int k = 0; k <= 5; k++) expect(i, k, in[(i >> k << k) + (int)(in[i][6] % (1u << k))][k]);
+        for (int k = 0; k <= 5; k++) expect(i, k, in[(i >> k << k) + (int)(in[i][6] % (1U << k))][k]);
         for (int k = 0; k < 2; k++) {
             uint32_t votes = 0;
             for (int lane = 0; lane < 32; lane++) votes |= (in[i / 32 * 32 + lane][k] & 1) << lane;
@@ -180,7 +180,7 @@ START_TEST(memory_and_barriers)
         "store_quad(y, load_quad(s + 4 * (threads - 1 - t))); sync_block();"
         "store_pair(s + 2 * t, load_pair(x + 4)); sync_warp();"
         "store_pair(y + 4, load_pair(s + 2 * (t ^ 31)));"
-        "atomic_or(launch.out + 6, 1u << (t + block_index()) % 31);");
+        "atomic_or(launch.out + 6, 1U << (t + block_index()) % 31);");
     for (int i = 0; i < ALL; i++) {
         for (int k = 0; k < 4; k++) expect(i, k, in[i / THREADS * THREADS + THREADS - 1 - i % THREADS][k]);
         expect_pair(i, 4, pair(in[i ^ 31] + 4));

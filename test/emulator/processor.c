@@ -39,6 +39,8 @@ struct lane {
 };
 
 struct processor {
+    _Alignas(64) char parameter[EMULATOR_PARAMETER_MAX]; /* of the launch */
+
     /* The running warp. Lanes read the last round's operands while they leave this round's. */
     struct lane *running, *first, *last;
     int step;       /* from a lane to the next: 1 or -1 */
@@ -48,7 +50,6 @@ struct processor {
 
     /* The launch. */
     const struct emulated_kernel *kernel;
-    _Alignas(64) char parameter[EMULATOR_PARAMETER_MAX];
     uint32_t *shared;
     uint32_t block;
     bool faulted;

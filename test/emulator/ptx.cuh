@@ -81,7 +81,7 @@ FPA_DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t count)
 
 FPA_DEVICE uint32_t low_mask(uint32_t count)
 {
-    return count < 32 ? (1u << count) - 1 : 0xffffffff;
+    return count < 32 ? (1U << count) - 1 : 0xffffffff;
 }
 
 FPA_DEVICE int leading_zeros(uint32_t x)
@@ -216,6 +216,7 @@ FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
     *reinterpret_cast<Quad *>(address) = quad;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)
 {
     __atomic_fetch_or(address, bits, __ATOMIC_RELAXED);
