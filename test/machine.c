@@ -57,7 +57,7 @@ START_TEST(integers_come_in)
     mpfr_t *exact = new_values(COUNT, 64);
     for (size_t n = 0; n < LENGTH(layouts); n++) {
         const fpa_prec_t prec = layouts[n].width;
-        force_lanes(layouts[n].lanes);
+        force_lanes((int)layouts[n].lanes);
         uint64_t naturals[COUNT];
         int64_t integers[COUNT];
         struct import import;
@@ -83,7 +83,7 @@ START_TEST(floats_and_doubles_come_in)
     mpfr_t *exact = new_values(COUNT, 64);
     for (size_t n = 0; n < LENGTH(layouts); n++) {
         const fpa_prec_t prec = layouts[n].width;
-        force_lanes(layouts[n].lanes);
+        force_lanes((int)layouts[n].lanes);
         double doubles[COUNT];
         float floats[COUNT];
         struct import import;
@@ -138,7 +138,7 @@ START_TEST(one_number_fills_an_array)
 {
     static const size_t counts[] = {0, 1, 2, 33, 70};
     for (size_t n = 0; n < LENGTH(layouts); n++) {
-        force_lanes(layouts[n].lanes);
+        force_lanes((int)layouts[n].lanes);
         for (size_t round = 0; round < by_effort(1, MODES); round++)
             try_fills(layouts[n].width, modes[(n + round) % MODES], counts[random_below(LENGTH(counts))]);
     }

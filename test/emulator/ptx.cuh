@@ -141,6 +141,7 @@ public:
         carry = uint32_t(upper >> 32);
     }
 
+    // NOLINTNEXTLINE(readability-make-member-function-const): it ends the chain, as on the card
     FPA_DEVICE uint32_t finish(uint32_t a = 0, uint32_t b = 0)
     {
         if (ticket) emulator::services.finish_chain(ticket);

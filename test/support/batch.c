@@ -6,7 +6,7 @@ enum { QUAD_BITS = 128, MOST_LANE_BITS = 64 * 32 };
 
 int least_lanes(struct layout layout)
 {
-    int lanes = layout.lanes ? layout.lanes : 1;
+    int lanes = layout.lanes ? (int)layout.lanes : 1;
     while (lanes * MOST_LANE_BITS < layout.width) lanes *= 2;
     return lanes;
 }

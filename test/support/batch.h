@@ -7,7 +7,7 @@
 /* The widest operand, the group size and the method, which together choose a kernel. Lanes of 0 are the library's
  * choice. */
 struct layout {
-    int lanes;
+    long lanes;
     fpa_prec_t width;
     enum forced_method method;
 };

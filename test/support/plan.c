@@ -61,7 +61,7 @@ void start_job(const struct operation *operation, struct layout layout, unsigned
     stream += (uint64_t)layout.method << 20;
     for (const char *c = operation->name; *c; c++) stream = stream * 131 + (unsigned char)*c;
     random_restart(stream);
-    force_lanes(layout.lanes);
+    force_lanes((int)layout.lanes);
     force_method(layout.method);
 }
 
@@ -74,7 +74,7 @@ static double host_cost(double limbs)
 /* Each lane is a fiber, and a quadratic operation passes every limb to every lane. */
 static double emulator_cost(const struct operation *operation, struct layout layout, double limbs)
 {
-    const double lanes = layout.lanes ? layout.lanes : (double)smaller(32, 1 + layout.width / 256);
+    const double lanes = layout.lanes ? (double)layout.lanes : (double)smaller(32, 1 + layout.width / 256);
     const double tiles = layout.method == BY_TENSOR ? 20 * limbs + limbs * limbs / 20 : 0;
     return 2 * lanes + (operation->quadratic ? lanes * limbs / 10 + limbs * limbs / 400 + tiles : 0);
 }
