@@ -159,7 +159,8 @@ END_TEST
 START_TEST(shuffles_and_votes)
 {
     run("for (int k = 0; k <= 5; k++) y[k] = shuffle(x[k], x[6], 1 << k);"
-        "y[6] = ballot(x[0] & 1); y[7] = ballot(x[1] & 1); y[8] = any(thread_index() == 37); y[9] = any(false);");
+        "y[6] = ptx::ballot(x[0] & 1); y[7] = ptx::ballot(x[1] & 1); y[8] = ptx::any(thread_index() == 37); y[9] = "
+        "ptx::any(false);");
     for (int i = 0; i < ALL; i++) {
         for (int k = 0; k <= 5; k++) expect(i, k, in[(i >> k << k) + (int)(in[i][6] % (1U << k))][k]);
         for (int k = 0; k < 2; k++) {

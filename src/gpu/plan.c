@@ -80,7 +80,7 @@ static bool can_use(int method, const struct plan *plan, const struct card *card
     return true;
 }
 
-/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH and slice::multiply_part. */
+/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH and slice::TensorSpace. */
 static int scratch_words(const struct plan *plan, enum family family)
 {
     const int width = plan->lanes * plan->limbs;

@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 /* The member takes its type from the library's own header. */
-#define FPI_SYMBOL_MEMBER(member, symbol) __typeof__(symbol) *member;
+#define FPI_SYMBOL_MEMBER(member, symbol) __typeof__(symbol) *(member);
 #define FPI_SYMBOL_NAME(member, symbol) #symbol,
 
 /* `functions` is a struct of the list's members, and `names` is its names and a null.

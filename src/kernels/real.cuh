@@ -64,21 +64,26 @@ FPA_DEVICE Cut cut(const Slice<W> &head, uint32_t tail, int dropped)
     using G = GroupOf<W>;
     if (dropped == 0) return {G::from_bottom(tail), G::from_bottom(head.limb[0])};
 
-    const int own = dropped - 32 * slice::offset<W>();
-    uint32_t last = 0;
-    uint32_t half = 0;
+    // `word` climbs to the limb that holds the first bit dropped, or to the top of a slice that is dropped whole.
+    const int position = dropped - 1 - 32 * slice::offset<W>();
     uint32_t sticky = G::is_bottom() ? tail : 0;
+    uint32_t word = 0;
+    uint32_t next = head.limb[0];
     FPA_UNROLL
     for (int quad = 0; quad < W::LIMBS; quad += 4) {
-        if (dropped < 32 * quad) continue;
+        if (dropped <= 32 * quad) continue;
         FPA_UNROLL
         for (int i = quad; i < lesser(quad + 4, W::LIMBS); i++) {
-            last |= head.limb[i] & (bits_under(own + 1, i) ^ bits_under(own, i));
-            half |= head.limb[i] & (bits_under(own, i) ^ bits_under(own - 1, i));
-            sticky |= head.limb[i] & bits_under(own - 1, i);
+            if (position < 32 * i) continue;
+            sticky |= word;
+            word = head.limb[i];
+            next = i + 1 < W::LIMBS ? head.limb[(i + 1) % W::LIMBS] : 0;
         }
     }
-    return {(G::any(half != 0) ? TOP_BIT : 0) | G::any(sticky != 0), G::any(last != 0)};
+    const bool here = position >= -1 && position < 32 * W::LIMBS;
+    const uint32_t bits = here ? ptx::funnel_right(word, next, uint32_t(position)) : 0;
+    sticky |= here ? word & ptx::low_mask(uint32_t(position) % 32) : word;
+    return {(G::any((bits & 1) != 0) ? TOP_BIT : 0) | G::any(sticky != 0), G::any((bits & 2) != 0)};
 }
 
 // Sets the lowest `dropped` bits of x to those of `filling`.

@@ -21,39 +21,47 @@ FPA_DEVICE constexpr int before_step(int n)
     return (n / 2 + 2 + 7) / 8 * 8;
 }
 
-// Limbs From to To - 1, counting from the top, of the product of fractions of NA and NB limbs, moved up to the top.
-// It is under the truth by less than 2^22 units; or, if `Above`, over it by 2^23 to 2^24.
-template <int NA, int NB, int From, int To, bool Above = false, class W>
-FPA_DEVICE Slice<W> window(const Slice<W> &a, const Slice<W> &b)
+FPA_DEVICE constexpr int limbs_to_start(int n)
 {
-    constexpr int LAST = To < NA + NB ? To : NA + NB;
-    static_assert(!Above || LAST == To, "the product reaches the unit by which it is raised");
-    return multiply_part<NA, NB, NA + NB - LAST, LAST - From, W::WIDTH - (LAST - From), Above>(a, b).limbs;
+    while (n > NEWTON_START) n = before_step(n);
+    return n;
 }
 
-// x e B^-Skip, to `To` limbs, where x has NX limbs. To is WIDTH + 8 for a guard.
-template <int NX, int Skip, int To, class W>
-FPA_DEVICE Guarded<W> correction(const Slice<W> &x, const Slice<W> &e)
+// The limbs that the last step starts from.
+template <class W>
+constexpr int HALF = before_step(W::WIDTH + 4);
+
+// The limbs after the step from n, on the way to HALF.
+template <class W>
+FPA_DEVICE int after_step(int n)
 {
-    constexpr int NE = To - Skip;
-    return multiply_part<NE, NX, NX, NE, W::WIDTH - To>(e, x);
+    int after = HALF<W>;
+    while (before_step(after) > n) after = before_step(after);
+    return after;
 }
 
-// One step of either iteration: x + 2 x (c - w), where w is near a constant c, from below, and `rest_of_w` is the part
-// of w under its first NX - 8 limbs. The complement of that is c - w, moved up.
-template <int NX, int N, class W>
-FPA_DEVICE Slice<W> refine(Slice<W> x, Slice<W> rest_of_w)
+// Limbs `from` to `to` - 1, counting from the top, of the product of fractions of na and nb limbs, moved up to the top.
+// It is under the truth by less than 2^23 units; or, if `above`, over it by 2^23 to 2^24.
+template <class W>
+FPA_DEVICE Slice<W> window(TensorSpace<W> &space, int na, int nb, int from, int to, bool above)
 {
-    flip(rest_of_w, ONES);
-    shift_left(rest_of_w, 1);
-    add(x, correction<NX, NX - 8, N>(x, rest_of_w).limbs);
-    return x;
+    return space.part({na, nb, 2 * W::WIDTH - to, to - from, above}, W::WIDTH - (to - from)).limbs;
 }
 
-// 1 / (2 d) to N limbs by digits, under it by 4 to 10 units, for d in [1/2, 1).
-template <int N, class W>
+// e x B^-(nx - 8), to `to` limbs, where x is the space's b and has nx limbs. `to` is WIDTH + 8 for a guard.
+template <bool WithGuard = false, class W>
+FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
+{
+    const int ne = to - (nx - 8);
+    space.set_a(e);
+    return space.template part<WithGuard>({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to);
+}
+
+// 1 / (2 d) by digits, under it by 4 to 10 units, for d in [1/2, 1).
+template <class W>
 FPA_DEVICE Slice<W> start_inverse(const Slice<W> &d)
 {
+    constexpr int N = limbs_to_start(HALF<W>);
     Slice<W> half; // less 4 units
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++) {
@@ -64,76 +72,73 @@ FPA_DEVICE Slice<W> start_inverse(const Slice<W> &d)
     return divide_by_digits<W, true, N>(half, 0, d).head;
 }
 
-// 1 / (2 d) to N limbs, under it by 1 to 2^26 units, for d in [1/2, 1).
-template <int N, class W>
-FPA_DEVICE Slice<W> inverse(const Slice<W> &d)
+// Takes x from its start to HALF limbs of 1 / (2 a), or with `Root` of 1 / (2 sqrt(a)), under it by 1 to 2^27 units.
+//
+// A step is x + 2 x (c - w), where w is a x, just under c = 1/2, or a x^2, just under c = 1/4. Past its first nx - 8
+// limbs, the complement of w is c - w.
+template <bool Root, class W>
+FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 {
-    if constexpr (N <= NEWTON_START) {
-        return start_inverse<N>(d);
-    } else {
-        constexpr int NX = before_step(N);
-        const Slice<W> x = inverse<NX>(d);
-        return refine<NX, N>(x, window<N, NX, NX - 8, N, true>(d, x)); // d x is near 1/2
+    FPA_ROLLED
+    for (int nx = limbs_to_start(HALF<W>); nx < HALF<W>;) {
+        const int n = after_step<W>(nx);
+        space.set_b(x);
+        Slice<W> w = a;
+        FPA_ROLLED
+        for (int products = Root ? 2 : 1; products > 0; products--) {
+            space.set_a(w);
+            w = window(space, n, nx, products == 1 ? nx - 8 : 0, n, true);
+        }
+        flip(w, ONES);
+        shift_left(w, 1);
+        add(x, correction(space, w, nx, n).limbs);
+        nx = n;
     }
 }
 
-// 1 / (2 sqrt(a)) to N limbs, under it by 1 to 2^27 units, for a in [1/4, 1).
-template <int N, class W>
-FPA_DEVICE Slice<W> inverse_root(const Slice<W> &a)
+// Karp and Markstein's last step, from x as `refine` leaves it. The first half is f = 2 a x, and the result is
+// f + 2 x (a - f d), or with `Root` f + x (a - f f). That remainder is small, so its first limbs are not made.
+template <bool Root, class W>
+FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
 {
-    if constexpr (N <= NEWTON_START) {
-        return start_inverse<N>(root_by_digits<W, N>(a, 0).head);
-    } else {
-        constexpr int NX = before_step(N);
-        const Slice<W> y = inverse_root<NX>(a);
-        const Slice<W> half_root = window<N, NX, 0, N, true>(a, y);
-        return refine<NX, N>(y, window<N, NX, NX - 8, N, true>(half_root, y)); // a y^2 is near 1/4
-    }
-}
+    constexpr int H = HALF<W>;
+    space.set_a(a);
+    space.set_b(x);
+    Slice<W> first = window(space, H, H, 0, H, false);
+    shift_left(first, 1);
 
-// Karp and Markstein's last step: first + Factor x (a - first * other), where `first` and x have H limbs and `other`
-// has NO. The remainder is small, so only the limbs under its first H - 8 are made.
-template <int H, int NO, int Factor, class W>
-FPA_DEVICE Guarded<W> last_step(Slice<W> a, uint32_t next, const Slice<W> &first, const Slice<W> &other,
-                                const Slice<W> &x)
-{
-    constexpr int TO = W::WIDTH + 8;
-    Slice<W> remainder = window<NO, H, H - 8, TO, true>(other, first);
+    space.set_a(Root ? first : d);
+    space.set_b(first);
+    Slice<W> remainder = window(space, Root ? H : W::WIDTH, H, H - 8, W::WIDTH + 8, true);
     flip(remainder, ONES);
     shift_left_limbs(a, H - 8, next);
     add(remainder, a);
-    if constexpr (Factor == 2) shift_left(remainder, 1);
-    Guarded<W> result = correction<H, H - 8, TO>(x, remainder);
+    if constexpr (!Root) shift_left(remainder, 1);
+
+    space.set_b(x);
+    Guarded<W> result = correction<true>(space, remainder, H, W::WIDTH + 8);
     add(result.limbs, first);
     return result;
-}
-
-// 2 a x to H limbs, from below.
-template <int H, class W>
-FPA_DEVICE Slice<W> first_half(const Slice<W> &a, const Slice<W> &x)
-{
-    Slice<W> first = window<H, H, 0, H>(a, x);
-    shift_left(first, 1);
-    return first;
 }
 
 // The arguments are those of divide_by_digits.
 template <class W>
 FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
-    constexpr int H = before_step(W::WIDTH + 4);
-    const Slice<W> x = inverse<H>(d);
-    return last_step<H, W::WIDTH, 2>(a, next, first_half<H>(a, x), d, x);
+    Slice<W> x = start_inverse(d);
+    TensorSpace<W> space;
+    refine<false>(space, x, d);
+    return finish<false>(space, x, a, next, d);
 }
 
 // The arguments are those of root_by_digits.
 template <class W>
 FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
 {
-    constexpr int H = before_step(W::WIDTH + 4);
-    const Slice<W> y = inverse_root<H>(a);
-    const Slice<W> first = first_half<H>(a, y);
-    return last_step<H, H, 1>(a, next, first, first, y);
+    Slice<W> x = start_inverse(root_by_digits<W, limbs_to_start(HALF<W>)>(a, 0).head);
+    TensorSpace<W> space;
+    refine<true>(space, x, a);
+    return finish<true>(space, x, a, next, a);
 }
 
 // Turns an approximate quotient or root, which is under the truth by more than 0 and less than `error` in its guard,

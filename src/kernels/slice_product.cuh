@@ -93,9 +93,8 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
 template <bool Square = false, class W>
 FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
 {
-    constexpr int N = W::WIDTH;
     if constexpr (W::METHOD == METHOD_TENSOR) {
-        return multiply_part<N, N, N - 8, N + 8, -8>(a, b);
+        return tensor_factors(a, b).high_half();
     } else if constexpr (W::METHOD == METHOD_TRUNCATED) {
         const Product<W> p = multiply_by_columns<FIRST_COLUMN<W>, Square>(a, b);
         return FIRST_COLUMN<W> == 0 ? high_half_of(p) : Guarded<W>{p.high, p.low.top()};
@@ -108,7 +107,7 @@ template <class W>
 FPA_DEVICE Slice<W> multiply_low(const Slice<W> &a, const Slice<W> &b)
 {
     if constexpr (W::METHOD == METHOD_TENSOR)
-        return multiply_part<W::WIDTH, W::WIDTH, 0, W::WIDTH, 0>(a, b).limbs;
+        return tensor_factors(a, b).low_half();
     else
         return multiply_by_rows(a, b).low;
 }

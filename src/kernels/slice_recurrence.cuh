@@ -21,6 +21,12 @@ namespace slice {
 template <class W>
 constexpr bool UNROLLS = W::LANES == 1 && W::LIMBS <= 16;
 
+// Digits are no kernel's main work if it has the tensor cores.
+template <class W>
+constexpr int UNROLLING = UNROLLS<W>                   ? W::WIDTH
+                          : W::METHOD == METHOD_TENSOR ? 1
+                                                       : 2;
+
 // The digits so far, in shared memory since a rolled loop indexes them. Only the top lane writes.
 template <class W, bool InRegisters = UNROLLS<W>>
 class Digits {
@@ -204,6 +210,7 @@ template <class W, bool Roughly = false, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<W> &d)
 {
     using G = GroupOf<W>;
+    [[maybe_unused]] constexpr int STEPS_AT_ONCE = UNROLLING<W>;
     const double top = double(join(d.top() | TOP_BIT, d.limb[W::LIMBS - 2]));
     flip(a, ONES);
     Remainder<W, 0> remainder(a, ONES, uint64_t(ptx::reciprocal(top) * (0x1p126 * SLIGHTLY_LESS)));
@@ -211,7 +218,7 @@ FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<
     Expansion<W> q;
     q.rare = 0;
 
-#pragma unroll(UNROLLS <W> ? W::WIDTH : 2)
+#pragma unroll STEPS_AT_ONCE
     for (int position = W::WIDTH - 1; position >= W::WIDTH - Count; position--) {
         uint64_t digit = remainder.estimate();
         if (G::somewhere(G::is_top() && digit >> 32 != 0)) {
@@ -271,6 +278,7 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 {
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
+    [[maybe_unused]] constexpr int STEPS_AT_ONCE = UNROLLING<W>;
     const RootStart start = start_root(G::is_top() ? x.limb[N - 1] : TOP_BIT, x.limb[N - 2], x.limb[N - 3]);
 
     // ~(x - start^2), moved up two limbs
@@ -295,7 +303,7 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
     Slice<W> &doubled = s.head;
     digits.read(doubled);
 
-#pragma unroll(UNROLLS <W> ? W::WIDTH : 2)
+#pragma unroll STEPS_AT_ONCE
     for (int position = W::WIDTH - 3; position >= W::WIDTH - Count; position--) {
         uint64_t digit = remainder.estimate();
         if (G::somewhere(G::is_top() && digit >> 32 != 0)) { // (S + 1)^2 = S^2 + (2 S + 1)

@@ -6,85 +6,122 @@
 
 namespace slice {
 
-// Where a warp's numbers of N limbs lie in shared memory, with zeros before, between and after them.
-template <class W, int N, int Margin>
-struct Spaced {
+// The warp's shared memory as two factors for each group, with zeros around them, and room for their products' sums.
+// Nothing else may use that memory while this is in use.
+template <class W>
+class TensorSpace {
+    using G = GroupOf<W>;
+    static_assert(W::LANES > 1, "the warp stays in step");
+    static constexpr int N = W::WIDTH;
     static constexpr int GROUPS = 32 / W::LANES;
-    static constexpr int WORDS = GROUPS * (N + Margin) + Margin;
+    static constexpr int PLANE = tensor::spread(N + 8);
+    static constexpr int A_PITCH = N + tensor::A_MARGIN;
+    static constexpr int B_PITCH = N + tensor::B_MARGIN;
+    static constexpr int A = tensor::A_MARGIN; // where the first group's parts start
+    static constexpr int B = A + GROUPS * A_PITCH + tensor::B_MARGIN;
+    static constexpr int LOW = B + GROUPS * B_PITCH;
+    static constexpr int HIGH = LOW + GROUPS * PLANE;
 
-    static FPA_DEVICE int start(int group) { return Margin + group * (N + Margin); }
-
-    // Writes the top N limbs of each group's x.
-    static FPA_DEVICE void store(uint32_t *memory, const Slice<W> &x)
+public:
+    FPA_DEVICE TensorSpace() : memory(warp_scratch<W, HIGH + GROUPS * PLANE>())
     {
-        constexpr int ZERO_QUADS = (GROUPS + 1) * Margin / 4;
-        FPA_UNROLL
-        for (int first = 0; first < ZERO_QUADS; first += 32) {
-            const uint32_t quad = first + warp_lane();
-            if (quad < ZERO_QUADS) ptx::store_quad(memory + 4 * quad + quad / (Margin / 4) * N, {});
-        }
-        const int lowest = offset<W>() - (W::WIDTH - N);
-        uint32_t *own = memory + start(int(warp_lane() / W::LANES));
-        FPA_UNROLL
-        for (int i = 0; i < W::LIMBS; i += 4)
-            if (N == W::WIDTH || lowest + i >= 0)
-                ptx::store_quad(own + lowest + i, {{x.limb[i], x.limb[i + 1], x.limb[i + 2], x.limb[i + 3]}});
+        clear_margins<tensor::A_MARGIN>(memory + A);
+        clear_margins<tensor::B_MARGIN>(memory + B);
     }
+
+    FPA_DEVICE void set_a(const Slice<W> &a) { store(memory + A + own_group() * A_PITCH + offset<W>(), a); }
+    FPA_DEVICE void set_b(const Slice<W> &b) { store(memory + B + own_group() * B_PITCH + offset<W>(), b); }
+
+    // The high half, whose guard is under the truth by less than 2, and the low half, which is exact.
+    FPA_DEVICE Guarded<W> high_half()
+    {
+        for_each_group([](const tensor::Product &p) { tensor::HighHalf<N>::run(p); });
+        return collect<true>(N + 8, -8);
+    }
+
+    FPA_DEVICE Slice<W> low_half() { return part({N, N, 0, N, false}, 0).limbs; }
+
+    // A part, placed from limb `at` of the result, which is -8 if there is a guard. What carries into the part is left
+    // out, so it is under the truth by less than 2^22 units of its last limb. A guard is under by less than 2.
+    template <bool WithGuard = false>
+    FPA_DEVICE Guarded<W> part(tensor::Part wanted, int at)
+    {
+        convolve(wanted);
+        return collect<WithGuard>(wanted.count, at);
+    }
+
+private:
+    static FPA_DEVICE uint32_t own_group() { return warp_lane() / W::LANES; }
+
+    template <int Margin>
+    static FPA_DEVICE void clear_margins(uint32_t *first_number)
+    {
+        constexpr int QUADS = (GROUPS + 1) * Margin / 4;
+        FPA_UNROLL
+        for (int first = 0; first < QUADS; first += 32) {
+            const uint32_t quad = first + warp_lane();
+            if (quad < QUADS) ptx::store_quad(first_number - Margin + 4 * quad + quad / (Margin / 4) * N, {});
+        }
+    }
+
+    template <class Work>
+    static FPA_DEVICE void for_each_group(Work work)
+    {
+        uint32_t *memory = warp_scratch<W, 0>();
+        ptx::sync_warp();
+        FPA_ROLLED
+        for (int group = 0; group < GROUPS; group++)
+            work(tensor::Product(memory + A + group * A_PITCH, memory + B + group * B_PITCH,
+                                 memory + LOW + group * PLANE, memory + HIGH + group * PLANE));
+        ptx::sync_warp();
+    }
+
+    static FPA_OUT_OF_LINE void convolve(tensor::Part wanted)
+    {
+        for_each_group([&](const tensor::Product &p) { tensor::convolve<N>(p, wanted); });
+    }
+
+    // Adds up the sums, as limbs of each lane's own slice.
+    template <bool WithGuard>
+    FPA_DEVICE Guarded<W> collect(int count, int at)
+    {
+        const uint32_t *lows = memory + LOW + own_group() * PLANE;
+        const uint32_t *highs = memory + HIGH + own_group() * PLANE;
+        Guarded<W> result;
+        Slice<W> high;
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i += 4) {
+            const int sum = offset<W>() + i - at;
+            const bool made = (at <= 0 && at + count == N) || uint32_t(sum) < uint32_t(count);
+            const ptx::Quad low_quad = made ? ptx::load_quad(lows + tensor::spread(sum)) : ptx::Quad{};
+            const ptx::Quad high_quad = made ? ptx::load_quad(highs + tensor::spread(sum)) : ptx::Quad{};
+            FPA_UNROLL
+            for (int k = 0; k < 4; k++) {
+                result.limbs.limb[i + k] = low_quad.word[k];
+                high.limb[i + k] = high_quad.word[k];
+            }
+        }
+        const uint64_t under = WithGuard ? join(highs[7], lows[7]) + highs[6] : 0;
+        ptx::sync_warp();
+
+        result.guard = uint32_t(under);
+        const uint32_t previous = G::from_below(high.top(), uint32_t(under >> 32));
+        FPA_UNROLL
+        for (int i = W::LIMBS - 1; i >= 0; i--) high.limb[i] = i ? high.limb[i - 1] : previous;
+        add(result.limbs, high);
+        return result;
+    }
+
+    uint32_t *memory;
 };
 
-// Limbs First to First + Count - 1 of the product of a's top NA limbs and b's top NB, placed from limb `At` of the
-// result. All five are multiples of 8, and At is -8 if a guard is wanted.
-//
-// What carries into limb First is left out, so the result is under the truth by less than 2^22 units of that limb;
-// `Raised` adds 2^24 of them. A guard lacks one carry besides, and is under the truth by less than 2.
-template <int NA, int NB, int First, int Count, int At, bool Raised = false, class W>
-FPA_DEVICE Guarded<W> multiply_part(const Slice<W> &a, const Slice<W> &b)
+template <class W>
+FPA_DEVICE TensorSpace<W> tensor_factors(const Slice<W> &a, const Slice<W> &b)
 {
-    static_assert(W::LANES > 1 && NA <= W::WIDTH && NB <= W::WIDTH && At >= -8 && At + Count <= W::WIDTH, "it fits");
-    using G = GroupOf<W>;
-    using A = Spaced<W, NA, tensor::A_MARGIN>;
-    using B = Spaced<W, NB, tensor::B_MARGIN>;
-    constexpr bool ONE_OF_MANY = NB < W::WIDTH; // as in Newton's iteration
-    constexpr int PLANE = tensor::spread(Count);
-    uint32_t *a_limbs = warp_scratch<W, A::WORDS + B::WORDS + 2 * PLANE * A::GROUPS>();
-    uint32_t *b_limbs = a_limbs + A::WORDS;
-    uint32_t *lows = b_limbs + B::WORDS;
-    uint32_t *highs = lows + PLANE * A::GROUPS;
-
-    A::store(a_limbs, a);
-    B::store(b_limbs, b);
-    ptx::sync_warp();
-    FPA_ROLLED
-    for (int group = 0; group < A::GROUPS; group++)
-        tensor::Convolution<NA, NB, First, Count, Raised, ONE_OF_MANY>::run(
-            lows + group * PLANE, highs + group * PLANE, a_limbs + A::start(group), b_limbs + B::start(group));
-    ptx::sync_warp();
-
-    lows += warp_lane() / W::LANES * PLANE;
-    highs += warp_lane() / W::LANES * PLANE;
-    Guarded<W> part;
-    Slice<W> high;
-    FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i += 4) {
-        const int sum = offset<W>() + i - At;
-        const bool made = (At <= 0 || sum >= 0) && (At + Count == W::WIDTH || sum < Count);
-        const ptx::Quad low_quad = made ? ptx::load_quad(lows + tensor::spread(sum)) : ptx::Quad{};
-        const ptx::Quad high_quad = made ? ptx::load_quad(highs + tensor::spread(sum)) : ptx::Quad{};
-        FPA_UNROLL
-        for (int k = 0; k < 4; k++) {
-            part.limbs.limb[i + k] = low_quad.word[k];
-            high.limb[i + k] = high_quad.word[k];
-        }
-    }
-    const uint64_t under = At < 0 ? join(highs[7], lows[7]) + highs[6] : 0;
-    ptx::sync_warp();
-
-    part.guard = uint32_t(under);
-    const uint32_t previous = G::from_below(high.top(), uint32_t(under >> 32));
-    FPA_UNROLL
-    for (int i = W::LIMBS - 1; i >= 0; i--) high.limb[i] = i ? high.limb[i - 1] : previous;
-    add(part.limbs, high);
-    return part;
+    TensorSpace<W> space;
+    space.set_a(a);
+    space.set_b(b);
+    return space;
 }
 
 } // namespace slice

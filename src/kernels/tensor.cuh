@@ -46,83 +46,147 @@ FPA_DEVICE Toeplitz load_toeplitz(const uint32_t *word)
     return matrix;
 }
 
-// The sums of byte products that start in limbs First to First + Count - 1 of a product of NA by NB limbs.
-// All four are multiples of 8. With `Raised`, 2^24 is added to the lowest. `Compact` spares the compiler's time.
-template <int NA, int NB, int First, int Count, bool Raised, bool Compact>
-class Convolution {
-    static_assert((NA | NB | First | Count) % 8 == 0 && First >= 0 && First + Count <= NA + NB, "whole blocks");
-    static constexpr int TILES = (Count + 63) / 64;
+struct Tile {
+    uint32_t sums[2][4];
+
+    // `word` is this lane's pair of limbs of a.
+    FPA_DEVICE void add(const Toeplitz &toeplitz, const uint32_t *word)
+    {
+        const ptx::Pair hankel = ptx::load_pair(word);
+        ptx::multiply_matrices(sums[0], toeplitz.rows[0], hankel.word);
+        ptx::multiply_matrices(sums[1], toeplitz.rows[1], hankel.word);
+    }
+};
+
+// One product's place in shared memory, as this lane sees it.
+// Sum i, that of the byte products that start in a limb, is low[spread(i)] + 2^32 high[spread(i)], and under 2^54.
+struct Product {
+    const uint32_t *a, *b;
+    uint32_t *low, *high;
+
+    FPA_DEVICE Product(const uint32_t *a_limbs, const uint32_t *b_limbs, uint32_t *lows, uint32_t *highs)
+        : a(a_limbs + 8 * block_of(warp_lane() / 4) + 2 * (warp_lane() % 4)),
+          b(b_limbs + warp_lane() / 4 - 2 * (warp_lane() % 4)), low(lows), high(highs)
+    {
+    }
+
+    // Stores a tile as the sums from `start`, a multiple of 64, but none from `count` on.
+    FPA_DEVICE void store(const Tile &tile, int start, int count) const
+    {
+        FPA_UNROLL
+        for (int column = 0; column < 2; column++) {
+            const int row = start + 32 * column;
+            const int within = int(8 * (block_of(2 * (warp_lane() % 4) + column) % 4) + warp_lane() / 4);
+            const uint32_t(&c)[2][4] = tile.sums;
+            const uint64_t sum = c[0][column] + (uint64_t(c[0][2 + column]) << 8) + (uint64_t(c[1][column]) << 16) +
+                                 (uint64_t(c[1][2 + column]) << 24);
+            if (row >= count || (row + 32 > count && row + within >= count)) continue;
+            low[spread(row) + within] = uint32_t(sum);
+            high[spread(row) + within] = uint32_t(sum >> 32);
+        }
+    }
+};
+
+// The sums for the high half of a product of two numbers of N limbs, and for the 8 limbs under it.
+template <int N>
+class HighHalf {
+    static constexpr int FIRST = N - 8;
+    static constexpr int COUNT = N + 8;
+    static constexpr int TILES = (COUNT + 63) / 64;
     static constexpr int BATCHES = (TILES + 5) / 6; // a tile takes 8 registers
     static constexpr int BATCH = (TILES + BATCHES - 1) / BATCHES;
-    static constexpr int STRIDES = NB / 64 + 1;
-    static constexpr int PHASES_AT_ONCE = !Compact && TILES * STRIDES <= 25 ? 8 : 1;
-    static constexpr int PHASES = NB < 64 ? NB / 8 + 1 : 8;
+    static constexpr int STEPS = N / 8 + 1;
+    static constexpr bool UNROLLED = STEPS <= 40;
 
 public:
-    // Sum i is low[spread(i)] + 2^32 high[spread(i)], and is under 2^54.
-    static FPA_DEVICE void run(uint32_t *low, uint32_t *high, const uint32_t *a, const uint32_t *b)
+    template <int Lowest = 0>
+    static FPA_DEVICE void run(const Product &p)
     {
-        const uint32_t g = warp_lane() / 4;
-        const uint32_t t = warp_lane() % 4;
-        FPA_UNROLL
-        for (int lowest = 0; lowest < TILES; lowest += BATCH) {
-            uint32_t tiles[BATCH][2][4] = {};
-            if (Raised && lowest == 0) tiles[0][1][2] = warp_lane() == 0;
-            accumulate(tiles, lowest, a + 8 * block_of(g) + 2 * t, b + g - 2 * t);
-
+        Tile tiles[BATCH] = {};
+        if constexpr (UNROLLED) {
             FPA_UNROLL
-            for (int i = 0; i < 2 * BATCH; i++) {
-                const int column = i % 2;
-                const int row_start = 64 * (lowest + i / 2) + 32 * column;
-                const int within = int(8 * (block_of(2 * t + column) % 4) + g);
-                const uint32_t(&c)[2][4] = tiles[i / 2];
-                const uint64_t sum = c[0][column] + (uint64_t(c[0][2 + column]) << 8) + (uint64_t(c[1][column]) << 16) +
-                                     (uint64_t(c[1][2 + column]) << 24);
-                if (row_start >= Count || (row_start + 32 > Count && row_start + within >= Count)) continue;
-                low[spread(row_start) + within] = uint32_t(sum);
-                high[spread(row_start) + within] = uint32_t(sum >> 32);
+            for (int phase = 0; phase < 8; phase++) add_phase<Lowest, false>(tiles, p, phase);
+        } else {
+            FPA_ROLLED
+            for (int phase = 0; phase < 8; phase++) add_phase<Lowest, true>(tiles, p, phase);
+            FPA_ROLLED
+            for (int s = (STEPS - 1) / 8 * 8; s < STEPS; s++) {
+                const Toeplitz toeplitz = load_toeplitz(p.b + 8 * s);
+                FPA_UNROLL
+                for (int i = 0; i < BATCH; i++)
+                    if (adds_to(Lowest + i, STEPS - 1)) tiles[i].add(toeplitz, p.a + FIRST + 64 * (Lowest + i) - 8 * s);
             }
         }
+        FPA_UNROLL
+        for (int i = 0; i < BATCH; i++) p.store(tiles[i], 64 * (Lowest + i), COUNT);
+        if constexpr (Lowest + BATCH < TILES) run<Lowest + BATCH>(p);
     }
 
 private:
-    // Whether step s adds anything to a tile: whether both matrices hold any limbs.
-    static FPA_DEVICE bool adds_to(int tile, int s)
-    {
-        const int start = First + 64 * tile - 8 * s;
-        return tile < TILES && s <= NB / 8 && start < NA && start + lesser(Count - 64 * tile, 64) > 0;
-    }
+    // Whether step s adds anything to a tile: whether its Hankel matrix holds any limbs.
+    static FPA_DEVICE constexpr bool adds_to(int tile, int s) { return tile < TILES && s >= 8 * tile; }
 
-    // Step s is 8 * stride + phase. Within a phase a Hankel matrix depends only on tile - stride, and is loaded once.
-    static FPA_DEVICE void accumulate(uint32_t (&tiles)[BATCH][2][4], int lowest, const uint32_t *a, const uint32_t *b)
+    // Steps 8 * stride + phase. Within a phase a Hankel matrix depends only on tile - stride, and is loaded once.
+    // A rolled loop leaves out the last stride, which is not whole.
+    template <int Lowest, bool Rolled>
+    static FPA_DEVICE void add_phase(Tile (&tiles)[BATCH], const Product &p, int phase)
     {
-#pragma unroll PHASES_AT_ONCE
-        for (int phase = 0; phase < PHASES; phase++) {
+        FPA_UNROLL
+        for (int stride = 0; stride < (STEPS - 1) / 8 + !Rolled; stride++) {
+            if (!Rolled && 8 * stride + phase >= STEPS) continue;
+            const Toeplitz toeplitz = load_toeplitz(p.b + 64 * stride + 8 * phase);
             FPA_UNROLL
-            for (int stride = 0; stride < STRIDES; stride++) {
-                const int s = 8 * stride + phase;
-                if (s > NB / 8) continue;
-                const Toeplitz toeplitz = load_toeplitz(b + 8 * s);
-                FPA_UNROLL
-                for (int i = 0; i < BATCH; i++) {
-                    const int tile = lowest + i;
-                    const bool at_first = adds_to(tile, 8 * stride);
-                    const bool at_last = adds_to(tile, lesser(8 * stride + 7, NB / 8));
-                    if (!(at_first && at_last) && !((at_first || at_last) && adds_to(tile, s)) && !is_narrow(tile, s))
-                        continue;
-                    const ptx::Pair hankel = ptx::load_pair(a + (First + 64 * (tile - stride)) - 8 * phase);
-                    ptx::multiply_matrices(tiles[i][0], toeplitz.rows[0], hankel.word);
-                    ptx::multiply_matrices(tiles[i][1], toeplitz.rows[1], hankel.word);
-                }
+            for (int i = 0; i < BATCH; i++) {
+                if (adds_to(Lowest + i, 8 * stride))
+                    tiles[i].add(toeplitz, p.a + (FIRST + 64 * (Lowest + i - stride)) - 8 * phase);
             }
         }
     }
-
-    // The steps of a tile are consecutive, so a stride's ends tell of it all, unless there are under 8 steps.
-    static FPA_DEVICE bool is_narrow(int tile, int s)
-    {
-        return NA < 64 && adds_to(tile, s);
-    }
 };
+
+// Steps `from` to `to` - 1 of `Tiles` neighbouring tiles, the first of which starts at limb `start`.
+template <int Tiles>
+FPA_DEVICE void add_steps(Tile *tiles, const Product &p, int start, int from, int to)
+{
+#pragma unroll 2
+    for (int s = from; s < to; s++) {
+        const Toeplitz toeplitz = load_toeplitz(p.b + 8 * s);
+        FPA_UNROLL
+        for (int i = 0; i < Tiles; i++) tiles[i].add(toeplitz, p.a + start + 64 * i - 8 * s);
+    }
+}
+
+// Part of a product whose sizes are known only at run time. All are in limbs, and multiples of 8.
+struct Part {
+    int a_limbs, b_limbs; // from the top; limbs under them may or may not count
+    int first, count;
+    bool raised; // 2^24 is added to the lowest sum
+};
+
+// The sums for any part, in little code. Tiles go in pairs, which share a Toeplitz matrix where their steps overlap.
+template <int N>
+FPA_DEVICE void convolve(const Product &p, Part part)
+{
+    FPA_ROLLED
+    for (int done = 0; done < part.count; done += 128) {
+        const int start = part.first + done;
+        int from[2];
+        int to[2];
+        FPA_UNROLL
+        for (int i = 0; i < 2; i++) {
+            const int limbs = lesser(part.count - done - 64 * i, 64);
+            from[i] = greater(N - part.b_limbs, start + 64 * i - N + 8) / 8;
+            to[i] = limbs > 0 ? lesser(N + 8, start + 64 * i + limbs - (N - part.a_limbs)) / 8 : 0;
+        }
+        Tile tiles[2] = {};
+        tiles[0].sums[1][2] = part.raised && done == 0 && warp_lane() == 0;
+        const int joined = to[1] > 0 ? lesser(from[1], to[0]) : to[0];
+        add_steps<1>(tiles, p, start, from[0], joined);
+        add_steps<2>(tiles, p, start, joined, to[0]);
+        add_steps<1>(tiles + 1, p, start + 64, greater(from[1], to[0]), to[1]);
+        p.store(tiles[0], done, part.count);
+        p.store(tiles[1], done + 64, part.count);
+    }
+}
 
 } // namespace tensor
