@@ -85,7 +85,8 @@ static int scratch_words(const struct plan *plan, enum family family)
 {
     const int width = plan->lanes * plan->limbs;
     const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
-    const int sums = 2 * (width + 8 + (width + 8) / 32 * 4);
+    const int plane = width % 64 == 0 ? width + 8 : (width + 63) / 64 * 64;
+    const int sums = 2 * (plane + plane / 32 * 4);
     if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
     return plan->access == ACCESS_STAGED || family >= FAMILY_QUOTIENT ? slices : 0;
 }

@@ -1,41 +1,120 @@
 /* clang-format off */
+/* The tuning table. It is generated, by this command:
+ *   fpa-tune --stages 2 --output src/gpu/tuned.h
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ *
+ * A row is a struct choice: bits, lanes, method, staged, threads, blocks. Beside it is its measured rate at
+ * that width, in millions a second, of add, mul, fma, div or sqrt.
+ */
 enum { TUNED_ARCHITECTURE = 90 };
+
 static const struct choice tuned_linear[] = {
-    {256, 1, METHOD_EXACT, false, 128, 1},
-    {512, 2, METHOD_EXACT, false, 128, 1},
-    {1024, 4, METHOD_EXACT, false, 128, 1},
-    {2048, 8, METHOD_EXACT, false, 128, 1},
-    {4096, 16, METHOD_EXACT, false, 128, 1},
-    {16384, 32, METHOD_EXACT, false, 128, 1},
-    {65536, 32, METHOD_EXACT, true, 128, 1},
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 67580 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 39321 */
+    {384, 1, METHOD_EXACT, true, 128, 1},           /* 27033 */
+    {512, 1, METHOD_EXACT, true, 128, 1},           /* 20596 */
+    {768, 2, METHOD_EXACT, false, 128, 8},          /* 14061 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 10545 */
+    {1280, 2, METHOD_EXACT, true, 128, 5},          /* 8333 */
+    {1536, 4, METHOD_EXACT, false, 128, 8},         /* 7101 */
+    {2048, 2, METHOD_EXACT, true, 128, 4},          /* 5298 */
+    {3072, 8, METHOD_EXACT, false, 128, 8},         /* 3589 */
+    {4096, 8, METHOD_EXACT, false, 128, 1},         /* 2593 */
+    {6144, 16, METHOD_EXACT, false, 128, 8},        /* 1797 */
+    {8192, 32, METHOD_EXACT, false, 128, 1},        /* 1301 */
+    {12288, 32, METHOD_EXACT, true, 128, 1},        /* 906 */
+    {16384, 32, METHOD_EXACT, false, 128, 1},       /* 673 */
+    {24576, 32, METHOD_EXACT, true, 128, 1},        /* 444 */
+    {32768, 32, METHOD_EXACT, true, 128, 4},        /* 330 */
+    {49152, 32, METHOD_EXACT, true, 128, 3},        /* 204 */
+    {65536, 32, METHOD_EXACT, true, 128, 1},        /* 150 */
 };
+
 static const struct choice tuned_product[] = {
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1536, 1, METHOD_TRUNCATED, true, 128, 1},
-    {2048, 4, METHOD_TENSOR, false, 128, 1},
-    {4096, 8, METHOD_TENSOR, false, 128, 1},
-    {8192, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 71051 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 39319 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 27160 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 19958 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 12238 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 8479 */
+    {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4729 */
+    {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 3707 */
+    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2236 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 1532 */
+    {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 1074 */
+    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 735 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 484 */
+    {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 259 */
+    {16384, 32, METHOD_TENSOR, true, 64, 1},        /* 166 */
+    {24576, 32, METHOD_TENSOR, false, 128, 1},      /* 86.3 */
+    {32768, 32, METHOD_TENSOR, true, 128, 1},       /* 46.5 */
+    {49152, 32, METHOD_TENSOR, true, 64, 1},        /* 23.2 */
+    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 13.5 */
 };
+
 static const struct choice tuned_fused[] = {
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1536, 1, METHOD_TRUNCATED, true, 128, 1},
-    {2048, 4, METHOD_TENSOR, false, 128, 1},
-    {4096, 8, METHOD_TENSOR, false, 128, 1},
-    {8192, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {128, 1, METHOD_TRUNCATED, false, 128, 10},     /* 48630 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 6},      /* 28557 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 5},      /* 20230 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 4},      /* 14974 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 3},      /* 9464 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 5772 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},      /* 3644 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* 2667 */
+    {2048, 8, METHOD_TENSOR, false, 128, 6},        /* 1826 */
+    {3072, 8, METHOD_TENSOR, false, 128, 4},        /* 1256 */
+    {4096, 16, METHOD_TENSOR, false, 128, 5},       /* 880 */
+    {6144, 16, METHOD_TENSOR, false, 128, 4},       /* 606 */
+    {8192, 32, METHOD_TENSOR, false, 64, 1},        /* 417 */
+    {12288, 32, METHOD_TENSOR, false, 128, 4},      /* 230 */
+    {16384, 32, METHOD_TENSOR, false, 128, 3},      /* 145 */
+    {24576, 32, METHOD_TENSOR, false, 64, 1},       /* 76.7 */
+    {32768, 32, METHOD_TENSOR, true, 128, 1},       /* 43 */
+    {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 20.9 */
+    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 10.1 */
 };
+
 static const struct choice tuned_quotient[] = {
-    {1024, 1, METHOD_EXACT, false, 128, 1},
-    {2048, 2, METHOD_EXACT, false, 128, 1},
-    {4096, 4, METHOD_EXACT, false, 128, 1},
-    {8192, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 59285 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 33329 */
+    {384, 1, METHOD_EXACT, false, 128, 8},          /* 20325 */
+    {512, 1, METHOD_EXACT, false, 128, 1},          /* 12670 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6744 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3812 */
+    {1280, 2, METHOD_EXACT, false, 128, 5},         /* 2370 */
+    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 1651 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1045 */
+    {3072, 2, METHOD_EXACT, true, 128, 1},          /* 452 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 255 */
+    {6144, 16, METHOD_TENSOR, false, 128, 5},       /* 130 */
+    {8192, 16, METHOD_TENSOR, false, 128, 5},       /* 91.6 */
+    {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 60.5 */
+    {16384, 32, METHOD_TENSOR, true, 128, 5},       /* 39.8 */
+    {24576, 32, METHOD_TENSOR, true, 128, 4},       /* 24 */
+    {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 12.1 */
+    {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 6.51 */
+    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3 */
 };
+
 static const struct choice tuned_root[] = {
-    {1024, 1, METHOD_EXACT, false, 128, 1},
-    {2048, 2, METHOD_EXACT, false, 128, 1},
-    {4096, 4, METHOD_EXACT, false, 128, 1},
-    {8192, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 66659 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 38957 */
+    {384, 1, METHOD_EXACT, false, 128, 1},          /* 24291 */
+    {512, 1, METHOD_EXACT, false, 128, 1},          /* 16004 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6097 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3848 */
+    {1280, 1, METHOD_EXACT, true, 128, 1},          /* 2305 */
+    {1536, 1, METHOD_EXACT, true, 128, 1},          /* 1676 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 878 */
+    {3072, 2, METHOD_EXACT, true, 128, 1},          /* 427 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 225 */
+    {6144, 4, METHOD_EXACT, true, 128, 1},          /* 109 */
+    {8192, 16, METHOD_TENSOR, true, 128, 5},        /* 66 */
+    {12288, 16, METHOD_TENSOR, false, 128, 4},      /* 44.4 */
+    {16384, 32, METHOD_TENSOR, false, 128, 6},      /* 30.9 */
+    {24576, 32, METHOD_TENSOR, false, 128, 1},      /* 18.7 */
+    {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 9.88 */
+    {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 6.01 */
+    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 2.57 */
 };

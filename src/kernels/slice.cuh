@@ -236,4 +236,30 @@ FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
 template <class W>
 constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
 
+// The top limbs of x, in a layout of as many lanes and another width.
+template <class V, class W>
+FPA_DEVICE Slice<V> resize(const Slice<W> &x)
+{
+    static_assert(V::LANES == W::LANES && (V::LIMBS | W::LIMBS) % 4 == 0, "whole quads stay within their group");
+    constexpr int KEPT = V::WIDTH < W::WIDTH ? V::WIDTH : W::WIDTH;
+    uint32_t *end = warp_scratch<W, 32 / W::LANES * KEPT>() + (warp_lane() / W::LANES + 1) * KEPT;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i += 4) {
+        const int from_top = W::WIDTH - offset<W>() - i;
+        if (from_top <= KEPT)
+            ptx::store_quad(end - from_top, {{x.limb[i], x.limb[i + 1], x.limb[i + 2], x.limb[i + 3]}});
+    }
+    ptx::sync_warp();
+    Slice<V> resized;
+    FPA_UNROLL
+    for (int i = 0; i < V::LIMBS; i += 4) {
+        const int from_top = V::WIDTH - offset<V>() - i;
+        const ptx::Quad quad = from_top <= KEPT ? ptx::load_quad(end - from_top) : ptx::Quad{};
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++) resized.limb[i + k] = quad.word[k];
+    }
+    ptx::sync_warp();
+    return resized;
+}
+
 } // namespace slice

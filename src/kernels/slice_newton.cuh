@@ -13,7 +13,7 @@ namespace slice {
 constexpr uint32_t NEWTON_ERROR = 3;
 
 // Up to this many limbs, digits cost less than another step.
-constexpr int NEWTON_START = 24;
+constexpr int NEWTON_START = 40;
 
 // Limbs that one step turns into n, with two to spare.
 FPA_DEVICE constexpr int before_step(int n)
@@ -30,6 +30,13 @@ FPA_DEVICE constexpr int limbs_to_start(int n)
 // The limbs that the last step starts from.
 template <class W>
 constexpr int HALF = before_step(W::WIDTH + 4);
+
+// The limbs that are made by digits, and the narrowest layout that has a limb more.
+template <class W>
+constexpr int START = limbs_to_start(HALF<W>);
+
+template <class W>
+using StartLayout = Layout<W::LANES, (START<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
 
 // The limbs after the step from n, on the way to HALF.
 template <class W>
@@ -53,15 +60,14 @@ template <bool WithGuard = false, class W>
 FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
 {
     const int ne = to - (nx - 8);
-    space.set_a(e);
+    space.set_a(e, ne);
     return space.template part<WithGuard>({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to);
 }
 
-// 1 / (2 d) by digits, under it by 4 to 10 units, for d in [1/2, 1).
-template <class W>
-FPA_DEVICE Slice<W> start_inverse(const Slice<W> &d)
+// 1 / (2 d) to N limbs, under it by 1 to 10 units, for d in [1/2, 1).
+template <int N, class W>
+FPA_DEVICE Slice<W> inverse_by_digits(const Slice<W> &d)
 {
-    constexpr int N = limbs_to_start(HALF<W>);
     Slice<W> half; // less 4 units
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++) {
@@ -80,13 +86,13 @@ template <bool Root, class W>
 FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 {
     FPA_ROLLED
-    for (int nx = limbs_to_start(HALF<W>); nx < HALF<W>;) {
+    for (int nx = START<W>; nx < HALF<W>;) {
         const int n = after_step<W>(nx);
-        space.set_b(x);
+        space.set_b(x, nx);
         Slice<W> w = a;
         FPA_ROLLED
         for (int products = Root ? 2 : 1; products > 0; products--) {
-            space.set_a(w);
+            space.set_a(w, n);
             w = window(space, n, nx, products == 1 ? nx - 8 : 0, n, true);
         }
         flip(w, ONES);
@@ -102,20 +108,20 @@ template <bool Root, class W>
 FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
 {
     constexpr int H = HALF<W>;
-    space.set_a(a);
-    space.set_b(x);
+    space.set_a(a, H);
+    space.set_b(x, H);
     Slice<W> first = window(space, H, H, 0, H, false);
     shift_left(first, 1);
 
-    space.set_a(Root ? first : d);
-    space.set_b(first);
+    space.set_a(Root ? first : d, Root ? H : W::WIDTH);
+    space.set_b(first, H);
     Slice<W> remainder = window(space, Root ? H : W::WIDTH, H, H - 8, W::WIDTH + 8, true);
     flip(remainder, ONES);
     shift_left_limbs(a, H - 8, next);
     add(remainder, a);
     if constexpr (!Root) shift_left(remainder, 1);
 
-    space.set_b(x);
+    space.set_b(x, H);
     Guarded<W> result = correction<true>(space, remainder, H, W::WIDTH + 8);
     add(result.limbs, first);
     return result;
@@ -125,7 +131,7 @@ FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> 
 template <class W>
 FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
-    Slice<W> x = start_inverse(d);
+    Slice<W> x = resize<W>(inverse_by_digits<START<W>>(resize<StartLayout<W>>(d)));
     TensorSpace<W> space;
     refine<false>(space, x, d);
     return finish<false>(space, x, a, next, d);
@@ -135,7 +141,8 @@ FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const S
 template <class W>
 FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
 {
-    Slice<W> x = start_inverse(root_by_digits<W, limbs_to_start(HALF<W>)>(a, 0).head);
+    using V = StartLayout<W>;
+    Slice<W> x = resize<W>(inverse_by_digits<START<W>>(root_by_digits<V, START<W>>(resize<V>(a), 0).head));
     TensorSpace<W> space;
     refine<true>(space, x, a);
     return finish<true>(space, x, a, next, a);

@@ -14,7 +14,7 @@ class TensorSpace {
     static_assert(W::LANES > 1, "the warp stays in step");
     static constexpr int N = W::WIDTH;
     static constexpr int GROUPS = 32 / W::LANES;
-    static constexpr int PLANE = tensor::spread(N + 8);
+    static constexpr int PLANE = tensor::spread(N % 64 == 0 ? N + 8 : (N + 63) / 64 * 64);
     static constexpr int A_PITCH = N + tensor::A_MARGIN;
     static constexpr int B_PITCH = N + tensor::B_MARGIN;
     static constexpr int A = tensor::A_MARGIN; // where the first group's parts start
@@ -29,12 +29,23 @@ public:
         clear_margins<tensor::B_MARGIN>(memory + B);
     }
 
-    FPA_DEVICE void set_a(const Slice<W> &a) { store(memory + A + own_group() * A_PITCH + offset<W>(), a); }
-    FPA_DEVICE void set_b(const Slice<W> &b) { store(memory + B + own_group() * B_PITCH + offset<W>(), b); }
+    // Only a part that names at most `limbs` may then be asked for.
+    FPA_DEVICE void set_a(const Slice<W> &a, int limbs = N)
+    {
+        if (offset<W>() + W::LIMBS > N - limbs - tensor::A_MARGIN)
+            store(memory + A + own_group() * A_PITCH + offset<W>(), a);
+    }
+
+    FPA_DEVICE void set_b(const Slice<W> &b, int limbs = N)
+    {
+        if (offset<W>() + W::LIMBS > N - limbs - tensor::B_MARGIN)
+            store(memory + B + own_group() * B_PITCH + offset<W>(), b);
+    }
 
     // The high half, whose guard is under the truth by less than 2, and the low half, which is exact.
     FPA_DEVICE Guarded<W> high_half()
     {
+        ptx::sync_warp();
         for_each_group([](const tensor::Product &p) { tensor::HighHalf<N>::run(p); });
         return collect<true>(N + 8, -8);
     }
@@ -68,17 +79,20 @@ private:
     static FPA_DEVICE void for_each_group(Work work)
     {
         uint32_t *memory = warp_scratch<W, 0>();
-        ptx::sync_warp();
         FPA_ROLLED
         for (int group = 0; group < GROUPS; group++)
             work(tensor::Product(memory + A + group * A_PITCH, memory + B + group * B_PITCH,
                                  memory + LOW + group * PLANE, memory + HIGH + group * PLANE));
-        ptx::sync_warp();
     }
 
     static FPA_OUT_OF_LINE void convolve(tensor::Part wanted)
     {
-        for_each_group([&](const tensor::Product &p) { tensor::convolve<N>(p, wanted); });
+        ptx::sync_warp();
+        FPA_ROLLED
+        for (int done = 0; done < wanted.count; done += 128) {
+            const tensor::TilePair<N> pair(wanted, done);
+            for_each_group([&](const tensor::Product &p) { pair.run(p); });
+        }
     }
 
     // Adds up the sums, as limbs of each lane's own slice.
@@ -87,6 +101,7 @@ private:
     {
         const uint32_t *lows = memory + LOW + own_group() * PLANE;
         const uint32_t *highs = memory + HIGH + own_group() * PLANE;
+        ptx::sync_warp();
         Guarded<W> result;
         Slice<W> high;
         FPA_UNROLL

@@ -70,19 +70,18 @@ struct Product {
     {
     }
 
-    // Stores a tile as the sums from `start`, a multiple of 64, but none from `count` on.
-    FPA_DEVICE void store(const Tile &tile, int start, int count) const
+    // Stores the first `count` of a tile's sums, from position `start` of the planes.
+    FPA_DEVICE void store(const Tile &tile, int start, int count = 64) const
     {
         FPA_UNROLL
         for (int column = 0; column < 2; column++) {
-            const int row = start + 32 * column;
             const int within = int(8 * (block_of(2 * (warp_lane() % 4) + column) % 4) + warp_lane() / 4);
             const uint32_t(&c)[2][4] = tile.sums;
             const uint64_t sum = c[0][column] + (uint64_t(c[0][2 + column]) << 8) + (uint64_t(c[1][column]) << 16) +
                                  (uint64_t(c[1][2 + column]) << 24);
-            if (row >= count || (row + 32 > count && row + within >= count)) continue;
-            low[spread(row) + within] = uint32_t(sum);
-            high[spread(row) + within] = uint32_t(sum >> 32);
+            if (count <= 32 * column || (count < 32 * column + 32 && 32 * column + within >= count)) continue;
+            low[start + spread(32 * column) + within] = uint32_t(sum);
+            high[start + spread(32 * column) + within] = uint32_t(sum >> 32);
         }
     }
 };
@@ -93,7 +92,7 @@ class HighHalf {
     static constexpr int FIRST = N - 8;
     static constexpr int COUNT = N + 8;
     static constexpr int TILES = (COUNT + 63) / 64;
-    static constexpr int BATCHES = (TILES + 5) / 6; // a tile takes 8 registers
+    static constexpr int BATCHES = (TILES + 8) / 9; // a tile takes 8 registers
     static constexpr int BATCH = (TILES + BATCHES - 1) / BATCHES;
     static constexpr int STEPS = N / 8 + 1;
     static constexpr bool UNROLLED = STEPS <= 40;
@@ -118,7 +117,7 @@ public:
             }
         }
         FPA_UNROLL
-        for (int i = 0; i < BATCH; i++) p.store(tiles[i], 64 * (Lowest + i), COUNT);
+        for (int i = 0; i < BATCH; i++) p.store(tiles[i], spread(64 * (Lowest + i)), COUNT - 64 * (Lowest + i));
         if constexpr (Lowest + BATCH < TILES) run<Lowest + BATCH>(p);
     }
 
@@ -144,18 +143,6 @@ private:
     }
 };
 
-// Steps `from` to `to` - 1 of `Tiles` neighbouring tiles, the first of which starts at limb `start`.
-template <int Tiles>
-FPA_DEVICE void add_steps(Tile *tiles, const Product &p, int start, int from, int to)
-{
-#pragma unroll 2
-    for (int s = from; s < to; s++) {
-        const Toeplitz toeplitz = load_toeplitz(p.b + 8 * s);
-        FPA_UNROLL
-        for (int i = 0; i < Tiles; i++) tiles[i].add(toeplitz, p.a + start + 64 * i - 8 * s);
-    }
-}
-
 // Part of a product whose sizes are known only at run time. All are in limbs, and multiples of 8.
 struct Part {
     int a_limbs, b_limbs; // from the top; limbs under them may or may not count
@@ -163,30 +150,54 @@ struct Part {
     bool raised; // 2^24 is added to the lowest sum
 };
 
-// The sums for any part, in little code. Tiles go in pairs, which share a Toeplitz matrix where their steps overlap.
+// Two neighbouring tiles of a part, in little code. They share a Toeplitz matrix where their steps overlap.
 template <int N>
-FPA_DEVICE void convolve(const Product &p, Part part)
-{
-    FPA_ROLLED
-    for (int done = 0; done < part.count; done += 128) {
-        const int start = part.first + done;
-        int from[2];
-        int to[2];
-        FPA_UNROLL
-        for (int i = 0; i < 2; i++) {
-            const int limbs = lesser(part.count - done - 64 * i, 64);
-            from[i] = greater(N - part.b_limbs, start + 64 * i - N + 8) / 8;
-            to[i] = limbs > 0 ? lesser(N + 8, start + 64 * i + limbs - (N - part.a_limbs)) / 8 : 0;
-        }
-        Tile tiles[2] = {};
-        tiles[0].sums[1][2] = part.raised && done == 0 && warp_lane() == 0;
-        const int joined = to[1] > 0 ? lesser(from[1], to[0]) : to[0];
-        add_steps<1>(tiles, p, start, from[0], joined);
-        add_steps<2>(tiles, p, start, joined, to[0]);
-        add_steps<1>(tiles + 1, p, start + 64, greater(from[1], to[0]), to[1]);
-        p.store(tiles[0], done, part.count);
-        p.store(tiles[1], done + 64, part.count);
+class TilePair {
+public:
+    // The pair that starts `done` limbs into the part. Steps here are counted in limbs.
+    FPA_DEVICE TilePair(Part part, int done)
+        : start(part.first + done), position(spread(done)), both(part.count - done > 64),
+          raised(part.raised && done == 0 && warp_lane() == 0)
+    {
+        const int above_a = start - (N - part.a_limbs);
+        ends[0] = greater(N - part.b_limbs, start - N + 8);
+        ends[2] = greater(ends[0], lesser(N + 8, above_a + lesser(part.count - done, 64)));
+        ends[1] = both ? lesser(greater(ends[0], start - N + 72), ends[2]) : ends[2];
+        ends[3] = both ? lesser(N + 8, above_a + lesser(part.count - done, 128)) : 0;
     }
-}
+
+    // Stores whole tiles, so the planes need room for those.
+    FPA_DEVICE void run(const Product &p) const
+    {
+        Tile tiles[2] = {};
+        tiles[0].sums[1][2] = raised;
+        const uint32_t *a = p.a + start - ends[0];
+        const uint32_t *b = p.b + ends[0];
+        add_steps<1>(tiles, a, b, ends[1] - ends[0]);
+        if (both) {
+            add_steps<2>(tiles, a, b, ends[2] - ends[1]);
+            a += 64;
+            add_steps<1>(tiles + 1, a, b, ends[3] - ends[2]);
+            p.store(tiles[1], position + spread(64));
+        }
+        p.store(tiles[0], position);
+    }
+
+private:
+    template <int Tiles>
+    static FPA_DEVICE void add_steps(Tile *tiles, const uint32_t *&a, const uint32_t *&b, int steps)
+    {
+        FPA_ROLLED
+        for (; steps > 0; steps -= 8, a -= 8, b += 8) {
+            const Toeplitz toeplitz = load_toeplitz(b);
+            FPA_UNROLL
+            for (int i = 0; i < Tiles; i++) tiles[i].add(toeplitz, a + 64 * i);
+        }
+    }
+
+    int start, position;
+    bool both, raised;
+    int ends[4]; // of the steps of the first tile alone, of both, and of the second alone
+};
 
 } // namespace tensor
