@@ -2,8 +2,9 @@
  *
  * Every call follows these rules; docs/floats.md has the details.
  *  - The destination comes first and the rounding mode last.
- *  - A host buffer has one entry per element. Calls are asynchronous, but done with it when they return.
- *  - A source of one element stands for that value in every position. Operands may alias.
+ *  - A host buffer has one entry per element, row-major. Calls are asynchronous, but done with it when they return.
+ *  - An array is rows x cols, and a plain one 1 x count. A source's dimension of 1 stretches to the destination's.
+ *  - Operands may overlap in any way: the result is as if the sources were read first.
  *  - Every operand has its own precision. The exact result is rounded once.
  *  - A refused call changes nothing, calls the error handler and returns its status.
  */
@@ -45,6 +46,17 @@ typedef struct fpa_handle {
 } fpa_t[1];
 typedef struct fpa_handle *fpa_ptr;
 typedef const struct fpa_handle *fpa_srcptr;
+
+/* A recorded loop's handle. It is empty after a failed begin or end, and after a clear. */
+typedef struct fpa_loop_handle {
+    struct fpa_loop *loop;
+} fpa_loop_t[1];
+typedef struct fpa_loop_handle *fpa_loop_ptr;
+typedef const struct fpa_loop_handle *fpa_loop_srcptr;
+
+/* The most calls in one recording, and the deepest nesting of fpa_repeat_begin. */
+#define FPA_LOOP_CALLS_MAX 1024
+#define FPA_LOOP_DEPTH_MAX 7
 
 typedef long fpa_prec_t;
 #define FPA_PREC_MIN 1
@@ -138,17 +150,49 @@ FPA_API unsigned fpa_get_options(void);
 
 /* Makes `count` NaNs of `prec` bits. */
 FPA_API fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec);
+FPA_API fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
 
 /* Empties the handle. It is safe with work pending, and on an empty handle. */
 FPA_API void fpa_clear(fpa_ptr x);
 
 /* For an empty handle these report an error and return 0. */
 FPA_API size_t fpa_count(fpa_srcptr x);
+FPA_API size_t fpa_rows(fpa_srcptr x);
+FPA_API size_t fpa_cols(fpa_srcptr x);
 FPA_API fpa_prec_t fpa_get_prec(fpa_srcptr x);
+
+/* The first makes every element NaN, and the second rounds it. Both are refused for a view, and while a view or a
+ * loop holds x. */
+FPA_API fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec);
+FPA_API fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd);
+
+/* Exchanges values. Shapes and precisions are exchanged too, but must agree in a recording, for views, and for arrays
+ * that a view or a loop holds. */
+FPA_API fpa_status_t fpa_swap(fpa_ptr a, fpa_ptr b);
 
 /* From now on, x keeps for each element the sign (-1, 0 or 1) of the ternary value of the call that last wrote it. */
 FPA_API fpa_status_t fpa_keep_ternary(fpa_ptr x);
 FPA_API fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x) FPA_NONNULL(1);
+
+/* ---- Views ----
+ *
+ * A view shares x's memory and keeps it alive, until fpa_clear. `first` and the steps count x's own elements,
+ * row-major, and steps may be negative or 0. A view that two strides over that memory cannot express is refused.
+ * One that repeats an element is a source only. */
+
+FPA_API fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step);
+FPA_API fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
+                                    ptrdiff_t col_step);
+FPA_API fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols);
+FPA_API fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x);
+
+/* Slides a view along the array that owns the memory. Bounds are checked when it is used.
+ * In a recording it slides the view each time the loop passes here, and leaves the handle where it is. */
+FPA_API fpa_status_t fpa_advance(fpa_ptr view, ptrdiff_t elements);
+
+/* r[i] = x[index[i]] for each element of r; and r[index[i]] = x[i] for each of x, where the last duplicate wins. */
+FPA_API fpa_status_t fpa_gather(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd) FPA_NONNULL(3);
+FPA_API fpa_status_t fpa_scatter(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd) FPA_NONNULL(3);
 
 /* ---- Arithmetic ---- */
 
@@ -167,14 +211,91 @@ FPA_API fpa_status_t fpa_div(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd
 FPA_API fpa_status_t fpa_fma(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_fms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm_t rnd);
 
+/* a * b + c * d and a * b - c * d, rounded once. */
+FPA_API fpa_status_t fpa_fmma(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_srcptr d, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_fmms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_srcptr d, fpa_rm_t rnd);
+
+/* 1 / sqrt(x). */
+FPA_API fpa_status_t fpa_rec_sqrt(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* v is one value for all elements. As in MPFR, an integer 0 has no sign. All but v / x take time linear in the
+ * precision. */
+FPA_API fpa_status_t fpa_add_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_add_si(fpa_ptr r, fpa_srcptr x, int64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_add_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_sub_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_sub_si(fpa_ptr r, fpa_srcptr x, int64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_sub_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_mul_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_mul_si(fpa_ptr r, fpa_srcptr x, int64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_mul_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_div_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_div_si(fpa_ptr r, fpa_srcptr x, int64_t v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_div_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_ui_sub(fpa_ptr r, uint64_t v, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_si_sub(fpa_ptr r, int64_t v, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_d_sub(fpa_ptr r, double v, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_ui_div(fpa_ptr r, uint64_t v, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_si_div(fpa_ptr r, int64_t v, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_d_div(fpa_ptr r, double v, fpa_srcptr x, fpa_rm_t rnd);
+
+/* x * 2^n and x / 2^n. */
+FPA_API fpa_status_t fpa_mul_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_div_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd);
+
+/* As in MPFR, min and max pass over one NaN, and put -0 under +0. For copysign, NaN is positive. */
+FPA_API fpa_status_t fpa_min(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_max(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_copysign(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* To an integer that r can hold, in one rounding. fpa_round takes ties away from zero. */
+FPA_API fpa_status_t fpa_rint(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_floor(fpa_ptr r, fpa_srcptr x);
+FPA_API fpa_status_t fpa_ceil(fpa_ptr r, fpa_srcptr x);
+FPA_API fpa_status_t fpa_round(fpa_ptr r, fpa_srcptr x);
+FPA_API fpa_status_t fpa_trunc(fpa_ptr r, fpa_srcptr x);
+
+/* x less its integer part, with the sign of x. */
+FPA_API fpa_status_t fpa_frac(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* The neighbour at x's precision, in place. It is never 1/inf. */
+FPA_API fpa_status_t fpa_nextabove(fpa_ptr x);
+FPA_API fpa_status_t fpa_nextbelow(fpa_ptr x);
+
+/* ---- Conditions, on the device ---- */
+
+/* r = 1 or 0. A NaN gives 0 and raises FPA_FLAG_ERANGE, except in fpa_unordered, which looks for one. */
+FPA_API fpa_status_t fpa_less(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+FPA_API fpa_status_t fpa_lessequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+FPA_API fpa_status_t fpa_greater(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+FPA_API fpa_status_t fpa_greaterequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+FPA_API fpa_status_t fpa_equal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+FPA_API fpa_status_t fpa_unordered(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* r = a where cond is not zero (NaN and 1/inf are not), and b elsewhere. */
+FPA_API fpa_status_t fpa_select(fpa_ptr r, fpa_srcptr cond, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
 /* ---- Inspection ---- */
 
 /* -1, 0 or 1 for each element. A NaN gives 0 and raises FPA_FLAG_ERANGE. */
 FPA_API fpa_status_t fpa_sgn(int32_t *out, fpa_srcptr x) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_cmp(int32_t *out, fpa_srcptr a, fpa_srcptr b) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_cmpabs(int32_t *out, fpa_srcptr a, fpa_srcptr b) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_cmp_ui(int32_t *out, fpa_srcptr x, uint64_t v) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_cmp_si(int32_t *out, fpa_srcptr x, int64_t v) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_cmp_d(int32_t *out, fpa_srcptr x, double v) FPA_NONNULL(1);
 
 /* An FPA_CLASS_ value for each element. */
 FPA_API fpa_status_t fpa_classify(int32_t *out, fpa_srcptr x) FPA_NONNULL(1);
+
+/* Each element's exponent, as MPFR counts it. One that is not a regular number gives 0 and raises FPA_FLAG_ERANGE. */
+FPA_API fpa_status_t fpa_get_exp(long *out, fpa_srcptr x) FPA_NONNULL(1);
+
+/* How many elements are not zero. */
+FPA_API fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x) FPA_NONNULL(1);
+
+/* The first `capacity` of their positions, ascending. *found counts them all, so it may exceed `capacity`. */
+FPA_API fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa_srcptr x) FPA_NONNULL(3);
 
 /* ---- Import and export ---- */
 
@@ -186,6 +307,18 @@ FPA_API fpa_status_t fpa_set_double(fpa_ptr r, const double *v) FPA_NONNULL(2);
 
 FPA_API fpa_status_t fpa_set_d(fpa_ptr r, const double *v, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_get_d(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_get_flt(float *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* x is v * 2^exp, with |v| in [0.5, 1). Where x is not a regular number, exp is 0. */
+FPA_API fpa_status_t fpa_get_d_2exp(double *v, long *exp, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1, 2);
+
+/* What does not fit gives the nearest end of the range, NaN gives 0, and both raise FPA_FLAG_ERANGE. */
+FPA_API fpa_status_t fpa_get_si(int64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_get_ui(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* v is device memory (host memory on the CPU back end), and is used in the order of this thread's stream. */
+FPA_API fpa_status_t fpa_set_d_device(fpa_ptr r, const double *v, fpa_rm_t rnd) FPA_NONNULL(2);
+FPA_API fpa_status_t fpa_get_d_device(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 
 /* Each v[i] is initialised, with a precision of its own. Getting rounds to it and to the caller's exponent range. */
 FPA_API fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
@@ -205,6 +338,57 @@ FPA_API fpa_status_t fpa_fill_ui(fpa_ptr r, uint64_t v, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_fill_si(fpa_ptr r, int64_t v, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_fill_d(fpa_ptr r, double v, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_fill_mpfr(fpa_ptr r, mpfr_srcptr v, fpa_rm_t rnd) FPA_NONNULL(2);
+FPA_API fpa_status_t fpa_set_nan(fpa_ptr r);
+FPA_API fpa_status_t fpa_set_inf(fpa_ptr r, int sign); /* negative if sign is */
+FPA_API fpa_status_t fpa_set_zero(fpa_ptr r, int sign);
+FPA_API fpa_status_t fpa_const_pi(fpa_ptr r, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_const_log2(fpa_ptr r, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_const_euler(fpa_ptr r, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_const_catalan(fpa_ptr r, fpa_rm_t rnd);
+
+/* Each element's row-major position, rounded to nearest. */
+FPA_API fpa_status_t fpa_index(fpa_ptr r);
+
+/* Multiples of 2^-prec, uniform in [0, 1). Each depends only on the seed, its position and the precision, so they are
+ * the same on every back end. They are not for cryptography. */
+FPA_API fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed);
+
+/* ---- Text and files (docs/files.md) ---- */
+
+/* Strings such as "-1.25e-3", for fpa_free_str. With 0 digits there are enough to read each value back. */
+FPA_API fpa_status_t fpa_get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+FPA_API void fpa_free_str(char **out, size_t count);
+
+/* Decimal text: one value a line, or a table. */
+FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* A binary file that keeps shape, precision and every bit. A save replaces the old file whole, or not at all. */
+FPA_API fpa_status_t fpa_save(const char *path, fpa_srcptr x) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
+
+/* ---- Recorded loops (docs/loops.md) ----
+ *
+ * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them as one
+ * kernel, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end fails. */
+
+FPA_API fpa_status_t fpa_loop_begin(fpa_loop_ptr loop);
+FPA_API fpa_status_t fpa_loop_end(fpa_loop_ptr loop);
+FPA_API fpa_status_t fpa_loop_run(fpa_loop_srcptr loop, uint64_t iterations);
+FPA_API void fpa_loop_clear(fpa_loop_ptr loop);
+
+/* A value for each element that lives only inside recordings, and takes no memory. Each outer pass writes it first. */
+FPA_API fpa_status_t fpa_init_temp(fpa_ptr t, fpa_prec_t prec);
+
+/* A nested loop of n passes. */
+FPA_API fpa_status_t fpa_repeat_begin(uint64_t n);
+FPA_API fpa_status_t fpa_repeat_end(void);
+
+/* Ends the innermost loop here, for the elements whose cond is not zero. */
+FPA_API fpa_status_t fpa_break_if(fpa_srcptr cond);
+
+/* The innermost loop's pass, from 0, rounded to nearest. */
+FPA_API fpa_status_t fpa_pass(fpa_ptr r);
 
 #ifdef __cplusplus
 }

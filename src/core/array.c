@@ -10,7 +10,7 @@ static const struct {
     fpa_prec_t prec;
 } machine_formats[FORMATS] = {
     [FORMAT_DOUBLE] = {8, 53}, [FORMAT_FLOAT] = {4, 24}, [FORMAT_UINT64] = {8, 64},
-    [FORMAT_INT64] = {8, 64},  [FORMAT_INT32] = {4, 32},
+    [FORMAT_INT64] = {8, 64},  [FORMAT_INT32] = {4, 32}, [FORMAT_WORD] = {8, 64},
 };
 
 size_t fpi_value_size(enum format format, fpa_prec_t prec)
@@ -64,10 +64,10 @@ fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_
     return FPA_OK;
 }
 
-fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, void *values, size_t rows, size_t cols)
+fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, size_t rows, size_t cols)
 {
     FPI_TRY(describe(x, format, 0, rows, cols));
-    x->storage->values = values;
+    x->storage->values = (void *)values;
     x->storage->borrowed = true;
     return FPA_OK;
 }
@@ -98,10 +98,33 @@ fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x)
     return status;
 }
 
-struct fpa_array fpi_array_element(const struct fpa_array *x, size_t i)
+void fpi_array_hold(const struct fpa_array *x)
 {
-    const ptrdiff_t offset = (ptrdiff_t)(i / x->cols) * x->row_step + (ptrdiff_t)(i % x->cols) * x->col_step;
-    return (struct fpa_array){.storage = x->storage, .first = x->first + offset, .rows = 1, .cols = 1};
+    if (x->storage) x->storage->holders++;
+}
+
+ptrdiff_t fpi_array_position(const struct fpa_array *x, size_t i)
+{
+    if (x->rows == 1) return x->first + (ptrdiff_t)i * x->col_step;
+    return x->first + (ptrdiff_t)(i / x->cols) * x->row_step + (ptrdiff_t)(i % x->cols) * x->col_step;
+}
+
+struct fpa_array fpi_array_piece(const struct fpa_array *x, size_t first, size_t most)
+{
+    struct fpa_array piece = *x;
+    const size_t rows_left = x->rows - first / x->cols;
+    const size_t cols_left = x->cols - first % x->cols;
+    const bool whole_rows = cols_left == x->cols && most >= x->cols;
+    piece.first = fpi_array_position(x, first);
+    piece.rows = !whole_rows ? 1 : most / x->cols < rows_left ? most / x->cols : rows_left;
+    piece.cols = most < cols_left ? most : cols_left;
+    return piece;
+}
+
+bool fpi_array_is_even(const struct fpa_array *x, ptrdiff_t *step)
+{
+    *step = x->cols > 1 ? x->col_step : x->rows > 1 ? x->row_step : 1;
+    return x->rows <= 1 || x->cols <= 1 || (__int128)x->col_step * x->cols == x->row_step;
 }
 
 struct place fpi_array_place(const struct fpa_array *x)

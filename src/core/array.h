@@ -18,6 +18,7 @@ struct storage {
     void *values;      /* and after them, in the same allocation, the headers */
     uint32_t *headers; /* null for machine numbers */
     int8_t *ternary;   /* null unless it is kept */
+    bool temporary;    /* it has no elements, and stands for a value in recordings */
     bool borrowed;     /* `values` is the caller's */
 
     int device;
@@ -31,6 +32,7 @@ struct fpa_array {
     ptrdiff_t first;
     size_t rows, cols;
     ptrdiff_t row_step, col_step;
+    uint64_t view; /* 0 if this made the storage, and otherwise a number that no other view has */
 };
 
 static inline size_t fpi_count(const struct fpa_array *x)
@@ -48,15 +50,25 @@ fpa_prec_t fpi_format_prec(enum format format);
 fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
 
 /* Makes an array of machine numbers that the back end can reach as they are. */
-fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, void *values, size_t rows, size_t cols);
+fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, size_t rows, size_t cols);
 
 /* Lets go of x's storage, if it has one. The last holder frees it, in the order of the calls that used it. */
 void fpi_array_release(struct fpa_array *x);
 
 fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
 
-/* The one-element array at row-major position i. It does not hold the storage. */
-struct fpa_array fpi_array_element(const struct fpa_array *x, size_t i);
+/* A further holder of x's storage. */
+void fpi_array_hold(const struct fpa_array *x);
+
+/* The longest run of at most `most` elements from row-major position `first` that is whole rows, or part of one.
+ * It does not hold the storage. */
+struct fpa_array fpi_array_piece(const struct fpa_array *x, size_t first, size_t most);
+
+/* Where in the storage the element at row-major position i is. */
+ptrdiff_t fpi_array_position(const struct fpa_array *x, size_t i);
+
+/* Whether the elements are evenly spaced in row-major order, and if so by how much. */
+bool fpi_array_is_even(const struct fpa_array *x, ptrdiff_t *step);
 
 /* Where x's values are. A dimension of 1 gets a step of 0, so that it broadcasts. */
 struct place fpi_array_place(const struct fpa_array *x);

@@ -26,7 +26,8 @@ struct backend {
     fpa_status_t (*upload)(const struct span *span, fpi_visit write, void *context);
     fpa_status_t (*download)(const struct span *span, fpi_visit read, void *context);
 
-    fpa_status_t (*run)(const struct op_list *list);
+    fpa_status_t (*run)(const struct op_list *list); /* of one operation */
+    fpa_status_t (*run_loop)(const struct op_list *list, uint64_t passes);
 
     /* The rest are null for a back end that has no device. */
     fpa_status_t (*wait)(void);

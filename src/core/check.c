@@ -1,5 +1,6 @@
 #include "core/check.h"
 
+#include "core/overlap.h"
 #include "core/thread.h"
 
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
@@ -9,14 +10,40 @@ fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
     return FPA_OK;
 }
 
-fpa_status_t fpi_check_array(const char *name, fpa_srcptr x)
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_handle(name, x));
-    const int device = x->array->storage->device;
-    if (device != fpi_thread.device)
-        return FPI_FAIL(FPA_EINVAL, "%s is on device %d, but this thread uses device %d", name, device,
+    const struct storage *storage = x->array->storage;
+    if (storage->temporary)
+        return fpi_thread.recording
+                   ? FPA_OK
+                   : FPI_FAIL(FPA_EINVAL, "%s is a temporary, which lives only inside recordings", name);
+    if (storage->device != fpi_thread.device)
+        return FPI_FAIL(FPA_EINVAL, "%s is on device %d, but this thread uses device %d", name, storage->device,
                         fpi_thread.device);
-    return FPA_OK;
+
+    /* A recorded view may yet slide into its array, so it is checked before the run. */
+    if (!x->array->view || fpi_thread.recording) return FPA_OK;
+    const struct reach reach = fpi_reach(x->array, x->array->rows, x->array->cols);
+    return fpi_check_reach(name, &reach, storage->count);
+}
+
+fpa_status_t fpi_check_not_recording(void)
+{
+    if (!fpi_thread.recording) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "it cannot be recorded, since it does not run element by element on the device");
+}
+
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_not_recording());
+    return fpi_check_operand(name, x);
+}
+
+fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x)
+{
+    if (!x->view || !fpi_repeats(x)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s is a view that repeats an element, so it can only be a source", name);
 }
 
 fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,

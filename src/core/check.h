@@ -7,8 +7,16 @@
 /* The handle holds an array. */
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
 
-/* It also may be used by this thread. */
+/* It also may be an operand of an elementwise call by this thread, which may be recording. */
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x);
+
+/* It also may be used at once, by a call that cannot be recorded. */
 fpa_status_t fpi_check_array(const char *name, fpa_srcptr x);
+
+/* It repeats no element, and so may be written. */
+fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x);
+
+fpa_status_t fpi_check_not_recording(void);
 
 /* Each of the source's dimensions is the result's, or 1. */
 fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,

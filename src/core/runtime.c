@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "core/backend.h"
+#include "core/check.h"
 #include "core/thread.h"
 
 #define TEXT_OF(x) #x
@@ -55,6 +56,7 @@ static fpa_status_t switch_to(int device, void *stream)
 {
     FPI_TRY(fpi_start());
     if (device == fpi_thread.device && stream == fpi_thread.stream) return FPA_OK;
+    if (device != fpi_thread.device) FPI_TRY(fpi_check_not_recording());
     /* Device 0 is always there, so that a program that names it also runs on the CPU. */
     if (device < 0 || (device > 0 && device >= fpi_device_count))
         return FPI_FAIL(FPA_EINVAL, "device is %d, but the %s back end has %d devices", device, fpi_backend_name,
@@ -83,6 +85,7 @@ void *fpa_get_stream(void)
 static fpa_status_t get_flags(unsigned *flags)
 {
     if (!flags) return FPI_FAIL(FPA_EINVAL, "flags is null");
+    FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_start());
     unsigned on_device = 0;
     if (fpi_backend->get_flags) FPI_TRY(fpi_backend->get_flags(&on_device));
@@ -97,7 +100,8 @@ fpa_status_t fpa_get_flags(unsigned *flags)
 
 fpa_status_t fpa_clear_flags(void)
 {
-    fpa_status_t status = fpi_start();
+    fpa_status_t status = fpi_check_not_recording();
+    if (status == FPA_OK) status = fpi_start();
     if (status == FPA_OK && fpi_backend->clear_flags) status = fpi_backend->clear_flags();
     if (status == FPA_OK) fpi_thread.flags = 0;
     return fpi_report(__func__, status);

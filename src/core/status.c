@@ -4,6 +4,9 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "core/recording.h"
+#include "core/thread.h"
+
 static void print_message(fpa_status_t status, const char *message, void *user)
 {
     (void)status;
@@ -41,6 +44,7 @@ const char *fpi_cause(void)
 
 fpa_status_t fpi_report(const char *call, fpa_status_t status)
 {
+    if (fpi_thread.recording) fpi_end_recorded_call(call, status);
     if (status == FPA_OK) return status;
     (void)snprintf(last_error, sizeof last_error, "%s: %s", call, cause);
 

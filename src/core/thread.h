@@ -7,6 +7,7 @@ struct thread_state {
     unsigned options;
     int device;
     void *stream;
+    struct fpa_loop *recording; /* null unless its calls are being recorded */
 };
 
 extern _Thread_local struct thread_state fpi_thread;

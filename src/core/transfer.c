@@ -39,15 +39,30 @@ static void convert_piece(void *context, size_t first, size_t count, const struc
 
 enum direction { UP, DOWN, DOWN_TERNARY };
 
-static fpa_status_t transfer(const struct fpa_array *x, enum direction direction, fpi_convert convert, void *context)
+static fpa_status_t transfer_span(const struct fpa_array *x, enum direction direction, fpi_convert convert,
+                                  void *context)
 {
-    if (fpi_count(x) == 0) return FPA_OK;
     struct span span = {fpi_array_place(x), fpi_count(x), x->storage->value_size};
     if (direction == DOWN) span.place.ternary = NULL;
     if (direction == DOWN_TERNARY) span.place = (struct place){.ternary = span.place.ternary};
     struct conversion conversion = {.convert = convert, .context = context, .value_size = span.value_size};
     fpi_array_touch(x);
     return (direction == UP ? fpi_backend->upload : fpi_backend->download)(&span, convert_piece, &conversion);
+}
+
+/* Elements that do not lie side by side go by way of an array in which they do. */
+static fpa_status_t transfer(const struct fpa_array *x, enum direction direction, fpi_convert convert, void *context)
+{
+    ptrdiff_t step = 0;
+    if (fpi_count(x) == 0) return FPA_OK;
+    if (fpi_array_is_even(x, &step) && step == 1) return transfer_span(x, direction, convert, context);
+
+    struct fpa_array packed;
+    FPI_TRY(fpi_array_like(&packed, x, direction != UP));
+    fpa_status_t status = transfer_span(&packed, direction, convert, context);
+    if (status == FPA_OK && direction == UP) status = fpi_copy(x, &packed);
+    fpi_array_release(&packed);
+    return status;
 }
 
 fpa_status_t fpi_upload(const struct fpa_array *x, fpi_convert write, void *context)
@@ -98,7 +113,10 @@ fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void 
 
 fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const void *buffer, size_t rows, size_t cols)
 {
-    FPI_TRY(fpi_buffer_as_result(x, format, (void *)buffer, rows, cols));
+    if (fpi_thread.recording) /* which outlasts the buffer */
+        FPI_TRY(fpi_array_create(x, format, 0, rows, cols));
+    else
+        FPI_TRY(fpi_buffer_as_result(x, format, (void *)buffer, rows, cols));
     if (x->storage->borrowed) return FPA_OK;
     const fpa_status_t status = fpi_upload(x, from_buffer, &(struct buffer){(char *)buffer, x->storage->value_size});
     if (status != FPA_OK) fpi_array_release(x);

@@ -54,4 +54,5 @@ const struct backend fpi_cpu_backend = {
     .upload = visit_in_place,
     .download = visit_in_place,
     .run = fpi_cpu_run,
+    .run_loop = fpi_cpu_run_loop,
 };

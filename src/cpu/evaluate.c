@@ -1,10 +1,8 @@
-#include "cpu/evaluate.h"
-
+/* Arithmetic on one element, and the table of all operations. */
 #include <string.h>
 
 #include "cpu/root.h"
-
-typedef const struct value *const *sources;
+#include "cpu/routines.h"
 
 /* Gives r a kind from a table. Returns whether it is special, and so complete. */
 static bool decided(struct value *r, uint32_t kind, uint32_t negative)
@@ -107,6 +105,53 @@ static int multiply_subtract(struct value *r, const void *arguments, mpfr_rnd_t 
     return product_and_term(r, arguments, 1, mode);
 }
 
+static int two_products(struct value *r, sources s, uint32_t subtract, mpfr_rnd_t mode)
+{
+    mp_limb_t limbs[2][2 * FPA_PREC_MAX / 64];
+    struct value p[2];
+    exact_product(&p[0], limbs[0], s[0], s[1]);
+    exact_product(&p[1], limbs[1], s[2], s[3]);
+    return add_or_subtract(r, (const struct value *[]){&p[0], &p[1]}, subtract, mode);
+}
+
+static int add_products(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return two_products(r, arguments, 0, mode);
+}
+
+static int subtract_products(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return two_products(r, arguments, 1, mode);
+}
+
+static int reciprocal_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    if (decided(r, quotient_kinds[KIND_REGULAR][root_kinds[fpi_negative(x)][x->kind]], 0)) return 0;
+    return mpfr_rec_sqrt(r->number, x->number, mode);
+}
+
+static int scale(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    return decided(r, s[0]->kind, fpi_negative(s[0])) ? 0
+                                                      : mpfr_mul_2si(r->number, s[0]->number, (long)s[1]->bits, mode);
+}
+
+static int copy_sign(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    return set_with_sign(r, s[0], s[1]->kind != KIND_NAN && fpi_negative(s[1]), mode);
+}
+
+static int fraction(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return decided(r, x->kind == KIND_INF ? KIND_ZERO : x->kind, fpi_negative(x))
+               ? 0
+               : mpfr_frac(r->number, x->number, mode);
+}
+
 static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)e, (void)mode;
@@ -116,56 +161,10 @@ static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode
     r->number->_mpfr_d = limbs;
 }
 
-static int order(struct evaluation *e, const struct value *a, const struct value *b)
-{
-    if (a->kind == KIND_NAN || b->kind == KIND_NAN) {
-        e->flags |= OUT_OF_RANGE;
-        return 0;
-    }
-    int difference = rank_of(a->kind, fpi_negative(a)) - rank_of(b->kind, fpi_negative(b));
-    if (difference == 0 && a->kind == KIND_REGULAR) difference = mpfr_cmp(a->number, b->number);
-    return (difference > 0) - (difference < 0);
-}
-
-static void compare(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
-{
-    (void)mode;
-    r->bits = (uint64_t)order(e, s[0], s[1]);
-}
-
-static void sign(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
-{
-    (void)mode;
-    r->bits = (uint64_t)order(e, s[0], &(struct value){.kind = KIND_ZERO});
-}
-
-static void classify(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
-{
-    (void)e, (void)mode;
-    r->bits = (uint64_t)class_of(s[0]->kind, fpi_negative(s[0]));
-}
-
-/* The mode in which MPFR exports x as ties away would, to a format of `prec` bits whose last place is 2^least. */
-static mpfr_rnd_t export_mode(const struct value *x, fpa_rm_t mode, mpfr_prec_t prec, mpfr_exp_t least)
-{
-    if (mode != FPA_RNDNA) return (mpfr_rnd_t)mode;
-    if (x->kind != KIND_REGULAR) return MPFR_RNDN;
-    const mpfr_exp_t above_least = x->number->_mpfr_exp - least;
-    return mpfr_min_prec(x->number) == (above_least < prec ? above_least : prec) + 1 ? MPFR_RNDA : MPFR_RNDN;
-}
-
-static void get_double(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
-{
-    (void)e;
-    const double number = mpfr_get_d(s[0]->number, export_mode(s[0], mode, 53, -1074));
-    memcpy(&r->bits, &number, sizeof number);
-    if (s[0]->kind == KIND_NAN) r->bits = (uint64_t)0xfff << 51;
-}
-
 /* Each operation has one of the first two. */
 static const struct {
     fpi_rounded rounded;
-    void (*exact)(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode);
+    fpi_routine *exact;
     struct twin twin;
 } routines[OPCODES] = {
     [OP_COPY] = {.exact = copy},
@@ -180,10 +179,37 @@ static const struct {
     [OP_SQRT] = {square_root, .twin.unary = fpi_sqrt},
     [OP_FMA] = {.rounded = multiply_add},
     [OP_FMS] = {.rounded = multiply_subtract},
-    [OP_CMP] = {.exact = compare},
-    [OP_SGN] = {.exact = sign},
-    [OP_CLASSIFY] = {.exact = classify},
-    [OP_GET_D] = {.exact = get_double},
+    [OP_FMMA] = {.rounded = add_products},
+    [OP_FMMS] = {.rounded = subtract_products},
+    [OP_REC_SQRT] = {.rounded = reciprocal_root},
+    [OP_MUL_SHORT] = {multiply, .twin.binary = mpfr_mul},
+    [OP_DIV_SHORT] = {divide, .twin.binary = mpfr_div},
+    [OP_SCALE] = {.rounded = scale},
+    [OP_COPYSIGN] = {.rounded = copy_sign},
+    [OP_FRAC] = {.rounded = fraction},
+    [OP_MIN] = {.exact = fpi_cpu_min},
+    [OP_MAX] = {.exact = fpi_cpu_max},
+    [OP_SELECT] = {.exact = fpi_cpu_select},
+    [OP_LESS] = {.exact = fpi_cpu_less},
+    [OP_LESSEQUAL] = {.exact = fpi_cpu_lessequal},
+    [OP_EQUAL] = {.exact = fpi_cpu_equal},
+    [OP_UNORDERED] = {.exact = fpi_cpu_unordered},
+    [OP_RINT] = {.exact = fpi_cpu_rint},
+    [OP_NEXT] = {.exact = fpi_cpu_next},
+    [OP_INDEX] = {.exact = fpi_cpu_index},
+    [OP_PASS] = {.exact = fpi_cpu_pass},
+    [OP_URANDOM] = {.exact = fpi_cpu_urandom},
+    [OP_CMP] = {.exact = fpi_cpu_cmp},
+    [OP_CMPABS] = {.exact = fpi_cpu_cmpabs},
+    [OP_SGN] = {.exact = fpi_cpu_sgn},
+    [OP_CLASSIFY] = {.exact = fpi_cpu_classify},
+    [OP_GET_D] = {.exact = fpi_cpu_get_d},
+    [OP_GET_FLT] = {.exact = fpi_cpu_get_flt},
+    [OP_GET_SI] = {.exact = fpi_cpu_get_si},
+    [OP_GET_UI] = {.exact = fpi_cpu_get_ui},
+    [OP_GET_EXP] = {.exact = fpi_cpu_get_exp},
+    [OP_GET_FRACTION] = {.exact = fpi_cpu_get_fraction},
+    [OP_GET_SCALE] = {.exact = fpi_cpu_get_scale},
 };
 
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, sources s, fpa_rm_t mode)

@@ -7,7 +7,8 @@
 
 struct evaluation {
     unsigned options;
-    unsigned flags; /* raised so far */
+    unsigned flags;       /* raised so far */
+    uint64_t index, pass; /* of the element, and of the innermost loop */
 };
 
 /* Writes r's number, rounded in `mode`, and returns MPFR's ternary value. If it sets r's kind to other than regular,

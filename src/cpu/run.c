@@ -7,30 +7,29 @@
 struct job {
     const struct op_list *list;
     struct place places[1 + MAX_SOURCES];
-    struct twin twin; /* null unless every operand is real and MPFR has the mode */
+    struct twin twin; /* null unless every operand is real and reached by steps, and MPFR has the mode */
 };
-
-static ptrdiff_t position(const struct place *place, size_t row, size_t col)
-{
-    return (ptrdiff_t)row * place->row_step + (ptrdiff_t)col * place->col_step;
-}
 
 static void run_element(struct evaluation *e, const struct job *job, size_t row, size_t col)
 {
     const struct op_list *list = job->list;
+    e->index = row * list->cols + col;
     struct value values[1 + MAX_SOURCES];
     const struct value *sources[MAX_SOURCES];
     for (int k = 1; k < list->operand_count; k++) {
         const struct place *place = &job->places[k];
-        fpi_value_load(&values[k], place, position(place, row, col), list->operands[k].format, list->operands[k].prec);
+        fpi_value_load(&values[k], place, fpi_position(place, row, col, e->index), list->operands[k].format,
+                       list->operands[k].prec);
         sources[k - 1] = &values[k];
     }
     const struct operand *result = &list->operands[0];
-    const ptrdiff_t i = position(&job->places[0], row, col);
+    const ptrdiff_t i = fpi_position(&job->places[0], row, col, e->index);
+    const bool nowhere = result->positions && i < 0;
+    mp_limb_t unwanted[FPA_PREC_MAX / 64];
     if (result->format == FORMAT_REAL)
-        fpi_value_bind(&values[0], fpi_limbs_at(&job->places[0], i, result->prec), result->prec);
+        fpi_value_bind(&values[0], nowhere ? unwanted : fpi_limbs_at(&job->places[0], i, result->prec), result->prec);
     fpi_evaluate(e, list->ops->code, &values[0], sources, list->ops->mode);
-    fpi_value_store(&values[0], &job->places[0], i, result->format);
+    if (!nowhere) fpi_value_store(&values[0], &job->places[0], i, result->format);
 }
 
 /* Walks an operand along a row. */
@@ -44,7 +43,7 @@ static inline struct cursor start_cursor(const struct job *job, int k, size_t ro
 {
     const struct place *place = &job->places[k];
     const fpa_prec_t prec = job->list->operands[k].prec;
-    const ptrdiff_t i = position(place, row, col);
+    const ptrdiff_t i = fpi_position(place, row, col, 0);
     struct cursor cursor = {.header = place->headers + i,
                             .step = place->col_step,
                             .limb_step = place->col_step * 2 * (int64_t)place->quads};
@@ -93,7 +92,7 @@ __attribute__((always_inline)) static inline void run_twin(struct evaluation *e,
             } else {
                 r.value.kind = KIND_REGULAR;
                 fpi_conclude(e, &r.value, ternary, mode);
-                fpi_value_store(&r.value, result, position(result, row, col), FORMAT_REAL);
+                fpi_value_store(&r.value, result, fpi_position(result, row, col, 0), FORMAT_REAL);
             }
         } else {
             run_element(e, job, row, col);
@@ -109,7 +108,7 @@ static unsigned run_share(void *context, size_t first, size_t end)
 {
     const struct job *job = context;
     const size_t cols = job->list->cols;
-    struct evaluation e = {.options = job->list->options};
+    struct evaluation e = {.options = job->list->ops->options};
     while (first < end) {
         const size_t row = first / cols;
         const size_t col = first % cols;
@@ -132,7 +131,7 @@ fpa_status_t fpi_cpu_run(const struct op_list *list)
     double limbs = 1;
     for (int k = 0; k < list->operand_count; k++) {
         job.places[k] = fpi_operand_place(&list->operands[k]);
-        direct = direct && list->operands[k].format == FORMAT_REAL;
+        direct = direct && list->operands[k].format == FORMAT_REAL && !list->operands[k].positions;
         if ((double)fpi_limbs(list->operands[k].prec) > limbs) limbs = (double)fpi_limbs(list->operands[k].prec);
     }
     if (direct) job.twin = fpi_twin(list->ops->code);

@@ -57,6 +57,8 @@ static void load_machine_number(struct value *x, const struct place *place, ptrd
     if (place->values) memcpy(&bits, (const char *)place->values + i * (ptrdiff_t)size, size);
 
     fpi_value_bind(x, &x->bits, 64);
+    x->bits = bits;
+    if (format == FORMAT_WORD) return;
     const uint32_t negative = format == FORMAT_INT64 && (int64_t)bits < 0;
     if (format == FORMAT_DOUBLE)
         load_ieee(x, bits, 11, 52);

@@ -60,3 +60,23 @@ fpa_status_t fpa_fms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_rm
 {
     return fpi_call(__func__, OP_FMS, r, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c)), rnd);
 }
+
+fpa_status_t fpa_fmma(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_srcptr d, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_FMMA, r, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c), ARRAY(d)), rnd);
+}
+
+fpa_status_t fpa_fmms(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_srcptr c, fpa_srcptr d, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_FMMS, r, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c), ARRAY(d)), rnd);
+}
+
+fpa_status_t fpa_rec_sqrt(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_REC_SQRT, r, SOURCES(ARRAY(x)), rnd);
+}
+
+fpa_status_t fpa_copysign(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_COPYSIGN, r, SOURCES(ARRAY(a), ARRAY(b)), rnd);
+}

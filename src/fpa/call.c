@@ -4,8 +4,17 @@
 
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("r", r));
+    FPI_TRY(fpi_check_operand("r", r));
+    FPI_TRY(fpi_check_writable("r", r->array));
     return fpi_check_mode(mode);
+}
+
+fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_result(r, mode));
+    if (r->array->storage->temporary)
+        return FPI_FAIL(FPA_EINVAL, "r is a temporary, which has no length to say how long v is");
+    return fpi_check_buffer("v", buffer, fpi_count(r->array));
 }
 
 static fpa_status_t take_source(const struct argument *source, struct operand *operand)
@@ -14,7 +23,7 @@ static fpa_status_t take_source(const struct argument *source, struct operand *o
         *operand = fpi_constant_operand(source->format, source->number);
         return FPA_OK;
     }
-    FPI_TRY(fpi_check_array(source->name, source->handle));
+    FPI_TRY(fpi_check_operand(source->name, source->handle));
     *operand = fpi_array_operand(source->handle->array);
     return FPA_OK;
 }
@@ -26,6 +35,7 @@ static fpa_status_t call_to_array(enum opcode code, fpa_ptr r, const struct argu
     operands[0] = fpi_array_operand(r->array);
     for (int k = 0; k < fpi_operations[code].sources; k++) {
         FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        if (r->array->storage->temporary) continue; /* it has the loop's shape */
         FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[1 + k].array, "r", r->array->rows, r->array->cols));
     }
     return fpi_submit(code, mode, operands);
@@ -39,6 +49,7 @@ fpa_status_t fpi_call(const char *call, enum opcode code, fpa_ptr r, const struc
 static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
                                  const struct argument *sources, fpa_rm_t mode)
 {
+    FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_mode(mode));
     struct operand operands[1 + MAX_SOURCES];
     size_t rows = 1;

@@ -24,7 +24,14 @@ fpa_status_t fpi_call(const char *call, enum opcode code, fpa_ptr r, const struc
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode);
 
-/* r may be written, in that mode. */
+/* r may be written, in that mode, by a call that can be recorded. */
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);
+
+/* The same for a call that has a buffer with an entry for each of r's elements. */
+fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode);
+
+/* fpa_init_matrix and fpa_init_temp, without their reports. */
+fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec);
+fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
 
 #endif

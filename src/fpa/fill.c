@@ -1,20 +1,38 @@
 #include "fpa/fill.h"
 
-#include "core/op.h"
+#include "core/recording.h"
 #include "core/thread.h"
+
+/* Uploads to an array of its own, and copies from there. */
+static fpa_status_t store_by_copy(const struct fpa_array *r, size_t rows, size_t cols, fpi_convert write, void *context)
+{
+    struct fpa_array values;
+    FPI_TRY(fpi_array_create(&values, FORMAT_REAL, r->storage->prec, rows, cols));
+    const unsigned earlier = fpi_thread.flags;
+    fpi_thread.flags = 0;
+    fpa_status_t status = r->storage->ternary || fpi_thread.recording ? fpi_array_keep_ternary(&values) : FPA_OK;
+    if (status == FPA_OK) status = fpi_upload(&values, write, context);
+    const struct op copy = {.code = OP_COPY, .raises = fpi_thread.flags};
+    fpi_thread.flags = earlier;
+
+    if (status == FPA_OK && fpi_thread.recording) {
+        const struct operand operands[] = {fpi_array_operand(r), fpi_array_operand(&values)};
+        status = fpi_record(copy, &operands[0], &operands[1]);
+    } else if (status == FPA_OK) {
+        status = fpi_copy(r, &values);
+        if (status == FPA_OK) fpi_thread.flags |= copy.raises;
+    }
+    fpi_array_release(&values);
+    return status;
+}
 
 fpa_status_t fpi_fill(const struct fpa_array *r, fpi_convert write, void *context)
 {
-    if (fpi_count(r) <= 1) return fpi_upload(r, write, context);
+    if (fpi_count(r) <= 1 && !fpi_thread.recording) return fpi_upload(r, write, context);
+    return store_by_copy(r, 1, 1, write, context);
+}
 
-    const unsigned flags = fpi_thread.flags;
-    struct fpa_array value;
-    FPI_TRY(fpi_array_create(&value, FORMAT_REAL, r->storage->prec, 1, 1));
-    fpa_status_t status = r->storage->ternary ? fpi_array_keep_ternary(&value) : FPA_OK;
-    if (status == FPA_OK) status = fpi_upload(&value, write, context);
-    if (status == FPA_OK)
-        status = fpi_submit(OP_COPY, FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(&value)});
-    if (status != FPA_OK) fpi_thread.flags = flags;
-    fpi_array_release(&value);
-    return status;
+fpa_status_t fpi_import(const struct fpa_array *r, fpi_convert write, void *context)
+{
+    return fpi_thread.recording ? store_by_copy(r, r->rows, r->cols, write, context) : fpi_upload(r, write, context);
 }

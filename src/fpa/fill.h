@@ -1,4 +1,4 @@
-/* Filling an array with one value that the host makes. */
+/* Storing values that the host makes. A recording keeps them as they are now. */
 #ifndef FPA_FPA_FILL_H
 #define FPA_FPA_FILL_H
 
@@ -6,5 +6,8 @@
 
 /* `write` makes one element of r's precision. Its flags are raised if r has any elements. */
 fpa_status_t fpi_fill(const struct fpa_array *r, fpi_convert write, void *context);
+
+/* `write` makes every element of r. */
+fpa_status_t fpi_import(const struct fpa_array *r, fpi_convert write, void *context);
 
 #endif

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "core/backend.h"
-#include "core/check.h"
 #include "core/transfer.h"
+#include "fpa/call.h"
 
 static fpa_status_t fill_with_nan(const struct storage *storage)
 {
@@ -12,7 +12,7 @@ static fpa_status_t fill_with_nan(const struct storage *storage)
     return fpi_backend->fill(storage->headers, (uint32_t)EXPONENT_SPECIAL << 1, storage->count);
 }
 
-static fpa_status_t init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
+fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 {
     if (!r) return FPI_FAIL(FPA_EINVAL, "r is null");
     r->array = NULL;
@@ -29,7 +29,26 @@ static fpa_status_t init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 
 fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec)
 {
-    return fpi_report(__func__, init(r, 1, count, prec));
+    return fpi_report(__func__, fpi_init(r, 1, count, prec));
+}
+
+fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
+{
+    return fpi_report(__func__, fpi_init(r, rows, cols, prec));
+}
+
+fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec)
+{
+    if (!t) return FPI_FAIL(FPA_EINVAL, "t is null");
+    FPI_TRY(fpi_init(t, 0, 0, prec));
+    t->array->storage->temporary = true;
+    t->array->rows = t->array->cols = 1; /* so that it broadcasts */
+    return FPA_OK;
+}
+
+fpa_status_t fpa_init_temp(fpa_ptr t, fpa_prec_t prec)
+{
+    return fpi_report(__func__, fpi_init_temp(t, prec));
 }
 
 void fpa_clear(fpa_ptr x)
@@ -45,9 +64,53 @@ size_t fpa_count(fpa_srcptr x)
     return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? fpi_count(x->array) : 0;
 }
 
+size_t fpa_rows(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->rows : 0;
+}
+
+size_t fpa_cols(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->cols : 0;
+}
+
 fpa_prec_t fpa_get_prec(fpa_srcptr x)
 {
     return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->storage->prec : 0;
+}
+
+static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_prec(prec));
+    FPI_TRY(fpi_check_mode(mode));
+    if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
+    if (x->array->storage->holders > 1)
+        return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its precision cannot change; clear those first");
+
+    fpa_t changed;
+    FPI_TRY(fpi_init(changed, x->array->rows, x->array->cols, prec));
+    fpa_status_t status = x->array->storage->ternary ? fpi_array_keep_ternary(changed->array) : FPA_OK;
+    if (status == FPA_OK && keep_values)
+        status =
+            fpi_queue(OP_SET, mode, (struct operand[]){fpi_array_operand(changed->array), fpi_array_operand(x->array)});
+    if (status == FPA_OK) {
+        const struct fpa_array old = *x->array;
+        *x->array = *changed->array;
+        *changed->array = old;
+    }
+    fpa_clear(changed);
+    return status;
+}
+
+fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec)
+{
+    return fpi_report(__func__, change_prec(x, prec, false, FPA_RNDN));
+}
+
+fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, change_prec(x, prec, true, rnd));
 }
 
 fpa_status_t fpa_keep_ternary(fpa_ptr x)

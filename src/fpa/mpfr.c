@@ -86,10 +86,9 @@ static unsigned unpack(void *context, size_t first, size_t end, const struct pla
 
 static fpa_status_t set_all(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
-    FPI_TRY(fpi_check_buffer("v", v, fpi_count(r->array)));
+    FPI_TRY(fpi_check_import(r, v, mode));
     struct exchange exchange = exchange_with(v, r->array, mode);
-    return fpi_upload(r->array, pack, &exchange);
+    return fpi_import(r->array, pack, &exchange);
 }
 
 fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd)
@@ -113,9 +112,10 @@ fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd)
 
 static fpa_status_t set_one(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t mode)
 {
+    FPI_TRY(fpi_check_array("r", r));
     FPI_TRY(fpi_check_result(r, mode));
     FPI_TRY(fpi_check_index(i, "r", r->array));
-    struct fpa_array element = fpi_array_element(r->array, i);
+    struct fpa_array element = fpi_array_piece(r->array, i, 1);
     return set_all(&(struct fpa_handle){&element}, v, mode);
 }
 
@@ -128,7 +128,7 @@ static fpa_status_t get_one(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_array("x", x));
     FPI_TRY(fpi_check_index(i, "x", x->array));
-    struct fpa_array element = fpi_array_element(x->array, i);
+    struct fpa_array element = fpi_array_piece(x->array, i, 1);
     return get_all(v, &(struct fpa_handle){&element}, mode);
 }
 

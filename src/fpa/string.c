@@ -13,9 +13,6 @@ enum { QUOTED_CHARACTERS = 40 };
 struct strings {
     const char *const *texts;
     int base;
-    fpa_prec_t prec;
-    fpa_rm_t mode;
-    unsigned options;
     atomic_size_t first_bad; /* SIZE_MAX if there is none */
     size_t fault;            /* where in that string */
     pthread_mutex_t lock;    /* for changing those two */
@@ -53,29 +50,14 @@ static fpa_status_t check_strings(struct strings *s, size_t count, bool indexed)
                     QUOTED_CHARACTERS, text, strlen(text) > QUOTED_CHARACTERS ? "..." : "", s->fault + 1);
 }
 
-static unsigned pack(void *context, size_t first, size_t end, const struct place *host)
-{
-    const struct strings *s = context;
-    struct evaluation e = {.options = s->options};
-    for (size_t i = first; i < end; i++) {
-        const ptrdiff_t at = (ptrdiff_t)(i - first);
-        struct value r;
-        fpi_value_bind(&r, fpi_limbs_at(host, at, s->prec), s->prec);
-        fpi_parse(&e, &r, s->texts[i], s->base, s->mode);
-        fpi_value_store(&r, host, at, FORMAT_REAL);
-    }
-    return e.flags;
-}
-
 static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, int base, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(one_each ? fpi_check_import(r, texts, mode) : fpi_check_result(r, mode));
     const size_t count = one_each ? fpi_count(r->array) : 1;
-    FPI_TRY(fpi_check_buffer("v", texts, count));
-    struct strings s = {texts,    base, r->array->storage->prec,  mode, fpi_thread.options,
-                        SIZE_MAX, 0,    PTHREAD_MUTEX_INITIALIZER};
+    struct strings s = {texts, base, SIZE_MAX, 0, PTHREAD_MUTEX_INITIALIZER};
     FPI_TRY(check_strings(&s, count, one_each));
-    return (one_each ? fpi_upload : fpi_fill)(r->array, pack, &s);
+    struct numerals numerals = {texts, base, r->array->storage->prec, mode, fpi_thread.options};
+    return (one_each ? fpi_import : fpi_fill)(r->array, fpi_parse_all, &numerals);
 }
 
 fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd)

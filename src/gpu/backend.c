@@ -105,6 +105,11 @@ static fpa_status_t run(const struct op_list *list)
     RETURN_ON_DEVICE(fpi_launch(list));
 }
 
+static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)
+{
+    RETURN_ON_DEVICE(fpi_launch_loop(list, passes));
+}
+
 static fpa_status_t wait_for_stream(void)
 {
     RETURN_ON_DEVICE(fpi_driver->wait_stream(fpi_thread.stream));
@@ -175,6 +180,7 @@ const struct backend fpi_gpu_backend = {
     .upload = upload,
     .download = download,
     .run = run,
+    .run_loop = run_loop,
     .wait = wait_for_stream,
     .get_flags = get_flags,
     .clear_flags = clear_flags,

@@ -24,7 +24,9 @@ fpa_status_t fpi_clear_flag_word(void);
 
 fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context);
 fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context);
+fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
 
 fpa_status_t fpi_launch(const struct op_list *list);
+fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
 
 #endif

@@ -84,18 +84,11 @@ fpa_status_t fpi_flag_word(uint32_t **word)
     return FPA_OK;
 }
 
-static void read_word(void *bits, size_t first, size_t count, const struct place *host)
-{
-    (void)first, (void)count;
-    *(unsigned *)bits = *host->headers;
-}
-
 fpa_status_t fpi_read_flag_word(unsigned *bits)
 {
     *bits = 0;
     if (!fpi_has_flag_word()) return fpi_driver->wait_stream(fpi_thread.stream);
-    return fpi_stage_down(&(struct span){.place.headers = own[fpi_thread.device]->address, .count = 1}, read_word,
-                          bits);
+    return fpi_read_word(own[fpi_thread.device]->address, bits);
 }
 
 fpa_status_t fpi_clear_flag_word(void)

@@ -19,6 +19,9 @@ void fpi_gpu_force_lanes(int lanes);
 /* Likewise for FPA_METHOD: an enum method, used wherever the layout and the card allow it, or -1. */
 void fpi_gpu_force_method(int method);
 
+/* Splits recorded loops into launches of at most this many outer passes. 0 leaves that to an estimate of time. */
+void fpi_gpu_limit_passes(uint64_t most);
+
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */
 fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source);
 

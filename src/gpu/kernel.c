@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "core/thread.h"
 #include "gpu/device.h"
@@ -36,7 +37,7 @@ static fpa_status_t build(const char *key, const char *source, const struct plan
     return load_and_free(&image, plan, kernel);
 }
 
-fpa_status_t fpi_build_kernel(const char *source, const struct plan *plan, void **kernel)
+static fpa_status_t build_kernel(const char *source, const struct plan *plan, void **kernel)
 {
     char compiler[FPI_MESSAGE_SIZE];
     fpi_driver->describe_compiler(fpi_card()->architecture, compiler, sizeof compiler);
@@ -50,37 +51,39 @@ fpa_status_t fpi_build_kernel(const char *source, const struct plan *plan, void 
 
 /* Entries are only ever added, at the head of a bucket, so a warm call finds its own without a lock. */
 struct entry {
-    struct recipe recipe;
-    int device;
     struct entry *next;
     pthread_mutex_t building;
     void *_Atomic kernel;
+    int device;
+    size_t key_size;
+    char key[]; /* a plain call's recipe, or a loop's text */
 };
 
-enum { BUCKETS = 256 };
+enum { BUCKETS = 1024 };
 static struct entry *_Atomic buckets[BUCKETS];
 static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
 
-static struct entry *search(struct entry *entry, const struct recipe *recipe)
+static struct entry *search(struct entry *entry, const void *key, size_t size)
 {
-    while (entry && (entry->device != fpi_thread.device || memcmp(&entry->recipe, recipe, sizeof *recipe) != 0))
+    while (entry &&
+           (entry->device != fpi_thread.device || entry->key_size != size || memcmp(entry->key, key, size) != 0))
         entry = entry->next;
     return entry;
 }
 
-static struct entry *find_or_add(const struct recipe *recipe)
+static struct entry *find_or_add(const void *key, size_t size)
 {
-    struct entry *_Atomic *bucket =
-        &buckets[(recipe->code * 67 + recipe->plan.lanes * 17 + recipe->plan.limbs / 4) % BUCKETS];
-    struct entry *entry = search(*bucket, recipe);
+    struct entry *_Atomic *bucket = &buckets[crc32_z(0, key, size) % BUCKETS];
+    struct entry *entry = search(*bucket, key, size);
     if (entry) return entry;
 
     pthread_mutex_lock(&adding);
-    entry = search(*bucket, recipe);
+    entry = search(*bucket, key, size);
     if (!entry) {
-        entry = malloc(sizeof *entry);
+        entry = malloc(sizeof *entry + size);
         if (entry) {
-            *entry = (struct entry){*recipe, fpi_thread.device, *bucket, PTHREAD_MUTEX_INITIALIZER, NULL};
+            *entry = (struct entry){*bucket, PTHREAD_MUTEX_INITIALIZER, NULL, fpi_thread.device, size};
+            memcpy(entry->key, key, size);
             *bucket = entry;
         }
     }
@@ -88,27 +91,37 @@ static struct entry *find_or_add(const struct recipe *recipe)
     return entry;
 }
 
-static fpa_status_t build_entry(struct entry *entry)
+/* From a recipe if there is one, and otherwise from the key as its text. */
+static fpa_status_t build_entry(struct entry *entry, const struct recipe *recipe, const struct plan *plan)
 {
     char *source = NULL;
     void *kernel = NULL;
-    FPI_TRY(fpi_plain_source(&entry->recipe, &source));
-    const fpa_status_t status = fpi_build_kernel(source, &entry->recipe.plan, &kernel);
+    if (recipe) FPI_TRY(fpi_plain_source(recipe, &source));
+    const fpa_status_t status = build_kernel(recipe ? source : entry->key, plan, &kernel);
     free(source);
     if (status == FPA_OK) entry->kernel = kernel;
     return status;
 }
 
-fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel)
+static fpa_status_t kernel_of(struct entry *entry, const struct recipe *recipe, const struct plan *plan, void **kernel)
 {
-    struct entry *entry = find_or_add(recipe);
     if (!entry) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     fpa_status_t status = FPA_OK;
     if (!entry->kernel) {
         pthread_mutex_lock(&entry->building);
-        if (!entry->kernel) status = build_entry(entry);
+        if (!entry->kernel) status = build_entry(entry, recipe, plan);
         pthread_mutex_unlock(&entry->building);
     }
     *kernel = entry->kernel;
     return status;
+}
+
+fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel)
+{
+    return kernel_of(find_or_add(recipe, sizeof *recipe), recipe, &recipe->plan, kernel);
+}
+
+fpa_status_t fpi_loop_kernel(const char *source, const struct plan *plan, void **kernel)
+{
+    return kernel_of(find_or_add(source, strlen(source) + 1), NULL, plan, kernel);
 }

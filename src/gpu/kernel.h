@@ -4,11 +4,11 @@
 
 #include "gpu/source.h"
 
-/* Loads the kernel of a source, from the disk cache or else from the compiler. */
-fpa_status_t fpi_build_kernel(const char *source, const struct plan *plan, void **kernel);
-
 /* The kernel of a plain call. It is built once for each device, and different kernels may be built at the same time. */
 fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel);
+
+/* Likewise for a recorded loop, by its text. */
+fpa_status_t fpi_loop_kernel(const char *source, const struct plan *plan, void **kernel);
 
 /* Runs a kernel on `count` elements. `header` starts its parameter, and gets the range and the flag word here. */
 fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count);

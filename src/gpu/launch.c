@@ -15,17 +15,13 @@ struct launch {
     struct place places[1 + MAX_SOURCES];
 };
 
-static struct demand demand_of(const struct op_list *list, const struct place *places)
+static struct demand demand_of(const struct op_list *list)
 {
-    struct demand demand = {.family = fpi_operations[list->ops->code].family,
+    const struct operation *operation = &fpi_operations[list->ops->code];
+    struct demand demand = {.family = operation->family,
                             .count = list->rows * list->cols,
                             .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
-    for (int k = 0; k < list->operand_count; k++) {
-        if (list->operands[k].prec > demand.bits) demand.bits = list->operands[k].prec;
-        if (demand.access == ACCESS_STAGED &&
-            (places[k].col_step > MAX_STAGED_STEP || places[k].col_step < -MAX_STAGED_STEP))
-            demand.access = ACCESS_ROW;
-    }
+    for (int k = 0; k < list->operand_count; k++) fpi_add_demand(&demand, &list->operands[k], operation->guard_bits);
     return demand;
 }
 
@@ -77,13 +73,13 @@ fpa_status_t fpi_launch(const struct op_list *list)
     struct launch launch = {.header = {.cols = list->cols,
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
-                                       .options = list->options}};
+                                       .options = list->ops->options}};
     struct recipe recipe = {.code = (int)list->ops->code};
     for (int k = 0; k < list->operand_count; k++) {
         launch.places[k] = fpi_operand_place(&list->operands[k]);
         recipe.formats[k] = (int)list->operands[k].format;
     }
-    struct demand demand = demand_of(list, launch.places);
+    struct demand demand = demand_of(list);
     recipe.plan = fpi_plan(&demand, fpi_card());
 
     if (has_scalar_divisor(list) &&

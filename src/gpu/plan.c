@@ -66,6 +66,15 @@ fpa_status_t fpi_read_plan_settings(void)
     return method && *method ? read_method(method) : FPA_OK;
 }
 
+void fpi_add_demand(struct demand *demand, const struct operand *operand, int guard_bits)
+{
+    if (operand->prec + guard_bits > demand->bits) demand->bits = operand->prec + guard_bits;
+    const ptrdiff_t step = operand->array.cols > 1 ? operand->array.col_step : 0;
+    if (demand->access == ACCESS_STAGED && (operand->in_memory || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
+        demand->access = ACCESS_ROW;
+    if (operand->positions) demand->access = ACCESS_GRID;
+}
+
 static int limbs_per_lane(fpa_prec_t bits, int lanes)
 {
     return (int)((bits + 128L * lanes - 1) / (128L * lanes)) * 4;
@@ -102,22 +111,34 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
             lanes *= 2;
         if (forced_method == METHOD_TRUNCATED && limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS) lanes = 1;
     }
-    while (limbs_per_lane(demand->bits, lanes) > MAX_LANE_LIMBS) lanes *= 2;
+    while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > MAX_LANE_LIMBS))
+        lanes *= 2;
     return lanes;
 }
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
     const struct choice *choice = trial ? trial : tables[demand->family];
-    while (!trial && choice->bits < demand->bits) choice++;
+    while (!trial && choice->bits < demand->bits && choice->bits < FPA_PREC_MAX) choice++;
 
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
-    if (demand->family == FAMILY_LINEAR || !can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
+    /* Digits take no notice of this method, so a loop's products may have it. */
+    if (demand->mixed && forced_method < 0 && plan.lanes == 1) plan.method = METHOD_TRUNCATED;
+    if (demand->family == FAMILY_LINEAR || (demand->least_code && forced_method < 0) ||
+        !can_use(plan.method, &plan, card))
+        plan.method = METHOD_EXACT;
 
     bool staged = plan.limbs > 16;
-    if (plan.lanes == choice->lanes && plan.method == (int)choice->method) {
+    if (demand->mixed) {
+        /* Small blocks spread a short array over more processors. One lane may hold half a quad less. */
+        if (demand->count * (size_t)plan.lanes < (size_t)card->processors * 2 * BUSY_LANES) plan.threads = 32;
+        if (plan.lanes == 1 && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
+            plan.limbs -= 2;
+            staged = false;
+        }
+    } else if (plan.lanes == choice->lanes && plan.method == (int)choice->method) {
         staged = choice->staged;
         plan.threads = choice->threads;
         /* Other cards take the layout, but not a limit on registers that was found for this one. */

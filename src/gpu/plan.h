@@ -30,7 +30,15 @@ struct demand {
     size_t count;
     enum access access; /* the last of these that the operands allow */
     bool digits;        /* it divides by digits, whatever its family */
+
+    /* For a recorded loop: */
+    bool mixed;      /* it has other operations than those that the table was tuned with */
+    int least_lanes; /* or 0 */
+    bool least_code; /* it takes the method that is quickest to compile */
 };
+
+/* Takes an operand into account, whose operation needs `guard_bits` more. */
+void fpi_add_demand(struct demand *demand, const struct operand *operand, int guard_bits);
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 

@@ -140,3 +140,14 @@ fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *conte
     put_back(stage);
     return status;
 }
+
+static void take_word(void *word, size_t first, size_t count, const struct place *host)
+{
+    (void)first, (void)count;
+    *(uint32_t *)word = *host->headers;
+}
+
+fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word)
+{
+    return fpi_stage_down(&(struct span){.place.headers = address, .count = 1}, take_word, word);
+}

@@ -1,7 +1,7 @@
 // The element that a group computes: which it is, and how its operands come from memory and go back.
 #pragma once
 
-#include "real.cuh"
+#include "real_import.cuh"
 
 template <int Operands>
 struct Launch {
@@ -36,13 +36,13 @@ class Element : public Environment {
 
 public:
     // Groups past the end repeat the last element, and keep quiet.
-    FPA_DEVICE Element(const launch_header &launch, uint32_t threads) : Environment{launch.options, 0, 0}
+    FPA_DEVICE Element(const launch_header &launch, uint32_t threads) : Environment{launch.options, 0, 0, 0, 0}
     {
         warp_first =
             launch.first + uint64_t(ptx::block_index()) * (threads / W::LANES) + ptx::thread_index() / 32 * GROUPS;
         groups = warp_first < launch.end ? uint32_t(lesser<uint64_t>(launch.end - warp_first, GROUPS)) : 0;
         row = 0;
-        col = warp_first + lesser(warp_lane() / W::LANES, groups - 1);
+        index = col = warp_first + lesser(warp_lane() / W::LANES, groups - 1);
         already_raised = *launch.flags;
         if constexpr (W::ACCESS == ACCESS_GRID) {
             row = col / launch.cols;
@@ -53,21 +53,19 @@ public:
     FPA_DEVICE bool warp_is_idle() const { return groups == 0; }
     FPA_DEVICE bool is_live() const { return warp_lane() / W::LANES < groups; }
 
+    // A `slide` adds to the position, and is not for a staged kernel.
     template <format Format>
-    FPA_DEVICE auto fetch(const place &at) const
+    FPA_DEVICE auto fetch(const place &at, int64_t slide = 0) const
     {
-        if constexpr (Format == FORMAT_REAL) {
-            const int64_t i = position(at);
-            return FetchedReal<W>{fetch_words(at), at.headers[i], at.ternary ? at.ternary[i] : 0};
-        } else if constexpr (Format == FORMAT_INVERSE) {
+        const int64_t i = position(at) + slide;
+        if constexpr (Format == FORMAT_REAL)
+            return FetchedReal<W>{fetch_words(at, i), at.headers[i], at.ternary ? at.ternary[i] : 0};
+        else if constexpr (Format == FORMAT_INVERSE)
             return FetchedInverse<W>{fetch<FORMAT_REAL>(at)};
-        } else if constexpr (Format == FORMAT_FLOAT) {
-            return FetchedNumber<Format>{at.values ? static_cast<const uint32_t *>(at.values)[position(at)]
-                                                   : at.constant};
-        } else {
-            return FetchedNumber<Format>{at.values ? static_cast<const uint64_t *>(at.values)[position(at)]
-                                                   : at.constant};
-        }
+        else if constexpr (Format == FORMAT_FLOAT)
+            return FetchedNumber<Format>{at.values ? static_cast<const uint32_t *>(at.values)[i] : at.constant};
+        else
+            return FetchedNumber<Format>{at.values ? static_cast<const uint64_t *>(at.values)[i] : at.constant};
     }
 
     // Comes between fetching and unpacking, and keeps the compiler from moving a load past the wait for another.
@@ -92,30 +90,40 @@ public:
     }
 
     template <format Format>
-    FPA_DEVICE Real<W> unpack(FetchedNumber<Format> number) const
+    FPA_DEVICE auto unpack(FetchedNumber<Format> number) const
     {
-        if constexpr (Format == FORMAT_DOUBLE) return from_ieee<11, 52>(number.bits);
-        if constexpr (Format == FORMAT_FLOAT) return from_ieee<8, 23>(number.bits);
-        const uint32_t negative = Format == FORMAT_INT64 && int64_t(number.bits) < 0;
-        return from_integer(negative ? 0 - number.bits : number.bits, 0, negative);
+        if constexpr (Format == FORMAT_WORD)
+            return number.bits;
+        else
+            return real::from_bits<W, Format>(number.bits);
     }
 
     // x has been rounded to the operand's precision.
-    FPA_DEVICE void store(const place &at, Real<W> x) const
+    FPA_DEVICE void store(const place &at, Real<W> x, int64_t slide = 0, bool wanted = true) const
     {
         if (x.kind != KIND_REGULAR) {
             if (G::is_top()) x.significand.top() = STORED_KIND(x.kind);
             x.exponent = EXPONENT_SPECIAL;
         }
-        store_words(at, x.significand);
-        if (!is_live() || !G::is_bottom()) return;
-        at.headers[position(at)] = uint32_t(x.exponent) << 1 | x.negative;
-        if (at.ternary) at.ternary[position(at)] = int8_t(x.ternary);
+        const int64_t i = position(at) + slide;
+        wanted = wanted && is_live() && !(has_positions(at) && i < 0);
+        store_words(at, i, x.significand, wanted);
+        if (!wanted || !G::is_bottom()) return;
+        at.headers[i] = uint32_t(x.exponent) << 1 | x.negative;
+        if (at.ternary) at.ternary[i] = int8_t(x.ternary);
+    }
+
+    // The same, where the group may fetch it again: all its lanes read the header that one writes.
+    FPA_DEVICE void store_for_reading(const place &at, const Real<W> &x, int64_t slide, bool wanted) const
+    {
+        if constexpr (W::LANES > 1) ptx::sync_warp();
+        store(at, x, slide, wanted);
+        if constexpr (W::LANES > 1) ptx::sync_warp();
     }
 
     FPA_DEVICE void store(const place &at, const Guarded<W> &inverse) const
     {
-        store_words(at, inverse.limbs);
+        store_words(at, position(at), inverse.limbs, is_live());
         if (is_live() && G::is_bottom()) at.headers[position(at)] = inverse.guard;
     }
 
@@ -133,9 +141,11 @@ public:
     }
 
 private:
+    static FPA_DEVICE bool has_positions(const place &at) { return W::ACCESS == ACCESS_GRID && at.positions; }
+
     FPA_DEVICE int64_t position(const place &at) const
     {
-        return int64_t(row) * at.row_step + int64_t(col) * at.col_step;
+        return has_positions(at) ? at.positions[index] : int64_t(row) * at.row_step + int64_t(col) * at.col_step;
     }
 
     static FPA_DEVICE ptx::Quad quad_of(const Slice<W> &x, int q)
@@ -167,7 +177,7 @@ private:
         bool live;
     };
 
-    FPA_DEVICE QuadAt locate(const place &at, int q) const
+    FPA_DEVICE QuadAt locate(const place &at, int64_t i, int q, bool wanted = true) const
     {
         constexpr int ALL = W::LANES * QUADS;
         const int quads = int(at.quads);
@@ -179,16 +189,16 @@ private:
             return {values + int64_t(warp_first) * at.col_step * (4 * quads) + words, quad >= 0, group < groups};
         } else {
             const int lowest = int(G::lane()) * QUADS - (ALL - quads);
-            return {values + (position(at) * (4 * quads) + 4 * lowest) + 4 * q, lowest + q >= 0, is_live()};
+            return {values + (i * (4 * quads) + 4 * lowest) + 4 * q, lowest + q >= 0, wanted};
         }
     }
 
-    FPA_DEVICE Slice<W> fetch_words(const place &at) const
+    FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i) const
     {
         Slice<W> words;
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const QuadAt from = locate(at, q);
+            const QuadAt from = locate(at, i, q);
             set_quad(words, q, from.stored ? ptx::load_quad(from.address) : ptx::Quad{});
         }
         return words;
@@ -207,7 +217,7 @@ private:
         return words;
     }
 
-    FPA_DEVICE void store_words(const place &at, Slice<W> words) const
+    FPA_DEVICE void store_words(const place &at, int64_t i, Slice<W> words, bool wanted) const
     {
         if constexpr (W::STAGED) {
             uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
@@ -220,39 +230,9 @@ private:
         }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const QuadAt to = locate(at, q);
+            const QuadAt to = locate(at, i, q, wanted);
             if (to.stored && to.live) ptx::store_quad(to.address, quad_of(words, q));
         }
-    }
-
-    // +-magnitude * 2^scale
-    static FPA_DEVICE Real<W> from_integer(uint64_t magnitude, int scale, uint32_t negative)
-    {
-        const uint32_t high = uint32_t(magnitude >> 32);
-        const int zeros = high ? ptx::leading_zeros(high) : 32 + ptx::leading_zeros(uint32_t(magnitude) | 1);
-        Real<W> x = {{}, magnitude ? 64 - zeros + scale : 0, negative, magnitude ? KIND_REGULAR : KIND_ZERO, 0};
-        if (G::is_top()) {
-            x.significand.top() = uint32_t(magnitude << zeros >> 32) | TOP_BIT;
-            x.significand.limb[W::LIMBS - 2] = uint32_t(magnitude << zeros);
-        }
-        return x;
-    }
-
-    template <int ExponentBits, int FractionBits>
-    static FPA_DEVICE Real<W> from_ieee(uint64_t bits)
-    {
-        constexpr int ALL_ONES = (1 << ExponentBits) - 1;
-        constexpr uint64_t HIDDEN = uint64_t(1) << FractionBits;
-        const int biased = int(bits >> FractionBits) & ALL_ONES;
-        const uint64_t fraction = bits & (HIDDEN - 1);
-        Real<W> x =
-            from_integer(biased ? HIDDEN | fraction : fraction, greater(biased, 1) - ALL_ONES / 2 - FractionBits,
-                         uint32_t(bits >> (ExponentBits + FractionBits)) & 1);
-        if (biased == ALL_ONES) {
-            x.kind = fraction ? KIND_NAN : KIND_INF;
-            x.exponent = 0;
-        }
-        return x;
     }
 
     uint64_t warp_first; // element

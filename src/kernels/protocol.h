@@ -32,7 +32,8 @@ enum rare {
     RARE_SHORT_PRODUCT = 1 << 16, /* mul: trailing zeros decided whether a truncated product is exact */
     RARE_EXACT_FMA = 1 << 17,     /* fma: the high half did not decide it, and the whole product was used */
     RARE_EXACT_DIGITS = 1 << 18,  /* div, sqrt: an approximation could not be rounded, and was redone by digits */
-    RARE_SHORT_RESULT = 1 << 19   /* div, sqrt: trailing zeros showed that the result is exact */
+    RARE_SHORT_RESULT = 1 << 19,  /* div, sqrt: trailing zeros showed that the result is exact */
+    RARE_EXACT_REC_SQRT = 1 << 20 /* rec_sqrt: exact products decided on which side of a breakpoint it is */
 };
 
 /* How products are made, and quotients and roots with them. docs/algorithms.md describes each. */
@@ -51,6 +52,7 @@ enum format {
     FORMAT_UINT64,
     FORMAT_INT64,
     FORMAT_INT32,
+    FORMAT_WORD,    /* 64 bits that are no number: a seed, a count */
     FORMAT_INVERSE, /* the inverse of a significand, with the limb under it in place of a header */
     FORMATS
 };
@@ -61,6 +63,7 @@ struct place {
     uint32_t *headers;
     int8_t *ternary; /* null unless it is kept */
     int64_t row_step, col_step;
+    const int64_t *positions; /* if not null, one for each element in place of the steps; a negative one is nowhere */
     union {
         uint64_t quads;    /* of each significand */
         uint64_t constant; /* the bits of a machine number */
@@ -69,7 +72,7 @@ struct place {
 
 /* How a kernel reaches its arrays. */
 enum access {
-    ACCESS_GRID,  /* by row and column */
+    ACCESS_GRID,  /* by row and column, or by a table of positions */
     ACCESS_ROW,   /* there is one row */
     ACCESS_STAGED /* and it passes through shared memory, so that long slices still make whole transactions */
 };
@@ -84,6 +87,17 @@ struct launch_header {
     uint32_t *flags;
     int32_t prec, mode; /* of a plain call's result */
     uint32_t options;
+};
+
+/* A recorded loop's parameter goes on with this, in place of the places. */
+struct loop_header {
+    uint64_t first_pass, end_pass;
+    /* Null, unless elements that break must be remembered for later launches. Then a word that any element which has
+     * not broken sets, and after it a byte for each element. */
+    uint32_t *stopped;
+    /* A place for each operand, and then words: the counts of nested loops, and slides. If this is null they follow
+     * here, in the parameter. */
+    const struct place *table;
 };
 
 #endif

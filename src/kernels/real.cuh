@@ -34,10 +34,18 @@ struct Rounding {
 struct Environment {
     uint32_t options;
     uint32_t flags;
-    uint32_t tails; // not zero once a result was inexact
+    uint32_t tails;       // not zero once a result was inexact
+    uint64_t index, pass; // of the element, and of the innermost loop
 };
 
 namespace real {
+
+template <class W>
+FPA_DEVICE Real<W> choose(bool first, const Real<W> &a, const Real<W> &b)
+{
+    return {slice::select(first, a.significand, b.significand), first ? a.exponent : b.exponent,
+            first ? a.negative : b.negative, first ? a.kind : b.kind, first ? a.ternary : b.ternary};
+}
 
 // The number that carries out of a tail just when it is to be rounded up. `last` is the last word kept.
 FPA_DEVICE uint32_t rounding_bias(int mode, uint32_t negative, uint32_t last)
@@ -58,11 +66,12 @@ struct Cut {
 };
 
 // The tail and the last bit kept, in all lanes, if `dropped` bits of the head go too.
-template <class W>
+// `Varying` allows that number to differ between groups; the tail must then be zero.
+template <class W, bool Varying = false>
 FPA_DEVICE Cut cut(const Slice<W> &head, uint32_t tail, int dropped)
 {
     using G = GroupOf<W>;
-    if (dropped == 0) return {G::from_bottom(tail), G::from_bottom(head.limb[0])};
+    if (!Varying && dropped == 0) return {G::from_bottom(tail), G::from_bottom(head.limb[0])};
 
     // `word` climbs to the limb that holds the first bit dropped, or to the top of a slice that is dropped whole.
     const int position = dropped - 1 - 32 * slice::offset<W>();
@@ -100,22 +109,26 @@ FPA_DEVICE void fill_low_bits(Slice<W> &x, int dropped, uint32_t filling)
     }
 }
 
+template <class W>
+FPA_DEVICE bool is_power_of_two(Slice<W> significand)
+{
+    if (GroupOf<W>::is_top()) significand.top() &= ~TOP_BIT;
+    return slice::is_zero(significand);
+}
+
 // Applies `settle` to the groups that need it. `growth` is the sign of |r| - |exact|.
 template <class W>
 FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool needed, Rounding to)
 {
     using G = GroupOf<W>;
-    const uint32_t leading = G::is_top() ? TOP_BIT : 0;
-    Slice<W> fraction = r.significand;
-    fraction.top() ^= leading;
-    const bool power_of_two = slice::is_zero(fraction);
+    const bool power_of_two = is_power_of_two(r.significand);
     if (!needed) return;
 
     const settled s = settle(r.kind, r.negative, r.exponent, power_of_two, growth, to.mode, env.options);
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++) r.significand.limb[i] = s.largest ? ONES : 0;
     fill_low_bits(r.significand, W::BITS - to.prec, 0);
-    r.significand.top() |= leading;
+    if (G::is_top()) r.significand.top() |= TOP_BIT;
     r.exponent = s.kind != KIND_REGULAR ? 0 : s.largest ? EXPONENT_MAX : EXPONENT_MIN;
     r.ternary = r.negative ? -s.growth : s.growth;
     r.negative = s.kind == KIND_NAN ? 0 : r.negative;
@@ -123,14 +136,14 @@ FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool neede
     env.flags |= s.flags;
 }
 
-// The exponent must be under 2^31 - 1.
-template <class W>
+// The exponent must be under 2^31 - 1. `Varying` is as for `cut`.
+template <class W, bool Varying = false>
 FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to)
 {
     using G = GroupOf<W>;
     Real<W> r = x.head;
     const int dropped = W::BITS - to.prec;
-    Cut at = cut(r.significand, x.tail, dropped);
+    Cut at = cut<W, Varying>(r.significand, x.tail, dropped);
     ptx::Chain bias;
     bias.add(at.tail, rounding_bias(to.mode, r.negative, at.last));
     const uint32_t up = bias.finish();

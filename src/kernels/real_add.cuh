@@ -19,21 +19,6 @@ FPA_DEVICE void classify_sum(Environment &env, Real<W> &sum, Real<W> &a, Real<W>
     a.negative = b.negative = judged.negative;
 }
 
-// Moves a difference whose top limb is zero up by whole limbs. Returns by how many.
-template <class W>
-FPA_DEVICE uint32_t drop_zero_limbs(Guarded<W> &x)
-{
-    using G = GroupOf<W>;
-    const uint32_t count = slice::leading_zero_limbs(x.limbs);
-    const uint32_t entering = G::from_bottom(x.guard);
-    if (count > 0) {
-        if (G::is_top()) x.limbs.top() = entering; // from there it comes round to just under the rest
-        x.guard = 0;
-    }
-    slice::rotate_down(x.limbs, W::WIDTH - count);
-    return count;
-}
-
 // A sum, and how far it moved left in the end.
 template <class W>
 struct Sum : Unrounded<W> {
@@ -100,7 +85,7 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
         slice::flip(x, 0 - negate);
         slice::add(x, {}, negate);
         r.negative ^= negate;
-        result.shift = 32 * drop_zero_limbs(x);
+        result.shift = 32 * slice::drop_zero_limbs(x);
         top = G::from_top(x.limbs.top());
         if (r.kind == KIND_REGULAR) {
             env.flags |= (negate ? RARE_NEGATED_DIFFERENCE : 0) | (result.shift ? RARE_CANCELLATION : 0);

@@ -1,7 +1,8 @@
-// Signs, classes and order.
+// Signs, classes, order, and choosing by it.
 #pragma once
 
-#include "real.cuh"
+#include "real_import.cuh"
+#include "real_set.cuh"
 
 namespace real {
 
@@ -44,6 +45,64 @@ template <class W>
 FPA_DEVICE int32_t classify(Environment & /*env*/, const Real<W> &x, Rounding /*to*/)
 {
     return class_of(x.kind, x.negative);
+}
+
+template <class W>
+FPA_DEVICE int32_t cmpabs(Environment &env, Real<W> a, Real<W> b, Rounding to)
+{
+    a.negative = b.negative = 0;
+    return cmp(env, a, b, to);
+}
+
+template <class W>
+FPA_DEVICE bool either_is_nan(const Real<W> &a, const Real<W> &b)
+{
+    return a.kind == KIND_NAN || b.kind == KIND_NAN;
+}
+
+template <class W>
+FPA_DEVICE Real<W> less(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return from_integer<W>(cmp(env, a, b, to) < 0);
+}
+
+template <class W>
+FPA_DEVICE Real<W> lessequal(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return from_integer<W>(cmp(env, a, b, to) <= 0 && !either_is_nan(a, b));
+}
+
+template <class W>
+FPA_DEVICE Real<W> equal(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return from_integer<W>(cmp(env, a, b, to) == 0 && !either_is_nan(a, b));
+}
+
+template <class W>
+FPA_DEVICE Real<W> unordered(Environment & /*env*/, const Real<W> &a, const Real<W> &b, Rounding /*to*/)
+{
+    return from_integer<W>(either_is_nan(a, b));
+}
+
+// Whichever is further in a direction, which is -1 or 1. NaN is furthest from both, and -0 is under +0.
+template <class W>
+FPA_DEVICE Real<W> extreme(Environment &env, const Real<W> &a, const Real<W> &b, int direction, Rounding to)
+{
+    const int32_t by_value = order(b, a);
+    const int32_t further = direction * (by_value != 0 ? by_value : int32_t(a.negative) - int32_t(b.negative));
+    return set(env, choose(either_is_nan(a, b) ? a.kind == KIND_NAN : further > 0, b, a), to);
+}
+
+template <class W>
+FPA_DEVICE Real<W> min(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return extreme(env, a, b, -1, to);
+}
+
+template <class W>
+FPA_DEVICE Real<W> max(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return extreme(env, a, b, 1, to);
 }
 
 } // namespace real

@@ -12,7 +12,7 @@ FPA_DEVICE uint64_t leading_integer(const Real<W> &x, int bits, int mode, uint32
 {
     using G = GroupOf<W>;
     const uint64_t top = join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
-    tail = cut(x.significand, 0, W::BITS - greater(bits, 0)).tail;
+    tail = cut<W, true>(x.significand, 0, W::BITS - greater(bits, 0)).tail;
     if (bits < 0) tail = 1;
     const uint64_t kept = bits > 0 ? top >> (64 - bits) : 0;
     return kept + ((uint64_t(tail) + rounding_bias(mode, x.negative, uint32_t(kept))) >> 32);
@@ -40,6 +40,70 @@ template <class W>
 FPA_DEVICE uint64_t get_d(Environment & /*env*/, const Real<W> &x, Rounding to)
 {
     return to_ieee<53, 11>(x, to.mode);
+}
+
+template <class W>
+FPA_DEVICE uint32_t get_flt(Environment & /*env*/, const Real<W> &x, Rounding to)
+{
+    return uint32_t(to_ieee<24, 8>(x, to.mode));
+}
+
+// x's significand as a double in [1/2, 1], with its sign.
+template <class W>
+FPA_DEVICE uint64_t rounded_fraction(Real<W> x, int mode)
+{
+    x.exponent = 0;
+    return to_ieee<53, 11>(x, mode);
+}
+
+FPA_DEVICE bool is_unit(uint64_t bits)
+{
+    return bits << 1 == uint64_t(0x3ff) << 53;
+}
+
+template <class W>
+FPA_DEVICE uint64_t get_fraction(Environment & /*env*/, const Real<W> &x, Rounding to)
+{
+    const uint64_t bits = rounded_fraction(x, to.mode);
+    return bits - (uint64_t(is_unit(bits)) << 52);
+}
+
+template <class W>
+FPA_DEVICE int64_t get_scale(Environment & /*env*/, const Real<W> &x, Rounding to)
+{
+    return int64_t(x.exponent) + is_unit(rounded_fraction(x, to.mode));
+}
+
+template <class W>
+FPA_DEVICE int64_t get_exp(Environment &env, const Real<W> &x, Rounding /*to*/)
+{
+    if (x.kind != KIND_REGULAR) env.flags |= OUT_OF_RANGE;
+    return x.exponent;
+}
+
+// The bits of the integer that x rounds to, limited to the sizes `most` upward and `most_negative` downward.
+template <class W>
+FPA_DEVICE uint64_t to_integer(Environment &env, const Real<W> &x, int mode, uint64_t most, uint64_t most_negative)
+{
+    uint32_t tail = 0;
+    const uint64_t size = leading_integer(x, x.kind == KIND_REGULAR ? lesser(x.exponent, 64) : -1, mode, tail);
+    if (x.kind == KIND_ZERO) return 0;
+    const uint64_t limit = x.kind == KIND_NAN ? 0 : x.negative ? most_negative : most;
+    const bool fits = x.kind <= KIND_TINY && size <= limit && (x.exponent < 64 || (x.exponent == 64 && size != 0));
+    env.flags |= !fits ? OUT_OF_RANGE : tail != 0 ? INEXACT : 0;
+    return x.negative ? 0 - (fits ? size : limit) : fits ? size : limit;
+}
+
+template <class W>
+FPA_DEVICE uint64_t get_si(Environment &env, const Real<W> &x, Rounding to)
+{
+    return to_integer(env, x, to.mode, join(ONES >> 1, ONES), join(TOP_BIT, 0));
+}
+
+template <class W>
+FPA_DEVICE uint64_t get_ui(Environment &env, const Real<W> &x, Rounding to)
+{
+    return to_integer(env, x, to.mode, join(ONES, ONES), 0);
 }
 
 } // namespace real

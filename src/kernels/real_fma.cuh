@@ -114,4 +114,24 @@ FPA_DEVICE Real<W> fms(Environment &env, const Real<W> &a, const Real<W> &b, Rea
     return fma(env, a, b, c, to);
 }
 
+// a * b + c * d.
+template <class W>
+FPA_DEVICE Real<W> fmma(Environment &env, const Real<W> &a, const Real<W> &b, const Real<W> &c, const Real<W> &d,
+                        Rounding to)
+{
+    Real<W> p = classify_product(a, b);
+    Real<W> q = classify_product(c, d);
+    limit_exponents(p, q);
+    const Real<Doubled<W>> first = wide_term(p, slice::multiply(a.significand, b.significand));
+    const Real<Doubled<W>> second = wide_term(q, slice::multiply(c.significand, d.significand));
+    return round(env, wide_sum<W>(env, first, second, to.mode), to);
+}
+
+template <class W>
+FPA_DEVICE Real<W> fmms(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, const Real<W> &d, Rounding to)
+{
+    c.negative ^= 1;
+    return fmma(env, a, b, c, d, to);
+}
+
 } // namespace real

@@ -191,6 +191,21 @@ FPA_DEVICE uint32_t leading_zero_limbs(const Slice<W> &x)
     return W::WIDTH - G::from(31 - ptx::leading_zeros(G::ballot(used != 0)), used);
 }
 
+// Moves a number up by whole limbs, until its top limb is not zero or its guard is there. Returns by how many.
+template <class W>
+FPA_DEVICE uint32_t drop_zero_limbs(Guarded<W> &x)
+{
+    using G = GroupOf<W>;
+    const uint32_t count = leading_zero_limbs(x.limbs);
+    const uint32_t entering = G::from_bottom(x.guard);
+    if (count > 0) {
+        if (G::is_top()) x.limbs.top() = entering; // from there it comes round to just under the rest
+        x.guard = 0;
+    }
+    rotate_down(x.limbs, W::WIDTH - count);
+    return count;
+}
+
 // BITS for zero.
 template <class W>
 FPA_DEVICE int trailing_zeros(const Slice<W> &x)

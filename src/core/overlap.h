@@ -1,0 +1,35 @@
+/* Which elements of a storage an operand touches, and whether two operands touch the same. */
+#ifndef FPA_CORE_OVERLAP_H
+#define FPA_CORE_OVERLAP_H
+
+#include "core/op.h"
+
+enum { ROW_AXIS, COL_AXIS, FIRST_PASS_AXIS, AXES = FIRST_PASS_AXIS + LEVELS };
+
+/* Positions first + the sum of i * step, for each axis's i under its count. The first two axes pick the element that
+ * touches it, and the others are a loop's passes. An axis with a count of 1 has a step of 0. */
+struct reach {
+    ptrdiff_t first;
+    ptrdiff_t steps[AXES];
+    uint64_t counts[AXES];
+};
+
+/* That of x, broadcast to a shape, in one pass. */
+struct reach fpi_reach(const struct fpa_array *x, size_t rows, size_t cols);
+
+/* Every position is one of a storage's `count`. */
+fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count);
+
+bool fpi_repeats(const struct fpa_array *x);
+
+/* The rest take reaches of one shape in one storage. When in doubt, which takes very irregular steps, they say yes. */
+
+bool fpi_same_reach(const struct reach *a, const struct reach *b);
+
+/* They may touch one position. */
+bool fpi_may_meet(const struct reach *a, const struct reach *b);
+
+/* They may do so from different elements. */
+bool fpi_may_cross(const struct reach *a, const struct reach *b);
+
+#endif

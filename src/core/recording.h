@@ -1,0 +1,48 @@
+/* A recorded loop: first the calls as they were made, and from its end an op list. */
+#ifndef FPA_CORE_RECORDING_H
+#define FPA_CORE_RECORDING_H
+
+#include "core/op.h"
+
+/* What the checks before a run need to know of an operand. */
+struct origin {
+    int call;                /* the first that uses it, from 1 */
+    const char *name;        /* of that call */
+    uint64_t passes[LEVELS]; /* of the nested loops in which it slides */
+};
+
+struct fpa_loop {
+    fpa_loop_srcptr handle; /* the one that began it */
+    int device;
+    bool ended;
+    bool shaped; /* it has a destination that is no temporary */
+    size_t rows, cols;
+
+    /* Until the end each use of an array is an operand of its own. Every operand holds its storage. */
+    struct op *ops;
+    struct operand *operands;
+    struct origin *origins; /* one for each operand */
+    int op_count, operand_count, capacity;
+
+    int calls, depth;
+    int ops_before_call, operands_before_call;
+    fpa_status_t failure; /* of the first call that was refused, and why */
+    char cause[FPI_MESSAGE_SIZE];
+};
+
+/* Adds an operation to this thread's recording. `result` is null if it has none. */
+fpa_status_t fpi_record(struct op op, const struct operand *result, const struct operand *sources);
+
+/* fpi_report tells the recording of every public call. */
+void fpi_end_recorded_call(const char *call, fpa_status_t status);
+
+/* Turns the calls into an op list: works out slides, and merges the uses of one array. */
+fpa_status_t fpi_link_loop(struct fpa_loop *loop);
+
+/* No element of the loop touches what another writes, and with `bounds` no view leaves its array, in that many passes.
+ * `in_memory` says for each operand whether it slides or meets another, and may be null. */
+fpa_status_t fpi_check_loop(const struct fpa_loop *loop, uint64_t passes, bool bounds, bool *in_memory);
+
+void fpi_free_loop(struct fpa_loop *loop);
+
+#endif

@@ -1,0 +1,195 @@
+/* Runs a recorded loop: each element through all its passes, with its values in cache. */
+#include <omp.h>
+#include <stdlib.h>
+
+#include "core/parallel.h"
+#include "core/thread.h"
+#include "cpu/cpu.h"
+#include "cpu/evaluate.h"
+
+/* Elements may break early, so workers take them in this many batches each. */
+enum { BATCHES_PER_WORKER = 64, CACHE_LINE = 128 };
+
+struct job {
+    const struct op_list *list;
+    uint64_t passes;
+    struct place *places;
+    struct twin *twins; /* for each op; null unless it may go straight to MPFR */
+    size_t batch;
+    atomic_size_t next;
+    char *memory; /* each worker's values, and then its temporaries' limbs */
+    size_t worker_bytes;
+};
+
+struct worker {
+    const struct job *job;
+    struct evaluation e;
+    struct value *values; /* one for each operand */
+    size_t row, col;
+    uint64_t passes[LEVELS];
+};
+
+static ptrdiff_t position(const struct worker *w, int k)
+{
+    const struct operand *operand = &w->job->list->operands[k];
+    ptrdiff_t i = fpi_position(&w->job->places[k], w->row, w->col, w->e.index);
+    for (int level = 0; operand->in_memory && level < LEVELS; level++)
+        i += (ptrdiff_t)w->passes[level] * operand->slides[level];
+    return i;
+}
+
+static void load(struct worker *w, int k)
+{
+    const struct operand *operand = &w->job->list->operands[k];
+    fpi_value_load(&w->values[k], &w->job->places[k], position(w, k), operand->format, operand->prec);
+}
+
+static void store(const struct worker *w, int k)
+{
+    fpi_value_store(&w->values[k], &w->job->places[k], position(w, k), FORMAT_REAL);
+}
+
+static void run_op(struct worker *w, const struct op *op, struct twin twin)
+{
+    struct value *r = &w->values[op->result];
+    const struct value *a = &w->values[op->source[0]];
+    const struct value *b = &w->values[op->source[twin.binary != NULL]];
+    w->e.options = op->options;
+    if ((twin.unary || twin.binary) && (a->kind | b->kind) == KIND_REGULAR) {
+        const int ternary = twin.binary ? twin.binary(r->number, a->number, b->number, (mpfr_rnd_t)op->mode)
+                                        : twin.unary(r->number, a->number, (mpfr_rnd_t)op->mode);
+        r->kind = KIND_REGULAR;
+        fpi_conclude(&w->e, r, ternary, op->mode);
+        return;
+    }
+
+    const struct operand *operands = w->job->list->operands;
+    const struct value *sources[MAX_SOURCES];
+    for (int k = 0; k < fpi_operations[op->code].sources; k++) {
+        if (operands[op->source[k]].in_memory) load(w, op->source[k]);
+        sources[k] = &w->values[op->source[k]];
+    }
+    if (operands[op->result].in_memory) load(w, op->result);
+    fpi_evaluate(&w->e, op->code, r, sources, op->mode);
+    if (operands[op->result].in_memory) store(w, op->result);
+    w->e.flags |= op->raises;
+}
+
+/* The position of the OP_END that closes the loop around op i, or the end of the list. */
+static int end_of_loop(const struct op_list *list, int i)
+{
+    for (int depth = 0; ++i < list->op_count;) {
+        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
+        if (depth < 0) break;
+    }
+    return i;
+}
+
+/* One outer pass. Returns whether the element goes on. */
+static bool run_pass(struct worker *w)
+{
+    const struct op_list *list = w->job->list;
+    int starts[LEVELS] = {0};
+    int level = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        if (op->result != NO_OPERAND) {
+            w->e.pass = w->passes[level];
+            run_op(w, op, w->job->twins[i]);
+        } else if (op->code == OP_REPEAT) {
+            starts[++level] = i;
+            w->passes[level] = 0;
+        } else if (op->code == OP_END) {
+            if (++w->passes[level] < list->ops[starts[level]].count)
+                i = starts[level];
+            else
+                level--;
+        } else {
+            if (list->operands[op->source[0]].in_memory) load(w, op->source[0]);
+            if (w->values[op->source[0]].kind == KIND_ZERO) continue;
+            if (level-- == 0) return false;
+            i = end_of_loop(list, i);
+        }
+    }
+    return true;
+}
+
+static void run_element(struct worker *w)
+{
+    const struct op_list *list = w->job->list;
+    for (int k = 0; k < list->operand_count; k++)
+        if (!fpi_is_temporary(&list->operands[k]) && !list->operands[k].in_memory) load(w, k);
+    for (w->passes[0] = 0; w->passes[0] < w->job->passes; w->passes[0]++) {
+        for (int k = 0; k < list->operand_count; k++) {
+            if (!fpi_is_temporary(&list->operands[k])) continue;
+            fpi_value_set_special(&w->values[k], KIND_NAN, 0);
+            w->values[k].ternary = 0;
+        }
+        if (!run_pass(w)) break;
+    }
+    for (int k = 0; k < list->operand_count; k++)
+        if (list->operands[k].written && !fpi_is_temporary(&list->operands[k]) && !list->operands[k].in_memory)
+            store(w, k);
+}
+
+static unsigned work(void *context, size_t worker, size_t end)
+{
+    (void)end;
+    struct job *job = context;
+    const struct op_list *list = job->list;
+    struct worker w = {.job = job, .values = (struct value *)(job->memory + worker * job->worker_bytes)};
+    mp_limb_t *limbs = (mp_limb_t *)(w.values + list->operand_count);
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!fpi_is_temporary(&list->operands[k])) continue;
+        fpi_value_bind(&w.values[k], limbs, list->operands[k].prec);
+        limbs += fpi_limbs(list->operands[k].prec);
+    }
+
+    const size_t count = list->rows * list->cols;
+    for (size_t first = 0; (first = atomic_fetch_add(&job->next, job->batch)) < count;) {
+        for (w.e.index = first; w.e.index < count && w.e.index < first + job->batch; w.e.index++) {
+            w.row = w.e.index / list->cols;
+            w.col = w.e.index % list->cols;
+            run_element(&w);
+        }
+    }
+    return w.e.flags;
+}
+
+static struct twin twin_of(const struct op_list *list, const struct op *op)
+{
+    bool direct = op->result != NO_OPERAND && op->mode != FPA_RNDNA && !list->operands[op->result].in_memory;
+    for (int k = 0; k < fpi_operations[op->code].sources; k++)
+        direct = direct && !list->operands[op->source[k]].in_memory;
+    return direct ? fpi_twin(op->code) : (struct twin){0};
+}
+
+fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
+{
+    const size_t count = list->rows * list->cols;
+    const size_t workers = count < (size_t)omp_get_max_threads() ? count : (size_t)omp_get_max_threads();
+    struct job job = {.list = list, .passes = passes, .batch = count / (workers * BATCHES_PER_WORKER) + 1};
+    for (int k = 0; k < list->operand_count; k++)
+        job.worker_bytes +=
+            sizeof(struct value) +
+            (fpi_is_temporary(&list->operands[k]) ? sizeof(mp_limb_t) * fpi_limbs(list->operands[k].prec) : 0);
+    job.worker_bytes = (job.worker_bytes / CACHE_LINE + 1) * CACHE_LINE;
+
+    job.memory = aligned_alloc(CACHE_LINE, workers * job.worker_bytes);
+    job.places = calloc((size_t)list->operand_count, sizeof *job.places);
+    job.twins = calloc((size_t)list->op_count, sizeof *job.twins);
+    const bool ready = job.memory && job.places && job.twins;
+    if (ready) {
+        double nanoseconds = 30 * (double)passes * (double)count * list->op_count;
+        for (int k = 0; k < list->operand_count; k++) job.places[k] = fpi_operand_place(&list->operands[k]);
+        for (int i = 0; i < list->op_count; i++) {
+            job.twins[i] = twin_of(list, &list->ops[i]);
+            if (list->ops[i].code == OP_REPEAT) nanoseconds *= (double)list->ops[i].count;
+        }
+        fpi_thread.flags |= fpi_parallel(workers, nanoseconds / (double)workers, work, &job);
+    }
+    free(job.memory);
+    free(job.places);
+    free(job.twins);
+    return ready ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+}

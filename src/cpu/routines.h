@@ -1,0 +1,24 @@
+/* Each operation on one element. evaluate.c has the table of them. */
+#ifndef FPA_CPU_ROUTINES_H
+#define FPA_CPU_ROUTINES_H
+
+#include "cpu/evaluate.h"
+
+typedef const struct value *const *sources;
+
+/* One that does its own rounding, if it needs any. */
+typedef void fpi_routine(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode);
+
+/* compare.c */
+fpi_routine fpi_cpu_cmp, fpi_cpu_cmpabs, fpi_cpu_sgn, fpi_cpu_classify, fpi_cpu_min, fpi_cpu_max, fpi_cpu_select;
+fpi_routine fpi_cpu_less, fpi_cpu_lessequal, fpi_cpu_equal, fpi_cpu_unordered;
+
+/* convert.c */
+fpi_routine fpi_cpu_rint, fpi_cpu_next, fpi_cpu_index, fpi_cpu_pass, fpi_cpu_urandom;
+fpi_routine fpi_cpu_get_d, fpi_cpu_get_flt, fpi_cpu_get_si, fpi_cpu_get_ui, fpi_cpu_get_exp;
+fpi_routine fpi_cpu_get_fraction, fpi_cpu_get_scale;
+
+/* r = an integer, to nearest. */
+void fpi_cpu_set_integer(struct evaluation *e, struct value *r, uint64_t n);
+
+#endif

@@ -1,0 +1,128 @@
+/* Plans a recorded loop: the layout of its costliest family, as far as the registers and the compiler's time allow. */
+#include "gpu/loop_source.h"
+
+/* Limbs of written values that a lane can hold beside an operation's own. */
+enum { HELD_LIMBS = 112 };
+
+/* The compiler makes some 2000 instructions a second. A short loop gets four seconds, and a long one up to twenty. */
+enum { SHORT_LOOP_SIZE = 8000, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
+
+/* About how many instructions an operation is, rare branches included. */
+static int code_size(enum opcode code, const struct plan *plan)
+{
+    const int n = plan->limbs;
+    const bool tensor = plan->method == METHOD_TENSOR;
+    const int product = 200 + 30 * n +
+                        (tensor                             ? 400 + 2 * n * plan->lanes
+                         : plan->method == METHOD_TRUNCATED ? n * n * 2 / 3
+                                                            : 0);
+    const int quotient = tensor ? 1800 + 80 * n : plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
+    const int sum = 200 + 40 * n;
+    switch (fpi_operations[code].family) {
+    case FAMILY_PRODUCT: return product;
+    case FAMILY_FUSED: return product + 3 * sum;
+    case FAMILY_QUOTIENT: return code == OP_REC_SQRT ? 2 * quotient + sum : quotient;
+    case FAMILY_ROOT: return quotient;
+    default: return code == OP_ADD || code == OP_SUB || code == OP_DIV_SHORT ? sum : sum / 3;
+    }
+}
+
+static bool share_a_copy(const struct op_list *list, const struct op *a, const struct op *b, enum inlining inlining)
+{
+    return a->code == b->code &&
+           (inlining == COPY_FOR_EACH_OPERATION ||
+            (a->mode == b->mode && list->operands[a->result].prec == list->operands[b->result].prec));
+}
+
+static bool compiles_in_time(const struct op_list *list, const struct plan *plan, enum inlining inlining)
+{
+    int size = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        if (op->result == NO_OPERAND) continue;
+        int first = inlining == IN_LINE ? i : 0;
+        while (first < i && !share_a_copy(list, &list->ops[first], op, inlining)) first++;
+        if (first == i) size += code_size(op->code, plan);
+        if (inlining != IN_LINE) size += CALL_SIZE + 3 * plan->limbs;
+    }
+    const int allowed = SHORT_LOOP_SIZE + SIZE_FOR_EACH_OP * (list->op_count > 5 ? list->op_count - 5 : 0);
+    return size <= (allowed < LONG_LOOP_SIZE ? allowed : LONG_LOOP_SIZE);
+}
+
+/* Adds up how often the operations of each family run in one outer pass. */
+static void weigh_families(const struct op_list *list, double *runs)
+{
+    double passes[LEVELS] = {1};
+    int level = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        if (op->code == OP_REPEAT) {
+            passes[level + 1] = passes[level] * (double)op->count;
+            level++;
+        }
+        level -= op->code == OP_END;
+        runs[fpi_operations[op->code].family] += passes[level];
+    }
+}
+
+static struct demand demand_of(const struct op_list *list, const double *runs)
+{
+    /* What each family costs, beside the others. */
+    static const double costs[FAMILIES] = {0, 1, 1.2, 3, 3};
+    struct demand demand = {.count = list->rows * list->cols,
+                            .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID,
+                            .digits = runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] > 0,
+                            .mixed = true};
+    for (int family = 0; family < FAMILIES; family++)
+        if (runs[family] * costs[family] > runs[demand.family] * costs[demand.family])
+            demand.family = (enum family)family;
+
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        for (int k = -1; k < fpi_operations[op->code].sources; k++) {
+            const int use = k < 0 ? op->result : op->source[k];
+            if (use != NO_OPERAND) fpi_add_demand(&demand, &list->operands[use], fpi_operations[op->code].guard_bits);
+        }
+    }
+    return demand;
+}
+
+static double guess_seconds(const struct plan *plan, const double *runs, size_t count, const struct card *card)
+{
+    const double quadratic = 2.5 * plan->limbs * plan->limbs * plan->lanes;
+    double instructions = 0;
+    for (int family = 0; family < FAMILIES; family++)
+        instructions += runs[family] * (100 + 12 * plan->limbs + (family == FAMILY_LINEAR ? 0 : quadratic));
+    const double warps_for_each_scheduler = (double)count * plan->lanes / (128.0 * card->processors);
+    return instructions * (6 + 2 * warps_for_each_scheduler) / 1.5e9;
+}
+
+static bool choose_inlining(const struct op_list *list, struct loop_plan *plan)
+{
+    for (plan->inlining = IN_LINE; !compiles_in_time(list, &plan->plan, plan->inlining); plan->inlining++)
+        if (plan->inlining == COPY_FOR_EACH_OPERATION) return false;
+    return true;
+}
+
+struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card)
+{
+    double runs[FAMILIES] = {0};
+    weigh_families(list, runs);
+    struct demand demand = demand_of(list, runs);
+    int held = 0;
+    for (int k = 0; k < list->operand_count; k++) held += list->operands[k].written && !list->operands[k].in_memory;
+
+    struct loop_plan chosen = {.plan = fpi_plan(&demand, card)};
+    for (;;) {
+        const bool in_time = choose_inlining(list, &chosen);
+        if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)
+            demand.least_lanes = 2 * chosen.plan.lanes;
+        else if (!in_time && !demand.least_code && chosen.plan.limbs <= 8)
+            demand.least_code = true;
+        else
+            break;
+        chosen.plan = fpi_plan(&demand, card);
+    }
+    chosen.seconds = guess_seconds(&chosen.plan, runs, demand.count, card);
+    return chosen;
+}

@@ -1,0 +1,225 @@
+/* Writes a recorded loop's kernel. Precisions and modes are constants in it. Counts, slides and all but the smallest
+ * machine numbers come with the launch, so that loops which differ only in those share a kernel. */
+#include "gpu/loop_source.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "gpu/source.h"
+
+/* Past this many arrays, those that are only read are fetched at each use, and not kept. */
+enum { MOST_KEPT = 12, LARGEST_LITERAL = 4 };
+
+struct writer {
+    FILE *f;
+    const struct op_list *list;
+    const struct loop_plan *plan;
+    struct loop_source *source;
+    int words;
+    bool keeps_sources;
+    int level;
+    bool may_be_out[LEVELS]; /* a group may have left this loop or one around it, while its warp goes on */
+};
+
+#define WRITE(w, ...) ((void)fprintf((w)->f, __VA_ARGS__))
+
+static void write_word(struct writer *w, int64_t word)
+{
+    struct place *place = &w->source->table[w->list->operand_count + w->words / 2];
+    *(w->words % 2 ? &place->col_step : &place->row_step) = word;
+    WRITE(w, "loop_word(launch, %d, %d)", w->list->operand_count, w->words++);
+}
+
+static bool is_kept(const struct writer *w, int k)
+{
+    const struct operand *operand = &w->list->operands[k];
+    return operand->array.storage && !fpi_is_temporary(operand) && !operand->in_memory &&
+           (operand->written || w->keeps_sources);
+}
+
+/* Unsigned, since a product may wrap where the sum does not. */
+static void write_slide(struct writer *w, int k)
+{
+    WRITE(w, "int64_t(0");
+    for (int level = 0; level < LEVELS; level++) {
+        if (w->list->operands[k].slides[level] == 0) continue;
+        WRITE(w, " + pass%d * ", level);
+        write_word(w, w->list->operands[k].slides[level]);
+    }
+    WRITE(w, ")");
+}
+
+static void write_value(struct writer *w, int k)
+{
+    const struct operand *operand = &w->list->operands[k];
+    const char *format = fpi_format_name(operand->format);
+    if (is_kept(w, k) || fpi_is_temporary(operand)) {
+        WRITE(w, "v%d", k);
+    } else if (operand->array.storage) {
+        WRITE(w, "e.unpack(e.fetch<%s>(launch.at(%d), ", format, k);
+        write_slide(w, k);
+        WRITE(w, "))");
+    } else if (operand->constant + LARGEST_LITERAL <= (uint64_t)2 * LARGEST_LITERAL) {
+        WRITE(w, "e.unpack(FetchedNumber<%s>{%" PRIu64 "U})", format, operand->constant);
+    } else {
+        WRITE(w, "e.unpack(FetchedNumber<%s>{launch.at(%d).constant})", format, k);
+    }
+}
+
+static void write_call(struct writer *w, const struct op *op)
+{
+    const struct operation *operation = &fpi_operations[op->code];
+    const fpa_prec_t prec = w->list->operands[op->result].prec;
+    const bool in_line = w->plan->inlining == IN_LINE || op->code == OP_COPY;
+    const bool fixed = w->plan->inlining == COPY_FOR_EACH_ROUNDING;
+    if (in_line)
+        WRITE(w, "real::%s<W>(e", operation->name);
+    else
+        WRITE(w, "out_of_line<W, real::%s<W>, %ld, %d>(e, {%ld, %d}", operation->name, fixed ? prec : 0,
+              fixed ? op->mode : 0, prec, op->mode);
+    for (int k = 0; k < operation->sources; k++) WRITE(w, ", s%d", k);
+    if (in_line) WRITE(w, ", {%ld, %d}", prec, op->mode);
+    WRITE(w, ")");
+}
+
+static void write_operation(struct writer *w, const struct op *op)
+{
+    const bool guarded = w->may_be_out[w->level] && w->plan->plan.lanes > 1;
+    WRITE(w, "{ e.options = %u; e.pass = pass%d; ", op->options, w->level);
+    for (int k = 0; k < fpi_operations[op->code].sources; k++) {
+        WRITE(w, "const auto &s%d = ", k);
+        write_value(w, op->source[k]);
+        WRITE(w, "; ");
+    }
+    WRITE(w, "%sReal<W> r = ", guarded ? "const Environment before = e; " : "");
+    write_call(w, op);
+    WRITE(w, "; e.flags |= %u; ", op->raises);
+
+    if (w->list->operands[op->result].in_memory) {
+        if (guarded) WRITE(w, "commit(active%d, e, before, r, r); ", w->level);
+        WRITE(w, "e.store_for_reading(launch.at(%d), r, ", op->result);
+        write_slide(w, op->result);
+        WRITE(w, ", active%d); }\n", w->level);
+    } else if (guarded) {
+        WRITE(w, "commit(active%d, e, before, v%d, r); }\n", w->level, op->result);
+    } else {
+        WRITE(w, "v%d = r; }\n", op->result);
+    }
+}
+
+/* Whether the loop whose body starts at op i has a break of its own. */
+static bool has_break(const struct op_list *list, int i)
+{
+    for (int depth = 0; i < list->op_count && depth >= 0; i++) {
+        if (depth == 0 && list->ops[i].code == OP_BREAK_IF) return true;
+        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
+    }
+    return false;
+}
+
+static void write_body(struct writer *w)
+{
+    for (int i = 0; i < w->list->op_count; i++) {
+        const struct op *op = &w->list->ops[i];
+        if (op->code == OP_REPEAT) {
+            const int level = ++w->level;
+            w->may_be_out[level] = w->may_be_out[level - 1] || has_break(w->list, i + 1);
+            WRITE(w, "{ bool active%d = active%d; const uint64_t end%d = ", level, level - 1, level);
+            write_word(w, (int64_t)op->count);
+            WRITE(w, "; uint64_t pass%d = 0;\nFPA_ROLLED do {\n", level);
+        } else if (op->code == OP_END) {
+            WRITE(w, "} while (++pass%d < end%d); }\n", w->level, w->level);
+            w->level--;
+        } else if (op->code == OP_BREAK_IF) {
+            WRITE(w, "active%d &= ", w->level);
+            write_value(w, op->source[0]);
+            WRITE(w, ".kind == KIND_ZERO; if (!GroupOf<W>::somewhere(active%d)) break;\n", w->level);
+        } else {
+            write_operation(w, op);
+        }
+    }
+}
+
+static void write_loads(struct writer *w)
+{
+    const struct op_list *list = w->list;
+    for (int k = 0; k < list->operand_count; k++)
+        if (is_kept(w, k))
+            WRITE(w, "const auto in%d = e.fetch<%s>(launch.at(%d));\n", k, fpi_format_name(list->operands[k].format),
+                  k);
+    WRITE(w, "e.end_fetches();\n");
+    for (int k = 0; k < list->operand_count; k++)
+        if (is_kept(w, k)) WRITE(w, "Real<W> v%d = e.unpack(in%d);\n", k, k);
+}
+
+static void write_kernel(struct writer *w)
+{
+    const struct op_list *list = w->list;
+    bool included[OPCODES] = {0};
+    WRITE(w, "#include \"loop.cuh\"\n");
+    for (int i = 0; i < list->op_count; i++) {
+        if (!included[list->ops[i].code]) WRITE(w, "#include \"%s\"\n", fpi_operations[list->ops[i].code].file);
+        included[list->ops[i].code] = true;
+    }
+    char parameter[32] = "FarLaunch";
+    if (w->source->places <= NEAR_PLACES)
+        (void)snprintf(parameter, sizeof parameter, "NearLaunch<%d>", w->source->places);
+    fpi_write_opening(w->f, &w->plan->plan, parameter);
+    write_loads(w);
+
+    WRITE(w, "bool active0 = %s;\n", w->source->breaks ? "resumes(e, launch.loop)" : "e.is_live()");
+    WRITE(w, "uint64_t pass0 = launch.loop.first_pass;\n");
+    WRITE(w, "if (%s) {\nFPA_ROLLED do {\n", w->source->breaks ? "GroupOf<W>::somewhere(active0)" : "true");
+    for (int k = 0; k < list->operand_count; k++)
+        if (fpi_is_temporary(&list->operands[k])) WRITE(w, "Real<W> v%d = unwritten<W>();\n", k);
+    write_body(w);
+    WRITE(w, "} while (++pass0 < launch.loop.end_pass); }\n");
+
+    /* A ternary value that is not kept is then not computed either. */
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!is_kept(w, k) || !list->operands[k].written) continue;
+        if (!list->operands[k].array.storage->ternary) WRITE(w, "v%d.ternary = 0; ", k);
+        WRITE(w, "e.store(launch.at(%d), v%d);\n", k, k);
+    }
+    WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
+}
+
+static int count_words(const struct op_list *list)
+{
+    int words = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        words += op->code == OP_REPEAT;
+        for (int k = -1; k < fpi_operations[op->code].sources; k++) {
+            const int use = k < 0 ? op->result : op->source[k];
+            for (int level = 0; use != NO_OPERAND && level < LEVELS; level++)
+                words += list->operands[use].slides[level] != 0;
+        }
+    }
+    return words;
+}
+
+fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan *plan, struct loop_source *source)
+{
+    *source =
+        (struct loop_source){.places = list->operand_count + (count_words(list) + 1) / 2, .breaks = has_break(list, 0)};
+    source->table = calloc((size_t)source->places, sizeof *source->table);
+    if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    int arrays = 0;
+    for (int k = 0; k < list->operand_count; k++) {
+        source->table[k] = fpi_operand_place(&list->operands[k]);
+        arrays += list->operands[k].array.storage != NULL;
+    }
+
+    size_t size = 0;
+    struct writer w = {.f = open_memstream(&source->text, &size),
+                       .list = list,
+                       .plan = plan,
+                       .source = source,
+                       .keeps_sources = arrays <= MOST_KEPT || plan->plan.access == ACCESS_STAGED,
+                       .may_be_out = {source->breaks}};
+    if (w.f) write_kernel(&w);
+    const fpa_status_t status = fpi_close_source(w.f, &source->text);
+    if (status != FPA_OK) free(source->table);
+    return status;
+}

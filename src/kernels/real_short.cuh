@@ -1,0 +1,40 @@
+// Products and quotients with a number of at most 64 bits, in time linear in the width.
+#pragma once
+
+#include "real_mul.cuh"
+#include "slice_short.cuh"
+
+namespace real {
+
+template <class W>
+FPA_DEVICE uint64_t top_word(const Real<W> &x)
+{
+    using G = GroupOf<W>;
+    return join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
+}
+
+template <class W>
+FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return round(env, normalise_product(classify_product(a, b), slice::multiply_by_word(a.significand, top_word(b))),
+                 to);
+}
+
+// `reciprocal` is that of b's significand, as WordDivisor wants it.
+template <class W>
+FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &b, uint64_t reciprocal, Rounding to)
+{
+    uint32_t kind = KIND_REGULAR;
+    if ((a.kind | b.kind) != KIND_REGULAR) kind = quotient_kinds[a.kind][b.kind];
+
+    // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
+    const slice::WordDivisor divisor = {top_word(b), reciprocal};
+    const uint32_t halved = top_word(a) >= divisor.word;
+    Slice<W> dividend = a.significand;
+    const uint32_t next = slice::shift_right(dividend, halved);
+    const Guarded<W> q = slice::divide_by_word(dividend, next, divisor);
+    const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
+    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to);
+}
+
+} // namespace real

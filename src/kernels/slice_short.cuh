@@ -1,0 +1,127 @@
+// Multiplying and dividing by one 64-bit word.
+#pragma once
+
+#include "slice.cuh"
+
+namespace slice {
+
+// The top WIDTH limbs of a * word, and the limb under them, whose last bit also says whether the limb under that is 0.
+template <class W>
+FPA_DEVICE Guarded<W> multiply_by_word(const Slice<W> &a, uint64_t word)
+{
+    using G = GroupOf<W>;
+    constexpr int N = W::LIMBS;
+    uint32_t sum[N + 1] = {};
+    limbs::add_row<N + 1>(sum, a.limb, uint32_t(word), 0);
+    const uint32_t lowest = sum[0];
+    FPA_UNROLL
+    for (int i = 0; i <= N; i++) sum[i] = i < N ? sum[i + 1] : 0;
+    limbs::add_row<N + 1>(sum, a.limb, uint32_t(word >> 32), 0);
+
+    // Each lane's product is two limbs longer than its slice, and its lowest two belong to the lane below.
+    Guarded<W> p;
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) p.limbs.limb[i] = sum[i + 1];
+    p.guard = sum[0] | (lowest != 0);
+    if constexpr (W::LANES > 1) {
+        const uint32_t arrived[2] = {G::from_above(lowest), G::from_above(sum[0])};
+        ptx::Chain chain;
+        p.limbs.limb[N - 2] = chain.add(p.limbs.limb[N - 2], arrived[0]);
+        p.limbs.limb[N - 1] = chain.add(p.limbs.limb[N - 1], arrived[1]);
+        ripple(p.limbs, chain.finish());
+    }
+    return p;
+}
+
+// A word with its top bit set, and (2^128 - 1) / word - 2^64, rounded down.
+struct WordDivisor {
+    uint64_t word, reciprocal;
+
+    // Divides rest:next, for rest < word, and leaves the remainder in `rest`. The estimate from the reciprocal is at
+    // most one too large or one too small (Moeller and Granlund, 2011).
+    FPA_DEVICE uint64_t step(uint64_t &rest, uint64_t next) const
+    {
+        const uint64_t fraction = reciprocal * rest + next;
+        uint64_t digit = ptx::multiply_high(reciprocal, rest) + rest + (fraction < next) + 1;
+        rest = next - digit * word;
+        const bool too_large = rest > fraction;
+        digit -= too_large;
+        rest += too_large ? word : 0;
+        const bool too_small = rest >= word;
+        rest -= too_small ? word : 0;
+        return digit + too_small;
+    }
+
+    // (a * b + c) mod word, for a under word.
+    FPA_DEVICE uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c) const
+    {
+        const uint64_t low = a * b + c;
+        uint64_t rest = ptx::multiply_high(a, b) + (low < c);
+        step(rest, low);
+        return rest;
+    }
+};
+
+template <class W>
+FPA_DEVICE uint64_t word_from(uint32_t lane, uint64_t word)
+{
+    return join(GroupOf<W>::from(lane, uint32_t(word >> 32)), GroupOf<W>::from(lane, uint32_t(word)));
+}
+
+// Divides a lane's slice in place, after the remainder `rest` from above it. Returns the remainder.
+template <class W>
+FPA_DEVICE uint64_t divide_slice(Slice<W> &x, uint64_t rest, WordDivisor divisor)
+{
+    FPA_UNROLL
+    for (int i = W::LIMBS - 2; i >= 0; i -= 2) {
+        const uint64_t digit = divisor.step(rest, join(x.limb[i + 1], x.limb[i]));
+        x.limb[i] = uint32_t(digit);
+        x.limb[i + 1] = uint32_t(digit >> 32);
+    }
+    return rest;
+}
+
+// The remainder that each lane's slice starts from, where `first` is the top lane's.
+//
+// Each lane divides its slice as if nothing lay above it. The remainder of two neighbouring runs of slices is that of
+// the upper, times the weight of the lower, plus that of the lower; so a scan finds them all in log LANES steps.
+template <class W>
+FPA_DEVICE uint64_t remainder_from_above(Slice<W> x, uint64_t first, WordDivisor divisor)
+{
+    using G = GroupOf<W>;
+    uint64_t rest = divide_slice(x, G::is_top() ? first : 0, divisor);
+    uint64_t weight = 1;
+    FPA_ROLLED
+    for (int i = 0; i < W::LIMBS; i += 2) divisor.step(weight, 0);
+    FPA_ROLLED
+    for (uint32_t distance = 1; distance < W::LANES; distance *= 2) {
+        const uint64_t upper = word_from<W>(G::lane() + distance, rest);
+        rest = divisor.multiply_add(G::lane() + distance < W::LANES ? upper : 0, weight, rest);
+        weight = divisor.multiply_add(weight, weight, 0);
+    }
+    const uint64_t above = word_from<W>(G::lane() + 1, rest);
+    return G::is_top() ? first : above;
+}
+
+// (a + next / B) B^2 / divisor, for a's top word under the divisor, where `next` is the bottom lane's. The guard's top
+// bit is the next bit, and its last says whether any after that is set.
+template <class W>
+FPA_DEVICE Guarded<W> divide_by_word(const Slice<W> &a, uint32_t next, WordDivisor divisor)
+{
+    using G = GroupOf<W>;
+    constexpr int N = W::LIMBS;
+    Guarded<W> q;
+    q.limbs.limb[0] = G::from_below(a.limb[N - 2], 0);
+    q.limbs.limb[1] = G::from_below(a.limb[N - 1], next);
+    FPA_UNROLL
+    for (int i = 2; i < N; i++) q.limbs.limb[i] = a.limb[i - 2];
+
+    uint64_t rest = join(a.limb[N - 1], a.limb[N - 2]);
+    if constexpr (W::LANES > 1) rest = remainder_from_above(q.limbs, rest, divisor);
+    rest = divide_slice(q.limbs, rest, divisor);
+    const uint64_t other = divisor.word - rest;
+    q.guard = (rest >= other ? TOP_BIT : 0) | (rest != 0 && rest != other);
+    return q;
+}
+
+} // namespace slice
