@@ -78,3 +78,17 @@ void fpi_parse(struct evaluation *e, struct value *r, const char *text, int base
 {
     fpi_round(e, r, read_text, &(struct text){text, base}, mode);
 }
+
+unsigned fpi_parse_all(void *context, size_t first, size_t end, const struct place *host)
+{
+    const struct numerals *n = context;
+    struct evaluation e = {.options = n->options};
+    for (size_t i = first; i < end; i++) {
+        const ptrdiff_t at = (ptrdiff_t)(i - first);
+        struct value r;
+        fpi_value_bind(&r, fpi_limbs_at(host, at, n->prec), n->prec);
+        fpi_parse(&e, &r, n->texts[i], n->base, n->mode);
+        fpi_value_store(&r, host, at, FORMAT_REAL);
+    }
+    return e.flags;
+}

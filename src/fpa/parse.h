@@ -1,4 +1,4 @@
-/* Reading one number from text. Both functions need MPFR's widest exponent range, which fpi_parallel sets. */
+/* Reading numbers from text. These functions need MPFR's widest exponent range, which fpi_parallel sets. */
 #ifndef FPA_FPA_PARSE_H
 #define FPA_FPA_PARSE_H
 
@@ -9,5 +9,17 @@ const char *fpi_find_fault(const char *text, int base);
 
 /* `text` has no fault. */
 void fpi_parse(struct evaluation *e, struct value *r, const char *text, int base, fpa_rm_t mode);
+
+/* Texts that have no fault, one for each element. */
+struct numerals {
+    const char *const *texts;
+    int base;
+    fpa_prec_t prec;
+    fpa_rm_t mode;
+    unsigned options;
+};
+
+/* For fpi_upload, with a struct numerals. */
+unsigned fpi_parse_all(void *context, size_t first, size_t end, const struct place *host);
 
 #endif

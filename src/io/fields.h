@@ -1,0 +1,45 @@
+/* Cutting text into lines, and lines into fields. Nothing here depends on the locale. */
+#ifndef FPA_IO_FIELDS_H
+#define FPA_IO_FIELDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Part of a UTF-8 text that ends in a null byte. */
+struct range {
+    const char *start, *end;
+};
+
+static inline bool fpi_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline const char *fpi_after_digits(const char *at, const char *end)
+{
+    while (at < end && fpi_is_digit(*at)) at++;
+    return at;
+}
+
+/* Takes the next line that holds more than blanks and separators, less its comment. False if there is none. */
+bool fpi_next_line(struct range *rest, struct range *line);
+
+/* Where a place is, counting lines and characters from 1. It takes time linear in the text. */
+struct position {
+    size_t line, column;
+};
+struct position fpi_position(const char *text, const char *at);
+
+/* The separator that a line suggests: one of ";|,\t ", or 0 if it has one field. */
+char fpi_find_separator(struct range line);
+
+struct splitter {
+    struct range rest; /* its start is null after the last field */
+    char separator;
+    bool names; /* spaces may be part of a field between tabs */
+};
+
+/* Takes the next field, less its blanks and quotes. False if there is none. Quotes that do not pair up stay. */
+bool fpi_next_field(struct splitter *splitter, struct range *field);
+
+#endif

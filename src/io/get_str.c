@@ -1,0 +1,71 @@
+/* Export of strings. They are made apart and handed over together, so a refused call leaves `out` alone. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/check.h"
+#include "core/thread.h"
+#include "core/transfer.h"
+#include "io/format.h"
+
+struct strings {
+    struct notation notation;
+    char **texts;
+    atomic_bool out_of_memory;
+};
+
+static unsigned unpack(void *context, size_t first, size_t end, const struct place *host)
+{
+    struct strings *s = context;
+    unsigned flags = 0;
+    for (size_t i = first; i < end && !s->out_of_memory; i++) {
+        s->texts[i] = malloc(fpi_text_size(&s->notation));
+        if (s->texts[i])
+            flags |= fpi_format(s->texts[i], &s->notation, host, i - first);
+        else
+            s->out_of_memory = true;
+    }
+    return flags;
+}
+
+static fpa_status_t no_memory(const struct strings *s, size_t count)
+{
+    return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu strings of %zu digits", count,
+                    s->notation.digits);
+}
+
+static fpa_status_t get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_array("x", x));
+    const size_t count = fpi_count(x->array);
+    struct strings s = {0};
+    FPI_TRY(fpi_choose_notation(&s.notation, base, digits, x->array->storage->prec, mode));
+    FPI_TRY(fpi_check_buffer("out", out, count));
+    if (count == 0) return FPA_OK;
+
+    s.texts = calloc(count, sizeof *s.texts);
+    if (!s.texts) return no_memory(&s, count);
+    const unsigned flags = fpi_thread.flags;
+    fpa_status_t status = fpi_download(x->array, unpack, &s);
+    if (status == FPA_OK && s.out_of_memory) status = no_memory(&s, count);
+    if (status == FPA_OK) {
+        memcpy(out, s.texts, count * sizeof *out);
+    } else {
+        fpa_free_str(s.texts, count);
+        fpi_thread.flags = flags;
+    }
+    free(s.texts);
+    return status;
+}
+
+fpa_status_t fpa_get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, get_str(out, base, digits, x, rnd));
+}
+
+void fpa_free_str(char **out, size_t count)
+{
+    for (size_t i = 0; out && i < count; i++) {
+        free(out[i]);
+        out[i] = NULL;
+    }
+}

@@ -1,0 +1,81 @@
+/* Writing an array as decimal text, a piece at a time. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/check.h"
+#include "core/thread.h"
+#include "core/transfer.h"
+#include "io/format.h"
+
+enum { PIECE_BYTES = 16 << 20 };
+_Static_assert(PIECE_BYTES > 2 * FPI_DIGITS_MAX, "a piece holds the longest number");
+
+struct page {
+    struct notation notation;
+    size_t capacity; /* numbers */
+    char *slots;     /* of fpi_text_size bytes each */
+};
+
+static unsigned unpack(void *context, size_t first, size_t end, const struct place *host)
+{
+    const struct page *page = context;
+    unsigned flags = 0;
+    for (size_t i = first; i < end; i++)
+        flags |= fpi_format(page->slots + i * fpi_text_size(&page->notation), &page->notation, host, i - first);
+    return flags;
+}
+
+static fpa_status_t cannot_write(void)
+{
+    return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(errno ? errno : EIO));
+}
+
+static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page)
+{
+    const size_t per_line = x->rows == 1 ? 1 : x->cols;
+    for (size_t done = 0; done < fpi_count(x);) {
+        const struct fpa_array piece = fpi_array_piece(x, done, page->capacity);
+        FPI_TRY(fpi_download(&piece, unpack, page));
+
+        /* Closes the gaps between the slots. Each null byte becomes a separator. */
+        size_t size = 0;
+        for (size_t i = 0; i < fpi_count(&piece); i++) {
+            const char *text = page->slots + i * fpi_text_size(&page->notation);
+            const size_t length = strlen(text);
+            memmove(page->slots + size, text, length);
+            size += length;
+            page->slots[size++] = ++done % per_line ? ' ' : '\n';
+        }
+        errno = 0;
+        if (fwrite(page->slots, 1, size, f) != size) return cannot_write();
+    }
+    return fflush(f) == 0 ? FPA_OK : cannot_write();
+}
+
+static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_array("x", x));
+    struct page page;
+    FPI_TRY(fpi_choose_notation(&page.notation, 10, digits, x->array->storage->prec, mode));
+    FPI_TRY(fpi_check_buffer("f", f, 1));
+    const size_t count = fpi_count(x->array);
+    if (count == 0) return FPA_OK;
+
+    const size_t most = PIECE_BYTES / fpi_text_size(&page.notation);
+    page.capacity = count < most ? count : most;
+    page.slots = malloc(page.capacity * fpi_text_size(&page.notation));
+    if (!page.slots) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const unsigned flags = fpi_thread.flags;
+    flockfile(f);
+    const fpa_status_t status = write_pieces(f, x->array, &page);
+    funlockfile(f);
+    if (status != FPA_OK) fpi_thread.flags = flags;
+    free(page.slots);
+    return status;
+}
+
+fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, write_text(f, x, digits, rnd));
+}
