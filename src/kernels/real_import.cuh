@@ -11,7 +11,8 @@ FPA_DEVICE Real<W> from_integer(uint64_t magnitude, int scale = 0, uint32_t nega
 {
     const uint32_t high = uint32_t(magnitude >> 32);
     const int zeros = high ? ptx::leading_zeros(high) : 32 + ptx::leading_zeros(uint32_t(magnitude) | 1);
-    Real<W> x = {{}, magnitude ? 64 - zeros + scale : 0, negative, magnitude ? KIND_REGULAR : KIND_ZERO, 0};
+    Real<W> x = {{}, magnitude ? 64 - zeros + scale : 0, negative, KIND_REGULAR, 0};
+    if (magnitude == 0) x.kind = KIND_ZERO;
     if (GroupOf<W>::is_top()) {
         x.significand.top() = uint32_t(magnitude << zeros >> 32) | TOP_BIT;
         x.significand.limb[W::LIMBS - 2] = uint32_t(magnitude << zeros);

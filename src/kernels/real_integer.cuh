@@ -22,7 +22,7 @@ FPA_DEVICE Real<W> rint(Environment &env, Real<W> x, Rounding to)
     x.ternary = 0;
     const bool fraction = x.kind == KIND_TINY || (x.kind == KIND_REGULAR && x.exponent <= 0);
     if (fraction) {
-        x = {{}, 1, x.negative, one ? KIND_REGULAR : KIND_ZERO, 0};
+        x = {{}, 1, x.negative, uint32_t(one ? KIND_REGULAR : KIND_ZERO), 0};
         if (GroupOf<W>::is_top()) x.significand.top() = TOP_BIT;
         env.flags |= INEXACT;
     }
