@@ -84,6 +84,9 @@ sources = files(
   'gpu/staging.c',
 )
 
+subdir('io')
+sources += io_sources
+
 config_args = []
 if have_cuda
   subdir('gpu')

@@ -275,11 +275,13 @@ START_TEST(a_save_keeps_modes_and_links)
 }
 END_TEST
 
+/* Callers are warned of a null that the compiler can see. */
+static void *volatile null;
+
 START_TEST(bad_paths_and_handles_are_refused)
 {
     static const char *const paths[][2] = {
         {"", "such"}, {"no/file", "such"}, {".", "regular"}, {"pipe", "regular"}, {"loop", "links"}};
-    const char *volatile null = NULL;
     fpa_t x, r;
     CALL(fpa_init(x, 1, 1));
     ck_assert(mkfifo("pipe", 0600) == 0 && symlink("loop", "loop") == 0);

@@ -18,7 +18,8 @@ test_support = static_library('test_support',
   'support/trial.c',
   'support/values.c',
   dependencies: test_deps)
-suite_dep = declare_dependency(link_with: test_support, dependencies: test_deps)
+suite_dep = declare_dependency(link_with: test_support, dependencies: test_deps,
+  compile_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'))
 
 test_backends = ['cpu']
 if get_option('emulator')
@@ -49,6 +50,9 @@ sharded_tests = [
   ['transfer',       {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['exhaustive',     {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['compare',        {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['strings',        {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['text',           {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['files',          {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['runtime',        {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['streams',        {'cpu': 0, 'emulator': 0, 'cuda': 1}],

@@ -375,11 +375,13 @@ START_TEST(special_values_and_the_ends_of_the_range_are_spelled_out)
 }
 END_TEST
 
+/* Callers are warned of a null that the compiler can see. */
+static void *volatile null;
+
 START_TEST(a_refused_call_leaves_the_strings_alone)
 {
     char mine = 0;
     char *text = &mine;
-    char **volatile null = NULL;
     fpa_t x, empty = {{NULL}};
     CALL(fpa_init(x, 1, 53));
     CALL(fpa_fill_str(x, "0.1", 10, FPA_RNDN));

@@ -10,7 +10,6 @@
 #include "support/values.h"
 
 #define MINUS "\xe2\x88\x92"
-#define MARK "\xef\xbb\xbf"
 
 static FILE *stream_of(const void *bytes, size_t size)
 {
@@ -80,8 +79,8 @@ START_TEST(one_table_is_read_in_many_spellings)
         ",1.5,-2,300\n,0.25,5,-6000\n",
         "\"1.5\",\"-2\",\" 300 \"\n'0.25',\"5\",-6000\n",
         "\"1,5\",-2,300\n\"0,25\",5,-6000\n",
-        MARK "# a comment; with \"marks, and 1 2 3\n\n1.5 -2 300 # more\n  # more\n0.25 5 -6000\n#\n",
-        MARK "x,y,z\n1.5,-2,300\n0.25,5,-6000\n",
+        u8"\ufeff# a comment; with \"marks, and 1 2 3\n\n1.5 -2 300 # more\n  # more\n0.25 5 -6000\n#\n",
+        u8"\ufeffx,y,z\n1.5,-2,300\n0.25,5,-6000\n",
         "x1 x2 x_3\n1.5 -2 300\n0.25 5 -6000\n",
         "\"a;b\",\"Run \"\"1\"\", #2\",Temp 3\n1.5,-2,300\n0.25,5,-6000\n",
         "time (s)\tL\xe4nge 1\t\xce\xb1\n1.5\t-2\t300\n0.25\t5\t-6000\n",
@@ -239,8 +238,8 @@ END_TEST
 /* Whatever the reader makes of noise, it makes the same of what it then writes. */
 START_TEST(noise_is_refused_or_read_consistently)
 {
-    static const char *const pieces[] = {"1",  "23", "456", "0",  ".",   ",", ";", " ", "\t", "\n",  "\n",  "\r",
-                                         "\"", "#",  "e",   "0x", "nan", "x", "-", "|", MARK, MINUS, "\xe2"};
+    static const char *const pieces[] = {"1",  "23", "456", "0",  ".",   ",", ";", " ", "\t",       "\n",  "\n",  "\r",
+                                         "\"", "#",  "e",   "0x", "nan", "x", "-", "|", u8"\ufeff", MINUS, "\xe2"};
     size_t accepted = 0;
     for (int round = 0; round < 5000; round++) {
         char text[64] = "1";
@@ -319,9 +318,11 @@ START_TEST(written_text_reads_back)
 }
 END_TEST
 
+/* Callers are warned of a null that the compiler can see. */
+static void *volatile null;
+
 START_TEST(bad_calls_and_streams_are_refused)
 {
-    FILE *volatile null = NULL;
     FILE *f = stream_of("0.1", 3);
     fpa_t x;
     REFUSED(fpa_init_read_text(NULL, f, 53, FPA_RNDN), FPA_EINVAL, "r null");
