@@ -13,6 +13,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     csv_open(options.csv);
     struct first_calls *first_calls = options.sections[CALLS] ? measure_first_calls(&options) : NULL;
+    struct loop_compiles *loop_compiles = options.sections[LOOP_COMPILES] ? measure_loop_compiles(&options) : NULL;
 
     require(fpa_sync());
     require(fpa_write_info(stdout));
@@ -24,6 +25,9 @@ int main(int argc, char **argv)
     }
     if (options.sections[TRANSFERS]) right &= run_transfers(&options);
     if (options.sections[WORKLOAD]) right &= run_workload(&options);
+    if (options.sections[LOOPS]) right &= run_loops(&options);
+    if (options.sections[LOOP_COMPILES]) report_loop_compiles(loop_compiles);
+    if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
     csv_close();
 
     printf("\nThe run took %.1f s.\n", now() - start);

@@ -4,8 +4,9 @@ bench_common = static_library('bench_common',
   dependencies: fpa_internal_dep)
 
 fpa_bench = executable('fpa-bench',
-  files('bandwidth.c', 'calls.c', 'csv.c', 'first_calls.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c',
-        'rates.c', 'transfers.c', 'workload.c'),
+  files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c', 'henon.c',
+        'loop_compiles.c', 'loops.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c', 'rates.c',
+        'transfers.c', 'workload.c'),
   c_args: strict_warnings,
   link_with: bench_common,
   dependencies: fpa_internal_dep)

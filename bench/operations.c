@@ -1,5 +1,7 @@
 #include "operations.h"
 
+#include <string.h>
+
 /* Measured separately, on an H100 or an H200 with CUDA 13.0, each at its best group size. CGBN has integers only and
  * does not round: its product is the full one, and its division and root take an operand of double width. */
 enum { CGBN_LEAST_BITS = 128, CGBN_WIDTHS = 9 };
@@ -18,11 +20,20 @@ const struct timed_op operations[OPERATIONS] = {
     {"sqrt", 1, {RADICAND}, .unary = {fpa_sqrt, mpfr_sqrt}, .cgbn = cgbn_sqrt},
     {"fma", 3, {FIRST, SECOND, ADDEND}, .ternary = {fpa_fma, mpfr_fma}},
     {"mul+add", 3, {FIRST, SECOND, ADDEND}, .ternary = {NULL, mpfr_fma}, .unfused = true},
+    {"mul_ui", 1, {FIRST}, .machine = {fpa_mul_ui, mpfr_mul_ui}, .number = 1000003},
+    {"div_ui", 1, {FIRST}, .machine = {fpa_div_ui, mpfr_div_ui}, .number = 1000003},
 };
 
 const struct rounding roundings[ROUNDINGS] = {
     {"N", FPA_RNDN}, {"Z", FPA_RNDZ}, {"U", FPA_RNDU}, {"D", FPA_RNDD}, {"NA", FPA_RNDNA}, {"A", FPA_RNDA},
 };
+
+const struct timed_op *operation_named(const char *name)
+{
+    for (int i = 0; i < OPERATIONS; i++)
+        if (strcmp(name, operations[i].name) == 0) return &operations[i];
+    return NULL;
+}
 
 bool is_possible(const struct timed_op *op, fpa_prec_t bits)
 {
@@ -36,12 +47,14 @@ fpa_status_t call_library(const struct timed_op *op, fpa_ptr r, fpa_ptr product,
         const fpa_status_t status = fpa_mul(product, sources[0], sources[1], rnd);
         return status == FPA_OK ? fpa_add(r, product, sources[2], rnd) : status;
     }
+    if (op->number) return op->machine.fpa(r, sources[0], op->number, rnd);
     if (op->sources == 3) return op->ternary.fpa(r, sources[0], sources[1], sources[2], rnd);
     return op->sources == 1 ? op->unary.fpa(r, sources[0], rnd) : op->binary.fpa(r, sources[0], sources[1], rnd);
 }
 
 static int apply(mpfr_ptr r, const struct timed_op *op, const mpfr_srcptr sources[], mpfr_rnd_t rnd)
 {
+    if (op->number) return op->machine.mpfr(r, sources[0], op->number, rnd);
     if (op->sources == 3) return op->ternary.mpfr(r, sources[0], sources[1], sources[2], rnd);
     return op->sources == 1 ? op->unary.mpfr(r, sources[0], rnd) : op->binary.mpfr(r, sources[0], sources[1], rnd);
 }
@@ -60,6 +73,11 @@ void loop_mpfr(const struct timed_op *op, mpfr_t *r, mpfr_t *const sources[], co
     const mpfr_rnd_t mode = rnd == FPA_RNDNA ? MPFR_RNDN : (mpfr_rnd_t)rnd;
     mpfr_t *const a = sources[0];
     const size_t a_step = steps[0];
+    if (op->number) {
+#pragma omp parallel for schedule(static)
+        for (size_t i = 0; i < count; i++) op->machine.mpfr(r[i], a[i * a_step], op->number, mode);
+        return;
+    }
     if (op->sources == 1) {
 #pragma omp parallel for schedule(static)
         for (size_t i = 0; i < count; i++) op->unary.mpfr(r[i], a[i * a_step], mode);

@@ -28,13 +28,20 @@ struct timed_op {
             fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
             int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
         } ternary;
+        struct {
+            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, uint64_t, fpa_rm_t);
+            int (*mpfr)(mpfr_ptr, mpfr_srcptr, unsigned long, mpfr_rnd_t);
+        } machine;
     };
-    bool unfused;       /* the library makes the exact product in one call, and the sum in another */
-    const double *cgbn; /* millions a second at 128, 256, ..., 32768 bits, or null */
+    unsigned long number; /* if not 0, the machine number that follows the one source */
+    bool unfused;         /* the library makes the exact product in one call, and the sum in another */
+    const double *cgbn;   /* millions a second at 128, 256, ..., 32768 bits, or null */
 };
 
-enum { OPERATIONS = 10 };
+enum { OPERATIONS = 12 };
 extern const struct timed_op operations[OPERATIONS];
+
+const struct timed_op *operation_named(const char *name); /* or null */
 
 struct rounding {
     const char *name;

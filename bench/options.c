@@ -18,22 +18,28 @@ static const char help[] =
     "  calls      host time of a warm call beside a bare launch; first calls, compiled and then cached\n"
     "  transfers  fpa_set_mpfr and fpa_get_mpfr at 1024 bits\n"
     "  workload   the arrays of Table 4.3 of N. Emmart's dissertation (2018), beside MPFR\n"
+    "  loops      steps of the Henon map a second: recorded, as plain calls, and by MPFR on all cores\n"
+    "  loop-compiles\n"
+    "             the first run of three recorded loops, with an empty kernel cache\n"
+    "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  all        all of these\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
-    "  --ops LIST    of set, neg, add, sub, mul, sqr, div, sqrt, fma, and mul+add, which is fma as a product of\n"
-    "                twice the precision and then a sum, up to 32768 bits (default: all)\n"
-    "  --bits LIST   precisions, for rates and first calls (default: 64, 128, ..., 65536)\n"
+    "  --ops LIST    of set, neg, add, sub, mul, sqr, div, sqrt, fma, mul_ui and div_ui (by 1000003), and mul+add,\n"
+    "                which is fma as a product of twice the precision and a sum, up to 32768 bits (default: all)\n"
+    "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
-    "  --lanes LIST  lanes per number, for rates, a column each: 1, 2, 4, 8, 16, 32, or 0 for the library's choice\n"
+    "  --lanes LIST  lanes per number, for rates and loops, a column each: 1, 2, 4, 8, 16, 32, or 0 for the default\n"
     "  --methods LIST\n"
-    "                for rates, a column each: exact, truncated, tensor, or default for the library's choice\n"
+    "                for rates and loops, a column each: exact, truncated, tensor, or default for the library's "
+    "choice\n"
     "  --data LIST   operands, for rates:\n"
     "                  random  full significands, mixed signs, exponents at most 15 apart (default)\n"
     "                  gaps    the same, with exponents up to the precision apart\n"
     "                  exact   small integers, perfect squares, exact quotients and a/a\n"
     "                  scalar  random, with one second operand or divisor for all elements\n"
-    "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least)\n"
+    "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least);\n"
+    "                for break-even, the longest to try\n"
     "  --no-mpfr     do not time MPFR; results are still checked\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
     "  --csv FILE    also write every measurement to FILE\n"
@@ -41,13 +47,14 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates", "calls", "transfers", "workload"};
+static const char *const section_names[SECTIONS] = {"rates", "calls",         "transfers", "workload",
+                                                    "loops", "loop-compiles", "break-even"};
 
 static int read_operation(const char *text)
 {
-    for (int i = 0; i < OPERATIONS; i++)
-        if (strcmp(text, operations[i].name) == 0) return i;
-    refuse("--ops: there is no operation '%s'", text);
+    const struct timed_op *op = operation_named(text);
+    if (!op) refuse("--ops: there is no operation '%s'", text);
+    return (int)(op - operations);
 }
 
 static int read_mode(const char *text)
@@ -87,6 +94,15 @@ static void read_section(struct options *options, const char *text)
     if (!known) refuse("there is no section '%s'", text);
 }
 
+static struct list default_bits(enum section section, bool quick)
+{
+    if (quick) return (struct list){3, {256, 1024, 4096}};
+    if (section == LOOPS) return (struct list){7, {128, 256, 512, 1024, 2048, 4096, 8192}};
+    if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
+    if (section == BREAK_EVEN) return (struct list){4, {128, 256, 1024, 4096}};
+    return (struct list){11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
+}
+
 struct options parse_options(int argc, char **argv)
 {
     static const struct known_option known[] = {
@@ -94,17 +110,16 @@ struct options parse_options(int argc, char **argv)
         {"methods", true, 'a'},  {"data", true, 'd'},   {"count", true, 'n'}, {"csv", true, 'c'},
         {"no-mpfr", false, 'M'}, {"quick", false, 'q'}, {"help", false, 'h'}, {0},
     };
-    static const struct list usual_bits = {11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
-    static const struct list quick_bits = {3, {256, 1024, 4096}};
 
     struct options options = {
         .modes = {1, {0}}, .data = {1, {RANDOM}}, .methods = {1, {-1}}, .lanes = {1, {0}}, .mpfr = true};
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
 
+    struct list bits = {0};
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
-        case 'b': options.bits = read_list(optarg, read_bits); break;
+        case 'b': bits = read_list(optarg, read_bits); break;
         case 'm': options.modes = read_list(optarg, read_mode); break;
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
         case 'a': options.methods = read_list(optarg, read_method); break;
@@ -118,11 +133,12 @@ struct options parse_options(int argc, char **argv)
     }
     options.sections[RATES] = optind == argc;
     for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
-    if (options.bits.length == 0) options.bits = options.quick ? quick_bits : usual_bits;
+    for (int i = 0; i < SECTIONS; i++)
+        options.bits[i] = bits.length ? bits : default_bits((enum section)i, options.quick);
     return options;
 }
 
-static bool on_card(void)
+bool on_card(void)
 {
     return strcmp(fpa_backend_name(), "cuda") == 0;
 }

@@ -8,7 +8,7 @@
 
 #include "arguments.h"
 
-enum section { RATES, CALLS, TRANSFERS, WORKLOAD, SECTIONS };
+enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, SECTIONS };
 
 struct options {
     bool sections[SECTIONS];
@@ -16,7 +16,8 @@ struct options {
     struct list modes;   /* into `roundings` */
     struct list data;    /* of enum data_kind */
     struct list methods; /* of enum method, or -1 for the library's choice */
-    struct list bits, lanes;
+    struct list bits[SECTIONS];
+    struct list lanes;
     size_t count; /* 0 leaves it to element_count */
     bool mpfr, quick;
     const char *csv;
@@ -30,6 +31,8 @@ enum { LONG_ARRAY = 1 << 17 };
 
 /* The bytes of an operand on the back end in use: on a card, several times its L2 cache. */
 size_t operand_bytes(const struct options *options);
+
+bool on_card(void);
 
 size_t element_count(const struct options *options, fpa_prec_t bits);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bandwidth.h"
+#include "columns.h"
 #include "csv.h"
 #include "gpu/gpu.h"
 #include "gpu/plan.h"
@@ -38,53 +39,6 @@ static double time_mpfr(struct trial trial, double seconds)
     }
     time_jobs(&job, 1, seconds / 2);
     return (double)trial.mpfr_count / job.seconds;
-}
-
-/* There is a column for each method with each number of lanes. */
-struct column {
-    int lanes;
-    int method;
-};
-
-static int column_count(const struct options *options)
-{
-    return options->methods.length * options->lanes.length;
-}
-
-static struct column column_at(const struct options *options, int index)
-{
-    return (struct column){options->lanes.item[index % options->lanes.length],
-                           options->methods.item[index / options->lanes.length]};
-}
-
-/* Without --lanes, FPA_LANES stays in force, and likewise FPA_METHOD. */
-static void force(const struct options *options, struct column column)
-{
-    if (options->lanes.length > 1 || options->lanes.item[0] != 0) fpi_gpu_force_lanes(column.lanes);
-    if (options->methods.length > 1 || options->methods.item[0] >= 0) fpi_gpu_force_method(column.method);
-}
-
-static void print_column_name(struct column column)
-{
-    char name[32] = "fpa";
-    if (column.method >= 0 && column.lanes)
-        snprintf(name, sizeof name, "%.6s/%d", fpi_method_names[column.method], column.lanes);
-    else if (column.method >= 0)
-        snprintf(name, sizeof name, "%s", fpi_method_names[column.method]);
-    else if (column.lanes)
-        snprintf(name, sizeof name, "lanes=%d", column.lanes);
-    printf(" %9s", name);
-}
-
-/* Four significant digits or so, in a column; a dash where there is no figure. */
-static void print_ratio(double numerator, double denominator)
-{
-    if (numerator <= 0 || denominator <= 0) {
-        printf(" %9s", "-");
-        return;
-    }
-    const double value = numerator / denominator;
-    printf(" %9.*f", (value < 1000) + (value < 100) + (value < 10), value);
 }
 
 static void print_heading(const struct options *options, enum data_kind kind)
@@ -149,16 +103,17 @@ static bool run_row(const struct options *options, const struct trial *trial, do
 static bool run_table(const struct options *options, enum data_kind kind, double bandwidth)
 {
     size_t counts[LIST_CAPACITY];
-    for (int i = 0; i < options->bits.length; i++) counts[i] = element_count(options, options->bits.item[i]);
+    for (int i = 0; i < options->bits[RATES].length; i++)
+        counts[i] = element_count(options, options->bits[RATES].item[i]);
     for (int column = 0; column < column_count(options); column++) {
         force(options, column_at(options, column));
-        precompile(&options->ops, &options->bits, counts, kind);
+        precompile(&options->ops, &options->bits[RATES], counts, kind);
     }
 
     print_heading(options, kind);
     bool right = true;
-    for (int i = 0; i < options->bits.length; i++) {
-        const fpa_prec_t bits = options->bits.item[i];
+    for (int i = 0; i < options->bits[RATES].length; i++) {
+        const fpa_prec_t bits = options->bits[RATES].item[i];
         struct data data;
         data_init(&data, kind, bits, counts[i], distinct_count(options, bits, counts[i]));
         for (int op = 0; op < options->ops.length; op++) {
@@ -200,7 +155,7 @@ bool run_rates(const struct options *options)
     bool right = true;
     for (int i = 0; i < options->data.length; i++)
         right &= run_table(options, (enum data_kind)options->data.item[i], bandwidth);
-    force(options, (struct column){.lanes = 0, .method = -1});
+    force(options, default_column);
     print_notes(options);
     return right;
 }

@@ -8,11 +8,18 @@
 bool run_rates(const struct options *options);
 bool run_transfers(const struct options *options);
 bool run_workload(const struct options *options);
+bool run_loops(const struct options *options);
+bool run_break_even(const struct options *options);
 void run_warm_calls(const struct options *options);
 
 /* First calls are measured in forked children, so before this process starts the library or OpenMP. */
 struct first_calls;
 struct first_calls *measure_first_calls(const struct options *options);
 void report_first_calls(const struct options *options, struct first_calls *calls); /* and frees them */
+
+/* And so are the first runs of loops. */
+struct loop_compiles;
+struct loop_compiles *measure_loop_compiles(const struct options *options);
+void report_loop_compiles(struct loop_compiles *compiles);
 
 #endif

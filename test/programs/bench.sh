@@ -16,6 +16,22 @@ has csv "^warm_call,$FPA_BACKEND,add,"
 [[ $FPA_BACKEND == cpu ]] || has csv "^first_call_cached,$FPA_BACKEND,add,"
 [[ $(awk -F, '{ print NF }' "$scratch/csv" | sort -u | wc -l) == 1 ]] || complain "the CSV rows differ in length"
 
+exits 0 "$bench" rates loops break-even --quick --bits 128 --count 4 --ops mul_ui,div_ui --lanes 0,1 \
+    --csv "$scratch/csv"
+has csv "^rates,$FPA_BACKEND,mul_ui,.*,ok$"
+has csv "^rates,$FPA_BACKEND,div_ui,.*,ok$"
+has csv "^loops,$FPA_BACKEND,henon_recorded,,,128,1,.*,ok$"
+has csv "^loops,$FPA_BACKEND,henon_plain,,,128,,.*,ok$"
+has csv "^break_even,$FPA_BACKEND,henon_1000,all_threads,,128,,4,.*,ok$"
+has stdout '^ +128 mul with transfers +(1|2|4|>4) +(1|2|4|>4) '
+
+exits 0 "$bench" loop-compiles --bits 128 --count 4
+if [[ $FPA_BACKEND == cpu ]]; then
+    has stdout 'compiles nothing'
+else
+    has stdout '^ +128( +[0-9.]+){3}$'
+fi
+
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 0 "$bench" workload --count 20
     has stdout '^ +8192 sqrt +20 '
