@@ -74,11 +74,12 @@ static void try_variants(const struct operation *operation, struct layout layout
     }
 }
 
+/* The widest kernels take the longest to compile, so the operations of a layout go to different shards. */
 START_TEST(hard_cases_in_every_layout)
 {
     for (size_t n = 0; nth_layout(n); n++) {
-        for (size_t i = 0; in_shard(n) && i < operation_count; i++) {
-            if (!is_tested_in(&operations[i], *nth_layout(n))) continue;
+        for (size_t i = 0; i < operation_count; i++) {
+            if (!in_shard(n * operation_count + i) || !is_tested_in(&operations[i], *nth_layout(n))) continue;
             start_job(&operations[i], *nth_layout(n), 0);
             try_modes_and_shapes(&operations[i], *nth_layout(n));
             for (size_t round = 0; round < by_effort(1, 1); round++)
@@ -92,6 +93,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    if (!nth_layout(settings.shard)) skip_program("this effort has fewer layouts than shards");
     tcase_add_test(tests, hard_cases_in_every_layout);
 }

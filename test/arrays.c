@@ -28,8 +28,9 @@ END_TEST
 
 START_TEST(an_empty_array_takes_every_call)
 {
-    for (size_t i = 0; i < operation_count; i++) {
-        struct batch batch = new_batch(&operations[i], equal_shape(128), 0);
+    for (size_t i = 0; nth_operation(i); i++) {
+        if (number_source(nth_operation(i)) >= 0) continue;
+        struct batch batch = new_batch(nth_operation(i), equal_shape(128), 0);
         run_trial(&batch, (struct trial){0});
         free_batch(&batch);
     }
@@ -41,6 +42,7 @@ START_TEST(an_empty_array_takes_every_call)
     const char *text = "never read";
     CALL(fpa_add(none, scalar, none, FPA_RNDN));
     CALL(fpa_set(none, scalar, FPA_RNDN));
+    CALL(fpa_div_ui(none, none, 0, FPA_RNDN));
     CALL(fpa_fill_str(none, "0.1", 10, FPA_RNDN));
     CALL(fpa_fill_ui(none, 7, FPA_RNDN));
     CALL(fpa_set_str(none, &text, 10, FPA_RNDN));

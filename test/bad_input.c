@@ -16,6 +16,8 @@ static uint64_t naturals[COUNT];
 static int64_t integers[COUNT];
 static float floats[COUNT];
 static double doubles[COUNT];
+static long exponents[COUNT];
+static size_t positions[COUNT], found;
 static int32_t answers[COUNT];
 static int8_t ternary[COUNT];
 static const char *const texts[COUNT] = {"0.1", "0.2", "0.3"};
@@ -27,6 +29,9 @@ static void begin(void)
         mpfr_set_si(numbers[i], i + 5, MPFR_RNDN);
         doubles[i] = answers[i] = UNWRITTEN;
         ternary[i] = UNWRITTEN;
+        floats[i] = UNWRITTEN;
+        exponents[i] = integers[i] = UNWRITTEN;
+        found = positions[i] = naturals[i] = UNWRITTEN;
     }
     upload(good, numbers, COUNT, PREC);
     CALL(fpa_keep_ternary(good));
@@ -37,8 +42,11 @@ static void expect_nothing_changed(void)
     EXPECT(take_flags() == 0, "a refused call raised a flag");
     for (int i = 0; i < COUNT; i++)
         EXPECT(mpfr_cmp_si(numbers[i], i + 5) == 0 && doubles[i] == UNWRITTEN && answers[i] == UNWRITTEN &&
-                   ternary[i] == UNWRITTEN,
+                   ternary[i] == UNWRITTEN && floats[i] == UNWRITTEN && exponents[i] == UNWRITTEN &&
+                   integers[i] == UNWRITTEN && naturals[i] == UNWRITTEN && positions[i] == UNWRITTEN &&
+                   found == UNWRITTEN,
                "a refused call wrote to entry %d of a host buffer", i);
+    EXPECT(fpa_get_prec(good) == PREC, "a refused call changed a precision");
     expect_values(good, numbers, "after refused calls");
     CALL(fpa_get_ternary(ternary, good));
     for (int i = 0; i < COUNT; i++) EXPECT(ternary[i] == 0, "a refused call wrote a ternary value");
@@ -54,13 +62,25 @@ static void refuse_operand(const struct operation *operation, int position, fpa_
     for (int i = 0; i < MAX_SOURCES; i++) sources[i] = i + 1 == position ? bad : good;
     char name[32];
     (void)snprintf(name, sizeof name, "fpa_%s%s", operation->name, strcmp(operation->name, "neg") == 0 ? "_rnd" : "");
-    REFUSED_AS(name, call_library(operation, position == 0 ? bad : good, sources, mode), status, words);
+    fpa_ptr r = position == 0 ? bad : good;
+    if (number_source(operation) < 0)
+        REFUSED_AS(name, call_library(operation, r, sources, mode), status, words);
+    else
+        REFUSED_AS(name, call_with_number(operation, r, sources[0], numbers[0], mode), status, words);
+}
+
+/* The sources that are arrays apart from the destination. */
+static int array_count(const struct operation *operation)
+{
+    return source_count(operation) - (number_source(operation) >= 0 || operation->step.call);
 }
 
 static const char *operand_name(const struct operation *operation, int position)
 {
     static const char *const names[] = {"r", "a", "b", "c", "d"};
-    return position == 1 && source_count(operation) == 1 ? "x" : names[position];
+    static const char *const choice_names[] = {"r", "cond", "a", "b"};
+    if (strcmp(operation->name, "select") == 0) return choice_names[position];
+    return position == array_count(operation) && position < 2 ? "x" : names[position];
 }
 
 static void refuse_conversions(fpa_ptr x, fpa_rm_t mode, const char *as_result, const char *as_source)
@@ -74,15 +94,27 @@ static void refuse_conversions(fpa_ptr x, fpa_rm_t mode, const char *as_result, 
     REFUSED(fpa_fill_si(x, 1, mode), FPA_EINVAL, as_result);
     REFUSED(fpa_fill_d(x, 1, mode), FPA_EINVAL, as_result);
     REFUSED(fpa_fill_mpfr(x, numbers[0], mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_set_d_device(x, doubles, mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_const_pi(x, mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_const_log2(x, mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_const_euler(x, mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_const_catalan(x, mode), FPA_EINVAL, as_result);
+    REFUSED(fpa_prec_round(x, 1, mode), FPA_EINVAL, as_source);
     REFUSED(fpa_get_d(doubles, x, mode), FPA_EINVAL, as_source);
+    REFUSED(fpa_get_d_device(doubles, x, mode), FPA_EINVAL, as_source);
+    REFUSED(fpa_get_d_2exp(doubles, exponents, x, mode), FPA_EINVAL, as_source);
+    REFUSED(fpa_get_flt(floats, x, mode), FPA_EINVAL, as_source);
+    REFUSED(fpa_get_si(integers, x, mode), FPA_EINVAL, as_source);
+    REFUSED(fpa_get_ui(naturals, x, mode), FPA_EINVAL, as_source);
     REFUSED(fpa_get_mpfr(numbers, x, mode), FPA_EINVAL, as_source);
     REFUSED(fpa_get_at(numbers[1], x, 0, mode), FPA_EINVAL, as_source);
 }
 
 static void refuse_handle(fpa_ptr bad)
 {
-    for (const struct operation *operation = operations; operation < operations + operation_count; operation++)
-        for (int position = 0; position <= source_count(operation); position++)
+    const struct operation *operation = NULL;
+    for (size_t n = 0; (operation = nth_operation(n)); n++)
+        for (int position = 0; position <= array_count(operation); position++)
             refuse_operand(operation, position, bad, FPA_RNDN, FPA_EINVAL, operand_name(operation, position));
     refuse_conversions(bad, FPA_RNDN, "r", "x");
     REFUSED(fpa_neg(bad, good), FPA_EINVAL, "r");
@@ -95,6 +127,20 @@ static void refuse_handle(fpa_ptr bad)
     REFUSED(fpa_classify(answers, bad), FPA_EINVAL, "x");
     REFUSED(fpa_cmp(answers, bad, good), FPA_EINVAL, "a");
     REFUSED(fpa_cmp(answers, good, bad), FPA_EINVAL, "b");
+    REFUSED(fpa_cmpabs(answers, bad, good), FPA_EINVAL, "a");
+    REFUSED(fpa_cmpabs(answers, good, bad), FPA_EINVAL, "b");
+    REFUSED(fpa_cmp_ui(answers, bad, 1), FPA_EINVAL, "x");
+    REFUSED(fpa_cmp_si(answers, bad, 1), FPA_EINVAL, "x");
+    REFUSED(fpa_cmp_d(answers, bad, 1), FPA_EINVAL, "x");
+    REFUSED(fpa_get_exp(exponents, bad), FPA_EINVAL, "x");
+    REFUSED(fpa_count_nonzero(&found, bad), FPA_EINVAL, "x");
+    REFUSED(fpa_find(positions, COUNT, &found, bad), FPA_EINVAL, "x");
+    REFUSED(fpa_set_nan(bad), FPA_EINVAL, "r");
+    REFUSED(fpa_set_inf(bad, 1), FPA_EINVAL, "r");
+    REFUSED(fpa_set_zero(bad, 1), FPA_EINVAL, "r");
+    REFUSED(fpa_index(bad), FPA_EINVAL, "r");
+    REFUSED(fpa_urandom(bad, 1), FPA_EINVAL, "r");
+    REFUSED(fpa_set_prec(bad, 1), FPA_EINVAL, "x");
     REFUSED(fpa_keep_ternary(bad), FPA_EINVAL, "x");
     REFUSED(fpa_get_ternary(ternary, bad), FPA_EINVAL, "x");
 }
@@ -148,8 +194,10 @@ START_TEST(sizes_and_shapes)
     CALL(fpa_init(longer, 2 * (size_t)COUNT, PREC));
     CALL(fpa_init(none, 0, PREC));
     CALL(fpa_init(scalar, 1, PREC));
-    for (const struct operation *operation = operations; operation < operations + operation_count; operation++) {
-        for (int position = 0; position <= source_count(operation); position++) {
+    const struct operation *operation = NULL;
+    for (size_t n = 0; (operation = nth_operation(n)); n++) {
+        if (array_count(operation) == 0) continue;
+        for (int position = 0; position <= array_count(operation); position++) {
             refuse_operand(operation, position, longer, FPA_RNDN, FPA_ESHAPE, operand_name(operation, position));
             refuse_operand(operation, position, none, FPA_RNDN, FPA_ESHAPE, "0 3");
         }
@@ -157,6 +205,11 @@ START_TEST(sizes_and_shapes)
     }
     REFUSED(fpa_cmp(answers, good, longer), FPA_ESHAPE, "a b 3 6");
     REFUSED(fpa_cmp(answers, none, good), FPA_ESHAPE, "a b 0 3");
+    REFUSED(fpa_cmpabs(answers, good, longer), FPA_ESHAPE, "a b 3 6");
+    REFUSED(fpa_set_prec(good, 0), FPA_EINVAL, "prec 0 1");
+    REFUSED(fpa_set_prec(good, FPA_PREC_MAX + 1), FPA_ELIMIT, "prec 65537 65536");
+    REFUSED(fpa_prec_round(good, LONG_MIN, FPA_RNDN), FPA_EINVAL, "prec");
+    REFUSED(fpa_prec_round(good, LONG_MAX, FPA_RNDN), FPA_ELIMIT, "prec 65536");
     REFUSED(fpa_set_at(good, COUNT + 1, numbers[1], FPA_RNDN), FPA_ESHAPE, "i 4 3");
     REFUSED(fpa_set_at(good, COUNT, numbers[1], FPA_RNDN), FPA_ESHAPE, "i 3");
     REFUSED(fpa_set_at(none, 0, numbers[1], FPA_RNDN), FPA_ESHAPE, "i 0");
@@ -184,8 +237,9 @@ START_TEST(modes_options_and_null_buffers)
     for (size_t i = 0; i < LENGTH(bad_modes); i++) {
         char words[32];
         (void)snprintf(words, sizeof words, "rnd %d", bad_modes[i]);
-        for (size_t j = 0; j < operation_count; j++)
-            refuse_operand(&operations[j], 0, good, (fpa_rm_t)bad_modes[i], FPA_EINVAL, words);
+        for (size_t j = 0; nth_operation(j); j++)
+            if (takes_mode(nth_operation(j)))
+                refuse_operand(nth_operation(j), 0, good, (fpa_rm_t)bad_modes[i], FPA_EINVAL, words);
         refuse_conversions(good, (fpa_rm_t)bad_modes[i], words, words);
     }
 
@@ -201,6 +255,21 @@ START_TEST(modes_options_and_null_buffers)
     REFUSED(fpa_get_ternary(null, good), FPA_EINVAL, "out null");
     REFUSED(fpa_sgn(null, good), FPA_EINVAL, "out null");
     REFUSED(fpa_cmp(null, good, good), FPA_EINVAL, "out null");
+    REFUSED(fpa_cmpabs(null, good, good), FPA_EINVAL, "out null");
+    REFUSED(fpa_cmp_ui(null, good, 1), FPA_EINVAL, "out null");
+    REFUSED(fpa_cmp_si(null, good, 1), FPA_EINVAL, "out null");
+    REFUSED(fpa_cmp_d(null, good, 1), FPA_EINVAL, "out null");
+    REFUSED(fpa_get_exp(null, good), FPA_EINVAL, "out null");
+    REFUSED(fpa_count_nonzero(null, good), FPA_EINVAL, "n null");
+    REFUSED(fpa_find(null, 1, &found, good), FPA_EINVAL, "index null");
+    REFUSED(fpa_find(positions, COUNT, null, good), FPA_EINVAL, "found null");
+    REFUSED(fpa_get_flt(null, good, FPA_RNDN), FPA_EINVAL, "v null");
+    REFUSED(fpa_get_si(null, good, FPA_RNDN), FPA_EINVAL, "v null");
+    REFUSED(fpa_get_ui(null, good, FPA_RNDN), FPA_EINVAL, "v null");
+    REFUSED(fpa_get_d_2exp(null, exponents, good, FPA_RNDN), FPA_EINVAL, "v null");
+    REFUSED(fpa_get_d_2exp(doubles, null, good, FPA_RNDN), FPA_EINVAL, "exp null");
+    REFUSED(fpa_set_d_device(good, null, FPA_RNDN), FPA_EINVAL, "v null");
+    REFUSED(fpa_get_d_device(null, good, FPA_RNDN), FPA_EINVAL, "v null");
     REFUSED(fpa_classify(null, good), FPA_EINVAL, "out null");
     REFUSED(fpa_set_ui(good, null), FPA_EINVAL, "v null");
     REFUSED(fpa_set_si(good, null), FPA_EINVAL, "v null");

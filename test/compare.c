@@ -1,4 +1,4 @@
-/* fpa_cmp, fpa_sgn and fpa_classify. */
+/* The calls that answer questions on the host: comparisons, signs, classes, and where an array is not zero. */
 #include <stdlib.h>
 
 #include "support/plan.h"
@@ -9,7 +9,7 @@ static const struct layout layouts[] = {{0, 128, ANY_METHOD},  {1, 384, ANY_METH
 enum { UNWRITTEN = 99 };
 
 /* A count of 1 is a scalar. The answers have a sentinel on each side. */
-static void try_cmp(const struct batch *batch, size_t a_count, size_t b_count)
+static void try_cmp(const struct batch *batch, bool absolute, size_t a_count, size_t b_count)
 {
     const size_t count = a_count == 1 ? b_count : a_count;
     fpa_t a, b;
@@ -18,18 +18,20 @@ static void try_cmp(const struct batch *batch, size_t a_count, size_t b_count)
     int32_t *orders = allocate(count + 2, sizeof *orders);
     for (size_t i = 0; i < count + 2; i++) orders[i] = UNWRITTEN;
     CALL(fpa_clear_flags());
-    CALL(fpa_cmp(orders + 1, a, b));
+    const char *name = absolute ? "fpa_cmpabs" : "fpa_cmp";
+    CALL((absolute ? fpa_cmpabs : fpa_cmp)(orders + 1, a, b));
     mpfr_clear_flags();
     for (size_t i = 0; i < count; i++) {
         mpfr_srcptr x = batch->sources[0][i % a_count];
         mpfr_srcptr y = batch->sources[1][i % b_count];
-        EXPECT(orders[i + 1] == sign_of(mpfr_cmp(x, y)), "fpa_cmp gives %d for\n  %Ra (%ld bits)\n  %Ra (%ld bits)",
-               orders[i + 1], x, mpfr_get_prec(x), y, mpfr_get_prec(y));
+        EXPECT(orders[i + 1] == sign_of(absolute ? mpfr_cmpabs(x, y) : mpfr_cmp(x, y)),
+               "%s gives %d for\n  %Ra (%ld bits)\n  %Ra (%ld bits)", name, orders[i + 1], x, mpfr_get_prec(x), y,
+               mpfr_get_prec(y));
     }
     const unsigned expected = mpfr_flags_save();
     const unsigned flags = take_flags();
-    EXPECT(flags == expected, "fpa_cmp: expected flags %#x, got %#x", expected, flags);
-    EXPECT(orders[0] == UNWRITTEN && orders[count + 1] == UNWRITTEN, "fpa_cmp wrote outside %zu answers", count);
+    EXPECT(flags == expected, "%s: expected flags %#x, got %#x", name, expected, flags);
+    EXPECT(orders[0] == UNWRITTEN && orders[count + 1] == UNWRITTEN, "%s wrote outside %zu answers", name, count);
     free(orders);
     fpa_clear(a);
     fpa_clear(b);
@@ -75,13 +77,124 @@ START_TEST(close_pairs_are_ordered)
             const struct shape shape = random_shape(sub, layouts[n], round % 2 ? INDEPENDENT : EQUAL);
             struct batch batch = mixed_batch(sub, layouts[n], shape, case_count(sub, layouts[n]));
             if (round % 3 == 1) remove_nans(&batch);
-            try_cmp(&batch, batch.count, batch.count);
-            try_cmp(&batch, 1, batch.count);
-            try_cmp(&batch, batch.count, 1);
+            try_cmp(&batch, false, batch.count, batch.count);
+            try_cmp(&batch, true, batch.count, batch.count);
+            try_cmp(&batch, round % 4 == 3, 1, batch.count);
+            try_cmp(&batch, round % 4 == 2, batch.count, 1);
             if (round % 2 == 0) try_sgn(&batch);
             free_batch(&batch);
         }
     }
+}
+END_TEST
+
+static void try_cmp_number(const struct batch *batch, mpfr_srcptr v)
+{
+    const enum number_type type = number_type_of(batch->operation);
+    fpa_t x;
+    upload(x, batch->sources[0], batch->count, batch->shape.sources[0]);
+    int32_t *orders = allocate(batch->count, sizeof *orders);
+    CALL(fpa_clear_flags());
+    if (type == A_NATURAL) CALL(fpa_cmp_ui(orders, x, mpfr_get_ui(v, MPFR_RNDN)));
+    if (type == AN_INTEGER) CALL(fpa_cmp_si(orders, x, mpfr_get_si(v, MPFR_RNDN)));
+    if (type == A_DOUBLE) CALL(fpa_cmp_d(orders, x, mpfr_get_d(v, MPFR_RNDN)));
+    mpfr_clear_flags();
+    for (size_t i = 0; i < batch->count; i++)
+        EXPECT(orders[i] == sign_of(mpfr_cmp(batch->sources[0][i], v)), "%Ra against %Ra of type %d gives %d",
+               batch->sources[0][i], v, (int)type, orders[i]);
+    const unsigned expected = mpfr_flags_save();
+    const unsigned flags = take_flags();
+    EXPECT(flags == expected, "against %Ra of type %d: expected flags %#x, got %#x", v, (int)type, expected, flags);
+    free(orders);
+    fpa_clear(x);
+}
+
+/* The first three cases become the number and its neighbours. */
+static void try_notable_numbers(const struct batch *batch)
+{
+    mpfr_t *x = batch->sources[0];
+    mpfr_ptr v = batch->sources[1][0];
+    for (size_t n = 0; set_notable_number(v, number_type_of(batch->operation), n); n++) {
+        for (int i = 0; i < 3; i++) mpfr_set(x[i], v, MPFR_RNDN);
+        if (mpfr_regular_p(v)) mpfr_nextabove(x[1]);
+        if (mpfr_regular_p(v)) mpfr_nextbelow(x[2]);
+        try_cmp_number(batch, v);
+    }
+}
+
+START_TEST(machine_numbers_are_ordered)
+{
+    static const char *const differences[] = {"sub_ui", "sub_si", "sub_d"};
+    static const size_t chosen[] = {0, 3, 5};
+    for (size_t i = 0; i < LENGTH(differences); i++) {
+        const struct operation *sub = find_operation(differences[i]);
+        for (size_t n = 0; in_shard(i) && n < LENGTH(chosen); n++) {
+            const struct layout layout = layouts[chosen[n]];
+            start_job(sub, layout, 4);
+            for (size_t round = 0; round < by_effort(2, 8); round++) {
+                struct batch batch = mixed_batch(sub, layout, random_shape(sub, layout, INDEPENDENT), 100);
+                if (round % 2) remove_nans(&batch);
+                try_cmp_number(&batch, batch.sources[1][0]);
+                if (round == 1) try_notable_numbers(&batch);
+                free_batch(&batch);
+            }
+        }
+    }
+}
+END_TEST
+
+/* One element in `share` is not zero, or none if that is 0. */
+static void try_search(fpa_prec_t prec, size_t count, size_t share)
+{
+    struct batch others = landmark_batch(find_operation("set"), prec);
+    mpfr_t *zeros = new_values(2, prec);
+    mpfr_set_zero(zeros[0], 1);
+    mpfr_set_zero(zeros[1], -1);
+    mpfr_t *values = allocate(count, sizeof *values);
+    size_t *expected = allocate(count, sizeof *expected);
+    size_t nonzero = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool other = share && random_below(share) == 0;
+        *values[i] = other ? *others.sources[0][random_below(others.count)] : *zeros[random_coin()];
+        if (!mpfr_zero_p(values[i])) expected[nonzero++] = i;
+    }
+    fpa_t x;
+    upload(x, values, count, prec);
+    CALL(fpa_clear_flags());
+    size_t found = SIZE_MAX;
+    CALL(fpa_count_nonzero(&found, x));
+    EXPECT(found == nonzero, "fpa_count_nonzero gives %zu of %zu, and not %zu", found, count, nonzero);
+
+    const size_t capacities[] = {0, nonzero / 2, nonzero, count + 1};
+    size_t *index = allocate(count + 2, sizeof *index);
+    for (size_t n = 0; n < LENGTH(capacities); n++) {
+        for (size_t i = 0; i < count + 2; i++) index[i] = SIZE_MAX;
+        found = SIZE_MAX;
+        CALL(fpa_find(capacities[n] ? index : NULL, capacities[n], &found, x));
+        EXPECT(found == nonzero, "fpa_find finds %zu of %zu, and not %zu", found, count, nonzero);
+        for (size_t i = 0; i < count + 2; i++)
+            EXPECT(index[i] == (i < nonzero && i < capacities[n] ? expected[i] : SIZE_MAX),
+                   "with room for %zu of %zu, entry %zu is %zu", capacities[n], nonzero, i, index[i]);
+    }
+    EXPECT(take_flags() == 0, "a search raised a flag");
+    fpa_clear(x);
+    free(index);
+    free(expected);
+    free(values);
+    free_values(zeros, 2);
+    free_batch(&others);
+}
+
+START_TEST(what_is_not_zero_is_found)
+{
+    static const size_t counts[] = {0, 1, 33, 1025};
+    for (size_t n = 0; n < LENGTH(layouts); n += 2) {
+        force_lanes((int)layouts[n].lanes);
+        for (size_t i = 0; i < LENGTH(counts); i++)
+            for (size_t share = 0; share < 3; share++) try_search(layouts[n].width, counts[i], share * share * share);
+    }
+    force_lanes(0);
+    try_search(128, by_effort(5000, 300001), 100);
 }
 END_TEST
 
@@ -114,5 +227,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, close_pairs_are_ordered);
+    tcase_add_test(tests, machine_numbers_are_ordered);
+    if (in_shard(1)) tcase_add_test(tests, what_is_not_zero_is_found);
     if (in_shard(0)) tcase_add_test(tests, classes_are_ordered);
 }

@@ -6,7 +6,7 @@
 static struct batch every_case(const struct operation *operation, long bits)
 {
     const size_t significands = (size_t)1 << (bits - 1);
-    const long widest_gap = (source_count(operation) == 3 ? 2 * bits : bits) + 3;
+    const long widest_gap = (source_count(operation) >= 3 ? 2 * bits : bits) + 3;
     const size_t per_source = 2 * significands;
     size_t count = 2 * (size_t)widest_gap + 1;
     for (int i = 0; i < source_count(operation); i++) count *= per_source;
@@ -26,12 +26,15 @@ static struct batch every_case(const struct operation *operation, long bits)
 
 START_TEST(every_small_case)
 {
-    for (size_t i = 0; i < operation_count; i++) {
-        if (!in_shard(i)) continue;
-        const long most_bits = source_count(&operations[i]) == 3 ? 3 : 6;
-        const long bits = settings.effort ? most_bits : 2;
-        struct batch batch = every_case(&operations[i], bits);
-        for (batch.shape.result = 1; batch.shape.result <= bits; batch.shape.result++)
+    static const long most_bits[MAX_SOURCES] = {6, 6, 3, 2};
+    const struct operation *operation = NULL;
+    for (size_t i = 0; (operation = nth_operation(i)); i++) {
+        /* Of the derived operations, those with one source and those that multiply. */
+        const bool wanted = i < operation_count || source_count(operation) == 1 || operation->products.call;
+        if (!wanted || !in_shard(i)) continue;
+        const long bits = settings.effort ? most_bits[source_count(operation) - 1] : 2;
+        struct batch batch = every_case(operation, bits);
+        for (batch.shape.result = operation->step.call ? bits : 1; batch.shape.result <= bits; batch.shape.result++)
             for (int mode = 0; mode < MODES; mode++) run_trial(&batch, (struct trial){.mode = modes[mode]});
         free_batch(&batch);
     }

@@ -3,6 +3,7 @@
 
 #include "support/oracle.h"
 #include "support/plan.h"
+#include "support/solve.h"
 
 enum { WIDTH = 512, EXACT_BITS = 8 * WIDTH, CASES = 600, SHARE = 100 };
 static const struct layout layout = {4, WIDTH, ANY_METHOD};
@@ -100,13 +101,35 @@ static unsigned usual_aims(const struct operation *operation, const struct famil
 /* Some aims need sources as wide as the result, and others need wider ones. */
 START_TEST(families_reach_their_aims)
 {
-    const struct operation *operation = &operations[_i];
+    const struct operation *operation = nth_operation((size_t)_i);
     const struct family *family = NULL;
     for (size_t n = 0; (family = nth_family(operation, n)); n++) {
         unsigned usual = usual_aims(operation, family, WIDTH);
         usual |= usual_aims(operation, family, WIDTH / 2 - 65);
         EXPECT(family->aims && (family->aims & ~usual) == 0, "%s, family \"%s\": it misses %#x of enum aim",
                operation->name, family->name, family->aims & ~usual);
+    }
+}
+END_TEST
+
+/* A batch has one machine number, and no number suits every aim, so these are counted over many batches. */
+START_TEST(machine_numbers_meet_hard_cases)
+{
+    const struct operation *operation = NULL;
+    for (size_t n = 0; (operation = nth_operation(n)); n++) {
+        if (number_source(operation) < 0) continue;
+        unsigned missing = AIM_EXACT | AIM_NEAR | AIM_RIPPLE | AIM_SPECIAL;
+        /* A number over an array reaches no chosen tie, and an integer divisor makes nothing overflow. */
+        const bool shrinks = operation->solve == solve_over_number;
+        if (!operation->quadratic) missing |= AIM_TIE | (shrinks ? AIM_UNDERFLOW : AIM_OVERFLOW);
+        for (int round = 0; missing && round < 20; round++) {
+            struct shape shape = equal_shape(WIDTH);
+            shape.result = WIDTH / 2 - 65;
+            struct batch batch = mixed_batch(operation, layout, shape, 50);
+            for (size_t i = 0; i < batch.count; i++) missing &= ~aims_reached(&batch, i);
+            free_batch(&batch);
+        }
+        EXPECT(!missing, "%s misses %#x of enum aim", operation->name, missing);
     }
 }
 END_TEST
@@ -148,6 +171,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, families_reach_their_aims, 0, (int)operation_count);
+    for (int n = 0; nth_operation((size_t)n); n++) {
+        const struct operation *operation = nth_operation((size_t)n);
+        if ((size_t)n < operation_count || (operation->quadratic && number_source(operation) < 0))
+            tcase_add_loop_test(tests, families_reach_their_aims, n, n + 1);
+    }
+    tcase_add_test(tests, machine_numbers_meet_hard_cases);
     tcase_add_loop_test(tests, ties_away_is_mpfrs, 0, (int)operation_count);
 }

@@ -6,6 +6,7 @@
 static const fpa_prec_t widths[] = {128,  256,  200,  384,  400,  512,  768,  1000,  1024,  1100,  1280,  1536,  2048,
                                     3000, 3072, 3322, 4096, 5120, 6144, 8192, 12288, 16384, 24576, 32768, 49152, 65536};
 enum { FEW_WIDTHS = 2 };
+static const char *const names[] = {"add", "mul", "sqr", "div", "sqrt", "fma"};
 
 static void try_long(const struct operation *operation, struct layout layout)
 {
@@ -26,17 +27,18 @@ static void try_long(const struct operation *operation, struct layout layout)
 
 START_TEST(the_librarys_own_choice)
 {
-    static const char *const names[] = {"add", "mul", "sqr", "div", "sqrt", "fma"};
     const bool all = settings.effort >= (settings.backend == ON_CUDA ? 1U : 2U);
     for (size_t n = 0; n < (all ? LENGTH(widths) : FEW_WIDTHS); n++)
-        for (size_t i = 0; in_shard(n) && i < LENGTH(names); i++)
-            try_long(find_operation(names[i]), (struct layout){0, widths[n], ANY_METHOD});
+        for (size_t i = 0; i < LENGTH(names); i++)
+            if (in_shard(n * LENGTH(names) + i))
+                try_long(find_operation(names[i]), (struct layout){0, widths[n], ANY_METHOD});
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     if (!on_gpu()) skip_program("only kernels depend on the length");
-    if (settings.effort == 0 && settings.shard >= FEW_WIDTHS) skip_program("this effort has fewer widths than shards");
+    if (settings.effort == 0 && settings.shard >= FEW_WIDTHS * LENGTH(names))
+        skip_program("this effort has fewer jobs than shards");
     tcase_add_test(tests, the_librarys_own_choice);
 }

@@ -1,8 +1,9 @@
-/* Conversions between arrays and machine numbers. */
+/* Conversions from machine numbers. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/device_memory.h"
 #include "support/import.h"
 #include "support/plan.h"
 
@@ -98,6 +99,15 @@ START_TEST(floats_and_doubles_come_in)
             CALL(fpa_set_d(import.array, doubles, modes[mode]));
             end_import(&import, exact, "fpa_set_d");
         }
+        double *device = copy_to_device(doubles, sizeof doubles);
+        for (size_t mode = n % 2; mode < MODES; mode += 2) {
+            begin_import(&import, COUNT - random_below(2), prec, modes[mode], 0);
+            CALL(fpa_set_d_device(import.array, device, modes[mode]));
+            end_import(&import, exact, "fpa_set_d_device");
+        }
+        move_to_host(doubles, device, sizeof doubles);
+        for (size_t i = 0; i + 1 < COUNT; i++)
+            EXPECT(doubles[i] == mpfr_get_d(exact[i], MPFR_RNDN), "fpa_set_d_device changed v[%zu]", i);
 
         for (size_t i = 0; i < COUNT; i++) floats[i] = mpfr_get_flt(exact[i], MPFR_RNDZ);
         for (size_t i = 0; i < COUNT; i++) mpfr_set_flt(exact[i], floats[i], MPFR_RNDN);
@@ -145,78 +155,9 @@ START_TEST(one_number_fills_an_array)
 }
 END_TEST
 
-static double expected_double(mpfr_srcptr x, fpa_rm_t mode)
-{
-    if (is_tiny(x)) return copysign(0, sign_bit(x));
-    if (mode != FPA_RNDNA) return mpfr_get_d(x, (mpfr_rnd_t)mode);
-    const double toward = mpfr_get_d(x, MPFR_RNDZ);
-    const double away = mpfr_get_d(x, MPFR_RNDA);
-    MPFR_DECL_INIT(midpoint, 64);
-    mpfr_set_d(midpoint, away, MPFR_RNDN);
-    if (isinf(away)) mpfr_set_si_2exp(midpoint, sign_bit(x), DBL_MAX_EXP, MPFR_RNDN);
-    mpfr_add_d(midpoint, midpoint, toward, MPFR_RNDN);
-    mpfr_div_2ui(midpoint, midpoint, 1, MPFR_RNDN);
-    return mpfr_nan_p(x) || mpfr_cmpabs(x, midpoint) >= 0 ? away : toward;
-}
-
-/* At or beside a breakpoint of the doubles of x's size, which have fewer bits if they are subnormal. */
-static void set_hard_to_export(mpfr_ptr x)
-{
-    const long exponents[] = {random_between(-1077, -1070), random_between(-1074, -1019), random_between(1023, 1026),
-                              random_between(-1000, 1000)};
-    const long exponent = exponents[random_below(LENGTH(exponents))];
-    const long bits = larger(smaller(DBL_MANT_DIG, exponent + 1074), 1);
-    mpz_t z;
-    mpz_init(z);
-    random_breakpoint(z, bits);
-    mpz_mul_2exp(z, z, random_boundary(larger(mpfr_get_prec(x) - bits - 1, 1)));
-    nudge(z);
-    if (random_coin()) mpz_neg(z, z);
-    set_significand(x, z, exponent);
-    mpz_clear(z);
-}
-
-static void try_get_d(struct layout layout)
-{
-    /* The cases of a copy bring the special values and the ends of the range. */
-    const struct operation *copy = find_operation("set");
-    start_job(copy, layout, 3);
-    const size_t count = by_effort(100, 1500);
-    struct batch batch = mixed_batch(copy, layout, equal_shape(layout.width), count);
-    mpfr_t *values = batch.sources[0];
-    for (size_t i = 0; i < count; i++)
-        if (random_below(4)) set_hard_to_export(values[i]);
-    fpa_t x;
-    upload(x, values, count, layout.width);
-    double *doubles = allocate(count, sizeof *doubles);
-    CALL(fpa_clear_flags());
-    for (int mode = 0; mode < MODES; mode++) {
-        CALL(fpa_get_d(doubles, x, modes[mode]));
-        for (size_t i = 0; i < count; i++) {
-            const double expected = expected_double(values[i], modes[mode]);
-            EXPECT(isnan(expected) ? isnan(doubles[i])
-                                   : doubles[i] == expected && !signbit(doubles[i]) == !signbit(expected),
-                   "fpa_get_d of %Ra (%ld bits), %s: expected %a, got %a", values[i], layout.width,
-                   mode_name(modes[mode]), expected, doubles[i]);
-        }
-    }
-    const unsigned flags = take_flags();
-    EXPECT(flags == 0, "fpa_get_d raised the flags %#x", flags);
-    free(doubles);
-    fpa_clear(x);
-    free_batch(&batch);
-}
-
-START_TEST(doubles_go_out)
-{
-    for (size_t n = 0; n < LENGTH(layouts); n++) try_get_d(layouts[n]);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     if (in_shard(0)) tcase_add_test(tests, integers_come_in);
     if (in_shard(1)) tcase_add_test(tests, floats_and_doubles_come_in);
     if (in_shard(2)) tcase_add_test(tests, one_number_fills_an_array);
-    if (in_shard(3)) tcase_add_test(tests, doubles_go_out);
 }

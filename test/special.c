@@ -4,7 +4,7 @@
  *   nan      NaN, with the NAN flag
  *   +t, -t   tiny, with UNDERFLOW and INEXACT; under FPA_OPT_MPFR_UNDERFLOW, a far underflow
  *   ~0       a zero that is negative only when rounding down
- *   3+, 3-   that number, inexact because a tiny term of that sign was dropped
+ *   3+, 3-   that number, inexact because the exact result is on that side of it
  *   +pole    Inf with DIVBY0; under FPA_OPT_DIV0_NAN, NaN with DIVBY0 and NAN
  *   +over    Inf in every mode, with OVERFLOW and INEXACT
  */
@@ -30,6 +30,13 @@ static const struct table {
     {"abs",  "nan  +inf   4      +t     +0     +0     +t     4      +inf"},
     {"sqr",  "nan  +inf   16     +t     +0     +0     +t     16     +inf"},
     {"sqrt", "nan  nan    nan    nan    -0     +0     +t     2      +inf"},
+    {"frac", "nan  -0     -0     -t     -0     +0     +t     +0     +0"},
+    {"rec_sqrt",
+             "nan  nan    nan    nan    +pole  +pole  +over  0.5    +0"},
+    {"floor", "nan -inf   -4     -1+    -0     +0     +0+    4      +inf"},
+    {"ceil", "nan  -inf   -4     -0-    -0     +0     1-     4      +inf"},
+    {"round", "nan -inf   -4     -0-    -0     +0     +0+    4      +inf"},
+    {"trunc", "nan -inf   -4     -0-    -0     +0     +0+    4      +inf"},
 
     /*        nan  -inf   -2     -t     -0     +0     +t     2      +inf */
     {"add",  "nan  nan    nan    nan    nan    nan    nan    nan    nan  "  /* nan  */
@@ -114,7 +121,7 @@ static void read_cell(struct outcome *cell, const char *text)
 
 static struct batch table_batch(const struct operation *operation, fpa_prec_t prec)
 {
-    const int last = source_count(operation) - 1;
+    const int last = (int)smaller(source_count(operation) - 1, 2);
     const bool unary = last == 0;
     struct batch batch = new_batch(operation, equal_shape(prec), unary ? SIDE : SIDE * SIDE);
     for (size_t i = 0; i < batch.count; i++) {
@@ -122,6 +129,7 @@ static struct batch table_batch(const struct operation *operation, fpa_prec_t pr
         if (!unary) read_cell(&(struct outcome){.value = batch.sources[last][i]}, column_values[i % SIDE]);
         if (last < 2) continue;
         mpfr_set_ui(batch.sources[1][i], 1, MPFR_RNDN);
+        if (batch.sources[3]) mpfr_set_ui(batch.sources[3][i], 1, MPFR_RNDN);
         if (random_coin()) mpfr_swap(batch.sources[0][i], batch.sources[1][i]);
     }
     return batch;
@@ -148,27 +156,29 @@ static void compare_oracle_with_table(const struct batch *batch, const char *cel
     free_values(values, 2);
 }
 
-/* With a factor of 1, fma has the table of add, and fms that of sub. */
+/* With factors of 1, fma and fmma have the table of add, and fms and fmms that of sub. NULL if there is none. */
 static const char *cells_of(const char *name)
 {
-    if (strcmp(name, "fma") == 0) name = "add";
-    if (strcmp(name, "fms") == 0) name = "sub";
+    if (strcmp(name, "fma") == 0 || strcmp(name, "fmma") == 0) name = "add";
+    if (strcmp(name, "fms") == 0 || strcmp(name, "fmms") == 0) name = "sub";
     for (size_t n = 0; n < LENGTH(tables); n++)
         if (strcmp(tables[n].operation, name) == 0) return tables[n].cells;
-    fail_at(__FILE__, __LINE__, "%s has no table", name);
+    return NULL;
 }
 
 START_TEST(every_cell)
 {
-    for (size_t n = 0; n < operation_count; n++) {
-        if (!in_shard(n)) continue;
-        struct batch batch = table_batch(&operations[n], 128);
+    for (size_t n = 0; nth_operation(n); n++) {
+        const char *cells = cells_of(nth_operation(n)->name);
+        EXPECT(cells || n >= operation_count, "%s has no table", nth_operation(n)->name);
+        if (!cells || !in_shard(n)) continue;
+        struct batch batch = table_batch(nth_operation(n), 128);
         for (unsigned options = 0; options < OPTION_SETS; options++) {
             for (int mode = 0; mode < MODES; mode++) {
-                compare_oracle_with_table(&batch, cells_of(operations[n].name), modes[mode], options);
+                compare_oracle_with_table(&batch, cells, modes[mode], options);
                 run_trial(&batch, (struct trial){.mode = modes[mode], .options = options});
             }
-            const enum split split = settings.effort ? ONE_BY_ONE : BY_FLAGS;
+            const enum split split = settings.effort && n < operation_count ? ONE_BY_ONE : BY_FLAGS;
             run_trial(&batch, (struct trial){.mode = random_mode(), .options = options, .split = split});
         }
         free_batch(&batch);
@@ -176,34 +186,10 @@ START_TEST(every_cell)
 }
 END_TEST
 
-enum { LANDMARKS = 16 };
-
-static void set_landmark(mpfr_ptr x, size_t which)
-{
-    const int sign = which % 2 ? -1 : 1;
-    switch (which / 2) {
-    case 0: mpfr_set_nan(x); break;
-    case 1: mpfr_set_inf(x, sign); break;
-    case 2: mpfr_set_zero(x, sign); break;
-    case 3: set_tiny(x, sign); break;
-    case 4: set_smallest(x, sign); break;
-    case 5: set_largest(x, sign); break;
-    case 6: mpfr_set_si(x, sign, MPFR_RNDN); break;
-    default: mpfr_set_si(x, sign, MPFR_RNDN); mpfr_div_ui(x, x, 3, MPFR_RNDN);
-    }
-}
-
 /* With a narrow result the operand that a special value leaves is rounded, and may overflow. */
 static void try_landmarks(const struct operation *operation, struct layout layout)
 {
-    size_t count = 1;
-    for (int i = 0; i < source_count(operation); i++) count *= LANDMARKS;
-    struct batch batch = new_batch(operation, equal_shape(layout.width), count);
-    for (size_t index = 0; index < count; index++) {
-        size_t digits = index;
-        for (int i = 0; i < source_count(operation); i++, digits /= LANDMARKS)
-            set_landmark(batch.sources[i][index], digits % LANDMARKS);
-    }
+    struct batch batch = landmark_batch(operation, layout.width);
     start_job(operation, layout, 2);
     for (int round = 0; round < 2 * MODES; round++) {
         batch.shape.result = round < MODES ? layout.width : random_prec(layout.width - 1);

@@ -56,7 +56,8 @@ struct shape random_shape(const struct operation *operation, struct layout layou
     if (kind == WIDE_RESULT || kind == INDEPENDENT)
         for (int i = 0; i < MAX_SOURCES; i++) shape.sources[i] = random_prec(widest);
     if (kind == INDEPENDENT) {
-        shape.sources[random_below((size_t)source_count(operation))] = widest;
+        const int number = number_source(operation);
+        shape.sources[number < 0 ? (int)random_below((size_t)source_count(operation)) : 1 - number] = widest;
         shape.result = random_prec(widest);
     }
     return shape;
@@ -64,6 +65,8 @@ struct shape random_shape(const struct operation *operation, struct layout layou
 
 struct batch new_batch(const struct operation *operation, struct shape shape, size_t count)
 {
+    if (number_source(operation) >= 0) shape.sources[number_source(operation)] = number_prec(number_type_of(operation));
+    if (operation->step.call) shape.result = shape.sources[0] = larger(shape.result, shape.sources[0]);
     struct batch batch = {.operation = operation, .shape = shape, .count = count};
     for (int i = 0; i < source_count(operation); i++) batch.sources[i] = new_values(count, shape.sources[i]);
     batch.families = (const char **)allocate(count, sizeof *batch.families);
@@ -83,12 +86,15 @@ static void start_draw(struct draw *draw, const struct batch *batch, struct layo
     draw->lane_bits = lane_bits_of(layout);
     for (int i = 0; i < source_count(batch->operation); i++) draw->sources[i] = batch->sources[i][0];
     mpz_inits(draw->x, draw->y, draw->z, NULL);
+    mpfr_init2(draw->number, 64);
     random_set_lane_bits(draw->lane_bits);
+    if (number_source(batch->operation) >= 0) set_random_number(draw->number, number_type_of(batch->operation));
 }
 
 static void end_draw(struct draw *draw)
 {
     mpz_clears(draw->x, draw->y, draw->z, NULL);
+    mpfr_clear(draw->number);
 }
 
 /* Cases built at an end of the range stay there. Others may move anywhere that keeps twice the shift in range. */
@@ -111,7 +117,11 @@ static void draw_case(struct draw *draw, const struct family *family, struct bat
 {
     const int sources = source_count(batch->operation);
     for (int i = 0; i < sources; i++) draw->sources[i] = batch->sources[i][index];
+    /* A family may read the machine number, and whatever it makes of that source is undone. */
+    const int number = number_source(batch->operation);
+    if (number >= 0) mpfr_set(draw->sources[number], draw->number, MPFR_RNDN);
     family->build(draw);
+    if (number >= 0) mpfr_set(draw->sources[number], draw->number, MPFR_RNDN);
     batch->operation->vary(draw->sources, random_shift(draw));
     for (int i = 0; i < sources; i++) clamp_to_range(draw->sources[i]);
     batch->families[index] = family->name;
@@ -170,5 +180,39 @@ struct batch family_batch(const struct operation *operation, const struct family
     }
     end_draw(&draw);
     free_batch(&one_case);
+    return batch;
+}
+
+enum { LANDMARKS = 16 };
+
+static void set_landmark(mpfr_ptr x, size_t which)
+{
+    const int sign = which % 2 ? -1 : 1;
+    switch (which / 2) {
+    case 0: mpfr_set_nan(x); break;
+    case 1: mpfr_set_inf(x, sign); break;
+    case 2: mpfr_set_zero(x, sign); break;
+    case 3: set_tiny(x, sign); break;
+    case 4: set_smallest(x, sign); break;
+    case 5: set_largest(x, sign); break;
+    case 6: mpfr_set_si(x, sign, MPFR_RNDN); break;
+    default: mpfr_set_si(x, sign, MPFR_RNDN); mpfr_div_ui(x, x, 3, MPFR_RNDN);
+    }
+}
+
+struct batch landmark_batch(const struct operation *operation, fpa_prec_t prec)
+{
+    const int number = number_source(operation);
+    size_t count = 1;
+    for (int i = 0; i < source_count(operation); i++) count *= i == number ? 1 : LANDMARKS;
+    struct batch batch = new_batch(operation, equal_shape(prec), count);
+    for (size_t index = 0; index < count; index++) {
+        size_t digits = index;
+        for (int i = 0; i < source_count(operation); i++) {
+            if (i == number) continue;
+            set_landmark(batch.sources[i][index], digits % LANDMARKS);
+            digits /= LANDMARKS;
+        }
+    }
     return batch;
 }

@@ -38,11 +38,12 @@ struct shape random_shape(const struct operation *operation, struct layout layou
 /* A precision of at most `limit`: one that programs often use, or one near a boundary. */
 fpa_prec_t random_prec(fpa_prec_t limit);
 
-/* All NaN, for the caller to set. */
+/* All NaN, for the caller to set. A machine number gets its type's precision, and a step one precision. */
 struct batch new_batch(const struct operation *operation, struct shape shape, size_t count);
 void free_batch(struct batch *batch);
 
-/* Each case from a random family, so that hard cases, special values and easy ones are neighbours in a warp. */
+/* Each case from a random family, so that hard cases, special values and easy ones are neighbours in a warp.
+ * All have one random machine number. */
 struct batch mixed_batch(const struct operation *operation, struct layout layout, struct shape shape, size_t count);
 
 /* One family alone: every variant if it has at most `limit`, else `limit` random ones. */
@@ -51,5 +52,9 @@ struct batch family_batch(const struct operation *operation, const struct family
 
 /* Quotients that are hard for one divisor, which every case has. */
 struct batch divisor_batch(struct layout layout, struct shape shape, mpfr_srcptr divisor, size_t count);
+
+/* The cross product of the special values, the ends of the range, 1 and 1/3, with both signs. A machine number is left
+ * for the caller to set. */
+struct batch landmark_batch(const struct operation *operation, fpa_prec_t prec);
 
 #endif

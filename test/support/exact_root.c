@@ -1,5 +1,7 @@
 #include "support/exact_root.h"
 
+#include <stdbool.h>
+
 int exact_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     if (!mpfr_regular_p(x) || mpfr_sgn(x) < 0) return mpfr_sqrt(r, x, mode);
@@ -12,6 +14,25 @@ int exact_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
     mpz_sqrtrem(root, remainder, root);
     if (mpz_sgn(remainder) != 0) mpz_setbit(root, 0);
     const int ternary = mpfr_set_z_2exp(r, root, (scale - shift) / 2, mode);
+    mpz_clears(root, remainder, NULL);
+    return ternary;
+}
+
+int exact_inverse_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    if (!mpfr_regular_p(x) || mpfr_sgn(x) < 0) return mpfr_rec_sqrt(r, x, mode);
+    mpz_t root;
+    mpz_t remainder;
+    mpz_inits(root, remainder, NULL);
+    const mpfr_exp_t scale = mpfr_get_z_2exp(remainder, x);
+    long shift = 2 * mpfr_get_prec(r) + 6 + mpfr_get_prec(x);
+    shift += (shift + scale) % 2 != 0;
+    mpz_setbit(root, (mp_bitcnt_t)shift);
+    mpz_fdiv_qr(root, remainder, root, remainder);
+    const bool divides = mpz_sgn(remainder) == 0;
+    mpz_sqrtrem(root, remainder, root);
+    if (!divides || mpz_sgn(remainder) != 0) mpz_setbit(root, 0);
+    const int ternary = mpfr_set_z_2exp(r, root, -(scale + shift) / 2, mode);
     mpz_clears(root, remainder, NULL);
     return ternary;
 }

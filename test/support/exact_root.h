@@ -7,4 +7,7 @@
  * misrounds some roots that are very near a breakpoint. */
 int exact_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode);
 
+/* The same for mpfr_rec_sqrt. */
+int exact_inverse_root(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode);
+
 #endif

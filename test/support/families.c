@@ -50,6 +50,18 @@ void random_breakpoint(mpz_ptr z, fpa_prec_t prec)
     mpz_add_ui(z, z, random_coin());
 }
 
+void set_near_breakpoint(mpfr_ptr x, long bits, mpfr_exp_t exponent)
+{
+    mpz_t z;
+    mpz_init(z);
+    random_breakpoint(z, bits);
+    mpz_mul_2exp(z, z, random_boundary(larger(mpfr_get_prec(x) - bits - 1, 1)));
+    nudge(z);
+    if (random_coin()) mpz_neg(z, z);
+    set_significand(x, z, exponent);
+    mpz_clear(z);
+}
+
 /* Newton's step y (3 - r y^2) / 2 takes 1/sqrt(r) from k right bits to 2k - 2, and r = 1 mod 8 gives it 3 at y = 1. */
 void modular_root(mpz_ptr root, mpz_srcptr r, long bits, long modulus_bits)
 {

@@ -34,6 +34,7 @@ struct draw {
     mpfr_ptr sources[MAX_SOURCES];
     long lanes, lane_bits;
     size_t variant;
+    mpfr_t number; /* the machine number of all cases, if the operation has one */
     mpz_t x, y, z; /* scratch */
 };
 
@@ -52,6 +53,10 @@ extern const struct family overflow_families[], underflow_families[];
 
 extern const struct family sum_families[], product_families[], square_families[];
 extern const struct family quotient_families[], root_families[], fused_families[];
+extern const struct family inverse_root_families[], two_product_families[], integer_families[];
+
+/* These keep a machine number, and set the other source. */
+extern const struct family number_families[], fixed_factor_families[], fixed_divisor_families[];
 
 /* The operation's families in turn, and then NULL. */
 const struct family *nth_family(const struct operation *operation, size_t n);
@@ -70,6 +75,9 @@ void random_near_power(mpz_ptr z, long bits);
 
 /* A breakpoint, as an integer of prec + 1 bits. */
 void random_breakpoint(mpz_ptr z, fpa_prec_t prec);
+
+/* At or beside a breakpoint of `bits` bits, as far as x's precision allows, and of either sign. */
+void set_near_breakpoint(mpfr_ptr x, long bits, mpfr_exp_t exponent);
 
 /* A fraction of `bits` bits whose top word, a kernel's guard, is within a truncated product's error of a round number.
  */

@@ -1,4 +1,4 @@
-/* Hard cases of a * b + c. Unless a family says otherwise, the factors are in [1/2, 1). */
+/* Hard cases of a * b + c and of a * b + c * d. Unless a family says otherwise, the factors are in [1/2, 1). */
 #include "support/families.h"
 
 enum { MOST_CANCELLED = 40, NEAR_GAPS = 81 };
@@ -211,5 +211,105 @@ const struct family fused_families[] = {
     {"product over the range", product_over_range, AIM_EXTREME | AIM_DROP, NULL},
     {"product under the range", product_under_range, AIM_UNDERFLOW | AIM_NEAR, NULL},
     {"vanishing term", vanishing_term, AIM_SPECIAL, NULL},
+    {0},
+};
+
+/* The same draw, as one of fma with these three of its sources. */
+static void begin_as_fma(struct draw *view, const struct draw *draw, int first, int second, int addend)
+{
+    *view = (struct draw){.operation = find_operation("fma"),
+                          .prec = draw->prec,
+                          .sources = {draw->sources[first], draw->sources[second], draw->sources[addend]},
+                          .lanes = draw->lanes,
+                          .lane_bits = draw->lane_bits};
+    mpz_inits(view->x, view->y, view->z, NULL);
+}
+
+static void end_as_fma(struct draw *view)
+{
+    mpz_clears(view->x, view->y, view->z, NULL);
+}
+
+static void hard_fma(struct draw *draw)
+{
+    const struct family *family = &fused_families[random_below(LENGTH(fused_families) - 1)];
+    struct draw view;
+    begin_as_fma(&view, draw, 0, 1, 2);
+    view.variant = family->variants ? random_below(family->variants(&view)) : 0;
+    family->build(&view);
+    end_as_fma(&view);
+    mpfr_set_ui(draw->sources[3], 1, MPFR_RNDN);
+}
+
+static void set_both_products(struct draw *draw)
+{
+    for (int first = 0; first < 4; first += 2) {
+        struct draw view;
+        begin_as_fma(&view, draw, first, first + 1, first);
+        set_factors(&view);
+        end_as_fma(&view);
+    }
+}
+
+/* The second product is anywhere along the first, or past its end. */
+static void staggered_products(struct draw *draw)
+{
+    set_both_products(draw);
+    const long length = source_prec(draw, 0) + source_prec(draw, 1);
+    const long gap = random_coin() ? random_between(0, 3) : random_boundary(length + 130);
+    mpfr_mul_2si(draw->sources[2], draw->sources[2], random_coin() ? gap : -gap, MPFR_RNDN);
+    if (random_coin()) mpfr_neg(draw->sources[2], draw->sources[2], MPFR_RNDN);
+}
+
+/* d = -ab/c, rounded, cancels the high halves. */
+static void high_halves_cancel(struct draw *draw)
+{
+    set_both_products(draw);
+    mpfr_t product;
+    mpfr_init2(product, source_prec(draw, 0) + source_prec(draw, 1));
+    mpfr_mul(product, draw->sources[0], draw->sources[1], MPFR_RNDN);
+    mpfr_neg(product, product, MPFR_RNDN);
+    mpfr_div(draw->sources[3], product, draw->sources[2], random_direction());
+    mpfr_clear(product);
+}
+
+/* xx - (x + k)(x - k) leaves k^2: nothing, or a few bits at the far end of the products. */
+static void nearly_all_cancels(struct draw *draw)
+{
+    const long bits = narrowest_source(draw);
+    random_pattern(draw->x, bits);
+    mpz_set_ui(draw->y, random_below(3));
+    if (random_coin()) random_pattern(draw->y, random_boundary(bits));
+    for (int i = 0; i < 2; i++) set_source(draw, i, draw->x);
+    mpz_add(draw->z, draw->y, draw->x);
+    set_source(draw, 2, draw->z);
+    mpz_sub(draw->z, draw->y, draw->x);
+    set_source(draw, 3, draw->z);
+}
+
+static void shift_product(const struct draw *draw, int first, long shift)
+{
+    mpfr_mul_2si(draw->sources[first], draw->sources[first], shift / 2, MPFR_RNDN);
+    mpfr_mul_2si(draw->sources[first + 1], draw->sources[first + 1], shift - shift / 2, MPFR_RNDN);
+}
+
+/* Both are past an end of the range and may cancel back into it, or they are at opposite ends. */
+static void products_out_of_range(struct draw *draw)
+{
+    (random_coin() ? high_halves_cancel : nearly_all_cancels)(draw);
+    const long excesses[] = {random_between(-2, 2), random_boundary(2 * narrowest_source(draw)), DEFAULT_EMAX - 4};
+    const long distance = DEFAULT_EMAX + excesses[random_below(LENGTH(excesses))];
+    const long exponent = random_coin() ? distance : -distance;
+    const long present = mpfr_get_exp(draw->sources[0]) + mpfr_get_exp(draw->sources[1]);
+    shift_product(draw, 0, exponent - present);
+    shift_product(draw, 2, (random_below(4) ? exponent : -exponent) - present);
+}
+
+const struct family two_product_families[] = {
+    {"a hard fma", hard_fma, AIM_NEAR | AIM_CANCEL, NULL},
+    {"staggered products", staggered_products, AIM_FAR | AIM_LONG_RUN, NULL},
+    {"high halves cancel", high_halves_cancel, AIM_CANCEL, NULL},
+    {"nearly all cancels", nearly_all_cancels, AIM_CANCEL | AIM_SPECIAL, NULL},
+    {"products out of range", products_out_of_range, AIM_SPECIAL | AIM_GAIN, NULL},
     {0},
 };

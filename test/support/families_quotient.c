@@ -232,3 +232,47 @@ const struct family root_families[] = {
     {"seed edges", root_seed_edges, AIM_LONG_RUN, NULL},
     {0},
 };
+
+/* The result is exact at an even power alone, and its neighbours' results are beside breakpoints. */
+static void beside_power_of_four(struct draw *draw)
+{
+    mpz_set_ui(draw->x, 0);
+    mpz_setbit(draw->x, 2 * random_boundary(source_prec(draw, 0) / 2 + 1) - random_below(4) / 3);
+    nudge(draw->x);
+    set_source(draw, 0, draw->x);
+}
+
+/* The source is 1/b^2, rounded, for a breakpoint b. The wider it is than the result, the nearer that comes to b. */
+static void inverse_square_of_breakpoint(struct draw *draw)
+{
+    mpfr_t target;
+    mpfr_init2(target, draw->prec + 1);
+    random_breakpoint(draw->x, random_coin() ? draw->prec : random_boundary(draw->prec));
+    set_significand(target, draw->x, 0);
+    draw->operation->solve(draw->sources, target);
+    mpfr_clear(target);
+}
+
+/* For b = 1 + e, 1/b^2 is 1 - 2e + 3e^2 - ..., with long gaps between the terms. A source that ends in a gap gives a
+ * result that is far nearer to b than the source's last bit. */
+static void inverse_square_with_gaps(struct draw *draw)
+{
+    mpfr_t target;
+    mpfr_init2(target, draw->prec + 1);
+    const long place = smaller(source_prec(draw, 0) / random_between(1, 4), draw->prec) - random_between(0, 3);
+    const long odd = 2 * random_between(-4, 3) + 1;
+    mpfr_set_si_2exp(target, odd, -larger(place, 4), MPFR_RNDN);
+    mpfr_add_ui(target, target, 1, MPFR_RNDN);
+    draw->operation->solve(draw->sources, target);
+    mpfr_clear(target);
+}
+
+const struct family inverse_root_families[] = {
+    {"inverse square with gaps", inverse_square_with_gaps, AIM_NEAR, NULL},
+    {"beside a power of 4", beside_power_of_four, AIM_EXACT | AIM_NEAR, NULL},
+    {"inverse square of a breakpoint", inverse_square_of_breakpoint, AIM_NEAR, NULL},
+    {"either parity", either_parity, AIM_LONG_RUN, NULL},
+    {"beside 1, 2 or 4", beside_power, AIM_EXACT | AIM_NEAR, NULL},
+    {"seed edges", root_seed_edges, AIM_LONG_RUN, NULL},
+    {0},
+};

@@ -45,6 +45,20 @@ void tiny_root(struct outcome *outcome, const mpfr_srcptr *sources)
         give_tiny(outcome, 1);
 }
 
+void tiny_inverse_root(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    if (sign_bit(sources[0]) < 0)
+        give_nan(outcome, 0);
+    else
+        give_infinity(outcome, 1, FPA_FLAG_OVERFLOW | FPA_FLAG_INEXACT);
+}
+
+/* A step towards zero stops there. */
+void tiny_step(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    if (sign_bit(outcome->value) != sign_bit(sources[0])) mpfr_set_zero(outcome->value, sign_bit(sources[0]));
+}
+
 static void add_tiny(struct outcome *outcome, const mpfr_srcptr *sources, int second_sign)
 {
     const int signs[] = {sign_bit(sources[0]), second_sign};
@@ -76,19 +90,42 @@ void tiny_product(struct outcome *outcome, const mpfr_srcptr *sources)
     if (mpfr_regular_p(sources[0]) && mpfr_regular_p(sources[1])) give_tiny(outcome, sign_bit(outcome->value));
 }
 
-/* Only the product's class matters here, and a product of finite numbers is finite whatever its exponent. */
-static void add_tiny_to_product(struct outcome *outcome, const mpfr_srcptr *sources, int addend_sign)
+/* Only a product's class matters here, and a product of finite numbers is finite whatever its exponent. */
+static void set_class_of_product(mpfr_ptr product, const mpfr_srcptr *factors)
 {
-    if (mpfr_inf_p(sources[0]) || mpfr_inf_p(sources[1])) return;
-    const int sign = sign_bit(sources[0]) * sign_bit(sources[1]);
-    MPFR_DECL_INIT(product, 1);
-    if (mpfr_zero_p(sources[0]) || mpfr_zero_p(sources[1]))
+    const int sign = sign_bit(factors[0]) * sign_bit(factors[1]);
+    if (mpfr_inf_p(factors[0]) || mpfr_inf_p(factors[1]))
+        mpfr_set_inf(product, sign);
+    else if (mpfr_zero_p(factors[0]) || mpfr_zero_p(factors[1]))
         mpfr_set_zero(product, sign);
-    else if (is_tiny(sources[0]) || is_tiny(sources[1]))
+    else if (is_tiny(factors[0]) || is_tiny(factors[1]))
         set_tiny(product, sign);
     else
         mpfr_set_si(product, sign, MPFR_RNDN);
+}
+
+static void add_tiny_to_product(struct outcome *outcome, const mpfr_srcptr *sources, int addend_sign)
+{
+    MPFR_DECL_INIT(product, 1);
+    set_class_of_product(product, sources);
     if (is_tiny(product) || is_tiny(sources[2])) add_tiny(outcome, (mpfr_srcptr[]){product, sources[2]}, addend_sign);
+}
+
+static void add_tiny_products(struct outcome *outcome, const mpfr_srcptr *sources, int sign)
+{
+    MPFR_DECL_INIT(second, 1);
+    set_class_of_product(second, sources + 2);
+    add_tiny_to_product(outcome, (mpfr_srcptr[]){sources[0], sources[1], second}, sign * sign_bit(second));
+}
+
+void tiny_sum_of_products(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    add_tiny_products(outcome, sources, 1);
+}
+
+void tiny_difference_of_products(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    add_tiny_products(outcome, sources, -1);
 }
 
 void tiny_fused_sum(struct outcome *outcome, const mpfr_srcptr *sources)
@@ -120,7 +157,7 @@ void tiny_quotient(struct outcome *outcome, const mpfr_srcptr *sources)
 static mpfr_rnd_t mpfr_mode(const struct outcome *outcome, const struct operation *operation,
                             const mpfr_srcptr *sources, mpfr_exp_t emin)
 {
-    if (outcome->mode != FPA_RNDNA) return (mpfr_rnd_t)outcome->mode;
+    if (outcome->mode != FPA_RNDNA || operation->knows_ties_away) return (mpfr_rnd_t)outcome->mode;
     const mpfr_prec_t bits = mpfr_get_prec(outcome->value) + 1;
     mpfr_t longer;
     mpfr_init2(longer, bits);
@@ -149,6 +186,20 @@ static void mark_underflow(struct outcome *outcome)
         set_tiny(outcome->value, sign_bit(outcome->value));
 }
 
+static void predict_infinitesimal(struct outcome *outcome, const struct operation *operation,
+                                  const mpfr_srcptr *sources)
+{
+    const mpfr_rnd_t mode = mpfr_mode(outcome, operation, sources, DEFAULT_EMIN);
+    mpfr_clear_flags();
+    const int ternary = call_reference(operation, outcome->value, sources, mode);
+    if (is_tiny(outcome->value)) {
+        give_tiny(outcome, sign_bit(outcome->value));
+    } else {
+        use_default_range();
+        record(outcome, mpfr_check_range(outcome->value, ternary, mode));
+    }
+}
+
 void predict(struct outcome *outcome, const struct operation *operation, const mpfr_srcptr *sources)
 {
     MPFR_DECL_INIT(positive_zero, 1);
@@ -164,6 +215,10 @@ void predict(struct outcome *outcome, const struct operation *operation, const m
         any_nan |= mpfr_nan_p(sources[i]);
         any_tiny |= is_tiny(sources[i]);
         if (is_tiny(sources[i])) plain[i] = sign_bit(sources[i]) < 0 ? negative_zero : positive_zero;
+    }
+    if (any_tiny && !operation->with_tiny) {
+        predict_infinitesimal(outcome, operation, sources);
+        return;
     }
 
     const mpfr_rnd_t mode = mpfr_mode(outcome, operation, plain, DEFAULT_EMIN);

@@ -32,5 +32,9 @@ void tiny_product(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_fused_sum(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_fused_difference(struct outcome *outcome, const mpfr_srcptr *sources);
 void tiny_quotient(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_inverse_root(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_step(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_sum_of_products(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_difference_of_products(struct outcome *outcome, const mpfr_srcptr *sources);
 
 #endif

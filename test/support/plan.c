@@ -4,7 +4,6 @@
 
 #include "gpu/gpu.h"
 
-/* Shards take these in turn, so the costly ones are spread out. */
 // clang-format off
 static const struct layout quick_layouts[] = {
     /* At effort 0, only these. */

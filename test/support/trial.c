@@ -82,13 +82,14 @@ static void compare(const struct run *run, fpa_srcptr result, unsigned flags)
 static unsigned call_and_compare(const struct run *run)
 {
     const struct operation *operation = run->batch->operation;
+    const int number = number_source(operation);
     fpa_t arrays[MAX_SOURCES] = {0};
     fpa_srcptr sources[MAX_SOURCES] = {0};
     fpa_t separate = {0};
     fpa_ptr result = separate;
     for (int i = 0; i < source_count(operation); i++) {
         const int owner = owner_of(run, i);
-        if (owner == i) upload_source(run, arrays[i], i);
+        if (owner == i && i != number) upload_source(run, arrays[i], i);
         sources[i] = arrays[owner];
         if (has(run->trial.in_place, i)) result = arrays[owner];
     }
@@ -97,7 +98,11 @@ static unsigned call_and_compare(const struct run *run)
 
     CALL(fpa_set_options(run->trial.options));
     CALL(fpa_clear_flags());
-    CALL(call_library(operation, result, sources, run->trial.mode));
+    if (number < 0)
+        CALL(call_library(operation, result, sources, run->trial.mode));
+    else
+        CALL(call_with_number(operation, result, sources[1 - number], source_of(run, number, run->cases[0]),
+                              run->trial.mode));
     unsigned rare = 0;
     if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
     compare(run, result, take_flags());
@@ -130,6 +135,7 @@ static size_t key_of(const struct run *run, size_t index)
 
 unsigned run_trial(const struct batch *batch, struct trial trial)
 {
+    if (batch->operation->step.call) trial.in_place = 1;
     struct run run = {.batch = batch, .trial = trial};
     run.expected = allocate(batch->count, sizeof *run.expected);
     size_t *cases = allocate(batch->count, sizeof *cases);

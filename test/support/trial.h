@@ -20,7 +20,8 @@ struct trial {
     size_t length; /* the cases are tiled up to this many elements */
 };
 
-/* Fails on any difference in value, class, sign of zero, ternary value or flags. Returns the rare branches taken. */
+/* Fails on any difference in value, class, sign of zero, ternary value or flags. Returns the rare branches taken.
+ * Cases that share a call must have the same machine number. */
 unsigned run_trial(const struct batch *batch, struct trial trial);
 
 #endif
