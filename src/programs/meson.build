@@ -7,6 +7,13 @@ program_options = {
 }
 
 fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c'), kwargs: program_options)
+
+libpng = dependency('libpng', version: '>=1.6', required: false, include_type: 'system')
 fpa_henon = executable('fpa-henon',
-  files('henon/arguments.c', 'henon/main.c', 'henon/map.c', 'henon/orbit.c', 'henon/reference.c'),
-  kwargs: program_options)
+  files('henon/arguments.c', 'henon/canvas.c', 'henon/cycle.c', 'henon/fail.c', 'henon/lyapunov.c', 'henon/main.c',
+        'henon/manifold.c', 'henon/map.c', 'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/progress.c',
+        'henon/reference.c', 'henon/scatter.c', 'henon/sink.c'),
+  kwargs: program_options + {
+    'c_args': strict_warnings + (libpng.found() ? ['-DFPA_HAVE_PNG'] : []),
+    'dependencies': [fpa_dep, openmp, libm, libpng],
+  })

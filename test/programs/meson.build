@@ -6,7 +6,15 @@ if get_option('default_library') != 'static' and get_option('b_sanitize') == 'no
     dependencies: [mpfr, libdl])
 endif
 
-program_tests = [['info', [fpa_info, fault]], ['henon', [fpa_henon, fault]]]
+print_png = libpng.found() ? executable('print_png', 'print_png.c', dependencies: libpng) : []
+
+program_tests = [
+  ['info', [fpa_info, fault]],
+  ['henon', [fpa_henon, fault]],
+  ['sink', [fpa_henon]],
+  ['lyapunov', [fpa_henon]],
+  ['plot', [fpa_henon, print_png]],
+]
 if get_option('bench')
   program_tests += [['bench', [fpa_bench]]]
 endif
@@ -21,3 +29,5 @@ foreach backend : test_backends
       timeout: test_timeout)
   endforeach
 endforeach
+
+subdir('examples')

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fail.h"
+
 void refuse(const char *format, ...)
 {
     va_list arguments;
@@ -24,7 +26,7 @@ static void print_help(const struct argument *arguments, int count, const char *
     for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
         char usage[32];
         snprintf(usage, sizeof usage, "%s %s", argument->name, argument->placeholder ? argument->placeholder : "");
-        printf("  %-12s %s", usage, argument->help);
+        printf("  %-16s %s", usage, argument->help);
         if (argument->text) printf(" (default: %s)", argument->text);
         putchar('\n');
     }
@@ -78,4 +80,25 @@ void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t 
     mpfr_init2(x, prec);
     if (mpfr_set_str(x, argument->text, 0, MPFR_RNDN) != 0 || !mpfr_number_p(x))
         refuse("%s: '%s' is not a finite number", argument->name, argument->text);
+}
+
+char *take_item(struct argument *argument, char separator)
+{
+    const char *end = strchr(argument->text, separator);
+    const size_t length = end ? (size_t)(end - argument->text) : strlen(argument->text);
+    char *item = memcpy(allocate(length + 1, 1), argument->text, length);
+    argument->text = end ? end + 1 : NULL;
+    return item;
+}
+
+bool init_range_argument(mpfr_ptr low, mpfr_ptr high, const struct argument *argument, fpa_prec_t prec)
+{
+    struct argument rest = *argument;
+    char *first = take_item(&rest, ':');
+    init_real_argument(low, &(struct argument){.name = argument->name, .text = first}, prec);
+    free(first);
+    init_real_argument(high, rest.text ? &rest : argument, prec);
+    if (rest.text && !mpfr_less_p(low, high))
+        refuse("%s: in '%s', LO is not under HI at %ld bits", argument->name, argument->text, prec);
+    return rest.text != NULL;
 }

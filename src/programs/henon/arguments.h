@@ -24,4 +24,10 @@ uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_
 /* Initialises x to the nearest number of `prec` bits, which must be finite. */
 void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec);
 
+/* Likewise both ends of "LO:HI", where LO < HI. One number is both ends. Returns whether there were two. */
+bool init_range_argument(mpfr_ptr low, mpfr_ptr high, const struct argument *argument, fpa_prec_t prec);
+
+/* Cuts the value at the first `separator`: *argument keeps what follows, or null. The caller frees the part before. */
+char *take_item(struct argument *argument, char separator);
+
 #endif

@@ -3,5 +3,8 @@
 #define FPA_HENON_COMMANDS_H
 
 int orbit_command(int argc, char **argv);
+int sink_command(int argc, char **argv);
+int lyapunov_command(int argc, char **argv);
+int plot_command(int argc, char **argv);
 
 #endif

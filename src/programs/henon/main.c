@@ -10,6 +10,9 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"orbit", "iterate the map from one start or many, and print where the orbits end", orbit_command},
+    {"sink", "find the periodic sink that an orbit settles on, at one parameter or many", sink_command},
+    {"lyapunov", "estimate the largest Lyapunov exponent", lyapunov_command},
+    {"plot", "draw the attractor at any depth, or the bifurcation diagram, as a PNG", plot_command},
 };
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
@@ -20,9 +23,12 @@ static void print_help(void)
          "Computes the Henon map x' = 1 + y - a x^2, y' = b x in multiple precision, on the GPU if there is one.\n"
          "\n"
          "Commands ('fpa-henon COMMAND --help' lists the options of one):");
-    for (int i = 0; i < COMMANDS; i++) printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+    for (int i = 0; i < COMMANDS; i++) printf("  %-9s %s\n", commands[i].name, commands[i].summary);
     puts("\n"
-         "Example: fpa-henon orbit --steps 100 --prec 256 --orbits 100000 --digits 30 --verify\n"
+         "Examples:\n"
+         "  fpa-henon orbit --steps 100 --prec 256 --orbits 100000 --digits 30 --verify\n"
+         "  fpa-henon sink --a 1.2:1.4 --count 201\n"
+         "  fpa-henon plot --fixed-point --width 1e-100 --output deep.png\n"
          "\n"
          "FPA_BACKEND=auto|cuda|cpu chooses the back end.\n"
          "Exit status: 0, 1 after a failure or a difference from MPFR, 2 after a bad option.");

@@ -1,76 +1,102 @@
 #include "map.h"
 
-#include <stdlib.h>
+#include "fail.h"
 
-static fpa_status_t init_scalar(fpa_ptr r, mpfr_srcptr value)
+void parameters_clear(struct parameters *parameters)
 {
-    const fpa_status_t status = fpa_init(r, 1, mpfr_get_prec(value));
-    return status ? status : fpa_fill_mpfr(r, value, FPA_RNDN);
+    mpfr_clears(parameters->a, parameters->b, parameters->x0, parameters->y0, (mpfr_ptr)NULL);
 }
 
-fpa_status_t orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count)
+fpa_prec_t widened(fpa_prec_t prec, fpa_prec_t more)
+{
+    return prec + more < FPA_PREC_MAX ? prec + more : FPA_PREC_MAX;
+}
+
+void init_scalar(fpa_ptr r, mpfr_srcptr value)
+{
+    require(fpa_init(r, 1, mpfr_get_prec(value)));
+    require(fpa_fill_mpfr(r, value, FPA_RNDN));
+}
+
+/* One allocation holds the values and then their significands. It can fail politely, where mpfr_init2 aborts. */
+mpfr_t *download(fpa_srcptr x)
+{
+    const fpa_prec_t prec = fpa_get_prec(x);
+    const size_t count = fpa_count(x), size = mpfr_custom_get_size(prec);
+    mpfr_t *values = allocate(count, sizeof(mpfr_t) + size);
+    char *significands = (char *)(values + count);
+    for (size_t i = 0; i < count; i++)
+        (mpfr_custom_init_set)(values[i], MPFR_NAN_KIND, 0, prec, significands + i * size);
+    require(fpa_get_mpfr(values, x, FPA_RNDN));
+    return values;
+}
+
+void record_step(struct orbits *orbits)
+{
+    fpa_ptr x = orbits->x, y = orbits->y, t = orbits->t;
+    fpa_sqr(t, x, FPA_RNDN);
+    fpa_mul(t, orbits->a, t, FPA_RNDN);
+    fpa_sub(t, y, t, FPA_RNDN);
+    fpa_mul(y, orbits->b, x, FPA_RNDN);
+    fpa_add_ui(x, t, 1, FPA_RNDN);
+}
+
+void orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count, bool own_a)
 {
     const fpa_prec_t prec = mpfr_get_prec(parameters->a);
-    *orbits = (struct orbits){0};
     /* An orbit that falls to zero must underflow as it does in MPFR. */
-    fpa_status_t status = fpa_set_options(FPA_OPT_MPFR_UNDERFLOW);
-    if (!status) status = init_scalar(orbits->a, parameters->a);
-    if (!status) status = init_scalar(orbits->b, parameters->b);
-    if (!status) status = fpa_init(orbits->one, 1, prec);
-    if (!status) status = fpa_fill_ui(orbits->one, 1, FPA_RNDN);
-    if (!status) status = fpa_init(orbits->x, count, prec);
-    if (!status) status = fpa_init(orbits->y, count, prec);
-    if (!status) status = fpa_init(orbits->t, count, prec);
-    return status;
+    require(fpa_set_options(FPA_OPT_MPFR_UNDERFLOW));
+    if (own_a)
+        require(fpa_init(orbits->a, count, prec));
+    else
+        init_scalar(orbits->a, parameters->a);
+    init_scalar(orbits->b, parameters->b);
+    require(fpa_init(orbits->x, count, prec));
+    require(fpa_init(orbits->y, count, prec));
+    require(fpa_init_temp(orbits->t, prec));
+    require(fpa_loop_begin(orbits->step));
+    record_step(orbits);
+    require(fpa_loop_end(orbits->step));
 }
 
 void orbits_clear(struct orbits *orbits)
 {
+    fpa_loop_clear(orbits->step);
     fpa_clear(orbits->a);
     fpa_clear(orbits->b);
-    fpa_clear(orbits->one);
     fpa_clear(orbits->x);
     fpa_clear(orbits->y);
     fpa_clear(orbits->t);
 }
 
-/* Each orbit's distance from x0, exactly. */
-static fpa_status_t init_offsets(fpa_ptr offsets, size_t count)
+void orbits_start(struct orbits *orbits, const struct parameters *parameters, double spacing)
 {
-    fpa_status_t status = fpa_init(offsets, count, 53);
-    if (status) return status;
-    double *values = malloc(count * sizeof *values);
-    if (!values) {
-        fprintf(stderr, "fpa-henon: too little memory for the starts of %zu orbits\n", count);
-        return FPA_ENOMEM;
-    }
-    for (size_t k = 0; k < count; k++) values[k] = (double)k * orbit_spacing;
-    status = fpa_set_double(offsets, values);
-    free(values);
-    return status;
-}
-
-fpa_status_t orbits_start(struct orbits *orbits, const struct parameters *parameters)
-{
-    fpa_t offsets;
-    fpa_status_t status = init_offsets(offsets, fpa_count(orbits->x));
-    if (!status) status = fpa_fill_mpfr(orbits->x, parameters->x0, FPA_RNDN);
-    if (!status) status = fpa_sub(orbits->x, orbits->x, offsets, FPA_RNDN);
-    if (!status) status = fpa_fill_mpfr(orbits->y, parameters->y0, FPA_RNDN);
+    fpa_t offsets; /* exact, for a spacing that is a power of two */
+    require(fpa_init(offsets, fpa_count(orbits->x), 64));
+    require(fpa_index(offsets));
+    require(fpa_mul_d(offsets, offsets, spacing, FPA_RNDN));
+    require(fpa_fill_mpfr(orbits->x, parameters->x0, FPA_RNDN));
+    require(fpa_sub(orbits->x, orbits->x, offsets, FPA_RNDN));
+    require(fpa_fill_mpfr(orbits->y, parameters->y0, FPA_RNDN));
     fpa_clear(offsets);
-    return status ? status : fpa_sync();
 }
 
-fpa_status_t orbits_advance(struct orbits *orbits, uint64_t steps)
+void spread_a(struct orbits *orbits, mpfr_srcptr low, mpfr_srcptr high, double first, size_t parts)
 {
-    fpa_ptr x = orbits->x, y = orbits->y, t = orbits->t;
-    fpa_status_t status = FPA_OK;
-    for (uint64_t step = 0; !status && step < steps; step++) {
-        status = fpa_sqr(t, x, FPA_RNDN);
-        if (!status) status = fpa_mul(t, orbits->a, t, FPA_RNDN);
-        if (!status) status = fpa_sub(t, y, t, FPA_RNDN);
-        if (!status) status = fpa_mul(y, orbits->b, x, FPA_RNDN);
-        if (!status) status = fpa_add(x, t, orbits->one, FPA_RNDN);
-    }
-    return status ? status : fpa_sync();
+    mpfr_t stride;
+    mpfr_init2(stride, widened(fpa_get_prec(orbits->a), 64));
+    mpfr_sub(stride, high, low, MPFR_RNDN);
+    mpfr_div_ui(stride, stride, parts, MPFR_RNDN);
+
+    fpa_t positions, strides, lows;
+    require(fpa_init(positions, fpa_count(orbits->a), 64));
+    init_scalar(strides, stride);
+    init_scalar(lows, low);
+    require(fpa_index(positions));
+    require(fpa_add_d(positions, positions, first, FPA_RNDN));
+    require(fpa_fma(orbits->a, positions, strides, lows, FPA_RNDN));
+    fpa_clear(positions);
+    fpa_clear(strides);
+    fpa_clear(lows);
+    mpfr_clear(stride);
 }

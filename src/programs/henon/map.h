@@ -2,6 +2,8 @@
 #ifndef FPA_HENON_MAP_H
 #define FPA_HENON_MAP_H
 
+#include <stdbool.h>
+
 #include <fpa.h>
 
 /* All four have the precision of the computation. */
@@ -9,23 +11,38 @@ struct parameters {
     mpfr_t a, b, x0, y0;
 };
 
-/* Orbit k starts at (x0 - k * orbit_spacing, y0), rounded to nearest. So orbit 0 starts at x0 itself, even if it is -0.
- */
+void parameters_clear(struct parameters *parameters);
+
+/* The usual distance between the starts of neighbouring orbits. */
 static const double orbit_spacing = 0x1p-32;
 
 struct orbits {
-    fpa_t a, b, one; /* one element each */
-    fpa_t x, y, t;
+    fpa_t a; /* one element, or one for each orbit */
+    fpa_t b; /* one element */
+    fpa_t x, y;
+    fpa_t t;         /* a temporary */
+    fpa_loop_t step; /* one step a pass */
 };
 
-/* These return the status of the first call that fails. `orbits_clear` is right after a failed init too. */
-fpa_status_t orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count);
+/* With `own_a`, the caller gives each orbit its a, by spread_a. */
+void orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count, bool own_a);
 void orbits_clear(struct orbits *orbits);
 
-/* Puts every orbit at its start. */
-fpa_status_t orbits_start(struct orbits *orbits, const struct parameters *parameters);
+/* Orbit k starts at (x0 - k * spacing, y0), rounded to nearest. So orbit 0 starts at x0 itself, even if it is -0. */
+void orbits_start(struct orbits *orbits, const struct parameters *parameters, double spacing);
 
-/* Takes the steps, and waits for them. */
-fpa_status_t orbits_advance(struct orbits *orbits, uint64_t steps);
+/* Orbit k gets a = low + (high - low) (first + k) / parts, rounded from 64 more bits. */
+void spread_a(struct orbits *orbits, mpfr_srcptr low, mpfr_srcptr high, double first, size_t parts);
+
+/* Adds a step to the recording that is open. */
+void record_step(struct orbits *orbits);
+
+void init_scalar(fpa_ptr r, mpfr_srcptr value);
+
+/* The elements as MPFR values, which one free() ends. */
+mpfr_t *download(fpa_srcptr x);
+
+/* `prec` + `more`, or the most that the library allows. */
+fpa_prec_t widened(fpa_prec_t prec, fpa_prec_t more);
 
 #endif

@@ -4,7 +4,9 @@
 
 #include "arguments.h"
 #include "commands.h"
+#include "fail.h"
 #include "map.h"
+#include "progress.h"
 #include "reference.h"
 
 static const char description[] =
@@ -55,32 +57,30 @@ static bool read_request(struct request *request, int argc, char **argv)
     return true;
 }
 
-static fpa_status_t iterate(struct orbits *orbits, const struct request *request, double *seconds)
+/* Returns the seconds that the steps took. */
+static double iterate(struct orbits *orbits, const struct request *request)
 {
-    /* A first step, thrown away, keeps the compilation of kernels out of the time. */
-    fpa_status_t status = orbits_advance(orbits, request->verify ? 1 : 0);
-    if (!status) status = orbits_start(orbits, &request->parameters);
+    /* A first step, thrown away, keeps the compilation of the kernel out of the time. */
+    if (request->verify) require(fpa_loop_run(orbits->step, 1));
+    orbits_start(orbits, &request->parameters, orbit_spacing);
+    require(fpa_sync());
     const double start = omp_get_wtime();
-    if (!status) status = orbits_advance(orbits, request->steps);
-    *seconds = omp_get_wtime() - start;
-    return status;
+    run_with_progress(orbits->step, request->steps, "iterating");
+    return omp_get_wtime() - start;
 }
 
-static fpa_status_t print_points(const struct orbits *orbits, const struct request *request)
+static void print_points(const struct orbits *orbits, const struct request *request)
 {
     mpfr_t x, y;
     mpfr_inits2(fpa_get_prec(orbits->x), x, y, (mpfr_ptr)NULL);
-    fpa_status_t status = FPA_OK;
-    for (size_t k = 0; !status && k < request->count && k < request->shown; k++) {
-        status = fpa_get_at(x, orbits->x, k, FPA_RNDN);
-        if (!status) status = fpa_get_at(y, orbits->y, k, FPA_RNDN);
-        if (!status)
-            mpfr_printf("orbit %zu: x = % .*Re, y = % .*Re\n", k, request->digits - 1, x, request->digits - 1, y);
+    for (size_t k = 0; k < request->count && k < request->shown; k++) {
+        require(fpa_get_at(x, orbits->x, k, FPA_RNDN));
+        require(fpa_get_at(y, orbits->y, k, FPA_RNDN));
+        mpfr_printf("orbit %zu: x = % .*Re, y = % .*Re\n", k, request->digits - 1, x, request->digits - 1, y);
     }
-    if (!status && request->shown > 0 && request->shown < request->count)
+    if (request->shown > 0 && request->shown < request->count)
         printf("and %zu more, which --show prints\n", request->count - request->shown);
     mpfr_clears(x, y, (mpfr_ptr)NULL);
-    return status;
 }
 
 static void print_speeds(const struct request *request, double seconds, const struct verdict *verdict)
@@ -95,9 +95,8 @@ static void print_speeds(const struct request *request, double seconds, const st
 
 static bool agrees_with_mpfr(const struct orbits *orbits, const struct request *request, double seconds)
 {
-    struct verdict verdict;
     fflush(stdout);
-    if (verify_orbits(orbits, &request->parameters, request->steps, &verdict) != FPA_OK) return false;
+    const struct verdict verdict = verify_orbits(orbits, &request->parameters, request->steps);
     print_speeds(request, seconds, &verdict);
     if (verdict.different == 0)
         puts("every bit agrees with MPFR");
@@ -112,13 +111,12 @@ int orbit_command(int argc, char **argv)
     struct request request;
     if (!read_request(&request, argc, argv)) return EXIT_SUCCESS;
 
-    struct parameters *parameters = &request.parameters;
     struct orbits orbits;
-    double seconds = 0;
-    const bool good = orbits_init(&orbits, parameters, request.count) == FPA_OK &&
-                      iterate(&orbits, &request, &seconds) == FPA_OK && print_points(&orbits, &request) == FPA_OK &&
-                      (!request.verify || agrees_with_mpfr(&orbits, &request, seconds));
+    orbits_init(&orbits, &request.parameters, request.count, false);
+    const double seconds = iterate(&orbits, &request);
+    print_points(&orbits, &request);
+    const bool good = !request.verify || agrees_with_mpfr(&orbits, &request, seconds);
     orbits_clear(&orbits);
-    mpfr_clears(parameters->a, parameters->b, parameters->x0, parameters->y0, (mpfr_ptr)NULL);
+    parameters_clear(&request.parameters);
     return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "fail.h"
+#include "progress.h"
+
 static bool identical(mpfr_srcptr a, mpfr_srcptr b)
 {
     if (mpfr_nan_p(a) || mpfr_nan_p(b)) return mpfr_nan_p(a) && mpfr_nan_p(b);
@@ -15,6 +18,8 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
                            uint64_t steps, struct verdict *verdict)
 {
     size_t different = 0, first = count;
+    size_t done = 0;
+    const size_t threads = (size_t)omp_get_max_threads();
     const double start = omp_get_wtime();
 #pragma omp parallel reduction(+ : different) reduction(min : first)
     {
@@ -35,31 +40,22 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
                 different++;
                 if (k < first) first = k;
             }
+            /* The first thread's share stands for all, so that the threads share no counter. */
+            if (omp_get_thread_num() == 0)
+                show_progress("MPFR", (double)++done * omp_get_num_threads() / (double)count);
         }
         mpfr_clears(x, y, t, (mpfr_ptr)NULL);
     }
-    const size_t threads = (size_t)omp_get_max_threads();
+    end_progress();
     *verdict = (struct verdict){different, first, omp_get_wtime() - start, (int)(count < threads ? count : threads)};
 }
 
-fpa_status_t verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps,
-                           struct verdict *verdict)
+struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps)
 {
-    /* One allocation holds the values and then their significands. It can fail politely, where mpfr_init2 aborts. */
-    const fpa_prec_t prec = fpa_get_prec(orbits->x);
-    const size_t count = fpa_count(orbits->x), size = mpfr_custom_get_size(prec);
-    mpfr_t *values = calloc(2 * count, sizeof(mpfr_t) + size);
-    if (!values) {
-        fprintf(stderr, "fpa-henon: too little memory to verify %zu orbits\n", count);
-        return FPA_ENOMEM;
-    }
-    char *significands = (char *)(values + 2 * count);
-    for (size_t i = 0; i < 2 * count; i++)
-        (mpfr_custom_init_set)(values[i], MPFR_NAN_KIND, 0, prec, significands + i * size);
-
-    fpa_status_t status = fpa_get_mpfr(values, orbits->x, FPA_RNDN);
-    if (!status) status = fpa_get_mpfr(values + count, orbits->y, FPA_RNDN);
-    if (!status) compare_orbits(values, values + count, count, parameters, steps, verdict);
-    free(values);
-    return status;
+    mpfr_t *x = download(orbits->x), *y = download(orbits->y);
+    struct verdict verdict;
+    compare_orbits(x, y, fpa_count(orbits->x), parameters, steps, &verdict);
+    free(x);
+    free(y);
+    return verdict;
 }

@@ -11,7 +11,6 @@ struct verdict {
 };
 
 /* Compares the orbits, which have taken `steps` from their starts, with MPFR's. */
-fpa_status_t verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps,
-                           struct verdict *verdict);
+struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps);
 
 #endif

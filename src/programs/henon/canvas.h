@@ -1,0 +1,27 @@
+/* Ink that gathers on a grid of pixels. Coordinates run from -1 to 1: u to the right, and v upward. */
+#ifndef FPA_HENON_CANVAS_H
+#define FPA_HENON_CANVAS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct segment {
+    double u[2], v[2];
+    double mass; /* spread evenly along it */
+};
+
+/* Cuts off what lies outside the square, mass included. Returns whether anything is left. */
+bool clip(struct segment *segment);
+
+struct canvas {
+    int columns, rows;
+    double *ink; /* row-major, from the top; the owner frees it */
+};
+
+struct canvas make_canvas(int columns, int rows);
+
+/* What is outside, or not a number, is ignored. */
+void draw_point(struct canvas *canvas, double u, double v, double mass);
+void draw_segment(struct canvas *canvas, struct segment segment);
+
+#endif

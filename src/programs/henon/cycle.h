@@ -1,0 +1,18 @@
+/* Whether an orbit that nearly repeats is beside a sink, decided on the host by Newton's method. It is no proof. */
+#ifndef FPA_HENON_CYCLE_H
+#define FPA_HENON_CYCLE_H
+
+#include <fpa.h>
+
+/* An orbit nearly repeats when |dx| + |dy| is under 2^RETURN_EXPONENT. Chaotic orbits seldom do. */
+enum { RETURN_EXPONENT = -24 };
+
+struct sink {
+    uint64_t period;   /* the least one, or 0 if there is no sink */
+    double multiplier; /* the largest modulus of an eigenvalue of the period's Jacobian: under 1 */
+};
+
+/* If there is a sink, (x, y) moves onto it. */
+struct sink find_sink(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, uint64_t longest_period);
+
+#endif

@@ -1,0 +1,16 @@
+/* A command that cannot go on says why and ends with status 1. */
+#ifndef FPA_HENON_FAIL_H
+#define FPA_HENON_FAIL_H
+
+#include <fpa.h>
+
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The library has printed its own message. Recorded calls need no check, since a refused one fails fpa_loop_end. */
+void require(fpa_status_t status);
+
+/* Never null. The first zeroes the memory. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,19 @@
+/* One line on stderr, if that is a terminal, for work that takes long enough to need it. */
+#ifndef FPA_HENON_PROGRESS_H
+#define FPA_HENON_PROGRESS_H
+
+#include <fpa.h>
+
+/* `share` runs from 0 to 1. It is cheap to call often. */
+void show_progress(const char *label, double share);
+
+/* Wipes the line. */
+void end_progress(void);
+
+/* Runs the loop in instalments, and waits for it. Each starts all elements again, so the loop must have no break. */
+void run_with_progress(fpa_loop_srcptr loop, uint64_t passes, const char *label);
+
+/* The same for a part of some work, from one share of it to another. The line stays. */
+void run_part(fpa_loop_srcptr loop, uint64_t passes, const char *label, double from, double to);
+
+#endif
