@@ -48,6 +48,7 @@ static struct script_plan plan_of(size_t job)
 static bool is_ours(size_t job)
 {
     if (job == 0) return settings.shard == 0 && settings.effort > 0;
+    if (plan_of(job).width == FPA_PREC_MAX && settings.backend == ON_EMULATOR && settings.effort < 2) return false;
     return settings.shards == 1 || 1 + job % (settings.shards - 1) == settings.shard;
 }
 

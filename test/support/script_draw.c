@@ -248,8 +248,9 @@ struct script *draw_script(struct script_plan plan, size_t dealt)
     d.precisions[1] = random_boundary(plan.width);
     d.precisions[2] = random_between(1, smaller(64, plan.width));
     d.script->iterations = ITERATIONS;
-    d.script->rows = plan.lanes == 32 ? 2 : plan.lanes > 1 ? 3 : 5;
-    d.script->cols = plan.lanes > 1 ? 3 : 7;
+    /* A little more than one warp of the smallest groups, and a few warps of the others. */
+    d.script->rows = plan.width > 2048 ? 2 : plan.lanes > 1 ? 3 : 5;
+    d.script->cols = plan.width > 2048 || plan.lanes > 1 ? 3 : 7;
     add_operands(&d);
     for (size_t i = 0; i < plan.calls; i++) {
         if (plan.style == NESTED) add_control(&d, 2 * i > plan.calls);
