@@ -264,7 +264,7 @@ FPA_API fpa_status_t fpa_nextbelow(fpa_ptr x);
 
 /* ---- Conditions, on the device ---- */
 
-/* r = 1 or 0. A NaN gives 0 and raises FPA_FLAG_ERANGE, except in fpa_unordered, which looks for one. */
+/* r = 1 or 0. As in MPFR, a NaN gives 0 and raises no flag, except that fpa_unordered gives 1. */
 FPA_API fpa_status_t fpa_less(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 FPA_API fpa_status_t fpa_lessequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 FPA_API fpa_status_t fpa_greater(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);

@@ -68,19 +68,19 @@ void fpi_cpu_select(struct evaluation *e, struct value *r, sources s, fpa_rm_t m
 void fpi_cpu_less(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)mode;
-    fpi_cpu_set_integer(e, r, order(e, s) < 0);
+    fpi_cpu_set_integer(e, r, !unordered(s) && order(e, s) < 0);
 }
 
 void fpi_cpu_lessequal(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)mode;
-    fpi_cpu_set_integer(e, r, order(e, s) <= 0 && !unordered(s));
+    fpi_cpu_set_integer(e, r, !unordered(s) && order(e, s) <= 0);
 }
 
 void fpi_cpu_equal(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)mode;
-    fpi_cpu_set_integer(e, r, order(e, s) == 0 && !unordered(s));
+    fpi_cpu_set_integer(e, r, !unordered(s) && order(e, s) == 0);
 }
 
 void fpi_cpu_unordered(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)

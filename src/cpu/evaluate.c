@@ -128,7 +128,7 @@ static int reciprocal_root(struct value *r, const void *arguments, mpfr_rnd_t mo
 {
     const struct value *x = *(sources)arguments;
     if (decided(r, quotient_kinds[KIND_REGULAR][root_kinds[fpi_negative(x)][x->kind]], 0)) return 0;
-    return mpfr_rec_sqrt(r->number, x->number, mode);
+    return fpi_rec_sqrt(r->number, x->number, mode);
 }
 
 static int scale(struct value *r, const void *arguments, mpfr_rnd_t mode)

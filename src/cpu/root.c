@@ -12,6 +12,9 @@ enum { GUARD_BITS = 16, MOST_LIMBS = FPA_PREC_MAX / 64 + 1 };
 /* Up to here MPFR asks GMP for at most 4 limbs, which it makes with their remainder anyway. */
 enum { LAST_SAFE_PREC = 255 };
 
+/* Up to here mpfr_rec_sqrt has few and small retries. */
+enum { LAST_SHALLOW_PREC = 2048 };
+
 /* Fills `size` limbs with x's significand, halved if its exponent is odd. Returns whether any bits did not fit. */
 static bool align(mp_limb_t *radicand, size_t size, mpfr_srcptr x)
 {
@@ -38,4 +41,29 @@ int fpi_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
     mpfr_t longer;
     mpfr_custom_init_set(longer, MPFR_REGULAR_KIND, (x->_mpfr_exp + 1) >> 1, (mpfr_prec_t)(64 * size), root);
     return mpfr_set(r, longer, mode);
+}
+
+/* mpfr_rec_sqrt takes more stack for each retry, and runs out of it on the neighbours of 1 at 65536 bits. The floor of
+ * a root is that of the root of the floor, so one division and one root do instead. */
+int fpi_rec_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    if (mpfr_get_prec(r) <= LAST_SHALLOW_PREC && mpfr_get_prec(x) <= LAST_SHALLOW_PREC)
+        return mpfr_rec_sqrt(r, x, mode);
+
+    /* With x as m 4^k, for m in [1/4, 1), the quotient is 2^(128 size - 4) / m, which has 2 size limbs. */
+    const size_t size = fpi_limbs(mpfr_get_prec(r) + GUARD_BITS);
+    const size_t own = fpi_limbs(mpfr_get_prec(x));
+    const int odd = x->_mpfr_exp % 2 != 0;
+    mp_limb_t dividend[3 * MOST_LIMBS];
+    mp_limb_t quotient[2 * MOST_LIMBS + 1];
+    mp_limb_t root[MOST_LIMBS];
+    memset(dividend, 0, (2 * size + own) * sizeof *dividend);
+    dividend[2 * size + own - 1] = (mp_limb_t)1 << (60 + odd);
+    mpn_tdiv_qr(quotient, dividend, 0, dividend, (mp_size_t)(2 * size + own), x->_mpfr_d, (mp_size_t)own);
+    if (mpn_sqrtrem(root, quotient, quotient, (mp_size_t)(2 * size)) != 0 || !mpn_zero_p(dividend, (mp_size_t)own))
+        root[0] |= 1;
+
+    mpz_t integer;
+    return mpfr_set_z_2exp(r, mpz_roinit_n(integer, root, (mp_size_t)size),
+                           2 - 64 * (mpfr_exp_t)size - (x->_mpfr_exp + odd) / 2, mode);
 }

@@ -4,20 +4,20 @@
 /* Limbs of written values that a lane can hold beside an operation's own. */
 enum { HELD_LIMBS = 112 };
 
-/* The compiler makes some 2000 instructions a second. A short loop gets four seconds, and a long one up to twenty. */
-enum { SHORT_LOOP_SIZE = 8000, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
+/* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
+enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
 
 /* About how many instructions an operation is, rare branches included. */
 static int code_size(enum opcode code, const struct plan *plan)
 {
     const int n = plan->limbs;
     const bool tensor = plan->method == METHOD_TENSOR;
-    const int product = 200 + 30 * n +
-                        (tensor                             ? 400 + 2 * n * plan->lanes
-                         : plan->method == METHOD_TRUNCATED ? n * n * 2 / 3
-                                                            : 0);
+    const int truncated = 150 + 20 * n + n * n * (code == OP_SQR ? 1 : 2) / 3;
+    const int product = tensor                             ? 600 + 20 * n + 2 * n * plan->lanes
+                        : plan->method == METHOD_TRUNCATED ? truncated
+                                                           : 200 + 30 * n;
     const int quotient = tensor ? 1800 + 80 * n : plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
-    const int sum = 200 + 40 * n;
+    const int sum = 200 + (n > 16 ? 30 : 40) * n;
     switch (fpi_operations[code].family) {
     case FAMILY_PRODUCT: return product;
     case FAMILY_FUSED: return product + 3 * sum;
@@ -69,8 +69,12 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
 {
     /* What each family costs, beside the others. */
     static const double costs[FAMILIES] = {0, 1, 1.2, 3, 3};
+    const bool short_of_work =
+        runs[FAMILY_PRODUCT] + runs[FAMILY_FUSED] + runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] < 3;
     struct demand demand = {.count = list->rows * list->cols,
-                            .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID,
+                            .access = list->rows > 1  ? ACCESS_GRID
+                                      : short_of_work ? ACCESS_STAGED
+                                                      : ACCESS_ROW,
                             .digits = runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] > 0,
                             .mixed = true};
     for (int family = 0; family < FAMILIES; family++)

@@ -54,16 +54,29 @@ FPA_DEVICE bool exceeds(const uint32_t (&x)[N], const uint32_t (&y)[N])
     return chain.finish() != 0;
 }
 
+template <int Step, int N>
+FPA_DEVICE void rotate_down_if(bool wanted, uint32_t (&x)[N])
+{
+    uint32_t moved[N];
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) moved[i] = wanted ? x[(i + Step) % N] : x[i];
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = moved[i];
+}
+
 // Moves limb (i + count) mod N to position i, for count < N, with one layer of selections for each bit of count.
+// Long arrays take two short loops, which spares the compiler.
 template <int N, int Step = 1>
 FPA_DEVICE void rotate_down(uint32_t (&x)[N], uint32_t count)
 {
-    if constexpr (Step < N) {
-        uint32_t moved[N];
-        FPA_UNROLL
-        for (int i = 0; i < N; i++) moved[i] = count & Step ? x[(i + Step) % N] : x[i];
-        FPA_UNROLL
-        for (int i = 0; i < N; i++) x[i] = moved[i];
+    if constexpr (N > 16) {
+        constexpr int STRIDE = 6;
+        FPA_ROLLED
+        for (; count >= STRIDE; count -= STRIDE) rotate_down_if<STRIDE>(true, x);
+        FPA_ROLLED
+        for (; count > 0; count--) rotate_down_if<1>(true, x);
+    } else if constexpr (Step < N) {
+        rotate_down_if<Step>((count & Step) != 0, x);
         rotate_down<N, 2 * Step>(x, count);
     }
 }
@@ -112,25 +125,24 @@ template <int First, bool Square, int N>
 FPA_DEVICE void sum_products(uint32_t (&sum)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {
     constexpr int SIZE = 2 * N - First;
-    uint32_t partial[2][SIZE + 1] = {};
+    uint64_t pairs[SIZE] = {}; // each is the two limbs from its own position
     FPA_UNROLL
     for (int j = 0; j < N; j++) {
         FPA_UNROLL
         for (int last = N - 2; last < N; last++) {
-            uint32_t(&into)[SIZE + 1] = partial[(last + j) % 2];
             const int least = greater(First - j, Square ? j + 1 : 0);
             ptx::Chain chain;
             FPA_UNROLL
             for (int i = last % 2; i < N; i += 2)
-                if (i >= least) chain.multiply_add(into[i + j - First], into[i + j - First + 1], a[i], b[j]);
-            // The limb above this chain is still zero. The other chain ends on a pair that holds at most 1.
-            if (last == N - 2 && last >= least) into[N + j - First] = chain.finish();
+                if (i >= least) chain.multiply_add(pairs[i + j - First], a[i], b[j]);
+            // The pair above this chain is still zero. The other chain ends on a pair that holds at most 1.
+            if (last == N - 2 && last >= least) pairs[N + j - First] = chain.finish();
         }
     }
     ptx::Chain chain;
-    sum[0] = partial[0][0];
+    sum[0] = uint32_t(pairs[0]);
     FPA_UNROLL
-    for (int i = 1; i < SIZE; i++) sum[i] = chain.add(partial[0][i], partial[1][i]);
+    for (int i = 1; i < SIZE; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
 }
 
 // The limbs from First up of a * b, less the limb products with i + j < First, which sum to under First units of

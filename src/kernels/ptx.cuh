@@ -129,6 +129,22 @@ public:
         started = true;
     }
 
+    // The same for a pair that is one variable. Long runs of these compile sooner.
+    FPA_DEVICE void multiply_add(uint64_t &pair, uint32_t a, uint32_t b)
+    {
+        if (started)
+            asm volatile("{ .reg .u32 low, high; mov.b64 {low, high}, %0; madc.lo.cc.u32 low, %1, %2, low;"
+                         "madc.hi.cc.u32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+                         : "+l"(pair)
+                         : "r"(a), "r"(b));
+        else
+            asm volatile("{ .reg .u32 low, high; mov.b64 {low, high}, %0; mad.lo.cc.u32 low, %1, %2, low;"
+                         "madc.hi.cc.u32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+                         : "+l"(pair)
+                         : "r"(a), "r"(b));
+        started = true;
+    }
+
     // Ends the chain with a + b + the carry, mod 2^32.
     FPA_DEVICE uint32_t finish(uint32_t a = 0, uint32_t b = 0)
     {

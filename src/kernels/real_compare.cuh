@@ -61,21 +61,21 @@ FPA_DEVICE bool either_is_nan(const Real<W> &a, const Real<W> &b)
 }
 
 template <class W>
-FPA_DEVICE Real<W> less(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+FPA_DEVICE Real<W> less(Environment & /*env*/, const Real<W> &a, const Real<W> &b, Rounding /*to*/)
 {
-    return from_integer<W>(cmp(env, a, b, to) < 0);
+    return from_integer<W>(order(a, b) < 0 && !either_is_nan(a, b));
 }
 
 template <class W>
-FPA_DEVICE Real<W> lessequal(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+FPA_DEVICE Real<W> lessequal(Environment & /*env*/, const Real<W> &a, const Real<W> &b, Rounding /*to*/)
 {
-    return from_integer<W>(cmp(env, a, b, to) <= 0 && !either_is_nan(a, b));
+    return from_integer<W>(order(a, b) <= 0 && !either_is_nan(a, b));
 }
 
 template <class W>
-FPA_DEVICE Real<W> equal(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+FPA_DEVICE Real<W> equal(Environment & /*env*/, const Real<W> &a, const Real<W> &b, Rounding /*to*/)
 {
-    return from_integer<W>(cmp(env, a, b, to) == 0 && !either_is_nan(a, b));
+    return from_integer<W>(order(a, b) == 0 && !either_is_nan(a, b));
 }
 
 template <class W>

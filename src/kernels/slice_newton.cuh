@@ -13,7 +13,7 @@ namespace slice {
 constexpr uint32_t NEWTON_ERROR = 3;
 
 // Up to this many limbs, digits cost less than another step.
-constexpr int NEWTON_START = 40;
+constexpr int NEWTON_START = 32;
 
 // Limbs that one step turns into n, with two to spare.
 FPA_DEVICE constexpr int before_step(int n)
@@ -31,21 +31,25 @@ FPA_DEVICE constexpr int limbs_to_start(int n)
 template <class W>
 constexpr int HALF = before_step(W::WIDTH + 4);
 
-// The limbs that are made by digits, and the narrowest layout that has a limb more.
-template <class W>
-constexpr int START = limbs_to_start(HALF<W>);
-
-template <class W>
-using StartLayout = Layout<W::LANES, (START<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
-
 // The limbs after the step from n, on the way to HALF.
 template <class W>
-FPA_DEVICE int after_step(int n)
+FPA_DEVICE constexpr int after_step(int n)
 {
     int after = HALF<W>;
     while (before_step(after) > n) after = before_step(after);
     return after;
 }
+
+// The limbs that the first step starts from; those of them that it needs, which are made by digits; and the narrowest
+// layout that has a limb more.
+template <class W>
+constexpr int START = limbs_to_start(HALF<W>);
+
+template <class W>
+constexpr int DIGITS = START<W> == HALF<W> ? START<W> : after_step<W>(START<W>) / 2 + 1;
+
+template <class W>
+using StartLayout = Layout<W::LANES, (DIGITS<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
 
 // Limbs `from` to `to` - 1, counting from the top, of the product of fractions of na and nb limbs, moved up to the top.
 // It is under the truth by less than 2^23 units; or, if `above`, over it by 2^23 to 2^24.
@@ -131,7 +135,7 @@ FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> 
 template <class W>
 FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
-    Slice<W> x = resize<W>(inverse_by_digits<START<W>>(resize<StartLayout<W>>(d)));
+    Slice<W> x = resize<W>(inverse_by_digits<DIGITS<W>>(resize<StartLayout<W>>(d)));
     TensorSpace<W> space;
     refine<false>(space, x, d);
     return finish<false>(space, x, a, next, d);
@@ -142,7 +146,7 @@ template <class W>
 FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
 {
     using V = StartLayout<W>;
-    Slice<W> x = resize<W>(inverse_by_digits<START<W>>(root_by_digits<V, START<W>>(resize<V>(a), 0).head));
+    Slice<W> x = resize<W>(inverse_by_digits<DIGITS<W>>(root_by_digits<V, DIGITS<W>>(resize<V>(a), 0).head));
     TensorSpace<W> space;
     refine<true>(space, x, a);
     return finish<true>(space, x, a, next, a);

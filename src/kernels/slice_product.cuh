@@ -21,7 +21,7 @@ FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
 {
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
-    constexpr int ROWS = N % 4 == 0 ? 4 : 2;
+    constexpr int ROWS = W::METHOD != METHOD_EXACT ? 1 : N % 4 == 0 ? 4 : 2; // a fallback needs no speed
     Product<W> p = {{}, b};
     uint32_t spare = 0;
     uint32_t arrived = 0;

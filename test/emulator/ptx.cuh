@@ -141,6 +141,14 @@ public:
         carry = uint32_t(upper >> 32);
     }
 
+    FPA_DEVICE void multiply_add(uint64_t &pair, uint32_t a, uint32_t b)
+    {
+        uint32_t low = uint32_t(pair);
+        uint32_t high = uint32_t(pair >> 32);
+        multiply_add(low, high, a, b);
+        pair = uint64_t(high) << 32 | low;
+    }
+
     // NOLINTNEXTLINE(readability-make-member-function-const): it ends the chain, as on the card
     FPA_DEVICE uint32_t finish(uint32_t a = 0, uint32_t b = 0)
     {

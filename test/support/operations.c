@@ -246,7 +246,6 @@ static int refer_to_step(const struct operation *operation, mpfr_ptr r, mpfr_src
 static int refer_to_relation(const struct operation *operation, mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b)
 {
     const bool holds = operation->relation.reference(a, b);
-    if (!holds && mpfr_unordered_p(a, b)) mpfr_set_erangeflag();
     return mpfr_set_ui(r, holds, MPFR_RNDN);
 }
 
