@@ -37,6 +37,14 @@ START_TEST(every_operation_compiles)
 }
 END_TEST
 
+/* With the operations above, these take in every kernel file. */
+START_TEST(the_other_files_compile)
+{
+    static const char *const names[] = {"rec_sqrt", "mul_short", "min", "rint", "index", "get_si"};
+    for (size_t i = 0; i < LENGTH(names); i++) compile(names[i], (i + _i) % 2 ? 128 : 2048, architectures[_i]);
+}
+END_TEST
+
 static void expect_no_local_memory(const char *operation, fpa_prec_t prec, int architecture)
 {
     char *source = kernel_source(operation, prec, architecture);
@@ -68,6 +76,7 @@ void add_tests(TCase *tests)
     for (int i = 0; i < (int)LENGTH(architectures); i++) {
         if (!in_shard((size_t)i)) continue;
         tcase_add_loop_test(tests, every_operation_compiles, i, i + 1);
+        tcase_add_loop_test(tests, the_other_files_compile, i, i + 1);
         /* An older compiler gives such a card PTX, and has no report on it. */
         if (architectures[i] < 120 || 100 * major + minor >= 1208)
             tcase_add_loop_test(tests, add_and_mul_use_no_local_memory, i, i + 1);

@@ -81,10 +81,10 @@ extern const struct operation fpi_operations[OPCODES];
 /* An array, or one machine number for every element. */
 struct operand {
     struct fpa_array array; /* the storage is null for a constant */
-    enum format format;
     fpa_prec_t prec;
     uint64_t constant;        /* its bits */
     const int64_t *positions; /* as in a place, on the back end; or null */
+    enum format format;
 
     /* In a recorded loop: */
     bool written;

@@ -212,7 +212,7 @@ static fpa_status_t allocate(void **address, size_t bytes, void *stream)
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return FPI_FAIL(FPA_ENOMEM, "no room for %zu bytes on the card, which has %zu in all", bytes, device->memory);
     FPI_TRY(check(result, "allocate on the card"));
-    *address = (void *)(uintptr_t)pointer;
+    *address = (void *)(uintptr_t)pointer; // NOLINT(performance-no-int-to-ptr): CUDA gives addresses as integers
     return FPA_OK;
 }
 

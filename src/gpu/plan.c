@@ -102,9 +102,9 @@ static int scratch_words(const struct plan *plan, enum family family)
 
 static int choose_lanes(const struct demand *demand, const struct choice *choice, const struct card *card)
 {
-    int lanes = trial ? trial->lanes : forced_lanes;
-    if (lanes == 0) {
-        lanes = choice->lanes;
+    const int forced = forced_lanes;
+    int lanes = forced && !trial ? forced : choice->lanes;
+    if (!forced && !trial) {
         if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))

@@ -1,6 +1,7 @@
 /* Transfers, through two pinned buffers: the host converts in one while the other is copied. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/thread.h"
 #include "core/transfer.h"
@@ -144,10 +145,10 @@ fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *conte
 static void take_word(void *word, size_t first, size_t count, const struct place *host)
 {
     (void)first, (void)count;
-    *(uint32_t *)word = *host->headers;
+    memcpy(word, host->values, sizeof(uint32_t));
 }
 
 fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word)
 {
-    return fpi_stage_down(&(struct span){.place.headers = address, .count = 1}, take_word, word);
+    return fpi_stage_down(&(struct span){{.values = address}, 1, sizeof *word}, take_word, word);
 }
