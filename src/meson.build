@@ -39,6 +39,7 @@ sources = files(
   'core/backend.c',
   'core/check.c',
   'core/link.c',
+  'core/loop_check.c',
   'core/op.c',
   'core/overlap.c',
   'core/parallel.c',
@@ -105,6 +106,8 @@ libfpa = library('fpa', sources, emulator_sources, embedded_kernels,
   c_args: ['-DFPA_BUILDING', config_args, strict_warnings],
   include_directories: [public_headers, private_headers],
   dependencies: private_deps,
+  # Threads that end, and OpenMP's own, call into the library after a dlclose.
+  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true)

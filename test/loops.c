@@ -429,6 +429,31 @@ START_TEST(loops_nest_to_the_stated_depth)
 }
 END_TEST
 
+/* A second outer pass would run into the next row, but none is asked for. */
+START_TEST(a_nested_loop_sweeps_each_row_once)
+{
+    fpa_t rows, at, sum;
+    INIT_ARRAY(rows, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+    INIT_ARRAY(sum, 0, 0);
+    CALL(fpa_init_view(at, rows, 0, 2, 3));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_repeat_begin(3));
+    CALL(fpa_add(sum, sum, at, FPA_RNDN));
+    CALL(fpa_set(at, sum, FPA_RNDN));
+    CALL(fpa_advance(at, 1));
+    CALL(fpa_repeat_end());
+    end_and_run(1);
+    EXPECT_ARRAY(rows, 1, 3, 6, 4, 9, 15, 7, 8, 9);
+    fpa_set_error_handler(NULL, NULL);
+    EXPECT(fpa_loop_run(loop, 2) == FPA_EINVAL, "two passes, which overlap, were not refused");
+    EXPECT_ARRAY(rows, 1, 3, 6, 4, 9, 15, 7, 8, 9);
+    finish();
+    fpa_clear(rows);
+    fpa_clear(at);
+    fpa_clear(sum);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const int splits = on_gpu() ? 3 : 1;
@@ -447,6 +472,7 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, a_slide_passes_over_a_fixed_view, 0, splits);
         tcase_add_loop_test(tests, a_nested_loop_does_not_rewind_and_a_break_does_not_hold_back, 0, splits);
         tcase_add_loop_test(tests, stopped_elements_stay_stopped_until_the_next_run, 0, splits);
+        tcase_add_test(tests, a_nested_loop_sweeps_each_row_once);
         tcase_add_test(tests, an_endless_nested_loop_ends_with_its_last_element);
         tcase_add_loop_test(tests, nothing_happens_after_a_break, 0, 2);
     }

@@ -4,8 +4,10 @@
 #ifdef FPA_HAVE_CUDA
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <semaphore.h>
 
+#include "core/array.h"
 #include "gpu/libcuda.h"
 #include "support/values.h"
 
@@ -160,6 +162,30 @@ START_TEST(clearing_with_work_pending_is_safe)
 }
 END_TEST
 
+static void *read_on_own_stream(void *x)
+{
+    int32_t signs[COUNT];
+    CALL(fpa_set_stream(CU_STREAM_PER_THREAD));
+    CALL(fpa_sgn(signs, x));
+    return NULL;
+}
+
+/* Otherwise a clear in one thread would not wait for the other's work. */
+START_TEST(each_threads_own_stream_is_another_stream)
+{
+    fpa_t x;
+    pthread_t thread;
+    CALL(fpa_set_stream(CU_STREAM_PER_THREAD));
+    init_filled(x, 5);
+    CALL(fpa_sync());
+    EXPECT(!x->array->storage->on_other_stream, "one stream was taken for two");
+    EXPECT(pthread_create(&thread, NULL, read_on_own_stream, x) == 0 && pthread_join(thread, NULL) == 0, "no thread");
+    EXPECT(x->array->storage->on_other_stream, "two threads' streams were taken for one");
+    fpa_clear(x);
+    CALL(fpa_set_stream(NULL));
+}
+END_TEST
+
 static void expect_context(CUcontext expected, const char *call)
 {
     CUcontext current = NULL;
@@ -203,6 +229,7 @@ void add_tests(TCase *tests)
     /* This comes first, since the others leave a context current under CK_FORK=no. */
     tcase_add_test(tests, the_callers_context_stays_current);
     tcase_add_test(tests, a_new_stream_follows_the_old_one);
+    tcase_add_test(tests, each_threads_own_stream_is_another_stream);
     tcase_add_test(tests, clearing_with_work_pending_is_safe);
 }
 

@@ -40,7 +40,7 @@ static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t
                                 .count = count,
                                 .value_size = value_size,
                                 .device = fpi_thread.device,
-                                .stream = fpi_thread.stream};
+                                .stream_key = fpi_thread.stream_key};
     *x = (struct fpa_array){.storage = storage, .rows = rows, .cols = cols, .row_step = (ptrdiff_t)cols, .col_step = 1};
     return FPA_OK;
 }
@@ -140,6 +140,6 @@ struct place fpi_array_place(const struct fpa_array *x)
 
 void fpi_array_touch(const struct fpa_array *x)
 {
-    if (x->storage->stream != fpi_thread.stream)
+    if (x->storage->stream_key != fpi_thread.stream_key)
         atomic_store_explicit(&x->storage->on_other_stream, true, memory_order_relaxed);
 }

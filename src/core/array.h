@@ -22,7 +22,7 @@ struct storage {
     bool borrowed;     /* `values` is the caller's */
 
     int device;
-    void *stream;                /* the one that it was made on */
+    uintptr_t stream_key;        /* of the one that it was made on */
     atomic_bool on_other_stream; /* it has been used on another too */
 };
 

@@ -103,11 +103,6 @@ static void merge_uses(struct fpa_loop *loop)
     while (loop->operand_count > distinct) fpi_array_release(&loop->operands[--loop->operand_count].array);
 }
 
-static void describe(char *text, size_t size, const char *what, const struct origin *origin)
-{
-    (void)snprintf(text, size, "%s of call %d (%s)", what, origin->call, origin->name);
-}
-
 /* A loop that writes only temporaries has the shape that its sources broadcast to. */
 static fpa_status_t check_shapes(struct fpa_loop *loop)
 {
@@ -116,7 +111,7 @@ static fpa_status_t check_shapes(struct fpa_loop *loop)
         if (!loop->shaped && loop->rows == 1) loop->rows = x->rows;
         if (!loop->shaped && loop->cols == 1) loop->cols = x->cols;
         char name[80];
-        describe(name, sizeof name, "a source", &loop->origins[i]);
+        (void)snprintf(name, sizeof name, "a source of call %d (%s)", loop->origins[i].call, loop->origins[i].name);
         FPI_TRY(fpi_check_broadcast(name, x, "the loop", loop->rows, loop->cols));
     }
     return FPA_OK;
@@ -136,62 +131,4 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
     }
     merge_uses(loop);
     return check_shapes(loop);
-}
-
-static struct reach reach_of(const struct fpa_loop *loop, int i, uint64_t passes)
-{
-    struct reach reach = fpi_reach(&loop->operands[i].array, loop->rows, loop->cols);
-    for (int level = 0; level < LEVELS; level++) {
-        const uint64_t count = level == 0 ? passes : loop->origins[i].passes[level];
-        if (loop->operands[i].slides[level] == 0 || count < 2) continue;
-        reach.steps[FIRST_PASS_AXIS + level] = loop->operands[i].slides[level];
-        reach.counts[FIRST_PASS_AXIS + level] = count;
-    }
-    return reach;
-}
-
-static bool is_array(const struct operand *operand)
-{
-    return operand->array.storage && !fpi_is_temporary(operand);
-}
-
-static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t passes)
-{
-    const struct reach reach = reach_of(loop, i, passes);
-    char name[80];
-    describe(name, sizeof name, "a view", &loop->origins[i]);
-    return fpi_check_reach(name, &reach, loop->operands[i].array.storage->count);
-}
-
-static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes, bool *in_memory)
-{
-    const struct reach a = reach_of(loop, i, passes);
-    const struct reach b = reach_of(loop, j, passes);
-    if (!fpi_may_meet(&a, &b)) return FPA_OK;
-    if (in_memory && i != j) in_memory[i] = in_memory[j] = true;
-    if (!fpi_may_cross(&a, &b)) return FPA_OK;
-    return FPI_FAIL(FPA_EINVAL,
-                    "an element reads or writes what another writes, so the loop cannot run per element: an array of "
-                    "call %d (%s) overlaps one of call %d (%s)",
-                    loop->origins[i].call, loop->origins[i].name, loop->origins[j].call, loop->origins[j].name);
-}
-
-fpa_status_t fpi_check_loop(const struct fpa_loop *loop, uint64_t passes, bool bounds, bool *in_memory)
-{
-    const struct operand *operands = loop->operands;
-    if (loop->rows == 0 || loop->cols == 0) return FPA_OK;
-    for (int i = 0; i < loop->operand_count; i++) {
-        static const ptrdiff_t still[LEVELS];
-        if (in_memory) in_memory[i] = memcmp(operands[i].slides, still, sizeof still) != 0;
-        if (!is_array(&operands[i]) || !operands[i].array.view) continue;
-        /* The search for overlaps needs positions that an array could have. */
-        const fpa_status_t status = check_bounds(loop, i, passes);
-        if (status != FPA_OK && (bounds || check_bounds(loop, i, 1) != FPA_OK)) return bounds ? status : FPA_OK;
-    }
-    for (int i = 0; i < loop->operand_count; i++)
-        for (int j = i; is_array(&operands[i]) && j < loop->operand_count; j++)
-            if (operands[i].array.storage == operands[j].array.storage &&
-                (operands[i].written || operands[j].written) && (operands[i].array.view || operands[j].array.view))
-                FPI_TRY(check_pair(loop, i, j, passes, in_memory));
-    return FPA_OK;
 }

@@ -28,16 +28,27 @@ static long clamped(wide x)
     return x > PTRDIFF_MAX ? PTRDIFF_MAX : x < PTRDIFF_MIN ? PTRDIFF_MIN : (long)x;
 }
 
-fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count)
+struct extent fpi_extent(const struct reach *reach)
 {
     wide ends[2] = {reach->first, reach->first};
-    for (int axis = 0; axis < AXES; axis++) {
-        if (reach->counts[axis] == 0) return FPA_OK;
-        ends[reach->steps[axis] > 0] += span(reach->steps[axis], reach->counts[axis]);
-    }
-    if (ends[0] >= 0 && ends[1] < (wide)count) return FPA_OK;
-    return FPI_FAIL(FPA_ESHAPE, "%s leaves its array: it reaches element %ld, and the array has %zu", name,
-                    clamped(ends[ends[0] >= 0]), count);
+    for (int axis = 0; axis < AXES; axis++)
+        if (reach->counts[axis] > 1) ends[reach->steps[axis] > 0] += span(reach->steps[axis], reach->counts[axis]);
+    return (struct extent){clamped(ends[0]), clamped(ends[1])};
+}
+
+bool fpi_lies_within(const struct reach *reach, size_t count)
+{
+    const struct extent extent = fpi_extent(reach);
+    return reach->counts[ROW_AXIS] == 0 || reach->counts[COL_AXIS] == 0 ||
+           (extent.lowest >= 0 && (size_t)extent.highest < count);
+}
+
+fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count)
+{
+    if (fpi_lies_within(reach, count)) return FPA_OK;
+    const struct extent extent = fpi_extent(reach);
+    return FPI_FAIL(FPA_ESHAPE, "%s leaves its array: it reaches element %td, and the array has %zu", name,
+                    extent.lowest < 0 ? extent.lowest : extent.highest, count);
 }
 
 static wide magnitude(wide x)

@@ -17,7 +17,14 @@ struct reach {
 /* That of x, broadcast to a shape, in one pass. */
 struct reach fpi_reach(const struct fpa_array *x, size_t rows, size_t cols);
 
+/* The ends of a reach that is not empty, as far as the type allows. */
+struct extent {
+    ptrdiff_t lowest, highest;
+};
+struct extent fpi_extent(const struct reach *reach);
+
 /* Every position is one of a storage's `count`. */
+bool fpi_lies_within(const struct reach *reach, size_t count);
 fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count);
 
 bool fpi_repeats(const struct fpa_array *x);

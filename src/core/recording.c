@@ -64,6 +64,7 @@ fpa_status_t fpi_record(struct op op, const struct operand *result, const struct
 
     for (int k = 0; k < count; k++) op.source[k] = add_use(loop, &sources[k], false);
     op.result = result ? add_use(loop, result, true) : NO_OPERAND;
+    loop->outer_slides |= op.code == OP_ADVANCE && loop->depth == 0;
     op.options = fpi_thread.options;
     loop->ops[loop->op_count++] = op;
     return FPA_OK;

@@ -15,7 +15,8 @@ struct fpa_loop {
     fpa_loop_srcptr handle; /* the one that began it */
     int device;
     bool ended;
-    bool shaped; /* it has a destination that is no temporary */
+    bool outer_slides; /* it advances a view outside its nested loops */
+    bool shaped;       /* it has a destination that is no temporary */
     size_t rows, cols;
 
     /* Until the end each use of an array is an operand of its own. Every operand holds its storage. */
@@ -39,9 +40,12 @@ void fpi_end_recorded_call(const char *call, fpa_status_t status);
 /* Turns the calls into an op list: works out slides, and merges the uses of one array. */
 fpa_status_t fpi_link_loop(struct fpa_loop *loop);
 
-/* No element of the loop touches what another writes, and with `bounds` no view leaves its array, in that many passes.
- * `in_memory` says for each operand whether it slides or meets another, and may be null. */
-fpa_status_t fpi_check_loop(const struct fpa_loop *loop, uint64_t passes, bool bounds, bool *in_memory);
+/* No view leaves its array in that many passes. */
+fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes);
+
+/* Given that, no element touches what another writes. `in_memory` says for each operand whether it slides or meets
+ * another, and may be null. */
+fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, bool *in_memory);
 
 void fpi_free_loop(struct fpa_loop *loop);
 

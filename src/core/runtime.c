@@ -52,6 +52,17 @@ int fpa_device_count(void)
     return fpi_report(__func__, fpi_start()) == FPA_OK ? fpi_device_count : 0;
 }
 
+/* cudaStreamPerThread is one handle for a stream of each thread's own. No other handle is odd and over 1. */
+static uintptr_t key_of(const void *stream)
+{
+    enum { PER_THREAD = 2 };
+    static atomic_uintptr_t threads;
+    static _Thread_local uintptr_t own;
+    if ((uintptr_t)stream != PER_THREAD) return (uintptr_t)stream;
+    if (!own) own = 2 * ++threads + 1;
+    return own;
+}
+
 static fpa_status_t switch_to(int device, void *stream)
 {
     FPI_TRY(fpi_start());
@@ -64,6 +75,7 @@ static fpa_status_t switch_to(int device, void *stream)
     if (fpi_backend->switch_to) FPI_TRY(fpi_backend->switch_to(device, stream));
     fpi_thread.device = device;
     fpi_thread.stream = stream;
+    fpi_thread.stream_key = key_of(stream);
     return FPA_OK;
 }
 

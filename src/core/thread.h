@@ -2,11 +2,14 @@
 #ifndef FPA_CORE_THREAD_H
 #define FPA_CORE_THREAD_H
 
+#include <stdint.h>
+
 struct thread_state {
     unsigned flags; /* those raised on the host; a device keeps its own until they are asked for */
     unsigned options;
     int device;
     void *stream;
+    uintptr_t stream_key;       /* equal in two threads only if their streams are, which the handle does not tell */
     struct fpa_loop *recording; /* null unless its calls are being recorded */
 };
 

@@ -46,8 +46,9 @@ static fpa_status_t complete(struct fpa_loop *loop)
     if (loop->failure != FPA_OK) return FPI_FAIL(loop->failure, "%s", loop->cause);
     if (loop->depth > 0) return FPI_FAIL(FPA_EINVAL, "an fpa_repeat_begin has no fpa_repeat_end");
     FPI_TRY(fpi_link_loop(loop));
-    /* Two passes show nearly every overlap. A run checks its own number. */
-    FPI_TRY(fpi_check_loop(loop, 2, false, NULL));
+    /* A run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once. */
+    const uint64_t passes = loop->outer_slides && fpi_check_loop_bounds(loop, 2) == FPA_OK ? 2 : 1;
+    if (fpi_check_loop_bounds(loop, passes) == FPA_OK) FPI_TRY(fpi_check_loop_overlaps(loop, passes, NULL));
     loop->ended = true;
     return FPA_OK;
 }
@@ -71,7 +72,8 @@ fpa_status_t fpa_loop_end(fpa_loop_ptr loop)
 static fpa_status_t check_and_run(const struct fpa_loop *loop, uint64_t passes, struct operand *operands,
                                   bool *in_memory)
 {
-    FPI_TRY(fpi_check_loop(loop, passes, true, in_memory));
+    FPI_TRY(fpi_check_loop_bounds(loop, passes));
+    FPI_TRY(fpi_check_loop_overlaps(loop, passes, in_memory));
     for (int i = 0; i < loop->operand_count; i++) {
         operands[i] = loop->operands[i];
         operands[i].in_memory = in_memory[i];

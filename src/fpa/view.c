@@ -43,7 +43,7 @@ static bool can_express(const struct fpa_array *x, const struct fpa_array *wante
     columns.first = (ptrdiff_t)(first % x->cols);
     for (int axis = ROW_AXIS; axis <= COL_AXIS; axis++)
         columns.steps[axis] = column_change(x, first, columns.steps[axis]);
-    return fpi_check_reach("v", &columns, x->cols) == FPA_OK;
+    return fpi_lies_within(&columns, x->cols);
 }
 
 static fpa_status_t init_strided(fpa_ptr v, fpa_srcptr handle, size_t first, size_t rows, ptrdiff_t row_step,

@@ -79,9 +79,9 @@ static void release(const struct storage *owner, void *address)
 {
     void *saved = NULL;
     if (fpi_forked() || fpi_driver->enter(owner->device, &saved) != FPA_OK) return;
-    void *stream = owner->device == fpi_thread.device ? fpi_thread.stream : NULL;
-    if (owner->stream != stream || owner->on_other_stream) fpi_driver->wait_device();
-    fpi_driver->release(address, stream);
+    const bool here = owner->device == fpi_thread.device;
+    if (owner->stream_key != (here ? fpi_thread.stream_key : 0) || owner->on_other_stream) fpi_driver->wait_device();
+    fpi_driver->release(address, here ? fpi_thread.stream : NULL);
     fpi_driver->leave(saved);
 }
 

@@ -19,6 +19,7 @@ static struct demand demand_of(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct demand demand = {.family = operation->family,
+                            .few_lanes = list->ops->code == OP_DIV_SHORT,
                             .count = list->rows * list->cols,
                             .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
     for (int k = 0; k < list->operand_count; k++) fpi_add_demand(&demand, &list->operands[k], operation->guard_bits);

@@ -4,6 +4,9 @@
 /* Limbs of written values that a lane can hold beside an operation's own. */
 enum { HELD_LIMBS = 112 };
 
+/* The count of a nested loop that has a break is often only a guard, far over the passes that it takes. */
+enum { LIKELY_PASSES = 256 };
+
 /* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
 enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
 
@@ -49,6 +52,15 @@ static bool compiles_in_time(const struct op_list *list, const struct plan *plan
     return size <= (allowed < LONG_LOOP_SIZE ? allowed : LONG_LOOP_SIZE);
 }
 
+bool fpi_has_break(const struct op_list *list, int i)
+{
+    for (int depth = 0; i < list->op_count && depth >= 0; i++) {
+        if (depth == 0 && list->ops[i].code == OP_BREAK_IF) return true;
+        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
+    }
+    return false;
+}
+
 /* Adds up how often the operations of each family run in one outer pass. */
 static void weigh_families(const struct op_list *list, double *runs)
 {
@@ -57,7 +69,9 @@ static void weigh_families(const struct op_list *list, double *runs)
     for (int i = 0; i < list->op_count; i++) {
         const struct op *op = &list->ops[i];
         if (op->code == OP_REPEAT) {
-            passes[level + 1] = passes[level] * (double)op->count;
+            passes[level + 1] =
+                passes[level] *
+                (double)(op->count > LIKELY_PASSES && fpi_has_break(list, i + 1) ? LIKELY_PASSES : op->count);
             level++;
         }
         level -= op->code == OP_END;

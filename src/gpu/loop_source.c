@@ -107,23 +107,13 @@ static void write_operation(struct writer *w, const struct op *op)
     }
 }
 
-/* Whether the loop whose body starts at op i has a break of its own. */
-static bool has_break(const struct op_list *list, int i)
-{
-    for (int depth = 0; i < list->op_count && depth >= 0; i++) {
-        if (depth == 0 && list->ops[i].code == OP_BREAK_IF) return true;
-        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
-    }
-    return false;
-}
-
 static void write_body(struct writer *w)
 {
     for (int i = 0; i < w->list->op_count; i++) {
         const struct op *op = &w->list->ops[i];
         if (op->code == OP_REPEAT) {
             const int level = ++w->level;
-            w->may_be_out[level] = w->may_be_out[level - 1] || has_break(w->list, i + 1);
+            w->may_be_out[level] = w->may_be_out[level - 1] || fpi_has_break(w->list, i + 1);
             WRITE(w, "{ bool active%d = active%d; const uint64_t end%d = ", level, level - 1, level);
             write_word(w, (int64_t)op->count);
             WRITE(w, "; uint64_t pass%d = 0;\nFPA_ROLLED do {\n", level);
@@ -201,8 +191,8 @@ static int count_words(const struct op_list *list)
 
 fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan *plan, struct loop_source *source)
 {
-    *source =
-        (struct loop_source){.places = list->operand_count + (count_words(list) + 1) / 2, .breaks = has_break(list, 0)};
+    *source = (struct loop_source){.places = list->operand_count + (count_words(list) + 1) / 2,
+                                   .breaks = fpi_has_break(list, 0)};
     source->table = calloc((size_t)source->places, sizeof *source->table);
     if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     int arrays = 0;

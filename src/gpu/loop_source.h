@@ -15,6 +15,9 @@ struct loop_plan {
 
 struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card);
 
+/* Whether the loop whose body starts at op i has a break of its own. */
+bool fpi_has_break(const struct op_list *list, int i);
+
 /* The most places that fit a kernel's parameter. */
 enum { NEAR_PLACES = 64 };
 

@@ -105,6 +105,8 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
     const int forced = forced_lanes;
     int lanes = forced && !trial ? forced : choice->lanes;
     if (!forced && !trial) {
+        while (demand->few_lanes && lanes > 1 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_LANE_LIMBS / 2)
+            lanes /= 2;
         if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
@@ -138,7 +140,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
             plan.limbs -= 2;
             staged = false;
         }
-    } else if (plan.lanes == choice->lanes && plan.method == (int)choice->method) {
+    } else if (!demand->few_lanes && plan.lanes == choice->lanes && plan.method == (int)choice->method) {
         staged = choice->staged;
         plan.threads = choice->threads;
         /* Other cards take the layout, but not a limit on registers that was found for this one. */

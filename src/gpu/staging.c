@@ -10,12 +10,16 @@
 /* Large enough to hide the cost of starting threads and copies, and small enough to stay in the host's last cache. */
 enum { BUFFER_BYTES = 8 << 20 };
 
+/* Up to this many streams keep a stage each, so that none waits for another. */
+enum { MOST_IDLE = 8 };
+
 struct stage {
     struct {
         void *memory;
         void *copied; /* an event, after the last copy from or to it */
     } buffers[2];
     int turn;
+    uintptr_t stream_key; /* of its last user, behind whose work its copies may still wait */
     struct stage *next_idle;
 };
 
@@ -24,6 +28,7 @@ static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void put_back(struct stage *stage)
 {
+    stage->stream_key = fpi_thread.stream_key;
     pthread_mutex_lock(&idle_lock);
     stage->next_idle = idle[fpi_thread.device];
     idle[fpi_thread.device] = stage;
@@ -42,8 +47,11 @@ static fpa_status_t complete(struct stage *stage)
 static fpa_status_t take(struct stage **taken)
 {
     pthread_mutex_lock(&idle_lock);
-    struct stage *stage = idle[fpi_thread.device];
-    if (stage) idle[fpi_thread.device] = stage->next_idle;
+    struct stage **link = &idle[fpi_thread.device];
+    for (int others = 1; *link && (*link)->stream_key != fpi_thread.stream_key && others < MOST_IDLE; others++)
+        link = &(*link)->next_idle;
+    struct stage *stage = *link;
+    if (stage) *link = stage->next_idle;
     pthread_mutex_unlock(&idle_lock);
 
     if (!stage) stage = calloc(1, sizeof *stage);

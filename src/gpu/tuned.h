@@ -10,39 +10,39 @@
 enum { TUNED_ARCHITECTURE = 90 };
 
 static const struct choice tuned_linear[] = {
-    {128, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {256, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {384, 1, METHOD_EXACT, true, 128, 1},           /* kept from the table before */
-    {512, 1, METHOD_EXACT, true, 128, 1},           /* kept from the table before */
-    {768, 2, METHOD_EXACT, false, 128, 8},          /* kept from the table before */
-    {1024, 1, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {1280, 2, METHOD_EXACT, true, 128, 5},          /* kept from the table before */
-    {1536, 4, METHOD_EXACT, false, 128, 8},         /* kept from the table before */
-    {2048, 2, METHOD_EXACT, true, 128, 4},          /* kept from the table before */
-    {3072, 8, METHOD_EXACT, false, 128, 8},         /* kept from the table before */
-    {4096, 8, METHOD_EXACT, false, 128, 1},         /* kept from the table before */
-    {6144, 16, METHOD_EXACT, false, 128, 8},        /* kept from the table before */
-    {8192, 32, METHOD_EXACT, false, 128, 1},        /* kept from the table before */
-    {12288, 32, METHOD_EXACT, true, 128, 1},        /* kept from the table before */
-    {16384, 32, METHOD_EXACT, false, 128, 1},       /* kept from the table before */
-    {24576, 32, METHOD_EXACT, true, 128, 1},        /* kept from the table before */
-    {32768, 32, METHOD_EXACT, true, 128, 4},        /* kept from the table before */
-    {49152, 32, METHOD_EXACT, true, 128, 3},        /* kept from the table before */
-    {65536, 32, METHOD_EXACT, true, 128, 1},        /* kept from the table before */
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 67580 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 39321 */
+    {384, 1, METHOD_EXACT, true, 128, 1},           /* 27033 */
+    {512, 1, METHOD_EXACT, true, 128, 1},           /* 20596 */
+    {768, 2, METHOD_EXACT, false, 128, 8},          /* 14061 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 10545 */
+    {1280, 2, METHOD_EXACT, true, 128, 5},          /* 8333 */
+    {1536, 4, METHOD_EXACT, false, 128, 8},         /* 7101 */
+    {2048, 2, METHOD_EXACT, true, 128, 4},          /* 5298 */
+    {3072, 8, METHOD_EXACT, false, 128, 8},         /* 3589 */
+    {4096, 8, METHOD_EXACT, false, 128, 1},         /* 2593 */
+    {6144, 16, METHOD_EXACT, false, 128, 8},        /* 1797 */
+    {8192, 32, METHOD_EXACT, false, 128, 1},        /* 1301 */
+    {12288, 32, METHOD_EXACT, true, 128, 1},        /* 906 */
+    {16384, 32, METHOD_EXACT, false, 128, 1},       /* 673 */
+    {24576, 32, METHOD_EXACT, true, 128, 1},        /* 444 */
+    {32768, 32, METHOD_EXACT, true, 128, 4},        /* 330 */
+    {49152, 32, METHOD_EXACT, true, 128, 3},        /* 204 */
+    {65536, 32, METHOD_EXACT, true, 128, 1},        /* 150 */
 };
 
 static const struct choice tuned_product[] = {
-    {128, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* kept from the table before */
-    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* kept from the table before */
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* kept from the table before */
-    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* kept from the table before */
-    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* kept from the table before */
-    {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
-    {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
-    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* kept from the table before */
-    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* kept from the table before */
-    {4096, 16, METHOD_TENSOR, false, 128, 6},       /* kept from the table before */
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 71051 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 39319 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 27160 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 19958 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 12238 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 8479 */
+    {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4729 */
+    {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 3707 */
+    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2236 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 1532 */
+    {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 1074 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 726 */
     {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 481 */
     {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 279 */
@@ -54,39 +54,39 @@ static const struct choice tuned_product[] = {
 };
 
 static const struct choice tuned_fused[] = {
-    {128, 1, METHOD_TRUNCATED, false, 128, 10},     /* kept from the table before */
-    {256, 1, METHOD_TRUNCATED, false, 128, 6},      /* kept from the table before */
-    {384, 1, METHOD_TRUNCATED, false, 128, 5},      /* kept from the table before */
-    {512, 1, METHOD_TRUNCATED, false, 128, 4},      /* kept from the table before */
-    {768, 1, METHOD_TRUNCATED, false, 128, 3},      /* kept from the table before */
-    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* kept from the table before */
-    {1280, 1, METHOD_TRUNCATED, true, 128, 1},      /* kept from the table before */
-    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* kept from the table before */
-    {2048, 8, METHOD_TENSOR, false, 128, 6},        /* kept from the table before */
-    {3072, 8, METHOD_TENSOR, false, 128, 4},        /* kept from the table before */
-    {4096, 16, METHOD_TENSOR, false, 128, 5},       /* kept from the table before */
-    {6144, 16, METHOD_TENSOR, false, 128, 4},       /* kept from the table before */
-    {8192, 32, METHOD_TENSOR, false, 64, 1},        /* kept from the table before */
-    {12288, 32, METHOD_TENSOR, false, 128, 4},      /* kept from the table before */
-    {16384, 32, METHOD_TENSOR, false, 128, 3},      /* kept from the table before */
-    {24576, 32, METHOD_TENSOR, false, 64, 1},       /* kept from the table before */
-    {32768, 32, METHOD_TENSOR, true, 128, 1},       /* kept from the table before */
-    {49152, 32, METHOD_TENSOR, true, 128, 1},       /* kept from the table before */
-    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* kept from the table before */
+    {128, 1, METHOD_TRUNCATED, false, 128, 10},     /* 48630 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 6},      /* 28557 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 5},      /* 20230 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 4},      /* 14974 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 3},      /* 9464 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 5772 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},      /* 3644 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* 2667 */
+    {2048, 8, METHOD_TENSOR, false, 128, 6},        /* 1826 */
+    {3072, 8, METHOD_TENSOR, false, 128, 4},        /* 1256 */
+    {4096, 16, METHOD_TENSOR, false, 128, 5},       /* 880 */
+    {6144, 16, METHOD_TENSOR, false, 128, 4},       /* 606 */
+    {8192, 32, METHOD_TENSOR, false, 64, 1},        /* 417 */
+    {12288, 32, METHOD_TENSOR, false, 128, 4},      /* 230 */
+    {16384, 32, METHOD_TENSOR, false, 128, 3},      /* 145 */
+    {24576, 32, METHOD_TENSOR, false, 64, 1},       /* 76.7 */
+    {32768, 32, METHOD_TENSOR, true, 128, 1},       /* 43 */
+    {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 20.9 */
+    {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 10.1 */
 };
 
 static const struct choice tuned_quotient[] = {
-    {128, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {256, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {384, 1, METHOD_EXACT, false, 128, 8},          /* kept from the table before */
-    {512, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {768, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {1024, 1, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {1280, 2, METHOD_EXACT, false, 128, 5},         /* kept from the table before */
-    {1536, 2, METHOD_EXACT, false, 128, 1},         /* kept from the table before */
-    {2048, 2, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {3072, 2, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {4096, 4, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 59285 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 33329 */
+    {384, 1, METHOD_EXACT, false, 128, 8},          /* 20325 */
+    {512, 1, METHOD_EXACT, false, 128, 1},          /* 12670 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6744 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3812 */
+    {1280, 2, METHOD_EXACT, false, 128, 5},         /* 2370 */
+    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 1651 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1045 */
+    {3072, 2, METHOD_EXACT, true, 128, 1},          /* 452 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 255 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 166 */
     {8192, 16, METHOD_TENSOR, false, 128, 5},       /* 113 */
     {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 69.5 */
@@ -98,17 +98,17 @@ static const struct choice tuned_quotient[] = {
 };
 
 static const struct choice tuned_root[] = {
-    {128, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {256, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {384, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {512, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {768, 1, METHOD_EXACT, false, 128, 1},          /* kept from the table before */
-    {1024, 1, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {1280, 1, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {1536, 1, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {2048, 2, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {3072, 2, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
-    {4096, 4, METHOD_EXACT, true, 128, 1},          /* kept from the table before */
+    {128, 1, METHOD_EXACT, false, 128, 1},          /* 66659 */
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 38957 */
+    {384, 1, METHOD_EXACT, false, 128, 1},          /* 24291 */
+    {512, 1, METHOD_EXACT, false, 128, 1},          /* 16004 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6097 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3848 */
+    {1280, 1, METHOD_EXACT, true, 128, 1},          /* 2305 */
+    {1536, 1, METHOD_EXACT, true, 128, 1},          /* 1676 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 878 */
+    {3072, 2, METHOD_EXACT, true, 128, 1},          /* 427 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 225 */
     {6144, 8, METHOD_TENSOR, true, 128, 1},         /* 123 */
     {8192, 16, METHOD_TENSOR, true, 128, 1},        /* 85.4 */
     {12288, 16, METHOD_TENSOR, true, 128, 4},       /* 59.6 */

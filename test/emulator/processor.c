@@ -60,7 +60,7 @@ struct processor {
     struct lane lanes[BLOCK_THREADS_MAX];
 };
 
-static _Thread_local struct processor *processor __attribute__((tls_model("initial-exec")));
+static _Thread_local struct processor *processor;
 
 /* ---- On a lane's stack ---- */
 
