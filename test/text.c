@@ -127,7 +127,23 @@ START_TEST(shapes_and_commas_follow_the_evidence)
     EXPECT_TABLE("1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
     EXPECT_TABLE("1,125;2,250\n", 1, 2, 1.125, 2.25);
     EXPECT_TABLE("1,125\t0,250\n", 1, 2, 1.125, 0.25);
-    EXPECT_TABLE("100,200,300\n", 1, 3, 100, 200, 300);
+    EXPECT_TABLE("sep=,\n100,200,300\n", 1, 3, 100, 200, 300);
+    EXPECT_TABLE("sep= \n1 234.5\n", 1, 2, 1, 234.5);
+    EXPECT_TABLE("x,y\n1,234.5\n", 1, 2, 1, 234.5);
+    EXPECT_TABLE("1,234.5\n2,34.5\n", 2, 2, 1, 234.5, 2, 34.5);
+    EXPECT_TABLE("1 234\n0 345\n", 2, 2, 1, 234, 0, 345);
+    EXPECT_TABLE("n;T\n1;273,25\n2;293,25\n", 2, 2, 1, 273.25, 2, 293.25);
+    EXPECT_TABLE("n\tT\n1\t273,25\n2\t293,25\n", 2, 2, 1, 273.25, 2, 293.25);
+    EXPECT_TABLE("1;023\n2;100\n", 2, 2, 1, 23, 2, 100);
+    EXPECT_TABLE("1\t023\n2\t100\n", 2, 2, 1, 23, 2, 100);
+    EXPECT_TABLE("1|023\n2|100\n", 2, 2, 1, 23, 2, 100);
+    EXPECT_TABLE("sep=,\n1,5, 2,5\n", 1, 4, 1, 5, 2, 5);
+    EXPECT_TABLE("1,5, 2\n3, 4, 5\n", 2, 3, 1, 5, 2, 3, 4, 5);
+    EXPECT_TABLE("1.5,2, 3\n", 1, 3, 1.5, 2, 3);
+    EXPECT_TABLE("Length in mm\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("\"time (s)\" x \n1 2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("x y\n1\t2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("nan(0x1)\n-NaN()\n@nan@(a_1)\n2\n", 1, 4, NAN, NAN, NAN, 2);
     EXPECT_TABLE("NaN\n-nan(ind)\nINF\n-Infinity\n+iNf\n\xe2\x88\x9e\n", 1, 6, NAN, NAN, INFINITY, -INFINITY, INFINITY,
                  INFINITY);
 }
@@ -171,6 +187,20 @@ START_TEST(doubtful_text_is_refused_with_its_place)
         {"\"1,234\",5\n", 1, 3, "ambiguous thousands"},
         {"1,050.25\n2,345.50\n", 1, 1, "ambiguous thousands"},
         {"1 234,5\n2 345,5\n", 1, 1, "ambiguous thousands"},
+        {"1,234.56\n12,345.67", 1, 1, "ambiguous thousands sep=,"},
+        {"1,234,567\n-2,345,678", 1, 1, "ambiguous thousands sep=,"},
+        {"1,234\n2,345", 1, 1, "ambiguous thousands sep=, decimal"},
+        {"Price\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands space"},
+        {"Price USD\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands"},
+        {"Price,USD\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands"},
+        {"Price, USD\n1,234.56\n2,345.10", 2, 1, "ambiguous thousands"},
+        {"Price,\n1,234.56\n2,345.10", 2, 1, "ambiguous thousands"},
+        {"1,5, 2,5\n3,5, 4,5", 1, 1, "ambiguous blank semicolons"},
+        {"1,5 , 2\n3,\t-4,5", 1, 1, "ambiguous blank"},
+        {"1,234.56, 2,345,678", 1, 1, "ambiguous blank"},
+        {"x y z\n1 2", 1, 1, "header 3 2 quotes"},
+        {"x y z\n1\t2", 1, 1, "header 3 2"},
+        {"x \n1 2", 1, 1, "header 1 2"},
         {"1 234,5\t2\n", 1, 2, "thousands"},
         {"1.234,5;2\n", 1, 6, "thousands"},
         {"1.234;2\n3;4,5\n", 2, 4, "comma point"},
@@ -200,8 +230,8 @@ START_TEST(a_mistyped_first_row_is_no_header)
 {
     // clang-format off
     static const char *const rows[] = {"l.5", "O.25", "l0", "x1.5", "about1.5", "$5", "e-5", "x1e5", "--1", "?", "NA",
-        "N/A", "null", "nna", "imf", "Infinty", u8"\u20ac5", u8"\uff11\uff15", u8"\u0661\u0665",
-        u8"\u00ef\u00bb\u00bf15"};
+        "N/A", "null", "nna", "imf", "Infinty", "nan(0x1", "sNaN12", "nanq(0x1)",
+        u8"\u20ac5", u8"\uff11\uff15", u8"\u0661\u0665", u8"\u00ef\u00bb\u00bf15"};
     // clang-format on
     for (size_t i = 0; i < LENGTH(rows); i++) {
         char text[64];

@@ -35,12 +35,22 @@ static bool take_minus(struct range *text)
     return !take(text, "+") && (take(text, "-") || take(text, "\xe2\x88\x92") || take(text, "\xe2\x80\x93"));
 }
 
+/* With or without a payload, as in C's nan(0x1) and nan(ind). */
+static bool is_nan(struct range text)
+{
+    if (!take(&text, "nan") && !take(&text, "@nan@")) return false;
+    if (!take(&text, "(")) return text.start == text.end;
+    while (text.start < text.end && (is_letter(*text.start) || fpi_is_digit(*text.start) || *text.start == '_'))
+        text.start++;
+    return is_word(text, ")");
+}
+
 /* The usual spelling of a special value without its sign, or null. */
 static const char *special_value(struct range text)
 {
-    static const char *const spellings[][2] = {{"inf", "inf"},       {"infinity", "inf"}, {INFINITY_SIGN, "inf"},
-                                               {"@inf@", "inf"},     {"nan", "nan"},      {"nan(ind)", "nan"},
-                                               {"nan(snan)", "nan"}, {"@nan@", "nan"},    {"1/inf", "1/inf"}};
+    static const char *const spellings[][2] = {
+        {"inf", "inf"}, {"infinity", "inf"}, {INFINITY_SIGN, "inf"}, {"@inf@", "inf"}, {"1/inf", "1/inf"}};
+    if (is_nan(text)) return "nan";
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (is_word(text, spellings[i][0])) return spellings[i][1];
     return NULL;
@@ -112,6 +122,18 @@ static bool is_slip_for(struct range text, const char *word)
     return word[1] && take(&exchanged, (const char[]){word[1], word[0], '\0'}) && is_word(exchanged, word + 2);
 }
 
+/* The payloads that are not read, such as those of sNaN12, nanq(0x1) and an unclosed nan(0x1. */
+static bool may_be_nan_with_payload(struct range text)
+{
+    const char *at = text.start;
+    while (at < text.end && *at != '(' && !fpi_is_digit(*at)) at++;
+    const struct range word = {text.start, at};
+    static const char *const words[] = {"nan", "@nan@", "qnan", "snan", "nanq", "nans"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (is_word(word, words[i])) return true;
+    return false;
+}
+
 static bool may_be_special_or_missing(struct range text)
 {
     static const char *const missing[] = {"n/a", "n.a.", "null", "none", "nil", "missing", "true", "false"};
@@ -147,7 +169,7 @@ enum likeness fpi_likeness(struct range field)
     const char *start = field.start;
     const bool has_point = *start == '.' && start + 1 < field.end;
     if (fpi_is_digit(start[has_point]) || special_value(field)) return LIKE_NUMBER;
-    if (may_be_special_or_missing(field)) return LIKE_EITHER;
+    if (may_be_special_or_missing(field) || may_be_nan_with_payload(field)) return LIKE_EITHER;
 
     size_t digits = 0, letters = 0, like_digits = 0;
     for (const char *at = start; at < field.end; at++) {

@@ -25,7 +25,7 @@ struct reader {
     bool comma_is_decimal; /* some number's comma cannot be between thousands */
     bool rows_are_decimal; /* each row is also one number with a decimal comma */
     bool rows_are_grouped; /* each row is also one number with its thousands apart */
-    bool zero_leads;       /* a field after the first starts as the 050 of 1,050 does */
+    size_t spaced_cols;    /* the numbers in each row if only commas beside blanks separate, or 0 */
 };
 
 /* Puts the place before the cause that was just stated. */
@@ -154,11 +154,37 @@ static fpa_status_t refuse_empty(const struct reader *r, const char *at)
     return REFUSE(r, at, "a field is empty; write nan for a missing value");
 }
 
-/* Notes whether the row, from its first number to its last, also reads as one number. */
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* The numbers in a row if only commas beside blanks separate, as in "1,5, 2,5". 0 if it cannot be read so. */
+static size_t count_spaced_numbers(const struct reader *r, struct range row)
+{
+    size_t count = 0;
+    const char *start = row.start;
+    for (const char *at = row.start + 1; at <= row.end; at++) {
+        if (at < row.end && !(*at == ',' && (is_blank(at[-1]) || is_blank(at[1])))) continue;
+        struct range number = {start, at};
+        while (number.start < number.end && is_blank(*number.start)) number.start++;
+        while (number.start < number.end && is_blank(number.end[-1])) number.end--;
+        if (fpi_respell(r->unused, number).fault && !fpi_is_grouped(number, ',')) return 0;
+        count++;
+        start = at + 1;
+    }
+    return count;
+}
+
+/* Notes whether the row, from its first number to its last, also reads as fewer numbers. */
 static void note_other_readings(struct reader *r, struct range row)
 {
     r->rows_are_decimal = r->rows_are_decimal && !fpi_respell(r->unused, row).fault;
     r->rows_are_grouped = r->rows_are_grouped && fpi_is_grouped(row, r->separator);
+    if (r->table->rows == 1 && r->separator == ',')
+        r->spaced_cols = count_spaced_numbers(r, row);
+    else if (r->spaced_cols && r->spaced_cols != count_spaced_numbers(r, row))
+        r->spaced_cols = 0;
 }
 
 static fpa_status_t read_row(struct reader *r, struct range line)
@@ -180,7 +206,6 @@ static fpa_status_t read_row(struct reader *r, struct range line)
         if (table->rows > 0 && cols == table->cols)
             return REFUSE(r, field.start, "this row has more values than the %zu of line %zu", cols,
                           line_of(r, r->first_row.start));
-        r->zero_leads |= cols > 0 && *field.start == '0';
         row = (struct range){cols++ ? row.start : field.start, field.end};
         gap = NULL;
     }
@@ -201,34 +226,48 @@ static fpa_status_t read_row(struct reader *r, struct range line)
 
 /* ---- What only the whole table shows ---- */
 
+/* "x,y" shows that commas separate. "Length, mm" does not. */
+static bool header_has_bare_comma(const struct reader *r)
+{
+    for (const char *at = r->header.start; at && at + 1 < r->header.end; at++)
+        if (*at == ',' && !is_blank(at[1])) return true;
+    return false;
+}
+
+static bool separator_is_certain(const struct reader *r)
+{
+    return r->declared || r->table->cols < 2 || (r->separator == ',' && header_has_bare_comma(r));
+}
+
+static fpa_status_t check_thousands(const struct reader *r)
+{
+    if (!r->rows_are_grouped || separator_is_certain(r)) return FPA_OK;
+    const char *advice = "; write it together, or make the first line \"sep=,\" for columns";
+    if (r->separator == ' ')
+        advice = "; write it together, or make the first line \"sep= \", with its space, for columns";
+    else if (r->rows_are_decimal)
+        advice = "; write it together, or make the first line \"sep=,\" for columns, or \"sep=;\" for decimal commas";
+    return refuse_text(r, r->first_row.start, r->first_row,
+                       "is ambiguous: each row may be one number with its thousands apart", advice);
+}
+
 static fpa_status_t check_header(const struct reader *r)
 {
-    if (r->table->rows == 0)
-        return refuse_text(r, r->header.start, r->header, "is not a number", ", and no numbers follow it as a header");
+    const size_t cols = r->margin + r->table->cols;
+    const bool by_spaces = r->separator == ' ' || (r->separator == '\t' && !holds(r->header, '\t'));
+    if (by_spaces && cols == 1) return FPA_OK; /* the whole line is the column's name */
 
-    /* Between spaces, names cannot be counted, since they may have spaces of their own. */
-    if (r->separator == ' ') return FPA_OK;
-    struct splitter splitter = {r->header, r->separator, true};
+    struct splitter splitter = {r->header, (char)(by_spaces ? ' ' : r->separator), true};
     size_t fields = 0, named = 0;
     for (struct range field; fpi_next_field(&splitter, &field);) {
         fields++;
         if (field.start < field.end) named = fields;
     }
-    const size_t cols = r->margin + r->table->cols;
-    if (named <= cols && cols <= fields) return FPA_OK;
-    if (r->separator == '\t' && fields == 1 && holds(r->header, ' ')) return FPA_OK;
-    return REFUSE(r, r->header.start,
-                  "the header names %zu columns, but line %zu has %zu; start a title with #, and if commas are "
-                  "decimal, make the first line \"sep=;\"",
-                  named, line_of(r, r->first_row.start), cols);
-}
-
-/* "x,y" shows that commas separate. "Length, mm" does not. */
-static bool header_has_bare_comma(const struct reader *r)
-{
-    for (const char *at = r->header.start; at && at < r->header.end; at++)
-        if (*at == ',' && at[1] != ' ') return true;
-    return false;
+    if (named <= cols && cols <= (by_spaces ? named : fields)) return FPA_OK;
+    return REFUSE(r, r->header.start, "the header names %zu %s, but line %zu has %zu; start a title with #, and %s",
+                  named, named == 1 ? "column" : "columns", line_of(r, r->first_row.start), cols,
+                  by_spaces ? "put a name that has spaces in double quotes"
+                            : "if commas are decimal, make the first line \"sep=;\"");
 }
 
 static fpa_status_t check_commas(const struct reader *r)
@@ -239,13 +278,13 @@ static fpa_status_t check_commas(const struct reader *r)
         return refuse_text(r, r->first_mark, r->first_marked,
                            "is ambiguous: its comma may be decimal, or mark thousands",
                            "; use decimal points, or semicolons between fields");
-    if (r->declared || r->table->cols < 2 || header_has_bare_comma(r)) return FPA_OK;
+    if (separator_is_certain(r)) return FPA_OK;
     if (r->separator == ',' && r->rows_are_decimal)
         return refuse_text(r, row.start, row, "is ambiguous: each row may be two numbers, or one with a decimal comma",
                            "; make the first line \"sep=,\" for two, or \"sep=;\" for one");
-    if (r->rows_are_grouped && (r->zero_leads || has_decimal_comma))
-        return refuse_text(r, row.start, row, "is ambiguous: each row may be one number with its thousands apart",
-                           "; write it without separators, or name the separator in a first line such as \"sep=,\"");
+    if (r->spaced_cols > 1 && r->spaced_cols < r->table->cols)
+        return refuse_text(r, row.start, row, "is ambiguous: the commas without a blank may be inside numbers",
+                           "; make the first line \"sep=,\" if all separate, or else put semicolons between fields");
     return FPA_OK;
 }
 
@@ -254,13 +293,17 @@ fpa_status_t fpi_table_read(struct table *table, const char *text, size_t size)
     /* Each number's null byte takes the place of a separator. The rest is room to try a row as one number. */
     *table = (struct table){.characters = malloc(2 * size + 2)};
     if (!table->characters) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", size);
-    struct reader r = {.text = text, .table = table, .unused = table->characters, .rows_are_grouped = true};
+    struct reader r = {.text = text, .table = table, .unused = table->characters};
     if (strlen(text) < size) return REFUSE(&r, text + strlen(text), "a null byte: this is not a text file");
 
     struct range rest = {text, text + size};
     read_preamble(&r, &rest);
     r.rows_are_decimal = r.separator == ',';
+    r.rows_are_grouped = r.separator == ',' || r.separator == ' ';
     for (struct range line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(&r, line));
+    if (r.header.start && table->rows == 0)
+        return refuse_text(&r, r.header.start, r.header, "is not a number", ", and no numbers follow it as a header");
+    FPI_TRY(check_thousands(&r));
     if (r.header.start) FPI_TRY(check_header(&r));
     return check_commas(&r);
 }
