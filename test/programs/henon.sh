@@ -33,6 +33,15 @@ has stdout '^MPFR: .* steps a second'
 has stdout '^every bit agrees'
 is_empty stderr
 
+# One orbit gets one thread, and only a run that is long enough gets a ratio.
+exits 0 "$henon" orbit --steps 10 --verify
+has stdout '^MPFR: .* on 1 thread$'
+has stdout '^too short a run'
+if [[ $FPA_BACKEND == cpu ]]; then
+    exits 0 "$henon" orbit --steps 3000000 --verify
+    has stdout '^speed-up: [0-9]'
+fi
+
 # Orbits that overflow, and that underflow.
 exits 0 "$henon" orbit --x0 10 --steps 50 --orbits 3 --verify
 has stdout '^orbit 0: x = -inf'

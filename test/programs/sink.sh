@@ -23,6 +23,12 @@ finds 'no sink found' --a 1.4
 finds 'no sink found' --a 1.3 --x0 -0.014 --y0 -0.309 --max-period 6
 finds 'no sink found' --x0 10
 
+# Rounding keeps these orbits from coming back within 2^-24.
+finds 'period 1' --a 0.2 --prec 16
+finds 'period 1' --a 0.2 --prec 20
+finds 'period 7' --a 1.3 --prec 24
+finds 'no sink found' --a 1.4 --prec 24
+
 # x = 1/2 is exactly a fixed point here, and an unstable one.
 finds 'no sink found' --a 3 --b 0.5 --x0 0.5 --y0 0.25 --steps 10
 
@@ -40,6 +46,7 @@ finds 'no sink found' --a 2:3 --count 3 --steps 100
 
 exits 0 "$henon" sink --help
 has stdout '^  --max-period '
+refuses "--prec: '15' .* 16 to 65536" "$henon" sink --prec 15
 refuses '--count needs a range' "$henon" sink --count 5
 refuses "--count: '1'" "$henon" sink --a 1:2 --count 1
 refuses 'LO is not under HI' "$henon" sink --a 1.4:1.3

@@ -144,7 +144,7 @@ struct sink find_sink(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, uint
     for (uint64_t steps = 1; !sink.period && steps <= longest_period && returns < MOST_RETURNS; steps++) {
         step(&solver, &walker);
         /* A bit of slack, since the orbit that returned was rounded to fewer bits than this one. */
-        if (!are_within(&solver, &walker, &start, RETURN_EXPONENT + 1)) continue;
+        if (!are_within(&solver, &walker, &start, return_exponent(mpfr_get_prec(x)) + 1)) continue;
         returns++;
         set_point(&solver.z, &start);
         if (!solve(&solver, steps)) continue;

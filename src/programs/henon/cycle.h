@@ -4,8 +4,14 @@
 
 #include <fpa.h>
 
-/* An orbit nearly repeats when |dx| + |dy| is under 2^RETURN_EXPONENT. Chaotic orbits seldom do. */
-enum { RETURN_EXPONENT = -24 };
+/* Under this, rounding errors are too near the size of the cycles themselves. */
+enum { LEAST_SINK_PREC = 16 };
+
+/* An orbit nearly repeats when |dx| + |dy| is under 2 to this power, well over its rounding errors. */
+static inline int return_exponent(mpfr_prec_t prec)
+{
+    return prec < 48 ? -(int)(prec / 2) : -24;
+}
 
 struct sink {
     uint64_t period;   /* the least one, or 0 if there is no sink */

@@ -17,6 +17,9 @@ static const char description[] =
 
 enum { MOST_DIGITS = 100000 };
 
+/* Only MPFR's time is held to this, since a card may well do the same work in a hundredth of it. */
+static const double least_seconds_to_compare = 0.05;
+
 struct request {
     struct parameters parameters;
     uint64_t steps;
@@ -90,7 +93,10 @@ static void print_speeds(const struct request *request, double seconds, const st
            fpa_backend_name());
     printf("MPFR: %.3g s, %.4g million steps a second on %d %s\n", verdict->seconds, millions / verdict->seconds,
            verdict->threads, verdict->threads == 1 ? "thread" : "threads");
-    if (request->steps > 0) printf("speed-up: %.3g\n", verdict->seconds / seconds);
+    if (request->steps > 0 && verdict->seconds >= least_seconds_to_compare)
+        printf("speed-up: %.3g\n", verdict->seconds / seconds);
+    else
+        puts("too short a run to compare speeds: raise --orbits or --steps");
 }
 
 static bool agrees_with_mpfr(const struct orbits *orbits, const struct request *request, double seconds)

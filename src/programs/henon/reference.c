@@ -19,12 +19,16 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
 {
     size_t different = 0, first = count;
     size_t done = 0;
-    const size_t threads = (size_t)omp_get_max_threads();
-    const double start = omp_get_wtime();
-#pragma omp parallel reduction(+ : different) reduction(min : first)
+    const int threads = count < (size_t)omp_get_max_threads() ? (int)count : omp_get_max_threads();
+    double start = 0, seconds = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : different) reduction(min : first)
     {
         mpfr_t x, y, t;
         mpfr_inits2(mpfr_get_prec(parameters->a), x, y, t, (mpfr_ptr)NULL);
+        /* The clock starts once the whole team is there. */
+#pragma omp barrier
+#pragma omp single
+        start = omp_get_wtime();
 #pragma omp for schedule(guided)
         for (size_t k = 0; k < count; k++) {
             mpfr_sub_d(x, parameters->x0, (double)k * orbit_spacing, MPFR_RNDN);
@@ -44,10 +48,11 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
             if (omp_get_thread_num() == 0)
                 show_progress("MPFR", (double)++done * omp_get_num_threads() / (double)count);
         }
+        if (omp_get_thread_num() == 0) seconds = omp_get_wtime() - start;
         mpfr_clears(x, y, t, (mpfr_ptr)NULL);
     }
     end_progress();
-    *verdict = (struct verdict){different, first, omp_get_wtime() - start, (int)(count < threads ? count : threads)};
+    *verdict = (struct verdict){different, first, seconds, threads};
 }
 
 struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps)

@@ -35,7 +35,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [B] = {"--b", "B", "0.3", "the parameter b"},
         [X0] = {"--x0", "X", "0", "the first x"},
         [Y0] = {"--y0", "Y", "0", "the first y"},
-        [PREC] = {"--prec", "BITS", "256", "the precision of every number, up to 65536"},
+        [PREC] = {"--prec", "BITS", "256", "the precision of every number, from 16 to 65536"},
         [COUNT] = {"--count", "N", NULL, "how many values of a range to try (default: 1001)"},
         [STEPS] = {"--steps", "N", "10000", "the steps in which an orbit may settle"},
         [PERIOD] = {"--max-period", "N", "1000", "the longest period to look for"},
@@ -44,7 +44,7 @@ static bool read_request(struct request *request, int argc, char **argv)
     };
     if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
 
-    const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
+    const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], LEAST_SINK_PREC, FPA_PREC_MAX);
     request->is_range = init_range_argument(request->low, request->high, &arguments[A], widened(prec, 64));
     if (arguments[COUNT].text && !request->is_range) refuse("--count needs a range, such as --a 1.3:1.4");
     request->count = request->is_range ? 1001 : 1;
@@ -79,7 +79,7 @@ static size_t find_returns(struct orbits *orbits, uint64_t longest_period, size_
     require(fpa_init_temp(distance, prec));
     require(fpa_set(x, orbits->x, FPA_RNDN));
     require(fpa_set(y, orbits->y, FPA_RNDN));
-    require(fpa_fill_d(reach, ldexp(1, RETURN_EXPONENT), FPA_RNDN));
+    require(fpa_fill_d(reach, ldexp(1, return_exponent(prec)), FPA_RNDN));
 
     fpa_loop_t loop;
     require(fpa_loop_begin(loop));
