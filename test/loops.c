@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "gpu/gpu.h"
+#include "support/device_memory.h"
 #include "support/refusal.h"
 #include "support/small_arrays.h"
 #include "support/values.h"
@@ -221,7 +222,7 @@ START_TEST(host_values_are_frozen_and_device_values_are_not)
         fpa_clear(source);
     }
     finish();
-    free_device_doubles(device);
+    free_on_device(device);
     CLEAR(r[0], r[1], r[2], r[3], r[4]);
 }
 END_TEST

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/device_memory.h"
 #include "support/refusal.h"
 #include "support/small_arrays.h"
 #include "support/values.h"
@@ -39,7 +40,7 @@ START_TEST(imports_write_through_a_view)
     init_counting(source, 1, COUNT, 11);
     CALL(fpa_get_d_device(device, source, FPA_RNDN));
     WRITES(fpa_set_d_device(v, device, FPA_RNDN), 11, 12, 13, 14);
-    free_device_doubles(device);
+    free_on_device(device);
     fpa_clear(source);
     free_values(numbers, COUNT);
 }
@@ -116,7 +117,7 @@ START_TEST(exports_read_through_a_view)
     CALL(fpa_get_d_device(device, v, FPA_RNDN));
     CALL(fpa_set_d_device(copy, device, FPA_RNDN));
     EXPECT_ARRAY(copy, 7, 4, 5, 2);
-    free_device_doubles(device);
+    free_on_device(device);
     free_values(numbers, COUNT);
     CLEAR(x, v, copy);
 }

@@ -4,10 +4,14 @@
 
 #include <stddef.h>
 
-/* A new buffer on device 0. */
+/* New buffers, on device 0. */
+double *new_device_doubles(size_t count);
 void *copy_to_device(const void *host, size_t bytes);
 
 /* Copies it back in the order of this thread's stream, and frees it. */
 void move_to_host(void *host, void *device, size_t bytes);
+
+/* Frees it in the order of this thread's stream. */
+void free_on_device(void *device);
 
 #endif

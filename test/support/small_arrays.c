@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
 #include "support/values.h"
 
 void init_counting(fpa_ptr r, size_t rows, size_t cols, double start)
@@ -56,29 +55,4 @@ void expect_ternaries(fpa_srcptr x, const double *expected, size_t count, const 
 void clear_arrays(const fpa_ptr *arrays)
 {
     for (; *arrays; arrays++) fpa_clear(*arrays);
-}
-
-double *new_device_doubles(size_t count)
-{
-    const struct driver *driver = fpi_gpu_driver();
-    if (!driver) return allocate(count, sizeof(double));
-    void *saved = NULL;
-    void *memory = NULL;
-    CALL(driver->enter(0, &saved));
-    CALL(driver->allocate(&memory, count * sizeof(double), NULL));
-    driver->leave(saved);
-    return memory;
-}
-
-void free_device_doubles(double *memory)
-{
-    const struct driver *driver = fpi_gpu_driver();
-    if (!driver) {
-        free(memory);
-        return;
-    }
-    void *saved = NULL;
-    CALL(driver->enter(0, &saved));
-    driver->release(memory, NULL);
-    driver->leave(saved);
 }

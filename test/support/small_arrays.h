@@ -25,8 +25,4 @@ void expect_ternaries(fpa_srcptr x, const double *expected, size_t count, const 
 void clear_arrays(const fpa_ptr *arrays);
 #define CLEAR(...) clear_arrays((const fpa_ptr[]){__VA_ARGS__, NULL})
 
-/* Memory for fpa_set_d_device and fpa_get_d_device. */
-double *new_device_doubles(size_t count);
-void free_device_doubles(double *memory);
-
 #endif
