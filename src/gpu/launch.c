@@ -19,6 +19,7 @@ static struct demand demand_of(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct demand demand = {.family = operation->family,
+                            .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
                             .few_lanes = list->ops->code == OP_DIV_SHORT,
                             .count = list->rows * list->cols,
                             .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};

@@ -146,6 +146,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         /* Other cards take the layout, but not a limit on registers that was found for this one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
+    /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
+    if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
     plan.scratch = scratch_words(&plan, demand->digits ? FAMILY_QUOTIENT : demand->family);
     while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;

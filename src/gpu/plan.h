@@ -30,6 +30,7 @@ struct demand {
     size_t count;
     enum access access; /* the last of these that the operands allow */
     bool digits;        /* it divides by digits, whatever its family */
+    bool copies;        /* it has one source at most, so half its traffic or more is stores */
     bool few_lanes;     /* each further lane costs it more than it saves */
 
     /* For a recorded loop: */

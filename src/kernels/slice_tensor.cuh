@@ -36,8 +36,10 @@ public:
             store(memory + A + own_group() * A_PITCH + offset<W>(), a);
     }
 
-    FPA_DEVICE void set_b(const Slice<W> &b, int limbs = N)
+    FPA_DEVICE void set_b(Slice<W> b, int limbs = N)
     {
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) b.limb[i] = tensor::reversed(b.limb[i]);
         if (offset<W>() + W::LIMBS > N - limbs - tensor::B_MARGIN)
             store(memory + B + own_group() * B_PITCH + offset<W>(), b);
     }

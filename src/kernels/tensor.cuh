@@ -34,14 +34,22 @@ struct Toeplitz {
     uint32_t rows[2][4];
 };
 
-// `word` is limb 8 s + g - 2 t of b. A row's bytes fall from there.
+// b is kept with the bytes of each limb reversed, since a row's bytes fall.
+FPA_DEVICE uint32_t reversed(uint32_t limb)
+{
+    return ptx::permute(limb, 0, 0x0123);
+}
+
+// `word` is limb 8 s + g - 2 t of b.
 FPA_DEVICE Toeplitz load_toeplitz(const uint32_t *word)
 {
     Toeplitz matrix;
     FPA_UNROLL
     for (int m = 0; m < 4; m++) {
-        matrix.rows[m / 2][m % 2] = ptx::permute(word[-1], word[0], 0x1234 + 0x1111 * m);
-        matrix.rows[m / 2][m % 2 + 2] = ptx::permute(word[-2], word[-1], 0x1234 + 0x1111 * m);
+        FPA_UNROLL
+        for (int half = 0; half < 2; half++)
+            matrix.rows[m / 2][m % 2 + 2 * half] =
+                m == 3 ? word[-half] : ptx::permute(word[-half], word[-half - 1], 0x6543 - 0x1111 * m);
     }
     return matrix;
 }
