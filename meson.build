@@ -53,7 +53,7 @@ if check.found()
   subdir('test')
 endif
 
-install_headers('include/fpa.h')
+install_headers('include/fpa.h', 'include/mpa.h')
 import('pkgconfig').generate(libfpa,
   description: 'Arrays of multiple-precision floats on the GPU, bit for bit as MPFR',
   requires: [mpfr, gmp])

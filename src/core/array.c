@@ -9,13 +9,20 @@ static const struct {
     size_t size;
     fpa_prec_t prec;
 } machine_formats[FORMATS] = {
-    [FORMAT_DOUBLE] = {8, 53}, [FORMAT_FLOAT] = {4, 24}, [FORMAT_UINT64] = {8, 64},
-    [FORMAT_INT64] = {8, 64},  [FORMAT_INT32] = {4, 32}, [FORMAT_WORD] = {8, 64},
+    [FORMAT_DOUBLE] = {8, 53}, [FORMAT_FLOAT] = {4, 24}, [FORMAT_UINT64] = {8, 64},  [FORMAT_INT64] = {8, 64},
+    [FORMAT_INT32] = {4, 32},  [FORMAT_WORD] = {8, 64},  [FORMAT_NATURAL] = {8, 64},
 };
+
+static bool is_machine_format(enum format format)
+{
+    return machine_formats[format].size != 0;
+}
 
 size_t fpi_value_size(enum format format, fpa_prec_t prec)
 {
-    return format == FORMAT_REAL ? ((size_t)prec + 127) / 128 * 16 : machine_formats[format].size;
+    if (is_machine_format(format)) return machine_formats[format].size;
+    const size_t quads = ((size_t)prec + 127) / 128;
+    return 16 * (format == FORMAT_MODULUS ? MODULUS_FIELDS * quads + MODULUS_EXTRA_QUADS : quads);
 }
 
 fpa_prec_t fpi_format_prec(enum format format)
@@ -36,7 +43,7 @@ static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t
     if (!storage) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     *storage = (struct storage){.holders = 1,
                                 .format = format,
-                                .prec = format == FORMAT_REAL ? prec : fpi_format_prec(format),
+                                .prec = is_machine_format(format) ? fpi_format_prec(format) : prec,
                                 .count = count,
                                 .value_size = value_size,
                                 .device = fpi_thread.device,

@@ -11,12 +11,13 @@
 struct storage {
     atomic_long holders;
     enum format format;
-    fpa_prec_t prec;
+    enum modulus_kind modulus_kind;
+    fpa_prec_t prec; /* or the width of an integer or a modulus */
     size_t count;
     size_t value_size; /* bytes */
 
     void *values;      /* and after them, in the same allocation, the headers */
-    uint32_t *headers; /* null for machine numbers */
+    uint32_t *headers; /* null but for floats */
     int8_t *ternary;   /* null unless it is kept */
     bool temporary;    /* it has no elements, and stands for a value in recordings */
     bool borrowed;     /* `values` is the caller's */
@@ -40,13 +41,13 @@ static inline size_t fpi_count(const struct fpa_array *x)
     return x->rows * x->cols;
 }
 
-/* The bytes of one significand or machine number. */
+/* The bytes of one value, without its header. */
 size_t fpi_value_size(enum format format, fpa_prec_t prec);
 
 /* The bits that hold any number of a machine format exactly. */
 fpa_prec_t fpi_format_prec(enum format format);
 
-/* Makes an array with a storage of its own, whose values are undefined. `prec` matters only to FORMAT_REAL. */
+/* Makes an array with a storage of its own, whose values are undefined. `prec` means nothing for machine numbers. */
 fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
 
 /* Makes an array of machine numbers that the back end can reach as they are. */

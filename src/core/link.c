@@ -97,6 +97,7 @@ static void merge_uses(struct fpa_loop *loop)
         if (op.code == OP_ADVANCE) continue;
         for (int k = 0; k < fpi_operations[op.code].sources; k++) merge_use(loop, &op.source[k], &distinct);
         if (op.result != NO_OPERAND) merge_use(loop, &op.result, &distinct);
+        if (op.second != NO_OPERAND) merge_use(loop, &op.second, &distinct);
         loop->ops[kept++] = op;
     }
     loop->op_count = kept;
@@ -122,8 +123,8 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
     drop_empty_loops(loop);
     for (int i = 0; i < loop->op_count; i++) {
         const struct op *op = &loop->ops[i];
-        for (int k = -1; op->code != OP_ADVANCE && k < fpi_operations[op->code].sources; k++) {
-            const int use = k < 0 ? op->result : op->source[k];
+        for (int k = 0; op->code != OP_ADVANCE && k < fpi_operand_count(op->code); k++) {
+            const int use = fpi_use(op, k);
             if (use == NO_OPERAND || !loop->operands[use].array.view || follow_view(loop, i, use)) continue;
             return FPI_FAIL(FPA_ESHAPE, "a view of call %d (%s) slides so far that it leaves any array",
                             loop->origins[use].call, loop->origins[use].name);

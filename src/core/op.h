@@ -55,6 +55,50 @@ enum opcode {
     OP_INVERT,
     OP_DIV_BY_INVERSE,
 
+    /* Integers. Where there are two results, either may have FORMAT_NOTHING. */
+    OP_INT_SET,
+    OP_INT_ADD,
+    OP_INT_SUB,
+    OP_INT_MUL,
+    OP_INT_SQR,
+    OP_INT_MUL_SHORT, /* by a word */
+    OP_INT_DIVREM,
+    OP_INT_DIVREM_SHORT, /* by three words: a divisor moved up to 64 bits, its reciprocal, and how far it moved */
+    OP_INT_SQRTREM,
+    OP_INT_GCD,
+    OP_INT_AND,
+    OP_INT_IOR,
+    OP_INT_XOR,
+    OP_INT_SHIFT_LEFT, /* by a word */
+    OP_INT_SHIFT_RIGHT,
+    OP_INT_SCAN1, /* and a word: what 0 gives */
+    OP_INT_SELECT,
+    OP_INT_URANDOM, /* of two words: the seed and the width */
+    OP_INT_CMP,
+    OP_INT_LESS,
+    OP_INT_EQUAL,
+    OP_INT_PARITY,
+    OP_INT_TO_REAL,
+    OP_INT_FROM_REAL, /* and a word: the mode */
+
+    /* Modular arithmetic. The last source is the modulus. */
+    OP_PREPARE, /* makes that, from an integer and a word: the bits of R */
+    OP_MOD,
+    OP_ADDMOD,
+    OP_SUBMOD,
+    OP_MULMOD,
+    OP_SQRMOD,
+    OP_INVERT_MOD,
+    OP_TO_MONT,
+    OP_FROM_MONT,
+    OP_MONT_MUL,
+    OP_MONT_SQR,
+    OP_POWM,
+    OP_POWM_SHARED, /* all elements have one exponent */
+    OP_RECOMBINE,   /* y + h m */
+    OP_OFF_CURVE,   /* of x, y, a and b: 1 or 0 */
+    OP_EC_MUL,      /* of k, x, y and a */
+
     /* These steer a recorded loop, and have no result. */
     OP_REPEAT,
     OP_END,
@@ -63,17 +107,33 @@ enum opcode {
     OPCODES
 };
 
-/* Operations that want the same layout on a GPU, cheapest first. */
-enum family { FAMILY_LINEAR, FAMILY_PRODUCT, FAMILY_FUSED, FAMILY_QUOTIENT, FAMILY_ROOT, FAMILIES };
+/* Operations that want the same layout on a GPU. Those from FAMILY_QUOTIENT on may divide by digits. */
+enum family {
+    FAMILY_LINEAR,
+    FAMILY_PRODUCT,
+    FAMILY_FUSED,
+    FAMILY_WHOLE_PRODUCT,
+    FAMILY_QUOTIENT,
+    FAMILY_ROOT,
+    FAMILY_DIVISION,
+    FAMILY_GCD,
+    FAMILY_MODULAR,
+    FAMILY_POWER,
+    FAMILIES
+};
 
-enum { MAX_SOURCES = 4, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
+enum { MAX_SOURCES = 5, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
 
 struct operation {
     const char *name; /* also that of its device function */
     const char *file; /* in src/kernels, which defines that function */
     int sources;
     enum family family;
-    int guard_bits; /* that its working width needs beyond the widest operand */
+    int guard_bits;  /* that its working width needs beyond the widest operand */
+    bool integral;   /* that function is in the namespace `integer`, and does no rounding */
+    bool paired;     /* it has a second result */
+    unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
+    int table_parts; /* for an exponentiation, the working widths in a slot of its table */
 };
 
 extern const struct operation fpi_operations[OPCODES];
@@ -97,6 +157,7 @@ struct op {
     fpa_rm_t mode;
     int result; /* positions in the list's operands */
     int source[MAX_SOURCES];
+    int second; /* result, if the operation has one */
     unsigned options;
     unsigned raises; /* flags from rounding that the host did when it was recorded */
     uint64_t count;  /* the passes of OP_REPEAT, at least 1 in a list; the bits of OP_ADVANCE's distance */
@@ -111,10 +172,30 @@ struct op_list {
     const struct op *ops;
 };
 
+/* The operands of an op, in the order of a plain call: the result, the sources, and a second result. */
+static inline int fpi_operand_count(enum opcode code)
+{
+    return 1 + fpi_operations[code].sources + fpi_operations[code].paired;
+}
+
+static inline bool fpi_is_result(enum opcode code, int k)
+{
+    return k == 0 || k > fpi_operations[code].sources;
+}
+
+/* The position in the list of operand k, or NO_OPERAND. */
+static inline int fpi_use(const struct op *op, int k)
+{
+    return k == 0 ? op->result : fpi_is_result(op->code, k) ? op->second : op->source[k - 1];
+}
+
 struct operand fpi_array_operand(const struct fpa_array *x);
 
 /* `value` points to a number of that format. */
 struct operand fpi_constant_operand(enum format format, const void *value);
+
+/* Stands for a result of that shape that is not wanted. It counts as a temporary. */
+struct operand fpi_no_result(size_t rows, size_t cols);
 
 struct place fpi_operand_place(const struct operand *operand);
 
@@ -123,18 +204,22 @@ static inline bool fpi_is_temporary(const struct operand *operand)
     return operand->array.storage && operand->array.storage->temporary;
 }
 
-/* These take one operation, and operands that have been checked: the result first, and then the sources. */
+/* These take one operation, and operands that have been checked, in that order. */
 
 /* Records it if this thread is recording, and otherwise queues it. */
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands);
 
-/* Queues it. A source that overlaps the result is copied first. */
+/* Queues it. A source that overlaps a result is copied first. */
 fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands);
 
 /* Queues a copy between arrays of one precision. */
 fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x);
 
-/* Makes an array of x's shape and precision, which keeps ternary values if x does. With `filled`, it is a copy. */
+/* Whether writing `result` can change a source before its own element has read it. */
+bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source);
+
+/* Makes an array of x's format, shape and precision, which keeps ternary values if x does. With `filled`, it is a copy.
+ */
 fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool filled);
 
 #endif

@@ -11,9 +11,9 @@ static fpa_status_t make_room(struct fpa_loop *loop)
     const size_t capacity = 2 * (size_t)loop->capacity + 16;
     void *ops = realloc(loop->ops, capacity * sizeof *loop->ops);
     if (ops) loop->ops = ops;
-    void *operands = realloc(loop->operands, (1 + MAX_SOURCES) * capacity * sizeof *loop->operands);
+    void *operands = realloc(loop->operands, MAX_OPERANDS * capacity * sizeof *loop->operands);
     if (operands) loop->operands = operands;
-    void *origins = realloc(loop->origins, (1 + MAX_SOURCES) * capacity * sizeof *loop->origins);
+    void *origins = realloc(loop->origins, MAX_OPERANDS * capacity * sizeof *loop->origins);
     if (origins) loop->origins = origins;
     if (!ops || !operands || !origins) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     loop->capacity = (int)capacity;
@@ -60,10 +60,13 @@ fpa_status_t fpi_record(struct op op, const struct operand *result, const struct
     for (int k = 0; k < count; k++)
         if (fpi_is_temporary(&sources[k])) FPI_TRY(check_written(loop, &sources[k]));
     if (result && !fpi_is_temporary(result)) FPI_TRY(check_shape(loop, &result->array));
+    const struct operand *second = fpi_operations[op.code].paired ? &sources[count] : NULL;
+    if (second && !fpi_is_temporary(second)) FPI_TRY(check_shape(loop, &second->array));
     FPI_TRY(make_room(loop));
 
     for (int k = 0; k < count; k++) op.source[k] = add_use(loop, &sources[k], false);
     op.result = result ? add_use(loop, result, true) : NO_OPERAND;
+    op.second = second ? add_use(loop, second, true) : NO_OPERAND;
     loop->outer_slides |= op.code == OP_ADVANCE && loop->depth == 0;
     op.options = fpi_thread.options;
     loop->ops[loop->op_count++] = op;

@@ -31,7 +31,7 @@ struct fpa_loop {
     char cause[FPI_MESSAGE_SIZE];
 };
 
-/* Adds an operation to this thread's recording. `result` is null if it has none. */
+/* Adds an operation to this thread's recording. `result` is null if it has none. A second follows the sources. */
 fpa_status_t fpi_record(struct op op, const struct operand *result, const struct operand *sources);
 
 /* fpi_report tells the recording of every public call. */

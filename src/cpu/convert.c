@@ -36,8 +36,7 @@ void fpi_cpu_urandom(struct evaluation *e, struct value *r, sources s, fpa_rm_t 
     fpi_conclude(e, r, 0, mode);
 }
 
-/* Tiny goes to an integer as a quarter does. */
-static int round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode)
+int fpi_round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode)
 {
     MPFR_DECL_INIT(quarter, 1);
     mpfr_set_si_2exp(quarter, MPFR_SIGN(x->number), -2, MPFR_RNDN);
@@ -50,7 +49,7 @@ void fpi_cpu_rint(struct evaluation *e, struct value *r, sources s, fpa_rm_t mod
     mp_limb_t limbs[FPA_PREC_MAX / 64];
     struct value apart;
     fpi_value_bind(&apart, limbs, mpfr_get_prec(r->number));
-    const int ternary = round_to_integer(apart.number, s[0], mode);
+    const int ternary = fpi_round_to_integer(apart.number, s[0], mode);
     mpfr_set(r->number, apart.number, MPFR_RNDN);
     r->kind = KIND_REGULAR;
     fpi_conclude(e, r, mpfr_zero_p(r->number) ? 0 : ternary, mode);
@@ -137,7 +136,7 @@ void fpi_cpu_get_exp(struct evaluation *e, struct value *r, sources s, fpa_rm_t 
 static uint64_t get_integer(struct evaluation *e, const struct value *x, bool is_signed, fpa_rm_t mode)
 {
     MPFR_DECL_INIT(integer, 65);
-    const int ternary = round_to_integer(integer, x, mode);
+    const int ternary = fpi_round_to_integer(integer, x, mode);
     const bool fits = is_signed ? mpfr_fits_slong_p(integer, MPFR_RNDN) : mpfr_fits_ulong_p(integer, MPFR_RNDN);
     e->flags |= !fits ? OUT_OF_RANGE : ternary ? INEXACT : 0;
     return is_signed ? (uint64_t)mpfr_get_si(integer, MPFR_RNDN) : mpfr_get_ui(integer, MPFR_RNDN);

@@ -152,6 +152,13 @@ static int fraction(struct value *r, const void *arguments, mpfr_rnd_t mode)
                : mpfr_frac(r->number, x->number, mode);
 }
 
+static int from_natural(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    mpz_t integer;
+    return mpfr_set_z(r->number, mpz_roinit_n(integer, x->limbs, (mp_size_t)fpi_limbs(x->width)), mode);
+}
+
 static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)e, (void)mode;
@@ -199,6 +206,7 @@ static const struct {
     [OP_INDEX] = {.exact = fpi_cpu_index},
     [OP_PASS] = {.exact = fpi_cpu_pass},
     [OP_URANDOM] = {.exact = fpi_cpu_urandom},
+    [OP_INT_TO_REAL] = {.rounded = from_natural},
     [OP_CMP] = {.exact = fpi_cpu_cmp},
     [OP_CMPABS] = {.exact = fpi_cpu_cmpabs},
     [OP_SGN] = {.exact = fpi_cpu_sgn},

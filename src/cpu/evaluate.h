@@ -6,6 +6,7 @@
 #include "cpu/value.h"
 
 struct evaluation {
+    struct integer_scratch *scratch; /* for operations on integers */
     unsigned options;
     unsigned flags;       /* raised so far */
     uint64_t index, pass; /* of the element, and of the innermost loop */

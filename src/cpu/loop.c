@@ -1,11 +1,12 @@
 /* Runs a recorded loop: each element through all its passes, with its values in cache. */
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/parallel.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
-#include "cpu/evaluate.h"
+#include "cpu/integer.h"
 
 /* Elements may break early, so workers take them in this many batches each. */
 enum { BATCHES_PER_WORKER = 64, CACHE_LINE = 128 };
@@ -46,7 +47,7 @@ static void load(struct worker *w, int k)
 
 static void store(const struct worker *w, int k)
 {
-    fpi_value_store(&w->values[k], &w->job->places[k], position(w, k), FORMAT_REAL);
+    fpi_value_store(&w->values[k], &w->job->places[k], position(w, k), w->job->list->operands[k].format);
 }
 
 static void run_op(struct worker *w, const struct op *op, struct twin twin)
@@ -70,7 +71,11 @@ static void run_op(struct worker *w, const struct op *op, struct twin twin)
         sources[k] = &w->values[op->source[k]];
     }
     if (operands[op->result].in_memory) load(w, op->result);
-    fpi_evaluate(&w->e, op->code, r, sources, op->mode);
+    if (op->second != NO_OPERAND && operands[op->second].in_memory) load(w, op->second);
+    if (fpi_operations[op->code].integral)
+        fpi_evaluate_integer(&w->e, op->code, r, op->second == NO_OPERAND ? NULL : &w->values[op->second], sources);
+    else
+        fpi_evaluate(&w->e, op->code, r, sources, op->mode);
     if (operands[op->result].in_memory) store(w, op->result);
     w->e.flags |= op->raises;
 }
@@ -114,17 +119,30 @@ static bool run_pass(struct worker *w)
     return true;
 }
 
+static size_t temporary_limbs(const struct operand *operand)
+{
+    if (!fpi_is_temporary(operand) || operand->format == FORMAT_NOTHING) return 0;
+    return operand->format == FORMAT_REAL ? fpi_limbs(operand->prec) : fpi_integer_limbs(operand->prec);
+}
+
+static void forget(struct value *x, const struct operand *temporary)
+{
+    if (temporary->format == FORMAT_REAL) {
+        fpi_value_set_special(x, KIND_NAN, 0);
+        x->ternary = 0;
+    } else {
+        memset(x->limbs, 0, temporary_limbs(temporary) * sizeof *x->limbs);
+    }
+}
+
 static void run_element(struct worker *w)
 {
     const struct op_list *list = w->job->list;
     for (int k = 0; k < list->operand_count; k++)
         if (!fpi_is_temporary(&list->operands[k]) && !list->operands[k].in_memory) load(w, k);
     for (w->passes[0] = 0; w->passes[0] < w->job->passes; w->passes[0]++) {
-        for (int k = 0; k < list->operand_count; k++) {
-            if (!fpi_is_temporary(&list->operands[k])) continue;
-            fpi_value_set_special(&w->values[k], KIND_NAN, 0);
-            w->values[k].ternary = 0;
-        }
+        for (int k = 0; k < list->operand_count; k++)
+            if (fpi_is_temporary(&list->operands[k])) forget(&w->values[k], &list->operands[k]);
         if (!run_pass(w)) break;
     }
     for (int k = 0; k < list->operand_count; k++)
@@ -137,12 +155,17 @@ static unsigned work(void *context, size_t worker, size_t end)
     (void)end;
     struct job *job = context;
     const struct op_list *list = job->list;
-    struct worker w = {.job = job, .values = (struct value *)(job->memory + worker * job->worker_bytes)};
+    struct integer_scratch scratch;
+    fpi_init_scratch(&scratch);
+    struct worker w = {
+        .job = job, .e.scratch = &scratch, .values = (struct value *)(job->memory + worker * job->worker_bytes)};
     mp_limb_t *limbs = (mp_limb_t *)(w.values + list->operand_count);
     for (int k = 0; k < list->operand_count; k++) {
-        if (!fpi_is_temporary(&list->operands[k])) continue;
-        fpi_value_bind(&w.values[k], limbs, list->operands[k].prec);
-        limbs += fpi_limbs(list->operands[k].prec);
+        const struct operand *operand = &list->operands[k];
+        if (!fpi_is_temporary(operand)) continue;
+        w.values[k] = (struct value){.limbs = limbs, .width = operand->format == FORMAT_INTEGER ? operand->prec : 0};
+        if (operand->format == FORMAT_REAL) fpi_value_bind(&w.values[k], limbs, operand->prec);
+        limbs += temporary_limbs(operand);
     }
 
     const size_t count = list->rows * list->cols;
@@ -153,6 +176,7 @@ static unsigned work(void *context, size_t worker, size_t end)
             run_element(&w);
         }
     }
+    fpi_clear_scratch(&scratch);
     return w.e.flags;
 }
 
@@ -170,9 +194,7 @@ fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
     const size_t workers = count < (size_t)omp_get_max_threads() ? count : (size_t)omp_get_max_threads();
     struct job job = {.list = list, .passes = passes, .batch = count / (workers * BATCHES_PER_WORKER) + 1};
     for (int k = 0; k < list->operand_count; k++)
-        job.worker_bytes +=
-            sizeof(struct value) +
-            (fpi_is_temporary(&list->operands[k]) ? sizeof(mp_limb_t) * fpi_limbs(list->operands[k].prec) : 0);
+        job.worker_bytes += sizeof(struct value) + sizeof(mp_limb_t) * temporary_limbs(&list->operands[k]);
     job.worker_bytes = (job.worker_bytes / CACHE_LINE + 1) * CACHE_LINE;
 
     job.memory = aligned_alloc(CACHE_LINE, workers * job.worker_bytes);
@@ -184,6 +206,7 @@ fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
         for (int k = 0; k < list->operand_count; k++) job.places[k] = fpi_operand_place(&list->operands[k]);
         for (int i = 0; i < list->op_count; i++) {
             job.twins[i] = twin_of(list, &list->ops[i]);
+            if (fpi_operations[list->ops[i].code].family == FAMILY_POWER) nanoseconds *= 1000;
             if (list->ops[i].code == OP_REPEAT) nanoseconds *= (double)list->ops[i].count;
         }
         fpi_thread.flags |= fpi_parallel(workers, nanoseconds / (double)workers, work, &job);

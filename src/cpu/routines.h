@@ -18,6 +18,9 @@ fpi_routine fpi_cpu_rint, fpi_cpu_next, fpi_cpu_index, fpi_cpu_pass, fpi_cpu_ura
 fpi_routine fpi_cpu_get_d, fpi_cpu_get_flt, fpi_cpu_get_si, fpi_cpu_get_ui, fpi_cpu_get_exp;
 fpi_routine fpi_cpu_get_fraction, fpi_cpu_get_scale;
 
+/* mpfr_rint in any mode. Tiny goes to an integer as a quarter does. */
+int fpi_round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode);
+
 /* r = an integer, to nearest. */
 void fpi_cpu_set_integer(struct evaluation *e, struct value *r, uint64_t n);
 

@@ -2,11 +2,11 @@
 #include "core/parallel.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
-#include "cpu/evaluate.h"
+#include "cpu/integer.h"
 
 struct job {
     const struct op_list *list;
-    struct place places[1 + MAX_SOURCES];
+    struct place places[MAX_OPERANDS];
     struct twin twin; /* null unless every operand is real and reached by steps, and MPFR has the mode */
 };
 
@@ -14,8 +14,9 @@ static void run_element(struct evaluation *e, const struct job *job, size_t row,
 {
     const struct op_list *list = job->list;
     e->index = row * list->cols + col;
-    struct value values[1 + MAX_SOURCES];
-    const struct value *sources[MAX_SOURCES];
+    const enum opcode code = list->ops->code;
+    struct value values[MAX_OPERANDS];
+    const struct value *sources[MAX_OPERANDS];
     for (int k = 1; k < list->operand_count; k++) {
         const struct place *place = &job->places[k];
         fpi_value_load(&values[k], place, fpi_position(place, row, col, e->index), list->operands[k].format,
@@ -28,7 +29,12 @@ static void run_element(struct evaluation *e, const struct job *job, size_t row,
     mp_limb_t unwanted[FPA_PREC_MAX / 64];
     if (result->format == FORMAT_REAL)
         fpi_value_bind(&values[0], nowhere ? unwanted : fpi_limbs_at(&job->places[0], i, result->prec), result->prec);
-    fpi_evaluate(e, list->ops->code, &values[0], sources, list->ops->mode);
+    else if (fpi_has_limbs(result->format))
+        fpi_value_load(&values[0], &job->places[0], i, result->format, result->prec);
+    if (fpi_operations[code].integral)
+        fpi_evaluate_integer(e, code, &values[0], &values[list->operand_count - 1], sources);
+    else
+        fpi_evaluate(e, code, &values[0], sources, list->ops->mode);
     if (!nowhere) fpi_value_store(&values[0], &job->places[0], i, result->format);
 }
 
@@ -108,7 +114,10 @@ static unsigned run_share(void *context, size_t first, size_t end)
 {
     const struct job *job = context;
     const size_t cols = job->list->cols;
-    struct evaluation e = {.options = job->list->ops->options};
+    struct integer_scratch scratch;
+    struct evaluation e = {.scratch = &scratch, .options = job->list->ops->options};
+    const bool integral = fpi_operations[job->list->ops->code].integral;
+    if (integral) fpi_init_scratch(&scratch);
     while (first < end) {
         const size_t row = first / cols;
         const size_t col = first % cols;
@@ -121,6 +130,7 @@ static unsigned run_share(void *context, size_t first, size_t end)
             for (size_t j = col; j < stop; j++) run_element(&e, job, row, j);
         first += stop - col;
     }
+    if (integral) fpi_clear_scratch(&scratch);
     return e.flags;
 }
 
@@ -136,7 +146,9 @@ fpa_status_t fpi_cpu_run(const struct op_list *list)
     }
     if (direct) job.twin = fpi_twin(list->ops->code);
 
-    const double nanoseconds = 15 + (fpi_operations[list->ops->code].family == FAMILY_LINEAR ? limbs : limbs * limbs);
+    const enum family family = fpi_operations[list->ops->code].family;
+    const double products = family == FAMILY_POWER ? 200 * limbs : family == FAMILY_GCD ? 20 : 1;
+    const double nanoseconds = 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
     fpi_thread.flags |= fpi_parallel(list->rows * list->cols, nanoseconds, run_share, &job);
     return FPA_OK;
 }

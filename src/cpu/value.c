@@ -58,7 +58,9 @@ static void load_machine_number(struct value *x, const struct place *place, ptrd
 
     fpi_value_bind(x, &x->bits, 64);
     x->bits = bits;
-    if (format == FORMAT_WORD) return;
+    x->limbs = &x->bits;
+    x->width = 64;
+    if (format == FORMAT_WORD || format == FORMAT_NATURAL) return;
     const uint32_t negative = format == FORMAT_INT64 && (int64_t)bits < 0;
     if (format == FORMAT_DOUBLE)
         load_ieee(x, bits, 11, 52);
@@ -70,6 +72,11 @@ static void load_machine_number(struct value *x, const struct place *place, ptrd
 
 void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec)
 {
+    if (fpi_has_limbs(format)) {
+        x->limbs = format == FORMAT_NOTHING ? NULL : fpi_integer_at(place, i);
+        x->width = format == FORMAT_NOTHING ? 0 : prec;
+        return;
+    }
     if (format != FORMAT_REAL) {
         load_machine_number(x, place, i, format);
         return;
@@ -86,6 +93,7 @@ void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enu
 
 void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t i, enum format format)
 {
+    if (fpi_has_limbs(format)) return;
     if (format != FORMAT_REAL) {
         const size_t size = fpi_value_size(format, 0);
         memcpy((char *)place->values + i * (ptrdiff_t)size, &x->bits, size);
@@ -103,6 +111,18 @@ void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t
         place->headers[i] = fpi_header(EXPONENT_SPECIAL, x->kind != KIND_NAN && fpi_negative(x));
     }
     if (place->ternary) place->ternary[i] = (int8_t)x->ternary;
+}
+
+bool fpi_store_integer(mp_limb_t *limbs, fpa_prec_t width, mpz_srcptr v)
+{
+    const size_t count = fpi_limbs(width);
+    const size_t given = mpz_size(v) < count ? mpz_size(v) : count;
+    const bool changed = mpz_sgn(v) < 0 || (mpz_size(v) >= count && mpz_sizeinbase(v, 2) > (size_t)width);
+    memmove(limbs, mpz_limbs_read(v), given * sizeof *limbs);
+    memset(limbs + given, 0, (fpi_integer_limbs(width) - given) * sizeof *limbs);
+    if (mpz_sgn(v) < 0) mpn_neg(limbs, limbs, (mp_size_t)count);
+    if (width % 64) limbs[count - 1] &= ((mp_limb_t)1 << width % 64) - 1;
+    return changed;
 }
 
 void fpi_value_wrap(struct value *x, mpfr_srcptr number)

@@ -16,6 +16,10 @@ struct value {
     uint32_t kind;
     int ternary;   /* -1, 0 or 1 */
     uint64_t bits; /* a machine number: the limb of a source, or a result as it is stored */
+
+    /* An integer or a modulus has only these. A result that is not wanted has a width of 0. */
+    mp_limb_t *limbs;
+    fpa_prec_t width;
 };
 
 static inline size_t fpi_limbs(fpa_prec_t prec)
@@ -44,13 +48,34 @@ static inline uint32_t fpi_header(mpfr_exp_t exponent, uint32_t negative)
     return (uint32_t)exponent << 1 | negative;
 }
 
+/* All the limbs of an integer, with its padding. */
+static inline size_t fpi_integer_limbs(fpa_prec_t width)
+{
+    return ((size_t)width + 127) / 128 * 2;
+}
+
+/* Those of element i. */
+static inline mp_limb_t *fpi_integer_at(const struct place *place, ptrdiff_t i)
+{
+    return (mp_limb_t *)place->values + i * 2 * (ptrdiff_t)place->quads;
+}
+
+/* Whether values of a format have `limbs` and `width`. */
+static inline bool fpi_has_limbs(enum format format)
+{
+    return format == FORMAT_INTEGER || format == FORMAT_MODULUS || format == FORMAT_NOTHING;
+}
+
+/* Stores v mod 2^width. Returns whether that is not v. */
+bool fpi_store_integer(mp_limb_t *limbs, fpa_prec_t width, mpz_srcptr v);
+
 /* Gives x limbs to write to. It is NaN. */
 void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec);
 
 /* Makes x special, and leaves its limbs alone. */
 void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative);
 
-/* Makes x stand for element i. A real one is used where it lies. */
+/* Makes x stand for element i. All but a machine number are used where they lie. */
 void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec);
 
 /* Completes element i from x, whose limbs are copied unless they are the element's own. */

@@ -17,9 +17,9 @@ fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode)
     return fpi_check_buffer("v", buffer, fpi_count(r->array));
 }
 
-static fpa_status_t take_source(const struct argument *source, struct operand *operand)
+fpa_status_t fpi_take_source(const struct argument *source, struct operand *operand)
 {
-    if (source->format != FORMAT_REAL) {
+    if (source->number) {
         *operand = fpi_constant_operand(source->format, source->number);
         return FPA_OK;
     }
@@ -28,22 +28,22 @@ static fpa_status_t take_source(const struct argument *source, struct operand *o
     return FPA_OK;
 }
 
-static fpa_status_t call_to_array(enum opcode code, fpa_ptr r, const struct argument *sources, fpa_rm_t mode)
+fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_result(r, mode));
-    struct operand operands[1 + MAX_SOURCES];
+    struct operand operands[MAX_OPERANDS];
     operands[0] = fpi_array_operand(r->array);
     for (int k = 0; k < fpi_operations[code].sources; k++) {
-        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        FPI_TRY(fpi_take_source(&sources[k], &operands[1 + k]));
         if (r->array->storage->temporary) continue; /* it has the loop's shape */
         FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[1 + k].array, "r", r->array->rows, r->array->cols));
     }
     return fpi_submit(code, mode, operands);
 }
 
-fpa_status_t fpi_call(const char *call, enum opcode code, fpa_ptr r, const struct argument *sources, fpa_rm_t mode)
+fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
-    return fpi_report(call, call_to_array(code, r, sources, mode));
+    return fpi_report(call, fpi_call_to_array(code, r, sources, mode));
 }
 
 static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
@@ -51,11 +51,11 @@ static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, 
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_mode(mode));
-    struct operand operands[1 + MAX_SOURCES];
+    struct operand operands[MAX_OPERANDS];
     size_t rows = 1;
     size_t cols = 1;
     for (int k = 0; k < fpi_operations[code].sources; k++) {
-        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        FPI_TRY(fpi_take_source(&sources[k], &operands[1 + k]));
         const struct fpa_array *source = &operands[1 + k].array;
         if (rows == 1) rows = source->rows;
         if (cols == 1) cols = source->cols;

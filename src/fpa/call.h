@@ -1,4 +1,4 @@
-/* What the float calls share: check the arguments, and submit one operation. */
+/* What the public calls share: check the arguments, and submit one operation. */
 #ifndef FPA_FPA_CALL_H
 #define FPA_FPA_CALL_H
 
@@ -13,16 +13,20 @@ struct argument {
     const void *number;
 };
 
-#define ARRAY(x) ((struct argument){.name = #x, .handle = (x), .format = FORMAT_REAL})
+#define ARRAY(x) ((struct argument){.name = #x, .handle = (x)})
 #define NUMBER(x, its_format) ((struct argument){.name = #x, .format = (its_format), .number = &(x)})
 #define SOURCES(...) ((const struct argument[]){__VA_ARGS__})
 
 /* The whole of a public call whose result is an array. It reports its own failure. */
-fpa_status_t fpi_call(const char *call, enum opcode code, fpa_ptr r, const struct argument *sources, fpa_rm_t mode);
+fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode);
 
 /* The same, where the results are machine numbers for the host, in the shape that the sources broadcast to. */
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode);
+
+/* fpi_call without its report, and its check of one source. */
+fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode);
+fpa_status_t fpi_take_source(const struct argument *source, struct operand *operand);
 
 /* r may be written, in that mode, by a call that can be recorded. */
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);
@@ -30,8 +34,19 @@ fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);
 /* The same for a call that has a buffer with an entry for each of r's elements. */
 fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode);
 
-/* fpa_init_matrix and fpa_init_temp, without their reports. */
+/* fpa_init_temp, fpa_init_matrix, fpa_init_view2 and fpa_advance, without their reports. */
 fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec);
 fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
+                           ptrdiff_t col_step);
+fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements);
+
+/* Gives an empty handle a new array, whose values are undefined; and makes one of no elements a temporary. */
+fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
+void fpi_make_temporary(struct fpa_array *x);
+
+/* For a divisor with these significant bits, moved up to 64 bits as d: 2^128 / d, from below and without its top bit.
+ */
+uint64_t fpi_word_reciprocal(uint64_t bits);
 
 #endif

@@ -7,12 +7,14 @@
 static fpa_status_t store_by_copy(const struct fpa_array *r, size_t rows, size_t cols, fpi_convert write, void *context)
 {
     struct fpa_array values;
-    FPI_TRY(fpi_array_create(&values, FORMAT_REAL, r->storage->prec, rows, cols));
+    const bool real = r->storage->format == FORMAT_REAL;
+    FPI_TRY(fpi_array_create(&values, r->storage->format, r->storage->prec, rows, cols));
     const unsigned earlier = fpi_thread.flags;
     fpi_thread.flags = 0;
-    fpa_status_t status = r->storage->ternary || fpi_thread.recording ? fpi_array_keep_ternary(&values) : FPA_OK;
+    fpa_status_t status =
+        r->storage->ternary || (real && fpi_thread.recording) ? fpi_array_keep_ternary(&values) : FPA_OK;
     if (status == FPA_OK) status = fpi_upload(&values, write, context);
-    const struct op copy = {.code = OP_COPY, .raises = fpi_thread.flags};
+    const struct op copy = {.code = real ? OP_COPY : OP_INT_SET, .raises = fpi_thread.flags};
     fpi_thread.flags = earlier;
 
     if (status == FPA_OK && fpi_thread.recording) {

@@ -12,17 +12,32 @@ static fpa_status_t fill_with_nan(const struct storage *storage)
     return fpi_backend->fill(storage->headers, (uint32_t)EXPONENT_SPECIAL << 1, storage->count);
 }
 
+fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
+{
+    FPI_TRY(fpi_start());
+    struct fpa_array *array = calloc(1, sizeof *array);
+    if (!array) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const fpa_status_t status = fpi_array_create(array, format, prec, rows, cols);
+    if (status == FPA_OK)
+        *x = array;
+    else
+        free(array);
+    return status;
+}
+
+void fpi_make_temporary(struct fpa_array *x)
+{
+    x->storage->temporary = true;
+    x->rows = x->cols = 1; /* so that it broadcasts */
+}
+
 fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 {
     if (!r) return FPI_FAIL(FPA_EINVAL, "r is null");
     r->array = NULL;
     FPI_TRY(fpi_check_prec(prec));
-    FPI_TRY(fpi_start());
-
-    r->array = calloc(1, sizeof *r->array);
-    if (!r->array) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    fpa_status_t status = fpi_array_create(r->array, FORMAT_REAL, prec, rows, cols);
-    if (status == FPA_OK) status = fill_with_nan(r->array->storage);
+    FPI_TRY(fpi_new_array(&r->array, FORMAT_REAL, prec, rows, cols));
+    const fpa_status_t status = fill_with_nan(r->array->storage);
     if (status != FPA_OK) fpa_clear(r);
     return status;
 }
@@ -41,8 +56,7 @@ fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec)
 {
     if (!t) return FPI_FAIL(FPA_EINVAL, "t is null");
     FPI_TRY(fpi_init(t, 0, 0, prec));
-    t->array->storage->temporary = true;
-    t->array->rows = t->array->cols = 1; /* so that it broadcasts */
+    fpi_make_temporary(t->array);
     return FPA_OK;
 }
 

@@ -6,9 +6,7 @@
 /* Any larger shift also takes every regular number out of the range. */
 static const long FAR = 1L << 32;
 
-/* For a divisor with these significant bits, moved up to 64 bits as d: 2^128 / d, from below and without its top bit.
- */
-static uint64_t reciprocal(uint64_t bits)
+uint64_t fpi_word_reciprocal(uint64_t bits)
 {
     const uint64_t d = bits ? bits << __builtin_clzll(bits) : (uint64_t)1 << 63;
     return (uint64_t)(~(unsigned __int128)0 / d);
@@ -86,21 +84,21 @@ fpa_status_t fpa_mul_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd)
 
 fpa_status_t fpa_div_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd)
 {
-    const uint64_t inverse = reciprocal(v);
+    const uint64_t inverse = fpi_word_reciprocal(v);
     return fpi_call(__func__, OP_DIV_SHORT, r,
                     SOURCES(ARRAY(x), NUMBER(v, FORMAT_UINT64), NUMBER(inverse, FORMAT_WORD)), rnd);
 }
 
 fpa_status_t fpa_div_si(fpa_ptr r, fpa_srcptr x, int64_t v, fpa_rm_t rnd)
 {
-    const uint64_t inverse = reciprocal(v < 0 ? -(uint64_t)v : (uint64_t)v);
+    const uint64_t inverse = fpi_word_reciprocal(v < 0 ? -(uint64_t)v : (uint64_t)v);
     return fpi_call(__func__, OP_DIV_SHORT, r, SOURCES(ARRAY(x), NUMBER(v, FORMAT_INT64), NUMBER(inverse, FORMAT_WORD)),
                     rnd);
 }
 
 fpa_status_t fpa_div_d(fpa_ptr r, fpa_srcptr x, double v, fpa_rm_t rnd)
 {
-    const uint64_t inverse = reciprocal(significand_of(v));
+    const uint64_t inverse = fpi_word_reciprocal(significand_of(v));
     return fpi_call(__func__, OP_DIV_SHORT, r,
                     SOURCES(ARRAY(x), NUMBER(v, FORMAT_DOUBLE), NUMBER(inverse, FORMAT_WORD)), rnd);
 }

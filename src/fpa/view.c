@@ -1,10 +1,10 @@
 /* Views. They are made on the host alone. */
 #include <stdlib.h>
 
-#include "core/check.h"
 #include "core/overlap.h"
 #include "core/recording.h"
 #include "core/thread.h"
+#include "fpa/call.h"
 
 static fpa_status_t begin(fpa_ptr v, fpa_srcptr x)
 {
@@ -46,8 +46,8 @@ static bool can_express(const struct fpa_array *x, const struct fpa_array *wante
     return fpi_lies_within(&columns, x->cols);
 }
 
-static fpa_status_t init_strided(fpa_ptr v, fpa_srcptr handle, size_t first, size_t rows, ptrdiff_t row_step,
-                                 size_t cols, ptrdiff_t col_step)
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
+                           ptrdiff_t col_step)
 {
     FPI_TRY(begin(v, handle));
     const struct fpa_array *x = handle->array;
@@ -75,13 +75,13 @@ static fpa_status_t init_strided(fpa_ptr v, fpa_srcptr handle, size_t first, siz
 
 fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
 {
-    return fpi_report(__func__, init_strided(v, x, first, 1, 0, count, step));
+    return fpi_report(__func__, fpi_init_view(v, x, first, 1, 0, count, step));
 }
 
 fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
                             ptrdiff_t col_step)
 {
-    return fpi_report(__func__, init_strided(v, x, first, rows, row_step, cols, col_step));
+    return fpi_report(__func__, fpi_init_view(v, x, first, rows, row_step, cols, col_step));
 }
 
 static fpa_status_t init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
@@ -114,7 +114,7 @@ fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x)
     return fpi_report(__func__, init_transpose(v, x));
 }
 
-static fpa_status_t advance(fpa_ptr view, ptrdiff_t elements)
+fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements)
 {
     FPI_TRY(fpi_check_handle("view", view));
     if (!view->array->view) return FPI_FAIL(FPA_EINVAL, "view is an array of its own, and only a view can slide");
@@ -133,5 +133,5 @@ static fpa_status_t advance(fpa_ptr view, ptrdiff_t elements)
 
 fpa_status_t fpa_advance(fpa_ptr view, ptrdiff_t elements)
 {
-    return fpi_report(__func__, advance(view, elements));
+    return fpi_report(__func__, fpi_advance(view, elements));
 }

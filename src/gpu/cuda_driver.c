@@ -282,6 +282,12 @@ static fpa_status_t load(const struct image *image, size_t shared, void **kernel
     return status;
 }
 
+static fpa_status_t count_resident_blocks(void *kernel, unsigned threads, size_t shared, int *blocks)
+{
+    FPI_TRY(check(cuda->resident_blocks(blocks, kernel, (int)threads, shared), "count a kernel's blocks"));
+    return *blocks > 0 ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "a block of %u threads does not fit the card", threads);
+}
+
 static fpa_status_t launch(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream)
 {
@@ -347,6 +353,7 @@ const struct driver fpi_cuda_driver = {
     .copy_to_device = copy_to_device,
     .copy_to_host = copy_to_host,
     .load = load,
+    .count_resident_blocks = count_resident_blocks,
     .launch = launch,
     .wait_stream = wait_stream,
     .wait_device = wait_device,

@@ -65,6 +65,8 @@ struct driver {
 
     /* A loaded kernel lasts as long as the process. It may use up to `shared` bytes of shared memory a block. */
     fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);
+    /* How many of its blocks one processor can hold. It is at least 1. */
+    fpa_status_t (*count_resident_blocks)(void *kernel, unsigned threads, size_t shared, int *blocks);
     /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);

@@ -10,9 +10,13 @@ static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
  * of all the lanes that a card can hold. */
 enum { LANES_TO_INVERT_FOR = 2048 };
 
+/* An exponentiation has a table for each group of a grid. Its grids are whole rounds of the blocks that the card holds,
+ * and as many of those as have tables of this size, or one. */
+static const size_t TABLE_BYTES = (size_t)256 << 20;
+
 struct launch {
     struct launch_header header;
-    struct place places[1 + MAX_SOURCES];
+    struct place places[MAX_OPERANDS];
 };
 
 static struct demand demand_of(const struct op_list *list)
@@ -20,20 +24,28 @@ static struct demand demand_of(const struct op_list *list)
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct demand demand = {.family = operation->family,
                             .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
-                            .few_lanes = list->ops->code == OP_DIV_SHORT,
+                            .few_lanes = list->ops->code == OP_DIV_SHORT || list->ops->code == OP_INT_DIVREM_SHORT,
                             .count = list->rows * list->cols,
                             .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
-    for (int k = 0; k < list->operand_count; k++) fpi_add_demand(&demand, &list->operands[k], operation->guard_bits);
+    fpi_add_demand(&demand, list, list->ops);
     return demand;
 }
 
-fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count)
+struct recipe fpi_recipe(const struct op_list *list, const struct card *card)
+{
+    const struct demand demand = demand_of(list);
+    struct recipe recipe = {.plan = fpi_plan(&demand, card), .code = (int)list->ops->code};
+    for (int k = 0; k < list->operand_count; k++) recipe.types[k] = fpi_type_of(&list->operands[k], &recipe.plan);
+    return recipe;
+}
+
+static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count,
+                                    uint64_t most_blocks)
 {
     const uint64_t per_block = (uint64_t)(plan->threads / plan->lanes);
-    FPI_TRY(fpi_flag_word(&header->flags));
     for (header->first = 0; header->first < count; header->first = header->end) {
         const uint64_t left = count - header->first;
-        const uint64_t share = left < MAX_BLOCKS * per_block ? left : MAX_BLOCKS * per_block;
+        const uint64_t share = left < most_blocks * per_block ? left : most_blocks * per_block;
         header->end = header->first + share;
         FPI_TRY(fpi_driver->launch(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
                                    fpi_shared_bytes(plan), header, fpi_thread.stream));
@@ -41,11 +53,33 @@ fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct laun
     return FPA_OK;
 }
 
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count,
+                              size_t table_bytes)
+{
+    FPI_TRY(fpi_flag_word(&header->flags));
+    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, count, MAX_BLOCKS);
+
+    int resident = 0;
+    FPI_TRY(fpi_driver->count_resident_blocks(kernel, (unsigned)plan->threads, fpi_shared_bytes(plan), &resident));
+    const size_t per_block = (size_t)(plan->threads / plan->lanes);
+    const size_t round = (size_t)resident * (size_t)fpi_card()->processors;
+    const size_t rounds = TABLE_BYTES / (round * per_block * table_bytes);
+    const size_t most = rounds > 0 ? rounds * round : round;
+    const size_t blocks = count < most * per_block ? (count + per_block - 1) / per_block : most;
+    void *tables = NULL;
+    FPI_TRY(fpi_driver->allocate(&tables, blocks * per_block * table_bytes, fpi_thread.stream));
+    header->tables = tables;
+    const fpa_status_t status = launch_in_grids(kernel, plan, header, count, blocks);
+    fpi_driver->release(tables, fpi_thread.stream);
+    return status;
+}
+
 static fpa_status_t start(const struct recipe *recipe, struct launch *launch, uint64_t count)
 {
     void *kernel = NULL;
     FPI_TRY(fpi_plain_kernel(recipe, &kernel));
-    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, count);
+    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, count,
+                            fpi_table_bytes((enum opcode)recipe->code, &recipe->plan));
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */
@@ -57,9 +91,9 @@ static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *lau
     launch->places[3] = (struct place){.values = memory, .headers = (uint32_t *)memory + words, .quads = words / 4};
 
     struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
-    fpa_status_t status = start(&(struct recipe){*plan, OP_INVERT, {FORMAT_INVERSE}}, &inversion, 1);
+    fpa_status_t status = start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, 1);
     if (status == FPA_OK)
-        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3] = FORMAT_INVERSE}}, launch, count);
+        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, count);
     fpi_driver->release(memory, fpi_thread.stream);
     return status;
 }
@@ -76,20 +110,18 @@ fpa_status_t fpi_launch(const struct op_list *list)
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
                                        .options = list->ops->options}};
-    struct recipe recipe = {.code = (int)list->ops->code};
-    for (int k = 0; k < list->operand_count; k++) {
-        launch.places[k] = fpi_operand_place(&list->operands[k]);
-        recipe.formats[k] = (int)list->operands[k].format;
-    }
-    struct demand demand = demand_of(list);
-    recipe.plan = fpi_plan(&demand, fpi_card());
+    launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
+    for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
+    const struct recipe recipe = fpi_recipe(list, fpi_card());
+    const size_t count = list->rows * list->cols;
 
     if (has_scalar_divisor(list) &&
-        demand.count >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
+        count >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
+        struct demand demand = demand_of(list);
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        return divide_by_scalar(&plan, &launch, demand.count);
+        return divide_by_scalar(&plan, &launch, count);
     }
-    return start(&recipe, &launch, demand.count);
+    return start(&recipe, &launch, count);
 }

@@ -38,6 +38,7 @@
     X(module_unload, cuModuleUnload)                                                                                   \
     X(module_function, cuModuleGetFunction)                                                                            \
     X(function_set, cuFuncSetAttribute)                                                                                \
+    X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                    \
     X(launch, cuLaunchKernel)                                                                                          \
     X(stream_wait, cuStreamSynchronize)                                                                                \
     X(stream_order_after, cuStreamWaitEvent)                                                                           \

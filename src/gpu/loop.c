@@ -38,7 +38,7 @@ static fpa_status_t launch_passes(void *kernel, const struct loop_plan *plan, st
         loop->first_pass = loop->end_pass;
         loop->end_pass += passes - loop->first_pass < at_once ? passes - loop->first_pass : at_once;
         if (loop->stopped) FPI_TRY(fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
-        FPI_TRY(fpi_launch_grids(kernel, &plan->plan, &launch->header, count));
+        FPI_TRY(fpi_launch_grids(kernel, &plan->plan, &launch->header, count, plan->table_bytes));
         if (loop->stopped && loop->end_pass < passes) FPI_TRY(fpi_read_word(loop->stopped, &running));
     }
     return FPA_OK;

@@ -19,14 +19,23 @@ static int code_size(enum opcode code, const struct plan *plan)
     const int product = tensor                             ? 600 + 20 * n + 2 * n * plan->lanes
                         : plan->method == METHOD_TRUNCATED ? truncated
                                                            : 200 + 30 * n;
-    const int quotient = tensor ? 1800 + 80 * n : plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
+    const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
+    const int quotient = tensor ? 1800 + 80 * n : digits;
+    const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
     const int sum = 200 + (n > 16 ? 30 : 40) * n;
     switch (fpi_operations[code].family) {
     case FAMILY_PRODUCT: return product;
     case FAMILY_FUSED: return product + 3 * sum;
     case FAMILY_QUOTIENT: return code == OP_REC_SQRT ? 2 * quotient + sum : quotient;
-    case FAMILY_ROOT: return quotient;
-    default: return code == OP_ADD || code == OP_SUB || code == OP_DIV_SHORT ? sum : sum / 3;
+    case FAMILY_ROOT: return code == OP_INT_SQRTREM ? quotient + 2 * product + sum : quotient;
+    case FAMILY_WHOLE_PRODUCT: return 2 * product;
+    case FAMILY_DIVISION: return digits + sum;
+    case FAMILY_GCD: return 300 + 60 * n;
+    case FAMILY_MODULAR: return modular;
+    case FAMILY_POWER: return 2 * modular;
+    default:
+        if (fpi_operations[code].integral) return 20 + 6 * n;
+        return code == OP_ADD || code == OP_SUB || code == OP_DIV_SHORT ? sum : sum / 3;
     }
 }
 
@@ -79,29 +88,30 @@ static void weigh_families(const struct op_list *list, double *runs)
     }
 }
 
+/* What an operation of a family costs, in products of floats. */
+static double cost_of(int family, fpa_prec_t bits)
+{
+    static const double costs[FAMILIES] = {
+        [FAMILY_PRODUCT] = 1,  [FAMILY_FUSED] = 1.2, [FAMILY_WHOLE_PRODUCT] = 2,
+        [FAMILY_QUOTIENT] = 3, [FAMILY_ROOT] = 3,    [FAMILY_DIVISION] = 3,
+        [FAMILY_GCD] = 60,     [FAMILY_MODULAR] = 4, [FAMILY_POWER] = 5,
+    };
+    return costs[family] * (family == FAMILY_POWER ? (double)bits : 1);
+}
+
 static struct demand demand_of(const struct op_list *list, const double *runs)
 {
-    /* What each family costs, beside the others. */
-    static const double costs[FAMILIES] = {0, 1, 1.2, 3, 3};
-    const bool short_of_work =
-        runs[FAMILY_PRODUCT] + runs[FAMILY_FUSED] + runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] < 3;
-    struct demand demand = {.count = list->rows * list->cols,
-                            .access = list->rows > 1  ? ACCESS_GRID
-                                      : short_of_work ? ACCESS_STAGED
-                                                      : ACCESS_ROW,
-                            .digits = runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] > 0,
-                            .mixed = true};
-    for (int family = 0; family < FAMILIES; family++)
-        if (runs[family] * costs[family] > runs[demand.family] * costs[demand.family])
-            demand.family = (enum family)family;
-
-    for (int i = 0; i < list->op_count; i++) {
-        const struct op *op = &list->ops[i];
-        for (int k = -1; k < fpi_operations[op->code].sources; k++) {
-            const int use = k < 0 ? op->result : op->source[k];
-            if (use != NO_OPERAND) fpi_add_demand(&demand, &list->operands[use], fpi_operations[op->code].guard_bits);
-        }
+    double work = 0;
+    struct demand demand = {.count = list->rows * list->cols, .mixed = true};
+    for (int family = FAMILY_LINEAR + 1; family < FAMILIES; family++) {
+        work += runs[family] * (family == FAMILY_GCD || family == FAMILY_POWER ? 3 : 1);
+        demand.digits |= family >= FAMILY_QUOTIENT && runs[family] > 0;
     }
+    demand.access = list->rows > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
+    for (int i = 0; i < list->op_count; i++) fpi_add_demand(&demand, list, &list->ops[i]);
+    for (int family = 0; family < FAMILIES; family++)
+        if (runs[family] * cost_of(family, demand.bits) > runs[demand.family] * cost_of(demand.family, demand.bits))
+            demand.family = (enum family)family;
     return demand;
 }
 
@@ -109,8 +119,11 @@ static double guess_seconds(const struct plan *plan, const double *runs, size_t 
 {
     const double quadratic = 2.5 * plan->limbs * plan->limbs * plan->lanes;
     double instructions = 0;
-    for (int family = 0; family < FAMILIES; family++)
-        instructions += runs[family] * (100 + 12 * plan->limbs + (family == FAMILY_LINEAR ? 0 : quadratic));
+    for (int family = 0; family < FAMILIES; family++) {
+        const double products =
+            family < FAMILY_GCD ? family != FAMILY_LINEAR : cost_of(family, 32L * plan->lanes * plan->limbs) / 3;
+        instructions += runs[family] * (100 + 12 * plan->limbs + products * quadratic);
+    }
     const double warps_for_each_scheduler = (double)count * plan->lanes / (128.0 * card->processors);
     return instructions * (6 + 2 * warps_for_each_scheduler) / 1.5e9;
 }
@@ -128,9 +141,11 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
     weigh_families(list, runs);
     struct demand demand = demand_of(list, runs);
     int held = 0;
-    for (int k = 0; k < list->operand_count; k++) held += list->operands[k].written && !list->operands[k].in_memory;
+    for (int k = 0; k < list->operand_count; k++)
+        if (list->operands[k].written && !list->operands[k].in_memory)
+            held += list->operands[k].prec > demand.bits ? 2 : 1;
 
-    struct loop_plan chosen = {.plan = fpi_plan(&demand, card)};
+    struct loop_plan chosen = {.plan = fpi_plan(&demand, card), .integers = demand.integers};
     for (;;) {
         const bool in_time = choose_inlining(list, &chosen);
         if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)
@@ -140,6 +155,10 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
         else
             break;
         chosen.plan = fpi_plan(&demand, card);
+    }
+    for (int i = 0; i < list->op_count; i++) {
+        const size_t bytes = fpi_table_bytes(list->ops[i].code, &chosen.plan);
+        if (bytes > chosen.table_bytes) chosen.table_bytes = bytes;
     }
     chosen.seconds = guess_seconds(&chosen.plan, runs, demand.count, card);
     return chosen;

@@ -7,7 +7,8 @@
 
 #include "gpu/source.h"
 
-/* Past this many arrays, those that are only read are fetched at each use, and not kept. */
+/* Past this many arrays, or beside an exponentiation, those that are only read are fetched at each use, and not kept.
+ */
 enum { MOST_KEPT = 12, LARGEST_LITERAL = 4 };
 
 struct writer {
@@ -49,6 +50,11 @@ static void write_slide(struct writer *w, int k)
     WRITE(w, ")");
 }
 
+static struct type type_of(const struct writer *w, int k)
+{
+    return fpi_type_of(&w->list->operands[k], &w->plan->plan);
+}
+
 static void write_value(struct writer *w, int k)
 {
     const struct operand *operand = &w->list->operands[k];
@@ -56,7 +62,9 @@ static void write_value(struct writer *w, int k)
     if (is_kept(w, k) || fpi_is_temporary(operand)) {
         WRITE(w, "v%d", k);
     } else if (operand->array.storage) {
-        WRITE(w, "e.unpack(e.fetch<%s>(launch.at(%d), ", format, k);
+        WRITE(w, "e.unpack(");
+        fpi_write_fetch(w->f, type_of(w, k));
+        WRITE(w, "(launch.at(%d), ", k);
         write_slide(w, k);
         WRITE(w, "))");
     } else if (operand->constant + LARGEST_LITERAL <= (uint64_t)2 * LARGEST_LITERAL) {
@@ -66,7 +74,37 @@ static void write_value(struct writer *w, int k)
     }
 }
 
-static void write_call(struct writer *w, const struct op *op)
+/* The groups past the end keep none of what they compute, so an exponent that the loop writes is not theirs too. */
+static enum opcode code_of(const struct writer *w, const struct op *op)
+{
+    return op->code == OP_POWM_SHARED && w->list->operands[op->source[1]].written ? OP_POWM : op->code;
+}
+
+/* Out of line, these go by way of a function object for each operation. */
+static void write_integer_call(struct writer *w, const struct op *op)
+{
+    const struct operation *operation = &fpi_operations[code_of(w, op)];
+    if (w->plan->inlining == IN_LINE)
+        WRITE(w, "integer::%s<W>(e", operation->name);
+    else
+        WRITE(w, "integer_out_of_line(call_%s, e", operation->name);
+    for (int k = 0; k < operation->sources; k++) WRITE(w, ", s%d", k);
+    WRITE(w, "%s)", operation->table_parts ? ", e.room" : "");
+}
+
+static void write_function_objects(struct writer *w)
+{
+    bool written[OPCODES] = {0};
+    for (int i = 0; i < w->list->op_count && w->plan->inlining != IN_LINE; i++) {
+        const enum opcode code = code_of(w, &w->list->ops[i]);
+        const char *name = fpi_operations[code].name;
+        if (fpi_operations[code].integral && !written[code])
+            WRITE(w, "const auto call_%s = [](auto &...all) { return integer::%s<W>(all...); };\n", name, name);
+        written[code] = true;
+    }
+}
+
+static void write_real_call(struct writer *w, const struct op *op)
 {
     const struct operation *operation = &fpi_operations[op->code];
     const fpa_prec_t prec = w->list->operands[op->result].prec;
@@ -82,6 +120,29 @@ static void write_call(struct writer *w, const struct op *op)
     WRITE(w, ")");
 }
 
+/* Keeps the result that is operand k of the op. */
+static void write_assignment(struct writer *w, const struct op *op, int k, bool guarded)
+{
+    const int use = fpi_use(op, k);
+    const struct operand *operand = &w->list->operands[use];
+    if (operand->format == FORMAT_NOTHING) return;
+    char bits[24];
+    (void)snprintf(bits, sizeof bits, "%ld", operand->prec);
+    if (operand->in_memory)
+        WRITE(w, "e.store_for_reading(launch.at(%d), ", use);
+    else if (guarded)
+        WRITE(w, "commit(active%d, v%d, ", w->level, use);
+    else
+        WRITE(w, "v%d = (", use);
+    fpi_write_result(w->f, op->code, k, type_of(w, use), bits);
+    if (operand->in_memory) {
+        WRITE(w, ", ");
+        write_slide(w, use);
+        WRITE(w, ", active%d", w->level);
+    }
+    WRITE(w, "); ");
+}
+
 static void write_operation(struct writer *w, const struct op *op)
 {
     const bool guarded = w->may_be_out[w->level] && w->plan->plan.lanes > 1;
@@ -91,20 +152,13 @@ static void write_operation(struct writer *w, const struct op *op)
         write_value(w, op->source[k]);
         WRITE(w, "; ");
     }
-    WRITE(w, "%sReal<W> r = ", guarded ? "const Environment before = e; " : "");
-    write_call(w, op);
+    WRITE(w, "%sconst auto r = ", guarded ? "const Environment before = e; " : "");
+    (fpi_operations[op->code].integral ? write_integer_call : write_real_call)(w, op);
     WRITE(w, "; e.flags |= %u; ", op->raises);
-
-    if (w->list->operands[op->result].in_memory) {
-        if (guarded) WRITE(w, "commit(active%d, e, before, r, r); ", w->level);
-        WRITE(w, "e.store_for_reading(launch.at(%d), r, ", op->result);
-        write_slide(w, op->result);
-        WRITE(w, ", active%d); }\n", w->level);
-    } else if (guarded) {
-        WRITE(w, "commit(active%d, e, before, v%d, r); }\n", w->level, op->result);
-    } else {
-        WRITE(w, "v%d = r; }\n", op->result);
-    }
+    for (int k = 0; k < fpi_operand_count(op->code); k++)
+        if (fpi_is_result(op->code, k)) write_assignment(w, op, k, guarded);
+    if (guarded) WRITE(w, "commit_flags(active%d, e, before); ", w->level);
+    WRITE(w, "}\n");
 }
 
 static void write_body(struct writer *w)
@@ -133,13 +187,15 @@ static void write_body(struct writer *w)
 static void write_loads(struct writer *w)
 {
     const struct op_list *list = w->list;
-    for (int k = 0; k < list->operand_count; k++)
-        if (is_kept(w, k))
-            WRITE(w, "const auto in%d = e.fetch<%s>(launch.at(%d));\n", k, fpi_format_name(list->operands[k].format),
-                  k);
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!is_kept(w, k)) continue;
+        WRITE(w, "const auto in%d = ", k);
+        fpi_write_fetch(w->f, type_of(w, k));
+        WRITE(w, "(launch.at(%d));\n", k);
+    }
     WRITE(w, "e.end_fetches();\n");
     for (int k = 0; k < list->operand_count; k++)
-        if (is_kept(w, k)) WRITE(w, "Real<W> v%d = e.unpack(in%d);\n", k, k);
+        if (is_kept(w, k)) WRITE(w, "auto v%d = e.unpack(in%d);\n", k, k);
 }
 
 static void write_kernel(struct writer *w)
@@ -154,21 +210,26 @@ static void write_kernel(struct writer *w)
     char parameter[32] = "FarLaunch";
     if (w->source->places <= NEAR_PLACES)
         (void)snprintf(parameter, sizeof parameter, "NearLaunch<%d>", w->source->places);
-    fpi_write_opening(w->f, &w->plan->plan, parameter);
+    fpi_write_opening(w->f, &w->plan->plan, parameter, w->plan->integers);
+    write_function_objects(w);
     write_loads(w);
 
     WRITE(w, "bool active0 = %s;\n", w->source->breaks ? "resumes(e, launch.loop)" : "e.is_live()");
     WRITE(w, "uint64_t pass0 = launch.loop.first_pass;\n");
     WRITE(w, "if (%s) {\nFPA_ROLLED do {\n", w->source->breaks ? "GroupOf<W>::somewhere(active0)" : "true");
-    for (int k = 0; k < list->operand_count; k++)
-        if (fpi_is_temporary(&list->operands[k])) WRITE(w, "Real<W> v%d = unwritten<W>();\n", k);
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!fpi_is_temporary(&list->operands[k])) continue;
+        if (list->operands[k].format == FORMAT_REAL) WRITE(w, "Real<W> v%d = unwritten<W>();\n", k);
+        if (list->operands[k].format == FORMAT_INTEGER) WRITE(w, "Integer<W, %d> v%d = {};\n", type_of(w, k).size, k);
+    }
     write_body(w);
     WRITE(w, "} while (++pass0 < launch.loop.end_pass); }\n");
 
     /* A ternary value that is not kept is then not computed either. */
     for (int k = 0; k < list->operand_count; k++) {
         if (!is_kept(w, k) || !list->operands[k].written) continue;
-        if (!list->operands[k].array.storage->ternary) WRITE(w, "v%d.ternary = 0; ", k);
+        if (list->operands[k].format == FORMAT_REAL && !list->operands[k].array.storage->ternary)
+            WRITE(w, "v%d.ternary = 0; ", k);
         WRITE(w, "e.store(launch.at(%d), v%d);\n", k, k);
     }
     WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
@@ -180,8 +241,8 @@ static int count_words(const struct op_list *list)
     for (int i = 0; i < list->op_count; i++) {
         const struct op *op = &list->ops[i];
         words += op->code == OP_REPEAT;
-        for (int k = -1; k < fpi_operations[op->code].sources; k++) {
-            const int use = k < 0 ? op->result : op->source[k];
+        for (int k = 0; k < fpi_operand_count(op->code); k++) {
+            const int use = fpi_use(op, k);
             for (int level = 0; use != NO_OPERAND && level < LEVELS; level++)
                 words += list->operands[use].slides[level] != 0;
         }
@@ -206,7 +267,8 @@ fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan 
                        .list = list,
                        .plan = plan,
                        .source = source,
-                       .keeps_sources = arrays <= MOST_KEPT || plan->plan.access == ACCESS_STAGED,
+                       .keeps_sources =
+                           (arrays <= MOST_KEPT && plan->table_bytes == 0) || plan->plan.access == ACCESS_STAGED,
                        .may_be_out = {source->breaks}};
     if (w.f) write_kernel(&w);
     const fpa_status_t status = fpi_close_source(w.f, &source->text);

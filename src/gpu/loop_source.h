@@ -10,7 +10,9 @@ enum inlining { IN_LINE, COPY_FOR_EACH_ROUNDING, COPY_FOR_EACH_OPERATION };
 struct loop_plan {
     struct plan plan;
     enum inlining inlining;
-    double seconds; /* a high guess at one outer pass over all elements */
+    bool integers;
+    size_t table_bytes; /* for each group in flight */
+    double seconds;     /* a high guess at one outer pass over all elements */
 };
 
 struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card);

@@ -6,18 +6,29 @@
 #include "gpu/gpu.h"
 #include "gpu/tuned.h"
 
+#define FPA_DEVICE static inline
+#include "kernels/windows.h"
+
 /* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */
 enum { BUSY_LANES = 128 };
 
 /* One lane's truncated product of more limbs than this would not fit its registers. */
 enum { MAX_TRUNCATED_LIMBS = 48 };
 
+/* A lane's modular product of more limbs than this would not either. */
+enum { MAX_MODULAR_LIMBS = 32 };
+
 /* Newton's iteration needs this many limbs to have a half to start from. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
 /* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
-static const struct choice *const tables[FAMILIES] = {tuned_linear, tuned_product, tuned_fused, tuned_quotient,
-                                                      tuned_root};
+static const struct choice *const tables[FAMILIES] = {
+    [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
+    [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
+    [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
+    [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
+    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_POWER] = tuned_power,
+};
 
 const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor"};
 
@@ -66,13 +77,28 @@ fpa_status_t fpi_read_plan_settings(void)
     return method && *method ? read_method(method) : FPA_OK;
 }
 
-void fpi_add_demand(struct demand *demand, const struct operand *operand, int guard_bits)
+static void add_operand(struct demand *demand, const struct operand *operand, fpa_prec_t bits)
 {
-    if (operand->prec + guard_bits > demand->bits) demand->bits = operand->prec + guard_bits;
+    if (bits > demand->bits) demand->bits = bits;
+    demand->integers |= operand->format == FORMAT_INTEGER;
+    demand->digits |= operand->format == FORMAT_MODULUS;
     const ptrdiff_t step = operand->array.cols > 1 ? operand->array.col_step : 0;
     if (demand->access == ACCESS_STAGED && (operand->in_memory || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
         demand->access = ACCESS_ROW;
     if (operand->positions) demand->access = ACCESS_GRID;
+}
+
+void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op)
+{
+    const struct operation *operation = &fpi_operations[op->code];
+    demand->unrolls_rows |= operation->family == FAMILY_MODULAR || operation->family == FAMILY_POWER;
+    for (int k = 0; k < fpi_operand_count(op->code); k++) {
+        if (fpi_use(op, k) == NO_OPERAND) continue;
+        const struct operand *operand = &list->operands[fpi_use(op, k)];
+        const bool halved =
+            operand->format == FORMAT_INTEGER && (operation->halved >> (fpi_is_result(op->code, k) ? 0 : k) & 1);
+        add_operand(demand, operand, halved ? (operand->prec + 1) / 2 : operand->prec + operation->guard_bits);
+    }
 }
 
 static int limbs_per_lane(fpa_prec_t bits, int lanes)
@@ -113,8 +139,8 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
             lanes *= 2;
         if (forced_method == METHOD_TRUNCATED && limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS) lanes = 1;
     }
-    while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > MAX_LANE_LIMBS))
-        lanes *= 2;
+    const int most_limbs = demand->unrolls_rows ? MAX_MODULAR_LIMBS : MAX_LANE_LIMBS;
+    while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > most_limbs)) lanes *= 2;
     return lanes;
 }
 
@@ -136,7 +162,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     if (demand->mixed) {
         /* Small blocks spread a short array over more processors. One lane may hold half a quad less. */
         if (demand->count * (size_t)plan.lanes < (size_t)card->processors * 2 * BUSY_LANES) plan.threads = 32;
-        if (plan.lanes == 1 && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
+        if (plan.lanes == 1 && !demand->integers && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
             plan.limbs -= 2;
             staged = false;
         }
@@ -157,4 +183,10 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
 size_t fpi_shared_bytes(const struct plan *plan)
 {
     return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
+}
+
+size_t fpi_table_bytes(enum opcode code, const struct plan *plan)
+{
+    const int width = plan->lanes * plan->limbs;
+    return sizeof(uint32_t) * (size_t)(fpi_operations[code].table_parts * width * TABLE_SLOTS(32 * width));
 }

@@ -26,12 +26,14 @@ struct plan {
 /* What is to be planned for. */
 struct demand {
     enum family family; /* the costliest */
-    fpa_prec_t bits;    /* the widest operand's */
+    fpa_prec_t bits;    /* the least working width */
     size_t count;
     enum access access; /* the last of these that the operands allow */
     bool digits;        /* it divides by digits, whatever its family */
     bool copies;        /* it has one source at most, so half its traffic or more is stores */
     bool few_lanes;     /* each further lane costs it more than it saves */
+    bool integers;      /* it has some, so its slices are whole quads */
+    bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
 
     /* For a recorded loop: */
     bool mixed;      /* it has other operations than those that the table was tuned with */
@@ -39,13 +41,16 @@ struct demand {
     bool least_code; /* it takes the method that is quickest to compile */
 };
 
-/* Takes an operand into account, whose operation needs `guard_bits` more. */
-void fpi_add_demand(struct demand *demand, const struct operand *operand, int guard_bits);
+/* Takes an operation's operands into account. */
+void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op);
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
 /* The bytes of shared memory that a block takes. */
 size_t fpi_shared_bytes(const struct plan *plan);
+
+/* The bytes of table that an operation needs for each group in flight. */
+size_t fpi_table_bytes(enum opcode code, const struct plan *plan);
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);

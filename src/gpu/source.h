@@ -4,20 +4,42 @@
 
 #include "gpu/plan.h"
 
+/* What a kernel knows of an operand. */
+struct type {
+    uint8_t format;
+    uint8_t kind;  /* of a modulus */
+    uint16_t size; /* the parts of an integer, or the limbs of a modulus's R */
+};
+
+struct type fpi_type_of(const struct operand *operand, const struct plan *plan);
+
 /* All that decides the kernel of a plain call. It has no padding, so its bytes can be compared. */
 struct recipe {
     struct plan plan;
     int code;
-    int formats[1 + MAX_SOURCES];
+    struct type types[MAX_OPERANDS];
 };
+
+/* That of a list of one operation, on this card. */
+struct recipe fpi_recipe(const struct op_list *list, const struct card *card);
 
 /* The text is from malloc. */
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source);
 
-/* What all kernels' texts share: the name of a format, all up to the first statement, and the end of a stream from
- * open_memstream, which may be null. That frees the text if anything failed. */
+/* The rest is what all kernels' texts share. */
+
 const char *fpi_format_name(enum format format);
-void fpi_write_opening(FILE *f, const struct plan *plan, const char *parameter);
+
+/* All up to the first statement. */
+void fpi_write_opening(FILE *f, const struct plan *plan, const char *parameter, bool integers);
+
+/* The function that fetches an operand. */
+void fpi_write_fetch(FILE *f, struct type type);
+
+/* What is to be stored in an operand, from the variable `r` that an operation gave. `bits` is text for its width. */
+void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const char *bits);
+
+/* Ends a stream from open_memstream, which may be null, and frees the text if anything failed. */
 fpa_status_t fpi_close_source(FILE *f, char **text);
 
 #endif

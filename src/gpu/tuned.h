@@ -118,3 +118,49 @@ static const struct choice tuned_root[] = {
     {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 7.12 */
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3.17 */
 };
+
+static const struct choice tuned_whole_product[] = {
+    {256, 1, METHOD_EXACT, false, 128, 1},
+    {512, 1, METHOD_EXACT, true, 128, 1},
+    {1024, 1, METHOD_EXACT, true, 128, 1},
+    {2048, 4, METHOD_EXACT, false, 128, 1},
+    {4096, 16, METHOD_TENSOR, false, 128, 1},
+    {65536, 32, METHOD_TENSOR, false, 128, 1},
+};
+
+static const struct choice tuned_division[] = {
+    {512, 1, METHOD_EXACT, false, 128, 1},
+    {1024, 1, METHOD_EXACT, true, 128, 1},
+    {2048, 2, METHOD_EXACT, true, 128, 1},
+    {4096, 4, METHOD_EXACT, true, 128, 1},
+    {8192, 8, METHOD_EXACT, true, 128, 1},
+    {16384, 16, METHOD_EXACT, true, 128, 1},
+    {65536, 32, METHOD_EXACT, true, 128, 1},
+};
+
+static const struct choice tuned_gcd[] = {
+    {512, 1, METHOD_EXACT, false, 128, 1},
+    {1024, 2, METHOD_EXACT, false, 128, 1},
+    {2048, 4, METHOD_EXACT, false, 128, 1},
+    {4096, 8, METHOD_EXACT, false, 128, 1},
+    {8192, 16, METHOD_EXACT, false, 128, 1},
+    {65536, 32, METHOD_EXACT, false, 128, 1},
+};
+
+static const struct choice tuned_modular[] = {
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
+    {2048, 4, METHOD_EXACT, false, 128, 1},
+    {3072, 4, METHOD_EXACT, false, 128, 1},
+    {4096, 16, METHOD_TENSOR, false, 128, 1},
+    {65536, 32, METHOD_TENSOR, false, 128, 1},
+};
+
+static const struct choice tuned_power[] = {
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
+    {2048, 4, METHOD_EXACT, false, 128, 1},
+    {3072, 4, METHOD_EXACT, false, 128, 1},
+    {4096, 16, METHOD_TENSOR, false, 128, 1},
+    {65536, 32, METHOD_TENSOR, false, 128, 1},
+};

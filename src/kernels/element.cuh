@@ -140,7 +140,10 @@ public:
         if ((raised & ~already_raised) != 0) ptx::atomic_or(launch.flags, raised);
     }
 
-private:
+protected:
+    // Which quads of an operand a slice is: the top ones, or those of a part counted from the bottom.
+    static constexpr int TOP_PART = -1;
+
     static FPA_DEVICE bool has_positions(const place &at) { return W::ACCESS == ACCESS_GRID && at.positions; }
 
     FPA_DEVICE int64_t position(const place &at) const
@@ -173,32 +176,34 @@ private:
 
     struct QuadAt {
         uint32_t *address;
-        bool stored; // a narrower operand has no low quads
+        bool stored; // a narrower operand lacks some quads
         bool live;
     };
 
-    FPA_DEVICE QuadAt locate(const place &at, int64_t i, int q, bool wanted = true) const
+    FPA_DEVICE QuadAt locate(const place &at, int64_t i, int q, int part, bool wanted = true) const
     {
         constexpr int ALL = W::LANES * QUADS;
         const int quads = int(at.quads);
+        const int first = part == TOP_PART ? quads - ALL : part * ALL;
+        const auto stored = [&](int quad) { return part == TOP_PART ? quad >= 0 : quad < quads; };
         uint32_t *values = static_cast<uint32_t *>(at.values);
         if constexpr (W::STAGED) {
             const uint32_t group = (32 * q + warp_lane()) / ALL;
-            const int quad = int((32 * q + warp_lane()) % ALL) - (ALL - quads);
+            const int quad = int((32 * q + warp_lane()) % ALL) + first;
             const int words = 4 * (int(lesser(group, groups - 1)) * int(at.col_step) * quads + quad);
-            return {values + int64_t(warp_first) * at.col_step * (4 * quads) + words, quad >= 0, group < groups};
+            return {values + int64_t(warp_first) * at.col_step * (4 * quads) + words, stored(quad), group < groups};
         } else {
-            const int lowest = int(G::lane()) * QUADS - (ALL - quads);
-            return {values + (i * (4 * quads) + 4 * lowest) + 4 * q, lowest + q >= 0, wanted};
+            const int lowest = int(G::lane()) * QUADS + first;
+            return {values + (i * (4 * quads) + 4 * lowest) + 4 * q, stored(lowest + q), wanted};
         }
     }
 
-    FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i) const
+    FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i, int part = TOP_PART) const
     {
         Slice<W> words;
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const QuadAt from = locate(at, i, q);
+            const QuadAt from = locate(at, i, q, part);
             set_quad(words, q, from.stored ? ptx::load_quad(from.address) : ptx::Quad{});
         }
         return words;
@@ -217,7 +222,7 @@ private:
         return words;
     }
 
-    FPA_DEVICE void store_words(const place &at, int64_t i, Slice<W> words, bool wanted) const
+    FPA_DEVICE void store_words(const place &at, int64_t i, Slice<W> words, bool wanted, int part = TOP_PART) const
     {
         if constexpr (W::STAGED) {
             uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
@@ -230,11 +235,12 @@ private:
         }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
-            const QuadAt to = locate(at, i, q, wanted);
+            const QuadAt to = locate(at, i, q, part, wanted);
             if (to.stored && to.live) ptx::store_quad(to.address, quad_of(words, q));
         }
     }
 
+private:
     uint64_t warp_first; // element
     uint32_t groups;     // of the warp that have an element
     uint64_t row, col;

@@ -74,6 +74,15 @@ struct Group {
         return ptx::any(needed);
     }
 
+    // The largest of the groups' values, as a count of steps that they can take together.
+    static FPA_DEVICE uint32_t most(uint32_t value)
+    {
+        FPA_UNROLL
+        for (int distance = Lanes; Lanes > 1 && distance < 32; distance *= 2)
+            value = greater(value, ptx::shuffle(value, warp_lane() ^ distance, 32));
+        return value;
+    }
+
     // Bit i is lane i's vote.
     static FPA_DEVICE uint32_t ballot(bool vote)
     {

@@ -26,6 +26,16 @@ FPA_DEVICE uint32_t add_words(uint32_t (&x)[N], uint32_t low, uint32_t high = 0)
     return chain.finish();
 }
 
+// x -= y + borrow. Returns `above` less the borrow out.
+template <int N>
+FPA_DEVICE uint32_t subtract(uint32_t (&x)[N], const uint32_t (&y)[N], uint32_t above = 0,
+                             ptx::BorrowChain chain = ptx::BorrowChain())
+{
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = chain.subtract(x[i], y[i]);
+    return chain.finish(above);
+}
+
 template <int N>
 FPA_DEVICE uint32_t any_bits(const uint32_t (&x)[N])
 {
@@ -153,7 +163,30 @@ FPA_DEVICE void multiply(uint32_t (&product)[2 * N - First], const uint32_t (&a)
     sum_products<First, false>(product, a, b);
 }
 
-// The same value for a * a, from half the limb products.
+// The low half of a * b.
+template <int N>
+FPA_DEVICE void multiply_low(uint32_t (&product)[N], const uint32_t (&a)[N], const uint32_t (&b)[N])
+{
+    uint64_t pairs[N - 1] = {};
+    uint32_t top = 0;
+    FPA_UNROLL
+    for (int j = 0; j < N; j++) {
+        FPA_UNROLL
+        for (int first = 0; first < 2; first++) {
+            ptx::Chain chain;
+            FPA_UNROLL
+            for (int i = first; i + j < N - 1; i += 2) chain.multiply_add(pairs[i + j], a[i], b[j]);
+            if ((first + j) % 2 == 1) top = chain.finish(top + a[N - 1 - j] * b[j]);
+        }
+    }
+    ptx::Chain chain;
+    product[0] = uint32_t(pairs[0]);
+    FPA_UNROLL
+    for (int i = 1; i < N; i++)
+        product[i] = chain.add(i < N - 1 ? uint32_t(pairs[i]) : top, uint32_t(pairs[i - 1] >> 32));
+}
+
+// The same value as `multiply` for a * a, from half the limb products.
 template <int First, int N>
 FPA_DEVICE void square(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N])
 {

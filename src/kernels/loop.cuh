@@ -37,10 +37,13 @@ FPA_DEVICE Real<W> unwritten()
 
 // A group that has left its loop goes on with the rest of its warp, and what it computes is dropped here.
 template <class W>
-FPA_DEVICE void commit(bool active, Environment &env, const Environment &before, Real<W> &variable,
-                       const Real<W> &result)
+FPA_DEVICE void commit(bool active, Real<W> &variable, const Real<W> &result)
 {
     variable = real::choose(active, result, variable);
+}
+
+FPA_DEVICE void commit_flags(bool active, Environment &env, const Environment &before)
+{
     env.flags = active ? env.flags : before.flags;
     env.tails = active ? env.tails : before.tails;
 }

@@ -28,12 +28,17 @@ enum rare {
     RARE_QUOTIENT_FIX = 1 << 12,      /* div: the last digit was one short */
     RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
     RARE_ROOT_FIX = 1 << 14,
-    RARE_EXACT_PRODUCT = 1 << 15, /* mul: a truncated product could not be rounded, and was redone in full */
-    RARE_SHORT_PRODUCT = 1 << 16, /* mul: trailing zeros decided whether a truncated product is exact */
-    RARE_EXACT_FMA = 1 << 17,     /* fma: the high half did not decide it, and the whole product was used */
-    RARE_EXACT_DIGITS = 1 << 18,  /* div, sqrt: an approximation could not be rounded, and was redone by digits */
-    RARE_SHORT_RESULT = 1 << 19,  /* div, sqrt: trailing zeros showed that the result is exact */
-    RARE_EXACT_REC_SQRT = 1 << 20 /* rec_sqrt: exact products decided on which side of a breakpoint it is */
+    RARE_EXACT_PRODUCT = 1 << 15,  /* mul: a truncated product could not be rounded, and was redone in full */
+    RARE_SHORT_PRODUCT = 1 << 16,  /* mul: trailing zeros decided whether a truncated product is exact */
+    RARE_EXACT_FMA = 1 << 17,      /* fma: the high half did not decide it, and the whole product was used */
+    RARE_EXACT_DIGITS = 1 << 18,   /* div, sqrt: an approximation could not be rounded, and was redone by digits */
+    RARE_SHORT_RESULT = 1 << 19,   /* div, sqrt: trailing zeros showed that the result is exact */
+    RARE_EXACT_REC_SQRT = 1 << 20, /* rec_sqrt: exact products decided on which side of a breakpoint it is */
+    RARE_ROOT_STEP = 1 << 21,      /* sqrtrem: the root of the top half was one short */
+    RARE_UNREDUCED = 1 << 22,      /* an operand was not under its modulus */
+    RARE_BARRETT_FIX = 1 << 23,    /* mulmod: the quotient was one too large */
+    RARE_SPARSE_FIX = 1 << 24,     /* mulmod by a sparse prime: the folded product was out of range */
+    RARE_EQUAL_POINTS = 1 << 25    /* ec_mul: an addition was a doubling */
 };
 
 /* How products are made, and quotients and roots with them. docs/algorithms.md describes each. */
@@ -54,8 +59,30 @@ enum format {
     FORMAT_INT32,
     FORMAT_WORD,    /* 64 bits that are no number: a seed, a count */
     FORMAT_INVERSE, /* the inverse of a significand, with the limb under it in place of a header */
+    FORMAT_INTEGER, /* whole quads, lowest first, with zeros over its width; it has no header */
+    FORMAT_NATURAL, /* 64 bits, as such an integer */
+    FORMAT_MODULUS, /* a record of the fields below */
+    FORMAT_NOTHING, /* a result that is not wanted */
     FORMATS
 };
+
+/* What is known of all the moduli of an array. The last two are the one modulus of an array of 256 bits. */
+enum modulus_kind { MODULUS_ANY, MODULUS_ODD, MODULUS_SM2, MODULUS_P256 };
+
+/* A modulus m of Q quads is a record. These fields start at multiples of Q quads, and do not depend on any layout. The
+ * CPU back end uses only the first. R is 2^w, for the width rounded up to a multiple of 64. */
+enum modulus_field {
+    FIELD_VALUE,
+    FIELD_R_SQUARED,       /* R^2 mod m */
+    FIELD_NEGATED_INVERSE, /* -1 / m mod R, if m is odd */
+    FIELD_NORMALISED,      /* m, moved up until the field's top bit is set: a fraction d */
+    FIELD_RECIPROCAL,      /* 1 / (2 d), from below, as a fraction that is a quad longer */
+    MODULUS_FIELDS,
+    MODULUS_EXTRA_QUADS = 2 /* that one, and a last that starts with m's length in bits */
+};
+
+/* What OP_PARITY gives. */
+enum parity { PARITY_ODD, PARITY_EVEN, PARITY_ZERO };
 
 /* Where an operand's values are. That of row i and column j is number i * row_step + j * col_step in each plane. */
 struct place {
@@ -85,7 +112,9 @@ struct launch_header {
     uint64_t first, end; /* the elements to compute, in row-major order */
     uint64_t cols;
     uint32_t *flags;
+    uint32_t *tables;   /* for exponentiation: room for each group of the grid */
     int32_t prec, mode; /* of a plain call's result */
+    int32_t second_prec;
     uint32_t options;
 };
 

@@ -158,6 +158,37 @@ private:
     bool started;
 };
 
+// The same for differences.
+class BorrowChain {
+public:
+    FPA_DEVICE BorrowChain() : started(false) {}
+
+    // Starts with a borrow of 0 or 1.
+    FPA_DEVICE explicit BorrowChain(uint32_t borrow_in) : started(false) { subtract(0, borrow_in); }
+
+    FPA_DEVICE uint32_t subtract(uint32_t a, uint32_t b)
+    {
+        uint32_t difference;
+        if (started)
+            asm volatile("subc.cc.u32 %0, %1, %2;" : "=r"(difference) : "r"(a), "r"(b));
+        else
+            asm volatile("sub.cc.u32 %0, %1, %2;" : "=r"(difference) : "r"(a), "r"(b));
+        started = true;
+        return difference;
+    }
+
+    // Ends a chain that has started, with a less the borrow, mod 2^32.
+    FPA_DEVICE uint32_t finish(uint32_t a = 0)
+    {
+        uint32_t difference;
+        asm volatile("subc.u32 %0, %1, 0;" : "=r"(difference) : "r"(a));
+        return difference;
+    }
+
+private:
+    bool started;
+};
+
 // ---- The warp ----
 
 // The value of lane `source` mod `width` in this lane's segment of `width` lanes, a power of two.

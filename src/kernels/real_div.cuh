@@ -45,16 +45,10 @@ FPA_DEVICE Real<W> div(Environment &env, const Real<W> &a, const Real<W> &b, Rou
     });
 }
 
-// 1 / (2 d) for b's significand d, under it by more than 0 and less than 4 in the guard.
 template <class W>
 FPA_DEVICE Guarded<W> invert(Environment & /*env*/, const Real<W> &b, Rounding /*to*/)
 {
-    Slice<W> half; // less a unit of the guard
-    FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i++) half.limb[i] = ONES;
-    if (GroupOf<W>::is_top()) half.top() = ONES >> 1;
-    const Expansion<W> x = slice::divide_by_digits<W, true>(half, ONES, b.significand);
-    return {x.head, x.tail};
+    return slice::half_reciprocal(b.significand);
 }
 
 // a / b, given invert(b), for the price of a product.

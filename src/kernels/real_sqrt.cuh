@@ -16,16 +16,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
     Slice<W> radicand = x.significand;
     const uint32_t next = slice::shift_right(radicand, uint32_t(x.exponent) & 1);
 
-    constexpr bool NEWTON = W::METHOD == METHOD_TENSOR;
-    Expansion<W> s;
-    bool done = false;
-    if constexpr (NEWTON)
-        done = slice::confirm(s, slice::root_by_newton(radicand, next), slice::NEWTON_ERROR,
-                              [](int zeros) { return zeros; });
-    if (!done) {
-        s = slice::root_by_digits(radicand, next);
-        s.rare |= NEWTON ? RARE_EXACT_DIGITS : 0;
-    }
+    const Expansion<W> s = slice::root(radicand, next);
     env.flags |= kind == KIND_REGULAR ? s.rare : 0;
     return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to);
 }

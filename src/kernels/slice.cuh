@@ -102,6 +102,18 @@ FPA_DEVICE uint32_t add_word(Slice<W> &x, uint32_t word)
     return ripple(x, limbs::add_words(x.limb, GroupOf<W>::is_bottom() ? word : 0));
 }
 
+// x -= y + the bottom lane's borrow, of 0 or 1. Returns the borrow out.
+template <class W>
+FPA_DEVICE uint32_t subtract(Slice<W> &x, const Slice<W> &y, uint32_t borrow = 0)
+{
+    using G = GroupOf<W>;
+    const uint32_t own = limbs::subtract(x.limb, y.limb, 0, ptx::BorrowChain(G::is_bottom() ? borrow : 0));
+    if constexpr (W::LANES == 1) return own & 1;
+    const Carries borrows = G::carries(own != 0, limbs::any_bits(x.limb) == 0);
+    limbs::subtract(x.limb, Slice<W>{{borrows.in}}.limb);
+    return borrows.out;
+}
+
 template <class W>
 FPA_DEVICE bool exceeds(const Slice<W> &x, const Slice<W> &y)
 {
@@ -204,6 +216,21 @@ FPA_DEVICE uint32_t drop_zero_limbs(Guarded<W> &x)
     }
     rotate_down(x.limbs, W::WIDTH - count);
     return count;
+}
+
+// 0 for zero.
+template <class W>
+FPA_DEVICE int bit_length(const Slice<W> &x)
+{
+    using G = GroupOf<W>;
+    uint32_t highest = 0;
+    int used = 1;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) {
+        used = x.limb[i] ? offset<W>() + i + 1 : used;
+        highest = x.limb[i] ? x.limb[i] : highest;
+    }
+    return int(G::from(31 - ptx::leading_zeros(G::ballot(highest != 0)), 32 * used - ptx::leading_zeros(highest)));
 }
 
 // BITS for zero.

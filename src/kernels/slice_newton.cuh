@@ -175,4 +175,20 @@ FPA_DEVICE bool confirm(Expansion<W> &exact, const Guarded<W> &rough, uint32_t e
     return !G::somewhere(doubtful && !fits);
 }
 
+// What root_by_digits gives, by the method of the layout. Only the top bit of `next` may be set.
+template <class W>
+FPA_DEVICE Expansion<W> root(const Slice<W> &radicand, uint32_t next)
+{
+    constexpr bool NEWTON = W::METHOD == METHOD_TENSOR;
+    Expansion<W> s;
+    bool done = false;
+    if constexpr (NEWTON)
+        done = confirm(s, root_by_newton(radicand, next), NEWTON_ERROR, [](int zeros) { return zeros; });
+    if (!done) {
+        s = root_by_digits(radicand, next);
+        s.rare |= NEWTON ? RARE_EXACT_DIGITS : 0;
+    }
+    return s;
+}
+
 } // namespace slice

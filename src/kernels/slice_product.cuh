@@ -16,12 +16,13 @@ namespace slice {
 //
 // Between rows a lane keeps two words that belong to its neighbours: `spare`, its carry, and `arrived`, the limb that
 // came down from the lane above. They join the next row, so no carry crosses lanes until the end.
-template <class W>
+// Layouts with a better method use this as a fallback, which needs no speed, unless the caller says that it is `Hot`.
+template <bool Hot = false, class W>
 FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
 {
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
-    constexpr int ROWS = W::METHOD != METHOD_EXACT ? 1 : N % 4 == 0 ? 4 : 2; // a fallback needs no speed
+    constexpr int ROWS = W::METHOD != METHOD_EXACT && !Hot ? 1 : N % 4 == 0 ? 4 : 2;
     Product<W> p = {{}, b};
     uint32_t spare = 0;
     uint32_t arrived = 0;
@@ -112,17 +113,23 @@ FPA_DEVICE Slice<W> multiply_low(const Slice<W> &a, const Slice<W> &b)
         return multiply_by_rows(a, b).low;
 }
 
-// The whole of a * b, given its `high` half from multiply_high. A guard that is over the true one had yet to carry.
+// A product from its halves, of which the high one is from below. A guard that is over the true one had yet to carry.
+template <class W>
+FPA_DEVICE Product<W> join_halves(const Guarded<W> &high, const Slice<W> &low)
+{
+    Product<W> p = {high.limbs, low};
+    add_word(p.high, high.guard > GroupOf<W>::from_top(low.top()));
+    return p;
+}
+
+// The whole of a * b, given its `high` half from multiply_high.
 template <class W>
 FPA_DEVICE Product<W> complete_product(const Guarded<W> &high, const Slice<W> &a, const Slice<W> &b)
 {
-    if constexpr (W::METHOD == METHOD_TENSOR) {
-        Product<W> p = {high.limbs, multiply_low(a, b)};
-        add_word(p.high, high.guard > GroupOf<W>::from_top(p.low.top()));
-        return p;
-    } else {
+    if constexpr (W::METHOD == METHOD_TENSOR)
+        return join_halves(high, multiply_low(a, b));
+    else
         return multiply_by_rows(a, b);
-    }
 }
 
 template <class W>

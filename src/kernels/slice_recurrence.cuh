@@ -31,11 +31,14 @@ constexpr int UNROLLING = UNROLLS<W>                   ? W::WIDTH
 template <class W, bool InRegisters = UNROLLS<W>>
 class Digits {
 public:
-    FPA_DEVICE Digits() : first(warp_scratch<W, 32 * PITCH<W>>() + (warp_lane() - GroupOf<W>::lane()) * PITCH<W>)
+    FPA_DEVICE explicit Digits(const Slice<W> &initial = {})
+        : first(warp_scratch<W, 32 * PITCH<W>>() + (warp_lane() - GroupOf<W>::lane()) * PITCH<W>)
     {
-        store(own(), Slice<W>{});
+        store(own(), initial);
         synchronise();
     }
+
+    FPA_DEVICE uint32_t get(int position) { return GroupOf<W>::from_top(GroupOf<W>::is_top() ? at(position) : 0); }
 
     FPA_DEVICE void set(int position, uint32_t digit)
     {
@@ -93,6 +96,8 @@ private:
 template <class W>
 class Digits<W, true> {
 public:
+    FPA_DEVICE explicit Digits(const Slice<W> &initial = {}) : digits(initial) {}
+    FPA_DEVICE uint32_t get(int position) { return digits.limb[position]; }
     FPA_DEVICE void set(int position, uint32_t digit) { digits.limb[position] = digit; }
     FPA_DEVICE void set_low_bit(int position, uint32_t bit) { digits.limb[position] |= bit; }
 
@@ -108,7 +113,7 @@ public:
     FPA_DEVICE void refresh(Slice<W> &x, int /*lowest*/) { x = digits; }
 
 private:
-    Slice<W> digits = {};
+    Slice<W> digits;
 };
 
 // A partial remainder R, against divisors of the form Lead * B^WIDTH + (a slice).
@@ -185,6 +190,14 @@ public:
         return able;
     }
 
+    // For R < B^WIDTH.
+    FPA_DEVICE Slice<W> value() const
+    {
+        Slice<W> x = rest;
+        flip(x, ONES);
+        return x;
+    }
+
     // The exact tail, for R < divisor: whether 2 R >= divisor, and whether R > 0. The two are never equal.
     FPA_DEVICE uint32_t exact_tail(const Slice<W> &divisor)
     {
@@ -203,33 +216,49 @@ private:
 // Makes a product of doubles, with the five roundings at most that led to it, a lower bound.
 constexpr double SLIGHTLY_LESS = 1 - 0x1p-50;
 
+// Starts a division of a < d, where d has its top bit set.
+template <class W>
+FPA_DEVICE Remainder<W, 0> first_remainder(Slice<W> a, const Slice<W> &d)
+{
+    const double top = double(join(d.top() | TOP_BIT, d.limb[W::LIMBS - 2]));
+    flip(a, ONES);
+    return {a, ONES, uint64_t(ptx::reciprocal(top) * (0x1p126 * SLIGHTLY_LESS))};
+}
+
+// One step of it, which brings down the bottom lane's `next`.
+template <class W>
+FPA_DEVICE void divide_digit(Remainder<W, 0> &remainder, Digits<W> &digits, int position, const Slice<W> &d,
+                             uint32_t next, uint32_t &rare)
+{
+    using G = GroupOf<W>;
+    uint64_t digit = remainder.estimate();
+    if (G::somewhere(G::is_top() && digit >> 32 != 0)) {
+        const bool carries = G::from_top(uint32_t(digit >> 32)) != 0;
+        remainder.reduce(d, carries);
+        digits.increment(position + 1, carries);
+        digit = remainder.estimate();
+        rare |= carries ? RARE_QUOTIENT_CARRY : 0;
+    }
+    digits.set(position, uint32_t(digit));
+    remainder.step(G::from_top(uint32_t(digit)), d, next);
+}
+
 // (a + next / B) B^WIDTH / d, for a < d, where d has its top bit set and `next` is the bottom lane's.
 // With `Roughly` it stops after `Count` digits, short by under 2 in the last. If that is all of them, the tail is a
 // further digit.
 template <class W, bool Roughly = false, int Count = W::WIDTH>
-FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<W> &d)
+FPA_DEVICE Expansion<W> divide_by_digits(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
     using G = GroupOf<W>;
     [[maybe_unused]] constexpr int STEPS_AT_ONCE = UNROLLING<W>;
-    const double top = double(join(d.top() | TOP_BIT, d.limb[W::LIMBS - 2]));
-    flip(a, ONES);
-    Remainder<W, 0> remainder(a, ONES, uint64_t(ptx::reciprocal(top) * (0x1p126 * SLIGHTLY_LESS)));
+    Remainder<W, 0> remainder = first_remainder(a, d);
     Digits<W> digits;
     Expansion<W> q;
     q.rare = 0;
 
 #pragma unroll STEPS_AT_ONCE
     for (int position = W::WIDTH - 1; position >= W::WIDTH - Count; position--) {
-        uint64_t digit = remainder.estimate();
-        if (G::somewhere(G::is_top() && digit >> 32 != 0)) {
-            const bool carries = G::from_top(uint32_t(digit >> 32)) != 0;
-            remainder.reduce(d, carries);
-            digits.increment(position + 1, carries);
-            digit = remainder.estimate();
-            q.rare |= carries ? RARE_QUOTIENT_CARRY : 0;
-        }
-        digits.set(position, uint32_t(digit));
-        remainder.step(G::from_top(uint32_t(digit)), d, next);
+        divide_digit(remainder, digits, position, d, next, q.rare);
         next = 0;
     }
 
@@ -250,6 +279,18 @@ FPA_DEVICE Expansion<W> divide_by_digits(Slice<W> a, uint32_t next, const Slice<
         q.rare |= short_by_one ? RARE_QUOTIENT_FIX : 0;
     }
     return q;
+}
+
+// 1 / (2 d), under it by more than 0 and less than 4 in the guard.
+template <class W>
+FPA_DEVICE Guarded<W> half_reciprocal(const Slice<W> &d)
+{
+    Slice<W> half; // less a unit of the guard
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) half.limb[i] = ONES;
+    if (GroupOf<W>::is_top()) half.top() = ONES >> 1;
+    const Expansion<W> x = divide_by_digits<W, true>(half, ONES, d);
+    return {x.head, x.tail};
 }
 
 // The first two digits of a root, from below and short by under 1 + 2^-16, and the root as a double in [2^31, 2^32].

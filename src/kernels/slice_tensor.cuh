@@ -48,11 +48,19 @@ public:
     FPA_DEVICE Guarded<W> high_half()
     {
         ptx::sync_warp();
-        for_each_group([](const tensor::Product &p) { tensor::HighHalf<N>::run(p); });
+        for_each_group([](const tensor::Product &p) { tensor::Half<N, true>::run(p); });
         return collect<true>(N + 8, -8);
     }
 
     FPA_DEVICE Slice<W> low_half() { return part({N, N, 0, N, false}, 0).limbs; }
+
+    // The same sooner, in more code.
+    FPA_DEVICE Slice<W> unrolled_low_half()
+    {
+        ptx::sync_warp();
+        for_each_group([](const tensor::Product &p) { tensor::Half<N, false>::run(p); });
+        return collect<false>(N, 0).limbs;
+    }
 
     // A part, placed from limb `at` of the result, which is -8 if there is a guard. What carries into the part is left
     // out, so it is under the truth by less than 2^22 units of its last limb. A guard is under by less than 2.

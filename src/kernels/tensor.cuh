@@ -94,11 +94,11 @@ struct Product {
     }
 };
 
-// The sums for the high half of a product of two numbers of N limbs, and for the 8 limbs under it.
-template <int N>
-class HighHalf {
-    static constexpr int FIRST = N - 8;
-    static constexpr int COUNT = N + 8;
+// The sums for a half of a product of two numbers of N limbs. The high one comes with the 8 limbs under it.
+template <int N, bool High>
+class Half {
+    static constexpr int FIRST = High ? N - 8 : 0;
+    static constexpr int COUNT = High ? N + 8 : N;
     static constexpr int TILES = (COUNT + 63) / 64;
     static constexpr int BATCHES = (TILES + 8) / 9; // a tile takes 8 registers
     static constexpr int BATCH = (TILES + BATCHES - 1) / BATCHES;
@@ -131,7 +131,10 @@ public:
 
 private:
     // Whether step s adds anything to a tile: whether its Hankel matrix holds any limbs.
-    static FPA_DEVICE constexpr bool adds_to(int tile, int s) { return tile < TILES && s >= 8 * tile; }
+    static FPA_DEVICE constexpr bool adds_to(int tile, int s)
+    {
+        return tile < TILES && (High ? s / 8 >= tile : s / 8 <= tile);
+    }
 
     // Steps 8 * stride + phase. Within a phase a Hankel matrix depends only on tile - stride, and is loaded once.
     // A rolled loop leaves out the last stride, which is not whole.

@@ -151,6 +151,13 @@ static fpa_status_t load(const struct image *image, size_t shared, void **loaded
     return FPA_OK;
 }
 
+static fpa_status_t count_resident_blocks(void *loaded, unsigned threads, size_t shared, int *blocks)
+{
+    (void)loaded, (void)threads, (void)shared;
+    *blocks = 1;
+    return check_entered();
+}
+
 static fpa_status_t launch(void *loaded, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream)
 {
@@ -205,6 +212,7 @@ const struct driver fpi_emulator_driver = {
     .copy_to_device = copy,
     .copy_to_host = copy,
     .load = load,
+    .count_resident_blocks = count_resident_blocks,
     .launch = launch,
     .wait_stream = wait_for,
     .wait_device = check_entered,

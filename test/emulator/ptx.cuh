@@ -161,6 +161,18 @@ private:
     uint32_t ticket; // 0 until the chain has begun
 };
 
+// a - b - borrow is ~(~a + b + borrow), and borrows when that carries.
+class BorrowChain {
+public:
+    BorrowChain() = default;
+    FPA_DEVICE explicit BorrowChain(uint32_t borrow_in) : chain(borrow_in) {}
+    FPA_DEVICE uint32_t subtract(uint32_t a, uint32_t b) { return ~chain.add(~a, b); }
+    FPA_DEVICE uint32_t finish(uint32_t a = 0) { return ~chain.finish(~a); }
+
+private:
+    Chain chain;
+};
+
 // ---- The warp ----
 
 FPA_DEVICE uint32_t shuffle(uint32_t value, uint32_t source, int width)

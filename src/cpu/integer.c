@@ -1,0 +1,212 @@
+/* Arithmetic on one element's integers, and the table of all integral operations. */
+#include "cpu/integer.h"
+
+#include "cpu/routines.h"
+#include "kernels/random.h"
+
+enum { WORK = sizeof((struct integer_scratch *)0)->work / sizeof(mpz_t) };
+
+void fpi_init_scratch(struct integer_scratch *scratch)
+{
+    mpz_inits(scratch->result, scratch->second, NULL);
+    for (int i = 0; i < WORK; i++) mpz_init(scratch->work[i]);
+}
+
+void fpi_clear_scratch(struct integer_scratch *scratch)
+{
+    mpz_clears(scratch->result, scratch->second, NULL);
+    for (int i = 0; i < WORK; i++) mpz_clear(scratch->work[i]);
+}
+
+static void square(mpz_ptr r, mpz_srcptr a)
+{
+    mpz_mul(r, a, a);
+}
+
+/* Any longer shift than this leaves as little of a number, and overflows as surely. */
+static mp_bitcnt_t shift_count(mpz_srcptr n)
+{
+    return mpz_cmp_ui(n, FPA_PREC_MAX) > 0 ? FPA_PREC_MAX : mpz_get_ui(n);
+}
+
+static void shift_left(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
+{
+    mpz_mul_2exp(r, a, shift_count(n));
+}
+
+static void shift_right(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
+{
+    mpz_tdiv_q_2exp(r, a, shift_count(n));
+}
+
+static void scan1(mpz_ptr r, mpz_srcptr a, mpz_srcptr width)
+{
+    mpz_set_ui(r, mpz_sgn(a) ? mpz_scan1(a, 0) : mpz_get_ui(width));
+}
+
+static void compare(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
+{
+    const int order = mpz_cmp(a, b);
+    mpz_set_si(r, (order > 0) - (order < 0));
+}
+
+static void less(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
+{
+    mpz_set_ui(r, mpz_cmp(a, b) < 0);
+}
+
+static void equal(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
+{
+    mpz_set_ui(r, mpz_cmp(a, b) == 0);
+}
+
+static void parity(mpz_ptr r, mpz_srcptr a)
+{
+    mpz_set_ui(r, mpz_odd_p(a) ? PARITY_ODD : mpz_sgn(a) ? PARITY_EVEN : PARITY_ZERO);
+}
+
+static void divide_by(struct evaluation *e, mpz_srcptr a, mpz_srcptr d)
+{
+    if (mpz_sgn(d)) {
+        mpz_tdiv_qr(e->scratch->result, e->scratch->second, a, d);
+        return;
+    }
+    e->flags |= DIVIDED_BY_ZERO;
+    mpz_set_ui(e->scratch->result, 0);
+    mpz_set_ui(e->scratch->second, 0);
+}
+
+static void divide(struct evaluation *e, const struct integer_sources *s)
+{
+    divide_by(e, s->value[0], s->value[1]);
+}
+
+static void divide_short(struct evaluation *e, const struct integer_sources *s)
+{
+    shift_right(e->scratch->work[0], s->value[1], s->value[3]);
+    divide_by(e, s->value[0], e->scratch->work[0]);
+}
+
+static void root(struct evaluation *e, const struct integer_sources *s)
+{
+    mpz_sqrtrem(e->scratch->result, e->scratch->second, s->value[0]);
+}
+
+static void random_bits(struct evaluation *e, const struct integer_sources *s)
+{
+    mpz_ptr r = e->scratch->result;
+    const mp_bitcnt_t width = mpz_get_ui(s->value[1]);
+    const size_t count = fpi_limbs((fpa_prec_t)width);
+    mp_limb_t *limbs = mpz_limbs_write(r, (mp_size_t)count);
+    for (size_t i = 0; i < count; i++) limbs[i] = random_word(mpz_get_ui(s->value[0]), e->index, i);
+    mpz_limbs_finish(r, (mp_size_t)count);
+    mpz_tdiv_r_2exp(r, r, width);
+}
+
+/* A float that is past any width keeps only enough of its exponent to be so. */
+static void from_real(struct evaluation *e, const struct value *x, fpa_rm_t mode)
+{
+    mpz_set_ui(e->scratch->result, 0);
+    if (x->kind == KIND_NAN || x->kind == KIND_INF) {
+        e->flags |= OUT_OF_RANGE;
+        return;
+    }
+    mp_limb_t limbs[FPA_PREC_MAX / 64];
+    struct value rounded;
+    fpi_value_bind(&rounded, limbs, mpfr_get_prec(x->number));
+    if (fpi_round_to_integer(rounded.number, x, mode)) e->flags |= INEXACT;
+    if (mpfr_zero_p(rounded.number)) return;
+    if (mpfr_get_exp(rounded.number) > 2 * FPA_PREC_MAX) mpfr_set_exp(rounded.number, 2 * FPA_PREC_MAX);
+    mpfr_get_z(e->scratch->result, rounded.number, MPFR_RNDZ);
+}
+
+enum outcome { AS_INTEGER, AS_MACHINE_NUMBER, AS_FLOAT };
+
+/* Each operation has one of the first three, but those with a float among their sources. */
+static const struct {
+    void (*unary)(mpz_ptr, mpz_srcptr);
+    void (*binary)(mpz_ptr, mpz_srcptr, mpz_srcptr);
+    fpi_integer_routine *general;
+    enum outcome outcome;
+} routines[OPCODES] = {
+    [OP_INT_SET] = {.unary = mpz_set},
+    [OP_INT_ADD] = {.binary = mpz_add},
+    [OP_INT_SUB] = {.binary = mpz_sub},
+    [OP_INT_MUL] = {.binary = mpz_mul},
+    [OP_INT_SQR] = {.unary = square},
+    [OP_INT_MUL_SHORT] = {.binary = mpz_mul},
+    [OP_INT_DIVREM] = {.general = divide},
+    [OP_INT_DIVREM_SHORT] = {.general = divide_short},
+    [OP_INT_SQRTREM] = {.general = root},
+    [OP_INT_GCD] = {.binary = mpz_gcd},
+    [OP_INT_AND] = {.binary = mpz_and},
+    [OP_INT_IOR] = {.binary = mpz_ior},
+    [OP_INT_XOR] = {.binary = mpz_xor},
+    [OP_INT_SHIFT_LEFT] = {.binary = shift_left},
+    [OP_INT_SHIFT_RIGHT] = {.binary = shift_right},
+    [OP_INT_SCAN1] = {.binary = scan1},
+    [OP_INT_URANDOM] = {.general = random_bits},
+    [OP_INT_CMP] = {.binary = compare, .outcome = AS_MACHINE_NUMBER},
+    [OP_INT_LESS] = {.binary = less, .outcome = AS_FLOAT},
+    [OP_INT_EQUAL] = {.binary = equal, .outcome = AS_FLOAT},
+    [OP_INT_PARITY] = {.unary = parity, .outcome = AS_MACHINE_NUMBER},
+    [OP_PREPARE] = {.unary = mpz_set},
+    [OP_MOD] = {.binary = mpz_tdiv_r},
+    [OP_ADDMOD] = {.general = fpi_cpu_addmod},
+    [OP_SUBMOD] = {.general = fpi_cpu_submod},
+    [OP_MULMOD] = {.general = fpi_cpu_mulmod},
+    [OP_SQRMOD] = {.general = fpi_cpu_sqrmod},
+    [OP_INVERT_MOD] = {.general = fpi_cpu_invert},
+    [OP_TO_MONT] = {.general = fpi_cpu_to_mont},
+    [OP_FROM_MONT] = {.general = fpi_cpu_from_mont},
+    [OP_MONT_MUL] = {.general = fpi_cpu_mont_mul},
+    [OP_MONT_SQR] = {.general = fpi_cpu_mont_sqr},
+    [OP_POWM] = {.general = fpi_cpu_powm},
+    [OP_POWM_SHARED] = {.general = fpi_cpu_powm},
+    [OP_RECOMBINE] = {.general = fpi_cpu_recombine},
+    [OP_OFF_CURVE] = {.general = fpi_cpu_off_curve, .outcome = AS_MACHINE_NUMBER},
+    [OP_EC_MUL] = {.general = fpi_cpu_ec_mul},
+};
+
+static mpz_srcptr view(mpz_ptr z, const struct value *x)
+{
+    return mpz_roinit_n(z, x->limbs, (mp_size_t)fpi_limbs(x->width));
+}
+
+static void compute(struct evaluation *e, enum opcode code, sources values)
+{
+    struct integer_sources s;
+    if (code == OP_INT_FROM_REAL) {
+        from_real(e, values[0], (fpa_rm_t)(int)values[1]->bits);
+    } else if (code == OP_INT_SELECT) {
+        mpz_set(e->scratch->result, view(s.value[0], values[values[0]->kind != KIND_ZERO ? 1 : 2]));
+    } else {
+        for (int k = 0; k < fpi_operations[code].sources; k++) {
+            view(s.value[k], values[k]);
+            s.width = values[k]->width;
+        }
+        if (routines[code].unary)
+            routines[code].unary(e->scratch->result, s.value[0]);
+        else if (routines[code].binary)
+            routines[code].binary(e->scratch->result, s.value[0], s.value[1]);
+        else
+            routines[code].general(e, &s);
+    }
+}
+
+static void keep(struct evaluation *e, const struct value *r, mpz_srcptr exact)
+{
+    if (r->width > 0 && fpi_store_integer(r->limbs, r->width, exact)) e->flags |= OVERFLOWED;
+}
+
+void fpi_evaluate_integer(struct evaluation *e, enum opcode code, struct value *r, const struct value *second,
+                          sources s)
+{
+    compute(e, code, s);
+    switch (routines[code].outcome) {
+    case AS_INTEGER: keep(e, r, e->scratch->result); break;
+    case AS_MACHINE_NUMBER: r->bits = (uint64_t)mpz_get_si(e->scratch->result); break;
+    case AS_FLOAT: fpi_cpu_set_integer(e, r, mpz_get_ui(e->scratch->result)); break;
+    }
+    if (fpi_operations[code].paired) keep(e, second, e->scratch->second);
+}

@@ -1,0 +1,203 @@
+// Montgomery products, a b / R mod m, for an odd m, a < R and b < m. Each layout has its own way.
+#pragma once
+
+#include "modular.cuh"
+#include "slice_tensor.cuh"
+
+namespace integer {
+
+// A lane's N limbs of the running sum in coarsely integrated operand scanning: each row adds a multiple of a, then the
+// multiple of m that clears the lowest limb, and moves down by a limb.
+//
+// Limb products that start at limb i are added to pair[i], so the sum is spread over two interleaved accumulators, and
+// every product is one instruction. Moving down only renames them.
+template <int Lanes, int N>
+class RunningSum {
+    using G = Group<Lanes>;
+
+public:
+    // Adds digit * a, leaving out a's limbs under `first`. The top pair holds little more than a limb, so it does not
+    // carry out.
+    template <int Size>
+    FPA_DEVICE void add(const uint32_t (&a)[Size], uint32_t digit, int first = 0)
+    {
+        ptx::Chain odd;
+        add_products(odd, 1, a, digit, first);
+        ptx::Chain even;
+        add_products(even, 0, a, digit, first);
+        over = even.finish(over);
+    }
+
+    // Ends a row. `extra` is a limb to add above the N, which only a lone lane may have.
+    template <int Size>
+    FPA_DEVICE void reduce(const uint32_t (&m)[Size], uint32_t word, uint32_t extra = 0)
+    {
+        ptx::Chain odd;
+        const uint32_t lowest = odd.add(uint32_t(pair[0]), below);
+        pair[0] = join(uint32_t(pair[0] >> 32), lowest);
+        const uint32_t digit = G::from_bottom(lowest * word);
+        add_products(odd, 1, m, digit, 0);
+        const uint32_t next_over = odd.finish();
+        ptx::Chain even;
+        add_products(even, 0, m, digit, 0);
+        over = even.finish(over);
+
+        // The bottom lane's lowest limb is now zero, which is what the top lane must get.
+        const uint32_t arrived = Lanes == 1 ? extra : G::from(G::lane() + 1, uint32_t(pair[0]));
+        below = uint32_t(pair[0] >> 32);
+        FPA_UNROLL
+        for (int i = 0; i < N - 1; i++) pair[i] = pair[i + 1];
+        pair[N - 1] = uint64_t(over) + arrived;
+        over = next_over;
+    }
+
+    // The sum mod m, if it is under 2 m.
+    template <class W>
+    FPA_DEVICE Slice<W> result(const Slice<W> &m) const
+    {
+        Slice<W> sum = {};
+        ptx::Chain chain;
+        FPA_UNROLL
+        for (int i = 0; i < N; i++)
+            sum.limb[i] = chain.add(uint32_t(pair[i]), i > 0 ? uint32_t(pair[i - 1] >> 32) : below);
+        uint32_t above = chain.finish(uint32_t(pair[N - 1] >> 32), over);
+        if constexpr (N < W::LIMBS) {
+            sum.limb[N] = above;
+            above = 0;
+        } else if constexpr (Lanes > 1) {
+            const uint32_t carry = limbs::add_words(sum.limb, G::from_below(above));
+            above = G::from_top(above) + slice::ripple(sum, carry);
+        }
+        return reduce_once(sum, above, m);
+    }
+
+private:
+    template <int Size>
+    FPA_DEVICE void add_products(ptx::Chain &chain, int parity, const uint32_t (&a)[Size], uint32_t digit, int first)
+    {
+        FPA_UNROLL
+        for (int i = parity; i < N; i += 2)
+            if (i >= first) chain.multiply_add(pair[i], a[i], digit);
+    }
+
+    uint64_t pair[N] = {};
+    uint32_t below = 0; // the high limb of the pair that has left, at limb 0
+    uint32_t over = 0;  // carries, at limb N
+};
+
+// One lane's, fully unrolled.
+template <class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_in_lane(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
+{
+    RunningSum<1, Limbs> sum;
+    FPA_UNROLL
+    for (int j = 0; j < Limbs; j++) {
+        sum.add(a.limb, b.limb[j]);
+        sum.reduce(m.value.limb, m.word);
+    }
+    return sum.result(m.value);
+}
+
+// The same for a square, from three quarters of the limb products. Row j adds limb j times itself and times twice the
+// limbs above it. It takes those from 2 a, so that a itself need not stay in registers.
+template <class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_square_in_lane(const Slice<W> &a, const Modulus<W, Limbs, Kind> &m)
+{
+    uint32_t doubled[Limbs + 1];
+    FPA_UNROLL
+    for (int i = 0; i <= Limbs; i++)
+        doubled[i] = ptx::funnel_left(i > 0 ? a.limb[i - 1] : 0, i < Limbs ? a.limb[i] : 0, 1);
+    const uint32_t top_bit = 0 - doubled[Limbs];
+
+    RunningSum<1, Limbs> sum;
+    FPA_UNROLL
+    for (int j = 0; j < Limbs; j++) {
+        const uint32_t digit = ptx::funnel_right(doubled[j], doubled[j + 1], 1);
+        doubled[j] = digit;
+        doubled[j + 1] &= ~1U;
+        sum.add(doubled, digit, j);
+        sum.reduce(m.value.limb, m.word, j + 1 < Limbs ? digit & top_bit : 0);
+    }
+    return sum.result(m.value);
+}
+
+// A group's. The lanes of b take turns to hand out their limbs.
+template <class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_in_group(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
+{
+    RunningSum<W::LANES, W::LIMBS> sum;
+    const auto add_rows = [&](uint32_t lane, int rows) {
+        FPA_UNROLL
+        for (int j = 0; j < W::LIMBS; j++) {
+            if (j >= rows) continue;
+            sum.add(a.limb, GroupOf<W>::from(lane, b.limb[j]));
+            sum.reduce(m.value.limb, m.word);
+        }
+    };
+    FPA_ROLLED
+    for (int lane = 0; lane < Limbs / W::LIMBS; lane++) add_rows(lane, W::LIMBS);
+    add_rows(Limbs / W::LIMBS, Limbs % W::LIMBS);
+    return sum.result(m.value);
+}
+
+// On the tensor cores, in four half products: (a b + q m) / B^WIDTH, where q = -a b / m mod B^WIDTH, and a has been
+// moved up by what R lacks. That is an integer, and each high half is under the truth by less than 3 in its guard, so
+// rounding their sum up makes it exact.
+template <class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_by_tensor(Slice<W> a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
+{
+    if constexpr (Limbs < W::WIDTH) slice::shift_left_limbs(a, W::WIDTH - Limbs, 0);
+    slice::TensorSpace<W> space = slice::tensor_factors(a, b);
+    Guarded<W> sum = space.high_half();
+    space.set_a(space.unrolled_low_half());
+    space.set_b(m.low_field(FIELD_NEGATED_INVERSE));
+    space.set_a(space.unrolled_low_half());
+    space.set_b(m.value);
+    const Guarded<W> multiple = space.high_half();
+
+    slice::add_word(sum.limbs, uint32_t((uint64_t(sum.guard) + multiple.guard + 6) >> 32));
+    return add_residues(sum.limbs, multiple.limbs, m.value);
+}
+
+// `Square` promises that a and b are equal.
+template <bool Square = false, class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
+{
+    static_assert(Kind != MODULUS_ANY, "R has no inverse modulo an even number");
+    if constexpr (W::METHOD == METHOD_TENSOR)
+        return montgomery_by_tensor(a, b, m);
+    else if constexpr (W::LANES > 1)
+        return montgomery_in_group(a, b, m);
+    else if constexpr (Square)
+        return montgomery_square_in_lane(a, m);
+    else
+        return montgomery_in_lane(a, b, m);
+}
+
+template <class W, class A, class B, class M>
+FPA_DEVICE Integer<W> mont_mul(Environment &env, const A &a, const B &b, const M &m)
+{
+    const Slice<W> x = residue(env, a, m.value);
+    return {montgomery_product(x, residue(env, b, m.value), m)};
+}
+
+template <class W, class A, class M>
+FPA_DEVICE Integer<W> mont_sqr(Environment &env, const A &a, const M &m)
+{
+    const Slice<W> x = residue(env, a, m.value);
+    return {montgomery_product<true>(x, x, m)};
+}
+
+template <class W, class A, class M>
+FPA_DEVICE Integer<W> to_mont(Environment &env, const A &a, const M &m)
+{
+    return {montgomery_product(residue(env, a, m.value), m.low_field(FIELD_R_SQUARED), m)};
+}
+
+template <class W, class A, class M>
+FPA_DEVICE Integer<W> from_mont(Environment &env, const A &a, const M &m)
+{
+    return {montgomery_product(from_word<W>(1), residue(env, a, m.value), m)};
+}
+
+} // namespace integer

@@ -1,0 +1,92 @@
+#include "mpa/call.h"
+
+#include "core/backend.h"
+#include "core/overlap.h"
+
+/* Elements that one operation of a search takes, which bounds its memory. */
+enum { SEARCH_PIECE = 1 << 22 };
+
+fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources)
+{
+    return fpi_call(call, code, HANDLE(r), sources, FPA_RNDN);
+}
+
+static fpa_status_t take_result(struct argument result, struct operand *operand)
+{
+    *operand = fpi_no_result(1, 1);
+    if (!result.handle) return FPA_OK;
+    FPI_TRY(fpi_take_source(&result, operand));
+    return fpi_check_writable(result.name, &operand->array);
+}
+
+static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,
+                                const char *b_name)
+{
+    if (a->format == FORMAT_NOTHING || b->format == FORMAT_NOTHING) return FPA_OK;
+    if (!fpi_is_temporary(a) && !fpi_is_temporary(b) && a->array.cols != b->array.cols)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
+                        b->array.cols, a_name, a->array.cols);
+    if (a->array.storage != b->array.storage || a->array.cols == 0) return FPA_OK;
+    const struct reach reaches[] = {fpi_reach(&a->array, 1, a->array.cols), fpi_reach(&b->array, 1, b->array.cols)};
+    if (!fpi_may_meet(&reaches[0], &reaches[1])) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
+}
+
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources)
+{
+    const int last = fpi_operand_count(code) - 1;
+    FPI_TRY(take_result(first, &operands[0]));
+    FPI_TRY(take_result(second, &operands[last]));
+    FPI_TRY(check_apart(&operands[0], first.name, &operands[last], second.name));
+
+    /* A temporary has the loop's shape, whatever that turns out to be. */
+    const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
+    const bool has_shape = !fpi_is_temporary(&operands[shaped]);
+    const size_t count = operands[shaped].array.cols;
+    for (int k = 1; k < last; k++) {
+        FPI_TRY(fpi_take_source(&sources[k - 1], &operands[k]));
+        if (has_shape)
+            FPI_TRY(fpi_check_broadcast(sources[k - 1].name, &operands[k].array, shaped ? second.name : first.name, 1,
+                                        count));
+    }
+    if (!first.handle) operands[0] = fpi_no_result(1, count);
+    return FPA_OK;
+}
+
+struct search {
+    size_t *firsts;
+    int kinds;
+    size_t start;
+};
+
+static void search_piece(void *context, size_t first, size_t count, const struct place *host)
+{
+    const struct search *search = context;
+    const int32_t *numbers = host->values;
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] < search->kinds && search->firsts[numbers[i]] == SIZE_MAX)
+            search->firsts[numbers[i]] = search->start + first + i;
+}
+
+fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *operands, size_t count)
+{
+    for (int kind = 0; kind < kinds; kind++) firsts[kind] = SIZE_MAX;
+    struct fpa_array numbers;
+    FPI_TRY(fpi_array_create(&numbers, FORMAT_INT32, 0, 1, count < SEARCH_PIECE ? count : SEARCH_PIECE));
+    fpa_status_t status = FPA_OK;
+    for (size_t start = 0; status == FPA_OK && start < count; start += SEARCH_PIECE) {
+        struct operand pieces[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
+        pieces[0].array = fpi_array_piece(&numbers, 0, count - start);
+        for (int k = 1; k < fpi_operand_count(code); k++) {
+            pieces[k] = operands[k];
+            if (operands[k].array.cols > 1) pieces[k].array = fpi_array_piece(&operands[k].array, start, SEARCH_PIECE);
+        }
+        const struct span span = {fpi_array_place(&numbers), pieces[0].array.cols, sizeof(int32_t)};
+        status = fpi_queue(code, FPA_RNDN, pieces);
+        if (status == FPA_OK)
+            status = fpi_backend->download(&span, search_piece, &(struct search){firsts, kinds, start});
+    }
+    fpi_array_release(&numbers);
+    return status;
+}

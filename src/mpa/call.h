@@ -1,0 +1,41 @@
+/* What the integer calls share, beyond what they share with the float calls. */
+#ifndef FPA_MPA_CALL_H
+#define FPA_MPA_CALL_H
+
+#include <mpa.h>
+
+#include "fpa/call.h"
+
+struct mpa_mod {
+    struct fpa_array *records;
+    size_t first_even; /* SIZE_MAX if all are odd */
+};
+
+/* Handles of integers and of moduli, as the shared checks take them. They last to the end of the caller's block. */
+#define HANDLE(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
+#define MODULUS_HANDLE(m) ((m) ? &(const struct fpa_handle){(m)->mod ? (m)->mod->records : NULL} : NULL)
+#define INTEGER(x) ((struct argument){.name = #x, .handle = HANDLE(x)})
+#define MODULUS(m) ((struct argument){.name = #m, .handle = MODULUS_HANDLE(m)})
+
+/* The whole of a public call whose one result is the integer array r. */
+fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);
+
+/* Checks a call with two results, either of which may be null, and gives its operands. */
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources);
+
+/* Runs an operation that gives a small number for each element, and finds the first element with each number under
+ * `kinds`, or SIZE_MAX. operands[0] is not used, and the sources broadcast to `count`. It waits. */
+fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *operands, size_t count);
+
+static inline enum opcode fpi_power_code(const struct fpa_array *exponent)
+{
+    return fpi_count(exponent) == 1 && !exponent->storage->temporary ? OP_POWM_SHARED : OP_POWM;
+}
+
+/* mpa_init, mpa_mod_init and mpa_get_at, without their reports. */
+fpa_status_t fpi_init_integers(mpa_ptr r, size_t count, uint64_t bits);
+fpa_status_t fpi_init_modulus(mpa_mod_ptr m, mpa_srcptr moduli);
+fpa_status_t fpi_get_integer(mpz_ptr v, const char *name, mpa_srcptr x, size_t i);
+
+#endif
