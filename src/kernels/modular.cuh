@@ -13,14 +13,19 @@ FPA_OUT_OF_LINE Slice<W> remainder_out_of_line(Integer<W, Parts> a, Slice<W> m)
     return divide(quiet, a, m).second.part[0];
 }
 
+template <class W>
+FPA_DEVICE bool is_under(Slice<W> x, const Slice<W> &m)
+{
+    return slice::subtract(x, m) != 0;
+}
+
 // An operand mod m. Those that are under m already, as nearly all are, cost a comparison.
 template <class W, int Parts>
 FPA_DEVICE Slice<W> residue(Environment &env, const Integer<W, Parts> &a, const Slice<W> &m)
 {
     Slice<W> x = a.part[0];
-    bool unreduced = slice::subtract(x, m) == 0;
+    bool unreduced = !is_under(x, m);
     if constexpr (Parts > 1) unreduced |= !slice::is_zero(a.part[1]);
-    x = a.part[0];
     if (GroupOf<W>::somewhere(unreduced)) {
         env.flags |= unreduced ? RARE_UNREDUCED : 0;
         x = remainder_out_of_line(a, m);
@@ -28,7 +33,7 @@ FPA_DEVICE Slice<W> residue(Environment &env, const Integer<W, Parts> &a, const 
     return x;
 }
 
-// x + above * B^WIDTH mod m, for a sum under 2 m.
+// x + above * B^WIDTH, less m if it is not under m. That must fit.
 template <class W>
 FPA_DEVICE Slice<W> reduce_once(const Slice<W> &x, uint32_t above, const Slice<W> &m)
 {

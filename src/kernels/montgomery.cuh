@@ -1,4 +1,5 @@
-// Montgomery products, a b / R mod m, for an odd m, a < R and b < m. Each layout has its own way.
+// Montgomery products, a b / R mod m, for an odd m and factors under R. The result is under R, and under m if either
+// factor is. Each layout has its own way.
 #pragma once
 
 #include "modular.cuh"
@@ -51,7 +52,7 @@ public:
         over = next_over;
     }
 
-    // The sum mod m, if it is under 2 m.
+    // The sum, less m if it is not under m.
     template <class W>
     FPA_DEVICE Slice<W> result(const Slice<W> &m) const
     {
@@ -174,30 +175,50 @@ FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, con
         return montgomery_in_lane(a, b, m);
 }
 
+// An operand that is under R, though perhaps not under m.
+template <class W, int Parts, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> under_radix(Environment &env, const Integer<W, Parts> &a, const Modulus<W, Limbs, Kind> &m)
+{
+    if constexpr (Parts * W::WIDTH == Limbs)
+        return a.part[0];
+    else
+        return residue(env, a, m.value);
+}
+
+// A product of two such operands is under R. Checking that costs less than checking both, and copies neither.
+template <bool Square, class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Integer<W> reduced_product(Environment &env, const Slice<W> &a, const Slice<W> &b,
+                                      const Modulus<W, Limbs, Kind> &m)
+{
+    const Integer<W> r = {montgomery_product<Square>(a, b, m)};
+    if constexpr (W::WIDTH == Limbs) return {residue(env, r, m.value)};
+    return r;
+}
+
 template <class W, class A, class B, class M>
 FPA_DEVICE Integer<W> mont_mul(Environment &env, const A &a, const B &b, const M &m)
 {
-    const Slice<W> x = residue(env, a, m.value);
-    return {montgomery_product(x, residue(env, b, m.value), m)};
+    const Slice<W> x = under_radix(env, a, m);
+    return reduced_product<false>(env, x, under_radix(env, b, m), m);
 }
 
 template <class W, class A, class M>
 FPA_DEVICE Integer<W> mont_sqr(Environment &env, const A &a, const M &m)
 {
-    const Slice<W> x = residue(env, a, m.value);
-    return {montgomery_product<true>(x, x, m)};
+    const Slice<W> x = under_radix(env, a, m);
+    return reduced_product<true>(env, x, x, m);
 }
 
 template <class W, class A, class M>
 FPA_DEVICE Integer<W> to_mont(Environment &env, const A &a, const M &m)
 {
-    return {montgomery_product(residue(env, a, m.value), m.low_field(FIELD_R_SQUARED), m)};
+    return {montgomery_product(under_radix(env, a, m), m.low_field(FIELD_R_SQUARED), m)};
 }
 
 template <class W, class A, class M>
 FPA_DEVICE Integer<W> from_mont(Environment &env, const A &a, const M &m)
 {
-    return {montgomery_product(from_word<W>(1), residue(env, a, m.value), m)};
+    return {montgomery_product(under_radix(env, a, m), m.unit(), m)};
 }
 
 } // namespace integer
