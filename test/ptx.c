@@ -1,6 +1,7 @@
 /* The instruction layer and the driver under it, against plain C. It runs on the card if FPA_BACKEND is "cuda", and
  * else on the emulator, which shows that the two layers mean the same. */
 #include <check.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +134,33 @@ START_TEST(word_instructions)
 }
 END_TEST
 
+/* The volatiles keep the operation between the two changes of mode. */
+static double host_fma_toward_zero(double a, double b, double c)
+{
+    const volatile double factor = a;
+    fesetround(FE_TOWARDZERO);
+    const volatile double result = fma(factor, b, c);
+    fesetround(FE_TONEAREST);
+    return result;
+}
+
+START_TEST(fused_multiply_add)
+{
+    run("const int64_t *wide = (const int64_t *)x; uint64_t *bits = (uint64_t *)y;"
+        "const double a = double(wide[0] >> 11), b = double(wide[1] >> 11), c = double(wide[2] >> 11);"
+        "for (int k = 0; k < 6; k++) {"
+        "    const double scale = bits_to_double(uint64_t(1023 + 13 * k) << 52);"
+        "    bits[k] = double_to_bits(fma_toward_zero(a, b, c * scale)); }"
+        "bits[6] = double_to_bits(fma_toward_zero(a, b, -fma_toward_zero(a, b, 1)) + 1);");
+    for (int i = 0; i < ALL; i++) {
+        const double a = (double)((int64_t)pair(in[i]) >> 11), b = (double)((int64_t)pair(in[i] + 2) >> 11);
+        const double c = (double)((int64_t)pair(in[i] + 4) >> 11);
+        for (int k = 0; k < 6; k++) expect_pair(i, 2 * k, bits_of(host_fma_toward_zero(a, b, ldexp(c, 13 * k))));
+        expect_pair(i, 12, bits_of(host_fma_toward_zero(a, b, -host_fma_toward_zero(a, b, 1)) + 1));
+    }
+}
+END_TEST
+
 START_TEST(carry_chains)
 {
     run("Chain sum(x[4] & 1); y[0] = sum.add(x[0], x[2]); y[1] = sum.add(x[1], x[3]); y[2] = sum.finish();"
@@ -253,6 +281,7 @@ int main(void)
     tcase_set_timeout(tests, 120);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, word_instructions);
+    tcase_add_test(tests, fused_multiply_add);
     tcase_add_test(tests, carry_chains);
     tcase_add_test(tests, shuffles_and_votes);
     tcase_add_test(tests, memory_and_barriers);

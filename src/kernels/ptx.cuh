@@ -94,6 +94,23 @@ FPA_DEVICE double square_root(double x)
     return __dsqrt_rn(x);
 }
 
+// a b + c, rounded once, toward zero. All three are integers: the factors under 2^62 in size, and c under 2^124.
+FPA_DEVICE double fma_toward_zero(double a, double b, double c)
+{
+    return __fma_rz(a, b, c);
+}
+
+// A double's encoding, and the double of an encoding.
+FPA_DEVICE uint64_t double_to_bits(double x)
+{
+    return uint64_t(__double_as_longlong(x));
+}
+
+FPA_DEVICE double bits_to_double(uint64_t bits)
+{
+    return __longlong_as_double(int64_t(bits));
+}
+
 // One carry chain, lowest word first. The flag is the processor's, so one chain must end before the next begins.
 //
 // Every piece is volatile, which keeps the pieces in order and keeps those whose sum is unused.

@@ -43,6 +43,18 @@ inline void check_alignment(const void *address, uint64_t size)
     if (uint64_t(address) % size != 0) fault("made a misaligned access");
 }
 
+// The value of a double that must be an integer, and under 2^bits in size.
+inline __int128_t integer_of(double x, int bits)
+{
+    if (x == 0) return 0;
+    const uint64_t encoding = __builtin_bit_cast(uint64_t, x);
+    const uint64_t significand = (encoding << 12 >> 12) | 1ULL << 52;
+    const int scale = int(encoding >> 52 & 0x7ff) - 1075;
+    if (scale + 53 > bits || scale + __builtin_ctzll(significand) < 0) fault("gave a double that is out of range");
+    const __int128_t size = scale < 0 ? significand >> -scale : __int128_t(significand) << scale;
+    return x < 0 ? -size : size;
+}
+
 } // namespace emulator
 
 namespace ptx {
@@ -115,6 +127,27 @@ FPA_DEVICE double reciprocal(double x)
 FPA_DEVICE double square_root(double x)
 {
     return __builtin_sqrt(x);
+}
+
+FPA_DEVICE uint64_t double_to_bits(double x)
+{
+    return __builtin_bit_cast(uint64_t, x);
+}
+
+FPA_DEVICE double bits_to_double(uint64_t bits)
+{
+    return __builtin_bit_cast(double, bits);
+}
+
+// In integers, and every conversion is exact, so the host's rounding mode does not matter.
+FPA_DEVICE double fma_toward_zero(double a, double b, double c)
+{
+    const __int128_t sum = emulator::integer_of(a, 62) * emulator::integer_of(b, 62) + emulator::integer_of(c, 124);
+    const __uint128_t size = sum < 0 ? -sum : sum;
+    const int length = size >> 64 ? 128 - __builtin_clzll(uint64_t(size >> 64)) : 64 - __builtin_clzll(size | 1);
+    const int dropped = length > 53 ? length - 53 : 0;
+    const double kept = double(int64_t(size >> dropped)) * bits_to_double(uint64_t(1023 + dropped) << 52);
+    return sum < 0 ? -kept : kept;
 }
 
 class Chain {
