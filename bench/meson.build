@@ -16,3 +16,5 @@ fpa_tune = executable('fpa-tune',
   c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
   link_with: bench_common,
   dependencies: fpa_internal_dep)
+
+subdir('studies')
