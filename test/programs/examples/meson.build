@@ -1,15 +1,18 @@
-porting_page = custom_target('porting_page',
-  input: files('../../../docs/porting.md'),
-  output: 'porting_page.c',
-  command: [find_program('extract.sh'), '@INPUT@'],
-  capture: true)
+# Each program, and the page whose code it runs.
+foreach name, page : {'porting': 'porting', 'primes': 'integers'}
+  page_code = custom_target(page + '_page',
+    input: files('../../../docs' / page + '.md'),
+    output: page + '_page.c',
+    command: [find_program('extract.sh'), '@INPUT@'],
+    capture: true)
 
-# The header goes into the page's code too, so that a changed signature stops the build.
-porting = executable('porting', 'porting.c', porting_page,
-  c_args: [strict_warnings, '-include', meson.current_source_dir() / 'porting.h'],
-  dependencies: fpa_dep)
+  # The header goes into the page's code too, so that a changed signature stops the build.
+  example = executable(name, name + '.c', page_code,
+    c_args: [strict_warnings, '-include', meson.current_source_dir() / name + '.h'],
+    dependencies: fpa_dep)
 
-foreach backend : test_backends
-  test('porting', find_program('../../support/skip_without_gpu.sh'), args: [first_call, porting],
-    env: test_environments[backend], suite: backend, timeout: test_timeout)
+  foreach backend : test_backends
+    test(name, find_program('../../support/skip_without_gpu.sh'), args: [first_call, example],
+      env: test_environments[backend], suite: backend, timeout: test_timeout)
+  endforeach
 endforeach

@@ -1,0 +1,286 @@
+/* RSA round trips, by mpa_powm and by mpa_powm_crt. */
+#include "support/modular_trial.h"
+#include "support/plan.h"
+#include "support/random.h"
+#include "support/refusal.h"
+#include "support/values.h"
+
+enum { PUBLIC_EXPONENT = 65537, DISTINCT_KEYS = 3 };
+
+/* The first four are as wide as n, and the others as the layout. */
+enum part { MESSAGE, CIPHER, N, D, P, Q, DP, DQ, QINV, PARTS };
+
+/* Element i has key i % DISTINCT_KEYS, unless one key serves all. */
+struct keys {
+    size_t count, key_count;
+    long prime_bits;
+    mpz_t *values[PARTS];
+    mpa_t arrays[PARTS], e;
+    mpa_mod_t n, p, q;
+};
+
+static void draw_prime(mpz_ptr p, long bits)
+{
+    do {
+        random_uniform(p, bits);
+        mpz_setbit(p, bits - 1);
+        mpz_nextprime(p, p);
+    } while (!fits_in(p, bits) || mpz_fdiv_ui(p, PUBLIC_EXPONENT) == 1);
+}
+
+/* Either prime may be the larger, and by far. */
+static void draw_key(mpz_t **values, size_t i, long bits)
+{
+    draw_prime(values[P][i], i == 1 ? bits / 2 : bits);
+    draw_prime(values[Q][i], i == 2 ? bits / 2 : bits);
+    mpz_mul(values[N][i], values[P][i], values[Q][i]);
+    mpz_invert(values[QINV][i], values[Q][i], values[P][i]);
+    mpz_t e;
+    mpz_init_set_ui(e, PUBLIC_EXPONENT);
+    mpz_sub_ui(values[DP][i], values[P][i], 1);
+    mpz_sub_ui(values[DQ][i], values[Q][i], 1);
+    mpz_lcm(values[D][i], values[DP][i], values[DQ][i]);
+    static const enum part exponents[] = {D, DP, DQ};
+    for (size_t n = 0; n < LENGTH(exponents); n++) mpz_invert(values[exponents[n]][i], e, values[exponents[n]][i]);
+    mpz_clear(e);
+}
+
+/* Among them are 0, 1, n - 1, multiples of each prime, and messages that are the same modulo both. */
+static void draw_message(mpz_t **values, size_t i, long bits)
+{
+    mpz_ptr message = values[MESSAGE][i];
+    const size_t kind = random_below(8);
+    random_uniform(message, kind == 0 ? bits / 4 : 2 * bits);
+    if (kind == 1) mpz_set_si(message, random_between(-1, 1));
+    if (kind == 2 || kind == 3) mpz_mul(message, message, values[kind == 2 ? P : Q][i]);
+    if (i == 0) random_uniform(message, 2 * bits);
+    mpz_mod(message, message, values[N][i]);
+    mpz_powm_ui(values[CIPHER][i], message, PUBLIC_EXPONENT, values[N][i]);
+}
+
+static void init_keys(struct keys *keys, size_t count, long bits, bool one_key)
+{
+    *keys = (struct keys){.count = count, .key_count = one_key ? 1 : count, .prime_bits = bits};
+    const size_t distinct = one_key ? 1 : DISTINCT_KEYS;
+    for (int part = 0; part < PARTS; part++) keys->values[part] = new_integers(count);
+    for (size_t i = 0; i < count; i++) {
+        if (i < distinct) draw_key(keys->values, i, bits);
+        for (int part = N; part < PARTS; part++) mpz_set(keys->values[part][i], keys->values[part][i % distinct]);
+        draw_message(keys->values, i, bits);
+    }
+    for (int part = 0; part < PARTS; part++)
+        upload_integers(keys->arrays[part], keys->values[part], part < N ? count : keys->key_count,
+                        part < P ? 2 * bits : bits);
+    CALL(mpa_init(keys->e, 1, 17));
+    CALL(mpa_set_ui(keys->e, &(uint64_t){PUBLIC_EXPONENT}));
+    CALL(mpa_mod_init(keys->n, keys->arrays[N]));
+    CALL(mpa_mod_init(keys->p, keys->arrays[P]));
+    CALL(mpa_mod_init(keys->q, keys->arrays[Q]));
+}
+
+static void clear_keys(struct keys *keys)
+{
+    for (int part = 0; part < PARTS; part++) {
+        free_integers(keys->values[part], keys->count);
+        mpa_clear(keys->arrays[part]);
+    }
+    mpa_clear(keys->e);
+    mpa_mod_clear(keys->n);
+    mpa_mod_clear(keys->p);
+    mpa_mod_clear(keys->q);
+}
+
+static fpa_status_t decrypt(mpa_ptr r, mpa_srcptr c, const struct keys *keys)
+{
+    return mpa_powm_crt(r, c, keys->arrays[DP], keys->arrays[DQ], keys->arrays[QINV], keys->p, keys->q);
+}
+
+static void expect_part(mpa_srcptr x, const struct keys *keys, enum part part, const char *what)
+{
+    const long bits = keys->prime_bits;
+    const unsigned flags = take_flags();
+    const unsigned expected = EXPECT_INTEGERS(
+        x, keys->values[part], what, {"p", keys->values[P], keys->key_count, bits},
+        {"q", keys->values[Q], keys->key_count, bits}, {"c", keys->values[CIPHER], keys->count, 2 * bits});
+    EXPECT(flags == expected, "%s raised the flags %#x and not %#x", what, flags, expected);
+}
+
+/* The width is that of the primes. On the emulator, all but the first need a higher effort. */
+static const struct layout layouts[] = {
+    {1, 128, BY_EXACT}, {2, 300, BY_EXACT}, {0, 1024, ANY_METHOD}, {4, 1024, BY_TENSOR}};
+
+START_TEST(messages_come_back)
+{
+    const struct layout layout = layouts[_i];
+    start_modular_job(layout, 50);
+    const size_t count = settings.backend == ON_EMULATOR && layout.lanes != 1 ? DISTINCT_KEYS : 45;
+    for (int one_key = 0; one_key < 2; one_key++) {
+        struct keys keys;
+        init_keys(&keys, count, layout.width, one_key);
+        mpa_t x, y;
+        init_integer_ones(x, count, 2 * layout.width);
+        init_integer_ones(y, count, 2 * layout.width);
+        CALL(mpa_powm(x, keys.arrays[MESSAGE], keys.e, keys.n));
+        expect_part(x, &keys, CIPHER, "the public operation");
+        CALL(mpa_powm(y, x, keys.arrays[D], keys.n));
+        expect_part(y, &keys, MESSAGE, "the private operation");
+        CALL(decrypt(x, x, &keys));
+        expect_part(x, &keys, MESSAGE, "mpa_powm_crt in place");
+        CLEAR_INTEGERS(x, y);
+        clear_keys(&keys);
+    }
+}
+END_TEST
+
+START_TEST(results_may_overlap_and_overflow)
+{
+    enum { COUNT = 70, BITS = 128 };
+    start_modular_job(layouts[0], 51);
+    struct keys keys;
+    init_keys(&keys, COUNT, BITS, false);
+    /* The result's first element and step, where the ciphers start at element 1. */
+    static const ptrdiff_t results[][2] = {{0, 1}, {2, 1}, {COUNT, -1}, {0, 2}};
+    for (size_t n = 0; n < LENGTH(results); n++) {
+        mpa_t pool, r, c;
+        init_integer_ones(pool, 2 * (size_t)COUNT, 2L * BITS);
+        CALL(mpa_init_view(c, pool, 1, COUNT, 1));
+        CALL(mpa_init_view(r, pool, (size_t)results[n][0], COUNT, results[n][1]));
+        CALL(mpa_set_mpz(c, keys.values[CIPHER]));
+        CALL(decrypt(r, c, &keys));
+        expect_part(r, &keys, MESSAGE, "mpa_powm_crt on overlapping views");
+        CLEAR_INTEGERS(pool, r, c);
+    }
+    CALL(decrypt(keys.arrays[QINV], keys.arrays[CIPHER], &keys));
+    expect_part(keys.arrays[QINV], &keys, MESSAGE, "mpa_powm_crt into qinv, which is too narrow");
+    clear_keys(&keys);
+}
+END_TEST
+
+/* The formula holds whether or not its operands are a key. */
+START_TEST(any_operands_follow_the_formula)
+{
+    enum { COUNT = 200, BITS = 128 };
+    start_modular_job(layouts[0], 52);
+    const struct modular_shape shape = {
+        .count = COUNT, .r_bits = BITS, .a_bits = 2L * BITS, .b_bits = BITS, .m_bits = BITS};
+    struct modular_batch x = draw_modular_batch(POWM, layouts[0], ALL_ODD, shape);
+    struct modular_batch y = draw_modular_batch(POWM, layouts[0], ALL_ODD, shape);
+    mpz_t *factors = random_integers(COUNT, BITS);
+    for (size_t i = 0; i < COUNT; i++) {
+        mpz_ptr expected = x.expected[i];
+        mpz_powm(y.expected[i], x.a[i], y.b[i], y.m[i]);
+        mpz_sub(expected, expected, y.expected[i]);
+        mpz_mul(expected, expected, factors[i]);
+        mpz_mod(expected, expected, x.m[i]);
+        mpz_mul(expected, expected, y.m[i]);
+        mpz_add(expected, expected, y.expected[i]);
+    }
+    mpa_t r, c, dp, dq, qinv;
+    mpa_mod_t p, q;
+    init_integer_ones(r, COUNT, 2L * BITS);
+    upload_integers(c, x.a, COUNT, 2L * BITS);
+    upload_integers(dp, x.b, COUNT, BITS);
+    upload_integers(dq, y.b, COUNT, BITS);
+    upload_integers(qinv, factors, COUNT, BITS);
+    init_moduli(p, x.m, COUNT, BITS);
+    init_moduli(q, y.m, COUNT, BITS);
+    CALL(mpa_powm_crt(r, c, dp, dq, qinv, p, q));
+    EXPECT_INTEGERS(r, x.expected, "mpa_powm_crt", {"c", x.a, COUNT, 2L * BITS}, {"dp", x.b, COUNT, BITS},
+                    {"dq", y.b, COUNT, BITS}, {"qinv", factors, COUNT, BITS}, {"p", x.m, COUNT, BITS},
+                    {"q", y.m, COUNT, BITS});
+    EXPECT(take_flags() == 0, "mpa_powm_crt raised a flag");
+    mpa_mod_clear(p);
+    mpa_mod_clear(q);
+    CLEAR_INTEGERS(r, c, dp, dq, qinv);
+    free_integers(factors, COUNT);
+    free_modular_batch(&x);
+    free_modular_batch(&y);
+}
+END_TEST
+
+/* The call works in pieces of 128 MiB, so moduli in the widest arrays take two, however small their values. Each result
+ * lands on the next element's cipher. */
+START_TEST(pieces_do_not_reach_later_sources)
+{
+    enum { COUNT = (128 << 20) / (MPA_MOD_BITS_MAX / 8) + 5, BITS = 16 };
+    struct keys keys;
+    init_keys(&keys, COUNT, BITS, true);
+    mpa_mod_clear(keys.p);
+    init_moduli(keys.p, keys.values[P], 1, MPA_MOD_BITS_MAX);
+    mpa_t pool, r, c;
+    init_integer_ones(pool, COUNT + 1, 2L * BITS);
+    CALL(mpa_init_view(c, pool, 0, COUNT, 1));
+    CALL(mpa_init_view(r, pool, 1, COUNT, 1));
+    CALL(mpa_set_mpz(c, keys.values[CIPHER]));
+    CALL(decrypt(r, c, &keys));
+    expect_part(r, &keys, MESSAGE, "mpa_powm_crt in pieces");
+    CLEAR_INTEGERS(pool, r, c);
+    clear_keys(&keys);
+}
+END_TEST
+
+START_TEST(a_round_trip_can_be_recorded)
+{
+    enum { COUNT = 37 };
+    const struct layout layout = layouts[_i];
+    start_modular_job(layout, 53);
+    struct keys keys;
+    init_keys(&keys, settings.backend == ON_EMULATOR && _i ? DISTINCT_KEYS : COUNT, layout.width, _i % 2);
+    mpa_t x, message;
+    fpa_loop_t loop;
+    upload_integers(x, keys.values[CIPHER], keys.count, 2 * layout.width);
+    init_integer_ones(message, keys.count, 2 * layout.width);
+    CALL(fpa_loop_begin(loop));
+    CALL(decrypt(message, x, &keys));
+    CALL(mpa_powm(x, message, keys.e, keys.n));
+    CALL(fpa_loop_end(loop));
+    CALL(fpa_loop_run(loop, 2));
+    expect_part(message, &keys, MESSAGE, "mpa_powm_crt in a loop");
+    expect_part(x, &keys, CIPHER, "the public operation in a loop");
+    fpa_loop_clear(loop);
+    CLEAR_INTEGERS(x, message);
+    clear_keys(&keys);
+}
+END_TEST
+
+START_TEST(a_refusal_changes_nothing)
+{
+    start_modular_job(layouts[0], 54);
+    struct keys keys, fewer;
+    init_keys(&keys, 5, 128, false);
+    init_keys(&fewer, 4, 128, false);
+    mpa_t empty = {{NULL}};
+    mpa_mod_t no_modulus = {{NULL}};
+    mpa_ptr r = keys.arrays[MESSAGE], c = keys.arrays[CIPHER], dp = keys.arrays[DP], dq = keys.arrays[DQ];
+    mpa_ptr qinv = keys.arrays[QINV], four = fewer.arrays[DP];
+    REFUSED(mpa_powm_crt(NULL, c, dp, dq, qinv, keys.p, keys.q), FPA_EINVAL, "r");
+    REFUSED(mpa_powm_crt(r, empty, dp, dq, qinv, keys.p, keys.q), FPA_EINVAL, "c");
+    REFUSED(mpa_powm_crt(r, c, empty, dq, qinv, keys.p, keys.q), FPA_EINVAL, "dp");
+    REFUSED(mpa_powm_crt(r, c, dp, NULL, qinv, keys.p, keys.q), FPA_EINVAL, "dq");
+    REFUSED(mpa_powm_crt(r, c, dp, dq, empty, keys.p, keys.q), FPA_EINVAL, "qinv");
+    REFUSED(mpa_powm_crt(r, c, dp, dq, qinv, NULL, keys.q), FPA_EINVAL, "p");
+    REFUSED(mpa_powm_crt(r, c, dp, dq, qinv, keys.p, no_modulus), FPA_EINVAL, "q");
+    REFUSED(mpa_powm_crt(r, four, dp, dq, qinv, keys.p, keys.q), FPA_ESHAPE, "4 5");
+    REFUSED(mpa_powm_crt(r, c, dp, four, qinv, keys.p, keys.q), FPA_ESHAPE, "4 5");
+    REFUSED(mpa_powm_crt(r, c, dp, dq, four, keys.p, keys.q), FPA_ESHAPE, "4 5");
+    REFUSED(mpa_powm_crt(r, c, dp, dq, qinv, keys.p, fewer.q), FPA_ESHAPE, "4 5");
+    expect_part(r, &keys, MESSAGE, "a refused mpa_powm_crt");
+    clear_keys(&keys);
+    clear_keys(&fewer);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    const bool all = settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U);
+    for (int n = 0; n < (all ? (int)LENGTH(layouts) : 1); n++) {
+        if (!in_shard((size_t)n)) continue;
+        tcase_add_loop_test(tests, messages_come_back, n, n + 1);
+        if (n < 2) tcase_add_loop_test(tests, a_round_trip_can_be_recorded, n, n + 1);
+    }
+    if (!in_shard(settings.shards - 1)) return;
+    tcase_add_test(tests, results_may_overlap_and_overflow);
+    tcase_add_test(tests, any_operands_follow_the_formula);
+    if (settings.backend != ON_EMULATOR && settings.effort) tcase_add_test(tests, pieces_do_not_reach_later_sources);
+    tcase_add_test(tests, a_refusal_changes_nothing);
+}
