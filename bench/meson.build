@@ -1,5 +1,6 @@
 bench_common = static_library('bench_common',
-  files('arguments.c', 'data.c', 'fail.c', 'operations.c', 'timing.c', 'trial.c'),
+  files('arguments.c', 'data.c', 'fail.c', 'integer_operations.c', 'integer_trial.c', 'operations.c', 'timing.c',
+        'trial.c'),
   c_args: strict_warnings,
   dependencies: fpa_internal_dep)
 
@@ -12,9 +13,8 @@ fpa_bench = executable('fpa-bench',
   dependencies: fpa_internal_dep)
 
 fpa_tune = executable('fpa-tune',
-  files('tune/candidates.c', 'tune/compile.c', 'tune/main.c', 'tune/measure.c', 'tune/search.c', 'tune/table.c'),
+  files('tune/candidates.c', 'tune/compile.c', 'tune/integers.c', 'tune/main.c', 'tune/measure.c', 'tune/search.c',
+        'tune/table.c'),
   c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
   link_with: bench_common,
   dependencies: fpa_internal_dep)
-
-subdir('studies')

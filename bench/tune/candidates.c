@@ -10,7 +10,7 @@ enum { USUAL_THREADS = 128, TINY_BITS = 256 };
 enum { PROCESSOR_REGISTERS = 1 << 16, REGISTER_STEP = 8, SCHEDULERS = 4, RESERVED_SHARED = 1024 };
 
 /* Limits are tried from the mildest on, and none that takes away more than this share of the registers. */
-enum { MOST_LIMITS = 3 };
+enum { MOST_LIMITS = 3, MOST_POWER_LIMITS = 2 };
 static const double deepest_cut = 0.4;
 
 static const double close_share = 0.95;
@@ -20,8 +20,11 @@ enum leniency { STRICT, ANY_PADDING, ANY_LIMBS, ANY_METHOD, LENIENCIES };
 
 static struct candidate make_candidate(const struct search *search, struct choice choice)
 {
-    const struct demand demand = {
-        .family = search->family, .bits = search->bits, .count = SIZE_MAX, .access = ACCESS_STAGED};
+    const struct demand demand = {.family = search->family,
+                                  .bits = search->bits,
+                                  .count = SIZE_MAX,
+                                  .access = search->family >= FAMILY_GCD ? ACCESS_ROW : ACCESS_STAGED,
+                                  .unrolls_rows = search->family >= FAMILY_MODULAR};
     fpi_try_choice(&choice);
     const struct plan plan = fpi_plan(&demand, fpi_card());
     fpi_try_choice(NULL);
@@ -39,9 +42,19 @@ static void add(struct search *search, const struct candidate *candidate)
     if (search->count < MOST_CANDIDATES) search->candidates[search->count++] = *candidate;
 }
 
+static bool integer_method_has_hope(const struct search *search, const struct plan *plan)
+{
+    const int bits = search->bits;
+    if (search->family == FAMILY_DIVISION || search->family == FAMILY_GCD) return plan->method == METHOD_EXACT;
+    if (plan->method == METHOD_TENSOR) return bits >= 2048 && (plan->limbs <= 24 || plan->lanes == 32);
+    if (search->family == FAMILY_WHOLE_PRODUCT) return plan->method == METHOD_EXACT && bits <= 4096;
+    return plan->method == (plan->lanes == 1 ? METHOD_TRUNCATED : METHOD_EXACT) && bits <= 16384;
+}
+
 static bool method_has_hope(const struct search *search, const struct plan *plan)
 {
     const int bits = search->bits;
+    if (families[search->family].integer_op) return integer_method_has_hope(search, plan);
     if (search->family == FAMILY_LINEAR) return plan->method == METHOD_EXACT;
     if (search->family >= FAMILY_QUOTIENT)
         return plan->method == METHOD_TENSOR ? bits >= 3072 : plan->method == METHOD_EXACT && bits <= 16384;
@@ -54,6 +67,7 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
     const int needed_limbs = (search->bits + 127) / 128 * 4;
     if (plan->access == ACCESS_STAGED ? plan->limbs < 12 : plan->limbs > 32) return false;
     if (plan->limbs == 4 && search->family != FAMILY_LINEAR && search->bits > TINY_BITS) return false;
+    if (plan->limbs == 4 && families[search->family].integer_op && plan->lanes > 1) return false;
     if (leniency < ANY_PADDING && 4 * plan->lanes * plan->limbs > 5 * needed_limbs) return false;
     if (leniency < ANY_LIMBS && plan->limbs > 48) return false;
     return leniency == ANY_METHOD || method_has_hope(search, plan);
@@ -61,6 +75,7 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
 
 void add_layouts(struct search *search)
 {
+    if (search->family >= FAMILY_GCD && (uint64_t)search->bits > MPA_MOD_BITS_MAX) return;
     for (enum leniency leniency = STRICT; leniency < LENIENCIES && search->count == 0; leniency++)
         for (enum method method = 0; method < METHODS; method++)
             for (int lanes = 1; lanes <= 32; lanes *= 2)
@@ -121,11 +136,29 @@ static void add_limits(struct search *search, const struct candidate *finalist)
     }
 }
 
+/* A power is slow to compile, so its limits follow from the blocks that fit, and not from a count of registers. */
+static void add_power_limits(struct search *search, const struct candidate *finalist)
+{
+    static const int targets[] = {3, 4, 5, 6, 8, 10, 12}; /* blocks a processor */
+    int limits = 0;
+    for (size_t i = 0; i < sizeof targets / sizeof *targets && limits < MOST_POWER_LIMITS; i++) {
+        if (targets[i] <= finalist->resident) continue;
+        const struct candidate variant = make_variant(search, finalist->choice, USUAL_THREADS, targets[i]);
+        if (!blocks_fit(&variant.plan)) return;
+        add(search, &variant);
+        limits++;
+    }
+}
+
 void add_variants(struct search *search)
 {
     const int finalists = search->count;
     for (int i = 0; i < finalists; i++) {
         const struct candidate *finalist = &search->candidates[i];
+        if (search->family == FAMILY_POWER) {
+            add_power_limits(search, finalist);
+            continue;
+        }
         for (int threads = USUAL_THREADS / 2; threads <= 2 * USUAL_THREADS; threads *= 4) {
             const struct candidate variant = make_variant(search, finalist->choice, threads, 1);
             add(search, &variant);

@@ -10,7 +10,8 @@ void add_layouts(struct search *search);
 /* Drops all but the winner, and the next if it is close. */
 void keep_finalists(struct search *search);
 
-/* The second stage: other block sizes for each finalist, and limits on its registers if their number is known. */
+/* The second stage: other block sizes for each finalist, and limits on its registers if their number is known.
+ * A power gets only limits. */
 void add_variants(struct search *search);
 
 #endif

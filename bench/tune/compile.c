@@ -6,6 +6,7 @@
 #include "gpu/device.h"
 #include "gpu/kernel.h"
 #include "gpu/nvrtc.h"
+#include "integers.h"
 
 enum { MOST_BITS_IN_REGISTERS = 8192 };
 
@@ -15,7 +16,7 @@ static struct recipe recipe_of(const struct search *search, const struct candida
 }
 
 /* Backwards, since the widest kernels come last and take longest. Returns the number of failures, which it names. */
-static int for_each_candidate(struct search *searches, int count,
+static int for_each_candidate(struct search *searches, int count, int stage,
                               fpa_status_t (*visit)(const struct search *, struct candidate *))
 {
     int failures = 0;
@@ -23,7 +24,8 @@ static int for_each_candidate(struct search *searches, int count,
     for (int task = count * MOST_CANDIDATES - 1; task >= 0; task--) {
         struct search *search = &searches[task / MOST_CANDIDATES];
         struct candidate *candidate = &search->candidates[task % MOST_CANDIDATES];
-        if (task % MOST_CANDIDATES >= search->count || visit(search, candidate) == FPA_OK) continue;
+        if (task % MOST_CANDIDATES >= search->count || !is_in_stage(search, stage)) continue;
+        if (visit(search, candidate) == FPA_OK) continue;
         fprintf(stderr, "fpa-tune: %s at %d bits as %s: %s\n", families[search->family].name, search->bits,
                 label_of(candidate).text, fpi_cause());
         failures++;
@@ -33,6 +35,7 @@ static int for_each_candidate(struct search *searches, int count,
 
 static fpa_status_t compile(const struct search *search, struct candidate *candidate)
 {
+    if (families[search->family].integer_op) return compile_integer_candidate(search, candidate);
     const struct recipe recipe = recipe_of(search, candidate);
     void *saved = NULL, *kernel = NULL;
     FPI_TRY(fpi_enter(0, &saved));
@@ -41,12 +44,16 @@ static fpa_status_t compile(const struct search *search, struct candidate *candi
     return status;
 }
 
-int compile_candidates(struct search *searches, int count)
+int compile_candidates(struct search *searches, int count, int stage)
 {
-    const int failures = for_each_candidate(searches, count, compile);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = count - 1; i >= 0; i--)
+        if (i == 0 || searches[i - 1].bits != searches[i].bits || searches[i - 1].family < FAMILY_GCD)
+            compile_moduli(&searches[i]);
+    const int failures = for_each_candidate(searches, count, stage, compile);
     if (failures) fail("%d kernels cannot be built", failures);
     int kernels = 0;
-    for (int i = 0; i < count; i++) kernels += searches[i].count;
+    for (int i = 0; i < count; i++) kernels += is_in_stage(&searches[i], stage) ? searches[i].count : 0;
     return kernels;
 }
 
@@ -66,13 +73,13 @@ static struct kernel_usage usage_of(const struct search *search, const struct ca
 
 static fpa_status_t ask_registers(const struct search *search, struct candidate *candidate)
 {
-    candidate->registers = usage_of(search, candidate).registers;
+    if (!families[search->family].integer_op) candidate->registers = usage_of(search, candidate).registers;
     return FPA_OK;
 }
 
 void count_registers(struct search *searches, int count)
 {
-    for_each_candidate(searches, count, ask_registers);
+    for_each_candidate(searches, count, 2, ask_registers);
 }
 
 void reject_spills(struct search *searches, int count)
@@ -85,7 +92,7 @@ void reject_spills(struct search *searches, int count)
             const struct kernel_usage usage = usage_of(search, best);
             if (usage.local_bytes == 0) break;
             best->verdict = SPILLS;
-            printf("2 %-8s %5d: %s is rejected, for %d bytes of local memory\n", families[search->family].name,
+            printf("2 %-13s %5d: %s is rejected, for %d bytes of local memory\n", families[search->family].name,
                    search->bits, label_of(best).text, usage.local_bytes);
         }
     }

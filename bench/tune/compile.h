@@ -4,10 +4,10 @@
 
 #include "search.h"
 
-/* Builds every candidate's kernel, and returns how many there are. */
-int compile_candidates(struct search *searches, int count);
+/* Builds the kernel of each of the stage's candidates, and returns how many there are. */
+int compile_candidates(struct search *searches, int count, int stage);
 
-/* Finds every candidate's registers, if there is a compiler that can tell. */
+/* Finds the registers of the floats' candidates, if there is a compiler that can tell. */
 void count_registers(struct search *searches, int count);
 
 /* Where the kernels are to use no local memory, rejects winners that a limit on registers pushed into it. */

@@ -14,14 +14,18 @@
 
 static const char help[] =
     "Usage: fpa-tune [OPTION...]\n"
-    "Finds the fastest kernel for each family of operations at each width, and checks all of them against MPFR.\n"
+    "Finds the fastest kernel for each family of operations at each width, and checks all against MPFR or GMP.\n"
+    "Every candidate's rate is printed as it is found.\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
-    "  --families LIST  of linear, product, fused, quotient, root (default: all)\n"
-    "  --bits LIST      widths (default: 19 of them, from 128 to 65536)\n"
-    "  --stages N       1 searches lanes, method and staging; 2 then block size and registers as well (default)\n"
+    "  --families LIST  of linear, product, fused, quotient, root for floats, and whole_product, division, gcd,\n"
+    "                   modular, power for integers (default: all)\n"
+    "  --bits LIST      widths (default: 19 of them, from 128 to 65536); gcd, modular and power stop at 32768\n"
+    "  --stages N       1 searches lanes, method and staging; 2 then block size and registers as well (default),\n"
+    "                   which among integers is only the registers of power\n"
     "  --output FILE    after each stage, write a table to replace src/gpu/tuned.h; rows that were not measured\n"
-    "                   are kept from the built-in one, and a wrong candidate is never chosen\n"
+    "                   are kept from the built-in one, and a wrong candidate is never chosen. If FILE holds the\n"
+    "                   built-in table, the kept rows keep their rates and the heading names their run too\n"
     "  --help           print this\n"
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
@@ -116,11 +120,13 @@ static int run_stage(int stage, struct search *searches, int count)
     if (stage == 1) {
         for (int i = 0; i < count; i++) add_layouts(&searches[i]);
     } else {
-        for (int i = 0; i < count; i++) keep_finalists(&searches[i]);
+        for (int i = 0; i < count; i++)
+            if (is_in_stage(&searches[i], stage)) keep_finalists(&searches[i]);
         count_registers(searches, count);
-        for (int i = 0; i < count; i++) add_variants(&searches[i]);
+        for (int i = 0; i < count; i++)
+            if (is_in_stage(&searches[i], stage)) add_variants(&searches[i]);
     }
-    const int kernels = compile_candidates(searches, count);
+    const int kernels = compile_candidates(searches, count, stage);
     printf("\nStage %d: %d candidates, built in %.1f s\n", stage, kernels, now() - start);
     const int wrong = measure_candidates(searches, count, stage);
     reject_spills(searches, count);
@@ -134,7 +140,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     require(fpa_sync());
     if (!fpi_gpu_driver()) fail("the CPU back end has nothing to tune");
-    if (settings.output) check_writable(settings.output);
+    if (settings.output) open_table(settings.output);
     require(fpa_write_info(stdout));
     fputs(legend, stdout);
 
@@ -151,6 +157,6 @@ int main(int argc, char **argv)
         save(&settings, stage, searches, count);
     }
     free(searches);
-    if (wrong) fail("the results of %d candidates differ from MPFR's", wrong);
+    if (wrong) fail("the results of %d candidates differ from MPFR's or GMP's", wrong);
     return EXIT_SUCCESS;
 }

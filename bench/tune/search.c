@@ -1,16 +1,29 @@
 #include "search.h"
 
 const struct tuned_family families[FAMILIES] = {
-    [FAMILY_LINEAR] = {"linear", OP_ADD}, [FAMILY_PRODUCT] = {"product", OP_MUL},
-    [FAMILY_FUSED] = {"fused", OP_FMA},   [FAMILY_QUOTIENT] = {"quotient", OP_DIV},
-    [FAMILY_ROOT] = {"root", OP_SQRT},
+    [FAMILY_LINEAR] = {"linear", .code = OP_ADD},
+    [FAMILY_PRODUCT] = {"product", .code = OP_MUL},
+    [FAMILY_FUSED] = {"fused", .code = OP_FMA},
+    [FAMILY_QUOTIENT] = {"quotient", .code = OP_DIV},
+    [FAMILY_ROOT] = {"root", .code = OP_SQRT},
+    [FAMILY_WHOLE_PRODUCT] = {"whole_product", .integer_op = &integer_operations[INTEGER_MUL]},
+    [FAMILY_DIVISION] = {"division", .integer_op = &integer_operations[INTEGER_DIVREM]},
+    [FAMILY_GCD] = {"gcd", .integer_op = &integer_operations[INTEGER_INVERT]},
+    [FAMILY_MODULAR] = {"modular", .integer_op = &integer_operations[INTEGER_MONT_CHAIN]},
+    [FAMILY_POWER] = {"power", .integer_op = &integer_operations[INTEGER_POWM]},
 };
 
 static const double variant_margin = 1.02;
 
 const char legend[] =
     "A candidate is LANESxLIMBS, then E, T or M (exact, truncated, tensor), s if staged, /THREADS unless 128, and\n"
-    "bBLOCKS if that limits its registers, which follow in brackets where known. Rates are millions a second.\n";
+    "bBLOCKS if that limits its registers, which follow in brackets where known. Rates are millions a second.\n"
+    "For modular and power, T is one lane's unrolled product and E is CIOS across the lanes.\n";
+
+bool is_in_stage(const struct search *search, int stage)
+{
+    return stage == 1 || !families[search->family].integer_op || search->family == FAMILY_POWER;
+}
 
 static double score(const struct candidate *candidate)
 {
@@ -44,7 +57,7 @@ struct label label_of(const struct candidate *candidate)
 void print_search(struct search *search, int stage)
 {
     const struct candidate *best = winner(search);
-    printf("%d %-8s %5d:", stage, families[search->family].name, search->bits);
+    printf("%d %-13s %5d:", stage, families[search->family].name, search->bits);
     for (int i = 0; i < search->count; i++) {
         const struct candidate *candidate = &search->candidates[i];
         const double millions = candidate->rate / 1e6;

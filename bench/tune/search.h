@@ -2,11 +2,13 @@
 #ifndef BENCH_TUNE_SEARCH_H
 #define BENCH_TUNE_SEARCH_H
 
+#include "../integer_operations.h"
 #include "gpu/plan.h"
 
 struct tuned_family {
     const char *name;
-    enum opcode code; /* the operation that stands for it */
+    enum opcode code;                    /* the operation that stands for it, if it is of floats */
+    const struct integer_op *integer_op; /* and otherwise this one */
 };
 extern const struct tuned_family families[FAMILIES];
 
@@ -17,6 +19,7 @@ struct candidate {
     struct plan plan;
     bool variant;  /* of another candidate, in its block size or its limit on registers */
     int registers; /* of a thread, or 0 if the compiler was not asked */
+    int resident;  /* blocks that a processor holds, or 0 if the driver was not asked */
     enum verdict verdict;
     double rate; /* operations a second */
 };
@@ -29,6 +32,9 @@ struct search {
     int count;
     struct candidate candidates[MOST_CANDIDATES];
 };
+
+/* The second stage is for floats and powers. The others keep what the first has found. */
+bool is_in_stage(const struct search *search, int stage);
 
 /* The fastest right candidate, or null. A variant has to win by a margin. */
 struct candidate *winner(struct search *search);

@@ -6,26 +6,54 @@
 #include "../fail.h"
 #include "gpu/device.h"
 #include "gpu/tuned.h"
+#include "integers.h"
 
-static const struct choice *const built_in[FAMILIES] = {tuned_linear, tuned_product, tuned_fused, tuned_quotient,
-                                                        tuned_root};
+static const struct choice *const built_in[FAMILIES] = {
+    [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
+    [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
+    [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
+    [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
+    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_POWER] = tuned_power,
+};
 
-static void write_choice(FILE *file, const struct choice *choice)
+/* What the file held before this run. */
+static char earlier[1 << 16];
+
+struct row {
+    char text[80];
+};
+
+static struct row row_of(const struct choice *choice)
 {
     static const char *const methods[METHODS] = {
         [METHOD_EXACT] = "METHOD_EXACT", [METHOD_TRUNCATED] = "METHOD_TRUNCATED", [METHOD_TENSOR] = "METHOD_TENSOR"};
+    struct row row;
     const int length =
-        fprintf(file, "    {%d, %d, %s, %s, %d, %d},", choice->bits, choice->lanes, methods[choice->method],
-                choice->staged ? "true" : "false", choice->threads, choice->blocks);
-    fprintf(file, "%*s", 52 - length, "");
+        snprintf(row.text, sizeof row.text, "    {%d, %d, %s, %s, %d, %d},", choice->bits, choice->lanes,
+                 methods[choice->method], choice->staged ? "true" : "false", choice->threads, choice->blocks);
+    snprintf(row.text + length, sizeof row.text - (size_t)length, "%*s", 52 - length, "");
+    return row;
 }
 
-static void write_kept(FILE *file, struct choice choice)
+/* The rest of the row's line in the earlier file, or null. */
+static const char *earlier_comment(enum family family, const struct row *row)
+{
+    char name[48];
+    snprintf(name, sizeof name, " tuned_%s[]", families[family].name);
+    const char *table = strstr(earlier, name);
+    const char *end = table ? strstr(table, "};") : NULL;
+    const char *line = end ? strstr(table, row->text) : NULL;
+    return line && line < end ? line + strlen(row->text) : NULL;
+}
+
+static void write_kept(FILE *file, enum family family, struct choice choice)
 {
     /* Its limit on registers was found for another architecture. */
     if (fpi_card()->architecture != TUNED_ARCHITECTURE) choice.blocks = 1;
-    write_choice(file, &choice);
-    fputs("/* kept from the table before */\n", file);
+    const struct row row = row_of(&choice);
+    const char *comment = earlier_comment(family, &row);
+    if (!comment) comment = "/* kept from the table before */";
+    fprintf(file, "%s%.*s\n", row.text, (int)strcspn(comment, "\n"), comment);
 }
 
 static void write_family(FILE *file, enum family family, struct search *searches, int count)
@@ -37,24 +65,34 @@ static void write_family(FILE *file, enum family family, struct search *searches
         const struct candidate *best = searches[i].family == family ? winner(&searches[i]) : NULL;
         if (!best) continue;
         for (; old->bits < best->choice.bits; old++)
-            if (old->bits > written) write_kept(file, *old);
+            if (old->bits > written) write_kept(file, family, *old);
         const double millions = best->rate / 1e6;
-        write_choice(file, &best->choice);
+        fputs(row_of(&best->choice).text, file);
         fprintf(file, millions < 100 ? "/* %.3g */\n" : "/* %.0f */\n", millions);
         written = best->choice.bits;
     }
     for (; written < FPA_PREC_MAX; old++) {
         if (old->bits <= written) continue;
-        write_kept(file, *old);
+        write_kept(file, family, *old);
         written = old->bits;
     }
     fputs("};\n", file);
 }
 
-void check_writable(const char *path)
+void open_table(const char *path)
 {
-    FILE *file = fopen(path, "a");
+    FILE *file = fopen(path, "a+");
+    if (file) earlier[fread(earlier, 1, sizeof earlier - 1, file)] = '\0';
     if (!file || fclose(file) != 0) fail("cannot write %s: %s", path, strerror(errno));
+}
+
+/* The commands, cards and versions of the earlier file, unless this run has measured every row again. */
+static void write_earlier_runs(FILE *file, const char *command)
+{
+    const char *start = strstr(earlier, " *   fpa-tune");
+    const char *end = start ? strstr(start, " *\n * A row") : NULL;
+    if (end && (strstr(command, "--families") || strstr(command, "--bits")))
+        fprintf(file, " * The rows that it did not measure are from:\n%.*s", (int)(end - start), start);
 }
 
 void write_table(const char *path, const char *command, struct search *searches, int count)
@@ -62,19 +100,25 @@ void write_table(const char *path, const char *command, struct search *searches,
     FILE *file = fopen(path, "w");
     if (!file) fail("cannot write %s: %s", path, strerror(errno));
     const struct card *card = fpi_card();
+    fprintf(file,
+            "/* clang-format off */\n"
+            "/* The tuning table. It is generated, by this command:\n"
+            " *   %s\n"
+            " * Card: %s, sm_%d, %d processors\n"
+            " * Versions: %s\n",
+            command, card->name, card->architecture, card->processors, fpi_driver->versions());
+    write_earlier_runs(file, command);
     fprintf(
         file,
-        "/* clang-format off */\n"
-        "/* The tuning table. It is generated, by this command:\n"
-        " *   %s\n"
-        " * Card: %s, sm_%d, %d processors\n"
-        " * Versions: %s\n"
         " *\n"
         " * A row is a struct choice: bits, lanes, method, staged, threads, blocks. Beside it is its measured rate at\n"
-        " * that width, in millions a second, of add, mul, fma, div or sqrt.\n"
+        " * that width, in millions a second, of add, mul, fma, div or sqrt for floats. For integers it is of a whole\n"
+        " * product, a division of twice the width, an inverse, a Montgomery product in a recorded chain, or a power "
+        "whose\n"
+        " * exponent has at most %d bits. A loop takes only lanes and method from its row.\n"
         " */\n"
         "enum { TUNED_ARCHITECTURE = %d };\n",
-        command, card->name, card->architecture, card->processors, fpi_driver->versions(), card->architecture);
+        TUNED_EXPONENT_BITS, card->architecture);
     for (enum family family = 0; family < FAMILIES; family++) write_family(file, family, searches, count);
     const bool failed = ferror(file);
     if (fclose(file) != 0 || failed) fail("cannot write %s", path);
