@@ -11,7 +11,7 @@ namespace integer {
 template <class W, class M>
 struct MontgomeryEngine {
     using Value = Integer<W>;
-    static constexpr bool SQUARES = W::LANES == 1;
+    static constexpr bool SQUARES = W::METHOD != METHOD_TENSOR;
     M m;
 
     FPA_DEVICE Value entry() const { return {m.low_field(FIELD_R_SQUARED)}; }

@@ -17,19 +17,20 @@ class RunningSum {
     using G = Group<Lanes>;
 
 public:
-    // Adds digit * a, leaving out a's limbs under `first`. The top pair holds little more than a limb, so it does not
-    // carry out.
-    template <int Size>
+    // Adds digit * a, leaving out a's limbs under `first`. The top pair can carry out only if it has had both a limb
+    // from the lane above and an `extra` one, which `Full` says.
+    template <bool Full = false, int Size>
     FPA_DEVICE void add(const uint32_t (&a)[Size], uint32_t digit, int first = 0)
     {
         ptx::Chain odd;
         add_products(odd, 1, a, digit, first);
+        next_over = Full ? odd.finish() : 0;
         ptx::Chain even;
         add_products(even, 0, a, digit, first);
         over = even.finish(over);
     }
 
-    // Ends a row. `extra` is a limb to add above the N, which only a lone lane may have.
+    // Ends a row. `extra` is a limb to add above the N.
     template <int Size>
     FPA_DEVICE void reduce(const uint32_t (&m)[Size], uint32_t word, uint32_t extra = 0)
     {
@@ -38,17 +39,17 @@ public:
         pair[0] = join(uint32_t(pair[0] >> 32), lowest);
         const uint32_t digit = G::from_bottom(lowest * word);
         add_products(odd, 1, m, digit, 0);
-        const uint32_t next_over = odd.finish();
+        next_over = odd.finish(next_over);
         ptx::Chain even;
         add_products(even, 0, m, digit, 0);
         over = even.finish(over);
 
         // The bottom lane's lowest limb is now zero, which is what the top lane must get.
-        const uint32_t arrived = Lanes == 1 ? extra : G::from(G::lane() + 1, uint32_t(pair[0]));
+        const uint32_t arrived = Lanes == 1 ? 0 : G::from(G::lane() + 1, uint32_t(pair[0]));
         below = uint32_t(pair[0] >> 32);
         FPA_UNROLL
         for (int i = 0; i < N - 1; i++) pair[i] = pair[i + 1];
-        pair[N - 1] = uint64_t(over) + arrived;
+        pair[N - 1] = uint64_t(over) + arrived + extra;
         over = next_over;
     }
 
@@ -82,8 +83,9 @@ private:
     }
 
     uint64_t pair[N] = {};
-    uint32_t below = 0; // the high limb of the pair that has left, at limb 0
-    uint32_t over = 0;  // carries, at limb N
+    uint32_t below = 0;     // the high limb of the pair that has left, at limb 0
+    uint32_t over = 0;      // carries, at limb N
+    uint32_t next_over = 0; // and within a row, at the next
 };
 
 // One lane's, fully unrolled.
@@ -123,21 +125,30 @@ FPA_DEVICE Slice<W> montgomery_square_in_lane(const Slice<W> &a, const Modulus<W
 }
 
 // A group's. The lanes of b take turns to hand out their limbs.
-template <class W, int Limbs, modulus_kind Kind>
+//
+// In a square, limb i of one lane times limb j of another is also limb j of the second times limb i of the first. So
+// row j of any turn takes only each lane's limb j, and twice those above it.
+template <bool Square, class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_in_group(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
-    RunningSum<W::LANES, W::LIMBS> sum;
+    constexpr int N = W::LIMBS;
+    RunningSum<W::LANES, N> sum;
     const auto add_rows = [&](uint32_t lane, int rows) {
         FPA_UNROLL
-        for (int j = 0; j < W::LIMBS; j++) {
+        for (int j = 0; j < N; j++) {
             if (j >= rows) continue;
-            sum.add(a.limb, GroupOf<W>::from(lane, b.limb[j]));
-            sum.reduce(m.value.limb, m.word);
+            const uint32_t digit = GroupOf<W>::from(lane, b.limb[j]);
+            Slice<W> row = a;
+            FPA_UNROLL
+            for (int i = 1; i < N; i++)
+                if (Square && i > j) row.limb[i] = ptx::funnel_left(i > j + 1 ? a.limb[i - 1] : 0, a.limb[i], 1);
+            sum.template add<Square>(row.limb, digit, Square ? j : 0);
+            sum.reduce(m.value.limb, m.word, Square && j + 1 < N && a.top() >= TOP_BIT ? digit : 0);
         }
     };
     FPA_ROLLED
-    for (int lane = 0; lane < Limbs / W::LIMBS; lane++) add_rows(lane, W::LIMBS);
-    add_rows(Limbs / W::LIMBS, Limbs % W::LIMBS);
+    for (int lane = 0; lane < Limbs / N; lane++) add_rows(lane, N);
+    add_rows(Limbs / N, Limbs % N);
     return sum.result(m.value);
 }
 
@@ -168,7 +179,7 @@ FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, con
     if constexpr (W::METHOD == METHOD_TENSOR)
         return montgomery_by_tensor(a, b, m);
     else if constexpr (W::LANES > 1)
-        return montgomery_in_group(a, b, m);
+        return montgomery_in_group<Square>(a, b, m);
     else if constexpr (Square)
         return montgomery_square_in_lane(a, m);
     else

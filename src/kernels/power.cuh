@@ -12,12 +12,18 @@
 
 namespace integer {
 
+// Room for a table for every group of the grid, and this group's number.
+struct TableRoom {
+    uint32_t *tables;
+    uint32_t group;
+};
+
 // A group's slots, in device memory. A lane reads back only what it wrote, but for the exponent.
 template <class W, int Parts>
 class Table {
 public:
-    // `tables` has room for every group of the grid, and `group` is this one's number.
-    FPA_DEVICE Table(uint32_t *tables, uint32_t group) : first(tables + uint64_t(group) * (TABLE_SLOTS(W::BITS) * SLOT))
+    FPA_DEVICE explicit Table(TableRoom room)
+        : first(room.tables + uint64_t(room.group) * (TABLE_SLOTS(W::BITS) * SLOT))
     {
     }
 
@@ -43,12 +49,6 @@ private:
     uint32_t *first;
 };
 
-// Where a group finds its table.
-struct TableRoom {
-    uint32_t *tables;
-    uint32_t group;
-};
-
 template <class Engine, class W, int Parts>
 FPA_DEVICE void take_step(Environment &env, const Engine &engine, const Table<W, Parts> &table, power_step step,
                           Integer<W, Parts> &x)
@@ -72,7 +72,7 @@ FPA_DEVICE Integer<W, Parts> power(Environment &env, const Engine &engine, const
                                    const Integer<V, ExponentParts> &exponent, TableRoom room)
 {
     static_assert(V::LANES == W::LANES && ExponentParts * V::WIDTH <= 2 * Parts * W::WIDTH, "the exponent fits");
-    const Table<W, Parts> table(room.tables, room.group);
+    const Table<W, Parts> table(room);
     table.put(SLOT_ENTRY, engine.entry());
     table.put(SLOT_UNIT, engine.unit());
     table.put(SLOT_BASE, base);
