@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "csv.h"
 #include "fail.h"
 #include "gpu/gpu.h"
 #include "own_kernel.h"
@@ -127,7 +128,12 @@ static double time_host_stream(size_t bytes)
     return job.seconds;
 }
 
-double measure_bandwidth(size_t bytes)
+double report_bandwidth(size_t bytes)
 {
-    return 3 * (double)bytes / (fpi_gpu_driver() ? time_device_stream(bytes) : time_host_stream(bytes));
+    const double seconds = fpi_gpu_driver() ? time_device_stream(bytes) : time_host_stream(bytes);
+    const double moved = 3 * (double)bytes;
+    printf("\nBandwidth: %.1f GB/s (two reads and a write, arrays of %g MiB)\n", moved / seconds / 1e9,
+           (double)bytes / (1 << 20));
+    csv_write(&(struct record){.section = "bandwidth", .seconds = seconds, .bytes = moved});
+    return moved / seconds;
 }

@@ -39,5 +39,6 @@ void print_ratio(double numerator, double denominator)
         return;
     }
     const double value = numerator / denominator;
-    printf(" %9.*f", (value < 1000) + (value < 100) + (value < 10), value);
+    printf(" %9.*f", (value < 1000) + (value < 100) + (value < 10) + (value < 0.1) + (value < 0.01) + (value < 0.001),
+           value);
 }

@@ -13,7 +13,7 @@ struct record {
     size_t count;
     double seconds, bytes; /* of one call */
     double bandwidth;      /* bytes a second */
-    double cgbn, mpfr;     /* operations a second */
+    double cgbn, mpfr;     /* operations a second; for integers the second is GMP's */
     const char *check;     /* "ok" or "WRONG" */
 };
 

@@ -1,5 +1,7 @@
 #include "integer_operations.h"
 
+#include "curves.h"
+
 enum { SHORT_DIVISOR = 1000003, PUBLIC_EXPONENT = 65537 };
 
 static fpa_status_t call_add(struct integer_arrays *a)
@@ -88,6 +90,16 @@ static fpa_status_t chain_mont_mul(struct integer_arrays *a)
     return mpa_mont_mul(a->sources[0], a->sources[0], a->sources[1], a->moduli[2]);
 }
 
+static fpa_status_t chain_mulmod(struct integer_arrays *a)
+{
+    return mpa_mulmod(a->sources[0], a->sources[0], a->sources[1], a->moduli[2]);
+}
+
+static void take_curve_prime(mpz_t *v, const char *curve)
+{
+    if (curve) set_curve_prime(v[2], curve);
+}
+
 static fpa_status_t call_powm(struct integer_arrays *a)
 {
     return mpa_powm(a->results[0], a->sources[0], a->sources[1], a->moduli[2]);
@@ -123,6 +135,27 @@ static void gmp_powm_crt(struct integer_registers *r, mpz_t *v)
     mpz_addmul(y, x, v[Q]);
 }
 
+static fpa_status_t call_ec_mul(struct integer_arrays *a)
+{
+    return mpa_ec_mul(a->results[0], a->results[1], a->sources[SCALAR_FACTOR], a->sources[POINT_X], a->sources[POINT_Y],
+                      a->curve);
+}
+
+/* Modulo one number: the prime of the curve, or a random one if that is null. */
+#define MULMOD_CHAIN(name, its_curve)                                                                                  \
+    {                                                                                                                  \
+        name, {UNUSED}, {{SINGLE, LOW}, {SINGLE, LOW}, {SINGLE, MODULUS}},                                             \
+            .call = chain_mulmod, .gmp = gmp_mulmod, .shared = 1U << 2, .chain = PLAIN_CHAIN,                          \
+            .amend = take_curve_prime, .curve = (its_curve)                                                            \
+    }
+
+#define EC_MUL(name, its_curve)                                                                                        \
+    {                                                                                                                  \
+        name, {SINGLE, SINGLE}, {{SINGLE, EXPONENT}, {SINGLE, LOW}, {SINGLE, LOW}, {SINGLE, HIGH}, {SINGLE, LOW}},     \
+            .call = call_ec_mul, .gmp = gmp_ec_mul, .shared = 1U << CURVE_PRIME | 1U << CURVE_A,                       \
+            .amend = move_onto_curve, .curve = (its_curve)                                                             \
+    }
+
 const struct integer_op integer_operations[INTEGER_OPERATIONS] = {
     [INTEGER_ADD] = {"add", {SINGLE}, {{SINGLE, LOW}, {SINGLE, LOW}}, .call = call_add, .gmp = gmp_add},
     [INTEGER_SUB] = {"sub", {SINGLE}, {{SINGLE, HIGH}, {SINGLE, LOW}}, .call = call_sub, .gmp = gmp_sub},
@@ -140,6 +173,9 @@ const struct integer_op integer_operations[INTEGER_OPERATIONS] = {
                             .call = chain_mont_mul,
                             .gmp = gmp_mulmod,
                             .chain = MONTGOMERY_CHAIN},
+    [INTEGER_MULMOD_CHAIN] = MULMOD_CHAIN("mulmod_chain", NULL),
+    [INTEGER_SM2_CHAIN] = MULMOD_CHAIN("sm2_chain", "SM2"),
+    [INTEGER_P256_CHAIN] = MULMOD_CHAIN("p256_chain", "P-256"),
     [INTEGER_POWM] =
         {"powm", {SINGLE}, {{SINGLE, LOW}, {SINGLE, EXPONENT}, {SINGLE, MODULUS}}, .call = call_powm, .gmp = gmp_powm},
     [INTEGER_POWM_65537] = {"powm_65537",
@@ -161,4 +197,7 @@ const struct integer_op integer_operations[INTEGER_OPERATIONS] = {
                           .call = call_powm_crt,
                           .gmp = gmp_powm_crt,
                           .shared = ~(1U << CIPHER)},
+    [INTEGER_EC_SM2] = EC_MUL("ec_sm2", "SM2"),
+    [INTEGER_EC_P256] = EC_MUL("ec_p256", "P-256"),
+    [INTEGER_EC_SECP256K1] = EC_MUL("ec_secp256k1", "secp256k1"),
 };

@@ -31,7 +31,7 @@ struct integer_arrays {
 
 /* One thread's numbers for GMP. */
 struct integer_registers {
-    mpz_t results[MOST_INTEGER_RESULTS], work[12];
+    mpz_t results[MOST_INTEGER_RESULTS], work[5];
 };
 
 /* In a chain the first source is also the result, and the call is recorded. Each pass multiplies it by the second. */
@@ -59,9 +59,15 @@ enum integer_operation {
     INTEGER_INVERT,
     INTEGER_MULMOD,
     INTEGER_MONT_CHAIN,
+    INTEGER_MULMOD_CHAIN,
+    INTEGER_SM2_CHAIN,
+    INTEGER_P256_CHAIN,
     INTEGER_POWM,
     INTEGER_POWM_65537,
     INTEGER_POWM_CRT,
+    INTEGER_EC_SM2,
+    INTEGER_EC_P256,
+    INTEGER_EC_SECP256K1,
     INTEGER_OPERATIONS
 };
 extern const struct integer_op integer_operations[INTEGER_OPERATIONS];

@@ -1,4 +1,4 @@
-/* fpa-bench: the library's speed, beside the hardware's limit and MPFR in the same run. */
+/* fpa-bench: the library's speed, beside the hardware's limit and MPFR or GMP in the same run. */
 #include <stdlib.h>
 
 #include "csv.h"
@@ -28,9 +28,10 @@ int main(int argc, char **argv)
     if (options.sections[LOOPS]) right &= run_loops(&options);
     if (options.sections[LOOP_COMPILES]) report_loop_compiles(loop_compiles);
     if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
+    if (options.sections[INTEGERS]) right &= run_integers(&options);
     csv_close();
 
     printf("\nThe run took %.1f s.\n", now() - start);
-    if (!right) fail("some results differ from MPFR's");
+    if (!right) fail("some results differ from MPFR's or GMP's");
     return EXIT_SUCCESS;
 }

@@ -1,12 +1,12 @@
 bench_common = static_library('bench_common',
-  files('arguments.c', 'data.c', 'fail.c', 'integer_operations.c', 'integer_trial.c', 'operations.c', 'timing.c',
-        'trial.c'),
+  files('arguments.c', 'cgbn.c', 'curves.c', 'data.c', 'fail.c', 'integer_operations.c', 'integer_trial.c',
+        'operations.c', 'timing.c', 'trial.c'),
   c_args: strict_warnings,
   dependencies: fpa_internal_dep)
 
 fpa_bench = executable('fpa-bench',
   files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c', 'henon.c',
-        'loop_compiles.c', 'loops.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c', 'rates.c',
+        'integers.c', 'loop_compiles.c', 'loops.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c', 'rates.c',
         'transfers.c', 'workload.c'),
   c_args: strict_warnings,
   link_with: bench_common,

@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-/* Measured separately, on an H100 or an H200 with CUDA 13.0, each at its best group size. CGBN has integers only and
- * does not round: its product is the full one, and its division and root take an operand of double width. */
-enum { CGBN_LEAST_BITS = 128, CGBN_WIDTHS = 9 };
-static const double cgbn_mul[CGBN_WIDTHS] = {27900, 21400, 12200, 4880, 1480, 425, 109, 27.2, 6.58};
-static const double cgbn_div[CGBN_WIDTHS] = {4540, 1440, 1250, 613, 298, 103, 36.8, 11.7, 2.66};
-static const double cgbn_sqrt[CGBN_WIDTHS] = {3190, 1420, 1030, 533, 280, 96.9, 33.4, 11.9, 2.59};
+#include "cgbn.h"
 
 const struct timed_op operations[OPERATIONS] = {
     {"set", 1, {FIRST}, .unary = {fpa_set, mpfr_set}},
@@ -92,11 +87,4 @@ void loop_mpfr(const struct timed_op *op, mpfr_t *r, mpfr_t *const sources[], co
 #pragma omp parallel for schedule(static)
         for (size_t i = 0; i < count; i++) op->binary.mpfr(r[i], a[i * a_step], b[i * b_step], mode);
     }
-}
-
-double cgbn_rate(const struct timed_op *op, fpa_prec_t bits)
-{
-    for (int i = 0; op->cgbn && i < CGBN_WIDTHS; i++)
-        if (bits == (fpa_prec_t)CGBN_LEAST_BITS << i) return op->cgbn[i] * 1e6;
-    return 0;
 }

@@ -35,7 +35,7 @@ struct timed_op {
     };
     unsigned long number; /* if not 0, the machine number that follows the one source */
     bool unfused;         /* the library makes the exact product in one call, and the sum in another */
-    const double *cgbn;   /* millions a second at 128, 256, ..., 32768 bits, or null */
+    const double *cgbn;   /* its figures in cgbn.h, or null */
 };
 
 enum { OPERATIONS = 12 };
@@ -65,8 +65,5 @@ void call_mpfr(const struct timed_op *op, mpfr_ptr r, const mpfr_srcptr sources[
  * ties-away mode, so that one runs as ties-to-even. */
 void loop_mpfr(const struct timed_op *op, mpfr_t *r, mpfr_t *const sources[], const size_t steps[], size_t count,
                fpa_rm_t rnd);
-
-/* CGBN's operations a second, or 0 if there is no figure at this precision. */
-double cgbn_rate(const struct timed_op *op, fpa_prec_t bits);
 
 #endif

@@ -7,11 +7,12 @@
 #include "data.h"
 #include "gpu/gpu.h"
 #include "gpu/plan.h"
+#include "integer_operations.h"
 #include "operations.h"
 
 static const char help[] =
     "Usage: fpa-bench [SECTION...] [OPTION...]\n"
-    "Measures fpa on the back end that FPA_BACKEND chooses, and checks results against MPFR.\n"
+    "Measures fpa on the back end that FPA_BACKEND chooses, and checks results against MPFR or GMP.\n"
     "\n"
     "Sections:\n"
     "  rates      the memory bandwidth, then each operation by precision beside MPFR on all cores (default)\n"
@@ -22,17 +23,23 @@ static const char help[] =
     "  loop-compiles\n"
     "             the first run of three recorded loops, with an empty kernel cache\n"
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
+    "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  all        all of these\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
     "  --ops LIST    of set, neg, add, sub, mul, sqr, div, sqrt, fma, mul_ui and div_ui (by 1000003), and mul+add,\n"
     "                which is fma as a product of twice the precision and a sum, up to 32768 bits (default: all)\n"
-    "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536)\n"
+    "  --integer-ops LIST\n"
+    "                for integers: add, sub, divrem_ui, mul, divrem, sqrtrem, invert, mulmod, mont_chain,\n"
+    "                mulmod_chain, sm2_chain, p256_chain, powm, powm_65537, powm_crt, ec_sm2, ec_p256,\n"
+    "                ec_secp256k1 (default: all)\n"
+    "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536);\n"
+    "                integers stop at 32768, and the curves and their primes are at 256 only\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
-    "  --lanes LIST  lanes per number, for rates and loops, a column each: 1, 2, 4, 8, 16, 32, or 0 for the default\n"
+    "  --lanes LIST  lanes per number, for rates, loops and integers, a column each: 1, 2, 4, 8, 16, 32,\n"
+    "                or 0 for the default\n"
     "  --methods LIST\n"
-    "                for rates and loops, a column each: exact, truncated, tensor, or default for the library's "
-    "choice\n"
+    "                likewise: exact, truncated, tensor, or default for the library's choice\n"
     "  --data LIST   operands, for rates:\n"
     "                  random  full significands, mixed signs, exponents at most 15 apart (default)\n"
     "                  gaps    the same, with exponents up to the precision apart\n"
@@ -40,21 +47,28 @@ static const char help[] =
     "                  scalar  random, with one second operand or divisor for all elements\n"
     "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least);\n"
     "                for break-even, the longest to try\n"
-    "  --no-mpfr     do not time MPFR; results are still checked\n"
+    "  --no-mpfr     do not time MPFR or GMP; results are still checked\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
     "  --csv FILE    also write every measurement to FILE\n"
     "  --help        print this\n"
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates", "calls",         "transfers", "workload",
-                                                    "loops", "loop-compiles", "break-even"};
+static const char *const section_names[SECTIONS] = {"rates", "calls",         "transfers",  "workload",
+                                                    "loops", "loop-compiles", "break-even", "integers"};
 
 static int read_operation(const char *text)
 {
     const struct timed_op *op = operation_named(text);
     if (!op) refuse("--ops: there is no operation '%s'", text);
     return (int)(op - operations);
+}
+
+static int read_integer_operation(const char *text)
+{
+    for (int i = 0; i < INTEGER_OPERATIONS; i++)
+        if (strcmp(text, integer_operations[i].name) == 0) return i;
+    refuse("--integer-ops: there is no operation '%s'", text);
 }
 
 static int read_mode(const char *text)
@@ -100,25 +114,38 @@ static struct list default_bits(enum section section, bool quick)
     if (section == LOOPS) return (struct list){7, {128, 256, 512, 1024, 2048, 4096, 8192}};
     if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
     if (section == BREAK_EVEN) return (struct list){4, {128, 256, 1024, 4096}};
+    if (section == INTEGERS) return (struct list){8, {256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     return (struct list){11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
 }
 
 struct options parse_options(int argc, char **argv)
 {
     static const struct known_option known[] = {
-        {"ops", true, 'o'},      {"bits", true, 'b'},   {"modes", true, 'm'}, {"lanes", true, 'l'},
-        {"methods", true, 'a'},  {"data", true, 'd'},   {"count", true, 'n'}, {"csv", true, 'c'},
-        {"no-mpfr", false, 'M'}, {"quick", false, 'q'}, {"help", false, 'h'}, {0},
+        {"ops", true, 'o'},
+        {"bits", true, 'b'},
+        {"modes", true, 'm'},
+        {"lanes", true, 'l'},
+        {"methods", true, 'a'},
+        {"data", true, 'd'},
+        {"count", true, 'n'},
+        {"csv", true, 'c'},
+        {"no-mpfr", false, 'M'},
+        {"quick", false, 'q'},
+        {"help", false, 'h'},
+        {"integer-ops", true, 'i'},
+        {0},
     };
 
     struct options options = {
         .modes = {1, {0}}, .data = {1, {RANDOM}}, .methods = {1, {-1}}, .lanes = {1, {0}}, .mpfr = true};
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
+    for (int i = 0; i < INTEGER_OPERATIONS; i++) options.integer_ops.item[options.integer_ops.length++] = i;
 
     struct list bits = {0};
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
+        case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
         case 'b': bits = read_list(optarg, read_bits); break;
         case 'm': options.modes = read_list(optarg, read_mode); break;
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
@@ -131,6 +158,7 @@ struct options parse_options(int argc, char **argv)
         default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
     }
+    options.bits_given = bits.length > 0;
     options.sections[RATES] = optind == argc;
     for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
     for (int i = 0; i < SECTIONS; i++)

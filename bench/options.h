@@ -8,18 +8,19 @@
 
 #include "arguments.h"
 
-enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, SECTIONS };
+enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, INTEGERS, SECTIONS };
 
 struct options {
     bool sections[SECTIONS];
-    struct list ops;     /* indices into `operations` */
-    struct list modes;   /* into `roundings` */
-    struct list data;    /* of enum data_kind */
-    struct list methods; /* of enum method, or -1 for the library's choice */
+    struct list ops;         /* indices into `operations` */
+    struct list integer_ops; /* into `integer_operations` */
+    struct list modes;       /* into `roundings` */
+    struct list data;        /* of enum data_kind */
+    struct list methods;     /* of enum method, or -1 for the library's choice */
     struct list bits[SECTIONS];
     struct list lanes;
     size_t count; /* 0 leaves it to element_count */
-    bool mpfr, quick;
+    bool bits_given, mpfr, quick;
     const char *csv;
 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bandwidth.h"
+#include "cgbn.h"
 #include "columns.h"
 #include "csv.h"
 #include "gpu/gpu.h"
@@ -63,7 +64,7 @@ static bool run_row(const struct options *options, const struct trial *trial, do
         .count = data->count,
         .bytes = bytes_moved(trial),
         .bandwidth = bandwidth,
-        .cgbn = strcmp(fpa_backend_name(), "cuda") == 0 ? cgbn_rate(trial->op, data->bits) : 0,
+        .cgbn = strcmp(fpa_backend_name(), "cuda") == 0 ? cgbn_rate(trial->op->cgbn, data->bits) : 0,
         .mpfr = options->mpfr && !side_by_side ? time_mpfr(*trial, budget(options)) : 0,
     };
 
@@ -145,13 +146,7 @@ static void print_notes(const struct options *options)
 
 bool run_rates(const struct options *options)
 {
-    const size_t bytes = operand_bytes(options);
-    const double bandwidth = measure_bandwidth(bytes);
-    const double moved = 3 * (double)bytes;
-    printf("\nBandwidth: %.1f GB/s (two reads and a write, arrays of %g MiB)\n", bandwidth / 1e9,
-           (double)bytes / (1 << 20));
-    csv_write(&(struct record){.section = "bandwidth", .seconds = moved / bandwidth, .bytes = moved});
-
+    const double bandwidth = report_bandwidth(operand_bytes(options));
     bool right = true;
     for (int i = 0; i < options->data.length; i++)
         right &= run_table(options, (enum data_kind)options->data.item[i], bandwidth);

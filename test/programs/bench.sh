@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Usage: FPA_BACKEND=NAME bench.sh FPA-BENCH
+# Usage: FPA_BACKEND=NAME bench.sh FPA-BENCH, with fpa-tune beside it
 set -u
 # shellcheck source=test/programs/expect.sh
 source "$(dirname "$0")/expect.sh"
 bench=$1
+tune=$(dirname "$bench")/fpa-tune
 
 exits 0 "$bench" rates calls transfers --quick --bits 256 --count 70 --ops add,div,sqrt --modes N,NA \
     --data random,gaps,exact,scalar --csv "$scratch/csv"
@@ -37,10 +38,36 @@ if [[ $FPA_BACKEND == cpu ]]; then
     has stdout '^ +8192 sqrt +20 '
 fi
 
+# Each operation costs the emulator a compile, so there it is one of each kind.
+integer_ops=(add divrem mont_chain sm2_chain mulmod_chain powm)
+[[ $FPA_BACKEND == emulator ]] ||
+    integer_ops+=(sub divrem_ui mul sqrtrem invert mulmod p256_chain powm_65537 powm_crt ec_sm2 ec_p256 ec_secp256k1)
+exits 0 "$bench" integers --quick --bits 256 --count 5 --csv "$scratch/csv" \
+    --integer-ops "$(IFS=, && echo "${integer_ops[*]}")"
+for op in "${integer_ops[@]}"; do has csv "^integers,$FPA_BACKEND,$op,,,256,.*,ok$"; done
+has stdout '^ +256 add +5( +[0-9.]+){2} +-( +[0-9.]+){2}$'
+has stdout '^sm2_chain is [0-9.]+ times as fast'
+
+if [[ $FPA_BACKEND == cpu ]]; then
+    exits 1 "$tune"
+    has stderr 'nothing to tune'
+else
+    cp "$(dirname "$0")/../../src/gpu/tuned.h" "$scratch/table"
+    exits 0 "$tune" --families whole_product,division,gcd,modular,power --bits 256 --output "$scratch/table"
+    for family in whole_product division gcd modular power; do has stdout "^1 $family +256: \*1x8[ET]=[0-9]"; done
+    has stdout '^2 power +256: .*1x8Tb[0-9]+=[0-9]'
+    has table 'did not measure are from'
+    has table '^    \{128, 1, METHOD_EXACT, .*/\* [0-9]+ \*/$'
+    [[ $(grep -c '^    {65536, ' "$scratch/table") == "$(grep -c '^static const' "$scratch/table")" ]] ||
+        complain "a table does not reach the widest numbers"
+fi
+refuses "no family 'powm'" "$tune" --families powm
+
 exits 0 "$bench" --help
 has stdout '^  --lanes '
 refuses "no section 'rate'" "$bench" rate
 refuses "no operation 'pow'" "$bench" --ops add,pow
+refuses "no operation 'sqrt'" "$bench" integers --integer-ops sqrt
 refuses "--bits: '65537'" "$bench" --bits 65537
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
