@@ -1,11 +1,17 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
+ *   fpa-tune --families whole_product,division,gcd,modular,power --bits 256,512,768,1024,1536,2048,3072,4096,6144,8192,16384,32768 --stages 2 --output src/gpu/tuned.h
+ * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
  *   fpa-tune --stages 2 --output src/gpu/tuned.h
  * Card: NVIDIA H200, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
  *
  * A row is a struct choice: bits, lanes, method, staged, threads, blocks. Beside it is its measured rate at
- * that width, in millions a second, of add, mul, fma, div or sqrt.
+ * that width, in millions a second, of add, mul, fma, div or sqrt for floats. For integers it is of a whole
+ * product, a division of twice the width, an inverse, a Montgomery product in a recorded chain, or a power whose
+ * exponent has at most 512 bits. A loop takes only lanes and method from its row.
  */
 enum { TUNED_ARCHITECTURE = 90 };
 
@@ -75,6 +81,22 @@ static const struct choice tuned_fused[] = {
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 10.1 */
 };
 
+static const struct choice tuned_whole_product[] = {
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 19948 */
+    {512, 1, METHOD_EXACT, true, 128, 1},           /* 11670 */
+    {768, 2, METHOD_EXACT, false, 128, 1},          /* 7552 */
+    {1024, 2, METHOD_EXACT, false, 128, 1},         /* 4424 */
+    {1536, 4, METHOD_EXACT, false, 128, 1},         /* 2050 */
+    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 1589 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 939 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 673 */
+    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 414 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 279 */
+    {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 92.9 */
+    {32768, 32, METHOD_TENSOR, true, 128, 1},       /* 26.3 */
+    {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
+};
+
 static const struct choice tuned_quotient[] = {
     {128, 1, METHOD_EXACT, false, 128, 1},          /* 59285 */
     {256, 1, METHOD_EXACT, false, 128, 1},          /* 33329 */
@@ -119,48 +141,66 @@ static const struct choice tuned_root[] = {
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3.17 */
 };
 
-static const struct choice tuned_whole_product[] = {
-    {256, 1, METHOD_EXACT, false, 128, 1},
-    {512, 1, METHOD_EXACT, true, 128, 1},
-    {1024, 1, METHOD_EXACT, true, 128, 1},
-    {2048, 4, METHOD_EXACT, false, 128, 1},
-    {4096, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
-};
-
 static const struct choice tuned_division[] = {
-    {512, 1, METHOD_EXACT, false, 128, 1},
-    {1024, 1, METHOD_EXACT, true, 128, 1},
-    {2048, 2, METHOD_EXACT, true, 128, 1},
-    {4096, 4, METHOD_EXACT, true, 128, 1},
-    {8192, 8, METHOD_EXACT, true, 128, 1},
-    {16384, 16, METHOD_EXACT, true, 128, 1},
-    {65536, 32, METHOD_EXACT, true, 128, 1},
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 18769 */
+    {512, 1, METHOD_EXACT, true, 128, 1},           /* 7224 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 4125 */
+    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 2303 */
+    {1536, 1, METHOD_EXACT, true, 128, 1},          /* 1124 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 670 */
+    {3072, 2, METHOD_EXACT, true, 128, 1},          /* 306 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 194 */
+    {6144, 4, METHOD_EXACT, true, 128, 1},          /* 85.2 */
+    {8192, 8, METHOD_EXACT, true, 128, 1},          /* 53.5 */
+    {16384, 32, METHOD_EXACT, false, 128, 1},       /* 13.7 */
+    {32768, 32, METHOD_EXACT, true, 128, 1},        /* 3.58 */
+    {65536, 32, METHOD_EXACT, true, 128, 1},        /* kept from the table before */
 };
 
 static const struct choice tuned_gcd[] = {
-    {512, 1, METHOD_EXACT, false, 128, 1},
-    {1024, 2, METHOD_EXACT, false, 128, 1},
-    {2048, 4, METHOD_EXACT, false, 128, 1},
-    {4096, 8, METHOD_EXACT, false, 128, 1},
-    {8192, 16, METHOD_EXACT, false, 128, 1},
-    {65536, 32, METHOD_EXACT, false, 128, 1},
+    {256, 1, METHOD_EXACT, false, 128, 1},          /* 1349 */
+    {512, 1, METHOD_EXACT, false, 128, 1},          /* 476 */
+    {768, 1, METHOD_EXACT, false, 128, 1},          /* 246 */
+    {1024, 1, METHOD_EXACT, false, 128, 1},         /* 146 */
+    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 52.8 */
+    {2048, 2, METHOD_EXACT, false, 128, 1},         /* 31.7 */
+    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 14.1 */
+    {4096, 4, METHOD_EXACT, false, 128, 1},         /* 8.3 */
+    {6144, 8, METHOD_EXACT, false, 128, 1},         /* 3.56 */
+    {8192, 8, METHOD_EXACT, false, 128, 1},         /* 2.11 */
+    {16384, 16, METHOD_EXACT, false, 128, 1},       /* 0.524 */
+    {32768, 32, METHOD_EXACT, false, 128, 1},       /* 0.14 */
+    {65536, 32, METHOD_EXACT, false, 128, 1},       /* kept from the table before */
 };
 
 static const struct choice tuned_modular[] = {
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
-    {2048, 4, METHOD_EXACT, false, 128, 1},
-    {3072, 4, METHOD_EXACT, false, 128, 1},
-    {4096, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 53777 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 14434 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 6619 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 3785 */
+    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 1553 */
+    {2048, 2, METHOD_EXACT, false, 128, 1},         /* 922 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 473 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 368 */
+    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 212 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 146 */
+    {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 48.1 */
+    {32768, 32, METHOD_TENSOR, false, 128, 1},      /* 11.7 */
+    {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
 };
 
 static const struct choice tuned_power[] = {
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
-    {2048, 4, METHOD_EXACT, false, 128, 1},
-    {3072, 4, METHOD_EXACT, false, 128, 1},
-    {4096, 16, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 176 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 25.3 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.1 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.96 */
+    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 2.84 */
+    {2048, 2, METHOD_EXACT, false, 128, 1},         /* 1.65 */
+    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.743 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 0.554 */
+    {6144, 16, METHOD_TENSOR, false, 128, 3},       /* 0.338 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 0.224 */
+    {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 0.0725 */
+    {32768, 32, METHOD_TENSOR, false, 128, 1},      /* 0.0181 */
+    {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
 };
