@@ -52,6 +52,13 @@ struct WordDivisor {
         return digit + too_small;
     }
 
+    // 2^128 mod word.
+    FPA_DEVICE uint64_t two_words() const
+    {
+        const uint64_t rest = 0 - reciprocal * word;
+        return rest == word ? 0 : rest;
+    }
+
     // (a * b + c) mod word, for a under word.
     FPA_DEVICE uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c) const
     {
@@ -81,20 +88,52 @@ FPA_DEVICE uint64_t divide_slice(Slice<W> &x, uint64_t rest, WordDivisor divisor
     return rest;
 }
 
+// What divide_slice returns, for a third of the work. Two words stay congruent to the slice so far: each step moves
+// them up by a word, and puts back what leaves as its product with 2^128 mod divisor.
+template <class W>
+FPA_DEVICE uint64_t slice_remainder(const Slice<W> &x, uint64_t rest, WordDivisor divisor)
+{
+    const uint64_t wrap = divisor.two_words();
+    uint64_t high = rest;
+    uint64_t low = join(x.limb[W::LIMBS - 1], x.limb[W::LIMBS - 2]);
+    FPA_UNROLL
+    for (int i = W::LIMBS - 4; i >= 0; i -= 2) {
+        uint32_t sum[4];
+        limbs::multiply<0, 2>(sum, {uint32_t(high), uint32_t(high >> 32)}, {uint32_t(wrap), uint32_t(wrap >> 32)});
+        const uint32_t carry = limbs::add(sum, {x.limb[i], x.limb[i + 1], uint32_t(low), uint32_t(low >> 32)});
+        high = join(sum[3], sum[2]) - (carry ? divisor.word : 0);
+        low = join(sum[1], sum[0]);
+    }
+    high -= high >= divisor.word ? divisor.word : 0;
+    divisor.step(high, low);
+    return high;
+}
+
+// 2^(128 Quads) mod divisor.
+template <int Quads>
+FPA_DEVICE uint64_t weight_of(WordDivisor divisor)
+{
+    if constexpr (Quads == 1) {
+        return divisor.two_words();
+    } else {
+        const uint64_t root = weight_of<Quads / 2>(divisor);
+        const uint64_t square = divisor.multiply_add(root, root, 0);
+        return Quads % 2 ? divisor.multiply_add(square, divisor.two_words(), 0) : square;
+    }
+}
+
 // The remainder that each lane's slice starts from, where `first` is the top lane's.
 //
-// Each lane divides its slice as if nothing lay above it. The remainder of two neighbouring runs of slices is that of
+// Each lane finds its slice's remainder as if nothing lay above it. That of two neighbouring runs of slices is that of
 // the upper, times the weight of the lower, plus that of the lower; so a scan finds them all in log LANES steps.
 template <class W>
-FPA_DEVICE uint64_t remainder_from_above(Slice<W> x, uint64_t first, WordDivisor divisor)
+FPA_DEVICE uint64_t remainder_from_above(const Slice<W> &x, uint64_t first, WordDivisor divisor)
 {
     using G = GroupOf<W>;
-    uint64_t rest = divide_slice(x, G::is_top() ? first : 0, divisor);
-    uint64_t weight = 1;
-    FPA_ROLLED
-    for (int i = 0; i < W::LIMBS; i += 2) divisor.step(weight, 0);
-    FPA_ROLLED
-    for (uint32_t distance = 1; distance < W::LANES; distance *= 2) {
+    uint64_t rest = slice_remainder(x, G::is_top() ? first : 0, divisor);
+    uint64_t weight = weight_of<W::LIMBS / 4>(divisor);
+    FPA_UNROLL
+    for (uint32_t distance = 1; distance < W::LANES - 1; distance *= 2) { // no lane needs the bottom one's
         const uint64_t upper = word_from<W>(G::lane() + distance, rest);
         rest = divisor.multiply_add(G::lane() + distance < W::LANES ? upper : 0, weight, rest);
         weight = divisor.multiply_add(weight, weight, 0);
