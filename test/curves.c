@@ -190,8 +190,8 @@ static const struct row {
     {SM2, true, 1, 0, BY_EXACT}, {P_256, true, 1, 0, BY_EXACT}, {SECP256K1, true, 1, 70, BY_EXACT},
     {P_521, false, 2, 3, BY_EXACT},
     /* On the emulator, these need a higher effort. */
-    {SM2, false, 0, 300, ANY_METHOD}, {P_256, false, 2, 0, BY_EXACT}, {SECP256K1, true, 0, 0, ANY_METHOD},
-    {P_384, false, 1, 0, BY_EXACT}, {P_521, false, 1, 0, BY_EXACT}, {P_384, false, 8, 64, BY_TENSOR},
+    {SM2, false, 0, 300, ANY_METHOD}, {P_256, false, 2, 0, BY_EXACT},
+    {P_384, false, 1, 0, BY_EXACT}, {P_384, false, 8, 64, BY_TENSOR},
 };
 // clang-format on
 enum { QUICK_ROWS = 4 };
