@@ -105,7 +105,8 @@ FPA_API fpa_status_t mpa_add_ui(mpa_ptr r, mpa_srcptr a, uint64_t v);
 FPA_API fpa_status_t mpa_sub_ui(mpa_ptr r, mpa_srcptr a, uint64_t v);
 FPA_API fpa_status_t mpa_mul_ui(mpa_ptr r, mpa_srcptr a, uint64_t v);
 
-/* Rounded down, with the remainder. Either result may be NULL. The two have one length, and share no element. */
+/* Rounded down, with the remainder. Either result may be NULL, or both. The two have one length, and share no element.
+ */
 FPA_API fpa_status_t mpa_divrem(mpa_ptr q, mpa_ptr r, mpa_srcptr a, mpa_srcptr b);
 FPA_API fpa_status_t mpa_divrem_ui(mpa_ptr q, mpa_ptr r, mpa_srcptr a, uint64_t d);
 FPA_API fpa_status_t mpa_sqrtrem(mpa_ptr s, mpa_ptr r, mpa_srcptr a);
@@ -175,8 +176,8 @@ FPA_API fpa_status_t mpa_curve_init_named(mpa_curve_ptr c, const char *name) FPA
 FPA_API fpa_status_t mpa_curve_init(mpa_curve_ptr c, mpa_srcptr p, mpa_srcptr a, mpa_srcptr b);
 FPA_API void mpa_curve_clear(mpa_curve_ptr c);
 
-/* (rx, ry) = k (px, py), where (0, 0) is the point at infinity. A point that is off the curve is FPA_EDOMAIN, with its
- * index. It waits for that check, and so cannot be recorded. */
+/* (rx, ry) = k (px, py), where (0, 0) is the point at infinity, and coordinates count modulo p. A point that is off the
+ * curve is FPA_EDOMAIN, with its index. It waits for that check, and so cannot be recorded. */
 FPA_API fpa_status_t mpa_ec_mul(mpa_ptr rx, mpa_ptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py, mpa_curve_srcptr c);
 
 #ifdef __cplusplus

@@ -38,6 +38,7 @@ kernel_files = files(
   'kernels/real_set.cuh',
   'kernels/real_short.cuh',
   'kernels/real_sqrt.cuh',
+  'kernels/samples.cuh',
   'kernels/slice.cuh',
   'kernels/slice_newton.cuh',
   'kernels/slice_product.cuh',

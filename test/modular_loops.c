@@ -43,6 +43,8 @@ static const struct row {
     {plain_chain, {2, 521, BY_EXACT}, SOME_EVEN},
     {powers, {1, 256, BY_EXACT}, SM2_PRIME},
     {powers, {8, 1088, BY_EXACT}, ALL_ODD},
+    {powers, {1, 512, BY_SAMPLES}, ALL_ODD},
+    {powers, {2, 521, BY_SAMPLES}, ALL_ODD},
     {powers, {4, 2048, BY_TENSOR}, ALL_ODD},
 };
 // clang-format on

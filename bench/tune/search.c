@@ -10,14 +10,16 @@ const struct tuned_family families[FAMILIES] = {
     [FAMILY_DIVISION] = {"division", .integer_op = &integer_operations[INTEGER_DIVREM]},
     [FAMILY_GCD] = {"gcd", .integer_op = &integer_operations[INTEGER_INVERT]},
     [FAMILY_MODULAR] = {"modular", .integer_op = &integer_operations[INTEGER_MONT_CHAIN]},
+    [FAMILY_BARRETT] = {"barrett", .integer_op = &integer_operations[INTEGER_MULMOD]},
     [FAMILY_POWER] = {"power", .integer_op = &integer_operations[INTEGER_POWM]},
 };
 
 static const double variant_margin = 1.02;
 
 const char legend[] =
-    "A candidate is LANESxLIMBS, then E, T or M (exact, truncated, tensor), s if staged, /THREADS unless 128, and\n"
-    "bBLOCKS if that limits its registers, which follow in brackets where known. Rates are millions a second.\n"
+    "A candidate is LANESxLIMBS, then E, T, M or F (exact, truncated, tensor, samples), s if staged, /THREADS unless\n"
+    "128, and bBLOCKS if that limits its registers, which follow in brackets where known. Rates are millions a "
+    "second.\n"
     "For modular and power, T is one lane's unrolled product and E is CIOS across the lanes.\n";
 
 bool is_in_stage(const struct search *search, int stage)
@@ -42,7 +44,8 @@ struct candidate *winner(struct search *search)
 
 struct label label_of(const struct candidate *candidate)
 {
-    static const char letters[METHODS] = {[METHOD_EXACT] = 'E', [METHOD_TRUNCATED] = 'T', [METHOD_TENSOR] = 'M'};
+    static const char letters[METHODS] = {
+        [METHOD_EXACT] = 'E', [METHOD_TRUNCATED] = 'T', [METHOD_TENSOR] = 'M', [METHOD_SAMPLES] = 'F'};
     const struct plan *plan = &candidate->plan;
     char threads[16] = "", blocks[16] = "", registers[16] = "";
     if (plan->threads != 128) snprintf(threads, sizeof threads, "/%d", plan->threads);

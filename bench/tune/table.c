@@ -13,7 +13,8 @@ static const struct choice *const built_in[FAMILIES] = {
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
     [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
     [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
-    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_POWER] = tuned_power,
+    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_BARRETT] = tuned_barrett,
+    [FAMILY_POWER] = tuned_power,
 };
 
 /* What the file held before this run. */
@@ -25,8 +26,10 @@ struct row {
 
 static struct row row_of(const struct choice *choice)
 {
-    static const char *const methods[METHODS] = {
-        [METHOD_EXACT] = "METHOD_EXACT", [METHOD_TRUNCATED] = "METHOD_TRUNCATED", [METHOD_TENSOR] = "METHOD_TENSOR"};
+    static const char *const methods[METHODS] = {[METHOD_EXACT] = "METHOD_EXACT",
+                                                 [METHOD_TRUNCATED] = "METHOD_TRUNCATED",
+                                                 [METHOD_TENSOR] = "METHOD_TENSOR",
+                                                 [METHOD_SAMPLES] = "METHOD_SAMPLES"};
     struct row row;
     const int length =
         snprintf(row.text, sizeof row.text, "    {%d, %d, %s, %s, %d, %d},", choice->bits, choice->lanes,

@@ -117,7 +117,8 @@ enum family {
     FAMILY_ROOT,
     FAMILY_DIVISION,
     FAMILY_GCD,
-    FAMILY_MODULAR,
+    FAMILY_MODULAR, /* Montgomery products */
+    FAMILY_BARRETT,
     FAMILY_POWER,
     FAMILIES
 };

@@ -31,7 +31,8 @@ static int code_size(enum opcode code, const struct plan *plan)
     case FAMILY_WHOLE_PRODUCT: return 2 * product;
     case FAMILY_DIVISION: return digits + sum;
     case FAMILY_GCD: return 300 + 60 * n;
-    case FAMILY_MODULAR: return modular;
+    case FAMILY_MODULAR:
+    case FAMILY_BARRETT: return modular;
     case FAMILY_POWER: return 2 * modular;
     default:
         if (fpi_operations[code].integral) return 20 + 6 * n;
@@ -92,9 +93,9 @@ static void weigh_families(const struct op_list *list, double *runs)
 static double cost_of(int family, fpa_prec_t bits)
 {
     static const double costs[FAMILIES] = {
-        [FAMILY_PRODUCT] = 1,  [FAMILY_FUSED] = 1.2, [FAMILY_WHOLE_PRODUCT] = 2,
-        [FAMILY_QUOTIENT] = 3, [FAMILY_ROOT] = 3,    [FAMILY_DIVISION] = 3,
-        [FAMILY_GCD] = 60,     [FAMILY_MODULAR] = 4, [FAMILY_POWER] = 5,
+        [FAMILY_PRODUCT] = 1, [FAMILY_FUSED] = 1.2,  [FAMILY_WHOLE_PRODUCT] = 2, [FAMILY_QUOTIENT] = 3,
+        [FAMILY_ROOT] = 3,    [FAMILY_DIVISION] = 3, [FAMILY_GCD] = 60,          [FAMILY_MODULAR] = 4,
+        [FAMILY_BARRETT] = 5, [FAMILY_POWER] = 5,
     };
     return costs[family] * (family == FAMILY_POWER ? (double)bits : 1);
 }

@@ -27,10 +27,11 @@ static const struct choice *const tables[FAMILIES] = {
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
     [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
     [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
-    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_POWER] = tuned_power,
+    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_BARRETT] = tuned_barrett,
+    [FAMILY_POWER] = tuned_power,
 };
 
-const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor"};
+const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples"};
 
 static atomic_int forced_lanes;
 static atomic_int forced_method = -1;
@@ -66,7 +67,7 @@ static fpa_status_t read_method(const char *text)
     for (int method = 0; method < METHODS; method++)
         if (strcmp(text, fpi_method_names[method]) == 0) forced_method = method;
     if (forced_method >= 0) return FPA_OK;
-    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated or tensor", text);
+    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated, tensor or samples", text);
 }
 
 fpa_status_t fpi_read_plan_settings(void)
@@ -91,7 +92,11 @@ static void add_operand(struct demand *demand, const struct operand *operand, fp
 void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op)
 {
     const struct operation *operation = &fpi_operations[op->code];
-    demand->unrolls_rows |= operation->family == FAMILY_MODULAR || operation->family == FAMILY_POWER;
+    demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
+    if (operation->family == FAMILY_POWER) {
+        const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
+        demand->other_powers |= op->code == OP_EC_MUL || modulus->modulus_kind != MODULUS_ODD;
+    }
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
         if (fpi_use(op, k) == NO_OPERAND) continue;
         const struct operand *operand = &list->operands[fpi_use(op, k)];
@@ -115,13 +120,22 @@ static bool can_use(int method, const struct plan *plan, const struct card *card
     return true;
 }
 
-/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH and slice::TensorSpace. */
+/* Most cards are many times slower with doubles, so only one like the tuned card takes samples from the table. */
+static bool can_use_samples(const struct demand *demand, const struct card *card)
+{
+    return demand->family == FAMILY_POWER && !demand->other_powers &&
+           (trial || forced_method >= 0 || card->architecture == TUNED_ARCHITECTURE);
+}
+
+/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
+ */
 static int scratch_words(const struct plan *plan, enum family family)
 {
     const int width = plan->lanes * plan->limbs;
     const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
     const int plane = width % 64 == 0 ? width + 8 : (width + 63) / 64 * 64;
     const int sums = 2 * (plane + plane / 32 * 4);
+    if (plan->method == METHOD_SAMPLES) return slices + 64 * SAMPLE_COUNT(plan->lanes, plan->limbs);
     if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
     return plan->access == ACCESS_STAGED || family >= FAMILY_QUOTIENT ? slices : 0;
 }
@@ -152,8 +166,10 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
+    if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
     /* Digits take no notice of this method, so a loop's products may have it. */
-    if (demand->mixed && forced_method < 0 && plan.lanes == 1) plan.method = METHOD_TRUNCATED;
+    if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES)
+        plan.method = METHOD_TRUNCATED;
     if (demand->family == FAMILY_LINEAR || (demand->least_code && forced_method < 0) ||
         !can_use(plan.method, &plan, card))
         plan.method = METHOD_EXACT;
@@ -187,6 +203,8 @@ size_t fpi_shared_bytes(const struct plan *plan)
 
 size_t fpi_table_bytes(enum opcode code, const struct plan *plan)
 {
-    const int width = plan->lanes * plan->limbs;
+    const int limbs =
+        plan->method == METHOD_SAMPLES ? (SAMPLE_COUNT(plan->lanes, plan->limbs) + 1) / 2 * 4 : plan->limbs;
+    const int width = plan->lanes * limbs;
     return sizeof(uint32_t) * (size_t)(fpi_operations[code].table_parts * width * TABLE_SLOTS(32 * width));
 }

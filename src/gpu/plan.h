@@ -34,6 +34,7 @@ struct demand {
     bool few_lanes;     /* each further lane costs it more than it saves */
     bool integers;      /* it has some, so its slices are whole quads */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
+    bool other_powers;  /* it has an exponentiation that samples do not serve */
 
     /* For a recorded loop: */
     bool mixed;      /* it has other operations than those that the table was tuned with */

@@ -189,9 +189,25 @@ static const struct choice tuned_modular[] = {
     {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
 };
 
+static const struct choice tuned_barrett[] = {
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
+    {1536, 2, METHOD_EXACT, false, 128, 1},
+    {2048, 8, METHOD_TENSOR, false, 128, 1},
+    {3072, 8, METHOD_TENSOR, false, 128, 1},
+    {4096, 16, METHOD_TENSOR, false, 128, 1},
+    {6144, 16, METHOD_TENSOR, false, 128, 1},
+    {8192, 32, METHOD_TENSOR, false, 128, 1},
+    {16384, 32, METHOD_TENSOR, false, 128, 1},
+    {32768, 32, METHOD_TENSOR, false, 128, 1},
+    {65536, 32, METHOD_TENSOR, false, 128, 1},
+};
+
 static const struct choice tuned_power[] = {
     {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 176 */
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 25.3 */
+    {512, 1, METHOD_SAMPLES, false, 128, 4},
     {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.1 */
     {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.96 */
     {1536, 2, METHOD_EXACT, false, 128, 1},         /* 2.84 */

@@ -4,6 +4,7 @@
 #include "modular_mul.cuh"
 #include "montgomery.cuh"
 #include "power.cuh"
+#include "samples.cuh"
 
 namespace integer {
 
@@ -58,16 +59,32 @@ FPA_DEVICE auto engine_for(const Modulus<W, Limbs, Kind> &m)
         return MontgomeryEngine<W, Modulus<W, Limbs, Kind>>{m};
 }
 
+template <bool Shared, class W, class A, class E, int Limbs, modulus_kind Kind>
+FPA_DEVICE Integer<W> modular_power(Environment &env, const A &a, const E &exponent, const Modulus<W, Limbs, Kind> &m,
+                                    TableRoom room)
+{
+    const Integer<W> base = {residue(env, a, m.value)};
+    if constexpr (W::METHOD == METHOD_SAMPLES) {
+        using Engine = samples::Engine<W>;
+        const Engine engine(m);
+        const auto x = power<Shared>(env, engine, Engine::from_limbs(base.part[0]), exponent, room);
+        // The last product was by 1, so x <= m. Loading m again spares its registers until here.
+        return {reduce_once(Engine::to_limbs(x), 0, m.low_field(FIELD_VALUE))};
+    } else {
+        return power<Shared>(env, engine_for(m), base, exponent, room);
+    }
+}
+
 template <class W, class A, class E, class M>
 FPA_DEVICE Integer<W> powm(Environment &env, const A &a, const E &exponent, const M &m, TableRoom room)
 {
-    return power<false>(env, engine_for(m), Integer<W>{residue(env, a, m.value)}, exponent, room);
+    return modular_power<false>(env, a, exponent, m, room);
 }
 
 template <class W, class A, class E, class M>
 FPA_DEVICE Integer<W> powm_shared(Environment &env, const A &a, const E &exponent, const M &m, TableRoom room)
 {
-    return power<true>(env, engine_for(m), Integer<W>{residue(env, a, m.value)}, exponent, room);
+    return modular_power<true>(env, a, exponent, m, room);
 }
 
 } // namespace integer

@@ -41,13 +41,17 @@ enum rare {
     RARE_EQUAL_POINTS = 1 << 25    /* ec_mul: an addition was a doubling */
 };
 
-/* How products are made, and quotients and roots with them. docs/algorithms.md describes each. */
+/* How products are made, and quotients and roots with them. The pages on algorithms describe each. */
 enum method {
     METHOD_EXACT,     /* every limb product, on the integer pipe; quotients and roots digit by digit */
     METHOD_TRUNCATED, /* the high half of them, in one lane */
     METHOD_TENSOR,    /* on the tensor cores; quotients and roots by Newton's iteration */
+    METHOD_SAMPLES,   /* powers by odd moduli on 52-bit samples in doubles; all else as METHOD_EXACT */
     METHODS
 };
+
+/* The samples in each lane that hold a number of that layout, and two bits more. */
+#define SAMPLE_COUNT(lanes, limbs) ((32 * (lanes) * (limbs) + 1) / (52 * (lanes)) + 1)
 
 /* How an operand's values are held. */
 enum format {

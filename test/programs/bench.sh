@@ -53,8 +53,10 @@ if [[ $FPA_BACKEND == cpu ]]; then
     has stderr 'nothing to tune'
 else
     cp "$(dirname "$0")/../../src/gpu/tuned.h" "$scratch/table"
-    exits 0 "$tune" --families whole_product,division,gcd,modular,power --bits 256 --output "$scratch/table"
-    for family in whole_product division gcd modular power; do has stdout "^1 $family +256: \*1x8[ET]=[0-9]"; done
+    exits 0 "$tune" --families whole_product,division,gcd,modular,barrett,power --bits 256 --output "$scratch/table"
+    for family in whole_product division gcd modular barrett power; do
+        has stdout "^1 $family +256:.* \*1x8[ETF]=[0-9]"
+    done
     has stdout '^2 power +256: .*1x8Tb[0-9]+=[0-9]'
     has table 'did not measure are from'
     has table '^    \{128, 1, METHOD_EXACT, .*/\* [0-9]+ \*/$'

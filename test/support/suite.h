@@ -13,7 +13,7 @@
 enum backend_id { ON_UNKNOWN, ON_CPU, ON_EMULATOR, ON_CUDA };
 
 /* The library's choice, and then enum method. */
-enum forced_method { ANY_METHOD, BY_EXACT, BY_TRUNCATED, BY_TENSOR };
+enum forced_method { ANY_METHOD, BY_EXACT, BY_TRUNCATED, BY_TENSOR, BY_SAMPLES };
 
 struct settings {
     enum backend_id backend; /* from FPA_BACKEND */

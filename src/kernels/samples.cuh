@@ -5,7 +5,7 @@
 // takes about three quarters of the sample products, in a group of any size.
 #pragma once
 
-#include "integer.cuh"
+#include "modular.cuh"
 
 namespace samples {
 
@@ -201,21 +201,31 @@ template <class V>
 class Engine {
 public:
     static constexpr int LANES = V::LANES;
-    static constexpr int COUNT = (V::BITS + 2 + BITS * LANES - 1) / (BITS * LANES); // samples in each lane
+    static constexpr int COUNT = SAMPLE_COUNT(LANES, V::LIMBS);
     static constexpr int R_BITS = BITS * LANES * COUNT;
     static constexpr bool SQUARES = true;
     using Value = samples::Value<LANES, COUNT>;
 
-    // Both point to V::WIDTH words. A block needs 8 COUNT bytes of shared memory for each thread.
-    FPA_DEVICE Engine(const uint32_t *modulus, const uint32_t *r_squared)
-        : m(load(modulus)), word(negated_inverse(join(modulus[1], modulus[0]))), r_squared(r_squared)
+    // The modulus has R^2 for an R of its own, which is less.
+    template <int Limbs>
+    FPA_DEVICE explicit Engine(const Modulus<V, Limbs, MODULUS_ODD> &modulus)
+        : m(from_limbs(modulus.value)), word(join(modulus.field(FIELD_NEGATED_INVERSE)[1], modulus.word)),
+          r_squared(modulus.low_field(FIELD_R_SQUARED))
     {
+        FPA_ROLLED
+        for (int bits = 64 * Limbs; bits < 2 * R_BITS; bits++)
+            r_squared = integer::add_residues(r_squared, r_squared, modulus.value);
     }
 
     // The conversions are out of line, or their positions would be kept in registers that the products need.
-    static FPA_OUT_OF_LINE Value load(const uint32_t *words)
+    static FPA_OUT_OF_LINE Value from_limbs(Slice<V> x)
     {
-        const auto word_at = [&](int at) { return at < V::WIDTH ? words[at] : 0; };
+        uint32_t *words = warp_scratch<V, SLICES>() + (warp_lane() - G::lane()) * slice::PITCH<V>;
+        slice::store(words + G::lane() * slice::PITCH<V>, x);
+        if constexpr (LANES > 1) ptx::sync_warp();
+        const auto word_at = [&](int at) {
+            return at < V::WIDTH ? words[at / V::LIMBS * slice::PITCH<V> + at % V::LIMBS] : 0;
+        };
         uint64_t column[COUNT];
         FPA_UNROLL
         for (int i = 0; i < COUNT; i++) {
@@ -224,6 +234,7 @@ public:
             const uint32_t low = ptx::funnel_right(word_at(position / 32), middle, position);
             column[i] = (join(ptx::funnel_right(middle, word_at(position / 32 + 2), position), low) & MASK) + HALF;
         }
+        if constexpr (LANES > 1) ptx::sync_warp();
         return balance<LANES>(column);
     }
 
@@ -245,7 +256,7 @@ public:
         return limbs;
     }
 
-    FPA_DEVICE Value entry() const { return load(r_squared); }
+    FPA_DEVICE Value entry() const { return from_limbs(r_squared); }
 
     FPA_DEVICE Value unit() const
     {
@@ -282,20 +293,13 @@ public:
 private:
     using G = Group<LANES>;
 
-    // -1 / x mod 2^64. An odd x is its own inverse to 3 bits, and each step doubles that.
-    static FPA_DEVICE uint64_t negated_inverse(uint64_t x)
-    {
-        uint64_t inverse = x;
-        FPA_UNROLL
-        for (int bits = 3; bits < 64; bits *= 2) inverse *= 2 - x * inverse;
-        return 0 - inverse;
-    }
+    // Lone lanes may be at different steps, so samples are shared apart from the slices.
+    static constexpr int SLICES = 32 * slice::PITCH<V>;
 
     // Where the group shares its sample `index`. A warp's groups are side by side, so a row's digits share no bank.
     static FPA_DEVICE uint32_t *place(int index)
     {
-        const uint32_t warp = ptx::thread_index() / 32;
-        return ptx::shared_memory() + 2 * (warp * 32 * COUNT + warp_lane() / LANES) + index * (64 / LANES);
+        return warp_scratch<V, SLICES + 64 * COUNT>() + SLICES + 2 * (warp_lane() / LANES) + index * (64 / LANES);
     }
 
     static FPA_DEVICE void share(const uint64_t (&own)[COUNT])
@@ -325,7 +329,7 @@ private:
 
     Value m;
     uint64_t word; // -1 / m mod 2^52, in its lowest bits
-    const uint32_t *r_squared;
+    Slice<V> r_squared;
 };
 
 } // namespace samples
