@@ -418,6 +418,35 @@ START_TEST(what_a_recording_refuses)
 }
 END_TEST
 
+START_TEST(recorded_results_are_apart_where_they_have_slid_to)
+{
+    begin();
+    mpa_t both, q, r;
+    CALL(mpa_init(both, 2 * COUNT, BITS));
+    CALL(mpa_init_view(q, both, 0, COUNT, 1));
+    CALL(mpa_init_view(r, both, COUNT, COUNT, 1));
+    begin_recording();
+    CALL(mpa_advance(q, COUNT));
+    CALL(mpa_divrem(q, r, good, other));
+    expect_end_to_fail("a quotient that slides onto its remainder");
+    EXPECT(strstr(fpa_last_error(), "share an element"), "that is reported as \"%s\"", fpa_last_error());
+
+    fpa_loop_t apart;
+    CALL(mpa_advance(r, -COUNT));
+    CALL(fpa_loop_begin(apart));
+    CALL(mpa_advance(q, COUNT));
+    CALL(mpa_divrem(q, r, good, other));
+    CALL(fpa_loop_end(apart));
+    CALL(fpa_loop_run(apart, 1));
+    uint64_t results[2 * COUNT];
+    CALL(mpa_get_ui(results, both));
+    for (int i = 0; i < 2 * COUNT; i++) EXPECT(results[i] == (i >= COUNT), "result %d is wrong", i);
+    fpa_loop_clear(apart);
+    CLEAR_INTEGERS(both, q, r);
+    expect_nothing_changed();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, null_and_empty_handles);
@@ -429,4 +458,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, values_that_are_negative_or_too_wide);
     tcase_add_test(tests, a_late_fault_in_a_long_array);
     tcase_add_test(tests, what_a_recording_refuses);
+    tcase_add_test(tests, recorded_results_are_apart_where_they_have_slid_to);
 }

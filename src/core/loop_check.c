@@ -45,6 +45,18 @@ static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64
                     loop->origins[i].call, loop->origins[i].name, loop->origins[j].call, loop->origins[j].name);
 }
 
+static fpa_status_t check_results(const struct fpa_loop *loop, const struct op *op, uint64_t passes)
+{
+    if (op->second == NO_OPERAND || !is_array(&loop->operands[op->second]) ||
+        loop->operands[op->result].array.storage != loop->operands[op->second].array.storage)
+        return FPA_OK;
+    const struct reach a = reach_of(loop, op->result, passes);
+    const struct reach b = reach_of(loop, op->second, passes);
+    if (!fpi_may_meet(&a, &b)) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "the two results of a recorded %s share an element, in one pass or in different ones",
+                    op->code == OP_INT_SQRTREM ? "root" : "division");
+}
+
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
 {
     for (int i = 0; i < loop->operand_count; i++)
@@ -56,6 +68,7 @@ fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passe
 {
     const struct operand *operands = loop->operands;
     if (loop->rows == 0 || loop->cols == 0 || loop->operand_count == 0) return FPA_OK;
+    for (int i = 0; i < loop->op_count; i++) FPI_TRY(check_results(loop, &loop->ops[i], passes));
     struct extent *extents = malloc((size_t)loop->operand_count * sizeof *extents);
     if (!extents) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     for (int i = 0; i < loop->operand_count; i++) {

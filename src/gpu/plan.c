@@ -120,11 +120,12 @@ static bool can_use(int method, const struct plan *plan, const struct card *card
     return true;
 }
 
-/* Most cards are many times slower with doubles, so only one like the tuned card takes samples from the table. */
+/* Most cards are many times slower with doubles, even some of the tuned architecture. So only those that are known to
+ * be fast take samples from the table. */
 static bool can_use_samples(const struct demand *demand, const struct card *card)
 {
     return demand->family == FAMILY_POWER && !demand->other_powers &&
-           (trial || forced_method >= 0 || card->architecture == TUNED_ARCHITECTURE);
+           (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
 }
 
 /* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.

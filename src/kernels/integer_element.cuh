@@ -106,7 +106,7 @@ FPA_DEVICE void commit(bool active, Integer<W, Parts> &variable, const Integer<W
 template <class Operation, class... Sources>
 FPA_OUT_OF_LINE auto shared_integer_copy(Operation operation, Environment env, Sources... sources)
 {
-    const auto result = operation(env, sources...);
+    auto result = operation(env, sources...);
     return Both<decltype(result), uint32_t>{result, env.flags | (env.tails != 0 ? INEXACT : 0)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/overlap.h"
+#include "core/thread.h"
 
 /* Elements that one operation of a search takes, which bounds its memory. */
 enum { SEARCH_PIECE = 1 << 22 };
@@ -27,6 +28,7 @@ static fpa_status_t check_apart(const struct operand *a, const char *a_name, con
         return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
                         b->array.cols, a_name, a->array.cols);
     if (a->array.storage != b->array.storage || a->array.cols == 0) return FPA_OK;
+    if (fpi_thread.recording && (a->array.view || b->array.view)) return FPA_OK; /* the loop checks where they slide */
     const struct reach reaches[] = {fpi_reach(&a->array, 1, a->array.cols), fpi_reach(&b->array, 1, b->array.cols)};
     if (!fpi_may_meet(&reaches[0], &reaches[1])) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);

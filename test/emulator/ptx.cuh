@@ -11,7 +11,12 @@ typedef unsigned long long uint64_t;
 #include "services.h"
 
 #define FPA_DEVICE inline
+// What g++ 12 infers about such a function's stores (-fipa-modref) makes it drop some that a long loop needs.
+#if __has_attribute(noipa)
+#define FPA_OUT_OF_LINE __attribute__((noipa))
+#else
 #define FPA_OUT_OF_LINE __attribute__((noinline))
+#endif
 #define FPA_TABLE static const
 #define FPA_UNROLL
 #define FPA_ROLLED
