@@ -85,7 +85,7 @@ fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *op
             overlapping |= 1U << k;
     if (!overlapping) return run(code, mode, operands);
 
-    struct operand apart[MAX_OPERANDS];
+    struct operand apart[MAX_OPERANDS] = {0};
     struct fpa_array copies[MAX_OPERANDS] = {0};
     fpa_status_t status = FPA_OK;
     for (int k = 0; k < count && status == FPA_OK; k++) {

@@ -111,7 +111,8 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
     demand.access = list->rows > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
     for (int i = 0; i < list->op_count; i++) fpi_add_demand(&demand, list, &list->ops[i]);
     for (int family = 0; family < FAMILIES; family++)
-        if (runs[family] * cost_of(family, demand.bits) > runs[demand.family] * cost_of(demand.family, demand.bits))
+        if (runs[family] * cost_of(family, demand.bits) >
+            runs[demand.family] * cost_of((int)demand.family, demand.bits))
             demand.family = (enum family)family;
     return demand;
 }

@@ -7,6 +7,20 @@
 /* Elements that one operation of a search takes, which bounds its memory. */
 enum { SEARCH_PIECE = 1 << 22 };
 
+fpa_srcptr fpi_integer_handle(fpa_ptr room, mpa_srcptr x)
+{
+    if (!x) return NULL;
+    room->array = x->array;
+    return room;
+}
+
+fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m)
+{
+    if (!m) return NULL;
+    room->array = m->mod ? m->mod->records : NULL;
+    return room;
+}
+
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources)
 {
     return fpi_call(call, code, HANDLE(r), sources, FPA_RNDN);

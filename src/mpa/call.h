@@ -11,11 +11,12 @@ struct mpa_mod {
     size_t first_even; /* SIZE_MAX if all are odd */
 };
 
-/* Handles of integers and of moduli, as the shared checks take them. They last to the end of the caller's block. */
-#define HANDLE(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
-#define MODULUS_HANDLE(m) ((m) ? &(const struct fpa_handle){(m)->mod ? (m)->mod->records : NULL} : NULL)
+/* Handles of integers and of moduli, as the shared checks take them. Null stays null. */
+fpa_srcptr fpi_integer_handle(fpa_ptr room, mpa_srcptr x);
+fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
+#define HANDLE(x) fpi_integer_handle(&(struct fpa_handle){0}, (x))
 #define INTEGER(x) ((struct argument){.name = #x, .handle = HANDLE(x)})
-#define MODULUS(m) ((struct argument){.name = #m, .handle = MODULUS_HANDLE(m)})
+#define MODULUS(m) ((struct argument){.name = #m, .handle = fpi_modulus_handle(&(struct fpa_handle){0}, (m))})
 
 /* The whole of a public call whose one result is the integer array r. */
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);

@@ -45,13 +45,12 @@ void mpa_clear(mpa_ptr x)
 
 size_t mpa_count(mpa_srcptr x)
 {
-    return fpi_report(__func__, fpi_check_handle("x", HANDLE(x))) == FPA_OK && x ? fpi_count(x->array) : 0;
+    return fpi_report(__func__, fpi_check_handle("x", HANDLE(x))) == FPA_OK ? fpi_count(x->array) : 0;
 }
 
 uint64_t mpa_bits(mpa_srcptr x)
 {
-    return fpi_report(__func__, fpi_check_handle("x", HANDLE(x))) == FPA_OK && x ? (uint64_t)x->array->storage->prec
-                                                                                 : 0;
+    return fpi_report(__func__, fpi_check_handle("x", HANDLE(x))) == FPA_OK ? (uint64_t)x->array->storage->prec : 0;
 }
 
 fpa_status_t mpa_init_view(mpa_ptr v, mpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
