@@ -1,5 +1,9 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
+ *   fpa-tune --families barrett,power --bits 256,384,512,768,1024,1536,2048,3072,4096,8192 --stages 2 --output src/gpu/tuned.h
+ * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
  *   fpa-tune --families whole_product,division,gcd,modular,power --bits 256,512,768,1024,1536,2048,3072,4096,6144,8192,16384,32768 --stages 2 --output src/gpu/tuned.h
  * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
@@ -190,32 +194,34 @@ static const struct choice tuned_modular[] = {
 };
 
 static const struct choice tuned_barrett[] = {
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},
-    {768, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},
-    {1536, 2, METHOD_EXACT, false, 128, 1},
-    {2048, 8, METHOD_TENSOR, false, 128, 1},
-    {3072, 8, METHOD_TENSOR, false, 128, 1},
-    {4096, 16, METHOD_TENSOR, false, 128, 1},
-    {6144, 16, METHOD_TENSOR, false, 128, 1},
-    {8192, 32, METHOD_TENSOR, false, 128, 1},
-    {16384, 32, METHOD_TENSOR, false, 128, 1},
-    {32768, 32, METHOD_TENSOR, false, 128, 1},
-    {65536, 32, METHOD_TENSOR, false, 128, 1},
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 8063 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 6269 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 5158 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 3195 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 1829 */
+    {1536, 4, METHOD_TENSOR, false, 128, 1},        /* 836 */
+    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 719 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 423 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 323 */
+    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* kept from the table before */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 132 */
+    {16384, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
+    {32768, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
+    {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
 };
 
 static const struct choice tuned_power[] = {
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 176 */
-    {512, 1, METHOD_SAMPLES, false, 128, 4},
-    {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.1 */
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.96 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 177 */
+    {384, 1, METHOD_SAMPLES, false, 128, 3},        /* 52.5 */
+    {512, 1, METHOD_SAMPLES, false, 128, 4},        /* 26.9 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.2 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 7 */
     {1536, 2, METHOD_EXACT, false, 128, 1},         /* 2.84 */
-    {2048, 2, METHOD_EXACT, false, 128, 1},         /* 1.65 */
-    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.743 */
-    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 0.554 */
+    {2048, 4, METHOD_SAMPLES, false, 128, 3},       /* 1.7 */
+    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.749 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 0.558 */
     {6144, 16, METHOD_TENSOR, false, 128, 3},       /* 0.338 */
-    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 0.224 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 0.228 */
     {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 0.0725 */
     {32768, 32, METHOD_TENSOR, false, 128, 1},      /* 0.0181 */
     {65536, 32, METHOD_TENSOR, false, 128, 1},      /* kept from the table before */
