@@ -5,17 +5,7 @@
 
 #include "../fail.h"
 #include "gpu/device.h"
-#include "gpu/tuned.h"
 #include "integers.h"
-
-static const struct choice *const built_in[FAMILIES] = {
-    [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
-    [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
-    [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
-    [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
-    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_BARRETT] = tuned_barrett,
-    [FAMILY_POWER] = tuned_power,
-};
 
 /* What the file held before this run. */
 static char earlier[1 << 16];
@@ -52,7 +42,7 @@ static const char *earlier_comment(enum family family, const struct row *row)
 static void write_kept(FILE *file, enum family family, struct choice choice)
 {
     /* Its limit on registers was found for another architecture. */
-    if (fpi_card()->architecture != TUNED_ARCHITECTURE) choice.blocks = 1;
+    if (fpi_card()->architecture != fpi_tuned_architecture) choice.blocks = 1;
     const struct row row = row_of(&choice);
     const char *comment = earlier_comment(family, &row);
     if (!comment) comment = "/* kept from the table before */";
@@ -62,7 +52,7 @@ static void write_kept(FILE *file, enum family family, struct choice choice)
 static void write_family(FILE *file, enum family family, struct search *searches, int count)
 {
     fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", families[family].name);
-    const struct choice *old = built_in[family];
+    const struct choice *old = fpi_tuned_tables[family];
     int written = 0; /* the width of the last row */
     for (int i = 0; i < count; i++) {
         const struct candidate *best = searches[i].family == family ? winner(&searches[i]) : NULL;

@@ -77,6 +77,18 @@ fpa_status_t fpi_check_prec(fpa_prec_t prec)
                     prec, FPA_PREC_MIN, FPA_PREC_MAX);
 }
 
+fpa_status_t fpi_check_input_base(int base)
+{
+    if (base == 0 || (base >= 2 && base <= 62)) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is 0 or from 2 to 62", base);
+}
+
+fpa_status_t fpi_check_output_base(int base)
+{
+    if (base >= 2 && base <= 62) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is from 2 to 62", base);
+}
+
 fpa_status_t fpi_check_buffer(const char *name, const void *buffer, size_t count)
 {
     return buffer || count == 0 ? FPA_OK : FPI_FAIL(FPA_EINVAL, "%s is null", name);

@@ -26,6 +26,10 @@ fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array 
 fpa_status_t fpi_check_mode(fpa_rm_t mode);
 fpa_status_t fpi_check_prec(fpa_prec_t prec);
 
+/* The base of text to be read, which may be 0, and of text to be written. */
+fpa_status_t fpi_check_input_base(int base);
+fpa_status_t fpi_check_output_base(int base);
+
 /* A buffer of no entries may be null. */
 fpa_status_t fpi_check_buffer(const char *name, const void *buffer, size_t count);
 

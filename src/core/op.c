@@ -58,7 +58,7 @@ bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source
     return !fpi_same_reach(&written, &read) && fpi_may_meet(&written, &read);
 }
 
-static enum opcode copy_code(const struct fpa_array *x)
+enum opcode fpi_copy_code(const struct fpa_array *x)
 {
     return x->storage->format == FORMAT_REAL ? OP_COPY : OP_INT_SET;
 }
@@ -68,7 +68,7 @@ fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool
     FPI_TRY(fpi_array_create(r, x->storage->format, x->storage->prec, x->rows, x->cols));
     fpa_status_t status = x->storage->ternary ? fpi_array_keep_ternary(r) : FPA_OK;
     if (status == FPA_OK && filled && fpi_count(x) > 0)
-        status = run(copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
+        status = run(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
     if (status != FPA_OK) fpi_array_release(r);
     return status;
 }
@@ -101,7 +101,7 @@ fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *op
 
 fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x)
 {
-    return fpi_queue(copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
+    return fpi_queue(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
 }
 
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)

@@ -213,7 +213,8 @@ fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *o
 /* Queues it. A source that overlaps a result is copied first. */
 fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands);
 
-/* Queues a copy between arrays of one precision. */
+/* The operation that copies between arrays of x's format and precision, and a call that queues it. */
+enum opcode fpi_copy_code(const struct fpa_array *x);
 fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x);
 
 /* Whether writing `result` can change a source before its own element has read it. */

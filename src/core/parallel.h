@@ -2,6 +2,7 @@
 #ifndef FPA_CORE_PARALLEL_H
 #define FPA_CORE_PARALLEL_H
 
+#include <stdatomic.h>
 #include <stddef.h>
 
 /* Does elements first to end - 1, and returns the flags that they raise. */
@@ -10,5 +11,11 @@ typedef unsigned (*fpi_work)(void *context, size_t first, size_t end);
 /* Shares out `count` elements of about `nanoseconds` each, if that pays, and returns all the flags.
  * The work sees MPFR's widest exponent range. Each thread's own range and MPFR flags are put back afterwards. */
 unsigned fpi_parallel(size_t count, double nanoseconds, fpi_work work, void *context);
+
+/* For work that looks for the first element of some kind: *least becomes i, if that is less. */
+static inline void fpi_lower_to(atomic_size_t *least, size_t i)
+{
+    for (size_t seen = *least; i < seen && !atomic_compare_exchange_weak(least, &seen, i);) continue;
+}
 
 #endif

@@ -156,7 +156,7 @@ static int from_natural(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     const struct value *x = *(sources)arguments;
     mpz_t integer;
-    return mpfr_set_z(r->number, mpz_roinit_n(integer, x->limbs, (mp_size_t)fpi_limbs(x->width)), mode);
+    return mpfr_set_z(r->number, fpi_view_integer(integer, x->limbs, x->width), mode);
 }
 
 static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)

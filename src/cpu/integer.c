@@ -1,6 +1,8 @@
 /* Arithmetic on one element's integers, and the table of all integral operations. */
 #include "cpu/integer.h"
 
+#include <mpa.h>
+
 #include "cpu/routines.h"
 #include "kernels/random.h"
 
@@ -26,7 +28,7 @@ static void square(mpz_ptr r, mpz_srcptr a)
 /* Any longer shift than this leaves as little of a number, and overflows as surely. */
 static mp_bitcnt_t shift_count(mpz_srcptr n)
 {
-    return mpz_cmp_ui(n, FPA_PREC_MAX) > 0 ? FPA_PREC_MAX : mpz_get_ui(n);
+    return mpz_cmp_ui(n, MPA_BITS_MAX) > 0 ? MPA_BITS_MAX : mpz_get_ui(n);
 }
 
 static void shift_left(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
@@ -170,7 +172,7 @@ static const struct {
 
 static mpz_srcptr view(mpz_ptr z, const struct value *x)
 {
-    return mpz_roinit_n(z, x->limbs, (mp_size_t)fpi_limbs(x->width));
+    return fpi_view_integer(z, x->limbs, x->width);
 }
 
 static void compute(struct evaluation *e, enum opcode code, sources values)

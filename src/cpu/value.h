@@ -66,6 +66,12 @@ static inline bool fpi_has_limbs(enum format format)
     return format == FORMAT_INTEGER || format == FORMAT_MODULUS || format == FORMAT_NOTHING;
 }
 
+/* Makes z stand for an integer's limbs, as a source. */
+static inline mpz_srcptr fpi_view_integer(mpz_ptr z, const mp_limb_t *limbs, fpa_prec_t width)
+{
+    return mpz_roinit_n(z, limbs, (mp_size_t)fpi_limbs(width));
+}
+
 /* Stores v mod 2^width. Returns whether that is not v. */
 bool fpi_store_integer(mp_limb_t *limbs, fpa_prec_t width, mpz_srcptr v);
 

@@ -28,22 +28,29 @@ fpa_status_t fpi_take_source(const struct argument *source, struct operand *oper
     return FPA_OK;
 }
 
-fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
+fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
+                              const char *result_name, const struct fpa_array *result)
+{
+    for (int k = 0; k < count; k++) {
+        FPI_TRY(fpi_take_source(&sources[k], &operands[k]));
+        if (result->storage->temporary) continue; /* it has the loop's shape */
+        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array, result_name, result->rows, result->cols));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_result(r, mode));
     struct operand operands[MAX_OPERANDS];
     operands[0] = fpi_array_operand(r->array);
-    for (int k = 0; k < fpi_operations[code].sources; k++) {
-        FPI_TRY(fpi_take_source(&sources[k], &operands[1 + k]));
-        if (r->array->storage->temporary) continue; /* it has the loop's shape */
-        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[1 + k].array, "r", r->array->rows, r->array->cols));
-    }
+    FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", r->array));
     return fpi_submit(code, mode, operands);
 }
 
 fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
-    return fpi_report(call, fpi_call_to_array(code, r, sources, mode));
+    return fpi_report(call, call_to_array(code, r, sources, mode));
 }
 
 static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,

@@ -24,9 +24,10 @@ fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const st
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode);
 
-/* fpi_call without its report, and its check of one source. */
-fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode);
+/* These check sources and give their operands. The second also checks that they broadcast to a result. */
 fpa_status_t fpi_take_source(const struct argument *source, struct operand *operand);
+fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
+                              const char *result_name, const struct fpa_array *result);
 
 /* r may be written, in that mode, by a call that can be recorded. */
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);

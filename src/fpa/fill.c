@@ -14,7 +14,7 @@ static fpa_status_t store_by_copy(const struct fpa_array *r, size_t rows, size_t
     fpa_status_t status =
         r->storage->ternary || (real && fpi_thread.recording) ? fpi_array_keep_ternary(&values) : FPA_OK;
     if (status == FPA_OK) status = fpi_upload(&values, write, context);
-    const struct op copy = {.code = real ? OP_COPY : OP_INT_SET, .raises = fpi_thread.flags};
+    const struct op copy = {.code = fpi_copy_code(r), .raises = fpi_thread.flags};
     fpi_thread.flags = earlier;
 
     if (status == FPA_OK && fpi_thread.recording) {

@@ -1,5 +1,4 @@
 /* Import of strings. All are checked before any is stored, so a refused call leaves the array whole. */
-#include <pthread.h>
 #include <string.h>
 
 #include "core/parallel.h"
@@ -14,30 +13,19 @@ struct strings {
     const char *const *texts;
     int base;
     atomic_size_t first_bad; /* SIZE_MAX if there is none */
-    size_t fault;            /* where in that string */
-    pthread_mutex_t lock;    /* for changing those two */
 };
 
 static unsigned find_bad(void *context, size_t first, size_t end)
 {
     struct strings *s = context;
-    for (size_t i = first; i < end && i < s->first_bad; i++) {
-        const char *fault = s->texts[i] ? fpi_find_fault(s->texts[i], s->base) : NULL;
-        if (s->texts[i] && !fault) continue;
-        pthread_mutex_lock(&s->lock);
-        if (i < s->first_bad) {
-            s->first_bad = i;
-            s->fault = fault ? (size_t)(fault - s->texts[i]) : 0;
-        }
-        pthread_mutex_unlock(&s->lock);
-    }
+    for (size_t i = first; i < end && i < s->first_bad; i++)
+        if (!s->texts[i] || fpi_find_fault(s->texts[i], s->base)) fpi_lower_to(&s->first_bad, i);
     return 0;
 }
 
 static fpa_status_t check_strings(struct strings *s, size_t count, bool indexed)
 {
-    if (s->base != 0 && (s->base < 2 || s->base > 62))
-        return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is 0 or from 2 to 62", s->base);
+    FPI_TRY(fpi_check_input_base(s->base));
     fpi_parallel(count, 200, find_bad, s);
     const size_t bad = s->first_bad;
     if (bad == SIZE_MAX) return FPA_OK;
@@ -46,15 +34,16 @@ static fpa_status_t check_strings(struct strings *s, size_t count, bool indexed)
     if (indexed) (void)snprintf(name, sizeof name, "v[%zu]", bad);
     const char *text = s->texts[bad];
     if (!text) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
+    const size_t fault = (size_t)(fpi_find_fault(text, s->base) - text);
     return FPI_FAIL(FPA_EPARSE, "%s is not a number in base %d: \"%.*s%s\" goes wrong at character %zu", name, s->base,
-                    QUOTED_CHARACTERS, text, strlen(text) > QUOTED_CHARACTERS ? "..." : "", s->fault + 1);
+                    QUOTED_CHARACTERS, text, strlen(text) > QUOTED_CHARACTERS ? "..." : "", fault + 1);
 }
 
 static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, int base, fpa_rm_t mode)
 {
     FPI_TRY(one_each ? fpi_check_import(r, texts, mode) : fpi_check_result(r, mode));
     const size_t count = one_each ? fpi_count(r->array) : 1;
-    struct strings s = {texts, base, SIZE_MAX, 0, PTHREAD_MUTEX_INITIALIZER};
+    struct strings s = {texts, base, SIZE_MAX};
     FPI_TRY(check_strings(&s, count, one_each));
     struct numerals numerals = {texts, base, r->array->storage->prec, mode, fpi_thread.options};
     return (one_each ? fpi_import : fpi_fill)(r->array, fpi_parse_all, &numerals);

@@ -21,8 +21,7 @@ enum { MAX_MODULAR_LIMBS = 32 };
 /* Newton's iteration needs this many limbs to have a half to start from. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
-/* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
-static const struct choice *const tables[FAMILIES] = {
+const struct choice *const fpi_tuned_tables[FAMILIES] = {
     [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
     [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
@@ -30,6 +29,8 @@ static const struct choice *const tables[FAMILIES] = {
     [FAMILY_MODULAR] = tuned_modular,   [FAMILY_BARRETT] = tuned_barrett,
     [FAMILY_POWER] = tuned_power,
 };
+
+const int fpi_tuned_architecture = TUNED_ARCHITECTURE;
 
 const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples"};
 
@@ -161,7 +162,7 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice *choice = trial ? trial : tables[demand->family];
+    const struct choice *choice = trial ? trial : fpi_tuned_tables[demand->family];
     while (!trial && choice->bits < demand->bits && choice->bits < FPA_PREC_MAX) choice++;
 
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};

@@ -17,6 +17,10 @@ struct choice {
     int blocks;  /* that should fit one processor, which limits the registers */
 };
 
+/* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
+extern const struct choice *const fpi_tuned_tables[FAMILIES];
+extern const int fpi_tuned_architecture;
+
 struct plan {
     int lanes, limbs; /* a number's working width is lanes * limbs * 32 bits */
     int method, access, threads, blocks;

@@ -17,7 +17,7 @@ static size_t sufficient_digits(int base, fpa_prec_t prec)
 fpa_status_t fpi_choose_notation(struct notation *notation, int base, size_t digits, fpa_prec_t prec, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_mode(mode));
-    if (base < 2 || base > 62) return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is from 2 to 62", base);
+    FPI_TRY(fpi_check_output_base(base));
     if (digits > FPI_DIGITS_MAX)
         return FPI_FAIL(FPA_ELIMIT, "digits is %zu, but the limit is %d", digits, FPI_DIGITS_MAX);
     *notation = (struct notation){base, digits ? digits : sufficient_digits(base, prec), prec, mode};

@@ -38,12 +38,8 @@ FPA_DEVICE Integer<W, 2> mul_short(Environment & /*env*/, const Integer<W> &a, u
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
     Slice<W> low;
-    uint32_t sum[N + 1] = {};
-    limbs::add_row<N + 1>(sum, a.part[0].limb, uint32_t(word), 0);
-    low.limb[0] = sum[0];
-    FPA_UNROLL
-    for (int i = 0; i <= N; i++) sum[i] = i < N ? sum[i + 1] : 0;
-    limbs::add_row<N + 1>(sum, a.part[0].limb, uint32_t(word >> 32), 0);
+    uint32_t sum[N + 1];
+    low.limb[0] = limbs::multiply_by_word(sum, a.part[0].limb, word);
     FPA_UNROLL
     for (int i = 1; i < N; i++) low.limb[i] = sum[i - 1];
 

@@ -127,6 +127,20 @@ FPA_DEVICE uint32_t add_row(uint32_t (&x)[N + 1], const uint32_t (&a)[N], uint32
     return chain.finish(overflow);
 }
 
+// a * word. Returns its lowest limb, and leaves the others in `rest`.
+template <int N>
+FPA_DEVICE uint32_t multiply_by_word(uint32_t (&rest)[N + 1], const uint32_t (&a)[N], uint64_t word)
+{
+    FPA_UNROLL
+    for (int i = 0; i <= N; i++) rest[i] = 0;
+    add_row<N + 1>(rest, a, uint32_t(word), 0);
+    const uint32_t lowest = rest[0];
+    FPA_UNROLL
+    for (int i = 0; i <= N; i++) rest[i] = i < N ? rest[i + 1] : 0;
+    add_row<N + 1>(rest, a, uint32_t(word >> 32), 0);
+    return lowest;
+}
+
 // The sum of the limb products a[i] b[j] with i + j >= First, as its limbs from First up. First is even.
 // With `Square`, only those with i > j.
 //

@@ -85,7 +85,7 @@ enum modulus_field {
     MODULUS_EXTRA_QUADS = 2 /* that one, and a last that starts with m's length in bits */
 };
 
-/* What OP_PARITY gives. */
+/* What OP_INT_PARITY gives. */
 enum parity { PARITY_ODD, PARITY_EVEN, PARITY_ZERO };
 
 /* Where an operand's values are. That of row i and column j is number i * row_step + j * col_step in each plane. */

@@ -11,12 +11,8 @@ FPA_DEVICE Guarded<W> multiply_by_word(const Slice<W> &a, uint64_t word)
 {
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
-    uint32_t sum[N + 1] = {};
-    limbs::add_row<N + 1>(sum, a.limb, uint32_t(word), 0);
-    const uint32_t lowest = sum[0];
-    FPA_UNROLL
-    for (int i = 0; i <= N; i++) sum[i] = i < N ? sum[i + 1] : 0;
-    limbs::add_row<N + 1>(sum, a.limb, uint32_t(word >> 32), 0);
+    uint32_t sum[N + 1];
+    const uint32_t lowest = limbs::multiply_by_word(sum, a.limb, word);
 
     // Each lane's product is two limbs longer than its slice, and its lowest two belong to the lane below.
     Guarded<W> p;

@@ -56,17 +56,10 @@ fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct ar
     FPI_TRY(take_result(second, &operands[last]));
     FPI_TRY(check_apart(&operands[0], first.name, &operands[last], second.name));
 
-    /* A temporary has the loop's shape, whatever that turns out to be. */
     const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
-    const bool has_shape = !fpi_is_temporary(&operands[shaped]);
-    const size_t count = operands[shaped].array.cols;
-    for (int k = 1; k < last; k++) {
-        FPI_TRY(fpi_take_source(&sources[k - 1], &operands[k]));
-        if (has_shape)
-            FPI_TRY(fpi_check_broadcast(sources[k - 1].name, &operands[k].array, shaped ? second.name : first.name, 1,
-                                        count));
-    }
-    if (!first.handle) operands[0] = fpi_no_result(1, count);
+    FPI_TRY(
+        fpi_take_sources(operands + 1, sources, last - 1, shaped ? second.name : first.name, &operands[shaped].array));
+    if (!first.handle) operands[0] = fpi_no_result(1, operands[last].array.cols);
     return FPA_OK;
 }
 

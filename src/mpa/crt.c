@@ -67,14 +67,10 @@ static fpa_status_t run(struct fpa_array *values, struct fpa_array *own)
 static fpa_status_t check_and_run(fpa_srcptr r, const struct argument *sources)
 {
     FPI_TRY(fpi_check_result(r, FPA_RNDN));
+    struct operand given[X - C];
+    FPI_TRY(fpi_take_sources(given, sources, X - C, "r", r->array));
     struct fpa_array values[VALUES] = {*r->array};
-    for (int k = C; k < X; k++) {
-        const struct argument *source = &sources[k - C];
-        FPI_TRY(fpi_check_operand(source->name, source->handle));
-        values[k] = *source->handle->array;
-        if (!r->array->storage->temporary)
-            FPI_TRY(fpi_check_broadcast(source->name, &values[k], "r", 1, r->array->cols));
-    }
+    for (int k = C; k < X; k++) values[k] = given[k - C].array;
     struct fpa_array own[VALUES] = {0};
     const fpa_status_t status = run(values, own);
     for (int k = R; k < VALUES; k++) fpi_array_release(&own[k]);

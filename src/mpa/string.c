@@ -30,8 +30,7 @@ static fpa_status_t refuse_text(const void *context, size_t i, const char *name)
 static fpa_status_t import(fpa_srcptr r, const char *const *texts, bool one_each, int base)
 {
     FPI_TRY(one_each ? fpi_check_import(r, texts, FPA_RNDN) : fpi_check_result(r, FPA_RNDN));
-    if (base != 0 && (base < 2 || base > 62))
-        return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is 0 or from 2 to 62", base);
+    FPI_TRY(fpi_check_input_base(base));
     const struct numerals numerals = {texts, base};
     return fpi_import_integers(
         r->array, &(struct integer_import){read_text, &numerals, one_each ? "v" : "s", one_each, refuse_text});
@@ -68,7 +67,7 @@ static fpa_status_t export(char **out, int base, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x));
     const size_t count = fpi_count(x->array);
-    if (base < 2 || base > 62) return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is from 2 to 62", base);
+    FPI_TRY(fpi_check_output_base(base));
     FPI_TRY(fpi_check_buffer("out", out, count));
     if (count == 0) return FPA_OK;
 

@@ -6,11 +6,6 @@
 #include "cpu/value.h"
 #include "fpa/fill.h"
 
-static void lower(atomic_size_t *least, size_t i)
-{
-    for (size_t seen = *least; i < seen && !atomic_compare_exchange_weak(least, &seen, i);) continue;
-}
-
 static bool fits(mpz_srcptr value, uint64_t bits)
 {
     return mpz_sgn(value) == 0 || (mpz_sgn(value) > 0 && mpz_sizeinbase(value, 2) <= bits);
@@ -29,7 +24,7 @@ static unsigned find_bad(void *context, size_t first, size_t end)
     mpz_init(room);
     for (size_t i = first; i < end && i < job->first_bad; i++) {
         mpz_srcptr value = job->import->read(job->import->context, i, room);
-        if (!value || !fits(value, (uint64_t)job->width)) lower(&job->first_bad, i);
+        if (!value || !fits(value, (uint64_t)job->width)) fpi_lower_to(&job->first_bad, i);
     }
     mpz_clear(room);
     return 0;
@@ -95,7 +90,7 @@ static unsigned unpack(void *context, size_t first, size_t end, const struct pla
     const struct exporting *job = context;
     for (size_t i = first; i < end; i++) {
         mpz_t value;
-        mpz_roinit_n(value, fpi_integer_at(host, (ptrdiff_t)(i - first)), (mp_size_t)fpi_limbs(job->width));
+        fpi_view_integer(value, fpi_integer_at(host, (ptrdiff_t)(i - first)), job->width);
         job->write(job->context, i, value);
     }
     return 0;
@@ -109,7 +104,7 @@ struct limit {
 static void compare_with_limit(void *context, size_t i, mpz_srcptr value)
 {
     struct limit *limit = context;
-    if (!fits(value, limit->bits)) lower(&limit->first_over, i);
+    if (!fits(value, limit->bits)) fpi_lower_to(&limit->first_over, i);
 }
 
 fpa_status_t fpi_export_integers(const struct fpa_array *x, fpi_write_integer write, void *context, const char *name,
