@@ -58,7 +58,7 @@ struct row {
 static bool is_measured(const struct options *options, enum integer_operation operation, int bits)
 {
     if (integer_operations[operation].curve) return bits == CURVE_BITS;
-    if (options->bits_given) return (uint64_t)bits <= MPA_MOD_BITS_MAX;
+    if (options->bits_given) return (uint64_t)bits <= GROUP_MODULUS_BITS_MAX;
     return bits >= subjects[operation].least_bits && bits <= subjects[operation].most_bits;
 }
 

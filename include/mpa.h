@@ -37,8 +37,8 @@ typedef struct mpa_curve_handle *mpa_curve_ptr;
 typedef const struct mpa_curve_handle *mpa_curve_srcptr;
 
 /* The widest array, and the widest array of moduli. */
-#define MPA_BITS_MAX UINT64_C(65536)
-#define MPA_MOD_BITS_MAX UINT64_C(32768)
+#define MPA_BITS_MAX (UINT64_C(1) << 34)
+#define MPA_MOD_BITS_MAX MPA_BITS_MAX
 
 /* ---- Arrays ---- */
 

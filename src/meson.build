@@ -1,6 +1,7 @@
 kernel_files = files(
   'kernels/curve.cuh',
   'kernels/element.cuh',
+  'kernels/field.cuh',
   'kernels/group.cuh',
   'kernels/integer.cuh',
   'kernels/integer_convert.cuh',

@@ -334,7 +334,7 @@ static const struct recording {
     {{1, 640, ANY_METHOD}, 19, "mul"},       {{2, 1280, BY_EXACT}, 19, "gcd"},
     {{4, 2048, BY_TENSOR}, 60, "add"},       {{16, 2048, BY_EXACT}, 19, "xor"},
     {{32, 8192, ANY_METHOD}, 19, "sqrtrem"}, {{0, 190, ANY_METHOD}, 12, "scan1"},
-    {{0, 3322, ANY_METHOD}, 60, "sub_ui"},   {{0, MPA_BITS_MAX, ANY_METHOD}, 5, "divrem"},
+    {{0, 3322, ANY_METHOD}, 60, "sub_ui"},   {{0, GROUP_BITS_MAX, ANY_METHOD}, 5, "divrem"},
 };
 enum { QUICK_RECORDINGS = 3 };
 

@@ -9,8 +9,8 @@
 
 enum { COUNT = 37 };
 
-static const long widths[] = {1,   2,   7,   8,   31,  32,   33,   63,    64,          65,
-                              127, 128, 129, 255, 521, 1024, 4097, 65535, MPA_BITS_MAX};
+static const long widths[] = {
+    1, 2, 7, 8, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 521, 1024, 4097, 65535, GROUP_BITS_MAX};
 
 /* Calls that run a kernel get these alone. */
 static const long kernel_widths[] = {1, 33, 64, 65, 128, 1100};

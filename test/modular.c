@@ -77,8 +77,8 @@ static const struct row {
     {{8, 4096, BY_EXACT}, ALL_ODD, ON(MULMOD) | ON(POWM) | ON(INVERT), 0},
     {{16, 2048, BY_EXACT}, ALL_ODD, ON(MULMOD) | ON(POWM) | ON(SUBMOD) | ON(INVERT), 0},
     {{32, 8200, BY_EXACT}, ALL_ODD, ON(MONT_MUL) | ON(INVERT) | ON(SHARED_POWM), 0},
-    {{32, MPA_MOD_BITS_MAX, BY_EXACT}, ALL_ODD, ENGINE | ON(INVERT), 0},
-    {{32, MPA_MOD_BITS_MAX, BY_EXACT}, SOME_EVEN, ON(MOD) | ON(SUBMOD), ALL_WIDE},
+    {{32, GROUP_MODULUS_BITS_MAX, BY_EXACT}, ALL_ODD, ENGINE | ON(INVERT), 0},
+    {{32, GROUP_MODULUS_BITS_MAX, BY_EXACT}, SOME_EVEN, ON(MOD) | ON(SUBMOD), ALL_WIDE},
     {{1, 64, BY_SAMPLES}, ALL_ODD, ON(POWM), ALL_WIDE},
     {{1, 768, BY_SAMPLES}, ALL_ODD, ON(POWM), 0},
     {{2, 1536, BY_SAMPLES}, ALL_ODD, ON(SHARED_POWM), 0},
@@ -90,7 +90,7 @@ static const struct row {
     {{8, 3000, BY_TENSOR}, SOME_EVEN, ON(MULMOD) | ON(INVERT) | ON(SHARED_POWM), 0},
     {{16, 8192, BY_TENSOR}, ALL_ODD, ON(MULMOD) | ON(MONT_MUL) | ON(POWM), 0},
     {{32, 11000, BY_TENSOR}, ALL_ODD, ON(SQRMOD) | ON(MONT_SQR) | ON(POWM), 0},
-    {{32, MPA_MOD_BITS_MAX, BY_TENSOR}, ALL_ODD, ON(MULMOD) | ON(MONT_MUL) | ON(SHARED_POWM), 0},
+    {{32, GROUP_MODULUS_BITS_MAX, BY_TENSOR}, ALL_ODD, ON(MULMOD) | ON(MONT_MUL) | ON(SHARED_POWM), 0},
 };
 // clang-format on
 enum { LEAST_ROWS = 3, LEAST_ROUNDS = 6, ROUNDS = 12, MOST_ROUNDS = 400 };
@@ -196,7 +196,7 @@ static unsigned branches_of(const struct job *job)
 /* The rounds keep exponents short where the modulus is wide. */
 static void run_full_exponents(const struct job *job)
 {
-    static const long widest[] = {[ON_CPU] = 4096, [ON_EMULATOR] = 521, [ON_CUDA] = MPA_MOD_BITS_MAX};
+    static const long widest[] = {[ON_CPU] = 4096, [ON_EMULATOR] = 521, [ON_CUDA] = GROUP_MODULUS_BITS_MAX};
     if (job->row->layout.width > widest[settings.backend] || job->row->wide || !settings.effort) return;
     struct modular_shape shape = shape_of_round(job, 0);
     shape.b_bits = shape.m_bits;

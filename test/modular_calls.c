@@ -124,7 +124,7 @@ START_TEST(exponents_of_every_length)
     for (int shared = 0; shared < 2; shared++) {
         for (long bits = 1; bits <= 2 * working_bits(odd_layout); bits += bits < every_to ? 1 : 13)
             run_exponents(bits, shared);
-        if (settings.backend != ON_EMULATOR) run_exponents(MPA_BITS_MAX, shared);
+        if (settings.backend != ON_EMULATOR) run_exponents(GROUP_BITS_MAX, shared);
     }
 }
 END_TEST
@@ -333,7 +333,7 @@ START_TEST(bad_handles_and_lengths_are_refused)
     upload_integers(r, values, 5, 192);
     init_integer_ones(five, 5, 192);
     init_integer_ones(four, 4, 192);
-    init_integer_ones(too_wide, 1, MPA_MOD_BITS_MAX + 1);
+    init_integer_ones(too_wide, 1, GROUP_MODULUS_BITS_MAX + 1);
     REFUSED(mpa_mod_init(NULL, five), FPA_EINVAL, "m");
     REFUSED(mpa_mod_init(cleared, NULL), FPA_EINVAL, "moduli");
     REFUSED(mpa_mod_init(cleared, empty), FPA_EINVAL, "moduli");

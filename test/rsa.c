@@ -202,11 +202,11 @@ END_TEST
  * lands on the next element's cipher. */
 START_TEST(pieces_do_not_reach_later_sources)
 {
-    enum { COUNT = (128 << 20) / (MPA_MOD_BITS_MAX / 8) + 5, BITS = 16 };
+    enum { COUNT = (128 << 20) / (GROUP_MODULUS_BITS_MAX / 8) + 5, BITS = 16 };
     struct keys keys;
     init_keys(&keys, COUNT, BITS, true);
     mpa_mod_clear(keys.p);
-    init_moduli(keys.p, keys.values[P], 1, MPA_MOD_BITS_MAX);
+    init_moduli(keys.p, keys.values[P], 1, GROUP_MODULUS_BITS_MAX);
     mpa_t pool, r, c;
     init_integer_ones(pool, COUNT + 1, 2L * BITS);
     CALL(mpa_init_view(c, pool, 0, COUNT, 1));

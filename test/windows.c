@@ -10,7 +10,7 @@
 #define FPA_DEVICE static inline
 #include "kernels/windows.h"
 
-enum { MOST_SLOTS = TABLE_SLOTS(MPA_MOD_BITS_MAX), CONVERSIONS = 2 };
+enum { MOST_SLOTS = TABLE_SLOTS(GROUP_MODULUS_BITS_MAX), CONVERSIONS = 2 };
 
 /* The base to this power, times R to the power `radix`. A product divides by R, as Montgomery's does. */
 struct term {
@@ -76,7 +76,7 @@ static long replay(mpz_srcptr e, long length, bool sliding, long working_bits)
 
 static void replay_both(mpz_srcptr e)
 {
-    static const long widths[] = {128, 1024, MPA_MOD_BITS_MAX};
+    static const long widths[] = {128, 1024, GROUP_MODULUS_BITS_MAX};
     const long length = mpz_sgn(e) ? (long)mpz_sizeinbase(e, 2) : 0;
     for (size_t n = 0; n < LENGTH(widths); n++) {
         replay(e, length, true, widths[n]);
@@ -95,7 +95,7 @@ START_TEST(schedules_give_the_exponent_back)
             replay_both(e);
         }
     }
-    random_uniform(e, MPA_BITS_MAX);
+    random_uniform(e, GROUP_BITS_MAX);
     replay_both(e);
     mpz_clear(e);
 }
@@ -105,7 +105,7 @@ START_TEST(a_shared_65537_costs_17_products)
 {
     mpz_t e;
     mpz_init_set_ui(e, 65537);
-    for (long bits = 128; bits <= (long)MPA_MOD_BITS_MAX; bits *= 2) {
+    for (long bits = 128; bits <= (long)GROUP_MODULUS_BITS_MAX; bits *= 2) {
         const long products = replay(e, 17, true, bits) - CONVERSIONS;
         EXPECT(products == 17, "65537 costs %ld products at %ld bits", products, bits);
     }

@@ -78,7 +78,7 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
 
 void add_layouts(struct search *search)
 {
-    if (search->family >= FAMILY_GCD && (uint64_t)search->bits > MPA_MOD_BITS_MAX) return;
+    if (search->family >= FAMILY_GCD && (uint64_t)search->bits > GROUP_MODULUS_BITS_MAX) return;
     for (enum leniency leniency = STRICT; leniency < LENIENCIES && search->count == 0; leniency++)
         for (enum method method = 0; method < METHODS; method++)
             for (int lanes = 1; lanes <= 32; lanes *= 2)

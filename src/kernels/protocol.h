@@ -53,6 +53,9 @@ enum method {
 /* The samples in each lane that hold a number of that layout, and two bits more. */
 #define SAMPLE_COUNT(lanes, limbs) ((32 * (lanes) * (limbs) + 1) / (52 * (lanes)) + 1)
 
+/* The widest integer and the widest modulus that a group of lanes holds. Wider ones are *huge*. */
+enum { GROUP_BITS_MAX = 65536, GROUP_MODULUS_BITS_MAX = 32768 };
+
 /* How an operand's values are held. */
 enum format {
     FORMAT_REAL,

@@ -232,7 +232,7 @@ static void square_at_edge(mpz_ptr a, mpz_ptr b, const struct integer_shape *sha
 
 static long short_distance(mpz_srcptr n)
 {
-    return mpz_cmp_ui(n, MPA_BITS_MAX) > 0 ? 0 : mpz_get_si(n);
+    return mpz_cmp_ui(n, GROUP_BITS_MAX) > 0 ? 0 : mpz_get_si(n);
 }
 
 static void left_shift_at_edge(mpz_ptr a, mpz_ptr b, const struct integer_shape *shape)

@@ -50,7 +50,7 @@ static void lowest_bit(mpz_ptr r, mpz_srcptr a, mpz_srcptr width)
 /* No array tells a longer shift from one of its greatest width. */
 static mp_bitcnt_t distance(mpz_srcptr n)
 {
-    return mpz_cmp_ui(n, MPA_BITS_MAX) > 0 ? MPA_BITS_MAX : mpz_get_ui(n);
+    return mpz_cmp_ui(n, GROUP_BITS_MAX) > 0 ? GROUP_BITS_MAX : mpz_get_ui(n);
 }
 
 static void shift_left(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)

@@ -8,6 +8,8 @@
 #include <fpa.h>
 #include <stdbool.h>
 
+#include "kernels/protocol.h"
+
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 enum backend_id { ON_UNKNOWN, ON_CPU, ON_EMULATOR, ON_CUDA };
