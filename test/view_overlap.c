@@ -62,9 +62,9 @@ static void open_window(fpa_ptr v, fpa_srcptr x, struct window w)
     CALL(fpa_init_view2(v, x, w.first, w.rows, w.row_step, w.cols, w.col_step));
 }
 
-enum kind { COPY, SUBTRACT, GATHER, SCATTER, KINDS };
+enum view_kind { COPY, SUBTRACT, GATHER, SCATTER, VIEW_KINDS };
 
-static void try_overlap(enum kind kind, long side, fpa_prec_t prec)
+static void try_overlap(enum view_kind kind, long side, fpa_prec_t prec)
 {
     const long rows = random_between(1, side), cols = random_between(1, side), count = 3 * rows * cols + 4;
     const struct window r = random_window(rows, cols, count, true);
@@ -117,7 +117,7 @@ START_TEST(sources_are_read_first)
     force_lanes(layouts[_i].lanes);
     random_restart(_i);
     for (size_t round = 0; round < by_effort(40, 600); round++)
-        try_overlap((enum kind)(round % KINDS), round % 5 == 0 ? 24 : 5, layouts[_i].prec);
+        try_overlap((enum view_kind)(round % VIEW_KINDS), round % 5 == 0 ? 24 : 5, layouts[_i].prec);
 }
 END_TEST
 
