@@ -4,6 +4,7 @@
  *  - Every array has its own width in bits. A source of one element serves every element.
  *  - A result is reduced modulo 2^bits of its destination, which raises FPA_FLAG_OVERFLOW if that changed it.
  *  - An element that is divided by zero, or has no inverse, becomes 0 and raises FPA_FLAG_DIVBY0.
+ *  - A call whose working memory is not to be had is FPA_ENOMEM, and its message gives the bytes that it needs.
  *  - Nothing here is hardened against side channels.
  */
 #ifndef MPA_H
@@ -172,12 +173,13 @@ FPA_API fpa_status_t mpa_mont_sqr(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_curve_init_named(mpa_curve_ptr c, const char *name) FPA_NONNULL(2);
 
 /* y^2 = x^3 + a x + b modulo p, from arrays of one element. It is FPA_EDOMAIN unless p is a prime over 3, the curve is
- * not singular, and b is not 0, which would put (0, 0) on it. */
+ * not singular, and b is not 0, which would put (0, 0) on it. A p of over 32768 bits is FPA_ELIMIT. */
 FPA_API fpa_status_t mpa_curve_init(mpa_curve_ptr c, mpa_srcptr p, mpa_srcptr a, mpa_srcptr b);
 FPA_API void mpa_curve_clear(mpa_curve_ptr c);
 
 /* (rx, ry) = k (px, py), where (0, 0) is the point at infinity, and coordinates count modulo p. A point that is off the
- * curve is FPA_EDOMAIN, with its index. It waits for that check, and so cannot be recorded. */
+ * curve is FPA_EDOMAIN, with its index. It waits for that check, and so cannot be recorded.
+ * Any of the five arrays that is wider than 65536 bits is FPA_ELIMIT. */
 FPA_API fpa_status_t mpa_ec_mul(mpa_ptr rx, mpa_ptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py, mpa_curve_srcptr c);
 
 #ifdef __cplusplus

@@ -478,6 +478,33 @@ START_TEST(bad_points_are_refused)
 }
 END_TEST
 
+START_TEST(curves_keep_to_the_widths_of_a_group)
+{
+    static const char *const words[] = {"rx 65537 65536", "ry 65537 65536", "k 65537 65536", "px 65537 65536",
+                                        "py 65537 65536"};
+    mpa_t p, huge, x[LENGTH(words)];
+    mpa_curve_t c;
+    init_integer_ones(p, 1, GROUP_MODULUS_BITS_MAX + 1);
+    init_integer_ones(huge, 1, GROUP_BITS_MAX + 1);
+    REFUSED(mpa_curve_init(c, p, huge, huge), FPA_ELIMIT, "p 32769 32768");
+
+    /* It is p's value that counts, and the coefficients may have any width. Modulo 7 these are 3. */
+    mpz_t seven;
+    mpz_init_set_ui(seven, 7);
+    CALL(mpa_set_at(p, 0, seven));
+    CALL(mpa_curve_init(c, p, huge, huge));
+    for (size_t i = 0; i < LENGTH(words); i++) init_integer_ones(x[i], 1, 8);
+    for (size_t i = 0; i < LENGTH(words); i++) {
+        mpa_ptr given[] = {x[0], x[1], x[2], x[3], x[4]};
+        given[i] = huge;
+        REFUSED(mpa_ec_mul(given[0], given[1], given[2], given[3], given[4], c), FPA_ELIMIT, words[i]);
+    }
+    mpa_curve_clear(c);
+    CLEAR_INTEGERS(p, huge, x[0], x[1], x[2], x[3], x[4]);
+    mpz_clear(seven);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     const bool all = settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U);
@@ -489,4 +516,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, long_scalars_on_a_tiny_curve);
     tcase_add_test(tests, bad_curves_are_refused);
     tcase_add_test(tests, bad_points_are_refused);
+    tcase_add_test(tests, curves_keep_to_the_widths_of_a_group);
 }

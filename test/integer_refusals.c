@@ -1,6 +1,8 @@
 /* Each refused call on integers returns its status, says what is wrong, and changes nothing. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "support/integer_operations.h"
 #include "support/refusal.h"
@@ -194,13 +196,13 @@ START_TEST(a_failed_init_leaves_an_empty_handle)
     begin();
     mpa_t r;
     INIT_FAILS(mpa_init(r, 1, 0), FPA_EINVAL, "bits 0");
-    INIT_FAILS(mpa_init(r, 1, MPA_BITS_MAX + 1), FPA_ELIMIT, "bits 65537 65536");
-    INIT_FAILS(mpa_init(r, 1, (UINT64_C(1) << 32) + 64), FPA_ELIMIT, "bits 65536");
-    INIT_FAILS(mpa_init(r, 1, UINT64_MAX), FPA_ELIMIT, "bits 65536");
+    INIT_FAILS(mpa_init(r, 1, MPA_BITS_MAX + 1), FPA_ELIMIT, "bits 17179869185 17179869184");
+    INIT_FAILS(mpa_init(r, 1, (UINT64_C(1) << 40) + 64), FPA_ELIMIT, "bits 17179869184");
+    INIT_FAILS(mpa_init(r, 1, UINT64_MAX), FPA_ELIMIT, "bits 17179869184");
     INIT_FAILS(mpa_init(r, SIZE_MAX, 64), FPA_ELIMIT, "");
-    INIT_FAILS(mpa_init(r, SIZE_MAX / 8192 + 2, MPA_BITS_MAX), FPA_ELIMIT, "");
+    INIT_FAILS(mpa_init(r, SIZE_MAX / (MPA_BITS_MAX / 8) + 2, MPA_BITS_MAX), FPA_ELIMIT, "");
     INIT_FAILS(mpa_init_temp(r, 0), FPA_EINVAL, "bits 0");
-    INIT_FAILS(mpa_init_temp(r, MPA_BITS_MAX + 1), FPA_ELIMIT, "bits 65536");
+    INIT_FAILS(mpa_init_temp(r, MPA_BITS_MAX + 1), FPA_ELIMIT, "bits 17179869184");
     INIT_FAILS(mpa_init_view(r, good, COUNT, 1, 1), FPA_ESHAPE, "first 6");
     INIT_FAILS(mpa_init_view(r, good, 1, COUNT, 1), FPA_ESHAPE, "v");
     INIT_FAILS(mpa_init_view(r, good, 1, 3, -1), FPA_ESHAPE, "v");
@@ -291,6 +293,34 @@ START_TEST(malformed_text)
     }
     REFUSED(mpa_fill_str(good, "2", 2), FPA_EPARSE, "s");
     REFUSED(mpa_fill_str(good, "09", 0), FPA_EPARSE, "s");
+    expect_nothing_changed();
+}
+END_TEST
+
+/* The message counts digits if the text was never converted. Zeros in front and spaces do not count. */
+START_TEST(long_text)
+{
+    enum { LONG = 100000 };
+    begin();
+    char *text = memset(allocate(LONG + 1, 1), '7', LONG);
+    REFUSED(mpa_fill_str(good, text, 10), FPA_EDOMAIN, "s 100000 digits 40");
+    REFUSED(mpa_fill_str(good, text, 7), FPA_EPARSE, "s");
+    text[0] = '-';
+    REFUSED(mpa_fill_str(good, text, 10), FPA_EDOMAIN, "s negative");
+    text[0] = '0';
+    text[1] = 'x';
+    REFUSED(mpa_fill_str(good, text, 0), FPA_EDOMAIN, "s 99998 digits 16");
+
+    mpa_t x;
+    CALL(mpa_init(x, 1, BITS));
+    memset(text + 2, '0', LONG / 2);
+    memset(text + LONG / 2, ' ', LONG / 2 - BITS / 4);
+    CALL(mpa_fill_str(x, text, 0));
+    uint64_t word = 0;
+    CALL(mpa_get_ui(&word, x));
+    EXPECT(word == 0x7777777777, "a long text gave %#lx", word);
+    mpa_clear(x);
+    free(text);
     expect_nothing_changed();
 }
 END_TEST
@@ -447,6 +477,78 @@ START_TEST(recorded_results_are_apart_where_they_have_slid_to)
 }
 END_TEST
 
+/* Lets the address space grow by so many MiB, or with RLIM_INFINITY as far as it may. */
+static void leave_memory(rlim_t mebibytes)
+{
+    char pages[128];
+    FILE *f = fopen("/proc/self/statm", "re");
+    EXPECT(f && fgets(pages, sizeof pages, f) && fclose(f) == 0, "the size of the process cannot be read");
+    const rlim_t used = strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    limit.rlim_cur = mebibytes == RLIM_INFINITY ? limit.rlim_max : used + (mebibytes << 20);
+    EXPECT(setrlimit(RLIMIT_AS, &limit) == 0, "the address space cannot be limited");
+}
+
+/* GMP would abort. A number is 64 MiB, and a sum takes as much again on each thread. */
+START_TEST(work_that_the_host_cannot_hold)
+{
+    const uint64_t bits = UINT64_C(1) << 29;
+    mpa_t a, r, narrow, t;
+    fpa_t same;
+    fpa_loop_t loop;
+    CALL(mpa_init(a, 2, bits));
+    CALL(mpa_init(r, 2, bits));
+    CALL(mpa_init(narrow, 2, 64));
+    CALL(mpa_init_temp(t, 2 * bits));
+    CALL(fpa_init(same, 2, 2));
+    CALL(mpa_urandom(a, 1));
+    CALL(mpa_set(r, a));
+    CALL(fpa_loop_begin(loop));
+    CALL(mpa_add_ui(r, r, 1));
+    CALL(mpa_set(t, a));
+    CALL(fpa_loop_end(loop));
+
+    leave_memory(100);
+    REFUSED(mpa_mul(r, a, a), FPA_ENOMEM, "needs bytes");
+    REFUSED(mpa_divrem(r, NULL, a, a), FPA_ENOMEM, "needs bytes");
+    REFUSED(mpa_sqrtrem(NULL, r, a), FPA_ENOMEM, "needs bytes");
+    REFUSED(mpa_gcd(r, a, a), FPA_ENOMEM, "needs bytes");
+    REFUSED(fpa_loop_run(loop, 1), FPA_ENOMEM, "needs bytes");
+    char *out[2] = {NULL};
+    REFUSED(mpa_get_str(out, 10, a), FPA_ENOMEM, "strings");
+
+    /* There is room for one thread, and a shift takes no more than its result's width. */
+    CALL(mpa_xor(r, r, a));
+    CALL(mpa_add(r, r, a));
+    CALL(mpa_fill_ui(narrow, 1));
+    CALL(mpa_mul_2exp(narrow, narrow, MPA_BITS_MAX));
+    EXPECT(take_flags() == FPA_FLAG_OVERFLOW, "a long shift did not overflow");
+    leave_memory(RLIM_INFINITY);
+    CALL(mpa_equal(same, r, a));
+    CALL(fpa_get_ui(words, same, FPA_RNDN));
+    EXPECT(words[0] == 1 && words[1] == 1, "a refused call changed its result");
+    fpa_loop_clear(loop);
+    fpa_clear(same);
+    CLEAR_INTEGERS(a, r, narrow, t);
+}
+END_TEST
+
+START_TEST(an_element_that_cannot_pass_through_the_host)
+{
+    mpa_t x;
+    CALL(mpa_init(x, 1, UINT64_C(1) << 30));
+    CALL(mpa_set_ui(x, &(uint64_t){5}));
+    leave_memory(100);
+    REFUSED(mpa_set_ui(x, &(uint64_t){6}), FPA_ENOMEM, "needs 134217728 bytes");
+    REFUSED(mpa_get_ui(words, x), FPA_ENOMEM, "needs 134217728 bytes");
+    leave_memory(RLIM_INFINITY);
+    CALL(mpa_get_ui(words, x));
+    EXPECT(words[0] == 5, "a refused import left %lu", words[0]);
+    mpa_clear(x);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, null_and_empty_handles);
@@ -455,8 +557,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lengths_indices_and_views);
     tcase_add_test(tests, modes_bases_and_byte_orders);
     tcase_add_test(tests, malformed_text);
+    tcase_add_test(tests, long_text);
     tcase_add_test(tests, values_that_are_negative_or_too_wide);
     tcase_add_test(tests, a_late_fault_in_a_long_array);
     tcase_add_test(tests, what_a_recording_refuses);
     tcase_add_test(tests, recorded_results_are_apart_where_they_have_slid_to);
+    tcase_add_test(tests, on_gpu() ? an_element_that_cannot_pass_through_the_host : work_that_the_host_cannot_hold);
 }

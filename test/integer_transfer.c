@@ -261,6 +261,95 @@ START_TEST(an_array_longer_than_the_staging_buffers)
 }
 END_TEST
 
+/* The widest element that a buffer holds beside a header, the next, a whole buffer, and one of several buffers. */
+enum { BUFFER_BITS = 8 * (8 << 20) };
+static const long buffer_widths[] = {BUFFER_BITS - 128, BUFFER_BITS - 127, BUFFER_BITS + 1, 3 * BUFFER_BITS + 77};
+
+/* No two limbs are alike, so a part that lands in the wrong place shows. */
+static mpz_t *draw_large(size_t count, long bits)
+{
+    mpz_t *values = new_integers(count);
+    for (size_t n = 0; n < count; n++) {
+        const mp_size_t size = (bits + 63) / 64;
+        mp_limb_t *limbs = mpz_limbs_write(values[n], size);
+        for (mp_size_t i = 0; i < size; i++) limbs[i] = random_word();
+        mpz_limbs_finish(values[n], size);
+        mpz_tdiv_r_2exp(values[n], values[n], bits);
+        mpz_setbit(values[n], bits - 1);
+    }
+    if (count > 1) mpz_tdiv_q_2exp(values[1], values[1], bits / 2);
+    return values;
+}
+
+static void expect_large(mpa_srcptr x, mpz_t *values, const char *what)
+{
+    mpz_t *got = download_integers(x);
+    for (size_t n = 0; n < mpa_count(x); n++)
+        EXPECT(mpz_cmp(got[n], values[n]) == 0, "after %s, element %zu of %lu bits is wrong", what, n, mpa_bits(x));
+    free_integers(got, mpa_count(x));
+}
+
+static void try_large_bytes(mpa_ptr x, size_t each, int endian)
+{
+    const size_t count = mpa_count(x);
+    mpz_t *values = draw_large(count, (long)mpa_bits(x));
+    unsigned char *bytes = allocate(count, each), *got = memset(allocate(count, each), 0xff, count * each);
+    for (size_t n = 0; n < count; n++) {
+        const size_t used = (mpz_sizeinbase(values[n], 2) + 7) / 8;
+        mpz_export(bytes + n * each + (endian == 1 ? each - used : 0), NULL, endian, 1, 0, 0, values[n]);
+    }
+    CALL(mpa_import(x, bytes, each, endian));
+    expect_large(x, values, "mpa_import");
+    CALL(mpa_export(got, x, each, endian));
+    EXPECT(memcmp(got, bytes, count * each) == 0, "mpa_export to %zu bytes, endian %d, is wrong", each, endian);
+    free(bytes);
+    free(got);
+    free_integers(values, count);
+}
+
+static void try_large_strings(mpa_ptr x)
+{
+    const size_t count = mpa_count(x);
+    mpz_t *values = draw_large(count, (long)mpa_bits(x));
+    char **texts = allocate(count, sizeof *texts), **got = allocate(count, sizeof *got);
+    for (size_t n = 0; n < count; n++) texts[n] = mpz_get_str(NULL, 16, values[n]);
+    CALL(mpa_set_str(x, (const char *const *)texts, 16));
+    expect_large(x, values, "mpa_set_str");
+    CALL(mpa_get_str(got, 16, x));
+    for (size_t n = 0; n < count; n++) {
+        EXPECT(strcmp(got[n], texts[n]) == 0, "mpa_get_str of element %zu is wrong", n);
+        free(texts[n]);
+    }
+    fpa_free_str(got, count);
+    free(got);
+    free(texts);
+    free_integers(values, count);
+}
+
+START_TEST(elements_around_and_over_a_staging_buffer)
+{
+    const long bits = buffer_widths[_i / 2];
+    const size_t count = _i % 2 ? 3 : 1, least = (size_t)(bits + 7) / 8;
+    mpz_t *values = draw_large(count + 1, bits);
+    mpa_t x;
+    CALL(mpa_init(x, count, (uint64_t)bits));
+    CALL(mpa_set_mpz(x, values));
+    expect_large(x, values, "mpa_set_mpz");
+    mpz_swap(values[count / 2], values[count]);
+    CALL(mpa_set_at(x, count / 2, values[count / 2]));
+    expect_large(x, values, "mpa_set_at");
+    CALL(mpa_get_at(values[count], x, count - 1));
+    EXPECT(mpz_cmp(values[count], values[count - 1]) == 0, "mpa_get_at of %ld bits is wrong", bits);
+    free_integers(values, count + 1);
+
+    try_large_bytes(x, least, count == 1 ? 1 : -1);
+    try_large_bytes(x, (least + 20) | 1, count == 1 ? -1 : 1);
+    try_large_strings(x);
+    expect_flags(0, "a transfer");
+    mpa_clear(x);
+}
+END_TEST
+
 /* ---- Random values ---- */
 
 static mpz_t *draw_uniform(size_t count, long bits, uint64_t seed)
@@ -436,6 +525,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, strings_go_in_and_out_in_every_base);
     tcase_add_test(tests, one_value_fills_every_element);
     tcase_add_test(tests, an_array_longer_than_the_staging_buffers);
+    tcase_add_loop_test(tests, elements_around_and_over_a_staging_buffer, 0, 2 * LENGTH(buffer_widths));
     tcase_add_test(tests, random_values_are_uniform_and_repeatable);
     tcase_add_test(tests, views_share_slide_and_outlive_their_array);
     tcase_add_test(tests, overlapping_views_act_as_if_sources_were_read_first);

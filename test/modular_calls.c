@@ -328,16 +328,14 @@ START_TEST(bad_handles_and_lengths_are_refused)
 {
     start_modular_job(odd_layout, 9);
     mpz_t *values = random_integers(5, 192);
-    mpa_t r, five, four, too_wide, empty = {{NULL}};
+    mpa_t r, five, four, empty = {{NULL}};
     mpa_mod_t m, of_four, cleared;
     upload_integers(r, values, 5, 192);
     init_integer_ones(five, 5, 192);
     init_integer_ones(four, 4, 192);
-    init_integer_ones(too_wide, 1, GROUP_MODULUS_BITS_MAX + 1);
     REFUSED(mpa_mod_init(NULL, five), FPA_EINVAL, "m");
     REFUSED(mpa_mod_init(cleared, NULL), FPA_EINVAL, "moduli");
     REFUSED(mpa_mod_init(cleared, empty), FPA_EINVAL, "moduli");
-    REFUSED(mpa_mod_init(cleared, too_wide), FPA_ELIMIT, "32768");
     CALL(mpa_mod_init(cleared, five));
     mpa_mod_clear(cleared);
     mpa_mod_clear(cleared);
@@ -358,7 +356,7 @@ START_TEST(bad_handles_and_lengths_are_refused)
     EXPECT_INTEGERS(r, values, "the result of a refused call");
     mpa_mod_clear(m);
     mpa_mod_clear(of_four);
-    CLEAR_INTEGERS(r, five, four, too_wide);
+    CLEAR_INTEGERS(r, five, four);
     free_integers(values, 5);
 }
 END_TEST

@@ -2,12 +2,22 @@
 #ifndef FPA_CPU_CPU_H
 #define FPA_CPU_CPU_H
 
+#include <omp.h>
+
 #include "core/backend.h"
 
 extern const struct backend fpi_cpu_backend;
 
+/* These need only that the operands are in host memory, whichever back end the process has. They refuse, before they
+ * write anything, work for which the host has too little memory. */
 fpa_status_t fpi_cpu_run(const struct op_list *list);
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes);
+
+/* The most threads that `count` elements can use. */
+static inline size_t fpi_most_workers(size_t count)
+{
+    return count < (size_t)omp_get_max_threads() ? count : (size_t)omp_get_max_threads();
+}
 
 /* Where the element of that row, column and row-major index is. */
 static inline ptrdiff_t fpi_position(const struct place *place, size_t row, size_t col, size_t index)

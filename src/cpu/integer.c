@@ -25,20 +25,20 @@ static void square(mpz_ptr r, mpz_srcptr a)
     mpz_mul(r, a, a);
 }
 
-/* Any longer shift than this leaves as little of a number, and overflows as surely. */
-static mp_bitcnt_t shift_count(mpz_srcptr n)
+static mp_bitcnt_t at_most(mpz_srcptr n, mp_bitcnt_t most)
 {
-    return mpz_cmp_ui(n, MPA_BITS_MAX) > 0 ? MPA_BITS_MAX : mpz_get_ui(n);
+    return mpz_cmp_ui(n, most) > 0 ? most : mpz_get_ui(n);
 }
 
-static void shift_left(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
+/* A shift by the result's width leaves zero there, and overflows unless the number is zero, as any longer one does. */
+static void shift_left(struct evaluation *e, const struct integer_sources *s)
 {
-    mpz_mul_2exp(r, a, shift_count(n));
+    mpz_mul_2exp(e->scratch->result, s->value[0], at_most(s->value[1], (mp_bitcnt_t)s->result_width));
 }
 
 static void shift_right(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
 {
-    mpz_tdiv_q_2exp(r, a, shift_count(n));
+    mpz_tdiv_q_2exp(r, a, at_most(n, MPA_BITS_MAX));
 }
 
 static void scan1(mpz_ptr r, mpz_srcptr a, mpz_srcptr width)
@@ -105,8 +105,8 @@ static void random_bits(struct evaluation *e, const struct integer_sources *s)
     mpz_tdiv_r_2exp(r, r, width);
 }
 
-/* A float that is past any width keeps only enough of its exponent to be so. */
-static void from_real(struct evaluation *e, const struct value *x, fpa_rm_t mode)
+/* The significand moves up by no more than the result's width, as in shift_left. */
+static void from_real(struct evaluation *e, const struct value *x, fpa_rm_t mode, fpa_prec_t width)
 {
     mpz_set_ui(e->scratch->result, 0);
     if (x->kind == KIND_NAN || x->kind == KIND_INF) {
@@ -118,8 +118,12 @@ static void from_real(struct evaluation *e, const struct value *x, fpa_rm_t mode
     fpi_value_bind(&rounded, limbs, mpfr_get_prec(x->number));
     if (fpi_round_to_integer(rounded.number, x, mode)) e->flags |= INEXACT;
     if (mpfr_zero_p(rounded.number)) return;
-    if (mpfr_get_exp(rounded.number) > 2 * FPA_PREC_MAX) mpfr_set_exp(rounded.number, 2 * FPA_PREC_MAX);
-    mpfr_get_z(e->scratch->result, rounded.number, MPFR_RNDZ);
+    mpz_ptr r = e->scratch->result;
+    const mpfr_exp_t scale = mpfr_get_z_2exp(r, rounded.number);
+    if (scale < 0)
+        mpz_tdiv_q_2exp(r, r, (mp_bitcnt_t)-scale);
+    else
+        mpz_mul_2exp(r, r, (mp_bitcnt_t)(scale < width ? scale : width));
 }
 
 enum outcome { AS_INTEGER, AS_MACHINE_NUMBER, AS_FLOAT };
@@ -144,7 +148,7 @@ static const struct {
     [OP_INT_AND] = {.binary = mpz_and},
     [OP_INT_IOR] = {.binary = mpz_ior},
     [OP_INT_XOR] = {.binary = mpz_xor},
-    [OP_INT_SHIFT_LEFT] = {.binary = shift_left},
+    [OP_INT_SHIFT_LEFT] = {.general = shift_left},
     [OP_INT_SHIFT_RIGHT] = {.binary = shift_right},
     [OP_INT_SCAN1] = {.binary = scan1},
     [OP_INT_URANDOM] = {.general = random_bits},
@@ -175,11 +179,12 @@ static mpz_srcptr view(mpz_ptr z, const struct value *x)
     return fpi_view_integer(z, x->limbs, x->width);
 }
 
-static void compute(struct evaluation *e, enum opcode code, sources values)
+static void compute(struct evaluation *e, enum opcode code, sources values, fpa_prec_t result_width)
 {
     struct integer_sources s;
+    s.result_width = result_width;
     if (code == OP_INT_FROM_REAL) {
-        from_real(e, values[0], (fpa_rm_t)(int)values[1]->bits);
+        from_real(e, values[0], (fpa_rm_t)(int)values[1]->bits, result_width);
     } else if (code == OP_INT_SELECT) {
         mpz_set(e->scratch->result, view(s.value[0], values[values[0]->kind != KIND_ZERO ? 1 : 2]));
     } else {
@@ -204,7 +209,7 @@ static void keep(struct evaluation *e, const struct value *r, mpz_srcptr exact)
 void fpi_evaluate_integer(struct evaluation *e, enum opcode code, struct value *r, const struct value *second,
                           sources s)
 {
-    compute(e, code, s);
+    compute(e, code, s, routines[code].outcome == AS_INTEGER ? r->width : 0);
     switch (routines[code].outcome) {
     case AS_INTEGER: keep(e, r, e->scratch->result); break;
     case AS_MACHINE_NUMBER: r->bits = (uint64_t)mpz_get_si(e->scratch->result); break;

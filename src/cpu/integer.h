@@ -20,7 +20,7 @@ void fpi_evaluate_integer(struct evaluation *e, enum opcode code, struct value *
 /* Leaves the exact results in the scratch. Words and moduli come as integers, and `width` is the last source's. */
 struct integer_sources {
     mpz_t value[MAX_SOURCES];
-    fpa_prec_t width;
+    fpa_prec_t width, result_width;
 };
 typedef void fpi_integer_routine(struct evaluation *e, const struct integer_sources *s);
 

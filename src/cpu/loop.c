@@ -1,11 +1,11 @@
 /* Runs a recorded loop: each element through all its passes, with its values in cache. */
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/parallel.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
+#include "cpu/footprint.h"
 #include "cpu/integer.h"
 
 /* Elements may break early, so workers take them in this many batches each. */
@@ -152,7 +152,7 @@ static void run_element(struct worker *w)
 
 static unsigned work(void *context, size_t worker, size_t end)
 {
-    (void)end;
+    if (worker == end) return 0; /* a thread beyond the workers, which has no memory */
     struct job *job = context;
     const struct op_list *list = job->list;
     struct integer_scratch scratch;
@@ -191,18 +191,24 @@ static struct twin twin_of(const struct op_list *list, const struct op *op)
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
 {
     const size_t count = list->rows * list->cols;
-    const size_t workers = count < (size_t)omp_get_max_threads() ? count : (size_t)omp_get_max_threads();
-    struct job job = {.list = list, .passes = passes, .batch = count / (workers * BATCHES_PER_WORKER) + 1};
-    for (int k = 0; k < list->operand_count; k++)
+    struct job job = {.list = list, .passes = passes};
+    size_t widest = 0;
+    for (int k = 0; k < list->operand_count; k++) {
         job.worker_bytes += sizeof(struct value) + sizeof(mp_limb_t) * temporary_limbs(&list->operands[k]);
+        if ((size_t)list->operands[k].prec > widest) widest = (size_t)list->operands[k].prec;
+    }
     job.worker_bytes = (job.worker_bytes / CACHE_LINE + 1) * CACHE_LINE;
+    const bool huge = widest > GROUP_BITS_MAX;
+    size_t workers = fpi_most_workers(count);
+    if (huge) FPI_TRY(fpi_afford_workers(list, job.worker_bytes, &workers));
+    job.batch = count / (workers * BATCHES_PER_WORKER) + 1;
 
     job.memory = aligned_alloc(CACHE_LINE, workers * job.worker_bytes);
     job.places = calloc((size_t)list->operand_count, sizeof *job.places);
     job.twins = calloc((size_t)list->op_count, sizeof *job.twins);
     const bool ready = job.memory && job.places && job.twins;
     if (ready) {
-        double nanoseconds = 30 * (double)passes * (double)count * list->op_count;
+        double nanoseconds = (huge ? (double)widest / 64 : 30) * (double)passes * (double)count * list->op_count;
         for (int k = 0; k < list->operand_count; k++) job.places[k] = fpi_operand_place(&list->operands[k]);
         for (int i = 0; i < list->op_count; i++) {
             job.twins[i] = twin_of(list, &list->ops[i]);

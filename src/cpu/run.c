@@ -2,12 +2,14 @@
 #include "core/parallel.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
+#include "cpu/footprint.h"
 #include "cpu/integer.h"
 
 struct job {
     const struct op_list *list;
     struct place places[MAX_OPERANDS];
     struct twin twin; /* null unless every operand is real and reached by steps, and MPFR has the mode */
+    size_t workers;   /* for huge integers */
 };
 
 static void run_element(struct evaluation *e, const struct job *job, size_t row, size_t col)
@@ -134,6 +136,14 @@ static unsigned run_share(void *context, size_t first, size_t end)
     return e.flags;
 }
 
+/* Does the elements of workers first to end - 1. */
+static unsigned run_workers(void *context, size_t first, size_t end)
+{
+    const struct job *job = context;
+    const size_t count = job->list->rows * job->list->cols;
+    return run_share(context, first * count / job->workers, end * count / job->workers);
+}
+
 fpa_status_t fpi_cpu_run(const struct op_list *list)
 {
     struct job job = {.list = list};
@@ -149,6 +159,13 @@ fpa_status_t fpi_cpu_run(const struct op_list *list)
     const enum family family = fpi_operations[list->ops->code].family;
     const double products = family == FAMILY_POWER ? 200 * limbs : family == FAMILY_GCD ? 20 : 1;
     const double nanoseconds = 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
-    fpi_thread.flags |= fpi_parallel(list->rows * list->cols, nanoseconds, run_share, &job);
+    const size_t count = list->rows * list->cols;
+    if (64 * limbs <= GROUP_BITS_MAX) {
+        fpi_thread.flags |= fpi_parallel(count, nanoseconds, run_share, &job);
+        return FPA_OK;
+    }
+    job.workers = fpi_most_workers(count);
+    FPI_TRY(fpi_afford_workers(list, 0, &job.workers));
+    fpi_thread.flags |= fpi_parallel(job.workers, nanoseconds * (double)count / (double)job.workers, run_workers, &job);
     return FPA_OK;
 }

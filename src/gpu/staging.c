@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/parallel.h"
 #include "core/thread.h"
 #include "core/transfer.h"
+#include "cpu/memory.h"
 #include "gpu/device.h"
 
 /* Large enough to hide the cost of starting threads and copies, and small enough to stay in the host's last cache. */
@@ -69,11 +71,16 @@ struct piece {
     void *copied;
 };
 
+static size_t most_in_buffer(const struct span *span)
+{
+    return BUFFER_BYTES / ((span->place.values ? span->value_size : 0) + sizeof(uint32_t) + sizeof(int8_t));
+}
+
 /* Takes the next buffer, once its last copy is done. */
 static fpa_status_t next_piece(struct stage *stage, const struct span *span, size_t first, struct piece *piece)
 {
     const size_t value_size = span->place.values ? span->value_size : 0;
-    const size_t most = BUFFER_BYTES / (value_size + sizeof(uint32_t) + sizeof(int8_t));
+    const size_t most = most_in_buffer(span);
     const size_t count = span->count - first < most ? span->count - first : most;
     stage->turn ^= 1;
     uint32_t *values = stage->buffers[stage->turn].memory;
@@ -132,22 +139,68 @@ static fpa_status_t fetch_pieces(struct stage *stage, const struct span *span, f
     return FPA_OK;
 }
 
-fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context)
+static fpa_status_t move_pieces(const struct span *span, fpi_visit visit, void *context, bool up)
 {
     struct stage *stage = NULL;
     FPI_TRY(take(&stage));
-    const fpa_status_t status = send_pieces(stage, span, write, context);
+    const fpa_status_t status = (up ? send_pieces : fetch_pieces)(stage, span, visit, context);
     put_back(stage);
     return status;
 }
 
+/* An element that no buffer holds lies whole in ordinary memory for its visitor, and travels as a span of quads.
+ * Only integers and moduli are so large, and they have no plane but their values. */
+enum { QUAD_BYTES = 16 };
+
+struct relay {
+    char *element;
+    bool up;
+    char *part, *pinned; /* the piece at hand */
+};
+
+static unsigned relay_share(void *context, size_t first, size_t end)
+{
+    const struct relay *relay = context;
+    char *part = relay->part + first * QUAD_BYTES;
+    char *pinned = relay->pinned + first * QUAD_BYTES;
+    memcpy(relay->up ? pinned : part, relay->up ? part : pinned, (end - first) * QUAD_BYTES);
+    return 0;
+}
+
+static void relay_piece(void *context, size_t first, size_t count, const struct place *host)
+{
+    struct relay *relay = context;
+    relay->part = relay->element + first * QUAD_BYTES;
+    relay->pinned = host->values;
+    fpi_parallel(count, QUAD_BYTES / 8.0, relay_share, relay);
+}
+
+static fpa_status_t move_large_elements(const struct span *span, fpi_visit visit, void *context, bool up)
+{
+    struct place host = {.col_step = 1, .quads = span->place.quads};
+    if (fpi_host_allocate(&host.values, span->value_size) != FPA_OK)
+        return FPI_FAIL(FPA_ENOMEM, "an element needs %zu bytes on its way through the host: %s", span->value_size,
+                        fpi_cause());
+    fpa_status_t status = FPA_OK;
+    for (size_t i = 0; i < span->count && status == FPA_OK; i++) {
+        const struct span quads = {
+            {.values = (char *)span->place.values + i * span->value_size}, span->value_size / QUAD_BYTES, QUAD_BYTES};
+        if (up) visit(context, i, 1, &host);
+        status = move_pieces(&quads, relay_piece, &(struct relay){.element = host.values, .up = up}, up);
+        if (!up && status == FPA_OK) visit(context, i, 1, &host);
+    }
+    free(host.values);
+    return status;
+}
+
+fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context)
+{
+    return (most_in_buffer(span) ? move_pieces : move_large_elements)(span, write, context, true);
+}
+
 fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context)
 {
-    struct stage *stage = NULL;
-    FPI_TRY(take(&stage));
-    const fpa_status_t status = fetch_pieces(stage, span, read, context);
-    put_back(stage);
-    return status;
+    return (most_in_buffer(span) ? move_pieces : move_large_elements)(span, read, context, false);
 }
 
 static void take_word(void *word, size_t first, size_t count, const struct place *host)

@@ -1,6 +1,7 @@
 /* Import and export of bytes, and of 64-bit numbers as eight of them. */
 #include <string.h>
 
+#include "cpu/value.h"
 #include "mpa/call.h"
 #include "mpa/transfer.h"
 
@@ -22,29 +23,57 @@ static fpa_status_t check_buffer(const struct buffer *buffer, size_t count)
     return fpi_check_buffer(buffer->name, buffer->bytes, count);
 }
 
-/* GMP is far quicker with whole limbs. */
-static size_t word_size(const struct buffer *buffer)
+/* The host's limbs are the bytes of a number, lowest first. This copies `size` bytes between those and either order. */
+static void copy_in_order(unsigned char *to, const unsigned char *from, size_t size, int endian)
 {
-    return buffer->each % sizeof(mp_limb_t) == 0 ? sizeof(mp_limb_t) : 1;
+    if (endian == -1) {
+        memcpy(to, from, size);
+        return;
+    }
+    size_t done = 0;
+    for (uint64_t word = 0; size - done >= sizeof word; done += sizeof word) {
+        memcpy(&word, from + size - done - sizeof word, sizeof word);
+        word = __builtin_bswap64(word);
+        memcpy(to + done, &word, sizeof word);
+    }
+    for (; done < size; done++) to[done] = from[size - 1 - done];
 }
 
-static mpz_srcptr read_bytes(const void *context, size_t i, mpz_ptr room)
+/* The start of the `size` bytes of element i that have `under` lower ones. */
+static unsigned char *part_of(const struct buffer *buffer, size_t i, size_t under, size_t size)
 {
+    return buffer->bytes + i * buffer->each + (buffer->endian == 1 ? buffer->each - under - size : under);
+}
+
+/* It reads only the bytes that are not wholly within the width. */
+static fpa_status_t check_bytes(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)
+{
+    (void)room;
     const struct buffer *buffer = context;
-    const size_t word = word_size(buffer);
-    mpz_import(room, buffer->each / word, buffer->endian, word, buffer->endian, 0, buffer->bytes + i * buffer->each);
-    return room;
+    for (size_t size = buffer->each; 8 * size > (size_t)width; size--) {
+        const unsigned top = *part_of(buffer, i, size - 1, 1);
+        if (top) return fpi_check_length(name, 8 * (size - 1) + (size_t)(32 - __builtin_clz(top)), width);
+    }
+    return FPA_OK;
+}
+
+static void store_bytes(const void *context, size_t i, fpa_prec_t width, mp_limb_t *limbs, mpz_ptr room)
+{
+    (void)room;
+    const struct buffer *buffer = context;
+    const size_t whole = fpi_integer_limbs(width) * sizeof *limbs;
+    const size_t used = buffer->each < whole ? buffer->each : whole;
+    copy_in_order((unsigned char *)limbs, part_of(buffer, i, 0, used), used, buffer->endian);
+    memset((unsigned char *)limbs + used, 0, whole - used);
 }
 
 static void write_bytes(void *context, size_t i, mpz_srcptr value)
 {
     const struct buffer *buffer = context;
-    const size_t word = word_size(buffer);
-    const size_t used = (mpz_sizeinbase(value, 2) + 8 * word - 1) / (8 * word) * word;
-    unsigned char *bytes = buffer->bytes + i * buffer->each;
-    memset(bytes, 0, buffer->each);
-    mpz_export(bytes + (buffer->endian == 1 ? buffer->each - used : 0), NULL, buffer->endian, word, buffer->endian, 0,
-               value);
+    const size_t whole = mpz_size(value) * sizeof(mp_limb_t);
+    const size_t used = buffer->each < whole ? buffer->each : whole;
+    copy_in_order(part_of(buffer, i, 0, used), (const unsigned char *)mpz_limbs_read(value), used, buffer->endian);
+    memset(part_of(buffer, i, used, buffer->each - used), 0, buffer->each - used);
 }
 
 static fpa_status_t import(fpa_srcptr r, struct buffer buffer)
@@ -52,7 +81,8 @@ static fpa_status_t import(fpa_srcptr r, struct buffer buffer)
     FPI_TRY(fpi_check_result(r, FPA_RNDN));
     FPI_TRY(check_buffer(&buffer, fpi_count(r->array)));
     FPI_TRY(fpi_check_import(r, buffer.bytes, FPA_RNDN));
-    return fpi_import_integers(r->array, &(struct integer_import){read_bytes, &buffer, buffer.name, true, NULL});
+    return fpi_import_integers(r->array,
+                               &(struct integer_import){check_bytes, store_bytes, &buffer, buffer.name, true});
 }
 
 static fpa_status_t export(fpa_srcptr x, struct buffer buffer)

@@ -3,7 +3,7 @@
 #include "core/thread.h"
 #include "mpa/call.h"
 
-/* The bytes of each of those arrays, which hold several rounds of any card's lanes. */
+/* The bytes of each of those arrays, which hold several rounds of any card's lanes. A larger element goes alone. */
 static const size_t PIECE_BYTES = (size_t)128 << 20;
 
 enum { R, C, DP, DQ, QINV, P, Q, X, Y, VALUES };
@@ -46,7 +46,8 @@ static fpa_status_t submit_pieces(const struct fpa_array *values)
 static fpa_status_t run(struct fpa_array *values, struct fpa_array *own)
 {
     const fpa_prec_t widths[] = {values[P].storage->prec, values[Q].storage->prec};
-    const size_t most = PIECE_BYTES / fpi_value_size(FORMAT_INTEGER, widths[widths[1] > widths[0]]);
+    const size_t value_size = fpi_value_size(FORMAT_INTEGER, widths[widths[1] > widths[0]]);
+    const size_t most = value_size < PIECE_BYTES ? PIECE_BYTES / value_size : 1;
     const size_t count = fpi_thread.recording ? 0 : fpi_count(&values[R]);
     for (int k = X; k < VALUES; k++) {
         FPI_TRY(fpi_array_create(&own[k], FORMAT_INTEGER, widths[k - X], 1, count < most ? count : most));

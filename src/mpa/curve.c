@@ -37,13 +37,14 @@ static bool is_singular(mpz_t *v)
 
 static fpa_status_t check_parameters(mpz_t *v)
 {
-    if (mpz_sizeinbase(v[P], 2) > MPA_MOD_BITS_MAX)
-        return FPI_FAIL(FPA_ELIMIT, "p has %zu bits, but the limit for moduli is %d", mpz_sizeinbase(v[P], 2),
-                        (int)MPA_MOD_BITS_MAX);
+    if (mpz_sizeinbase(v[P], 2) > GROUP_MODULUS_BITS_MAX)
+        return FPI_FAIL(FPA_ELIMIT, "p has %zu bits, but the limit for curves is %d", mpz_sizeinbase(v[P], 2),
+                        GROUP_MODULUS_BITS_MAX);
     if (mpz_cmp_ui(v[P], 3) <= 0 || !mpz_probab_prime_p(v[P], 24))
         return FPI_FAIL(FPA_EDOMAIN, "p is not a prime over 3");
+    for (int i = A; i < PARAMETERS; i++) mpz_mod(v[i], v[i], v[P]); /* they may be huge */
     if (is_singular(v)) return FPI_FAIL(FPA_EDOMAIN, "the curve is singular: 4 a^3 + 27 b^2 is 0 modulo p");
-    if (mpz_divisible_p(v[B], v[P]))
+    if (mpz_sgn(v[B]) == 0)
         return FPI_FAIL(FPA_EDOMAIN, "b is 0 modulo p, which puts (0, 0) on the curve, where it stands for infinity");
     return FPA_OK;
 }
@@ -119,6 +120,14 @@ void mpa_curve_clear(mpa_curve_ptr c)
     c->curve = NULL;
 }
 
+/* A group of lanes holds each number of a scalar multiplication. */
+static fpa_status_t check_width(const char *name, mpa_srcptr x)
+{
+    if (x->array->storage->prec <= GROUP_BITS_MAX) return FPA_OK;
+    return FPI_FAIL(FPA_ELIMIT, "%s has %ld bits, but the limit for points and scalars is %d", name,
+                    x->array->storage->prec, GROUP_BITS_MAX);
+}
+
 static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py,
                              mpa_curve_srcptr c)
 {
@@ -131,6 +140,11 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
     struct operand all[MAX_OPERANDS];
     FPI_TRY(
         fpi_take_pair(all, OP_EC_MUL, INTEGER(rx), INTEGER(ry), SOURCES(INTEGER(k), INTEGER(px), INTEGER(py), a, p)));
+    FPI_TRY(check_width("rx", rx));
+    FPI_TRY(check_width("ry", ry));
+    FPI_TRY(check_width("k", k));
+    FPI_TRY(check_width("px", px));
+    FPI_TRY(check_width("py", py));
     if (fpi_count(rx->array) == 0) return FPA_OK;
 
     const struct operand point[] = {all[0], all[2], all[3], all[4], fpi_array_operand(c->curve->parameters[B]->array),

@@ -1,39 +1,137 @@
 /* Import and export of integers as strings. */
+#include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/cpu.h"
+#include "cpu/memory.h"
+#include "cpu/value.h"
 #include "mpa/call.h"
 #include "mpa/transfer.h"
 
 enum { QUOTED_CHARACTERS = 40 };
 
+/* A text of up to this many characters is quick to convert, whatever it holds. */
+enum { SHORT_TEXT = 1 << 12 };
+
+/* What GMP takes to convert a number, in times its size, unless the base is a power of two. It is measured. */
+enum { CONVERSION_PEAK = 7 };
+
+static size_t conversion_bytes(size_t value_bytes, int base)
+{
+    return base & (base - 1) ? CONVERSION_PEAK * value_bytes : 0;
+}
+
 struct numerals {
     const char *const *texts;
     int base;
+    mpz_t *kept; /* null, or each value from its check to its store, where converting is too slow to do twice */
 };
 
-static mpz_srcptr read_text(const void *context, size_t i, mpz_ptr room)
+/* As GMP reads it. It is 62 for a character that is no digit. */
+static int digit_value(char c, int base)
 {
-    const struct numerals *n = context;
-    return n->texts[i] && mpz_set_str(room, n->texts[i], n->base) == 0 ? room : NULL;
+    if (c >= '0' && c <= '9') return c - '0';
+    if (c >= 'A' && c <= 'Z') return c - 'A' + 10;
+    if (c >= 'a' && c <= 'z') return c - 'a' + (base > 36 ? 36 : 10);
+    return 62;
 }
 
-static fpa_status_t refuse_text(const void *context, size_t i, const char *name)
+/* What one reading of a text shows. It has no digits if it is malformed. */
+struct outline {
+    bool negative;
+    int base;
+    size_t digits; /* from the first that is not 0 */
+};
+
+static struct outline outline_of(const char *text, int base)
+{
+    while (isspace((unsigned char)*text)) text++;
+    struct outline outline = {.negative = *text == '-', .base = base ? base : 10};
+    text += outline.negative;
+    if (digit_value(*text, outline.base) >= outline.base) return outline;
+    if (base == 0 && *text == '0') {
+        outline.base = text[1] == 'x' || text[1] == 'X' ? 16 : text[1] == 'b' || text[1] == 'B' ? 2 : 8;
+        if (outline.base != 8) text += 2;
+    }
+    for (; *text; text++) {
+        const int digit = digit_value(*text, outline.base);
+        if (digit < outline.base)
+            outline.digits += outline.digits || digit;
+        else if (!isspace((unsigned char)*text))
+            return (struct outline){.base = outline.base};
+    }
+    return outline;
+}
+
+/* Refuses a long text that cannot fit, without converting it. The bit to spare covers the rounding of the logarithm. */
+static fpa_status_t check_outline(const char *name, const char *text, int base, fpa_prec_t width)
+{
+    if (strnlen(text, SHORT_TEXT) < SHORT_TEXT) return FPA_OK;
+    const struct outline outline = outline_of(text, base);
+    if (outline.negative && outline.digits) return FPI_FAIL(FPA_EDOMAIN, "%s is negative, and r is unsigned", name);
+    if (((double)outline.digits - 1) * log2(outline.base) <= (double)width + 1) return FPA_OK;
+    return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu digits in base %d, but r has %ld bits", name,
+                    outline.digits, outline.base, width);
+}
+
+static fpa_status_t check_text(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)
 {
     const struct numerals *n = context;
     const char *text = n->texts[i];
     if (!text) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
+    FPI_TRY(check_outline(name, text, n->base, width));
+    mpz_ptr value = n->kept ? n->kept[i] : room;
+    if (mpz_set_str(value, text, n->base) == 0) return fpi_check_fits(name, value, width);
     return FPI_FAIL(FPA_EPARSE, "%s is not an integer in base %d: \"%.*s%s\"", name, n->base, QUOTED_CHARACTERS, text,
                     strlen(text) > QUOTED_CHARACTERS ? "..." : "");
+}
+
+static void store_text(const void *context, size_t i, fpa_prec_t width, mp_limb_t *limbs, mpz_ptr room)
+{
+    const struct numerals *n = context;
+    if (!n->kept) mpz_set_str(room, n->texts[i], n->base);
+    fpi_store_integer(limbs, width, n->kept ? n->kept[i] : room);
+}
+
+/* The host must hold all the values, and on each thread GMP's copy of a text and its working memory. */
+static fpa_status_t check_memory(const struct numerals *n, size_t count, fpa_prec_t width)
+{
+    const int base = n->base ? n->base : 10;
+    size_t values = 0;
+    size_t working = 0;
+    for (size_t i = 0; i < count && n->texts[i]; i++) {
+        const size_t length = strnlen(n->texts[i], (size_t)width);
+        const size_t value = (size_t)fmin((double)length * log2(base), (double)width) / 8;
+        const size_t peak = length + conversion_bytes(value, base);
+        values += value;
+        if (peak > working) working = peak;
+    }
+    const size_t needed = values + fpi_most_workers(count) * working;
+    const size_t left = fpi_host_bytes_left(needed);
+    if (needed <= left) return FPA_OK;
+    return FPI_FAIL(FPA_ENOMEM, "converting the text needs %zu bytes: the host has %zu bytes of memory left", needed,
+                    left);
 }
 
 static fpa_status_t import(fpa_srcptr r, const char *const *texts, bool one_each, int base)
 {
     FPI_TRY(one_each ? fpi_check_import(r, texts, FPA_RNDN) : fpi_check_result(r, FPA_RNDN));
     FPI_TRY(fpi_check_input_base(base));
-    const struct numerals numerals = {texts, base};
-    return fpi_import_integers(
-        r->array, &(struct integer_import){read_text, &numerals, one_each ? "v" : "s", one_each, refuse_text});
+    struct numerals numerals = {texts, base, NULL};
+    const struct integer_import how = {check_text, store_text, &numerals, one_each ? "v" : "s", one_each};
+    const size_t count = one_each ? fpi_count(r->array) : 1;
+    if (r->array->storage->prec <= GROUP_BITS_MAX || count == 0) return fpi_import_integers(r->array, &how);
+
+    FPI_TRY(check_memory(&numerals, count, r->array->storage->prec));
+    numerals.kept = malloc(count * sizeof *numerals.kept);
+    if (!numerals.kept) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    for (size_t i = 0; i < count; i++) mpz_init(numerals.kept[i]);
+    const fpa_status_t status = fpi_import_integers(r->array, &how);
+    for (size_t i = 0; i < count; i++) mpz_clear(numerals.kept[i]);
+    free(numerals.kept);
+    return status;
 }
 
 fpa_status_t mpa_set_str(mpa_ptr r, const char *const *v, int base)
@@ -55,7 +153,9 @@ struct strings {
 static void write_text(void *context, size_t i, mpz_srcptr value)
 {
     struct strings *s = context;
-    s->texts[i] = malloc(mpz_sizeinbase(value, s->base) + 2);
+    const size_t length = mpz_sizeinbase(value, s->base) + 2;
+    const size_t needed = length + conversion_bytes(mpz_size(value) * sizeof(mp_limb_t), s->base);
+    s->texts[i] = needed <= fpi_host_bytes_left(needed) ? malloc(length) : NULL;
     if (s->texts[i])
         mpz_get_str(s->texts[i], s->base, value);
     else

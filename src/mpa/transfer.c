@@ -6,9 +6,16 @@
 #include "cpu/value.h"
 #include "fpa/fill.h"
 
-static bool fits(mpz_srcptr value, uint64_t bits)
+fpa_status_t fpi_check_length(const char *name, size_t bits, fpa_prec_t width)
 {
-    return mpz_sgn(value) == 0 || (mpz_sgn(value) > 0 && mpz_sizeinbase(value, 2) <= bits);
+    if (bits <= (size_t)width) return FPA_OK;
+    return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu bits, but r has %ld", name, bits, width);
+}
+
+fpa_status_t fpi_check_fits(const char *name, mpz_srcptr value, fpa_prec_t width)
+{
+    if (mpz_sgn(value) < 0) return FPI_FAIL(FPA_EDOMAIN, "%s is negative, and r is unsigned", name);
+    return fpi_check_length(name, mpz_sizeinbase(value, 2), width);
 }
 
 struct importing {
@@ -22,28 +29,21 @@ static unsigned find_bad(void *context, size_t first, size_t end)
     struct importing *job = context;
     mpz_t room;
     mpz_init(room);
-    for (size_t i = first; i < end && i < job->first_bad; i++) {
-        mpz_srcptr value = job->import->read(job->import->context, i, room);
-        if (!value || !fits(value, (uint64_t)job->width)) fpi_lower_to(&job->first_bad, i);
-    }
+    for (size_t i = first; i < end && i < job->first_bad; i++)
+        if (job->import->check(job->import->context, i, job->width, job->import->name, room) != FPA_OK)
+            fpi_lower_to(&job->first_bad, i);
     mpz_clear(room);
     return 0;
 }
 
+/* Checks a bad value again, to state the cause on this thread and with its index. */
 static fpa_status_t refuse(const struct integer_import *import, size_t i, fpa_prec_t width)
 {
     char name[64];
     (void)snprintf(name, sizeof name, import->one_each ? "%s[%zu]" : "%s", import->name, i);
     mpz_t room;
     mpz_init(room);
-    mpz_srcptr value = import->read(import->context, i, room);
-    fpa_status_t status = FPA_EDOMAIN;
-    if (!value)
-        status = import->refuse(import->context, i, name);
-    else if (mpz_sgn(value) < 0)
-        fpi_set_cause("%s is negative, and r is unsigned", name);
-    else
-        fpi_set_cause("%s is too wide: it has %zu bits, but r has %ld", name, mpz_sizeinbase(value, 2), width);
+    const fpa_status_t status = import->check(import->context, i, width, name, room);
     mpz_clear(room);
     return status;
 }
@@ -54,8 +54,7 @@ static unsigned pack(void *context, size_t first, size_t end, const struct place
     mpz_t room;
     mpz_init(room);
     for (size_t i = first; i < end; i++)
-        fpi_store_integer(fpi_integer_at(host, (ptrdiff_t)(i - first)), job->width,
-                          job->import->read(job->import->context, i, room));
+        job->import->store(job->import->context, i, job->width, fpi_integer_at(host, (ptrdiff_t)(i - first)), room);
     mpz_clear(room);
     return 0;
 }
@@ -68,15 +67,21 @@ fpa_status_t fpi_import_integers(const struct fpa_array *r, const struct integer
     return (import->one_each ? fpi_import : fpi_fill)(r, pack, &job);
 }
 
-static mpz_srcptr read_in_place(const void *values, size_t i, mpz_ptr room)
+static fpa_status_t check_mpz(const void *values, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)
 {
     (void)room;
-    return (mpz_srcptr)values + i;
+    return fpi_check_fits(name, (mpz_srcptr)values + i, width);
+}
+
+static void store_mpz(const void *values, size_t i, fpa_prec_t width, mp_limb_t *limbs, mpz_ptr room)
+{
+    (void)room;
+    fpi_store_integer(limbs, width, (mpz_srcptr)values + i);
 }
 
 fpa_status_t fpi_set_integers(const struct fpa_array *r, mpz_srcptr v, const char *name, bool one_each)
 {
-    return fpi_import_integers(r, &(struct integer_import){read_in_place, v, name, one_each, NULL});
+    return fpi_import_integers(r, &(struct integer_import){check_mpz, store_mpz, v, name, one_each});
 }
 
 struct exporting {
@@ -104,7 +109,7 @@ struct limit {
 static void compare_with_limit(void *context, size_t i, mpz_srcptr value)
 {
     struct limit *limit = context;
-    if (!fits(value, limit->bits)) fpi_lower_to(&limit->first_over, i);
+    if (mpz_sizeinbase(value, 2) > limit->bits) fpi_lower_to(&limit->first_over, i);
 }
 
 fpa_status_t fpi_export_integers(const struct fpa_array *x, fpi_write_integer write, void *context, const char *name,

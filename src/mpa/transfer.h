@@ -5,19 +5,22 @@
 
 #include "core/array.h"
 
-/* Gives value i of the caller's: in `room`, or where it lies. Several threads call it. Null means that there is none.
- */
-typedef mpz_srcptr (*fpi_read_integer)(const void *context, size_t i, mpz_ptr room);
-
+/* Several threads call these two, on value i of the caller's, for an array of `width` bits. Each has its own `room`. */
 struct integer_import {
-    fpi_read_integer read;
+    /* Refuses a value that is bad or does not fit, and calls it `name`. */
+    fpa_status_t (*check)(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room);
+
+    /* Writes all the limbs of an element, padding included. */
+    void (*store)(const void *context, size_t i, fpa_prec_t width, mp_limb_t *limbs, mpz_ptr room);
+
     const void *context;
     const char *name;
     bool one_each; /* or else one value for all elements */
-
-    /* States why there is no value i, which has that name. It is null if there always is. */
-    fpa_status_t (*refuse)(const void *context, size_t i, const char *name);
 };
+
+/* For those checks: of a value, and of one that is known to have `bits` bits. */
+fpa_status_t fpi_check_fits(const char *name, mpz_srcptr value, fpa_prec_t width);
+fpa_status_t fpi_check_length(const char *name, size_t bits, fpa_prec_t width);
 
 fpa_status_t fpi_import_integers(const struct fpa_array *r, const struct integer_import *import);
 

@@ -47,20 +47,14 @@ static void lowest_bit(mpz_ptr r, mpz_srcptr a, mpz_srcptr width)
     mpz_set_ui(r, mpz_sgn(a) ? mpz_scan1(a, 0) : mpz_get_ui(width));
 }
 
-/* No array tells a longer shift from one of its greatest width. */
-static mp_bitcnt_t distance(mpz_srcptr n)
-{
-    return mpz_cmp_ui(n, GROUP_BITS_MAX) > 0 ? GROUP_BITS_MAX : mpz_get_ui(n);
-}
-
 static void shift_left(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
 {
-    mpz_mul_2exp(r, a, distance(n));
+    mpz_mul_2exp(r, a, mpz_get_ui(n));
 }
 
 static void shift_right(mpz_ptr r, mpz_srcptr a, mpz_srcptr n)
 {
-    mpz_fdiv_q_2exp(r, a, distance(n));
+    mpz_fdiv_q_2exp(r, a, mpz_get_ui(n));
 }
 
 static void order_plus_one(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
@@ -203,6 +197,9 @@ unsigned predict_integers(const struct integer_operation *operation, const struc
     const mp_limb_t bits = (mp_limb_t)shape->sources[0];
     mpz_t width;
     if (operation->unary || operation->unary_pair) b = mpz_roinit_n(width, &bits, 1);
+    /* Neither array tells a longer shift from one of the greater of their widths. */
+    const mp_limb_t farthest = (mp_limb_t)larger(shape->results[0], shape->sources[0]);
+    if (operation->draw_b == draw_shift && mpz_cmp_ui(b, farthest) > 0) b = mpz_roinit_n(width, &farthest, 1);
     const bool by_zero = operation->divides && mpz_sgn(b) == 0;
     unsigned flags = by_zero ? FPA_FLAG_DIVBY0 : 0;
     for (int i = 0; i < integer_result_count(operation); i++) {
