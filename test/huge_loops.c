@@ -1,0 +1,333 @@
+/* Recorded loops that hold huge integers, against the same loops written with GMP. */
+#include "support/huge_integers.h"
+#include "support/modular_trial.h"
+#include "support/random.h"
+#include "support/small_arrays.h"
+#include "support/values.h"
+
+enum { COUNT = 5, BITS = GROUP_BITS_MAX + 77 };
+
+static fpa_loop_t loop;
+
+static void end_and_run(uint64_t passes, int runs)
+{
+    CALL(fpa_loop_end(loop));
+    CALL(fpa_clear_flags());
+    while (runs--) CALL(fpa_loop_run(loop, passes));
+    fpa_loop_clear(loop);
+}
+
+/* Records a break for the elements of x that equal v. */
+static void break_where(mpa_srcptr x, uint64_t v)
+{
+    mpa_t constant;
+    fpa_t equal;
+    CALL(mpa_init_temp(constant, 64));
+    CALL(fpa_init_temp(equal, SMALL_PREC));
+    CALL(mpa_fill_ui(constant, v));
+    CALL(mpa_equal(equal, x, constant));
+    CALL(fpa_break_if(equal));
+    mpa_clear(constant);
+    fpa_clear(equal);
+}
+
+static mpz_t *uniform_integers(size_t count, long bits)
+{
+    mpz_t *values = new_integers(count);
+    for (size_t n = 0; n < count; n++) random_uniform(values[n], bits);
+    return values;
+}
+
+/* The elements take 0 to 3 steps. One that has broken must not divide by its zero, and the run must end when all have.
+ */
+START_TEST(euclid_with_two_results_and_a_break)
+{
+    enum { PART = BITS / 5 };
+    static const int steps[COUNT] = {2, 0, 3, 1, 2};
+    mpz_t *gcds = uniform_integers(COUNT, PART), *a = new_integers(COUNT), *b = new_integers(COUNT);
+    mpz_t *sums = new_integers(COUNT), *zeros = new_integers(COUNT);
+    mpz_t q;
+    mpz_init(q);
+    for (size_t n = 0; n < COUNT; n++) {
+        mpz_set(a[n], gcds[n]);
+        for (int step = 0; step < steps[n]; step++) {
+            random_full_integer(q, PART);
+            mpz_add(sums[n], sums[n], q);
+            mpz_addmul(b[n], a[n], q);
+            mpz_swap(a[n], b[n]);
+        }
+    }
+    mpz_clear(q);
+    mpa_t x, y, sum, quotient, remainder;
+    upload_integers(x, a, COUNT, BITS);
+    upload_integers(y, b, COUNT, BITS);
+    CALL(mpa_init(sum, COUNT, BITS));
+    CALL(mpa_init_temp(quotient, BITS));
+    CALL(mpa_init_temp(remainder, BITS));
+    CALL(fpa_loop_begin(loop));
+    break_where(y, 0);
+    CALL(mpa_divrem(quotient, remainder, x, y));
+    CALL(mpa_add(sum, sum, quotient));
+    CALL(mpa_set(x, y));
+    CALL(mpa_set(y, remainder));
+    end_and_run(UINT64_C(1) << 40, 1);
+
+    expect_huge(x, gcds, "the gcd");
+    expect_huge(y, zeros, "the last remainder");
+    expect_huge(sum, sums, "the sum of the quotients");
+    expect_raised(0, "the loop");
+    CLEAR_INTEGERS(x, y, sum, quotient, remainder);
+    mpz_t *const vectors[] = {gcds, a, b, sums, zeros};
+    for (size_t i = 0; i < LENGTH(vectors); i++) free_integers(vectors[i], COUNT);
+}
+END_TEST
+
+/* The inner loop halves until a number is odd. Each run starts the elements that had broken again. */
+START_TEST(collatz_with_nested_breaks)
+{
+    enum { PASSES = 3, MOST_HALVINGS = 4, RUNS = 2 };
+    mpz_t *a = uniform_integers(COUNT, BITS - 16);
+    mpz_set_ui(a[1], 5);
+    mpz_set_ui(a[3], 64);
+    double halvings[COUNT] = {0};
+    mpa_t x, zeros;
+    fpa_t counter;
+    upload_integers(x, a, COUNT, BITS);
+    init_doubles(counter, halvings, COUNT);
+    CALL(mpa_init_temp(zeros, 20));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_repeat_begin(MOST_HALVINGS));
+    CALL(mpa_scan1(zeros, x));
+    break_where(zeros, 0);
+    CALL(mpa_div_2exp(x, x, 1));
+    CALL(fpa_add_ui(counter, counter, 1, FPA_RNDN));
+    CALL(fpa_repeat_end());
+    CALL(fpa_add_ui(counter, counter, 100, FPA_RNDN));
+    break_where(x, 1);
+    CALL(mpa_mul_ui(x, x, 3));
+    CALL(mpa_add_ui(x, x, 1));
+    end_and_run(PASSES, RUNS);
+
+    for (size_t n = 0; n < RUNS * COUNT; n++) {
+        mpz_ptr z = a[n % COUNT];
+        for (int pass = 0; pass < PASSES; pass++) {
+            const long halved = smaller(MOST_HALVINGS, (long)mpz_scan1(z, 0));
+            halvings[n % COUNT] += (double)halved + 100;
+            mpz_fdiv_q_2exp(z, z, halved);
+            if (mpz_cmp_ui(z, 1) == 0) break;
+            mpz_mul_ui(z, z, 3);
+            mpz_add_ui(z, z, 1);
+        }
+    }
+    expect_raised(expect_huge(x, a, "the last term"), "the loop");
+    expect_doubles(counter, halvings, COUNT, __FILE__, __LINE__);
+    CLEAR_INTEGERS(x, zeros);
+    fpa_clear(counter);
+    free_integers(a, COUNT);
+}
+END_TEST
+
+/* Horner's rule reads a sliding scalar, from the last coefficient down; then digits go out to a sliding row. */
+START_TEST(sliding_views)
+{
+    enum { TERMS = 3, POINT_BITS = 3000, VALUE_BITS = BITS + 2 * POINT_BITS - 9, DIGITS = 3, PASSES = 2 };
+    const uint64_t base = UINT64_C(10000000000000000000);
+    mpz_t *terms = uniform_integers(PASSES * TERMS, BITS), *points = uniform_integers(COUNT, POINT_BITS);
+    mpz_t *start = uniform_integers(1, 9), *expected = new_integers(PASSES * DIGITS * COUNT);
+    mpa_t coefficients, coefficient, x, value, digits, row;
+    upload_integers(coefficients, terms, PASSES * TERMS, BITS);
+    upload_integers(x, points, COUNT, POINT_BITS);
+    init_integer_ones(digits, PASSES * DIGITS * COUNT, 64);
+    CALL(mpa_init_view(coefficient, coefficients, PASSES * TERMS - 1, 1, 1));
+    CALL(mpa_init_view(row, digits, 0, COUNT, 1));
+    CALL(mpa_init_temp(value, VALUE_BITS));
+    CALL(fpa_loop_begin(loop));
+    CALL(mpa_fill_mpz(value, *start));
+    CALL(fpa_repeat_begin(TERMS));
+    CALL(mpa_mul(value, value, x));
+    CALL(mpa_add(value, value, coefficient));
+    CALL(mpa_advance(coefficient, -1));
+    CALL(fpa_repeat_end());
+    CALL(fpa_repeat_begin(DIGITS));
+    CALL(mpa_divrem_ui(value, row, value, base));
+    CALL(mpa_advance(row, COUNT));
+    CALL(fpa_repeat_end());
+    end_and_run(PASSES, 2);
+
+    mpz_t z;
+    mpz_init(z);
+    unsigned flags = 0;
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        for (size_t n = 0; n < COUNT; n++) {
+            mpz_set(z, *start);
+            for (size_t i = 0; i < TERMS; i++) {
+                mpz_mul(z, z, points[n]);
+                mpz_add(z, z, terms[(PASSES - pass) * TERMS - 1 - i]);
+                if (!fits_in(z, VALUE_BITS)) flags = FPA_FLAG_OVERFLOW;
+                mpz_fdiv_r_2exp(z, z, VALUE_BITS);
+            }
+            for (size_t i = 0; i < DIGITS; i++) mpz_fdiv_qr_ui(z, expected[(pass * DIGITS + i) * COUNT + n], z, base);
+        }
+    }
+    mpz_clear(z);
+    expect_huge(digits, expected, "the digits");
+    expect_huge(row, expected, "the row, which has not moved");
+    expect_raised(flags, "the loop");
+    CLEAR_INTEGERS(coefficients, coefficient, x, value, digits, row);
+    free_integers(expected, PASSES * DIGITS * COUNT);
+    free_integers(terms, PASSES * TERMS);
+    free_integers(points, COUNT);
+    free_integers(start, 1);
+}
+END_TEST
+
+/* Element n makes n passes of the inner loop, or all of them, and each writes a row. So rows are skipped, the view must
+ * still move as far as the whole loop takes it, and element 0 never writes its temporary, which then reads as 0. */
+START_TEST(a_break_skips_writes_but_not_slides)
+{
+    enum { INNER = 3, PASSES = 2, ROWS = PASSES * INNER, SEED = 9 };
+    mpz_t *expected = new_integers(ROWS * COUNT), *sums = new_integers(COUNT);
+    mpa_t table, row, sum, drawn, number;
+    fpa_t index, pass;
+    init_integer_ones(table, ROWS * COUNT, BITS);
+    CALL(mpa_init_view(row, table, 0, COUNT, 1));
+    CALL(mpa_init(sum, COUNT, BITS + 8));
+    CALL(mpa_init_temp(drawn, BITS));
+    CALL(mpa_init_temp(number, BITS));
+    CALL(fpa_init_temp(index, SMALL_PREC));
+    CALL(fpa_init_temp(pass, SMALL_PREC));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_repeat_begin(INNER));
+    CALL(fpa_index(index));
+    CALL(fpa_pass(pass));
+    CALL(fpa_sub(index, index, pass, FPA_RNDN));
+    CALL(fpa_get_mpa(number, index, FPA_RNDN));
+    break_where(number, 0);
+    CALL(mpa_urandom(drawn, SEED));
+    CALL(mpa_shift_right(row, drawn, number));
+    CALL(mpa_advance(row, COUNT));
+    CALL(fpa_repeat_end());
+    CALL(mpa_add(sum, sum, drawn));
+    CALL(fpa_pass(pass));
+    CALL(fpa_get_mpa(number, pass, FPA_RNDN));
+    CALL(mpa_add(sum, sum, number));
+    CALL(mpa_fill_ui(drawn, 7));
+    end_and_run(PASSES, 1);
+
+    for (size_t n = 0; n < COUNT; n++) {
+        predict_urandom(sums[n], SEED, n, BITS);
+        for (size_t i = 0; i < ROWS; i++) {
+            set_ones(expected[i * COUNT + n], BITS);
+            if (i % INNER < n) mpz_fdiv_q_2exp(expected[i * COUNT + n], sums[n], n - i % INNER);
+        }
+        mpz_mul_ui(sums[n], sums[n], n ? PASSES : 0);
+        mpz_add_ui(sums[n], sums[n], PASSES * (PASSES - 1) / 2);
+    }
+    expect_huge(table, expected, "the rows");
+    expect_huge(sum, sums, "the sum of the temporaries");
+    expect_raised(0, "the loop");
+    CLEAR_INTEGERS(table, row, sum, drawn, number);
+    CLEAR(index, pass);
+    free_integers(expected, ROWS * COUNT);
+    free_integers(sums, COUNT);
+}
+END_TEST
+
+/* Each pass takes a root in floats, compares it with the integer root, and takes the smaller from x. */
+START_TEST(floats_and_integers_in_one_loop)
+{
+    enum { PASSES = 2, ROOT_BITS = BITS / 2 + 2 };
+    mpz_t *a = uniform_integers(COUNT, BITS), *rests = new_integers(COUNT), *roots = new_integers(2);
+    mpa_t x, rest, rough, root;
+    fpa_t real, less;
+    upload_integers(x, a, COUNT, BITS);
+    init_integer_ones(rest, COUNT, ROOT_BITS);
+    CALL(mpa_init_temp(rough, BITS));
+    CALL(mpa_init_temp(root, ROOT_BITS));
+    CALL(fpa_init(real, COUNT, SMALL_PREC));
+    CALL(fpa_init_temp(less, SMALL_PREC));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_set_mpa(real, x, FPA_RNDU));
+    CALL(fpa_sqrt(real, real, FPA_RNDD));
+    CALL(fpa_get_mpa(rough, real, FPA_RNDN));
+    CALL(mpa_sqrtrem(root, rest, x));
+    CALL(mpa_less(less, rough, root));
+    CALL(mpa_select(root, less, rough, root));
+    CALL(mpa_sub(x, x, root));
+    end_and_run(PASSES, 1);
+
+    mpfr_t *reals = new_values(COUNT, SMALL_PREC), *got = read_stored(real);
+    for (size_t n = 0; n < COUNT; n++) {
+        for (int pass = 0; pass < PASSES; pass++) {
+            mpfr_set_z(reals[n], a[n], MPFR_RNDU);
+            mpfr_sqrt(reals[n], reals[n], MPFR_RNDD);
+            mpfr_get_z(roots[0], reals[n], MPFR_RNDN);
+            mpz_sqrtrem(roots[1], rests[n], a[n]);
+            mpz_sub(a[n], a[n], roots[mpz_cmp(roots[0], roots[1]) >= 0]);
+        }
+        EXPECT(same_value(got[n], reals[n]), "root %zu is %Ra, and not %Ra", n, got[n], reals[n]);
+    }
+    expect_huge(x, a, "the difference");
+    expect_huge(rest, rests, "the last remainder");
+    expect_raised(FPA_FLAG_INEXACT, "the loop");
+    CLEAR_INTEGERS(x, rest, rough, root);
+    CLEAR(real, less);
+    free_values(reals, COUNT);
+    free_values(got, COUNT);
+    free_integers(roots, 2);
+    free_integers(a, COUNT);
+    free_integers(rests, COUNT);
+}
+END_TEST
+
+/* Only the moduli are too wide for the batch kernels. The elements that break at once have no inverse, and would
+ * overflow; the others keep their own moduli. */
+START_TEST(broken_elements_raise_no_flag_in_modular_calls)
+{
+    enum { M_BITS = GROUP_MODULUS_BITS_MAX + 1, PASSES = 2 };
+    mpz_t *moduli = uniform_integers(COUNT, M_BITS), *a = new_integers(COUNT);
+    for (size_t n = 0; n < COUNT; n++) {
+        mpz_setbit(moduli[n], 0);
+        if (n % 2) set_near_power(a[n], M_BITS / 3 + (long)n, 0);
+    }
+    mpa_t x, inverse;
+    mpa_mod_t m;
+    upload_integers(x, a, COUNT, M_BITS);
+    init_moduli(m, moduli, COUNT, M_BITS);
+    CALL(mpa_init_temp(inverse, M_BITS));
+    CALL(fpa_loop_begin(loop));
+    break_where(x, 0);
+    CALL(mpa_invert(inverse, x, m));
+    CALL(mpa_sub_ui(x, x, 1));
+    CALL(mpa_add_ui(x, x, 1));
+    CALL(mpa_sqrmod(x, inverse, m));
+    CALL(mpa_addmod(x, x, x, m));
+    mpa_mod_clear(m); /* the loop keeps what it needs */
+    end_and_run(PASSES, 1);
+
+    for (size_t n = 1; n < COUNT; n += 2) {
+        for (int pass = 0; pass < PASSES; pass++) {
+            modular_oracle(INVERT, a[n], a[n], a[n], moduli[n], M_BITS);
+            modular_oracle(SQRMOD, a[n], a[n], a[n], moduli[n], M_BITS);
+            modular_oracle(ADDMOD, a[n], a[n], a[n], moduli[n], M_BITS);
+        }
+    }
+    expect_huge(x, a, "the last term");
+    expect_raised(0, "the loop");
+    CLEAR_INTEGERS(x, inverse);
+    free_integers(a, COUNT);
+    free_integers(moduli, COUNT);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    const TTest *const written[] = {euclid_with_two_results_and_a_break,
+                                    collatz_with_nested_breaks,
+                                    sliding_views,
+                                    a_break_skips_writes_but_not_slides,
+                                    floats_and_integers_in_one_loop,
+                                    broken_elements_raise_no_flag_in_modular_calls};
+    size_t jobs = 0;
+    for (size_t i = 0; i < LENGTH(written); i++) add_job(tests, written[i], 0, &jobs);
+}
