@@ -23,6 +23,7 @@ struct known_option {
 int next_option(int argc, char **argv, const struct known_option *known);
 
 long read_number(const char *option, const char *text, long least, long most);
+long read_size(const char *option, const char *text, long least, long most); /* also as 384K or 2^28 */
 int read_bits(const char *text);
 
 /* Splits the text, in place, at its commas. */

@@ -46,9 +46,6 @@ static const struct subject {
 enum { MANY_BLOCKS = 60, FEW_BLOCKS = 12, WIDE_POWER_BITS = 2048 };
 enum { HOST_COUNT = 64, EMULATED_PASSES = 3 };
 
-/* A run this long is timed once: what a first one costs more does not show in it. */
-static const double long_seconds = 0.2;
-
 struct row {
     enum integer_operation operation;
     struct integer_shape shape;
@@ -104,15 +101,6 @@ static void precompile_rows(const struct row *rows, int count)
 static double budget(const struct options *options)
 {
     return options->quick ? 0.01 : 0.03;
-}
-
-static double time_job(struct job job, double seconds)
-{
-    const double first = time_batch(&job, 1);
-    if (first > long_seconds) return first;
-    if (first > seconds) return fmin(first, time_batch(&job, 1));
-    time_jobs(&job, 1, seconds);
-    return job.seconds;
 }
 
 /* GMP's operations a second, on enough of them that starting the threads does not show. */

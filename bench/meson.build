@@ -6,8 +6,8 @@ bench_common = static_library('bench_common',
 
 fpa_bench = executable('fpa-bench',
   files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c', 'henon.c',
-        'integers.c', 'loop_compiles.c', 'loops.c', 'main.c', 'options.c', 'own_kernel.c', 'precompile.c', 'rates.c',
-        'transfers.c', 'workload.c'),
+        'huge.c', 'huge_operations.c', 'huge_trial.c', 'integers.c', 'loop_compiles.c', 'loops.c', 'main.c',
+        'options.c', 'own_kernel.c', 'precompile.c', 'rates.c', 'transfers.c', 'workload.c'),
   c_args: strict_warnings,
   link_with: bench_common,
   dependencies: fpa_internal_dep)

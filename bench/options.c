@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "data.h"
+#include "fail.h"
 #include "gpu/gpu.h"
 #include "gpu/plan.h"
 #include "integer_operations.h"
@@ -24,6 +25,7 @@ static const char help[] =
     "             the first run of three recorded loops, with an empty kernel cache\n"
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
+    "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
     "\n"
     "Options (a LIST is separated by commas):\n"
@@ -33,8 +35,12 @@ static const char help[] =
     "                for integers: add, sub, divrem_ui, mul, divrem, sqrtrem, invert, mulmod, mont_chain,\n"
     "                mulmod_chain, sm2_chain, p256_chain, powm, powm_65537, powm_crt, ec_sm2, ec_p256,\n"
     "                ec_secp256k1 (default: all)\n"
+    "  --tables LIST for huge: products, batches, sweep, unequal, sums, carries, linear, division, powers,\n"
+    "                transfers (default: all)\n"
     "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536);\n"
-    "                integers stop at 32768, and the curves and their primes are at 256 only\n"
+    "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
+    "                huge takes 256 to 2^33, also written as 384K or 2^28, and sweeps the octave above each\n"
+    "                (default: each table's own on a card, and 2^17 elsewhere or with --quick)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
     "  --lanes LIST  lanes per number, for rates, loops and integers, a column each: 1, 2, 4, 8, 16, 32,\n"
     "                or 0 for the default\n"
@@ -46,7 +52,7 @@ static const char help[] =
     "                  exact   small integers, perfect squares, exact quotients and a/a\n"
     "                  scalar  random, with one second operand or divisor for all elements\n"
     "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least);\n"
-    "                for break-even, the longest to try\n"
+    "                for break-even, the longest to try; for huge, only of batches\n"
     "  --no-mpfr     do not time MPFR or GMP; results are still checked\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
     "  --csv FILE    also write every measurement to FILE\n"
@@ -54,8 +60,11 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates", "calls",         "transfers",  "workload",
-                                                    "loops", "loop-compiles", "break-even", "integers"};
+static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
+                                                    "loop-compiles", "break-even", "integers",  "huge"};
+
+const char *const huge_table_names[HUGE_TABLES] = {"products", "batches", "sweep",    "unequal", "sums",
+                                                   "carries",  "linear",  "division", "powers",  "transfers"};
 
 static int read_operation(const char *text)
 {
@@ -69,6 +78,25 @@ static int read_integer_operation(const char *text)
     for (int i = 0; i < INTEGER_OPERATIONS; i++)
         if (strcmp(text, integer_operations[i].name) == 0) return i;
     refuse("--integer-ops: there is no operation '%s'", text);
+}
+
+static int read_table(const char *text)
+{
+    for (int i = 0; i < HUGE_TABLES; i++)
+        if (strcmp(text, huge_table_names[i]) == 0) return i;
+    refuse("--tables: there is no table '%s'", text);
+}
+
+/* Reads a copy, since other sections may read the same list. */
+static void read_huge_bits(uint64_t *bits, const char *list)
+{
+    char *copy = memcpy(allocate(strlen(list) + 1, 1), list, strlen(list) + 1);
+    int length = 0;
+    for (char *rest = copy; rest;) {
+        if (length == LIST_CAPACITY) refuse("a list has at most %d items", LIST_CAPACITY);
+        bits[length++] = (uint64_t)read_size("--bits", strsep(&rest, ","), HUGE_BITS_MIN, HUGE_BITS_MAX);
+    }
+    free(copy);
 }
 
 static int read_mode(const char *text)
@@ -121,32 +149,28 @@ static struct list default_bits(enum section section, bool quick)
 struct options parse_options(int argc, char **argv)
 {
     static const struct known_option known[] = {
-        {"ops", true, 'o'},
-        {"bits", true, 'b'},
-        {"modes", true, 'm'},
-        {"lanes", true, 'l'},
-        {"methods", true, 'a'},
-        {"data", true, 'd'},
-        {"count", true, 'n'},
-        {"csv", true, 'c'},
-        {"no-mpfr", false, 'M'},
-        {"quick", false, 'q'},
-        {"help", false, 'h'},
-        {"integer-ops", true, 'i'},
-        {0},
+        {"ops", true, 'o'},      {"bits", true, 'b'},
+        {"modes", true, 'm'},    {"lanes", true, 'l'},
+        {"methods", true, 'a'},  {"data", true, 'd'},
+        {"count", true, 'n'},    {"csv", true, 'c'},
+        {"no-mpfr", false, 'M'}, {"quick", false, 'q'},
+        {"help", false, 'h'},    {"integer-ops", true, 'i'},
+        {"tables", true, 't'},   {0},
     };
 
     struct options options = {
         .modes = {1, {0}}, .data = {1, {RANDOM}}, .methods = {1, {-1}}, .lanes = {1, {0}}, .mpfr = true};
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
     for (int i = 0; i < INTEGER_OPERATIONS; i++) options.integer_ops.item[options.integer_ops.length++] = i;
+    for (int i = 0; i < HUGE_TABLES; i++) options.tables.item[options.tables.length++] = i;
 
-    struct list bits = {0};
+    char *bits_text = NULL;
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
         case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
-        case 'b': bits = read_list(optarg, read_bits); break;
+        case 't': options.tables = read_list(optarg, read_table); break;
+        case 'b': bits_text = optarg; break;
         case 'm': options.modes = read_list(optarg, read_mode); break;
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
         case 'a': options.methods = read_list(optarg, read_method); break;
@@ -158,10 +182,15 @@ struct options parse_options(int argc, char **argv)
         default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
     }
-    options.bits_given = bits.length > 0;
+    options.bits_given = bits_text != NULL;
     options.sections[RATES] = optind == argc;
     for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
-    for (int i = 0; i < SECTIONS; i++)
+    if (bits_text && options.sections[HUGE_INTEGERS]) read_huge_bits(options.huge_bits, bits_text);
+
+    bool others = false;
+    for (int i = 0; i < HUGE_INTEGERS; i++) others |= options.sections[i];
+    const struct list bits = read_list(others ? bits_text : NULL, read_bits);
+    for (int i = 0; i < HUGE_INTEGERS; i++)
         options.bits[i] = bits.length ? bits : default_bits((enum section)i, options.quick);
     return options;
 }

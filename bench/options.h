@@ -4,11 +4,31 @@
 
 #include <stdbool.h>
 
-#include <fpa.h>
+#include <mpa.h>
 
 #include "arguments.h"
 
-enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, INTEGERS, SECTIONS };
+enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, INTEGERS, HUGE_INTEGERS, SECTIONS };
+
+/* The parts of the section on huge integers. */
+enum huge_table {
+    PRODUCT_TABLE,
+    BATCH_TABLE,
+    SWEEP_TABLE,
+    UNEQUAL_TABLE,
+    SUM_TABLE,
+    CARRY_TABLE,
+    LINEAR_TABLE,
+    DIVISION_TABLE,
+    POWER_TABLE,
+    TRANSFER_TABLE,
+    HUGE_TABLES
+};
+extern const char *const huge_table_names[HUGE_TABLES];
+
+/* Its sizes leave room for a modulus with three factors of 64 bits, and for a product. */
+#define HUGE_BITS_MIN 256
+#define HUGE_BITS_MAX (MPA_BITS_MAX / 2)
 
 struct options {
     bool sections[SECTIONS];
@@ -17,7 +37,9 @@ struct options {
     struct list modes;       /* into `roundings` */
     struct list data;        /* of enum data_kind */
     struct list methods;     /* of enum method, or -1 for the library's choice */
+    struct list tables;      /* of enum huge_table */
     struct list bits[SECTIONS];
+    uint64_t huge_bits[LIST_CAPACITY + 1]; /* those that were given, up to a 0 */
     struct list lanes;
     size_t count; /* 0 leaves it to element_count */
     bool bits_given, mpfr, quick;

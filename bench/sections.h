@@ -11,6 +11,7 @@ bool run_workload(const struct options *options);
 bool run_loops(const struct options *options);
 bool run_break_even(const struct options *options);
 bool run_integers(const struct options *options);
+bool run_huge(const struct options *options);
 void run_warm_calls(const struct options *options);
 
 /* First calls are measured in forked children, so before this process starts the library or OpenMP. */

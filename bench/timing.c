@@ -11,6 +11,9 @@ enum { LEAST_BATCHES = 3, MOST_BATCHES = 31 };
 /* Long enough that the wait at its end, some 10 microseconds, does not show. */
 static const double batch_seconds = 5e-3;
 
+/* A run this long is timed once: what a first one costs more does not show in it. */
+static const double long_seconds = 0.2;
+
 double now(void)
 {
     struct timespec time;
@@ -55,4 +58,13 @@ void time_jobs(struct job *jobs, int count, double budget)
     for (; batches < MOST_BATCHES && (batches < LEAST_BATCHES || now() < end); batches++)
         for (int j = 0; j < count; j++) samples[j][batches] = time_batch(&jobs[j], runs[j]);
     for (int j = 0; j < count; j++) jobs[j].seconds = median(samples[j], batches);
+}
+
+double time_job(struct job job, double budget)
+{
+    const double first = time_batch(&job, 1);
+    if (first > long_seconds) return first;
+    if (first > budget) return fmin(first, time_batch(&job, 1));
+    time_jobs(&job, 1, budget);
+    return job.seconds;
 }

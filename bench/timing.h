@@ -23,4 +23,7 @@ double time_batch(const struct job *job, int runs);
 enum { MAX_JOBS = 2 };
 void time_jobs(struct job *jobs, int count, double budget);
 
+/* The seconds of a job that is warm, or needs no warming. One that outlasts the budget is run only once or twice. */
+double time_job(struct job job, double budget);
+
 #endif

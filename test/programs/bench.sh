@@ -48,6 +48,20 @@ for op in "${integer_ops[@]}"; do has csv "^integers,$FPA_BACKEND,$op,,,256,.*,o
 has stdout '^ +256 add +5( +[0-9.]+){2} +-( +[0-9.]+){2}$'
 has stdout '^sm2_chain is [0-9.]+ times as fast'
 
+exits 0 "$bench" huge --quick --bits 65K --count 3 --csv "$scratch/csv" \
+    --tables products,batches,unequal,sums,carries,linear,division,powers,transfers
+for row in products,{mul,sqr} unequal,mul,by_{64,65536} sums,{add,sub,xor} carries,add,1000_words \
+    carries,{add,sub},whole_{with,no}_carry linear,{divrem_ui,cmp,mul_2exp,mul_ui} \
+    division,{divrem,sqrtrem,mulmod} powers,powm transfers,{set,get}_mpz; do
+    has csv "^huge_${row/,/,$FPA_BACKEND,},+66560,,1,.*,ok$"
+done
+has csv "^huge_batches,$FPA_BACKEND,mul,,,66560,,3,.*,ok$"
+has stdout '^ +65K( +[0-9.]+){7}$'
+exits 0 "$bench" huge --quick --bits 2^17 --tables products,sweep --no-mpfr --csv "$scratch/csv"
+has stdout '^ +2\^17( +[0-9.]+ +- +-){2} +[0-9.]+$'
+has stdout '^ +2\^17( +[0-9.]+ +[0-9K^]+){2} +[0-9.]+$'
+[[ $(grep -c '^huge_sweep,.*,ok$' "$scratch/csv") == 17 ]] || complain "the sweep has not 17 sizes"
+
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 1 "$tune"
     has stderr 'nothing to tune'
@@ -71,6 +85,9 @@ refuses "no section 'rate'" "$bench" rate
 refuses "no operation 'pow'" "$bench" --ops add,pow
 refuses "no operation 'sqrt'" "$bench" integers --integer-ops sqrt
 refuses "--bits: '65537'" "$bench" --bits 65537
+refuses "--bits: '2\^34'" "$bench" huge --bits 2^20,2^34
+refuses "--bits: '2\^20'" "$bench" huge rates --bits 2^20
+refuses "no table 'sum'" "$bench" huge --tables sum
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
 exits 1 "$bench" --csv "$scratch/absent/csv"
