@@ -105,6 +105,16 @@ fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x)
     return status;
 }
 
+fpa_status_t fpi_storage_reset(const struct storage *storage)
+{
+    _Static_assert(STORED_KIND(KIND_NAN) == 0, "one word serves both");
+    if (storage->count == 0) return FPA_OK;
+    FPI_TRY(fpi_backend->fill(storage->values, 0, storage->count * storage->value_size / 4));
+    if (storage->ternary) FPI_TRY(fpi_backend->fill(storage->ternary, 0, storage->count / 4 + 1));
+    return storage->headers ? fpi_backend->fill(storage->headers, (uint32_t)EXPONENT_SPECIAL << 1, storage->count)
+                            : FPA_OK;
+}
+
 void fpi_array_hold(const struct fpa_array *x)
 {
     if (x->storage) x->storage->holders++;

@@ -12,7 +12,8 @@ struct storage {
     atomic_long holders;
     enum format format;
     enum modulus_kind modulus_kind;
-    fpa_prec_t prec; /* or the width of an integer or a modulus */
+    uint64_t shortest, longest; /* the lengths of huge moduli, on a GPU */
+    fpa_prec_t prec;            /* or the width of an integer or a modulus */
     size_t count;
     size_t value_size; /* bytes */
 
@@ -44,6 +45,13 @@ static inline size_t fpi_count(const struct fpa_array *x)
 /* The bytes of one value, without its header. */
 size_t fpi_value_size(enum format format, fpa_prec_t prec);
 
+/* Whether integers or moduli of that width are too wide for a group of lanes. */
+static inline bool fpi_is_huge(enum format format, fpa_prec_t width)
+{
+    return (format == FORMAT_INTEGER && width > GROUP_BITS_MAX) ||
+           (format == FORMAT_MODULUS && width > GROUP_MODULUS_BITS_MAX);
+}
+
 /* The bits that hold any number of a machine format exactly. */
 fpa_prec_t fpi_format_prec(enum format format);
 
@@ -57,6 +65,9 @@ fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const voi
 void fpi_array_release(struct fpa_array *x);
 
 fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
+
+/* Makes every element of a storage of floats NaN, and of integers 0. */
+fpa_status_t fpi_storage_reset(const struct storage *storage);
 
 /* A further holder of x's storage. */
 void fpi_array_hold(const struct fpa_array *x);

@@ -34,17 +34,27 @@ struct place fpi_operand_place(const struct operand *operand)
     return place;
 }
 
+struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
+{
+    const int last = fpi_operand_count(code) - 1;
+    return (struct op){
+        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5}, .second = last, .options = fpi_thread.options};
+}
+
+struct op_list fpi_plain_list(const struct op *op, const struct operand *operands)
+{
+    return (struct op_list){.rows = operands[0].array.rows,
+                            .cols = operands[0].array.cols,
+                            .operand_count = fpi_operand_count(op->code),
+                            .op_count = 1,
+                            .operands = operands,
+                            .ops = op};
+}
+
 static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
-    const int count = fpi_operand_count(code);
-    const struct op op = {
-        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5}, .second = count - 1, .options = fpi_thread.options};
-    const struct op_list list = {.rows = operands[0].array.rows,
-                                 .cols = operands[0].array.cols,
-                                 .operand_count = count,
-                                 .op_count = 1,
-                                 .operands = operands,
-                                 .ops = &op};
+    const struct op op = fpi_plain_op(code, mode);
+    const struct op_list list = fpi_plain_list(&op, operands);
     for (int i = 0; i < list.operand_count; i++)
         if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
     return fpi_backend->run(&list);

@@ -99,6 +99,10 @@ enum opcode {
     OP_OFF_CURVE,   /* of x, y, a and b: 1 or 0 */
     OP_EC_MUL,      /* of k, x, y and a */
 
+    /* The GPU back end's steps between floats and huge integers. They are in no list. */
+    OP_WINDOW_TO_REAL,
+    OP_SPLIT_REAL,
+
     /* These steer a recorded loop, and have no result. */
     OP_REPEAT,
     OP_END,
@@ -204,6 +208,10 @@ static inline bool fpi_is_temporary(const struct operand *operand)
 {
     return operand->array.storage && operand->array.storage->temporary;
 }
+
+/* The op of a plain call by this thread, and the list of that alone. */
+struct op fpi_plain_op(enum opcode code, fpa_rm_t mode);
+struct op_list fpi_plain_list(const struct op *op, const struct operand *operands);
 
 /* These take one operation, and operands that have been checked, in that order. */
 

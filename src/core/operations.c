@@ -104,6 +104,8 @@ const struct operation fpi_operations[OPCODES] = {
     [OP_OFF_CURVE] = {"off_curve", "curve.cuh", 5, INTEGRAL(FAMILY_MODULAR, ALL)},
     [OP_EC_MUL] = {"ec_mul", "curve.cuh", 5, INTEGRAL(FAMILY_POWER, ALL), .paired = true, .table_parts = 3},
     [OP_INT_TO_REAL] = {"from_natural", "integer_convert.cuh", 1, .family = FAMILY_LINEAR},
+    [OP_WINDOW_TO_REAL] = {"from_window", "integer_convert.cuh", 4, .family = FAMILY_LINEAR},
+    [OP_SPLIT_REAL] = {"split_real", "integer_convert.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE), .paired = true},
     [OP_REPEAT] = {"repeat", "loop.cuh", 0, .family = FAMILY_LINEAR},
     [OP_END] = {"end", "loop.cuh", 0, .family = FAMILY_LINEAR},
     [OP_BREAK_IF] = {"break_if", "loop.cuh", 1, .family = FAMILY_LINEAR},

@@ -5,13 +5,6 @@
 #include "core/transfer.h"
 #include "fpa/call.h"
 
-static fpa_status_t fill_with_nan(const struct storage *storage)
-{
-    if (storage->count == 0) return FPA_OK;
-    FPI_TRY(fpi_backend->fill(storage->values, STORED_KIND(KIND_NAN), storage->count * storage->value_size / 4));
-    return fpi_backend->fill(storage->headers, (uint32_t)EXPONENT_SPECIAL << 1, storage->count);
-}
-
 fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
 {
     FPI_TRY(fpi_start());
@@ -37,7 +30,7 @@ fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
     r->array = NULL;
     FPI_TRY(fpi_check_prec(prec));
     FPI_TRY(fpi_new_array(&r->array, FORMAT_REAL, prec, rows, cols));
-    const fpa_status_t status = fill_with_nan(r->array->storage);
+    const fpa_status_t status = fpi_storage_reset(r->array->storage);
     if (status != FPA_OK) fpa_clear(r);
     return status;
 }

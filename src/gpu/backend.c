@@ -81,6 +81,7 @@ static void release(const struct storage *owner, void *address)
     if (fpi_forked() || fpi_driver->enter(owner->device, &saved) != FPA_OK) return;
     const bool here = owner->device == fpi_thread.device;
     if (owner->stream_key != (here ? fpi_thread.stream_key : 0) || owner->on_other_stream) fpi_driver->wait_device();
+    if (fpi_is_huge(owner->format, owner->prec)) fpi_driver->keep_idle(0);
     fpi_driver->release(address, here ? fpi_thread.stream : NULL);
     fpi_driver->leave(saved);
 }
@@ -102,7 +103,7 @@ static fpa_status_t download(const struct span *span, fpi_visit read, void *cont
 
 static fpa_status_t run(const struct op_list *list)
 {
-    RETURN_ON_DEVICE(fpi_launch(list));
+    RETURN_ON_DEVICE(fpi_launch(list, (struct range){0, list->rows * list->cols}));
 }
 
 static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)

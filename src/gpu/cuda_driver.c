@@ -17,6 +17,7 @@ struct device {
     CUdevice handle;
     size_t memory;
     CUmemoryPool pool;          /* null if the card has no pools */
+    atomic_size_t wanted_idle;  /* bytes */
     _Atomic(CUcontext) context; /* null until the device is first entered; set after the pool */
 };
 
@@ -171,7 +172,7 @@ static void leave(void *saved)
     if (saved != &unchanged) (void)cuda->context_set(saved);
 }
 
-static const struct device *entered_device(void)
+static struct device *entered_device(void)
 {
     CUcontext current;
     if (cuda->context_get(&current) != CUDA_SUCCESS || !current) return NULL;
@@ -222,8 +223,14 @@ static void limit_idle_memory(const struct device *device)
 {
     cuuint64_t used;
     if (cuda->pool_get(device->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used) != CUDA_SUCCESS) return;
-    cuuint64_t threshold = used + device->memory / IDLE_SHARE;
+    cuuint64_t threshold = used + device->memory / IDLE_SHARE + device->wanted_idle;
     (void)cuda->pool_set(device->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
+}
+
+static void keep_idle(size_t bytes)
+{
+    struct device *device = entered_device();
+    if (device && (bytes == 0 || bytes > device->wanted_idle)) device->wanted_idle = bytes;
 }
 
 static void release(void *address, void *stream)
@@ -347,6 +354,7 @@ const struct driver fpi_cuda_driver = {
     .leave = leave,
     .allocate = allocate,
     .release = release,
+    .keep_idle = keep_idle,
     .fill = fill,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,

@@ -26,7 +26,18 @@ fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *contex
 fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context);
 fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
 
-fpa_status_t fpi_launch(const struct op_list *list);
+/* Elements first to end - 1 of a list, in row-major order. */
+struct range {
+    size_t first, end;
+};
+
+/* A list of one operation: by groups of lanes, or if it needs that, as one on huge integers. */
+fpa_status_t fpi_launch(const struct op_list *list, struct range range);
+bool fpi_needs_huge(const struct op_list *list, const struct op *op);
+fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
+
+/* A recorded loop: as one kernel, or if it has huge integers, call by call. */
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
+fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
 
 #endif

@@ -55,6 +55,8 @@ struct driver {
     /* Device memory in stream order, aligned to 256 bytes. Too little of it is FPA_ENOMEM. */
     fpa_status_t (*allocate)(void **address, size_t bytes, void *stream);
     void (*release)(void *address, void *stream);
+    /* From the next release on, at least that many more released bytes than usual are kept for reuse. 0 ends that. */
+    void (*keep_idle)(size_t bytes);
     fpa_status_t (*fill)(void *address, uint32_t word, size_t words, void *stream);
 
     /* Pinned host memory, good for every device, and copies in stream order between it and the device. */

@@ -2,17 +2,18 @@
 #ifndef FPA_GPU_KERNEL_H
 #define FPA_GPU_KERNEL_H
 
+#include "gpu/device.h"
 #include "gpu/source.h"
 
 /* The kernel of a plain call. It is built once for each device, and different kernels may be built at the same time. */
 fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel);
 
-/* Likewise for a recorded loop, by its text. */
-fpa_status_t fpi_loop_kernel(const char *source, const struct plan *plan, void **kernel);
+/* Likewise for any other, by its text and the bytes of shared memory that a block takes. */
+fpa_status_t fpi_text_kernel(const char *source, size_t shared, void **kernel);
 
-/* Runs a kernel on `count` elements. `header` starts its parameter, and gets the range, the flag word, and
+/* Runs a kernel on a range of elements. `header` starts its parameter, and gets the range, the flag word, and
  * tables of `table_bytes` for the groups in flight. */
-fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count,
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
                               size_t table_bytes);
 
 #endif

@@ -39,12 +39,12 @@ struct recipe fpi_recipe(const struct op_list *list, const struct card *card)
     return recipe;
 }
 
-static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count,
-                                    uint64_t most_blocks)
+static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header,
+                                    struct range range, uint64_t most_blocks)
 {
     const uint64_t per_block = (uint64_t)(plan->threads / plan->lanes);
-    for (header->first = 0; header->first < count; header->first = header->end) {
-        const uint64_t left = count - header->first;
+    for (header->first = range.first; header->first < range.end; header->first = header->end) {
+        const uint64_t left = range.end - header->first;
         const uint64_t share = left < most_blocks * per_block ? left : most_blocks * per_block;
         header->end = header->first + share;
         FPI_TRY(fpi_driver->launch(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
@@ -53,11 +53,11 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
     return FPA_OK;
 }
 
-fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, uint64_t count,
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
                               size_t table_bytes)
 {
     FPI_TRY(fpi_flag_word(&header->flags));
-    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, count, MAX_BLOCKS);
+    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, range, MAX_BLOCKS);
 
     int resident = 0;
     FPI_TRY(fpi_driver->count_resident_blocks(kernel, (unsigned)plan->threads, fpi_shared_bytes(plan), &resident));
@@ -65,25 +65,26 @@ fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct laun
     const size_t round = (size_t)resident * (size_t)fpi_card()->processors;
     const size_t rounds = TABLE_BYTES / (round * per_block * table_bytes);
     const size_t most = rounds > 0 ? rounds * round : round;
+    const size_t count = range.end - range.first;
     const size_t blocks = count < most * per_block ? (count + per_block - 1) / per_block : most;
     void *tables = NULL;
     FPI_TRY(fpi_driver->allocate(&tables, blocks * per_block * table_bytes, fpi_thread.stream));
     header->tables = tables;
-    const fpa_status_t status = launch_in_grids(kernel, plan, header, count, blocks);
+    const fpa_status_t status = launch_in_grids(kernel, plan, header, range, blocks);
     fpi_driver->release(tables, fpi_thread.stream);
     return status;
 }
 
-static fpa_status_t start(const struct recipe *recipe, struct launch *launch, uint64_t count)
+static fpa_status_t start(const struct recipe *recipe, struct launch *launch, struct range range)
 {
     void *kernel = NULL;
     FPI_TRY(fpi_plain_kernel(recipe, &kernel));
-    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, count,
+    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, range,
                             fpi_table_bytes((enum opcode)recipe->code, &recipe->plan));
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */
-static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, uint64_t count)
+static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, struct range range)
 {
     const size_t words = (size_t)plan->lanes * (size_t)plan->limbs;
     void *memory = NULL;
@@ -91,9 +92,10 @@ static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *lau
     launch->places[3] = (struct place){.values = memory, .headers = (uint32_t *)memory + words, .quads = words / 4};
 
     struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
-    fpa_status_t status = start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, 1);
+    fpa_status_t status =
+        start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, (struct range){0, 1});
     if (status == FPA_OK)
-        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, count);
+        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, range);
     fpi_driver->release(memory, fpi_thread.stream);
     return status;
 }
@@ -104,8 +106,10 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
-fpa_status_t fpi_launch(const struct op_list *list)
+fpa_status_t fpi_launch(const struct op_list *list, struct range range)
 {
+    if (fpi_needs_huge(list, list->ops)) return fpi_launch_huge(list, range);
+
     struct launch launch = {.header = {.cols = list->cols,
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
@@ -113,15 +117,14 @@ fpa_status_t fpi_launch(const struct op_list *list)
     launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
     for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
     const struct recipe recipe = fpi_recipe(list, fpi_card());
-    const size_t count = list->rows * list->cols;
 
     if (has_scalar_divisor(list) &&
-        count >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
+        range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
         struct demand demand = demand_of(list);
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        return divide_by_scalar(&plan, &launch, count);
+        return divide_by_scalar(&plan, &launch, range);
     }
-    return start(&recipe, &launch, count);
+    return start(&recipe, &launch, range);
 }

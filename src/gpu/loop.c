@@ -38,7 +38,7 @@ static fpa_status_t launch_passes(void *kernel, const struct loop_plan *plan, st
         loop->first_pass = loop->end_pass;
         loop->end_pass += passes - loop->first_pass < at_once ? passes - loop->first_pass : at_once;
         if (loop->stopped) FPI_TRY(fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
-        FPI_TRY(fpi_launch_grids(kernel, &plan->plan, &launch->header, count, plan->table_bytes));
+        FPI_TRY(fpi_launch_grids(kernel, &plan->plan, &launch->header, (struct range){0, count}, plan->table_bytes));
         if (loop->stopped && loop->end_pass < passes) FPI_TRY(fpi_read_word(loop->stopped, &running));
     }
     return FPA_OK;
@@ -53,7 +53,7 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
                                const struct loop_source *source, uint64_t passes)
 {
     void *kernel = NULL;
-    FPI_TRY(fpi_loop_kernel(source->text, &plan->plan, &kernel));
+    FPI_TRY(fpi_text_kernel(source->text, fpi_shared_bytes(&plan->plan), &kernel));
 
     const size_t count = list->rows * list->cols;
     const size_t table_bytes = (size_t)source->places * sizeof(struct place);
@@ -80,6 +80,9 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
 
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes)
 {
+    for (int i = 0; i < list->op_count; i++)
+        if (fpi_needs_huge(list, &list->ops[i])) return fpi_replay_loop(list, passes);
+
     const struct loop_plan plan = fpi_plan_loop(list, fpi_card());
     struct loop_source source;
     FPI_TRY(fpi_loop_source(list, &plan, &source));

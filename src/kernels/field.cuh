@@ -3,12 +3,9 @@
 // Any 64-bit value stands for its residue. One that is under P is *reduced*.
 #pragma once
 
-#include "group.cuh"
 #include "limbs.cuh"
 
 namespace field {
-
-constexpr uint64_t P = 0xffffffff00000001;
 
 FPA_DEVICE uint32_t low(uint64_t x)
 {

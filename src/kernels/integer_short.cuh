@@ -11,8 +11,6 @@ template <class W>
 FPA_DEVICE Both<Integer<W>, Integer<W>> divrem_short(Environment &env, const Integer<W> &a, uint64_t word,
                                                      uint64_t reciprocal, uint64_t zeros)
 {
-    using G = GroupOf<W>;
-    constexpr int N = W::LIMBS;
     if (word == 0) {
         env.flags |= DIVIDED_BY_ZERO;
         return {};
@@ -20,13 +18,7 @@ FPA_DEVICE Both<Integer<W>, Integer<W>> divrem_short(Environment &env, const Int
 
     // The dividend moves up as the divisor did. What leaves the top lane is the first remainder.
     Slice<W> x = a.part[0];
-    uint64_t rest = join(x.limb[N - 1], x.limb[N - 2]) >> 1 >> (63 - zeros);
-    if (zeros >= 32) {
-        const uint32_t previous = G::from_below(x.top());
-        FPA_UNROLL
-        for (int i = N - 1; i >= 0; i--) x.limb[i] = i > 0 ? x.limb[i - 1] : previous;
-    }
-    slice::shift_left(x, uint32_t(zeros));
+    uint64_t rest = slice::move_up(x, zeros);
 
     const slice::WordDivisor divisor = {word, reciprocal};
     if constexpr (W::LANES > 1) rest = slice::remainder_from_above(x, rest, divisor);

@@ -72,6 +72,11 @@ FPA_DEVICE int trailing_zeros(uint32_t x)
     return __clz(int(__brev(x)));
 }
 
+FPA_DEVICE uint32_t reverse_bits(uint32_t x)
+{
+    return __brev(x);
+}
+
 // Byte i of the result is the byte of high:low that hex digit i of the selector names, from 0 to 7.
 FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
 {
@@ -283,6 +288,11 @@ FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
 FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)
 {
     atomicOr(address, bits);
+}
+
+FPA_DEVICE void atomic_max(uint64_t *address, uint64_t value)
+{
+    atomicMax(address, value);
 }
 
 } // namespace ptx

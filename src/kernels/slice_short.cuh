@@ -71,6 +71,21 @@ FPA_DEVICE uint64_t word_from(uint32_t lane, uint64_t word)
     return join(GroupOf<W>::from(lane, uint32_t(word >> 32)), GroupOf<W>::from(lane, uint32_t(word)));
 }
 
+// Shifts x left by under 64 bits. Returns what leaves this lane's slice.
+template <class W>
+FPA_DEVICE uint64_t move_up(Slice<W> &x, uint64_t bits)
+{
+    constexpr int N = W::LIMBS;
+    const uint64_t leaving = join(x.limb[N - 1], x.limb[N - 2]) >> 1 >> (63 - bits);
+    if (bits >= 32) {
+        const uint32_t previous = GroupOf<W>::from_below(x.top());
+        FPA_UNROLL
+        for (int i = N - 1; i >= 0; i--) x.limb[i] = i > 0 ? x.limb[i - 1] : previous;
+    }
+    shift_left(x, uint32_t(bits));
+    return leaving;
+}
+
 // Divides a lane's slice in place, after the remainder `rest` from above it. Returns the remainder.
 template <class W>
 FPA_DEVICE uint64_t divide_slice(Slice<W> &x, uint64_t rest, WordDivisor divisor)

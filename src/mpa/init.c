@@ -1,7 +1,6 @@
 /* Making, asking about and clearing arrays of integers. */
 #include <inttypes.h>
 
-#include "core/backend.h"
 #include "mpa/call.h"
 
 static fpa_status_t check_bits(uint64_t bits)
@@ -17,8 +16,7 @@ fpa_status_t fpi_init_integers(mpa_ptr r, size_t count, uint64_t bits)
     r->array = NULL;
     FPI_TRY(check_bits(bits));
     FPI_TRY(fpi_new_array(&r->array, FORMAT_INTEGER, (fpa_prec_t)bits, 1, count));
-    const struct storage *storage = r->array->storage;
-    const fpa_status_t status = count ? fpi_backend->fill(storage->values, 0, count * storage->value_size / 4) : FPA_OK;
+    const fpa_status_t status = fpi_storage_reset(r->array->storage);
     if (status != FPA_OK) mpa_clear(r);
     return status;
 }

@@ -1,5 +1,4 @@
 /* Moduli, and the calls that take one. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "mpa/call.h"
@@ -44,9 +43,6 @@ fpa_status_t fpi_init_modulus(mpa_mod_ptr m, mpa_srcptr moduli)
     if (!m) return FPI_FAIL(FPA_EINVAL, "m is null");
     m->mod = NULL;
     FPI_TRY(fpi_check_array("moduli", HANDLE(moduli)));
-    if ((uint64_t)moduli->array->storage->prec > MPA_MOD_BITS_MAX)
-        return FPI_FAIL(FPA_ELIMIT, "moduli has %ld bits, but the limit for moduli is %" PRIu64,
-                        moduli->array->storage->prec, MPA_MOD_BITS_MAX);
     m->mod = calloc(1, sizeof *m->mod);
     if (!m->mod) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     const fpa_status_t status = prepare(m->mod, moduli);

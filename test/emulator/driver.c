@@ -105,6 +105,12 @@ static void release(void *address, void *stream)
     free(address);
 }
 
+/* The heap has its own rule. */
+static void keep_idle(size_t bytes)
+{
+    (void)bytes;
+}
+
 static fpa_status_t allocate_pinned(void **address, size_t bytes)
 {
     return allocate_ones(&pinned_bytes, address, bytes);
@@ -206,6 +212,7 @@ const struct driver fpi_emulator_driver = {
     .leave = leave,
     .allocate = allocate,
     .release = release,
+    .keep_idle = keep_idle,
     .fill = fill,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,

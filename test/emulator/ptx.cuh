@@ -111,6 +111,13 @@ FPA_DEVICE int trailing_zeros(uint32_t x)
     return x ? __builtin_ctz(x) : 32;
 }
 
+FPA_DEVICE uint32_t reverse_bits(uint32_t x)
+{
+    uint32_t reversed = 0;
+    for (; x != 0; x &= x - 1) reversed |= 0x80000000 >> __builtin_ctz(x);
+    return reversed;
+}
+
 FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
 {
     const uint64_t bytes = uint64_t(high) << 32 | low;
@@ -279,6 +286,13 @@ FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
 FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)
 {
     __atomic_fetch_or(address, bits, __ATOMIC_RELAXED);
+}
+
+// A launch's lanes take turns on one thread, and no two launches share such a word.
+FPA_DEVICE void atomic_max(uint64_t *address, uint64_t value)
+{
+    emulator::check_alignment(address, sizeof value);
+    if (value > *address) *address = value;
 }
 
 } // namespace ptx

@@ -1,0 +1,215 @@
+/* The operations on huge integers that take linear time. */
+#include <string.h>
+
+#include "gpu/huge/arithmetic.h"
+
+/* ---- Launches ---- */
+
+/* Sources count only for what a result loses of them. */
+static struct sweep sweep_over(const struct work *work, struct number r, struct number a, struct number b,
+                               uint64_t reach)
+{
+    const uint64_t tiles = divide_up(r.flags ? most(quads(r), reach) : quads(r), TILE_QUADS);
+    return (struct sweep){.r = r, .a = a, .b = b, .count = count_of(work, r), .tiles = (uint32_t)most(tiles, 1)};
+}
+
+static void run_blocks(struct work *work, const char *file, const char *call, const struct sweep *sweep,
+                       uint64_t blocks)
+{
+    const struct grid grid = {file, "sweep", HUGE_THREADS, 1, sizeof(uint32_t) * HUGE_WARPS, blocks, HUGE_THREADS};
+    fpi_run_grid(work, grid, call, sweep);
+}
+
+static void run_block_per_tile(struct work *work, const char *file, const char *call, const struct sweep *sweep)
+{
+    run_blocks(work, file, call, sweep, sweep->count * sweep->tiles);
+}
+
+static void run_warp_per_tile(struct work *work, const char *file, const char *call, const struct sweep *sweep)
+{
+    run_blocks(work, file, call, sweep, divide_up(sweep->count * sweep->tiles, HUGE_WARPS));
+}
+
+static void run_scan(struct work *work, const char *file, const char *call, struct sweep *sweep)
+{
+    sweep->scan_threads = 32;
+    while (sweep->scan_threads < least(sweep->tiles, MOST_SCAN_THREADS)) sweep->scan_threads *= 2;
+    const struct grid grid = {
+        file, "sweep", MOST_SCAN_THREADS, 1, sizeof(uint64_t) * MOST_SCAN_THREADS, sweep->count, sweep->scan_threads};
+    fpi_run_grid(work, grid, call, sweep);
+}
+
+/* a itself, or a copy if it is r. */
+static struct number apart_from(struct work *work, struct number r, struct number a)
+{
+    return a.words == r.words ? fpi_huge_copy_of(work, a, 128 * quads(a)) : a;
+}
+
+/* ---- Bits ---- */
+
+void fpi_huge_logic(struct work *work, struct number r, struct number a, char symbol, struct number b)
+{
+    const struct sweep sweep = sweep_over(work, r, a, b, (symbol == '&' ? least : most)(quads(a), quads(b)));
+    char call[16];
+    (void)snprintf(call, sizeof call, "logic<'%c'>", symbol);
+    run_block_per_tile(work, "huge_bits.cuh", call, &sweep);
+}
+
+void fpi_huge_copy(struct work *work, struct number r, struct number a)
+{
+    fpi_huge_logic(work, r, a, '|', constant(0));
+}
+
+struct number fpi_huge_copy_of(struct work *work, struct number a, uint64_t bits)
+{
+    const struct number copy = fpi_new_number(work, bits, varies(a));
+    fpi_huge_copy(work, copy, a);
+    return copy;
+}
+
+void fpi_huge_shift_by(struct work *work, struct number r, struct number a, struct number count, struct distance by)
+{
+    const int held = work->held;
+    struct sweep sweep = sweep_over(work, r, apart_from(work, r, a), count, quads(a));
+    sweep.distance = by;
+    run_block_per_tile(work, "huge_bits.cuh", "shift", &sweep);
+    fpi_release_to(work, held);
+}
+
+void fpi_huge_shift(struct work *work, struct number r, struct number a, int64_t left)
+{
+    fpi_huge_shift_by(work, r, a, constant(0), (struct distance){.base = left});
+}
+
+void fpi_huge_look_up(struct work *work, struct number r, struct number first, struct number index, uint64_t position,
+                      int bits)
+{
+    struct sweep sweep = sweep_over(work, r, first, index, quads(first));
+    sweep.digit.position = position;
+    sweep.digit.bits = (uint32_t)bits;
+    run_block_per_tile(work, "huge_bits.cuh", "look_up", &sweep);
+}
+
+void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_t first_element)
+{
+    r.flags = NULL;
+    struct sweep sweep = sweep_over(work, r, constant(0), constant(0), 0);
+    sweep.random.seed = seed;
+    sweep.random.first_element = first_element;
+    run_block_per_tile(work, "huge_bits.cuh", "urandom", &sweep);
+}
+
+/* ---- Searches ---- */
+
+static struct number search(struct work *work, const char *call, struct number a, struct number b, uint64_t start)
+{
+    const struct number key = fpi_new_number(work, 64, varies(a) || varies(b));
+    fpi_huge_copy(work, key, constant(start));
+    struct sweep sweep = sweep_over(work, key, a, b, 0);
+    sweep.tiles = (uint32_t)divide_up(most(quads(a), quads(b)), TILE_QUADS);
+    run_block_per_tile(work, "huge_bits.cuh", call, &sweep);
+    return key;
+}
+
+struct number fpi_huge_compare(struct work *work, struct number a, struct number b)
+{
+    return search(work, "search<true>", a, b, 0);
+}
+
+struct number fpi_huge_length(struct work *work, struct number a)
+{
+    return fpi_huge_compare(work, a, constant(0));
+}
+
+struct number fpi_huge_lowest(struct work *work, struct number a)
+{
+    return search(work, "search<false>", a, constant(0), ~a.bits);
+}
+
+static void take_lengths(void *context, size_t first, size_t count, const struct place *host)
+{
+    (void)first;
+    struct lengths *lengths = context;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t length = ((const uint64_t *)host->values)[2 * i] / 2;
+        if (length > 0) *lengths = (struct lengths){least(lengths->shortest, length), most(lengths->longest, length)};
+    }
+}
+
+struct lengths fpi_huge_read_lengths(struct work *work, struct number keys)
+{
+    struct lengths lengths = {UINT64_MAX, 1};
+    fpi_read_number(work, keys, take_lengths, &lengths);
+    return (struct lengths){least(lengths.shortest, lengths.longest), lengths.longest};
+}
+
+/* ---- Sums ---- */
+
+/* `terms` is one of the sources of huge_sum.cuh. */
+static void add_terms(struct work *work, const char *terms, struct sweep sweep)
+{
+    const int held = work->held;
+    const size_t tiles = sweep.count * sweep.tiles;
+    if (sweep.tiles > 1) sweep.deferred = fpi_scratch(work, tiles * (sizeof *sweep.deferred + sizeof *sweep.states));
+    if (sweep.deferred) sweep.states = (void *)(sweep.deferred + tiles);
+    char call[32];
+    (void)snprintf(call, sizeof call, "add_tiles<huge::%s>", terms);
+    run_block_per_tile(work, "huge_sum.cuh", call, &sweep);
+    if (sweep.tiles == 1) return;
+
+    run_scan(work, "huge_sum.cuh", "scan_carries", &sweep);
+    (void)snprintf(call, sizeof call, "finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
+    run_warp_per_tile(work, "huge_sum.cuh", call, &sweep);
+    fpi_release_to(work, held);
+}
+
+void fpi_huge_add(struct work *work, struct number r, struct number a, struct number b)
+{
+    add_terms(work, "Sum", sweep_over(work, r, a, b, most(quads(a), quads(b))));
+}
+
+void fpi_huge_subtract(struct work *work, struct number r, struct number a, struct number b)
+{
+    add_terms(work, "Difference", sweep_over(work, r, a, b, most(quads(a), quads(b))));
+}
+
+void fpi_huge_multiply_short(struct work *work, struct number r, struct number a, struct number b)
+{
+    const int held = work->held;
+    a = apart_from(work, r, a);
+    add_terms(work, "Multiple", sweep_over(work, r, a, apart_from(work, r, b), quads(a) + 1));
+    fpi_release_to(work, held);
+}
+
+void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, const uint64_t *words, uint64_t count,
+                         int spacing)
+{
+    struct sweep sweep = sweep_over(work, r, part(r, 0, divide_up(bits, 128)), constant(0), 0);
+    sweep.spills.words = words;
+    sweep.spills.count = count;
+    sweep.spills.spacing = (uint32_t)spacing;
+    sweep.spills.reciprocal = UINT64_MAX / sweep.spills.spacing + 1;
+    add_terms(work, "Spilled", sweep);
+}
+
+/* ---- Short division ---- */
+
+void fpi_huge_divide_short(struct work *work, struct number q, struct number r, struct number a,
+                           const uint64_t *divisor)
+{
+    const int held = work->held;
+    struct sweep sweep = {.r = q, .a = a, .count = work->count, .tiles = (uint32_t)divide_up(quads(a), TILE_QUADS)};
+    sweep.divisor.word = divisor[0];
+    sweep.divisor.reciprocal = divisor[1];
+    sweep.divisor.zeros = (uint32_t)divisor[2];
+    if (r.bits > 0 || sweep.tiles > 1) {
+        sweep.b = fpi_new_number(work, 64, true);
+        sweep.states = fpi_scratch(work, sweep.count * sweep.tiles * sizeof *sweep.states);
+        run_warp_per_tile(work, "huge_short.cuh", "find_remainders", &sweep);
+        run_scan(work, "huge_short.cuh", "scan_remainders", &sweep);
+    }
+    if (q.bits > 0) run_warp_per_tile(work, "huge_short.cuh", "divide_tiles", &sweep);
+    if (quads(q) > quads(a)) fpi_huge_copy(work, from(q, quads(a)), constant(0));
+    if (r.bits > 0) fpi_huge_copy(work, r, sweep.b);
+    fpi_release_to(work, held);
+}

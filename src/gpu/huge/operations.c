@@ -1,0 +1,247 @@
+/* Runs an operation that has huge integers, a share of its elements at a time. */
+#include "core/thread.h"
+#include "gpu/huge/arithmetic.h"
+
+/* The widest operand of a share takes this much, or is one element. It bounds the scratch memory of long arrays. */
+static const size_t LINEAR_SHARE_BYTES = (size_t)256 << 20;
+static const size_t SHARE_BYTES = (size_t)32 << 20;
+
+/* A longer shift leaves as little of any number. */
+static const uint64_t LONGEST_SHIFT = (uint64_t)1 << 40;
+
+bool fpi_needs_huge(const struct op_list *list, const struct op *op)
+{
+    /* A group holds a product as two working widths. */
+    const bool product = op->code == OP_INT_MUL || op->code == OP_INT_SQR;
+    for (int k = 0; k < fpi_operand_count(op->code); k++) {
+        if (fpi_use(op, k) == NO_OPERAND) continue;
+        const struct operand *operand = &list->operands[fpi_use(op, k)];
+        if (fpi_is_huge(operand->format, product && k == 0 ? (operand->prec + 1) / 2 : operand->prec)) return true;
+    }
+    return false;
+}
+
+struct call {
+    struct work *work;
+    const struct op *op;
+    const struct operand *operands;
+    uint64_t first_element;
+    struct number r, second, a, b;
+};
+
+static struct number number_at(const struct call *c, int k)
+{
+    return fpi_number_of(c->work, &c->operands[k]);
+}
+
+static void set(const struct call *c)
+{
+    fpi_huge_copy(c->work, c->r, c->a);
+}
+
+static void add(const struct call *c)
+{
+    fpi_huge_add(c->work, c->r, c->a, c->b);
+}
+
+static void subtract(const struct call *c)
+{
+    fpi_huge_subtract(c->work, c->r, c->a, c->b);
+}
+
+static void multiply(const struct call *c)
+{
+    fpi_huge_multiply(c->work, c->r, c->a, c->op->code == OP_INT_SQR ? c->a : c->b);
+}
+
+static void recombine(const struct call *c)
+{
+    fpi_huge_add(c->work, c->r, c->a, fpi_huge_product(c->work, c->b, number_at(c, 3)));
+}
+
+static void logic(const struct call *c)
+{
+    fpi_huge_logic(c->work, c->r, c->a, "&|^"[c->op->code - OP_INT_AND], c -> b);
+}
+
+static void deliver(const struct call *c, struct number first, struct number second)
+{
+    if (c->r.bits > 0) fpi_huge_copy(c->work, c->r, first);
+    if (c->second.bits > 0) fpi_huge_copy(c->work, c->second, second);
+}
+
+/* The work follows the lengths of the values, which it waits for. */
+static void divide(const struct call *c)
+{
+    struct work *work = c->work;
+    const struct divisor d = fpi_huge_divisor(work, c->b);
+    struct number a = c->a;
+    a.bits = fpi_huge_read_lengths(work, fpi_huge_length(work, a)).longest;
+    const bool each = varies(a) || varies(d.value);
+    const struct number q = fpi_new_number(work, 128 * fpi_huge_precision(&d, a.bits), each);
+    const struct number r = fpi_new_number(work, d.lengths.longest, each);
+    fpi_huge_divide(work, q, r, a, &d);
+    deliver(c, gate(q, d.key, IF_GREATER), gate(r, d.key, IF_GREATER));
+}
+
+static void divide_short(const struct call *c)
+{
+    const uint64_t divisor[] = {c->operands[2].constant, c->operands[3].constant, c->operands[4].constant};
+    if (divisor[0] != 0) {
+        fpi_huge_divide_short(c->work, c->r, c->second, c->a, divisor);
+        return;
+    }
+    deliver(c, constant(0), constant(0));
+    if (c->work->status == FPA_OK) fpi_thread.flags |= DIVIDED_BY_ZERO;
+}
+
+static void root(const struct call *c)
+{
+    const struct number s = fpi_huge_root(c->work, c->a);
+    struct number rest = {0};
+    if (c->second.bits > 0) {
+        rest = fpi_huge_product(c->work, s, s);
+        fpi_huge_subtract(c->work, rest, c->a, rest);
+    }
+    deliver(c, s, rest);
+}
+
+static void gcd(const struct call *c)
+{
+    fpi_huge_on_host(c->work, OP_INT_GCD, c->r, c->a, c->b);
+}
+
+/* a where a key's outcome is among `open`, and b elsewhere. */
+static void choose(struct work *work, struct number r, struct number key, uint32_t open, struct number a,
+                   struct number b)
+{
+    fpi_huge_logic(work, r, gate(a, key, open), '|', gate(b, key, ~open));
+}
+
+static void shift(const struct call *c)
+{
+    struct number count = constant(least(c->b.constant, LONGEST_SHIFT));
+    if (c->b.words) {
+        const struct number key = fpi_huge_compare(c->work, c->b, constant(LONGEST_SHIFT));
+        count = fpi_new_number(c->work, 64, varies(c->b));
+        choose(c->work, count, key, IF_LESS, c->b, constant(LONGEST_SHIFT));
+    }
+    fpi_huge_shift_by(c->work, c->r, c->a, count,
+                      (struct distance){.factor = c->op->code == OP_INT_SHIFT_LEFT ? 1 : -1});
+}
+
+static void scan1(const struct call *c)
+{
+    fpi_huge_logic(c->work, c->r, fpi_huge_lowest(c->work, c->a), '^', constant(UINT64_MAX));
+}
+
+static void select_by_float(const struct call *c)
+{
+    choose(c->work, c->r, fpi_huge_condition(c->work, &c->operands[1]), IF_GREATER, c->b, number_at(c, 3));
+}
+
+static void urandom(const struct call *c)
+{
+    fpi_huge_urandom(c->work, c->r, c->a.constant, c->first_element);
+}
+
+/* Lets groups give the result of the same operation on a small number and 1. */
+static void judge(const struct call *c, struct number first, struct number second)
+{
+    const struct number small = fpi_new_number(c->work, 2, varies(first) || varies(second));
+    fpi_huge_logic(c->work, small, first, '|', second);
+    struct storage room;
+    const struct operand lent[] = {c->operands[0], fpi_lend(&room, c->work, small, FORMAT_INTEGER),
+                                   fpi_constant_operand(FORMAT_NATURAL, &(uint64_t){1})};
+    fpi_run_in_groups(c->work, c->op->code, c->op->mode, lent);
+}
+
+static void compare(const struct call *c)
+{
+    const struct number key = fpi_huge_compare(c->work, c->a, c->b);
+    judge(c, gate(constant(1), key, IF_EQUAL), gate(constant(2), key, IF_GREATER));
+}
+
+static void parity(const struct call *c)
+{
+    judge(c, c->a, gate(constant(2), fpi_huge_length(c->work, c->a), IF_GREATER));
+}
+
+static void to_real(const struct call *c)
+{
+    fpi_huge_to_real(c->work, c->operands, c->op->mode);
+}
+
+static void from_real(const struct call *c)
+{
+    fpi_huge_from_real(c->work, c->operands);
+}
+
+static void modular(const struct call *c)
+{
+    fpi_huge_modular(c->work, c->op->code, c->operands);
+}
+
+/* Curves take no huge integers, and all the other operations that are not here are modular. */
+static void (*const routines[OPCODES])(const struct call *) = {
+    [OP_INT_SET] = set,
+    [OP_INT_ADD] = add,
+    [OP_INT_SUB] = subtract,
+    [OP_INT_MUL] = multiply,
+    [OP_INT_SQR] = multiply,
+    [OP_INT_MUL_SHORT] = multiply,
+    [OP_INT_DIVREM] = divide,
+    [OP_INT_DIVREM_SHORT] = divide_short,
+    [OP_INT_SQRTREM] = root,
+    [OP_INT_GCD] = gcd,
+    [OP_INT_AND] = logic,
+    [OP_INT_IOR] = logic,
+    [OP_INT_XOR] = logic,
+    [OP_INT_SHIFT_LEFT] = shift,
+    [OP_INT_SHIFT_RIGHT] = shift,
+    [OP_INT_SCAN1] = scan1,
+    [OP_INT_SELECT] = select_by_float,
+    [OP_INT_URANDOM] = urandom,
+    [OP_INT_CMP] = compare,
+    [OP_INT_LESS] = compare,
+    [OP_INT_EQUAL] = compare,
+    [OP_INT_PARITY] = parity,
+    [OP_INT_TO_REAL] = to_real,
+    [OP_INT_FROM_REAL] = from_real,
+    [OP_RECOMBINE] = recombine,
+};
+
+/* The elements at hand lie in one row, from `first` on. */
+static void run_share(struct work *work, const struct op_list *list, size_t first)
+{
+    struct operand operands[MAX_OPERANDS] = {0};
+    for (int k = 0; k < list->operand_count; k++) {
+        operands[k] = list->operands[k];
+        struct fpa_array *x = &operands[k].array;
+        const size_t row = x->rows > 1 ? first / list->cols : 0;
+        *x = fpi_array_piece(x, row * x->cols + (x->cols > 1 ? first % list->cols : 0), x->cols > 1 ? work->count : 1);
+    }
+    struct call c = {work, list->ops, operands, first, .r = fpi_number_of(work, &operands[0])};
+    if (fpi_operations[c.op->code].paired) c.second = number_at(&c, list->operand_count - 1);
+    c.a = number_at(&c, 1);
+    c.b = number_at(&c, 2);
+    (routines[c.op->code] ? routines[c.op->code] : modular)(&c);
+    fpi_release_to(work, 0);
+}
+
+fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range)
+{
+    size_t widest = 1;
+    for (int k = 0; k < list->operand_count; k++)
+        widest = most(widest, fpi_value_size(FORMAT_INTEGER, list->operands[k].prec));
+    const bool linear = fpi_operations[list->ops->code].family == FAMILY_LINEAR && routines[list->ops->code];
+    const size_t share = most((linear ? LINEAR_SHARE_BYTES : SHARE_BYTES) / widest, 1);
+
+    struct work work = {.status = FPA_OK};
+    FPI_TRY(fpi_flag_word(&work.flags));
+    for (size_t first = range.first; first < range.end && work.status == FPA_OK; first += work.count) {
+        work.count = least(least(share, range.end - first), list->cols - first % list->cols);
+        run_share(&work, list, first);
+    }
+    return work.status;
+}

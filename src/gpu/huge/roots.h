@@ -1,0 +1,13 @@
+/* The host's share of the arithmetic modulo P: the constants that transforms need. */
+#ifndef FPA_GPU_HUGE_ROOTS_H
+#define FPA_GPU_HUGE_ROOTS_H
+
+#include "gpu/huge/work.h"
+
+/* The tables of kernels/huge.h, which are made once for each device. */
+fpa_status_t fpi_roots(const uint64_t **roots);
+
+/* 2^128 / length, for a divisor of FULL_TURN. */
+uint64_t fpi_transform_scale(uint64_t length);
+
+#endif
