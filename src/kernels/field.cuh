@@ -3,7 +3,7 @@
 // Any 64-bit value stands for its residue. One that is under P is *reduced*.
 #pragma once
 
-#include "limbs.cuh"
+#include "group.cuh"
 
 namespace field {
 
@@ -19,7 +19,10 @@ FPA_DEVICE uint32_t high(uint64_t x)
 
 FPA_DEVICE uint64_t reduce(uint64_t x)
 {
-    return high(x) == ONES && low(x) != 0 ? low(x) - 1 : x;
+    ptx::Chain chain; // adding 2^64 - P carries just if x is not reduced
+    chain.add(low(x), ONES);
+    chain.add(high(x), 0);
+    return x + uint64_t(chain.finish()) * ONES;
 }
 
 // In these two b is at most P, so that the correction by 2^32 - 1 cannot wrap. A difference is reduced if a is.
@@ -44,22 +47,27 @@ FPA_DEVICE uint64_t divide_by_radix(uint64_t upper, uint64_t lower)
 {
     ptx::Chain sum;
     const uint32_t top = sum.add(low(lower), high(lower));
-    const uint32_t carry = sum.finish();
-    return subtract(upper, join(top, low(lower)) - top - carry);
+    return subtract(upper, join(top, low(lower)) - sum.finish(top));
 }
 
 // a b / 2^64, reduced. One of the two must be reduced.
 FPA_DEVICE uint64_t multiply(uint64_t a, uint64_t b)
 {
-    uint32_t product[4];
-    limbs::multiply<0, 2>(product, {low(a), high(a)}, {low(b), high(b)});
-    return divide_by_radix(join(product[3], product[2]), join(product[1], product[0]));
+    const uint64_t lowest = ptx::multiply_wide(low(a), low(b));
+    uint64_t middle = ptx::multiply_wide(low(a), high(b));
+    ptx::Chain cross;
+    cross.multiply_add(middle, high(a), low(b));
+    uint64_t upper = join(cross.finish(), high(middle));
+    ptx::Chain chain;
+    const uint32_t second = chain.add(high(lowest), low(middle));
+    chain.multiply_add(upper, high(a), high(b));
+    return divide_by_radix(upper, join(second, low(lowest)));
 }
 
-// Whether shift<Bits> gives the negative of x 2^Bits, which saves its caller nothing but the choice of a sign.
+// Whether shift<Bits> gives the negative of x 2^Bits. That costs a butterfly nothing.
 constexpr bool shift_negates(int bits)
 {
-    return (bits % 96 >= 32) != (bits % 192 >= 96);
+    return (bits % 96 / 32 == 1) != (bits % 192 >= 96);
 }
 
 // x 2^Bits or its negative, reduced.
@@ -72,8 +80,10 @@ FPA_DEVICE uint64_t shift(uint64_t x)
     } else if constexpr (S < 32) { // what leaves the top comes back times 2^32 - 1, and P less that is ~top:(top + 1)
         const uint32_t top = high(x) >> (32 - S);
         return subtract(x << S, join(~top, top + 1));
-    } else { // 2^-64 is -2^32
+    } else if constexpr (S < 64) { // 2^-64 is -2^32
         return divide_by_radix(x >> 1 >> (95 - S), x << (S - 32));
+    } else {
+        return subtract(ptx::multiply_wide(low(x) << (S - 64), ONES), x >> (96 - S));
     }
 }
 
@@ -103,8 +113,8 @@ FPA_DEVICE void split(uint64_t (&x)[Length])
 // The transform of length 3, whose root is 2^64. b and c are reduced.
 FPA_DEVICE void transform_three(uint64_t &a, uint64_t &b, uint64_t &c)
 {
-    const uint64_t negated = shift<64>(subtract(b, c));
-    const uint64_t values[] = {add(add(a, b), c), subtract(subtract(a, c), negated), add(subtract(a, b), negated)};
+    const uint64_t turned = shift<64>(subtract(b, c));
+    const uint64_t values[] = {add(add(a, b), c), add(subtract(a, c), turned), subtract(subtract(a, b), turned)};
     a = values[0];
     b = values[1];
     c = values[2];

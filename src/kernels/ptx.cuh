@@ -83,6 +83,14 @@ FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
     return __byte_perm(low, high, selector);
 }
 
+// One instruction, which the compiler does not always find for the halves of a 64-bit value.
+FPA_DEVICE uint64_t multiply_wide(uint32_t a, uint32_t b)
+{
+    uint64_t product;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
 FPA_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b)
 {
     return __umul64hi(a, b);

@@ -126,6 +126,11 @@ FPA_DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector)
     return result;
 }
 
+FPA_DEVICE uint64_t multiply_wide(uint32_t a, uint32_t b)
+{
+    return uint64_t(a) * b;
+}
+
 FPA_DEVICE uint64_t multiply_high(uint64_t a, uint64_t b)
 {
     return uint64_t(__uint128_t(a) * b >> 64);
