@@ -13,6 +13,7 @@ test_support = static_library('test_support',
   'support/families_quotient.c',
   'support/families_sum.c',
   'support/huge_integers.c',
+  'support/huge_products.c',
   'support/huge_trial.c',
   'support/import.c',
   'support/integer_families.c',
@@ -68,6 +69,7 @@ sharded_tests = [
   ['integer_loops',      {'cpu': 1, 'emulator': 1, 'cuda': 9}],
   ['long_arrays',        {'cpu': 0, 'emulator': 1, 'cuda': 13}],
   ['scalar_divisor',     {'cpu': 0, 'emulator': 3, 'cuda': 6}],
+  ['huge_product',       {'cpu': 1, 'emulator': 3, 'cuda': 7}],
   ['huge_linear',        {'cpu': 1, 'emulator': 2, 'cuda': 4}],
   ['huge_modular',       {'cpu': 1, 'emulator': 2, 'cuda': 4}],
   ['huge_division',      {'cpu': 1, 'emulator': 2, 'cuda': 3}],
@@ -117,6 +119,13 @@ foreach entry : sharded_tests
   endforeach
 endforeach
 
+# The first shard fills the card, so it runs alone.
+largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_dep)
+foreach shard : range(3)
+  test('huge_largest-@0@'.format(shard), largest_test, args: ['@0@'.format(shard), '3'], is_parallel: shard != 0,
+    env: test_environments['cuda'], suite: 'cuda', timeout: test_timeout)
+endforeach
+
 first_call = executable('first_call', 'support/first_call.c', dependencies: fpa_internal_dep)
 ptx_test = executable('ptx', 'ptx.c', dependencies: test_deps)
 foreach backend : test_backends
@@ -138,6 +147,7 @@ endif
 host_test = {'env': test_environments['cpu'], 'suite': 'host', 'timeout': test_timeout}
 test('harness', executable('harness', 'harness.c', dependencies: suite_dep), kwargs: host_test)
 test('windows', executable('windows', 'windows.c', dependencies: suite_dep), kwargs: host_test)
+test('huge_shape', executable('huge_shape', 'huge_shape.c', dependencies: suite_dep), kwargs: host_test)
 test('disk_cache', executable('disk_cache', 'disk_cache.c', dependencies: test_deps), kwargs: host_test)
 
 nvrtc_test = executable('nvrtc', 'nvrtc.c', dependencies: suite_dep)

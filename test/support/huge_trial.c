@@ -193,7 +193,7 @@ static void call_with_moduli(const struct huge_trial *trial, mpa_ptr r, const mp
 static void run_cases(const struct huge_trial *trial, const struct prediction *expected, const size_t *chosen,
                       size_t count)
 {
-    const int arrays = array_count(trial) - trial->one_source;
+    const int arrays = array_count(trial) == 2 && !trial->one_source ? 2 : 1;
     mpz_t *const values[] = {trial->a, trial->b};
     struct placed placed[4] = {0}; /* the sources, and then the results */
     mpa_ptr operands[4] = {NULL};
@@ -304,7 +304,7 @@ static struct integer_shape random_widths(const struct integer_operation *operat
 static bool is_huge(const struct huge_trial *trial)
 {
     const struct integer_shape *shape = &trial->shape;
-    const long parts = strncmp(trial->call, "mul", 4) == 0 || strncmp(trial->call, "sqr", 4) == 0 ? 2 : 1;
+    const long parts = strcmp(trial->call, "mul") == 0 || strcmp(trial->call, "sqr") == 0 ? 2 : 1;
     return larger(shape->sources[0], shape->sources[1]) > GROUP_BITS_MAX ||
            larger(shape->results[0], shape->results[1]) > parts * GROUP_BITS_MAX;
 }
