@@ -5,13 +5,14 @@
 #include "support/oracle.h"
 #include "support/plan.h"
 #include "support/random.h"
+#include "support/small_arrays.h"
 #include "support/values.h"
 
 enum { WIDEST = 2 * TILE_SPAN + ROW_SPAN, COUNT = 7 };
 
 static size_t rounds(void)
 {
-    return by_effort(MODES, by_backend(6, 3, 12) * MODES);
+    return by_effort(MODES, 14 * MODES);
 }
 
 START_TEST(fills_and_random_bits)
@@ -98,11 +99,10 @@ END_TEST
 
 /* ---- To floats ---- */
 
-/* Each width of floats may cost a kernel, so the emulator has the widest in one round only. */
+/* Their count is prime to that of the modes, so the rounds have every pair. */
 static fpa_prec_t precision_for(size_t round)
 {
     static const fpa_prec_t precisions[] = {53, 1, 128, 64, 1000, FPA_PREC_MAX - 1, FPA_PREC_MAX};
-    if (settings.backend == ON_EMULATOR) return round == 1 ? FPA_PREC_MAX : precisions[round % 5];
     return precisions[round % LENGTH(precisions)];
 }
 
@@ -276,6 +276,41 @@ START_TEST(floats_round_to_integers)
 }
 END_TEST
 
+/* ---- Floats that are views ---- */
+
+/* The integers are a row, which serves every row of a transposed matrix; or one integer, which serves all of it. */
+START_TEST(integers_broadcast_to_views_of_floats)
+{
+    enum { ROWS = 2, COLS = 3, BITS = TILE_SPAN + 1 };
+    mpz_t *values = new_integers(COLS);
+    for (long n = 0; n < COLS; n++) set_near_power(values[n], n + 1, 1);
+    mpa_t x, five;
+    fpa_t matrix, transposed, column;
+    upload_integers(x, values, COLS, BITS);
+    CALL(mpa_init_view(five, x, 1, 1, 1));
+    init_counting(matrix, COLS, ROWS, 100);
+    CALL(fpa_init_transpose(transposed, matrix));
+    CALL(fpa_init_view(column, matrix, ROWS * COLS - 1, COLS, -ROWS));
+    CALL(fpa_set_mpa(transposed, five, FPA_RNDN));
+    EXPECT_ARRAY(matrix, 5, 5, 5, 5, 5, 5);
+    CALL(fpa_set_mpa(transposed, x, FPA_RNDN));
+    EXPECT_ARRAY(matrix, 3, 3, 5, 5, 9, 9);
+    CALL(mpa_less(column, x, five));
+    EXPECT_ARRAY(matrix, 3, 0, 5, 0, 9, 1);
+
+    CALL(mpa_select(x, column, x, five));
+    mpz_set_ui(values[2], 5);
+    expect_huge(x, values, "a selection by a column");
+    CALL(fpa_get_mpa(x, column, FPA_RNDN));
+    for (size_t n = 0; n < COLS; n++) mpz_set_ui(values[n], n == 0);
+    expect_huge(x, values, "the integers of a column");
+    expect_raised(0, "an exact conversion");
+    CLEAR(matrix, transposed, column);
+    CLEAR_INTEGERS(x, five);
+    free_integers(values, COLS);
+}
+END_TEST
+
 /* ---- Long batches ---- */
 
 /* Random bits depend on the position in the whole array, and floats have planes of their own to step through. */
@@ -313,6 +348,7 @@ void add_tests(TCase *tests)
     add_job(tests, selections, 0, &jobs);
     add_job(tests, integers_round_once_to_floats, 0, &jobs);
     add_job(tests, floats_round_to_integers, 0, &jobs);
+    add_job(tests, integers_broadcast_to_views_of_floats, 0, &jobs);
     if (settings.backend != ON_CUDA || settings.effort == 0) return;
     add_job(tests, integers_overflow_the_range_of_floats, 0, &jobs);
     add_job(tests, a_batch_crosses_a_chunk, 0, &jobs);

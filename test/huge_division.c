@@ -11,7 +11,7 @@ START_TEST(every_call_agrees_with_gmp)
 {
     static const char *const calls[] = {"divrem", "sqrtrem", "gcd"};
     const bool gcd = find_integer_operation(calls[_i])->degree == 2;
-    const size_t rounds = by_effort(PASSINGS + 1, (gcd ? 2 : by_backend(8, 3, 24)) * PASSINGS);
+    const size_t rounds = by_effort(PASSINGS + 1, (gcd ? 2 : by_backend(8, 8, 24)) * PASSINGS);
     const long most = gcd ? GROUP_BITS_MAX + ROW_SPAN : by_backend(3 * TILE_SPAN, TILE_SPAN + ROW_SPAN, 4 * TILE_SPAN);
     for (size_t round = 0; round < rounds; round++)
         run_random_trial(calls[_i], round, most, (size_t)(1 + round % (gcd ? 3 : by_backend(7, 3, 23))));
@@ -108,7 +108,7 @@ START_TEST(quotients_of_every_proportion)
                                      {2 * TILE_SPAN + 300, 2 * TILE_SPAN}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         const size_t all = DIVISORS * QUOTIENTS * REMAINDERS;
-        try_quotients(shapes[i][0], shapes[i][1], settings.backend == ON_EMULATOR ? (i ? 3 : 2 * DIVISORS) : all);
+        try_quotients(shapes[i][0], shapes[i][1], settings.backend == ON_EMULATOR && i > 0 ? DIVISORS : all);
     }
 }
 END_TEST
@@ -117,7 +117,7 @@ END_TEST
 START_TEST(each_count_of_newton_steps)
 {
     static const long offsets[] = {0, 1, -QUAD_SPAN, -2 * QUAD_SPAN - 1, -4 * QUAD_SPAN};
-    const long most = settings.effort ? by_backend(1L << 17, 1L << 16, 1L << 21) : 1L << 16;
+    const long most = settings.effort ? by_backend(1L << 17, 1L << 17, 1L << 21) : 1L << 16;
     for (long bits = 1L << 16; bits <= most; bits *= 2) {
         for (size_t i = 0; i < LENGTH(offsets); i++) {
             const long half = bits + offsets[i];
@@ -155,6 +155,27 @@ START_TEST(zeros_and_short_values_beside_full_ones)
 }
 END_TEST
 
+/* The work may follow the longest and the shortest value of a call, so here each pair of lengths has a call alone. */
+START_TEST(calls_in_which_every_value_is_short)
+{
+    enum { BITS = GROUP_BITS_MAX + 1 };
+    static const long lengths[] = {0, 1, 64, 65, QUAD_SPAN, QUAD_SPAN + 1, START + 1, BITS};
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
+        for (size_t k = 0; k <= LENGTH(lengths); k++) {
+            const bool root = k == LENGTH(lengths);
+            struct huge_trial trial = {"only short values", root ? "sqrtrem" : "divrem", 2,
+                                       .shape = {{BITS, BITS}, {BITS, BITS}}};
+            begin_trial(&trial);
+            for (size_t n = 0; n < trial.count; n++) {
+                if (lengths[i]) random_full_integer(trial.a[n], lengths[i]);
+                if (!root && lengths[k]) random_full_integer(trial.b[n], lengths[k]);
+            }
+            end_trial(&trial);
+        }
+    }
+}
+END_TEST
+
 START_TEST(a_batch_crosses_a_chunk)
 {
     const long bits = TILE_SPAN + 5;
@@ -173,6 +194,7 @@ void add_tests(TCase *tests)
     for (int n = 0; n < 2; n++) add_job(tests, each_count_of_newton_steps, n, &jobs);
     add_job(tests, quotients_of_every_proportion, 0, &jobs);
     add_job(tests, zeros_and_short_values_beside_full_ones, 0, &jobs);
+    add_job(tests, calls_in_which_every_value_is_short, 0, &jobs);
     if (settings.backend != ON_CUDA || settings.effort == 0) return;
     for (int n = 0; n < 3; n++) add_job(tests, a_very_long_quotient_and_root, n, &jobs);
     for (int n = 0; n < 2; n++) add_job(tests, a_batch_crosses_a_chunk, n, &jobs);

@@ -12,7 +12,7 @@ static const char *const calls[] = {"set",       "add",         "sub",   "add_ui
 
 START_TEST(every_call_agrees_with_gmp)
 {
-    const size_t rounds = by_effort(PASSINGS + 1, by_backend(8, 6, 12) * PASSINGS);
+    const size_t rounds = by_effort(PASSINGS + 1, by_backend(8, 12, 12) * PASSINGS);
     for (size_t i = 0; i < LENGTH(calls); i++)
         for (size_t round = 0; in_shard(i) && round < rounds; round++)
             run_random_trial(calls[i], round, 3 * TILE_SPAN, (size_t)(1 + round % by_backend(13, 7, 23)));
@@ -88,7 +88,6 @@ START_TEST(carries_start_and_stop_at_every_edge)
     for (size_t first = 0; first < positions.count; first++) {
         const size_t stops = positions.count - first;
         for (int borrow = 0; borrow < 2; borrow++) {
-            if (settings.backend == ON_EMULATOR && first > 0 && (int)(first % 2) != borrow) continue;
             struct huge_trial trial = edge_trial("a run", borrow ? "sub" : "add", stops, bits, bits, bits);
             for (size_t n = 0; n < stops; n++)
                 set_run(trial.a[n], trial.b[n], bits, positions.at[first],

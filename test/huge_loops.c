@@ -280,6 +280,38 @@ START_TEST(floats_and_integers_in_one_loop)
 }
 END_TEST
 
+/* The loop has the shape of a matrix, so a temporary has an integer for each of its elements. Element n adds its
+ * column's integer n times, or in every pass. */
+START_TEST(a_loop_over_a_matrix_breaks_by_element)
+{
+    enum { ROWS = 2, COLS = 3, PASSES = 4 };
+    mpz_t *values = new_integers(COLS);
+    for (long n = 0; n < COLS; n++) set_near_power(values[n], BITS - 10 + n, n);
+    mpa_t x, t;
+    fpa_t left, sum, term;
+    upload_integers(x, values, COLS, BITS);
+    init_counting(left, ROWS, COLS, 0);
+    init_counting(sum, ROWS, COLS, 10);
+    CALL(mpa_init_temp(t, BITS));
+    CALL(fpa_init_temp(term, SMALL_PREC));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_get_mpa(t, left, FPA_RNDN));
+    break_where(t, 0);
+    CALL(fpa_sub_ui(left, left, 1, FPA_RNDN));
+    CALL(mpa_div_2exp(t, x, BITS - 10));
+    CALL(fpa_set_mpa(term, t, FPA_RNDN));
+    CALL(fpa_add(sum, sum, term, FPA_RNDN));
+    end_and_run(PASSES, 1);
+
+    EXPECT_ARRAY(left, 0, 0, 0, 0, 0, 1);
+    EXPECT_ARRAY(sum, 10, 11 + 2, 12 + 2 * 4, 13 + 3, 14 + 4 * 2, 15 + 4 * 4);
+    expect_raised(0, "the loop");
+    CLEAR_INTEGERS(x, t);
+    CLEAR(left, sum, term);
+    free_integers(values, COLS);
+}
+END_TEST
+
 /* Only the moduli are too wide for the batch kernels. The elements that break at once have no inverse, and would
  * overflow; the others keep their own moduli. */
 START_TEST(broken_elements_raise_no_flag_in_modular_calls)
@@ -327,6 +359,7 @@ void add_tests(TCase *tests)
                                     sliding_views,
                                     a_break_skips_writes_but_not_slides,
                                     floats_and_integers_in_one_loop,
+                                    a_loop_over_a_matrix_breaks_by_element,
                                     broken_elements_raise_no_flag_in_modular_calls};
     size_t jobs = 0;
     for (size_t i = 0; i < LENGTH(written); i++) add_job(tests, written[i], 0, &jobs);

@@ -149,8 +149,15 @@ static size_t bytes_needed(void)
     return rest ? strtoull(rest + strcspn(rest, "0123456789"), NULL, 10) : 0;
 }
 
-/* It is refused with nothing, and with one byte too few. What it says that it needs must then suffice. */
-START_TEST(a_product_that_does_not_fit_says_what_it_needs)
+static void refuse(struct product *product, size_t ration)
+{
+    begin_metering(ration);
+    REFUSED_AS(product->square ? "mpa_sqr" : "mpa_mul", multiply(product), FPA_ENOMEM, "needs bytes");
+    end_metering("a refused product");
+}
+
+/* With one byte too few, it is the last of its allocations that fails. */
+START_TEST(a_product_that_does_not_fit_changes_nothing)
 {
     for (size_t row = 0; row < row_count(); row++) {
         struct product product;
@@ -160,19 +167,29 @@ START_TEST(a_product_that_does_not_fit_says_what_it_needs)
         end_metering("a product");
         CALL(mpa_set_mpz(product.r, product.values));
         const size_t rations[] = {0, meter.peak / 2, meter.peak - 1};
-        size_t needed = 0;
         for (size_t i = 0; i < LENGTH(rations); i++) {
-            begin_metering(rations[i]);
-            REFUSED_AS(product.square ? "mpa_sqr" : "mpa_mul", multiply(&product), FPA_ENOMEM, "needs bytes");
-            end_metering("a refused product");
-            needed = bytes_needed();
-            EXPECT(needed > rations[2] && needed <= SCRATCH_FACTOR * product.bytes,
-                   "a product that takes %zu bytes, given %zu, says: %s", rations[2] + 1, rations[i], fpa_last_error());
+            refuse(&product, rations[i]);
             expect_untouched(&product);
         }
-        begin_metering(needed);
         CALL(multiply(&product));
+        end_product(&product);
+    }
+}
+END_TEST
+
+START_TEST(what_a_refused_product_says_that_it_needs_suffices)
+{
+    for (size_t row = 0; row < row_count(); row++) {
+        struct product product;
+        begin_product(&product, row);
+        refuse(&product, 0);
+        const size_t needed = bytes_needed();
+        EXPECT(needed <= SCRATCH_FACTOR * product.bytes, "a product of %zu bytes says: %s", product.bytes,
+               fpa_last_error());
+        begin_metering(needed);
+        const fpa_status_t status = multiply(&product);
         end_metering("a product");
+        EXPECT(status == FPA_OK, "with the %zu bytes that it asked for: %s", needed, fpa_last_error());
         end_product(&product);
     }
 }
@@ -230,6 +247,7 @@ void add_tests(TCase *tests)
 {
     if (!on_gpu()) skip_program("the CPU back end has no driver");
     tcase_add_test(tests, scratch_is_bounded_and_goes_back_to_the_pool);
-    tcase_add_test(tests, a_product_that_does_not_fit_says_what_it_needs);
+    tcase_add_test(tests, a_product_that_does_not_fit_changes_nothing);
+    tcase_add_test(tests, what_a_refused_product_says_that_it_needs_suffices);
     tcase_add_loop_test(tests, a_call_in_place_that_runs_out_changes_nothing, 0, 4);
 }

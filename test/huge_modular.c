@@ -77,9 +77,9 @@ START_TEST(every_call_agrees_with_gmp)
 {
     for (enum modular_call call = MOD; call < MODULAR_CALLS; call++) {
         if (!in_shard(call)) continue;
-        for (size_t round = 0; round < by_effort(1, by_backend(PASSINGS, 2, 4 * PASSINGS)); round++)
+        for (size_t round = 0; round < by_effort(1, by_backend(2, 1, 4) * PASSINGS); round++)
             try_huge_moduli(call, round);
-        for (size_t round = 0; round < by_effort(1, by_backend(3, 1, 9)); round++) try_narrow_moduli(call, round);
+        for (size_t round = 0; round < by_effort(1, by_backend(3, 3, 9)); round++) try_narrow_moduli(call, round);
     }
 }
 END_TEST
@@ -150,9 +150,11 @@ START_TEST(a_huge_exponent_with_a_narrow_modulus)
     begin_trial(&trial);
     for (size_t n = 0; n < trial.count; n++) {
         random_uniform(trial.a[n], 190);
-        random_uniform(trial.b[n], _i ? LEAST_HUGE : 9);
-        mpz_setbit(trial.b[n], _i ? LEAST_HUGE - 1 : 3);
+        const long length = _i ? LEAST_HUGE - 700 * (long)n : 9 * (long)n;
+        random_uniform(trial.b[n], length);
+        if (length) mpz_setbit(trial.b[n], length - 1);
         set_modulus(trial.m[n], 190, 7);
+        if (_i == 2 && n == 1) mpz_clrbit(trial.m[n], 0);
     }
     end_trial(&trial);
 }
@@ -253,8 +255,7 @@ void add_tests(TCase *tests)
     add_job(tests, shared_and_separate_exponents, 0, &jobs);
     add_job(tests, zero_and_even_moduli_are_refused_with_their_index, 0, &jobs);
     for (int n = 0; n < 3; n++) add_job(tests, the_private_operation_follows_its_formula, n, &jobs);
-    for (int n = 0; n < (settings.effort ? by_backend(3, 1, 3) : 1); n++)
-        add_job(tests, a_huge_exponent_with_a_narrow_modulus, n, &jobs);
+    for (int n = 0; n < (settings.effort ? 3 : 1); n++) add_job(tests, a_huge_exponent_with_a_narrow_modulus, n, &jobs);
     if (settings.backend != ON_CUDA || settings.effort == 0) return;
     add_job(tests, extreme_moduli_in_one_array, 1, &jobs);
     for (int n = 0; n < 2; n++) add_job(tests, a_batch_crosses_a_chunk, n, &jobs);

@@ -12,12 +12,12 @@ static const long exact_bits = 1L << 24;
 
 static long longest_factor(void)
 {
-    return settings.effort ? by_backend(1L << 20, 1L << 19, 1L << 30) : 1L << 17;
+    return settings.effort ? by_backend(1L << 20, 1L << 20, 1L << 30) : 1L << 17;
 }
 
 START_TEST(every_call_agrees_with_gmp)
 {
-    for (size_t round = 0; round < by_effort(PASSINGS + 1, by_backend(8, 5, 16) * PASSINGS); round++)
+    for (size_t round = 0; round < by_effort(PASSINGS + 1, by_backend(8, 10, 16) * PASSINGS); round++)
         run_random_trial(_i ? "sqr" : "mul", round, by_backend(3, 2, 8) * TILE_SPAN,
                          (size_t)(1 + round % by_backend(7, 4, 23)));
 }
