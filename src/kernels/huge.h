@@ -6,6 +6,9 @@
 /* A block has this many threads, but for a scan. Linear kernels cut each element into tiles. */
 enum { HUGE_THREADS = 256, HUGE_WARPS = HUGE_THREADS / 32, TILE_QUADS = 1024, MOST_SCAN_THREADS = 1024 };
 
+/* In short division a lane holds this many quads at a time, and a warp has shared memory for those, with padding. */
+enum { SHORT_SLICE_QUADS = 8, SHORT_STAGE_WORDS = 32 * 4 * (SHORT_SLICE_QUADS + 1) };
+
 /* A *key* compares two numbers. It is 0 if they are equal. Otherwise it is twice the length of their exclusive or, plus
  * 1 if the first is greater. These are sets of outcomes. */
 enum outcomes { IF_EQUAL = 1, IF_GREATER = 2, IF_LESS = 4 };
@@ -44,8 +47,9 @@ struct sweep {
     struct number r, a, b;
     uint64_t count; /* of elements */
     uint32_t tiles; /* of each */
-    uint32_t scan_threads;
-    uint64_t *states; /* one for each tile, which the scan joins */
+    /* A state for each tile, which a scan joins. Each of its threads takes 2^share_bits neighbouring tiles. */
+    uint32_t scan_threads, share_bits;
+    uint64_t *states;
     struct deferred *deferred;
     union {
         struct distance distance; /* from b */

@@ -16,44 +16,50 @@ FPA_DEVICE void twist(uint64_t (&x)[16], uint64_t start, uint64_t ratio)
     }
 }
 
-// A block takes a run of 256 R points through steps of radix R, 16 and 16. After the first, each run of 256 belongs to
-// 16 lanes of one warp. The last step's runs are one to a lane, which makes its twiddles as it goes.
+// A block of 16 R threads takes a run of 256 R points through steps of radix R, 16 and 16. After the first, each run of
+// 256 belongs to 16 lanes of one warp. The last step's runs are one to a lane, which makes its twiddles as it goes.
 template <int R, pointwise Then>
 class InnerPass {
 public:
     FPA_DEVICE explicit InnerPass(const pass &its_launch)
         : launch(its_launch), thread(ptx::thread_index() % HUGE_THREADS),
-          points(launch.points + uint64_t(ptx::block_index()) * LENGTH + thread),
-          angle(angle_of_run(launch, ptx::block_index()))
+          points(launch.points + uint64_t(ptx::block_index()) * LENGTH), angle(angle_of_run(launch, ptx::block_index()))
     {
     }
 
     FPA_DEVICE void run() const
     {
         uint64_t x[R];
-        FPA_UNROLL
-        for (int j = 0; j < R; j++) x[j] = points[256 * j];
+        load(x, thread);
         twiddles.make_first(launch, angle);
         if (Then != POINTWISE_NOTHING) twiddles_back.make_first(launch, angle);
         twiddles.make_second(launch, angle);
         ptx::sync_block();
-        step(x, twiddles.first());
-        hold<256>(x, thread);
+        FPA_ROLLED
+        for (uint32_t column = thread; column < 256; column += THREADS) {
+            if (column != thread) load(x, column);
+            step(x, twiddles.first());
+            hold<256>(x, column);
+        }
         if (Then != POINTWISE_NOTHING) twiddles_back.make_second(launch, angle);
         ptx::sync_block();
 
-        if (thread < 16 * R) run_in_warp();
+        run_in_warp();
         if (Then == POINTWISE_NOTHING) return;
 
         ptx::sync_block();
-        take<256>(x, thread);
-        step_back(x, twiddles_back.first());
-        FPA_UNROLL
-        for (int j = 0; j < R; j++) points[256 * j] = x[j];
+        FPA_ROLLED
+        for (uint32_t column = thread; column < 256; column += THREADS) {
+            take<256>(x, column);
+            step_back(x, twiddles_back.first());
+            FPA_UNROLL
+            for (int j = 0; j < R; j++) (points + column)[256 * j] = x[j];
+        }
     }
 
 private:
     static constexpr int LENGTH = 256 * R;
+    static constexpr int THREADS = 16 * R;
 
     const pass &launch;
     const uint32_t thread;
@@ -61,6 +67,12 @@ private:
     const uint64_t angle;
     const Twiddles<R, 16, false> twiddles = {};
     const Twiddles<R, 16, true> twiddles_back = {};
+
+    FPA_DEVICE void load(uint64_t (&x)[R], uint32_t column) const
+    {
+        FPA_UNROLL
+        for (int j = 0; j < R; j++) x[j] = (points + column)[256 * j];
+    }
 
     // Points `Apart` from `first` on, to shared memory and from it. A word of padding follows every 16.
     template <int Apart, int N>
@@ -111,11 +123,11 @@ private:
         FPA_UNROLL
         for (int j = 0; j < 16; j++) {
             if constexpr (Then == POINTWISE_NOTHING)
-                points[16 * R * j] = field::reduce(x[j]);
+                (points + thread)[THREADS * j] = field::reduce(x[j]);
             else if constexpr (Then == POINTWISE_SQUARE)
                 x[j] = field::multiply(x[j], field::reduce(x[j]));
             else
-                x[j] = field::multiply(x[j], (launch.factors + element * launch.factor_step + within)[16 * R * j]);
+                x[j] = field::multiply(x[j], (launch.factors + element * launch.factor_step + within)[THREADS * j]);
         }
     }
 };

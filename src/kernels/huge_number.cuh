@@ -123,12 +123,6 @@ struct Tile {
     FPA_DEVICE uint64_t quad(int row) const { return first() + offset(row); }
 };
 
-// For kernels in which a tile has one warp.
-FPA_DEVICE uint32_t warp_of_grid()
-{
-    return ptx::block_index() * HUGE_WARPS + ptx::thread_index() / 32;
-}
-
 FPA_DEVICE uint64_t *shared_words()
 {
     return reinterpret_cast<uint64_t *>(ptx::shared_memory());

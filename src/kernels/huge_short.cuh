@@ -10,9 +10,21 @@
 namespace huge {
 
 // A warp takes its tile in rounds, with a slice for each lane. The lowest lane has the highest.
-constexpr int SLICE_QUADS = 4;
-constexpr int ROUND_QUADS = 32 * SLICE_QUADS;
-using ShortLayout = Layout<1, 4 * SLICE_QUADS>;
+constexpr int ROUND_QUADS = 32 * SHORT_SLICE_QUADS;
+using ShortLayout = Layout<1, 4 * SHORT_SLICE_QUADS>;
+
+FPA_DEVICE Tile tile_of_warp(const sweep &launch)
+{
+    return {launch, ptx::block_index() * HUGE_WARPS + ptx::thread_index() / 32};
+}
+
+// A round passes through shared memory, so that long slices still make whole transactions.
+struct Stage {
+    uint32_t *words = ptx::shared_memory() + ptx::thread_index() / 32 * SHORT_STAGE_WORDS;
+
+    FPA_DEVICE uint32_t *quad(uint32_t i) const { return words + 4 * (i + i / SHORT_SLICE_QUADS); }
+    FPA_DEVICE uint32_t *own_slice() const { return quad((31 - warp_lane()) * SHORT_SLICE_QUADS); }
+};
 
 struct JoinRemainders {
     slice::WordDivisor divisor;
@@ -61,7 +73,7 @@ private:
     JoinRemainders joins[5];
 };
 
-// Calls `visit(slice, index of its first quad)` for each round of a tile that holds some of a.
+// Calls `visit(slice, index of the round's first quad)` for each round of a tile that holds some of a.
 template <class Visit>
 FPA_DEVICE void visit_slices(const sweep &launch, Tile tile, Visit visit)
 {
@@ -70,29 +82,31 @@ FPA_DEVICE void visit_slices(const sweep &launch, Tile tile, Visit visit)
     const uint64_t quads = lesser<uint64_t>(quads_of(launch.a.bits) - bottom, TILE_QUADS);
     FPA_ROLLED
     for (int round = int(quads - 1) / ROUND_QUADS; round >= 0; round--) {
-        const uint64_t first = bottom + uint32_t(round) * ROUND_QUADS + (31 - warp_lane()) * SLICE_QUADS;
-        Slice<ShortLayout> x;
+        const uint64_t first = bottom + uint32_t(round) * ROUND_QUADS;
+        Quad loaded[SHORT_SLICE_QUADS];
         FPA_UNROLL
-        for (int q = 0; q < SLICE_QUADS; q++) {
-            const Quad quad = a[first + q];
-            FPA_UNROLL
-            for (int k = 0; k < 4; k++) x.limb[4 * q + k] = quad.word[k];
-        }
+        for (int q = 0; q < SHORT_SLICE_QUADS; q++) loaded[q] = a[first + 32 * q + warp_lane()];
+        ptx::sync_warp();
+        FPA_UNROLL
+        for (int q = 0; q < SHORT_SLICE_QUADS; q++) ptx::store_quad(Stage().quad(32 * q + warp_lane()), loaded[q]);
+        ptx::sync_warp();
+        Slice<ShortLayout> x;
+        slice::load(x, Stage().own_slice());
         visit(x, first);
     }
 }
 
 FPA_DEVICE void find_remainders(const sweep &launch)
 {
-    const Tile tile(launch, warp_of_grid());
+    const Tile tile = tile_of_warp(launch);
     if (tile.element >= launch.count) return;
     const JoinRemainders next_round = join_over<ROUND_QUADS>(launch);
     uint64_t rest = 0;
     visit_slices(launch, tile, [&](const Slice<ShortLayout> &x, uint64_t /*first*/) {
         rest = next_round(rest, slice::slice_remainder(x, 0, next_round.divisor));
     });
-    rest = WarpScan(join_over<SLICE_QUADS>(launch))(rest);
-    if (warp_lane() == 31) launch.states[warp_of_grid()] = rest;
+    rest = WarpScan(join_over<SHORT_SLICE_QUADS>(launch))(rest);
+    if (warp_lane() == 31) state_of(launch, tile.element, tile.index) = rest;
 }
 
 // The true remainder, moved up as the divisor is.
@@ -110,19 +124,19 @@ FPA_DEVICE void scan_remainders(const sweep &launch)
     scan(launch, join_over<TILE_QUADS>(launch));
     ptx::sync_block();
     if (ptx::thread_index() != 0) return;
-    const uint64_t rest = launch.states[uint64_t(ptx::block_index() + 1) * launch.tiles - 1];
+    const uint64_t rest = state_of(launch, ptx::block_index(), launch.tiles - 1);
     Writer(launch.b, ptx::block_index()).put(0, make_quad(0, moved_remainder(launch, rest) >> launch.divisor.zeros));
 }
 
 // It stores the quotient as far as a's width.
 FPA_DEVICE void divide_tiles(const sweep &launch)
 {
-    const Tile tile(launch, warp_of_grid());
+    const Tile tile = tile_of_warp(launch);
     if (tile.element >= launch.count) return;
     const slice::WordDivisor divisor = {launch.divisor.word, launch.divisor.reciprocal};
-    const WarpScan scan_warp(join_over<SLICE_QUADS>(launch));
+    const WarpScan scan_warp(join_over<SHORT_SLICE_QUADS>(launch));
     const Writer r(launch.r, tile.element);
-    uint64_t entering = tile.index > 0 ? launch.states[warp_of_grid() - 1] : 0;
+    uint64_t entering = tile.index > 0 ? state_of(launch, tile.element, tile.index - 1) : 0;
     visit_slices(launch, tile, [&](Slice<ShortLayout> x, uint64_t first) {
         const uint64_t leaving = scan_warp(slice::slice_remainder(x, warp_lane() == 0 ? entering : 0, divisor));
         const uint64_t previous = word_of_lane(warp_lane() - 1, leaving);
@@ -130,9 +144,11 @@ FPA_DEVICE void divide_tiles(const sweep &launch)
         entering = previous; // lane 0 has that of lane 31
         const uint64_t top = slice::move_up(x, launch.divisor.zeros);
         slice::divide_slice(x, rest | top, divisor);
+        slice::store(Stage().own_slice(), x);
+        ptx::sync_warp();
         FPA_UNROLL
-        for (int q = 0; q < SLICE_QUADS; q++)
-            r.put(first + q, {{x.limb[4 * q], x.limb[4 * q + 1], x.limb[4 * q + 2], x.limb[4 * q + 3]}});
+        for (int q = 0; q < SHORT_SLICE_QUADS; q++)
+            r.put(first + 32 * q + warp_lane(), ptx::load_quad(Stage().quad(32 * q + warp_lane())));
     });
 }
 

@@ -143,7 +143,7 @@ FPA_DEVICE void add_tiles(const sweep &launch)
         if (state != Source::IN) raise_overflow(launch.r);
         return;
     }
-    launch.states[ptx::block_index()] = state;
+    state_of(launch, tile.element, tile.index) = state;
     if (state == PASSES) launch.deferred[ptx::block_index()].run = TILE_QUADS;
 }
 
@@ -157,26 +157,34 @@ FPA_DEVICE void scan_carries(const sweep &launch)
     scan(launch, JoinCarries{});
 }
 
-// A warp for each tile.
+// A block takes as many tiles as it has warps. Every warp asks after each, and then all store their runs together.
 template <class Source>
 FPA_DEVICE void finish_tiles(const sweep &launch)
 {
-    const uint32_t number = warp_of_grid();
-    const Tile tile(launch, number);
-    if (tile.element >= launch.count || tile.index == 0) return;
-    const uint32_t carry = launch.states[number - 1] == CARRY;
-    const uint32_t run = launch.deferred[number].run;
-    const Writer r(launch.r, tile.element);
-    const uint32_t word = carry ? 0 : ONES;
-    for (uint32_t i = warp_lane(); i < run; i += 32) r.put(tile.first() + i, {{word, word, word, word}});
-
-    if (warp_lane() != 0) return;
-    if (run < TILE_QUADS) {
-        Quad after = ptx::load_quad(launch.deferred[number].quad);
+    const uint32_t first = ptx::block_index() * HUGE_WARPS;
+    const uint32_t number = first + warp_lane();
+    const Tile own(launch, number);
+    const bool deferring = warp_lane() < HUGE_WARPS && own.element < launch.count && own.index > 0;
+    const uint32_t run = deferring ? launch.deferred[number].run : 0;
+    const uint32_t carry = deferring && state_of(launch, own.element, own.index - 1) == CARRY;
+    if (deferring && ptx::thread_index() < 32) {
+        Quad after = run < TILE_QUADS ? ptx::load_quad(launch.deferred[number].quad) : Quad{};
         limbs::add_words(after.word, carry);
-        r.put(tile.first() + run, after);
+        if (run < TILE_QUADS) Writer(launch.r, own.element).put(own.first() + run, after);
+        if (own.index == launch.tiles - 1 && state_of(launch, own.element, own.index) != Source::IN)
+            raise_overflow(launch.r);
     }
-    if (tile.index == launch.tiles - 1 && launch.states[number] != Source::IN) raise_overflow(launch.r);
+
+    const uint32_t carrying = ptx::ballot(carry != 0);
+    for (uint32_t left = ptx::ballot(run > 0); left != 0; left &= left - 1) {
+        const uint32_t k = uint32_t(ptx::trailing_zeros(left));
+        const Tile tile(launch, first + k);
+        const Writer r(launch.r, tile.element);
+        const uint32_t word = carrying >> k & 1 ? 0 : ONES;
+        const uint32_t end = ptx::shuffle(run, k, 32);
+        for (uint32_t i = ptx::thread_index(); i < end; i += HUGE_THREADS)
+            r.put(tile.first() + i, {{word, word, word, word}});
+    }
 }
 
 } // namespace huge

@@ -42,7 +42,7 @@ struct Twiddles {
 
     FPA_DEVICE void make_first(const pass &launch, uint64_t angle) const
     {
-        const uint32_t j = Back ? HUGE_THREADS - 1 - ptx::thread_index() : ptx::thread_index();
+        const uint32_t j = ptx::thread_index() - (Back ? 96 : 64); // in different warps
         if (j < First) words[j] = root<Back>(launch, angle / First * j);
     }
 

@@ -5,6 +5,9 @@
 
 /* ---- Launches ---- */
 
+/* A processor should hold this many, which limits their registers. */
+enum { RESIDENT_BLOCKS = 4 };
+
 /* Sources count only for what a result loses of them. */
 static struct sweep sweep_over(const struct work *work, struct number r, struct number a, struct number b,
                                uint64_t reach)
@@ -13,27 +16,33 @@ static struct sweep sweep_over(const struct work *work, struct number r, struct 
     return (struct sweep){.r = r, .a = a, .b = b, .count = count_of(work, r), .tiles = (uint32_t)most(tiles, 1)};
 }
 
-static void run_blocks(struct work *work, const char *file, const char *call, const struct sweep *sweep,
-                       uint64_t blocks)
+static void run_blocks(struct work *work, const char *file, const char *call, const struct sweep *sweep, int tiles_each,
+                       size_t words_each_warp)
 {
-    const struct grid grid = {file, "sweep", HUGE_THREADS, 1, sizeof(uint32_t) * HUGE_WARPS, blocks, HUGE_THREADS};
-    fpi_run_grid(work, grid, call, sweep);
+    const uint64_t blocks = divide_up(sweep->count * sweep->tiles, (uint64_t)tiles_each);
+    const size_t shared = sizeof(uint32_t) * HUGE_WARPS * words_each_warp;
+    fpi_run_grid(work, (struct grid){file, "sweep", HUGE_THREADS, RESIDENT_BLOCKS, shared, blocks, HUGE_THREADS}, call,
+                 sweep);
 }
 
-static void run_block_per_tile(struct work *work, const char *file, const char *call, const struct sweep *sweep)
+static void run_bits(struct work *work, const char *call, const struct sweep *sweep)
 {
-    run_blocks(work, file, call, sweep, sweep->count * sweep->tiles);
+    run_blocks(work, "huge_bits.cuh", call, sweep, 1, 0);
 }
 
-static void run_warp_per_tile(struct work *work, const char *file, const char *call, const struct sweep *sweep)
-{
-    run_blocks(work, file, call, sweep, divide_up(sweep->count * sweep->tiles, HUGE_WARPS));
-}
-
-static void run_scan(struct work *work, const char *file, const char *call, struct sweep *sweep)
+/* Makes room for the states, and after them for `extra` bytes, whose address it returns. */
+static void *plan_scan(struct work *work, struct sweep *sweep, size_t extra)
 {
     sweep->scan_threads = 32;
     while (sweep->scan_threads < least(sweep->tiles, MOST_SCAN_THREADS)) sweep->scan_threads *= 2;
+    while (sweep->scan_threads << sweep->share_bits < sweep->tiles) sweep->share_bits++;
+    const size_t states = sweep->count * sweep->scan_threads << sweep->share_bits;
+    sweep->states = fpi_scratch(work, states * sizeof *sweep->states + extra);
+    return sweep->states ? sweep->states + states : NULL;
+}
+
+static void run_scan(struct work *work, const char *file, const char *call, const struct sweep *sweep)
+{
     const struct grid grid = {
         file, "sweep", MOST_SCAN_THREADS, 1, sizeof(uint64_t) * MOST_SCAN_THREADS, sweep->count, sweep->scan_threads};
     fpi_run_grid(work, grid, call, sweep);
@@ -52,7 +61,7 @@ void fpi_huge_logic(struct work *work, struct number r, struct number a, char sy
     const struct sweep sweep = sweep_over(work, r, a, b, (symbol == '&' ? least : most)(quads(a), quads(b)));
     char call[16];
     (void)snprintf(call, sizeof call, "logic<'%c'>", symbol);
-    run_block_per_tile(work, "huge_bits.cuh", call, &sweep);
+    run_bits(work, call, &sweep);
 }
 
 void fpi_huge_copy(struct work *work, struct number r, struct number a)
@@ -72,7 +81,7 @@ void fpi_huge_shift_by(struct work *work, struct number r, struct number a, stru
     const int held = work->held;
     struct sweep sweep = sweep_over(work, r, apart_from(work, r, a), count, quads(a));
     sweep.distance = by;
-    run_block_per_tile(work, "huge_bits.cuh", "shift", &sweep);
+    run_bits(work, "shift", &sweep);
     fpi_release_to(work, held);
 }
 
@@ -87,7 +96,7 @@ void fpi_huge_look_up(struct work *work, struct number r, struct number first, s
     struct sweep sweep = sweep_over(work, r, first, index, quads(first));
     sweep.digit.position = position;
     sweep.digit.bits = (uint32_t)bits;
-    run_block_per_tile(work, "huge_bits.cuh", "look_up", &sweep);
+    run_bits(work, "look_up", &sweep);
 }
 
 void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_t first_element)
@@ -96,7 +105,7 @@ void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_
     struct sweep sweep = sweep_over(work, r, constant(0), constant(0), 0);
     sweep.random.seed = seed;
     sweep.random.first_element = first_element;
-    run_block_per_tile(work, "huge_bits.cuh", "urandom", &sweep);
+    run_bits(work, "urandom", &sweep);
 }
 
 /* ---- Searches ---- */
@@ -107,7 +116,7 @@ static struct number search(struct work *work, const char *call, struct number a
     fpi_huge_copy(work, key, constant(start));
     struct sweep sweep = sweep_over(work, key, a, b, 0);
     sweep.tiles = (uint32_t)divide_up(most(quads(a), quads(b)), TILE_QUADS);
-    run_block_per_tile(work, "huge_bits.cuh", call, &sweep);
+    run_bits(work, call, &sweep);
     return key;
 }
 
@@ -149,17 +158,15 @@ struct lengths fpi_huge_read_lengths(struct work *work, struct number keys)
 static void add_terms(struct work *work, const char *terms, struct sweep sweep)
 {
     const int held = work->held;
-    const size_t tiles = sweep.count * sweep.tiles;
-    if (sweep.tiles > 1) sweep.deferred = fpi_scratch(work, tiles * (sizeof *sweep.deferred + sizeof *sweep.states));
-    if (sweep.deferred) sweep.states = (void *)(sweep.deferred + tiles);
+    if (sweep.tiles > 1) sweep.deferred = plan_scan(work, &sweep, sweep.count * sweep.tiles * sizeof *sweep.deferred);
     char call[32];
     (void)snprintf(call, sizeof call, "add_tiles<huge::%s>", terms);
-    run_block_per_tile(work, "huge_sum.cuh", call, &sweep);
+    run_blocks(work, "huge_sum.cuh", call, &sweep, 1, 1);
     if (sweep.tiles == 1) return;
 
     run_scan(work, "huge_sum.cuh", "scan_carries", &sweep);
     (void)snprintf(call, sizeof call, "finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
-    run_warp_per_tile(work, "huge_sum.cuh", call, &sweep);
+    run_blocks(work, "huge_sum.cuh", call, &sweep, HUGE_WARPS, 0);
     fpi_release_to(work, held);
 }
 
@@ -204,11 +211,11 @@ void fpi_huge_divide_short(struct work *work, struct number q, struct number r, 
     sweep.divisor.zeros = (uint32_t)divisor[2];
     if (r.bits > 0 || sweep.tiles > 1) {
         sweep.b = fpi_new_number(work, 64, true);
-        sweep.states = fpi_scratch(work, sweep.count * sweep.tiles * sizeof *sweep.states);
-        run_warp_per_tile(work, "huge_short.cuh", "find_remainders", &sweep);
+        plan_scan(work, &sweep, 0);
+        run_blocks(work, "huge_short.cuh", "find_remainders", &sweep, HUGE_WARPS, SHORT_STAGE_WORDS);
         run_scan(work, "huge_short.cuh", "scan_remainders", &sweep);
     }
-    if (q.bits > 0) run_warp_per_tile(work, "huge_short.cuh", "divide_tiles", &sweep);
+    if (q.bits > 0) run_blocks(work, "huge_short.cuh", "divide_tiles", &sweep, HUGE_WARPS, SHORT_STAGE_WORDS);
     if (quads(q) > quads(a)) fpi_huge_copy(work, from(q, quads(a)), constant(0));
     if (r.bits > 0) fpi_huge_copy(work, r, sweep.b);
     fpi_release_to(work, held);

@@ -6,8 +6,8 @@
 /* The outermost pass has at least a group of columns. */
 enum { MOST_FIRST_BITS = 7, MIDDLE_BITS = 8, MOST_OUTER_PASSES = 3 };
 
-/* Blocks that a processor should hold, which limits their registers. */
-enum { RESIDENT_OUTER = 3, RESIDENT_INNER = 3 };
+/* A processor should hold this many threads, which limits their registers. */
+enum { RESIDENT_THREADS = 1024 };
 
 /* Transforms of one shape, side by side. */
 struct transforms {
@@ -31,12 +31,11 @@ static struct transforms plan_passes(const struct product_shape *shape, uint64_t
     return t;
 }
 
-static void run_pass(struct work *work, const struct transforms *t, struct grid grid, const char *call)
+static void run_pass(struct work *work, const struct transforms *t, const char *file, const char *call, uint64_t blocks,
+                     int threads)
 {
-    grid.parameter = "pass";
-    grid.most_threads = HUGE_THREADS;
-    grid.threads = HUGE_THREADS;
-    grid.shared = TRANSFORM_SHARED_BYTES;
+    const struct grid grid = {file,   "pass",           threads, RESIDENT_THREADS / threads, TRANSFORM_SHARED_BYTES,
+                              blocks, (unsigned)threads};
     fpi_run_grid(work, grid, call, &t->pass);
 }
 
@@ -49,10 +48,8 @@ static void run_outer_pass(struct work *work, struct transforms *t, int k, bool 
     t->pass.stride = (uint32_t)(t->shape->length >> t->pass.done_bits >> bits);
     char call[32];
     (void)snprintf(call, sizeof call, "%s<%d>", names[k > 0][back], bits);
-    const struct grid grid = {.file = k > 0 ? "huge_transform.cuh" : "huge_pieces.cuh",
-                              .resident = RESIDENT_OUTER,
-                              .blocks = (t->count * t->shape->length >> bits) / (uint64_t)PASS_COLUMNS(bits)};
-    run_pass(work, t, grid, call);
+    const uint64_t blocks = (t->count * t->shape->length >> bits) / (uint64_t)PASS_COLUMNS(bits);
+    run_pass(work, t, k > 0 ? "huge_transform.cuh" : "huge_pieces.cuh", call, blocks, HUGE_THREADS);
 }
 
 static void transform(struct work *work, struct transforms *t, struct number x, enum pointwise then)
@@ -62,9 +59,7 @@ static void transform(struct work *work, struct transforms *t, struct number x, 
     t->pass.done_bits = (uint32_t)t->shape->outer_bits;
     char call[32];
     (void)snprintf(call, sizeof call, "inner_pass<%d, %d>", t->shape->inner / 256, then);
-    const struct grid grid = {
-        .file = "huge_inner.cuh", .resident = RESIDENT_INNER, .blocks = t->count << t->pass.done_bits};
-    run_pass(work, t, grid, call);
+    run_pass(work, t, "huge_inner.cuh", call, t->count << t->pass.done_bits, t->shape->inner / 16);
 }
 
 static void transform_back(struct work *work, struct transforms *t, struct number r)
