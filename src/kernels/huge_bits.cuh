@@ -83,31 +83,34 @@ FPA_DEVICE void search(const sweep &launch)
     const Tile tile(launch, ptx::block_index());
     const Reader a(launch.a, tile.element);
     const Reader b(launch.b, tile.element);
-    Quad first[ROWS];
-    Quad differences[ROWS];
+    Terms terms[ROWS];
     FPA_UNROLL
-    for (int row = 0; row < ROWS; row++) {
-        first[row] = a[tile.quad(row)];
-        differences[row] = combined<'^'>(first[row], b[tile.quad(row)]);
-    }
+    for (int row = 0; row < ROWS; row++) terms[row] = {a[tile.quad(row)], b[tile.quad(row)]};
 
-    uint64_t key = 0;
+    // The word that this thread would report: its index in the tile, where it differs, and a's.
+    uint32_t index = 0;
+    uint32_t differing = 0;
+    uint32_t own = 0;
     FPA_UNROLL
-    for (int turn = 0; turn < ROWS; turn++) {
-        const int row = Highest ? ROWS - 1 - turn : turn;
-        const uint32_t differing = ptx::ballot(limbs::any_bits(differences[row].word) != 0);
-        if (!differing) continue;
-        if (int(warp_lane()) != (Highest ? 31 - ptx::leading_zeros(differing) : ptx::trailing_zeros(differing))) return;
-        FPA_UNROLL
-        for (int k = 0; k < 4; k++) {
-            const uint32_t word = differences[row].word[k];
-            const int bit = Highest ? 31 - ptx::leading_zeros(word) : ptx::trailing_zeros(word);
-            const uint64_t position = 128 * tile.quad(row) + uint64_t(32 * k + bit);
-            if (word) key = greater(key, Highest ? 2 * (position + 1) + (first[row].word[k] >> bit & 1) : ~position);
-        }
-        ptx::atomic_max(reinterpret_cast<uint64_t *>(launch.r.words + tile.element * launch.r.step), key);
-        return;
+    for (int turn = 0; turn < 4 * ROWS; turn++) {
+        const int i = Highest ? turn : 4 * ROWS - 1 - turn;
+        const Terms &both = terms[i / 4];
+        if (both.first.word[i % 4] == both.second.word[i % 4]) continue;
+        index = 4 * Tile::offset(i / 4) + i % 4;
+        own = both.first.word[i % 4];
+        differing = own ^ both.second.word[i % 4];
     }
+    const uint32_t rank = !differing ? 0 : Highest ? index + 1 : ~index;
+    uint32_t best = rank;
+    FPA_UNROLL
+    for (uint32_t distance = 1; distance < 32; distance *= 2)
+        best = greater(best, ptx::shuffle(best, warp_lane() ^ distance, 32));
+    if (!differing || rank != best) return;
+
+    const int bit = Highest ? 31 - ptx::leading_zeros(differing) : ptx::trailing_zeros(differing);
+    const uint64_t position = 128 * tile.first() + 32 * index + uint32_t(bit);
+    ptx::atomic_max(reinterpret_cast<uint64_t *>(launch.r.words + tile.element * launch.r.step),
+                    Highest ? 2 * (position + 1) + (own >> bit & 1) : ~position);
 }
 
 } // namespace huge

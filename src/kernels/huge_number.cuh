@@ -9,6 +9,10 @@ namespace huge {
 
 using ptx::Quad;
 
+struct Terms {
+    Quad first, second;
+};
+
 FPA_DEVICE uint64_t quads_of(uint64_t bits)
 {
     return (bits + 127) / 128;

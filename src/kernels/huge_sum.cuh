@@ -11,10 +11,6 @@ namespace huge {
 // What leaves the top of some quads.
 enum carry_state { PASSES, NO_CARRY, CARRY };
 
-struct Terms {
-    Quad first, second;
-};
-
 // Each of these gives the two terms of a quad, and the carry into the element. If no flag is due, that also leaves it.
 struct Sum {
     static constexpr carry_state IN = NO_CARRY;

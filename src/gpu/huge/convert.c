@@ -29,8 +29,10 @@ void fpi_huge_from_real(struct work *work, const struct operand *operands)
     const struct operand lent[] = {fpi_lend(&rooms[0], work, window, FORMAT_INTEGER), operands[1], operands[2],
                                    fpi_lend(&rooms[1], work, header, FORMAT_INTEGER)};
     fpi_run_in_groups(work, OP_SPLIT_REAL, FPA_RNDN, lent);
-    fpi_huge_shift_by(work, r, window, header, (struct distance){.base = -GROUP_BITS_MAX, .factor = 1, .down = 1});
-    fpi_huge_subtract(work, r, gate(r, header, IF_EQUAL | IF_LESS), gate(r, header, IF_GREATER));
+    struct number size = fpi_new_number(work, r.bits, each);
+    size.flags = r.flags;
+    fpi_huge_shift_by(work, size, window, header, (struct distance){.base = -GROUP_BITS_MAX, .factor = 1, .down = 1});
+    fpi_huge_subtract(work, r, gate(size, header, IF_EQUAL | IF_LESS), gate(size, header, IF_GREATER));
 }
 
 struct number fpi_huge_condition(struct work *work, const struct operand *condition)

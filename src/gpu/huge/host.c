@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cpu/cpu.h"
+#include "cpu/memory.h"
 #include "gpu/huge/arithmetic.h"
 
 enum { OPERANDS = 3, QUAD_BYTES = 16 };
@@ -25,9 +26,9 @@ void fpi_huge_on_host(struct work *work, enum opcode code, struct number r, stru
     struct operand operands[OPERANDS];
     for (int k = 0; k < OPERANDS; k++) {
         struct number copy = packed[k];
-        const size_t bytes = count_of(work, copy) * quads(copy) * QUAD_BYTES;
-        copy.words = malloc(bytes);
-        if (!copy.words) STEP(work, FPI_FAIL(FPA_ENOMEM, "it needs %zu bytes or more of the host's memory", bytes));
+        void *memory = NULL;
+        STEP(work, fpi_host_allocate(&memory, count_of(work, copy) * quads(copy) * QUAD_BYTES));
+        copy.words = memory;
         if (k > 0) fpi_read_number(work, packed[k], read_quads, copy.words);
         operands[k] = fpi_lend(&rooms[k], work, copy, FORMAT_INTEGER);
     }

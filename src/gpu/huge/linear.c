@@ -6,7 +6,7 @@
 /* ---- Launches ---- */
 
 /* A processor should hold this many, which limits their registers. */
-enum { RESIDENT_BLOCKS = 4 };
+enum { RESIDENT_BLOCKS = 3 };
 
 /* Sources count only for what a result loses of them. */
 static struct sweep sweep_over(const struct work *work, struct number r, struct number a, struct number b,
@@ -30,15 +30,14 @@ static void run_bits(struct work *work, const char *call, const struct sweep *sw
     run_blocks(work, "huge_bits.cuh", call, sweep, 1, 0);
 }
 
-/* Makes room for the states, and after them for `extra` bytes, whose address it returns. */
-static void *plan_scan(struct work *work, struct sweep *sweep, size_t extra)
+/* Returns how many states there are to be room for. */
+static size_t plan_scan(struct sweep *sweep)
 {
     sweep->scan_threads = 32;
+    sweep->share_bits = 0;
     while (sweep->scan_threads < least(sweep->tiles, MOST_SCAN_THREADS)) sweep->scan_threads *= 2;
     while (sweep->scan_threads << sweep->share_bits < sweep->tiles) sweep->share_bits++;
-    const size_t states = sweep->count * sweep->scan_threads << sweep->share_bits;
-    sweep->states = fpi_scratch(work, states * sizeof *sweep->states + extra);
-    return sweep->states ? sweep->states + states : NULL;
+    return sweep->count * sweep->scan_threads << sweep->share_bits;
 }
 
 static void run_scan(struct work *work, const char *file, const char *call, const struct sweep *sweep)
@@ -154,11 +153,17 @@ struct lengths fpi_huge_read_lengths(struct work *work, struct number keys)
 
 /* ---- Sums ---- */
 
-/* `terms` is one of the sources of huge_sum.cuh. */
-static void add_terms(struct work *work, const char *terms, struct sweep sweep)
+static size_t sum_bytes(struct sweep sweep)
 {
-    const int held = work->held;
-    if (sweep.tiles > 1) sweep.deferred = plan_scan(work, &sweep, sweep.count * sweep.tiles * sizeof *sweep.deferred);
+    if (sweep.tiles == 1) return 0;
+    return plan_scan(&sweep) * sizeof *sweep.states + sweep.count * sweep.tiles * sizeof *sweep.deferred;
+}
+
+/* `terms` is one of the sources of huge_sum.cuh, and `room` has sum_bytes. */
+static void add_terms_in(struct work *work, const char *terms, struct sweep sweep, uint64_t *room)
+{
+    sweep.states = room;
+    if (room) sweep.deferred = (void *)(room + plan_scan(&sweep));
     char call[32];
     (void)snprintf(call, sizeof call, "add_tiles<huge::%s>", terms);
     run_blocks(work, "huge_sum.cuh", call, &sweep, 1, 1);
@@ -167,6 +172,12 @@ static void add_terms(struct work *work, const char *terms, struct sweep sweep)
     run_scan(work, "huge_sum.cuh", "scan_carries", &sweep);
     (void)snprintf(call, sizeof call, "finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
     run_blocks(work, "huge_sum.cuh", call, &sweep, HUGE_WARPS, 0);
+}
+
+static void add_terms(struct work *work, const char *terms, struct sweep sweep)
+{
+    const int held = work->held;
+    add_terms_in(work, terms, sweep, sweep.tiles > 1 ? fpi_scratch(work, sum_bytes(sweep)) : NULL);
     fpi_release_to(work, held);
 }
 
@@ -188,15 +199,20 @@ void fpi_huge_multiply_short(struct work *work, struct number r, struct number a
     fpi_release_to(work, held);
 }
 
+size_t fpi_huge_spill_room(const struct work *work, struct number r)
+{
+    return sum_bytes(sweep_over(work, r, r, r, 0));
+}
+
 void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, const uint64_t *words, uint64_t count,
-                         int spacing)
+                         int spacing, uint64_t *room)
 {
     struct sweep sweep = sweep_over(work, r, part(r, 0, divide_up(bits, 128)), constant(0), 0);
     sweep.spills.words = words;
     sweep.spills.count = count;
     sweep.spills.spacing = (uint32_t)spacing;
     sweep.spills.reciprocal = UINT64_MAX / sweep.spills.spacing + 1;
-    add_terms(work, "Spilled", sweep);
+    add_terms_in(work, "Spilled", sweep, sweep.tiles > 1 ? room : NULL);
 }
 
 /* ---- Short division ---- */
@@ -211,7 +227,7 @@ void fpi_huge_divide_short(struct work *work, struct number q, struct number r, 
     sweep.divisor.zeros = (uint32_t)divisor[2];
     if (r.bits > 0 || sweep.tiles > 1) {
         sweep.b = fpi_new_number(work, 64, true);
-        plan_scan(work, &sweep, 0);
+        sweep.states = fpi_scratch(work, plan_scan(&sweep) * sizeof *sweep.states);
         run_blocks(work, "huge_short.cuh", "find_remainders", &sweep, HUGE_WARPS, SHORT_STAGE_WORDS);
         run_scan(work, "huge_short.cuh", "scan_remainders", &sweep);
     }

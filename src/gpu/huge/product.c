@@ -67,11 +67,12 @@ static void transform_back(struct work *work, struct transforms *t, struct numbe
     t->pass.x = r;
     for (int k = t->passes - 1; k >= 0; k--) run_outer_pass(work, t, k, true);
     const uint64_t pieces = t->pass.segments * t->pass.advance;
-    fpi_huge_add_spills(work, r, pieces * t->pass.piece_bits, t->pass.spills, pieces / GROUP_PIECES,
-                        t->shape->piece_bits);
+    const uint64_t groups = pieces / GROUP_PIECES;
+    fpi_huge_add_spills(work, r, pieces * t->pass.piece_bits, t->pass.spills, groups, t->shape->piece_bits,
+                        t->pass.spills + count_of(work, r) * groups);
 }
 
-/* b's transforms are only read, so one serves all elements if b does. */
+/* b's transforms are only read, so one serves all elements if b does. All memory is taken before r changes. */
 static void multiply_in_shape(struct work *work, struct number r, struct number a, struct number b,
                               const struct product_shape *shape, bool square)
 {
@@ -81,7 +82,8 @@ static void multiply_in_shape(struct work *work, struct number r, struct number 
                         .factor_step = varies(b) ? shape->length : 0,
                         .scale = fpi_transform_scale(shape->length)};
     STEP(work, fpi_roots(&pass.roots));
-    pass.points = fpi_scratch(work, sizeof(uint64_t) * factors + count * fpi_product_scratch(shape, true));
+    pass.points = fpi_scratch(work, sizeof(uint64_t) * factors + count * fpi_product_scratch(shape, true) +
+                                        fpi_huge_spill_room(work, r));
     if (!pass.points) return;
     if (!square) {
         struct transforms other = plan_passes(shape, count_of(work, b), 1, pass);

@@ -10,7 +10,8 @@ enum { MOST_OUTER_BITS = 20 };
 /* Splitting, joining and the pointwise product cost about as much as this many levels of a transform. */
 static const double FIXED_LEVELS = 6;
 
-enum { MOST_SCRATCH_SHARE = 12 };
+/* Segments may take no more scratch memory, in sizes of the product, than one transform ever does. */
+static const double MOST_SCRATCH = 11.5;
 
 /* The widest pieces for which a coefficient, a sum of one product for each piece of the shorter factor, is under P. */
 static int piece_bits_for(uint64_t shorter_bits)
@@ -45,7 +46,7 @@ struct product_shape fpi_product_shape(uint64_t longer_bits, uint64_t shorter_bi
             shape.overlap = overlap;
             shape.segments = divide_up(coefficients, shape.length - overlap);
             const bool lavish =
-                8 * fpi_product_scratch(&shape, false) > MOST_SCRATCH_SHARE * (longer_bits + shorter_bits);
+                8 * (double)fpi_product_scratch(&shape, false) > MOST_SCRATCH * (double)(longer_bits + shorter_bits);
             if (lavish && shape.outer_bits < MOST_OUTER_BITS) continue;
         }
         const double cost = (double)((2 * shape.segments + 1) * shape.length) * (12 + shape.outer_bits + FIXED_LEVELS);
