@@ -22,21 +22,20 @@ END_TEST
 
 enum { DIVISORS = 7, QUOTIENTS = 3, REMAINDERS = 2, ROOTS = 5, ROOT_REMAINDERS = 4 };
 
-/* The ends of the reciprocal's range, all ones under a top that hides them, and a short one in its wide array. */
+/* The ends of the reciprocal's range, and ones or zeros under a top that hides them. All have the full length, since a
+ * call's shortest divisor sets its precision. */
 static void set_divisor(mpz_ptr d, long bits, size_t kind)
 {
     if (kind <= 1) set_near_power(d, bits - 1, (long)kind);
     if (kind == 2) set_ones(d, bits);
-    if (kind == 3) {
-        set_ones(d, larger(0, bits - smaller(START + 1, bits / 2)));
-        mpz_setbit(d, bits - 1);
+    if (kind == 3) set_ones(d, bits - smaller(START, bits / 2));
+    if (kind == 4) {
+        set_ones(d, (bits + 1) / 2);
+        mpz_mul_2exp(d, d, bits / 2);
     }
-    if (kind == 4) set_near_power(d, bits - 1, bits > 2 ? -1 : 0);
-    if (kind >= 5) {
-        const long length = kind == 5 ? bits : random_boundary(bits);
-        random_uniform(d, length);
-        mpz_setbit(d, length - 1);
-    }
+    if (kind == 5) random_uniform(d, bits);
+    if (kind == 6) random_full_integer(d, bits);
+    mpz_setbit(d, bits - 1);
 }
 
 /* The quotient is the largest that fits, a power of two or uniform, and the remainder is 0 or d - 1. */
@@ -108,7 +107,8 @@ START_TEST(quotients_of_every_proportion)
                                      {2 * TILE_SPAN + 300, 2 * TILE_SPAN}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         const size_t all = DIVISORS * QUOTIENTS * REMAINDERS;
-        try_quotients(shapes[i][0], shapes[i][1], settings.backend == ON_EMULATOR && i > 0 ? DIVISORS : all);
+        try_quotients(shapes[i][0], shapes[i][1],
+                      settings.backend == ON_EMULATOR && shapes[i][0] > 2 * WIDE ? DIVISORS : all);
     }
 }
 END_TEST

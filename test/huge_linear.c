@@ -40,7 +40,7 @@ static struct positions edge_positions(int set)
     for (size_t i = 0; i < LENGTH(edges[set]) && edges[set][i]; i++) {
         for (size_t k = 0; k < LENGTH(offsets); k++)
             if (set < 2 || labs(offsets[k]) <= 1) positions.at[positions.count++] = edges[set][i] + offsets[k];
-        positions.bits = edges[set][i] + TILE_SPAN + 70;
+        positions.bits = edges[set][i] + (set ? 3 : 1) * TILE_SPAN + 70;
     }
     positions.at[positions.count++] = positions.bits - 1;
     return positions;
