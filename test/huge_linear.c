@@ -29,12 +29,13 @@ struct positions {
     long at[MOST_POSITIONS]; /* rising, and under `bits` */
 };
 
-/* The first set has the edges within and between tiles. The others have those of the scan's warps, and of its block. */
+/* The first set has the edges within and between tiles. The second has those of a sum's second pass and of a scan's
+ * warps. The third is further than a sum looks back at once, and has several tiles for each thread of a scan. */
 static struct positions edge_positions(int set)
 {
     static const long edges[][6] = {{4 * QUAD_SPAN, 8 * QUAD_SPAN, ROW_SPAN, WARP_SPAN, TILE_SPAN, 2 * TILE_SPAN},
-                                    {32 * TILE_SPAN},
-                                    {1024 * TILE_SPAN}};
+                                    {8 * TILE_SPAN, 32 * TILE_SPAN},
+                                    {(2048 + 16) * TILE_SPAN}};
     static const long offsets[] = {-QUAD_SPAN, -1, 0, 1, QUAD_SPAN};
     struct positions positions = {.count = 1};
     for (size_t i = 0; i < LENGTH(edges[set]) && edges[set][i]; i++) {

@@ -42,15 +42,24 @@ struct deferred {
     uint32_t run, padding[3];
 };
 
+/* A block of a sum's second pass takes this many tiles. An element's carries are whole quads. */
+enum { FINISHED_TILES = 8 };
+#define CARRY_BYTES(tiles) (((tiles) + 15) / 16 * 16)
+
 /* The parameter of the linear kernels. */
 struct sweep {
     struct number r, a, b;
     uint64_t count; /* of elements */
     uint32_t tiles; /* of each */
-    /* A state for each tile, which a scan joins. Each of its threads takes 2^share_bits neighbouring tiles. */
-    uint32_t scan_threads, share_bits;
-    uint64_t *states;
+
+    /* For a sum: what leaves each tile, and what it has left to store. */
+    uint8_t *carries;
     struct deferred *deferred;
+
+    /* For short division: one for each tile. Each thread of their scan takes 2^share_bits neighbours. */
+    uint64_t *remainders;
+    uint32_t scan_threads, share_bits;
+
     union {
         struct distance distance; /* from b */
         struct {

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "huge_scan.cuh"
-#include "slice_short.cuh"
 
 namespace huge {
 
@@ -24,53 +23,6 @@ struct Stage {
 
     FPA_DEVICE uint32_t *quad(uint32_t i) const { return words + 4 * (i + i / SHORT_SLICE_QUADS); }
     FPA_DEVICE uint32_t *own_slice() const { return quad((31 - warp_lane()) * SHORT_SLICE_QUADS); }
-};
-
-struct JoinRemainders {
-    slice::WordDivisor divisor;
-    uint64_t weight; // of the place above `later`
-
-    FPA_DEVICE uint64_t operator()(uint64_t earlier, uint64_t later) const
-    {
-        return divisor.multiply_add(earlier, weight, later);
-    }
-
-    FPA_DEVICE JoinRemainders doubled() const { return {divisor, (*this)(weight, 0)}; }
-};
-
-template <int Quads>
-FPA_DEVICE JoinRemainders join_over(const sweep &launch)
-{
-    const slice::WordDivisor divisor = {launch.divisor.word, launch.divisor.reciprocal};
-    return {divisor, slice::weight_of<Quads>(divisor)};
-}
-
-FPA_DEVICE uint64_t word_of_lane(uint32_t lane, uint64_t word)
-{
-    return slice::word_from<Layout<32, 4>>(lane, word);
-}
-
-// The join of this lane's remainder with those of the lanes before it.
-class WarpScan {
-public:
-    FPA_DEVICE explicit WarpScan(JoinRemainders join)
-    {
-        FPA_UNROLL
-        for (int level = 0; level < 5; level++) joins[level] = level == 0 ? join : joins[level - 1].doubled();
-    }
-
-    FPA_DEVICE uint64_t operator()(uint64_t rest) const
-    {
-        FPA_UNROLL
-        for (int level = 0; level < 5; level++) {
-            const uint64_t earlier = word_of_lane(warp_lane() - (1 << level), rest);
-            rest = joins[level](warp_lane() >= 1U << level ? earlier : 0, rest);
-        }
-        return rest;
-    }
-
-private:
-    JoinRemainders joins[5];
 };
 
 // Calls `visit(slice, index of the round's first quad)` for each round of a tile that holds some of a.
@@ -106,7 +58,7 @@ FPA_DEVICE void find_remainders(const sweep &launch)
         rest = next_round(rest, slice::slice_remainder(x, 0, next_round.divisor));
     });
     rest = WarpScan(join_over<SHORT_SLICE_QUADS>(launch))(rest);
-    if (warp_lane() == 31) state_of(launch, tile.element, tile.index) = rest;
+    if (warp_lane() == 31) remainder_of(launch, tile.element, tile.index) = rest;
 }
 
 // The true remainder, moved up as the divisor is.
@@ -124,7 +76,7 @@ FPA_DEVICE void scan_remainders(const sweep &launch)
     scan(launch, join_over<TILE_QUADS>(launch));
     ptx::sync_block();
     if (ptx::thread_index() != 0) return;
-    const uint64_t rest = state_of(launch, ptx::block_index(), launch.tiles - 1);
+    const uint64_t rest = remainder_of(launch, ptx::block_index(), launch.tiles - 1);
     Writer(launch.b, ptx::block_index()).put(0, make_quad(0, moved_remainder(launch, rest) >> launch.divisor.zeros));
 }
 
@@ -136,7 +88,7 @@ FPA_DEVICE void divide_tiles(const sweep &launch)
     const slice::WordDivisor divisor = {launch.divisor.word, launch.divisor.reciprocal};
     const WarpScan scan_warp(join_over<SHORT_SLICE_QUADS>(launch));
     const Writer r(launch.r, tile.element);
-    uint64_t entering = tile.index > 0 ? state_of(launch, tile.element, tile.index - 1) : 0;
+    uint64_t entering = tile.index > 0 ? remainder_of(launch, tile.element, tile.index - 1) : 0;
     visit_slices(launch, tile, [&](Slice<ShortLayout> x, uint64_t first) {
         const uint64_t leaving = scan_warp(slice::slice_remainder(x, warp_lane() == 0 ? entering : 0, divisor));
         const uint64_t previous = word_of_lane(warp_lane() - 1, leaving);

@@ -1,10 +1,10 @@
 // Sums of huge integers, which read each quad once and write it once, however far the carries run.
 //
 // A tile stores all that does not depend on the carry into it. That leaves the run of quads of ones at its bottom, and
-// the quad after them. A scan finds the carries, and a last pass stores the rest.
+// the quad after them. A second pass finds the carries, and stores the rest.
 #pragma once
 
-#include "huge_scan.cuh"
+#include "huge_number.cuh"
 
 namespace huge {
 
@@ -82,6 +82,14 @@ FPA_DEVICE uint64_t ripple(uint32_t generating, uint32_t propagating, uint32_t c
     return (2 * uint64_t(generating) + propagating + carry) ^ propagating;
 }
 
+// What leaves some lanes together, given what leaves each.
+FPA_DEVICE carry_state leaving_lanes(uint32_t own, uint32_t lanes)
+{
+    const uint32_t carrying = ptx::ballot(own == CARRY) & lanes;
+    const uint32_t stopping = ptx::ballot(own == NO_CARRY) & lanes;
+    return carrying > stopping ? CARRY : stopping ? NO_CARRY : PASSES;
+}
+
 // What enters this warp from those below it in the block, given what leaves each.
 FPA_DEVICE carry_state from_lower_warps(carry_state own)
 {
@@ -89,10 +97,12 @@ FPA_DEVICE carry_state from_lower_warps(carry_state own)
     uint32_t *shared = ptx::shared_memory();
     if (warp_lane() == 0) shared[warp] = own;
     ptx::sync_block();
-    const uint32_t lower = warp_lane() < warp ? shared[warp_lane()] : PASSES;
-    const uint32_t carrying = ptx::ballot(lower == CARRY);
-    const uint32_t stopping = ptx::ballot(lower == NO_CARRY);
-    return carrying > stopping ? CARRY : stopping ? NO_CARRY : PASSES;
+    return leaving_lanes(shared[warp_lane() % HUGE_WARPS], ptx::low_mask(warp));
+}
+
+FPA_DEVICE uint8_t *states_of(const sweep &launch, uint32_t element)
+{
+    return launch.carries + element * CARRY_BYTES(launch.tiles);
 }
 
 template <class Source>
@@ -139,47 +149,70 @@ FPA_DEVICE void add_tiles(const sweep &launch)
         if (state != Source::IN) raise_overflow(launch.r);
         return;
     }
-    state_of(launch, tile.element, tile.index) = state;
+    states_of(launch, tile.element)[tile.index] = uint8_t(state);
     if (state == PASSES) launch.deferred[ptx::block_index()].run = TILE_QUADS;
 }
 
-struct JoinCarries {
-    FPA_DEVICE uint64_t operator()(uint64_t earlier, uint64_t later) const { return later == PASSES ? earlier : later; }
-    FPA_DEVICE JoinCarries doubled() const { return *this; }
-};
-
-FPA_DEVICE void scan_carries(const sweep &launch)
+// The state of the highest tile under `end` that does not pass its carry on, as an element's first never does.
+FPA_DEVICE carry_state look_back(const uint8_t *states, int end)
 {
-    scan(launch, JoinCarries{});
+    carry_state found = PASSES;
+    for (int top = (end + 15) / 16; found == PASSES && top > 0; top -= 32 * ROWS) {
+        uint32_t highest = 0;
+        FPA_UNROLL
+        for (int k = 0; k < ROWS; k++) {
+            const int i = top - (32 - int(warp_lane())) * ROWS + k;
+            Quad quad = i >= 0 ? ptx::load_quad(reinterpret_cast<const uint32_t *>(states) + 4 * i) : Quad{};
+            if (k == ROWS - 1) cut(quad, 8 * (end - 16 * i));
+            for (const uint32_t word : quad.word) highest = word ? word : highest;
+        }
+        found = leaving_lanes(highest ? highest >> (31 - ptx::leading_zeros(highest)) / 8 * 8 : PASSES, ONES);
+    }
+    return found;
 }
 
-// A block takes as many tiles as it has warps. Every warp asks after each, and then all store their runs together.
+// For one warp, with a lane for each tile from `first` on. It stores the quad after each run, and returns twice the
+// run's length, plus its carry.
+template <class Source>
+FPA_DEVICE uint32_t resolve_tiles(const sweep &launch, uint32_t element, uint32_t first)
+{
+    const uint32_t index = first + warp_lane();
+    const bool exists = warp_lane() < FINISHED_TILES && index < launch.tiles;
+    const deferred &rest = launch.deferred[element * launch.tiles + (exists ? index : 0)];
+    const uint32_t own = exists ? states_of(launch, element)[index] : PASSES;
+    const uint32_t run = exists && index > 0 ? rest.run : 0;
+    const carry_state entering = look_back(states_of(launch, element), int(first));
+    const carry_state nearer = leaving_lanes(own, ptx::low_mask(warp_lane()));
+    const carry_state in = nearer == PASSES ? entering : nearer;
+    if (!exists || index == 0) return 0;
+
+    if (run < TILE_QUADS) {
+        Quad after = ptx::load_quad(rest.quad);
+        limbs::add_words(after.word, in == CARRY);
+        Writer(launch.r, element).put(uint64_t(index) * TILE_QUADS + run, after);
+    }
+    if (index == launch.tiles - 1 && (own == PASSES ? in : carry_state(own)) != Source::IN) raise_overflow(launch.r);
+    return 2 * run + (in == CARRY);
+}
+
+// A block takes FINISHED_TILES of an element, and its warps store each run together.
 template <class Source>
 FPA_DEVICE void finish_tiles(const sweep &launch)
 {
-    const uint32_t first = ptx::block_index() * HUGE_WARPS;
-    const uint32_t number = first + warp_lane();
-    const Tile own(launch, number);
-    const bool deferring = warp_lane() < HUGE_WARPS && own.element < launch.count && own.index > 0;
-    const uint32_t run = deferring ? launch.deferred[number].run : 0;
-    const uint32_t carry = deferring && state_of(launch, own.element, own.index - 1) == CARRY;
-    if (deferring && ptx::thread_index() < 32) {
-        Quad after = run < TILE_QUADS ? ptx::load_quad(launch.deferred[number].quad) : Quad{};
-        limbs::add_words(after.word, carry);
-        if (run < TILE_QUADS) Writer(launch.r, own.element).put(own.first() + run, after);
-        if (own.index == launch.tiles - 1 && state_of(launch, own.element, own.index) != Source::IN)
-            raise_overflow(launch.r);
-    }
+    const uint32_t blocks = (launch.tiles + FINISHED_TILES - 1) / FINISHED_TILES;
+    const uint32_t element = ptx::block_index() / blocks;
+    const uint32_t first = ptx::block_index() % blocks * FINISHED_TILES;
+    uint32_t *runs = ptx::shared_memory();
+    if (ptx::thread_index() < 32) runs[warp_lane()] = resolve_tiles<Source>(launch, element, first);
+    ptx::sync_block();
 
-    const uint32_t carrying = ptx::ballot(carry != 0);
-    for (uint32_t left = ptx::ballot(run > 0); left != 0; left &= left - 1) {
-        const uint32_t k = uint32_t(ptx::trailing_zeros(left));
-        const Tile tile(launch, first + k);
-        const Writer r(launch.r, tile.element);
-        const uint32_t word = carrying >> k & 1 ? 0 : ONES;
-        const uint32_t end = ptx::shuffle(run, k, 32);
-        for (uint32_t i = ptx::thread_index(); i < end; i += HUGE_THREADS)
-            r.put(tile.first() + i, {{word, word, word, word}});
+    const Writer r(launch.r, element);
+    FPA_ROLLED
+    for (uint32_t k = 0; k < FINISHED_TILES; k++) {
+        const uint32_t run = runs[k];
+        const uint32_t word = run % 2 ? 0 : ONES;
+        for (uint32_t i = ptx::thread_index(); i < run / 2; i += HUGE_THREADS)
+            r.put(uint64_t(first + k) * TILE_QUADS + i, {{word, word, word, word}});
     }
 }
 

@@ -24,7 +24,7 @@ void fpi_huge_multiply_short(struct work *work, struct number r, struct number a
 /* Adds to r, of which only the low `bits` are defined, `count` words in each element: one after every `spacing` 32-bit
  * words, which is at least 5. It takes no memory but `room`, of as many bytes as the second function says. */
 void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, const uint64_t *words, uint64_t count,
-                         int spacing, uint64_t *room);
+                         int spacing, void *room);
 size_t fpi_huge_spill_room(const struct work *work, struct number r);
 
 /* The divisor is not zero, and comes as to OP_INT_DIVREM_SHORT. A result that is not wanted has no bits. */

@@ -6,7 +6,7 @@
 /* ---- Launches ---- */
 
 /* A processor should hold this many, which limits their registers. */
-enum { RESIDENT_BLOCKS = 3 };
+enum { RESIDENT_BLOCKS = 2 };
 
 /* Sources count only for what a result loses of them. */
 static struct sweep sweep_over(const struct work *work, struct number r, struct number a, struct number b,
@@ -16,35 +16,17 @@ static struct sweep sweep_over(const struct work *work, struct number r, struct 
     return (struct sweep){.r = r, .a = a, .b = b, .count = count_of(work, r), .tiles = (uint32_t)most(tiles, 1)};
 }
 
-static void run_blocks(struct work *work, const char *file, const char *call, const struct sweep *sweep, int tiles_each,
-                       size_t words_each_warp)
+static void run_blocks(struct work *work, const char *file, const char *call, const struct sweep *sweep,
+                       uint64_t blocks, size_t warp_words)
 {
-    const uint64_t blocks = divide_up(sweep->count * sweep->tiles, (uint64_t)tiles_each);
-    const size_t shared = sizeof(uint32_t) * HUGE_WARPS * words_each_warp;
+    const size_t shared = sizeof(uint32_t) * HUGE_WARPS * warp_words;
     fpi_run_grid(work, (struct grid){file, "sweep", HUGE_THREADS, RESIDENT_BLOCKS, shared, blocks, HUGE_THREADS}, call,
                  sweep);
 }
 
 static void run_bits(struct work *work, const char *call, const struct sweep *sweep)
 {
-    run_blocks(work, "huge_bits.cuh", call, sweep, 1, 0);
-}
-
-/* Returns how many states there are to be room for. */
-static size_t plan_scan(struct sweep *sweep)
-{
-    sweep->scan_threads = 32;
-    sweep->share_bits = 0;
-    while (sweep->scan_threads < least(sweep->tiles, MOST_SCAN_THREADS)) sweep->scan_threads *= 2;
-    while (sweep->scan_threads << sweep->share_bits < sweep->tiles) sweep->share_bits++;
-    return sweep->count * sweep->scan_threads << sweep->share_bits;
-}
-
-static void run_scan(struct work *work, const char *file, const char *call, const struct sweep *sweep)
-{
-    const struct grid grid = {
-        file, "sweep", MOST_SCAN_THREADS, 1, sizeof(uint64_t) * MOST_SCAN_THREADS, sweep->count, sweep->scan_threads};
-    fpi_run_grid(work, grid, call, sweep);
+    run_blocks(work, "huge_bits.cuh", call, sweep, sweep->count * sweep->tiles, 0);
 }
 
 /* a itself, or a copy if it is r. */
@@ -155,23 +137,22 @@ struct lengths fpi_huge_read_lengths(struct work *work, struct number keys)
 
 static size_t sum_bytes(struct sweep sweep)
 {
-    if (sweep.tiles == 1) return 0;
-    return plan_scan(&sweep) * sizeof *sweep.states + sweep.count * sweep.tiles * sizeof *sweep.deferred;
+    return sweep.tiles > 1 ? sweep.count * (sweep.tiles * sizeof *sweep.deferred + CARRY_BYTES(sweep.tiles)) : 0;
 }
 
 /* `terms` is one of the sources of huge_sum.cuh, and `room` has sum_bytes. */
-static void add_terms_in(struct work *work, const char *terms, struct sweep sweep, uint64_t *room)
+static void add_terms_in(struct work *work, const char *terms, struct sweep sweep, void *room)
 {
-    sweep.states = room;
-    if (room) sweep.deferred = (void *)(room + plan_scan(&sweep));
+    sweep.deferred = room;
+    if (room) sweep.carries = (uint8_t *)(sweep.deferred + sweep.count * sweep.tiles);
     char call[32];
     (void)snprintf(call, sizeof call, "add_tiles<huge::%s>", terms);
-    run_blocks(work, "huge_sum.cuh", call, &sweep, 1, 1);
+    run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * sweep.tiles, 1);
     if (sweep.tiles == 1) return;
 
-    run_scan(work, "huge_sum.cuh", "scan_carries", &sweep);
     (void)snprintf(call, sizeof call, "finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
-    run_blocks(work, "huge_sum.cuh", call, &sweep, HUGE_WARPS, 0);
+    run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * divide_up(sweep.tiles, FINISHED_TILES),
+               32 / HUGE_WARPS);
 }
 
 static void add_terms(struct work *work, const char *terms, struct sweep sweep)
@@ -205,7 +186,7 @@ size_t fpi_huge_spill_room(const struct work *work, struct number r)
 }
 
 void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, const uint64_t *words, uint64_t count,
-                         int spacing, uint64_t *room)
+                         int spacing, void *room)
 {
     struct sweep sweep = sweep_over(work, r, part(r, 0, divide_up(bits, 128)), constant(0), 0);
     sweep.spills.words = words;
@@ -217,6 +198,27 @@ void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, cons
 
 /* ---- Short division ---- */
 
+static void run_short(struct work *work, const char *call, const struct sweep *sweep)
+{
+    run_blocks(work, "huge_short.cuh", call, sweep, divide_up(sweep->count * sweep->tiles, HUGE_WARPS),
+               SHORT_STAGE_WORDS);
+}
+
+/* Those that the tiles start from, and in b each element's own. */
+static void find_remainders(struct work *work, struct sweep *sweep)
+{
+    sweep->scan_threads = 32;
+    while (sweep->scan_threads < least(sweep->tiles, MOST_SCAN_THREADS)) sweep->scan_threads *= 2;
+    while (sweep->scan_threads << sweep->share_bits < sweep->tiles) sweep->share_bits++;
+    sweep->b = fpi_new_number(work, 64, true);
+    sweep->remainders = fpi_scratch(work, sizeof(uint64_t) * sweep->count * sweep->scan_threads << sweep->share_bits);
+    run_short(work, "find_remainders", sweep);
+    const size_t shared = sizeof(uint64_t) * MOST_SCAN_THREADS;
+    const struct grid grid = {"huge_short.cuh", "sweep",      MOST_SCAN_THREADS,  1,
+                              shared,           sweep->count, sweep->scan_threads};
+    fpi_run_grid(work, grid, "scan_remainders", sweep);
+}
+
 void fpi_huge_divide_short(struct work *work, struct number q, struct number r, struct number a,
                            const uint64_t *divisor)
 {
@@ -225,13 +227,8 @@ void fpi_huge_divide_short(struct work *work, struct number q, struct number r, 
     sweep.divisor.word = divisor[0];
     sweep.divisor.reciprocal = divisor[1];
     sweep.divisor.zeros = (uint32_t)divisor[2];
-    if (r.bits > 0 || sweep.tiles > 1) {
-        sweep.b = fpi_new_number(work, 64, true);
-        sweep.states = fpi_scratch(work, plan_scan(&sweep) * sizeof *sweep.states);
-        run_blocks(work, "huge_short.cuh", "find_remainders", &sweep, HUGE_WARPS, SHORT_STAGE_WORDS);
-        run_scan(work, "huge_short.cuh", "scan_remainders", &sweep);
-    }
-    if (q.bits > 0) run_blocks(work, "huge_short.cuh", "divide_tiles", &sweep, HUGE_WARPS, SHORT_STAGE_WORDS);
+    if (r.bits > 0 || sweep.tiles > 1) find_remainders(work, &sweep);
+    if (q.bits > 0) run_short(work, "divide_tiles", &sweep);
     if (quads(q) > quads(a)) fpi_huge_copy(work, from(q, quads(a)), constant(0));
     if (r.bits > 0) fpi_huge_copy(work, r, sweep.b);
     fpi_release_to(work, held);
