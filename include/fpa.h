@@ -297,6 +297,56 @@ FPA_API fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x) FPA_NONNULL(1);
 /* The first `capacity` of their positions, ascending. *found counts them all, so it may exceed `capacity`. */
 FPA_API fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa_srcptr x) FPA_NONNULL(3);
 
+/* ---- Reductions (docs/linear-algebra.md) ----
+ *
+ * r's shape picks the axis: one element for the whole array, rows x 1 for each row, and 1 x cols for each column.
+ * None of these, and none of the calls on matrices, can be recorded. */
+
+/* Exact, and then rounded once, so the order of the terms changes no bit. No terms give +0. */
+FPA_API fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* The same for the exact products. Two vectors of one length may each be a row or a column. Otherwise one of a and b
+ * has the full shape, and the other stretches to it. */
+FPA_API fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* As fpa_max and fpa_min over all the terms: NaN only if all are NaN, or if there are none. */
+FPA_API fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* The row-major position of the first NaN, or else of the first element of the greatest size. x is not empty. */
+FPA_API fpa_status_t fpa_argmax_abs(size_t *index, fpa_srcptr x) FPA_NONNULL(1);
+
+/* ---- Matrices ----
+ *
+ * A plain array of n elements also serves as an n x 1 matrix. */
+
+/* c = a b, c + a b and c - a b. Each entry is exact, and then rounded once. */
+FPA_API fpa_status_t fpa_matmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_addmatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_submatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* Factorisations of square matrices, in place. They and the solves round to nearest, and give the same bits on every
+ * back end, though not in every release. A pivot that is not a regular number, or in Cholesky's a negative one, is
+ * FPA_EDOMAIN with its index, and leaves the matrix unspecified. They wait.
+ *
+ * The first two use the lower triangle alone. a = L D L^T without pivoting, with D on the diagonal and L's ones left
+ * out; `negative_pivots` counts D's negative entries, and may be NULL. a = L L^T. P a = L U, where step i exchanged
+ * rows i and pivots[i]. */
+FPA_API fpa_status_t fpa_ldl(fpa_ptr a, size_t *negative_pivots);
+FPA_API fpa_status_t fpa_cholesky(fpa_ptr a);
+FPA_API fpa_status_t fpa_lu(fpa_ptr a, size_t *pivots) FPA_NONNULL(2);
+
+/* These replace b, which is n x k, with the solution. A divisor on the diagonal that is not a regular number is
+ * FPA_EDOMAIN, with its index. */
+FPA_API fpa_status_t fpa_ldl_solve(fpa_ptr b, fpa_srcptr ldl);
+FPA_API fpa_status_t fpa_lu_solve(fpa_ptr b, fpa_srcptr lu, const size_t *pivots) FPA_NONNULL(3);
+
+/* Solves with t's lower triangle, unless `how` has some of these. */
+#define FPA_UPPER 1U     /* the upper triangle */
+#define FPA_TRANSPOSE 2U /* the transpose of that triangle */
+#define FPA_UNIT 4U      /* the diagonal counts as ones, and is not read */
+FPA_API fpa_status_t fpa_solve_triangular(fpa_ptr b, fpa_srcptr t, unsigned how);
+
 /* ---- Import and export ---- */
 
 /* These four round to nearest if r is too narrow. */

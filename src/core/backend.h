@@ -3,6 +3,7 @@
 #define FPA_CORE_BACKEND_H
 
 #include "core/op.h"
+#include "core/reduction.h"
 
 /* Reads or writes elements first to first + count - 1 of a transfer, which lie side by side at the start of `host`. */
 typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struct place *host);
@@ -28,6 +29,8 @@ struct backend {
 
     fpa_status_t (*run)(const struct op_list *list); /* of one operation */
     fpa_status_t (*run_loop)(const struct op_list *list, uint64_t passes);
+    fpa_status_t (*reduce)(const struct reduction *reduction);
+    fpa_status_t (*swap_rows)(const struct row_swaps *swaps);
 
     /* The rest are null for a back end that has no device. */
     fpa_status_t (*wait)(void);

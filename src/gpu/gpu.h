@@ -22,6 +22,16 @@ void fpi_gpu_force_method(int method);
 /* Splits recorded loops into launches of at most this many outer passes. 0 leaves that to an estimate of time. */
 void fpi_gpu_limit_passes(uint64_t most);
 
+/* Sets what FPA_MATMUL sets at the start. Residues need the driver's matrix products, and without them dots serve. */
+enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_BY_RESIDUES };
+void fpi_gpu_force_matmul(enum matmul_way way);
+
+/* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
+void fpi_gpu_limit_matmul_scratch(size_t bytes);
+
+/* Makes that many blocks share each sum or dot. 0 leaves that to their count and length. */
+void fpi_gpu_force_teams(int blocks);
+
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */
 fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source);
 

@@ -57,6 +57,29 @@ FPA_DEVICE struct special_sum judge_sum(uint32_t a_kind, uint32_t a_negative, ui
     return sum;
 }
 
+/* A set of these says what a sum has among its terms. */
+FPA_DEVICE uint32_t term_bit(uint32_t kind, uint32_t negative)
+{
+    return 1U << (2 * kind + negative);
+}
+
+/* What a sum of any terms is, given whether its regular ones add up to zero. If it is not finite, that does not matter.
+ * A regular kind stands for the sum of the regular terms, with its own sign. */
+FPA_DEVICE struct special_sum judge_terms(uint32_t terms, bool zero, int mode)
+{
+    const uint32_t infinities = terms / term_bit(KIND_INF, 0) % 4;
+    const uint32_t tinies = terms / term_bit(KIND_TINY, 0) % 4;
+    const uint32_t signs = infinities ? infinities : tinies ? tinies : (terms | terms / term_bit(KIND_ZERO, 0)) % 4;
+    struct special_sum sum = {KIND_ZERO, signs == 3 ? mode == DOWNWARD : signs == 2, 0};
+    if (infinities || tinies) sum.kind = signs == 3 ? KIND_NAN : infinities ? KIND_INF : KIND_TINY;
+    if (!infinities && !zero) {
+        sum.kind = KIND_REGULAR;
+        sum.ternary = tinies == 0 ? 0 : tinies == 2 ? 1 : -1;
+    }
+    if (terms >= term_bit(KIND_NAN, 0)) sum.kind = KIND_NAN;
+    return sum;
+}
+
 /* A value's FPA_CLASS_. */
 FPA_DEVICE int class_of(uint32_t kind, uint32_t negative)
 {
