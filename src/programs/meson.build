@@ -8,11 +8,16 @@ program_options = {
 
 fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c'), kwargs: program_options)
 
+program_common = static_library('program_common',
+  files('common/arguments.c', 'common/fail.c', 'common/numbers.c', 'common/progress.c'),
+  c_args: strict_warnings,
+  dependencies: [fpa_dep, openmp, libm])
+
 libpng = dependency('libpng', version: '>=1.6', required: false, include_type: 'system')
 fpa_henon = executable('fpa-henon',
-  files('henon/arguments.c', 'henon/canvas.c', 'henon/cycle.c', 'henon/fail.c', 'henon/lyapunov.c', 'henon/main.c',
-        'henon/manifold.c', 'henon/map.c', 'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/progress.c',
-        'henon/reference.c', 'henon/scatter.c', 'henon/sink.c'),
+  files('henon/canvas.c', 'henon/cycle.c', 'henon/lyapunov.c', 'henon/main.c', 'henon/manifold.c', 'henon/map.c',
+        'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/reference.c', 'henon/scatter.c', 'henon/sink.c'),
+  link_with: program_common,
   kwargs: program_options + {
     'c_args': strict_warnings + (libpng.found() ? ['-DFPA_HAVE_PNG'] : []),
     'dependencies': [fpa_dep, openmp, libm, libpng],

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "fail.h"
+#include "common/fail.h"
 
 enum { POINTS_PER_PIXEL = 3 };
 

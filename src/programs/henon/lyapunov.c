@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "arguments.h"
 #include "commands.h"
-#include "fail.h"
+#include "common/arguments.h"
+#include "common/fail.h"
+#include "common/progress.h"
 #include "map.h"
-#include "progress.h"
 
 static const char description[] =
     "Prints the largest Lyapunov exponent, in natural logarithms per step: the mean over the orbits, and its standard\n"

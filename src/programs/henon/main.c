@@ -2,8 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arguments.h"
 #include "commands.h"
+#include "common/arguments.h"
+#include "common/fail.h"
+
+const char program_name[] = "fpa-henon";
 
 static const struct command {
     const char *name, *summary;
@@ -51,9 +54,6 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     const int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fputs("fpa-henon: cannot write the output\n", stderr);
-        return EXIT_FAILURE;
-    }
+    require_output();
     return status;
 }

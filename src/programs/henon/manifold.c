@@ -10,9 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/fail.h"
+#include "common/numbers.h"
+#include "common/progress.h"
 #include "drawings.h"
-#include "fail.h"
-#include "progress.h"
 
 enum { SIDE_POINTS = 16, OUTLINE_POINTS = 1 + 4 * SIDE_POINTS, MOST_FRAMES = 1 << 17 };
 enum { ENOUGH_SEGMENTS = 1 << 17, MOST_GROWING_STEPS = 200 };

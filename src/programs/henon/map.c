@@ -1,6 +1,6 @@
 #include "map.h"
 
-#include "fail.h"
+#include "common/fail.h"
 
 void parameters_clear(struct parameters *parameters)
 {
@@ -19,18 +19,6 @@ void init_scalar(fpa_ptr r, mpfr_srcptr value)
 }
 
 /* One allocation holds the values and then their significands. It can fail politely, where mpfr_init2 aborts. */
-mpfr_t *download(fpa_srcptr x)
-{
-    const fpa_prec_t prec = fpa_get_prec(x);
-    const size_t count = fpa_count(x), size = mpfr_custom_get_size(prec);
-    mpfr_t *values = allocate(count, sizeof(mpfr_t) + size);
-    char *significands = (char *)(values + count);
-    for (size_t i = 0; i < count; i++)
-        (mpfr_custom_init_set)(values[i], MPFR_NAN_KIND, 0, prec, significands + i * size);
-    require(fpa_get_mpfr(values, x, FPA_RNDN));
-    return values;
-}
-
 void record_step(struct orbits *orbits)
 {
     fpa_ptr x = orbits->x, y = orbits->y, t = orbits->t;

@@ -39,9 +39,6 @@ void record_step(struct orbits *orbits);
 
 void init_scalar(fpa_ptr r, mpfr_srcptr value);
 
-/* The elements as MPFR values, which one free() ends. */
-mpfr_t *download(fpa_srcptr x);
-
 /* `prec` + `more`, or the most that the library allows. */
 fpa_prec_t widened(fpa_prec_t prec, fpa_prec_t more);
 

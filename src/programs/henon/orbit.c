@@ -2,11 +2,11 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "arguments.h"
 #include "commands.h"
-#include "fail.h"
+#include "common/arguments.h"
+#include "common/fail.h"
+#include "common/progress.h"
 #include "map.h"
-#include "progress.h"
 #include "reference.h"
 
 static const char description[] =

@@ -9,7 +9,7 @@
 #include <png.h>
 #endif
 
-#include "fail.h"
+#include "common/fail.h"
 
 /* The palette: the shades from no ink to the most, and two more. */
 enum { SHADES = 64, RULE = SHADES, MARK, COLOURS };

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arguments.h"
 #include "commands.h"
+#include "common/arguments.h"
+#include "common/fail.h"
 #include "drawings.h"
-#include "fail.h"
 #include "picture.h"
 
 static const char description[] =

@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "fail.h"
-#include "progress.h"
+#include "common/fail.h"
+#include "common/numbers.h"
+#include "common/progress.h"
 
 static bool identical(mpfr_srcptr a, mpfr_srcptr b)
 {

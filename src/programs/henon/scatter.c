@@ -1,9 +1,9 @@
 /* Drawings that are made of the points of orbits. */
 #include <stdlib.h>
 
+#include "common/fail.h"
+#include "common/progress.h"
 #include "drawings.h"
-#include "fail.h"
-#include "progress.h"
 
 enum { TRACE_POINTS = 1 << 20, TRACE_BITS = 53 };
 

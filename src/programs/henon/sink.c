@@ -3,12 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "arguments.h"
 #include "commands.h"
+#include "common/arguments.h"
+#include "common/fail.h"
+#include "common/numbers.h"
+#include "common/progress.h"
 #include "cycle.h"
-#include "fail.h"
 #include "map.h"
-#include "progress.h"
 
 static const char description[] =
     "Lets the orbit of (x0, y0) settle, and prints 'period N' if it is then on a sink, or else 'no sink found'.\n"

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <omp.h>
+#include <stdarg.h>
 #include <unistd.h>
 
 #include "fail.h"
@@ -9,6 +10,20 @@
 static const double interval = 0.2; /* seconds */
 static double next_time;            /* 0 between tasks */
 static int columns_used;
+
+void log_progress(const char *format, ...)
+{
+    static double start;
+    const double now = omp_get_wtime();
+    if (start == 0) start = now;
+    end_progress();
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%8.2f s  ", now - start);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
 
 void show_progress(const char *label, double share)
 {

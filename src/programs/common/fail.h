@@ -1,13 +1,19 @@
 /* A command that cannot go on says why and ends with status 1. */
-#ifndef FPA_HENON_FAIL_H
-#define FPA_HENON_FAIL_H
+#ifndef FPA_PROGRAMS_FAIL_H
+#define FPA_PROGRAMS_FAIL_H
 
 #include <fpa.h>
+
+/* Each program defines it. It starts every message. */
+extern const char program_name[];
 
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* The library has printed its own message. Recorded calls need no check, since a refused one fails fpa_loop_end. */
 void require(fpa_status_t status);
+
+/* Fails unless all of stdout has been written. */
+void require_output(void);
 
 /* Never null. The first zeroes the memory. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));

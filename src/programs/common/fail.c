@@ -10,7 +10,7 @@ void fail(const char *format, ...)
     end_progress();
     va_list arguments;
     va_start(arguments, format);
-    fputs("fpa-henon: ", stderr);
+    fprintf(stderr, "%s: ", program_name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
@@ -20,6 +20,11 @@ void fail(const char *format, ...)
 void require(fpa_status_t status)
 {
     if (status != FPA_OK) exit(EXIT_FAILURE);
+}
+
+void require_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout)) fail("cannot write the output");
 }
 
 void *allocate(size_t count, size_t size)

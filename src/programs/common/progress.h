@@ -1,8 +1,11 @@
-/* One line on stderr, if that is a terminal, for work that takes long enough to need it. */
-#ifndef FPA_HENON_PROGRESS_H
-#define FPA_HENON_PROGRESS_H
+/* Progress on stderr: lines that stay, and on a terminal one that counts through work that takes long enough. */
+#ifndef FPA_PROGRAMS_PROGRESS_H
+#define FPA_PROGRAMS_PROGRESS_H
 
 #include <fpa.h>
+
+/* A line that stays, after the seconds since the first such line. */
+void log_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* `share` runs from 0 to 1. It is cheap to call often. */
 void show_progress(const char *label, double share);

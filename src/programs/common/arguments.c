@@ -13,16 +13,16 @@ void refuse(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("fpa-henon: ", stderr);
+    fprintf(stderr, "%s: ", program_name);
     vfprintf(stderr, format, arguments);
-    fputs("\nTry 'fpa-henon --help'.\n", stderr);
+    fprintf(stderr, "\nTry '%s --help'.\n", program_name);
     va_end(arguments);
     exit(2);
 }
 
-static void print_help(const struct argument *arguments, int count, const char *description, const char *command)
+static void print_help(const struct argument *arguments, int count, const char *synopsis, const char *description)
 {
-    printf("Usage: fpa-henon %s [OPTION...]\n%s\n", command, description);
+    printf("Usage: %s %s [OPTION...]\n%s\n", program_name, synopsis, description);
     for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
         char usage[32];
         snprintf(usage, sizeof usage, "%s %s", argument->name, argument->placeholder ? argument->placeholder : "");
@@ -40,11 +40,12 @@ static struct argument *find(struct argument *arguments, int count, const char *
     refuse("there is no option '%s'", word);
 }
 
-bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv)
+bool read_options(struct argument *arguments, int count, const char *synopsis, const char *description, int argc,
+                  char **argv)
 {
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            print_help(arguments, count, description, argv[0]);
+            print_help(arguments, count, synopsis, description);
             return false;
         }
     }
@@ -62,6 +63,11 @@ bool read_arguments(struct argument *arguments, int count, const char *descripti
         }
     }
     return true;
+}
+
+bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv)
+{
+    return read_options(arguments, count, argv[0], description, argc, argv);
 }
 
 uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most)

@@ -1,6 +1,6 @@
-/* A subcommand's options, from one table that also makes its help. */
-#ifndef FPA_HENON_ARGUMENTS_H
-#define FPA_HENON_ARGUMENTS_H
+/* A command's options, from one table that also makes its help. */
+#ifndef FPA_PROGRAMS_ARGUMENTS_H
+#define FPA_PROGRAMS_ARGUMENTS_H
 
 #include <stdbool.h>
 
@@ -16,7 +16,12 @@ struct argument {
 /* Says what is wrong with the command line, and ends the program with status 2. */
 _Noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Reads "--name value" and "--name=value"; argv[0] is the subcommand. After --help it returns false. */
+/* Reads "--name value" and "--name=value". After --help, where the synopsis follows the program's name, it returns
+ * false. */
+bool read_options(struct argument *arguments, int count, const char *synopsis, const char *description, int argc,
+                  char **argv);
+
+/* The same for a subcommand, which is argv[0]. */
 bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv);
 
 uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most);
