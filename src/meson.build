@@ -83,14 +83,19 @@ sources = files(
   'cpu/convert.c',
   'cpu/curve.c',
   'cpu/evaluate.c',
+  'cpu/find.c',
   'cpu/footprint.c',
   'cpu/integer.c',
   'cpu/loop.c',
   'cpu/memory.c',
   'cpu/modular.c',
+  'cpu/reduce.c',
   'cpu/root.c',
   'cpu/round.c',
   'cpu/run.c',
+  'cpu/spread_sum.c',
+  'cpu/sum.c',
+  'cpu/swap_rows.c',
   'cpu/value.c',
   'fpa/arithmetic.c',
   'fpa/call.c',
@@ -146,6 +151,8 @@ sources = files(
 
 subdir('io')
 sources += io_sources
+subdir('matrix')
+sources += matrix_sources
 
 config_args = []
 if have_cuda

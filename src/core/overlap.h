@@ -29,7 +29,8 @@ fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t
 
 bool fpi_repeats(const struct fpa_array *x);
 
-/* The rest take reaches of one shape in one storage. When in doubt, which takes very irregular steps, they say yes. */
+/* The rest take reaches in one storage, which but for fpi_may_meet are of one shape. When in doubt, which takes very
+ * irregular steps, they say yes. */
 
 bool fpi_same_reach(const struct reach *a, const struct reach *b);
 

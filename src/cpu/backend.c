@@ -44,4 +44,6 @@ const struct backend fpi_cpu_backend = {
     .download = visit_in_place,
     .run = fpi_cpu_run,
     .run_loop = fpi_cpu_run_loop,
+    .reduce = fpi_cpu_reduce,
+    .swap_rows = fpi_cpu_swap_rows,
 };

@@ -13,6 +13,10 @@ extern const struct backend fpi_cpu_backend;
 fpa_status_t fpi_cpu_run(const struct op_list *list);
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes);
 
+/* These cannot fail. */
+fpa_status_t fpi_cpu_reduce(const struct reduction *reduction);
+fpa_status_t fpi_cpu_swap_rows(const struct row_swaps *swaps);
+
 /* The most threads that `count` elements can use. */
 static inline size_t fpi_most_workers(size_t count)
 {

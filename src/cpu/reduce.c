@@ -1,0 +1,70 @@
+/* Shares out a reduction among the threads: its entries, or if they are few and long, the terms of each. */
+#include "core/parallel.h"
+#include "core/thread.h"
+#include "cpu/cpu.h"
+#include "cpu/terms.h"
+
+/* Entries differ in cost, and those over the diagonal may have none, so each thread comes back for more this often. */
+enum { TURNS = 16 };
+
+/* An entry that takes less is not worth the two teams that share its terms. */
+static const double LONG_ENTRY_NANOSECONDS = 100e3;
+
+struct job {
+    struct entry model; /* all but the positions */
+    size_t entries, run;
+    atomic_size_t next;
+};
+
+static ptrdiff_t first_term(const struct terms *terms, ptrdiff_t i, ptrdiff_t j)
+{
+    return terms->first + i * terms->row_step + j * terms->col_step;
+}
+
+static void reduce_entry(struct evaluation *e, struct entry entry, size_t index)
+{
+    const struct reduction *reduction = entry.reduction;
+    const ptrdiff_t i = (ptrdiff_t)(index / reduction->result.cols);
+    const ptrdiff_t j = (ptrdiff_t)(index % reduction->result.cols);
+    if (reduction->lower && j > i) return;
+    entry.result = reduction->result.first + i * reduction->result.row_step + j * reduction->result.col_step;
+    entry.a = first_term(&reduction->a, i, j);
+    entry.b = first_term(&reduction->b, i, j);
+    if (reduction->kind == REDUCE_SUM || reduction->kind == REDUCE_DOT)
+        fpi_sum_entry(e, &entry);
+    else
+        fpi_find_entry(&entry);
+}
+
+/* Takes runs of entries until none is left, if this thread stands for any workers. */
+static unsigned work(void *context, size_t first_worker, size_t end_worker)
+{
+    struct job *job = context;
+    struct evaluation e = {.options = job->model.reduction->options};
+    if (first_worker == end_worker) return 0;
+    for (size_t first = 0; (first = atomic_fetch_add(&job->next, job->run)) < job->entries;)
+        for (size_t index = first; index < first + job->run && index < job->entries; index++)
+            reduce_entry(&e, job->model, index);
+    return e.flags;
+}
+
+static double term_nanoseconds(const struct reduction *reduction)
+{
+    const double limbs = (double)fpi_limbs(reduction->a.storage->prec);
+    if (reduction->kind == REDUCE_DOT) return 20 + limbs * (double)fpi_limbs(reduction->b.storage->prec);
+    return reduction->kind == REDUCE_SUM ? 10 + limbs : 4;
+}
+
+fpa_status_t fpi_cpu_reduce(const struct reduction *reduction)
+{
+    struct job job = {.model = {.reduction = reduction,
+                                .count = reduction->lengths[0] * reduction->lengths[1],
+                                .nanoseconds = term_nanoseconds(reduction)},
+                      .entries = fpi_count(&reduction->result)};
+    const double each = 60 + (double)job.model.count * job.model.nanoseconds;
+    job.model.shared = each > LONG_ENTRY_NANOSECONDS && job.entries < 4 * (size_t)omp_get_max_threads();
+    const size_t workers = job.model.shared ? 1 : fpi_most_workers(job.entries);
+    job.run = job.entries / (TURNS * workers) + 1;
+    fpi_thread.flags |= fpi_parallel(workers, each * (double)job.entries / (double)workers, work, &job);
+    return FPA_OK;
+}

@@ -1,0 +1,178 @@
+/* Sums whose terms are too far apart for one window. They are added exactly from the largest down, until the rest
+ * cannot reach the bits that matter. So the sum is never much longer than a term and the result together. */
+#include <stdlib.h>
+
+#include "cpu/terms.h"
+
+/* Terms are put in order a batch at a time, by a pass over all of them. Few sums need a second batch. Batches grow
+ * while the host has the memory; without it there are only more passes. */
+enum { FIRST_BATCH = 64, BATCH_GROWTH = 16, BATCH_MAX = 1 << 22 };
+
+struct rank {
+    int64_t exponent;
+    size_t number; /* the result's old value comes after the entry's terms */
+};
+
+/* The regular terms that are still to be added, of which batch[next] to batch[size - 1] are the largest. */
+struct queue {
+    const struct entry *entry;
+    struct rank *batch;
+    size_t next, size, capacity;
+    struct rank first_batch[FIRST_BATCH];
+};
+
+static bool precedes(struct rank a, struct rank b)
+{
+    return a.exponent != b.exponent ? a.exponent > b.exponent : a.number < b.number;
+}
+
+/* These two keep a heap whose root is the last in order. */
+static void push(struct rank *heap, size_t size, struct rank rank)
+{
+    size_t i = size;
+    for (; i > 0 && precedes(heap[(i - 1) / 2], rank); i = (i - 1) / 2) heap[i] = heap[(i - 1) / 2];
+    heap[i] = rank;
+}
+
+static void replace_root(struct rank *heap, size_t size, struct rank rank)
+{
+    size_t i = 0;
+    for (size_t child = 1; child < size; i = child, child = 2 * i + 1) {
+        if (child + 1 < size && precedes(heap[child], heap[child + 1])) child++;
+        if (!precedes(rank, heap[child])) break;
+        heap[i] = heap[child];
+    }
+    heap[i] = rank;
+}
+
+/* Takes the first terms of those that follow `after`. */
+static void fill_batch(struct queue *queue, struct rank after)
+{
+    const struct entry *entry = queue->entry;
+    struct rank *heap = queue->batch;
+    size_t size = 0;
+    struct walk walk = fpi_walk_from(entry, 0);
+    for (size_t t = 0; t < entry->count + entry->reduction->adds; t++) {
+        const struct term term = t < entry->count ? fpi_next_term(entry, &walk) : fpi_old_value(entry);
+        const struct rank rank = {term.exponent, t};
+        if (term.kind != KIND_REGULAR || !precedes(after, rank)) continue;
+        if (size < queue->capacity)
+            push(heap, size++, rank);
+        else if (precedes(rank, heap[0]))
+            replace_root(heap, size, rank);
+    }
+    queue->next = 0;
+    queue->size = size;
+    for (; size > 1; size--) {
+        const struct rank last = heap[0];
+        replace_root(heap, size - 1, heap[size - 1]);
+        heap[size - 1] = last;
+    }
+}
+
+static void release_batch(struct queue *queue)
+{
+    if (queue->batch != queue->first_batch) free(queue->batch);
+}
+
+/* The largest term that is left, or null. */
+static const struct rank *peek(struct queue *queue)
+{
+    if (queue->next == queue->capacity) {
+        const struct rank last = queue->batch[queue->next - 1];
+        struct rank *larger = queue->capacity < BATCH_MAX ? calloc(BATCH_GROWTH * queue->capacity, sizeof last) : NULL;
+        if (larger) {
+            release_batch(queue);
+            queue->batch = larger;
+            queue->capacity *= BATCH_GROWTH;
+        }
+        fill_batch(queue, last);
+    }
+    return queue->next < queue->size ? &queue->batch[queue->next] : NULL;
+}
+
+/* integer * 2^scale */
+struct scaled {
+    mpz_ptr integer;
+    int64_t scale;
+};
+
+/* That of a number other than zero, as MPFR counts it. */
+static int64_t exponent_of(const struct scaled *x)
+{
+    return x->scale + (int64_t)mpz_sizeinbase(x->integer, 2);
+}
+
+static void add_term(struct scaled *sum, const struct entry *entry, size_t number, mpz_ptr shifted)
+{
+    struct walk walk = fpi_walk_from(entry, number < entry->count ? number : 0);
+    const struct term term = number < entry->count ? fpi_next_term(entry, &walk) : fpi_old_value(entry);
+    mp_limb_t room[PRODUCT_LIMBS_MAX];
+    mp_size_t size = 0;
+    const mp_limb_t *fraction = fpi_fraction(term, room, &size);
+    const int64_t scale = term.exponent - 64 * size;
+    if (mpz_sgn(sum->integer) == 0) sum->scale = scale;
+    if (scale < sum->scale) {
+        mpz_mul_2exp(sum->integer, sum->integer, (mp_bitcnt_t)(sum->scale - scale));
+        sum->scale = scale;
+    }
+    mpz_t view;
+    mpz_mul_2exp(shifted, mpz_roinit_n(view, fraction, term.negative ? -size : size),
+                 (mp_bitcnt_t)(scale - sum->scale));
+    mpz_add(sum->integer, sum->integer, shifted);
+}
+
+/* Adds terms until the rest together are under 2^(e - margin), for the sum's exponent e. Returns whether any are left.
+ */
+static bool add_until_clear(struct scaled *sum, struct queue *queue, int64_t margin, mpz_ptr shifted)
+{
+    for (const struct rank *rank = peek(queue); rank; rank = peek(queue)) {
+        if (mpz_sgn(sum->integer) != 0 && rank->exponent + 64 <= exponent_of(sum) - margin) return true;
+        add_term(sum, queue->entry, rank->number, shifted);
+        queue->next++;
+    }
+    return false;
+}
+
+/* Makes `head` the nearest multiple of 2^unit, in those units, and `tail` what that leaves. */
+static void split(struct scaled *head, struct scaled *tail, int64_t unit)
+{
+    tail->scale = head->scale;
+    head->scale = unit;
+    if (tail->scale >= unit) {
+        mpz_mul_2exp(head->integer, head->integer, (mp_bitcnt_t)(tail->scale - unit));
+        return;
+    }
+    const mp_bitcnt_t cut = (mp_bitcnt_t)(unit - tail->scale);
+    const bool up = mpz_tstbit(head->integer, cut - 1);
+    (up ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(tail->integer, head->integer, cut);
+    (up ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(head->integer, head->integer, cut);
+}
+
+int64_t fpi_spread_sum(mpz_ptr sum, const struct entry *entry)
+{
+    struct queue queue = {.entry = entry, .capacity = FIRST_BATCH};
+    queue.batch = queue.first_batch;
+    fill_batch(&queue, (struct rank){INT64_MAX, 0});
+    mpz_t rest;
+    mpz_t shifted;
+    mpz_inits(rest, shifted, NULL);
+    mpz_set_ui(sum, 0);
+
+    /* Every breakpoint near the sum, in its binade or the one below, is a multiple of the unit. The tail is at most
+     * half a unit, and the terms that are left are less. So only the sign of the two together is still needed. */
+    const fpa_prec_t prec = entry->reduction->result.storage->prec;
+    struct scaled head = {sum, 0};
+    struct scaled tail = {rest, 0};
+    if (add_until_clear(&head, &queue, prec + 3, shifted)) {
+        split(&head, &tail, exponent_of(&head) - prec - 2);
+        add_until_clear(&tail, &queue, 1, shifted);
+        mpz_set_si(rest, mpz_sgn(rest));
+        mpz_mul_2exp(sum, sum, 1);
+        mpz_add(sum, sum, rest);
+        head.scale--;
+    }
+    mpz_clears(rest, shifted, NULL);
+    release_batch(&queue);
+    return head.scale;
+}

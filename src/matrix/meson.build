@@ -1,0 +1,8 @@
+matrix_sources = files(
+  'diagonal.c',
+  'factor.c',
+  'product.c',
+  'reduce.c',
+  'solve.c',
+  'steps.c',
+)

@@ -1,0 +1,180 @@
+/* Sums, dots and extremes, of a whole array or along an axis. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/transfer.h"
+#include "fpa/call.h"
+#include "matrix/steps.h"
+
+/* r's shape picks an axis of an array of that shape. */
+static fpa_status_t check_axis(const struct fpa_array *r, const char *name, const struct fpa_array *x)
+{
+    if (fpi_count(r) == 1 || (r->rows == x->rows && r->cols == 1) || (r->rows == 1 && r->cols == x->cols))
+        return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE,
+                    "r is %zu x %zu, but %s is %zu x %zu; r must have 1 element, or be %zu x 1 for each row, or "
+                    "1 x %zu for each column",
+                    r->rows, r->cols, name, x->rows, x->cols, x->rows, x->cols);
+}
+
+/* x in a shape that it broadcasts to. */
+static struct fpa_array stretched(struct fpa_array x, size_t rows, size_t cols)
+{
+    return (struct fpa_array){x.storage, x.first, rows, cols, x.rows > 1 ? x.row_step : 0, x.cols > 1 ? x.col_step : 0,
+                              x.view};
+}
+
+/* A reduction's result, and its sources in one shape. Without a second source, b is a. */
+struct operands {
+    struct fpa_array r, a, b;
+};
+
+static struct operands turned(struct operands x, struct fpa_array (*turn)(struct fpa_array))
+{
+    return (struct operands){turn(x.r), turn(x.a), turn(x.b)};
+}
+
+/* The same entries of the same terms, in the order that goes forward through a's storage by the shortest steps. */
+static struct operands in_storage_order(struct operands x)
+{
+    if (fpi_count(&x.a) == 0) return x;
+    if (x.a.row_step < 0) x = turned(x, fpi_upside_down);
+    if (x.a.col_step < 0) x = turned(x, fpi_mirrored);
+    const bool across = x.a.row_step + labs(x.b.row_step) < x.a.col_step + labs(x.b.col_step);
+    return fpi_count(&x.r) == 1 && across ? turned(x, fpi_transposed) : x;
+}
+
+static struct terms terms_of(const struct fpa_array *x, const struct fpa_array *r, bool even)
+{
+    struct terms terms = {.storage = x->storage, .first = x->first, .steps = {x->row_step, x->col_step}};
+    if (r->rows > 1) return (struct terms){x->storage, x->first, x->row_step, 0, {0, x->col_step}};
+    if (r->cols > 1) return (struct terms){x->storage, x->first, 0, x->col_step, {0, x->row_step}};
+    if (even) {
+        terms.steps[0] = 0;
+        fpi_array_is_even(x, &terms.steps[1]);
+    }
+    return terms;
+}
+
+/* Terms are numbered in row-major order. */
+static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
+{
+    ptrdiff_t step = 0;
+    const bool even = fpi_array_is_even(&x.a, &step) && fpi_array_is_even(&x.b, &step);
+    struct reduction reduction = {.kind = kind, .result = x.r, .a = terms_of(&x.a, &x.r, even), .mode = mode};
+    if (kind == REDUCE_DOT) reduction.b = terms_of(&x.b, &x.r, even);
+    const bool whole = fpi_count(&x.r) == 1;
+    reduction.lengths[0] = whole && !even ? x.a.rows : 1;
+    reduction.lengths[1] = whole && even ? fpi_count(&x.a) : x.r.cols > 1 ? x.a.rows : x.a.cols;
+    return fpi_reduce(reduction, &x.a, &x.b);
+}
+
+/* The operands are in storage order, so no position that is found is negative. */
+static fpa_status_t set_to_extremes(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
+{
+    struct operand set[] = {fpi_array_operand(&x.r), fpi_constant_operand(FORMAT_DOUBLE, &(double){NAN})};
+    if (fpi_count(&x.a) == 0) return fpi_queue(OP_SET, mode, set);
+
+    struct fpa_array positions;
+    FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, x.r.rows, x.r.cols));
+    set[1] = fpi_array_operand(
+        &(struct fpa_array){.storage = x.a.storage, .first = x.a.first, .rows = x.r.rows, .cols = x.r.cols});
+    set[1].positions = positions.storage->values;
+    fpa_status_t status = reduce_along(kind, (struct operands){positions, x.a, x.b}, mode);
+    if (status == FPA_OK) status = fpi_queue(OP_SET, mode, set);
+    fpi_array_release(&positions);
+    return status;
+}
+
+/* a and b broadcast to the shape of `full`. */
+static fpa_status_t reduce(enum reduction_kind kind, const struct fpa_array *r, const struct fpa_array *a,
+                           const struct fpa_array *b, const struct fpa_array *full, fpa_rm_t mode)
+{
+    if (fpi_count(r) == 0) return FPA_OK;
+    struct fpa_array apart;
+    FPI_TRY(fpi_begin_apart(&apart, r, a, b, false));
+    const struct operands x = in_storage_order(
+        (struct operands){apart, stretched(*a, full->rows, full->cols), stretched(*b, full->rows, full->cols)});
+    const bool extremes = kind == FIND_MAX || kind == FIND_MIN;
+    return fpi_end_apart(&apart, r, (extremes ? set_to_extremes : reduce_along)(kind, x, mode));
+}
+
+static fpa_status_t reduce_array(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_operand("x", x));
+    FPI_TRY(check_axis(r->array, "x", x->array));
+    return reduce(kind, r->array, x->array, x->array, x->array, mode);
+}
+
+fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce_array(REDUCE_SUM, r, x, rnd));
+}
+
+fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce_array(FIND_MAX, r, x, rnd));
+}
+
+fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce_array(FIND_MIN, r, x, rnd));
+}
+
+static bool stretches_to(const struct fpa_array *x, const struct fpa_array *full)
+{
+    return (x->rows == full->rows || x->rows == 1) && (x->cols == full->cols || x->cols == 1);
+}
+
+static fpa_status_t dot(fpa_srcptr r, fpa_srcptr first, fpa_srcptr second, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_operand("a", first));
+    FPI_TRY(fpi_check_operand("b", second));
+    struct fpa_array a = *first->array;
+    struct fpa_array b = *second->array;
+    if ((a.rows == 1 || a.cols == 1) && a.rows == b.cols && a.cols == b.rows) {
+        /* A row and a column. Either shape may be r's, for sums of one term. */
+        if (r->array->rows == b.rows && r->array->cols == b.cols)
+            a = fpi_transposed(a);
+        else
+            b = fpi_transposed(b);
+    }
+    const struct fpa_array *full = stretches_to(&b, &a) ? &a : &b;
+    if (!stretches_to(&a, full))
+        return FPI_FAIL(FPA_ESHAPE,
+                        "a is %zu x %zu and b is %zu x %zu; they must be vectors of one length, or one must stretch to "
+                        "the other's shape",
+                        a.rows, a.cols, b.rows, b.cols);
+    FPI_TRY(check_axis(r->array, full == &a ? "a" : "b", full));
+    return reduce(REDUCE_DOT, r->array, &a, &b, full, mode);
+}
+
+fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, dot(r, a, b, rnd));
+}
+
+static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_buffer("index", index, 1));
+    if (fpi_count(x->array) == 0) return FPI_FAIL(FPA_ESHAPE, "x has no elements, but it needs at least 1");
+
+    int64_t number = 0;
+    struct fpa_array found;
+    FPI_TRY(fpi_buffer_as_result(&found, FORMAT_INT64, &number, 1, 1));
+    fpa_status_t status = reduce_along(FIND_MAX_ABS, (struct operands){found, *x->array, *x->array}, FPA_RNDN);
+    if (status == FPA_OK) status = fpi_buffer_deliver(&found, &number);
+    if (status == FPA_OK) *index = (size_t)number;
+    fpi_array_release(&found);
+    return status;
+}
+
+fpa_status_t fpa_argmax_abs(size_t *index, fpa_srcptr x)
+{
+    return fpi_report(__func__, argmax_abs(index, x));
+}
