@@ -4,7 +4,7 @@
  *  - Every array has its own width in bits. A source of one element serves every element.
  *  - A result is reduced modulo 2^bits of its destination, which raises FPA_FLAG_OVERFLOW if that changed it.
  *  - An element that is divided by zero, or has no inverse, becomes 0 and raises FPA_FLAG_DIVBY0.
- *  - A call whose working memory is not to be had is FPA_ENOMEM, and its message gives the bytes that it needs.
+ *  - Arithmetic whose working memory is not to be had is FPA_ENOMEM, and its message gives the bytes that it needs.
  *  - Nothing here is hardened against side channels.
  */
 #ifndef MPA_H

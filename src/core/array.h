@@ -21,6 +21,7 @@ struct storage {
     uint32_t *headers; /* null but for floats */
     int8_t *ternary;   /* null unless it is kept */
     bool temporary;    /* it has no elements, and stands for a value in recordings */
+    bool public;       /* a handle was given it, and the library did not make it for a step of its own */
     bool borrowed;     /* `values` is the caller's */
 
     int device;

@@ -11,11 +11,13 @@ fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t 
     struct fpa_array *array = calloc(1, sizeof *array);
     if (!array) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     const fpa_status_t status = fpi_array_create(array, format, prec, rows, cols);
-    if (status == FPA_OK)
-        *x = array;
-    else
+    if (status != FPA_OK) {
         free(array);
-    return status;
+        return status;
+    }
+    array->storage->public = true;
+    *x = array;
+    return FPA_OK;
 }
 
 void fpi_make_temporary(struct fpa_array *x)

@@ -39,6 +39,7 @@ fpa_status_t fpi_gpu_open(const char *name, int *devices)
     if (count > MAX_DEVICES) count = MAX_DEVICES;
     for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &cards[device]));
     FPI_TRY(fpi_read_plan_settings());
+    FPI_TRY(fpi_read_matmul_setting());
     fpi_driver = driver;
     *devices = count;
     return FPA_OK;
@@ -74,6 +75,9 @@ static fpa_status_t allocate(void **address, size_t bytes)
     RETURN_ON_DEVICE(fpi_driver->allocate(address, bytes, fpi_thread.stream));
 }
 
+/* Clearing such an array lets go of the scratch memory that was kept for reuse. */
+enum { LARGE_ARRAY_BYTES = 1 << 20 };
+
 /* A stream other than this thread's may be gone by now, so work on one is waited for with the whole device. */
 static void release(const struct storage *owner, void *address)
 {
@@ -81,7 +85,7 @@ static void release(const struct storage *owner, void *address)
     if (fpi_forked() || fpi_driver->enter(owner->device, &saved) != FPA_OK) return;
     const bool here = owner->device == fpi_thread.device;
     if (owner->stream_key != (here ? fpi_thread.stream_key : 0) || owner->on_other_stream) fpi_driver->wait_device();
-    if (fpi_is_huge(owner->format, owner->prec)) fpi_driver->keep_idle(0);
+    if (owner->public && owner->count * owner->value_size >= LARGE_ARRAY_BYTES) fpi_driver->keep_idle(0);
     fpi_driver->release(address, here ? fpi_thread.stream : NULL);
     fpi_driver->leave(saved);
 }
@@ -109,6 +113,16 @@ static fpa_status_t run(const struct op_list *list)
 static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)
 {
     RETURN_ON_DEVICE(fpi_launch_loop(list, passes));
+}
+
+static fpa_status_t reduce(const struct reduction *reduction)
+{
+    RETURN_ON_DEVICE(fpi_launch_reduction(reduction));
+}
+
+static fpa_status_t swap_rows(const struct row_swaps *swaps)
+{
+    RETURN_ON_DEVICE(fpi_launch_swaps(swaps));
 }
 
 static fpa_status_t wait_for_stream(void)
@@ -182,6 +196,8 @@ const struct backend fpi_gpu_backend = {
     .download = download,
     .run = run,
     .run_loop = run_loop,
+    .reduce = reduce,
+    .swap_rows = swap_rows,
     .wait = wait_for_stream,
     .get_flags = get_flags,
     .clear_flags = clear_flags,

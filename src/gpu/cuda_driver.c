@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "gpu/cublas.h"
 #include "gpu/driver.h"
 #include "gpu/libcuda.h"
 #include "gpu/nvrtc.h"
@@ -17,6 +18,7 @@ struct device {
     CUdevice handle;
     size_t memory;
     CUmemoryPool pool;          /* null if the card has no pools */
+    void *cublas;               /* its handle, or null */
     atomic_size_t wanted_idle;  /* bytes */
     _Atomic(CUcontext) context; /* null until the device is first entered; set after the pool */
 };
@@ -303,6 +305,13 @@ static fpa_status_t launch(void *kernel, unsigned blocks, unsigned threads, size
                  "launch a kernel");
 }
 
+static fpa_status_t multiply_matrices(const struct matrix_product *product, void *stream)
+{
+    struct device *device = entered_device();
+    if (!device) return FPI_FAIL(FPA_EDEVICE, "the thread has entered no device");
+    return fpi_cublas_multiply(&device->cublas, product, stream);
+}
+
 /* ---- Order ---- */
 
 static fpa_status_t wait_stream(void *stream)
@@ -363,6 +372,8 @@ const struct driver fpi_cuda_driver = {
     .load = load,
     .count_resident_blocks = count_resident_blocks,
     .launch = launch,
+    .find_matrix_library = fpi_cublas_find,
+    .multiply_matrices = multiply_matrices,
     .wait_stream = wait_stream,
     .wait_device = wait_device,
     .create_event = create_event,

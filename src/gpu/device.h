@@ -4,7 +4,7 @@
 
 #include "gpu/backend.h"
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, QUAD_BYTES = 16 };
 
 extern const struct driver *fpi_driver;
 
@@ -13,6 +13,8 @@ const struct card *fpi_card(void);
 
 /* Makes a device current, until fpi_driver->leave. It is refused in a forked process. */
 fpa_status_t fpi_enter(int device, void **saved);
+
+fpa_status_t fpi_read_matmul_setting(void);
 
 /* The rest need this thread's device to be current. */
 
@@ -39,5 +41,8 @@ fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
 /* A recorded loop: as one kernel, or if it has huge integers, call by call. */
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
 fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
+
+fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
+fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
 
 #endif

@@ -34,6 +34,16 @@ extern const struct kernel_file fpi_kernel_files[];
 extern const int fpi_kernel_file_count;
 extern const char fpi_kernel_digest[]; /* of all their names and texts, in hex */
 
+/* For each of `batches`, z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All are dense, and
+ * batches follow one another. The doubles are integers, and so is every partial sum, under 2^53 in size. */
+struct matrix_product {
+    double *z;
+    const double *x, *y;
+    int m, n, k, batches;
+    bool inner_first; /* the factors are [l][i] and [l][j], and not [i][l] and [j][l] */
+    bool accumulates; /* z's old value is a further term */
+};
+
 struct driver {
     const char *name;
 
@@ -72,6 +82,10 @@ struct driver {
     /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);
+
+    /* The first says whether there is a library for the second, or why not. It loads that, which takes a while. */
+    fpa_status_t (*find_matrix_library)(void);
+    fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
 
     fpa_status_t (*wait_stream)(void *stream);
     fpa_status_t (*wait_device)(void);

@@ -1,1 +1,1 @@
-cuda_sources = files('cuda_driver.c', 'libcuda.c', 'nvrtc.c', 'symbols.c')
+cuda_sources = files('cublas.c', 'cuda_driver.c', 'libcuda.c', 'nvrtc.c', 'symbols.c', 'toolkit.c')

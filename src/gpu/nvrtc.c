@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/libcuda.h"
+#include "gpu/symbols.h"
+#include "gpu/toolkit.h"
 
-enum { OLDEST_MAJOR = 12, NEWEST_MAJOR = 13, ARCHITECTURES_MAX = 128, OPTIONS_MAX = 8 };
+enum { ARCHITECTURES_MAX = 128, OPTIONS_MAX = 8 };
 
 /* The kernels count on lanes that are scheduled independently, and on __grid_constant__. */
 enum { OLDEST_ARCHITECTURE = 70 };
@@ -54,51 +55,20 @@ static void preload_builtins(void *library)
     (void)dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-static bool adopt(const char *root, const char *directory, int major)
+static bool adopt(void *library)
 {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s%slibnvrtc.so.%d", root, directory, major);
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) return false;
-
     static const char *const names[] = {NVRTC_FUNCTIONS(FPI_SYMBOL_NAME) NULL};
     if (fpi_bind_symbols(library, names, &nvrtc) || nvrtc.version(&compiler.major, &compiler.minor) != NVRTC_SUCCESS ||
         nvrtc.architecture_count(&compiler.architecture_count) != NVRTC_SUCCESS ||
-        compiler.architecture_count > ARCHITECTURES_MAX ||
-        nvrtc.architectures(compiler.architectures) != NVRTC_SUCCESS) {
-        dlclose(library);
+        compiler.architecture_count > ARCHITECTURES_MAX || nvrtc.architectures(compiler.architectures) != NVRTC_SUCCESS)
         return false;
-    }
     preload_builtins(library);
     return true;
 }
 
-static bool search_toolkit(const char *root, int newest)
-{
-    if (!root || !*root) return false;
-    for (int major = newest; major >= OLDEST_MAJOR; major--)
-        if (adopt(root, "/lib64/", major) || adopt(root, "/lib/", major)) return true;
-    return false;
-}
-
-static bool search_loader_path(int newest)
-{
-    for (int major = newest; major >= OLDEST_MAJOR; major--)
-        if (adopt("", "", major)) return true;
-    return false;
-}
-
-static bool search(int newest)
-{
-    return search_toolkit(secure_getenv("CUDA_HOME"), newest) || search_toolkit(secure_getenv("CUDA_PATH"), newest) ||
-           search_loader_path(newest) || search_toolkit(FPA_CUDA_ROOT, newest);
-}
-
-/* A driver runs the code of its own major version and of older ones. A newer compiler is good only for compiling. */
 static void load(void)
 {
-    const int supported = fpi_libcuda_version() / 1000;
-    compiler.found = (supported < NEWEST_MAJOR && search(supported)) || search(NEWEST_MAJOR);
+    compiler.found = fpi_open_toolkit_library("nvrtc", adopt);
 }
 
 static fpa_status_t find_compiler(void)

@@ -1,8 +1,4 @@
-/* NVIDIA's run-time compiler, opened when first needed. None of this needs a GPU or a driver.
- *
- * It is sought under CUDA_HOME and CUDA_PATH, on the loader's path, and in the toolkit that the library was built
- * with. The first that the installed driver can run is taken.
- */
+/* NVIDIA's run-time compiler, opened when first needed. None of this needs a GPU or a driver. */
 #ifndef FPA_GPU_NVRTC_H
 #define FPA_GPU_NVRTC_H
 

@@ -150,8 +150,6 @@ static fpa_status_t move_pieces(const struct span *span, fpi_visit visit, void *
 
 /* An element that no buffer holds lies whole in ordinary memory for its visitor, and travels as a span of quads.
  * Only integers and moduli are so large, and they have no plane but their values. */
-enum { QUAD_BYTES = 16 };
-
 struct relay {
     char *element;
     bool up;

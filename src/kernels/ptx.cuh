@@ -303,4 +303,28 @@ FPA_DEVICE void atomic_max(uint64_t *address, uint64_t value)
     atomicMax(address, value);
 }
 
+// Returns the old value.
+FPA_DEVICE uint64_t atomic_add(uint64_t *address, uint64_t value)
+{
+    return atomicAdd(address, value);
+}
+
+// Reads what other blocks may have written, past this processor's cache.
+FPA_DEVICE uint64_t load_fresh(const uint64_t *address)
+{
+    return *static_cast<const volatile uint64_t *>(address);
+}
+
+// Orders this thread's accesses to memory, as the whole device sees them.
+FPA_DEVICE void fence()
+{
+    __threadfence();
+}
+
+// For a thread that waits for another block, which must be running.
+FPA_DEVICE void pause()
+{
+    __nanosleep(200);
+}
+
 } // namespace ptx

@@ -1,6 +1,7 @@
 /* The emulator as a driver. Device memory is the heap, and all work is done before its call returns, so streams and
  * events have nothing to order. It is as strict as the card about entering a device and about a launch's shape. */
 #include <malloc.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -178,6 +179,43 @@ static fpa_status_t launch(void *loaded, unsigned blocks, unsigned threads, size
     return fpi_emulator_run(kernel->code, blocks, threads, shared, parameter);
 }
 
+/* ---- Matrix products ---- */
+
+static fpa_status_t find_matrix_library(void)
+{
+    return FPA_OK;
+}
+
+/* It checks that the sum would be exact in any order. */
+static bool add_products(const struct matrix_product *p, size_t batch, size_t i, size_t j)
+{
+    const size_t m = (size_t)p->m, n = (size_t)p->n, k = (size_t)p->k;
+    double *z = p->z + (batch * n + j) * m + i;
+    const double *x = p->x + batch * m * k + (p->inner_first ? i : i * k);
+    const double *y = p->y + batch * n * k + (p->inner_first ? j : j * k);
+    double sum = p->accumulates ? *z : 0;
+    double size = fabs(sum);
+    for (size_t l = 0; l < k; l++) {
+        const double term = p->inner_first ? x[l * m] * y[l * n] : x[l] * y[l];
+        sum += term;
+        size += fabs(term);
+    }
+    *z = sum;
+    return size < 0x1p53;
+}
+
+static fpa_status_t multiply_matrices(const struct matrix_product *product, void *stream)
+{
+    (void)stream;
+    FPI_TRY(check_entered());
+    for (size_t batch = 0; batch < (size_t)product->batches; batch++)
+        for (size_t j = 0; j < (size_t)product->n; j++)
+            for (size_t i = 0; i < (size_t)product->m; i++)
+                if (!add_products(product, batch, i, j))
+                    return FPI_FAIL(FPA_EDEVICE, "a product of matrices may not be exact");
+    return FPA_OK;
+}
+
 /* ---- Order ---- */
 
 static fpa_status_t wait_for(void *stream_or_event)
@@ -221,6 +259,8 @@ const struct driver fpi_emulator_driver = {
     .load = load,
     .count_resident_blocks = count_resident_blocks,
     .launch = launch,
+    .find_matrix_library = find_matrix_library,
+    .multiply_matrices = multiply_matrices,
     .wait_stream = wait_for,
     .wait_device = check_entered,
     .create_event = create_event,

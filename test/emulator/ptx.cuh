@@ -300,4 +300,23 @@ FPA_DEVICE void atomic_max(uint64_t *address, uint64_t value)
     if (value > *address) *address = value;
 }
 
+FPA_DEVICE uint64_t atomic_add(uint64_t *address, uint64_t value)
+{
+    emulator::check_alignment(address, sizeof value);
+    return (*address += value) - value;
+}
+
+FPA_DEVICE uint64_t load_fresh(const uint64_t *address)
+{
+    return *address;
+}
+
+FPA_DEVICE void fence() {}
+
+// Blocks run one after another.
+FPA_DEVICE void pause()
+{
+    emulator::fault("waited for a block that is not running");
+}
+
 } // namespace ptx

@@ -5,7 +5,7 @@
 #ifndef FPA_GPU_HUGE_ARITHMETIC_H
 #define FPA_GPU_HUGE_ARITHMETIC_H
 
-#include "gpu/huge/work.h"
+#include "gpu/huge/number.h"
 
 /* ---- linear.c ---- */
 
@@ -73,7 +73,8 @@ struct number fpi_huge_product(struct work *work, struct number a, struct number
 struct divisor {
     struct number value, key; /* its length key */
     struct lengths lengths;
-    struct number reciprocal; /* it has no bits until it is made */
+    struct number reciprocal; /* if there is one, it serves dividends of up to `served_bits` */
+    uint64_t served_bits;
 };
 
 /* It waits. */
@@ -83,7 +84,7 @@ struct divisor fpi_huge_divisor(struct work *work, struct number b);
 uint64_t fpi_huge_precision(const struct divisor *d, uint64_t bits);
 struct number fpi_huge_reciprocal(struct work *work, const struct divisor *d, uint64_t p);
 
-/* It makes a reciprocal if d's is too short. A result that is not wanted has no bits, and for a divisor of zero both
+/* It makes a reciprocal unless d's serves. A result that is not wanted has no bits, and for a divisor of zero both
  * mean nothing. */
 void fpi_huge_divide(struct work *work, struct number q, struct number r, struct number a, const struct divisor *d);
 

@@ -9,7 +9,7 @@ struct divisor fpi_huge_divisor(struct work *work, struct number b)
 {
     const struct number key = fpi_huge_length(work, b);
     const struct lengths lengths = fpi_huge_read_lengths(work, key);
-    return (struct divisor){part(b, 0, divide_up(lengths.longest, 128)), key, lengths, {0}};
+    return (struct divisor){part(b, 0, divide_up(lengths.longest, 128)), key, .lengths = lengths};
 }
 
 /* At most that many of x's top quads. */
@@ -81,7 +81,7 @@ struct number fpi_huge_reciprocal(struct work *work, const struct divisor *d, ui
 static struct number estimate_quotient(struct work *work, struct number a, const struct divisor *d)
 {
     const uint64_t p = fpi_huge_precision(d, a.bits);
-    const struct number v = quads(d->reciprocal) > p ? top(d->reciprocal, p + 1) : fpi_huge_reciprocal(work, d, p);
+    const struct number v = a.bits <= d->served_bits ? top(d->reciprocal, p + 1) : fpi_huge_reciprocal(work, d, p);
     const struct number head = fpi_new_number(work, 128 * p, varies(a) || varies(d->value));
     fpi_huge_shift_by(work, head, a, d->key, to_length(128));
     return from(fpi_huge_product(work, head, v), p + 1);

@@ -40,8 +40,8 @@ static struct number apart_from(struct work *work, struct number r, struct numbe
 void fpi_huge_logic(struct work *work, struct number r, struct number a, char symbol, struct number b)
 {
     const struct sweep sweep = sweep_over(work, r, a, b, (symbol == '&' ? least : most)(quads(a), quads(b)));
-    char call[16];
-    (void)snprintf(call, sizeof call, "logic<'%c'>", symbol);
+    char call[48];
+    (void)snprintf(call, sizeof call, "huge::logic<'%c'>", symbol);
     run_bits(work, call, &sweep);
 }
 
@@ -62,7 +62,7 @@ void fpi_huge_shift_by(struct work *work, struct number r, struct number a, stru
     const int held = work->held;
     struct sweep sweep = sweep_over(work, r, apart_from(work, r, a), count, quads(a));
     sweep.distance = by;
-    run_bits(work, "shift", &sweep);
+    run_bits(work, "huge::shift", &sweep);
     fpi_release_to(work, held);
 }
 
@@ -77,7 +77,7 @@ void fpi_huge_look_up(struct work *work, struct number r, struct number first, s
     struct sweep sweep = sweep_over(work, r, first, index, quads(first));
     sweep.digit.position = position;
     sweep.digit.bits = (uint32_t)bits;
-    run_bits(work, "look_up", &sweep);
+    run_bits(work, "huge::look_up", &sweep);
 }
 
 void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_t first_element)
@@ -86,7 +86,7 @@ void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_
     struct sweep sweep = sweep_over(work, r, constant(0), constant(0), 0);
     sweep.random.seed = seed;
     sweep.random.first_element = first_element;
-    run_bits(work, "urandom", &sweep);
+    run_bits(work, "huge::urandom", &sweep);
 }
 
 /* ---- Searches ---- */
@@ -103,7 +103,7 @@ static struct number search(struct work *work, const char *call, struct number a
 
 struct number fpi_huge_compare(struct work *work, struct number a, struct number b)
 {
-    return search(work, "search<true>", a, b, 0);
+    return search(work, "huge::search<true>", a, b, 0);
 }
 
 struct number fpi_huge_length(struct work *work, struct number a)
@@ -113,7 +113,7 @@ struct number fpi_huge_length(struct work *work, struct number a)
 
 struct number fpi_huge_lowest(struct work *work, struct number a)
 {
-    return search(work, "search<false>", a, constant(0), ~a.bits);
+    return search(work, "huge::search<false>", a, constant(0), ~a.bits);
 }
 
 static void take_lengths(void *context, size_t first, size_t count, const struct place *host)
@@ -145,12 +145,12 @@ static void add_terms_in(struct work *work, const char *terms, struct sweep swee
 {
     sweep.deferred = room;
     if (room) sweep.carries = (uint8_t *)(sweep.deferred + sweep.count * sweep.tiles);
-    char call[32];
-    (void)snprintf(call, sizeof call, "add_tiles<huge::%s>", terms);
+    char call[48];
+    (void)snprintf(call, sizeof call, "huge::add_tiles<huge::%s>", terms);
     run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * sweep.tiles, 1);
     if (sweep.tiles == 1) return;
 
-    (void)snprintf(call, sizeof call, "finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
+    (void)snprintf(call, sizeof call, "huge::finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
     run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * divide_up(sweep.tiles, FINISHED_TILES),
                32 / HUGE_WARPS);
 }
@@ -212,11 +212,11 @@ static void find_remainders(struct work *work, struct sweep *sweep)
     while (sweep->scan_threads << sweep->share_bits < sweep->tiles) sweep->share_bits++;
     sweep->b = fpi_new_number(work, 64, true);
     sweep->remainders = fpi_scratch(work, sizeof(uint64_t) * sweep->count * sweep->scan_threads << sweep->share_bits);
-    run_short(work, "find_remainders", sweep);
+    run_short(work, "huge::find_remainders", sweep);
     const size_t shared = sizeof(uint64_t) * MOST_SCAN_THREADS;
     const struct grid grid = {"huge_short.cuh", "sweep",      MOST_SCAN_THREADS,  1,
                               shared,           sweep->count, sweep->scan_threads};
-    fpi_run_grid(work, grid, "scan_remainders", sweep);
+    fpi_run_grid(work, grid, "huge::scan_remainders", sweep);
 }
 
 void fpi_huge_divide_short(struct work *work, struct number q, struct number r, struct number a,
@@ -228,7 +228,7 @@ void fpi_huge_divide_short(struct work *work, struct number q, struct number r, 
     sweep.divisor.reciprocal = divisor[1];
     sweep.divisor.zeros = (uint32_t)divisor[2];
     if (r.bits > 0 || sweep.tiles > 1) find_remainders(work, &sweep);
-    if (q.bits > 0) run_short(work, "divide_tiles", &sweep);
+    if (q.bits > 0) run_short(work, "huge::divide_tiles", &sweep);
     if (quads(q) > quads(a)) fpi_huge_copy(work, from(q, quads(a)), constant(0));
     if (r.bits > 0) fpi_huge_copy(work, r, sweep.b);
     fpi_release_to(work, held);

@@ -25,7 +25,8 @@ static struct modulus modulus_of(const struct work *work, const struct operand *
     struct modulus m = {.d = {part(record, 0, divide_up(storage->longest, 128)),
                               part(record, 2 * field, 1),
                               {storage->shortest, storage->longest},
-                              from(record, 2 * field + 1)},
+                              from(record, 2 * field + 1),
+                              2 * 128 * field},
                         .negated_inverse = part(record, field, field),
                         .radix_bits = radix_bits,
                         .field_bits = 128 * field};
@@ -52,7 +53,7 @@ static void make_negated_inverse(struct work *work, struct number y, struct numb
     }
 }
 
-/* Elements come a share at a time, so the array's lengths are those of the shares so far. */
+/* Elements come a chunk at a time, so the array's lengths are those of the chunks so far. */
 static void prepare(struct work *work, const struct operand *records, struct number moduli)
 {
     const struct divisor d = fpi_huge_divisor(work, moduli);

@@ -1,10 +1,10 @@
-/* Runs an operation that has huge integers, a share of its elements at a time. */
+/* Runs an operation that has huge integers, a chunk of its elements at a time. */
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"
 
-/* The widest operand of a share takes this much, or is one element. It bounds the scratch memory of long arrays. */
-static const size_t LINEAR_SHARE_BYTES = (size_t)256 << 20;
-static const size_t SHARE_BYTES = (size_t)32 << 20;
+/* The widest operand of a chunk takes this much, or is one element. It bounds the scratch memory of long arrays. */
+static const size_t LINEAR_CHUNK_BYTES = (size_t)256 << 20;
+static const size_t CHUNK_BYTES = (size_t)32 << 20;
 
 /* A longer shift leaves as little of any number. */
 static const uint64_t LONGEST_SHIFT = (uint64_t)1 << 40;
@@ -49,9 +49,20 @@ static void subtract(const struct call *c)
     fpi_huge_subtract(c->work, c->r, c->a, c->b);
 }
 
+/* Factors that groups can hold are multiplied there, whatever the destination. */
 static void multiply(const struct call *c)
 {
-    fpi_huge_multiply(c->work, c->r, c->a, c->op->code == OP_INT_SQR ? c->a : c->b);
+    const bool square = c->op->code == OP_INT_SQR;
+    const struct number b = square ? c->a : c->b;
+    if (most(c->a.bits, b.bits) > GROUP_BITS_MAX || least(c->a.bits, b.bits) <= 64) {
+        fpi_huge_multiply(c->work, c->r, c->a, b);
+        return;
+    }
+    const struct number product = fpi_new_number(c->work, c->a.bits + b.bits, varies(c->a) || varies(b));
+    struct storage room;
+    const struct operand lent[] = {fpi_lend(&room, c->work, product, FORMAT_INTEGER), c->operands[1], c->operands[2]};
+    fpi_run_in_groups(c->work, c->op->code, FPA_RNDN, lent);
+    fpi_huge_copy(c->work, c->r, product);
 }
 
 static void recombine(const struct call *c)
@@ -61,7 +72,8 @@ static void recombine(const struct call *c)
 
 static void logic(const struct call *c)
 {
-    fpi_huge_logic(c->work, c->r, c->a, "&|^"[c->op->code - OP_INT_AND], c -> b);
+    const enum opcode code = c->op->code;
+    fpi_huge_logic(c->work, c->r, c->a, code == OP_INT_AND ? '&' : code == OP_INT_IOR ? '|' : '^', c->b);
 }
 
 static void deliver(const struct call *c, struct number first, struct number second)
@@ -212,7 +224,7 @@ static void (*const routines[OPCODES])(const struct call *) = {
 };
 
 /* The elements at hand lie in one row, from `first` on. */
-static void run_share(struct work *work, const struct op_list *list, size_t first)
+static void run_chunk(struct work *work, const struct op_list *list, size_t first)
 {
     struct operand operands[MAX_OPERANDS] = {0};
     for (int k = 0; k < list->operand_count; k++) {
@@ -235,13 +247,13 @@ fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range)
     for (int k = 0; k < list->operand_count; k++)
         widest = most(widest, fpi_value_size(FORMAT_INTEGER, list->operands[k].prec));
     const bool linear = fpi_operations[list->ops->code].family == FAMILY_LINEAR && routines[list->ops->code];
-    const size_t share = most((linear ? LINEAR_SHARE_BYTES : SHARE_BYTES) / widest, 1);
+    const size_t chunk = most((linear ? LINEAR_CHUNK_BYTES : CHUNK_BYTES) / widest, 1);
 
     struct work work = {.status = FPA_OK};
     FPI_TRY(fpi_flag_word(&work.flags));
     for (size_t first = range.first; first < range.end && work.status == FPA_OK; first += work.count) {
-        work.count = least(least(share, range.end - first), list->cols - first % list->cols);
-        run_share(&work, list, first);
+        work.count = least(least(chunk, range.end - first), list->cols - first % list->cols);
+        run_chunk(&work, list, first);
     }
     return work.status;
 }

@@ -69,7 +69,7 @@ static struct number make_table(struct work *work, struct number a, const struct
 static void exponentiate(struct work *work, struct number r, struct number a, struct number e, mpz_srcptr set_bits,
                          const struct divisor *m)
 {
-    const int bits = choose_window_bits(set_bits, 16 * quads(m->value) * work->count);
+    const int bits = choose_window_bits(set_bits, QUAD_BYTES * quads(m->value) * work->count);
     const struct number table = make_table(work, a, m, bits);
     const struct number x = fpi_new_number(work, m->value.bits, varies(table) || varies(e));
     const struct number factor = fpi_new_number(work, x.bits, varies(x));
@@ -88,7 +88,8 @@ static void exponentiate(struct work *work, struct number r, struct number a, st
 void fpi_huge_power(struct work *work, struct number r, struct number a, struct number e, const struct divisor *m)
 {
     struct exponent any = {.limbs = calloc(2 * quads(e), sizeof *any.limbs), .limb_count = 2 * quads(e)};
-    if (!any.limbs) STEP(work, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
+    if (!any.limbs)
+        STEP(work, FPI_FAIL(FPA_ENOMEM, "it needs %zu bytes of the host's memory", any.limb_count * sizeof *any.limbs));
     fpi_read_number(work, fpi_huge_copy_of(work, e, e.bits), gather_bits, &any);
     if (work->status == FPA_OK)
         exponentiate(work, r, a, e, mpz_roinit_n(any.bits, any.limbs, (mp_size_t)any.limb_count), m);

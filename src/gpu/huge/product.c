@@ -1,7 +1,7 @@
 /* Products of huge integers, as passes over transforms. */
 #include "gpu/huge/arithmetic.h"
-#include "gpu/huge/roots.h"
 #include "gpu/huge/shape.h"
+#include "gpu/huge/twiddles.h"
 
 /* The outermost pass has at least a group of columns. */
 enum { MOST_FIRST_BITS = 7, MIDDLE_BITS = 8, MOST_OUTER_PASSES = 3 };
@@ -41,12 +41,13 @@ static void run_pass(struct work *work, const struct transforms *t, const char *
 
 static void run_outer_pass(struct work *work, struct transforms *t, int k, bool back)
 {
-    static const char *const names[2][2] = {{"split_pass", "join_pass"}, {"middle_pass", "middle_pass_back"}};
+    static const char *const names[2][2] = {{"huge::split_pass", "huge::join_pass"},
+                                            {"huge::middle_pass", "huge::middle_pass_back"}};
     const int bits = t->bits[k];
     t->pass.done_bits = 0;
     for (int i = 0; i < k; i++) t->pass.done_bits += (uint32_t)t->bits[i];
     t->pass.stride = (uint32_t)(t->shape->length >> t->pass.done_bits >> bits);
-    char call[32];
+    char call[48];
     (void)snprintf(call, sizeof call, "%s<%d>", names[k > 0][back], bits);
     const uint64_t blocks = (t->count * t->shape->length >> bits) / (uint64_t)PASS_COLUMNS(bits);
     run_pass(work, t, k > 0 ? "huge_transform.cuh" : "huge_pieces.cuh", call, blocks, HUGE_THREADS);
@@ -57,8 +58,8 @@ static void transform(struct work *work, struct transforms *t, struct number x, 
     t->pass.x = x;
     for (int k = 0; k < t->passes; k++) run_outer_pass(work, t, k, false);
     t->pass.done_bits = (uint32_t)t->shape->outer_bits;
-    char call[32];
-    (void)snprintf(call, sizeof call, "inner_pass<%d, %d>", t->shape->inner / 256, then);
+    char call[48];
+    (void)snprintf(call, sizeof call, "huge::inner_pass<%d, %d>", t->shape->inner / 256, then);
     run_pass(work, t, "huge_inner.cuh", call, t->count << t->pass.done_bits, t->shape->inner / 16);
 }
 
@@ -82,8 +83,8 @@ static void multiply_in_shape(struct work *work, struct number r, struct number 
                         .factor_step = varies(b) ? shape->length : 0,
                         .scale = fpi_transform_scale(shape->length)};
     STEP(work, fpi_roots(&pass.roots));
-    pass.points = fpi_scratch(work, sizeof(uint64_t) * factors + count * fpi_product_scratch(shape, true) +
-                                        fpi_huge_spill_room(work, r));
+    const uint64_t own_words = shape->segments * (shape->length + (shape->length - shape->overlap) / GROUP_PIECES);
+    pass.points = fpi_scratch(work, sizeof(uint64_t) * (factors + count * own_words) + fpi_huge_spill_room(work, r));
     if (!pass.points) return;
     if (!square) {
         struct transforms other = plan_passes(shape, count_of(work, b), 1, pass);

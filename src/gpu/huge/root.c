@@ -27,7 +27,7 @@ static void refine_root(struct work *work, struct number s, struct number u, str
     const struct number half = fpi_new_number(work, s.bits, varies(s));
     fpi_huge_shift(work, half, excess, -1);
 
-    const struct divisor d = {u, constant(2 * u.bits + 1), {u.bits, u.bits}, {0}};
+    const struct divisor d = {u, constant(2 * u.bits + 1), .lengths = {u.bits, u.bits}};
     const struct number guess = fpi_new_number(work, s.bits + 1, varies(s));
     fpi_huge_divide(work, guess, (struct number){0}, half, &d);
     fpi_huge_add(work, guess, guess, lift(u, added));

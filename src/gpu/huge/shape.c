@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gpu/huge/roots.h"
+#include "gpu/huge/twiddles.h"
 
 /* Points are indexed in 32 bits. */
 enum { MOST_OUTER_BITS = 20 };

@@ -1,8 +1,8 @@
 /* The host's share of the arithmetic modulo P: the constants that transforms need. */
-#ifndef FPA_GPU_HUGE_ROOTS_H
-#define FPA_GPU_HUGE_ROOTS_H
+#ifndef FPA_GPU_HUGE_TWIDDLES_H
+#define FPA_GPU_HUGE_TWIDDLES_H
 
-#include "gpu/huge/work.h"
+#include "gpu/huge/number.h"
 
 /* The tables of kernels/huge.h, which are made once for each device. */
 fpa_status_t fpi_roots(const uint64_t **roots);

@@ -1,4 +1,4 @@
-#include "gpu/huge/roots.h"
+#include "gpu/huge/twiddles.h"
 
 #include <pthread.h>
 

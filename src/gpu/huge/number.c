@@ -1,35 +1,4 @@
-#include "gpu/huge/work.h"
-
-#include "core/thread.h"
-#include "gpu/kernel.h"
-
-void *fpi_scratch(struct work *work, size_t bytes)
-{
-    void *address = NULL;
-    if (work->held == MOST_HELD)
-        STEP(work, FPI_FAIL(FPA_ELIMIT, "it needs over %d pieces of scratch memory", MOST_HELD));
-    if (work->status != FPA_OK) return NULL;
-    work->status = fpi_driver->allocate(&address, bytes, fpi_thread.stream);
-    if (work->status != FPA_OK) {
-        fpi_set_cause("it needs %zu bytes of scratch memory%s: %s", work->bytes + bytes, work->held ? " or more" : "",
-                      fpi_cause());
-        return NULL;
-    }
-    work->memory[work->held].address = address;
-    work->memory[work->held++].bytes = bytes;
-    work->bytes += bytes;
-    work->most_bytes = most(work->most_bytes, work->bytes);
-    return address;
-}
-
-void fpi_release_to(struct work *work, int held)
-{
-    if (work->held > held && work->status == FPA_OK) fpi_driver->keep_idle(work->most_bytes);
-    while (work->held > held) {
-        fpi_driver->release(work->memory[--work->held].address, fpi_thread.stream);
-        work->bytes -= work->memory[work->held].bytes;
-    }
-}
+#include "gpu/huge/number.h"
 
 struct number fpi_new_number(struct work *work, uint64_t bits, bool each)
 {
@@ -38,17 +7,6 @@ struct number fpi_new_number(struct work *work, uint64_t bits, bool each)
     return (struct number){.words = fpi_scratch(work, sizeof(uint32_t) * words * (each ? work->count : 1)),
                            .step = each ? (int64_t)words : 0,
                            .bits = bits};
-}
-
-void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter)
-{
-    char source[256];
-    (void)snprintf(source, sizeof source, "#include \"%s\"\n\nFPA_KERNEL(%d, %d, %s)\n{\n    huge::%s(launch);\n}\n",
-                   grid.file, grid.most_threads, grid.resident, grid.parameter, call);
-    void *kernel = NULL;
-    STEP(work, fpi_text_kernel(source, grid.shared, &kernel));
-    STEP(work,
-         fpi_driver->launch(kernel, (unsigned)grid.blocks, grid.threads, grid.shared, parameter, fpi_thread.stream));
 }
 
 struct operand fpi_lend(struct storage *room, const struct work *work, struct number x, enum format format)
@@ -81,6 +39,6 @@ struct number fpi_number_of(const struct work *work, const struct operand *opera
 
 void fpi_read_number(struct work *work, struct number x, fpi_visit read, void *context)
 {
-    const struct span span = {{.values = x.words, .quads = 1}, count_of(work, x) * quads(x), 16};
+    const struct span span = {{.values = x.words, .quads = 1}, count_of(work, x) * quads(x), QUAD_BYTES};
     STEP(work, fpi_stage_down(&span, read, context));
 }

@@ -1,48 +1,12 @@
-/* What the operations on huge integers are made of: scratch memory, numbers in it, and launches.
- *
- * All of it needs this thread's device to be current. After a step has failed, the others do nothing. */
-#ifndef FPA_GPU_HUGE_WORK_H
-#define FPA_GPU_HUGE_WORK_H
+/* Huge integers as the host sees them: in arrays or in scratch memory, whole or in part. */
+#ifndef FPA_GPU_HUGE_NUMBER_H
+#define FPA_GPU_HUGE_NUMBER_H
 
-#include "gpu/device.h"
+#include "gpu/work.h"
 #include "kernels/huge.h"
-
-/* Newton's iteration holds a number for each doubling, and a root has a division inside each of its own. */
-enum { MOST_HELD = 160 };
-
-struct work {
-    size_t count; /* of the elements at hand */
-    uint32_t *flags;
-    fpa_status_t status;
-
-    /* A stack of scratch memory. */
-    int held;
-    size_t bytes, most_bytes;
-    struct {
-        void *address;
-        size_t bytes;
-    } memory[MOST_HELD];
-};
-
-/* Does a step that returns a status, unless one has failed. */
-#define STEP(work, step) ((work)->status == FPA_OK ? (void)((work)->status = (step)) : (void)0)
-
-/* The memory lasts until the stack is cut back to a height that `held` had before. */
-void *fpi_scratch(struct work *work, size_t bytes);
-void fpi_release_to(struct work *work, int held);
 
 /* A number in scratch memory, with undefined bits: one for `each` element, or one for all. It is quiet. */
 struct number fpi_new_number(struct work *work, uint64_t bits, bool each);
-
-/* Runs a kernel whose body is `call`, a function of namespace huge in `file`. */
-struct grid {
-    const char *file, *parameter;
-    int most_threads, resident; /* its launch bounds */
-    size_t shared;
-    uint64_t blocks;
-    unsigned threads;
-};
-void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter);
 
 /* A whole number as an operand of the kernels for groups: as integers, or its low 64 bits as words. `room` must last as
  * long as the operand does. */
@@ -56,21 +20,6 @@ struct number fpi_number_of(const struct work *work, const struct operand *opera
 
 /* Visits the quads of a whole number, for all its elements in order. It waits. */
 void fpi_read_number(struct work *work, struct number x, fpi_visit read, void *context);
-
-static inline uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t most(uint64_t a, uint64_t b)
-{
-    return a < b ? b : a;
-}
-
-static inline uint64_t divide_up(uint64_t a, uint64_t b)
-{
-    return (a + b - 1) / b;
-}
 
 static inline uint64_t quads(struct number x)
 {

@@ -1,0 +1,105 @@
+/* Plans and launches the kernel of sums and dots. */
+#include "core/thread.h"
+#include "gpu/gpu.h"
+#include "gpu/matrix/matrix.h"
+#include "gpu/plan.h"
+
+/* A window is this many words wider than any operand, for the count of terms at both ends and for some cancellation. */
+enum { SUM_EXTRA_WORDS = 4, DOT_EXTRA_WORDS = 8 };
+
+/* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
+enum { RESULT_WORDS = 32, SUM_LIMBS = 8 };
+
+/* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
+ * this at its terms. Each of their warps then takes at least a few. */
+enum { BUSY_ENTRIES = 8, MOST_LONE_TURNS = 16, LEAST_SHARED_TURNS = 2 };
+
+/* So that a lane's count of carries fits a word. */
+static const uint64_t MOST_WARP_TERMS = (uint64_t)1 << 30;
+
+/* Entries that are not pending take little time, so a grid of this many blocks for each processor looks at them all. */
+enum { SEARCHING_BLOCKS = 16, MOST_BLOCKS = 1 << 22 };
+
+static atomic_int forced_team;
+
+void fpi_gpu_force_teams(int blocks)
+{
+    forced_team = blocks;
+}
+
+static struct plan plan_terms(const struct reduction_header *of, bool dot)
+{
+    const uint64_t words = 4 * most(of->a.place.quads, of->b.place.quads);
+    int lanes = 1;
+    while (lanes < 32 &&
+           (4 * of->r.place.quads > (uint64_t)lanes * RESULT_WORDS || (!dot && words > (uint64_t)lanes * SUM_LIMBS)))
+        lanes *= 2;
+    if (!dot) return (struct plan){lanes, 4 * (int)divide_up(words, 4 * (uint64_t)lanes), .threads = 256};
+
+    const struct demand demand = {.family = FAMILY_WHOLE_PRODUCT,
+                                  .bits = 32 * (fpa_prec_t)words,
+                                  .count = SIZE_MAX,
+                                  .access = ACCESS_ROW,
+                                  .least_lanes = lanes};
+    return fpi_plan(&demand, fpi_card());
+}
+
+/* Lanes that are an odd number of words apart do not meet in a bank. */
+static int window_share(const struct reduction_header *of, const struct plan *plan, bool dot)
+{
+    const uint64_t words = most((uint64_t)plan->lanes * (uint64_t)plan->limbs, 4 * of->r.place.quads) +
+                           (dot ? DOT_EXTRA_WORDS : SUM_EXTRA_WORDS);
+    return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
+}
+
+static void run_teams(struct work *work, struct sum_launch *launch, struct grid grid, const char *call, uint64_t turns,
+                      size_t columns)
+{
+    const uint64_t entries = launch->of.rows * launch->of.cols;
+    void *kernel = fpi_grid_kernel(work, grid, call);
+    int resident = 1;
+    STEP(work, fpi_driver->count_resident_blocks(kernel, grid.threads, grid.shared, &resident));
+    const uint64_t blocks = least((uint64_t)resident * (uint64_t)fpi_card()->processors / entries,
+                                  turns / LEAST_SHARED_TURNS / launch->of.warps);
+    launch->blocks =
+        (uint32_t)most(forced_team ? (uint64_t)forced_team : blocks, launch->of.terms / MOST_WARP_TERMS + 1);
+
+    const size_t words = entries * (TEAM_WORDS + 2 * columns);
+    launch->teams = fpi_scratch(work, words * sizeof *launch->teams);
+    STEP(work, fpi_driver->fill(launch->teams, 0, 2 * words, fpi_thread.stream));
+    grid.blocks = entries * launch->blocks;
+    fpi_run_grid(work, grid, call, launch);
+}
+
+void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot)
+{
+    const struct plan plan = plan_terms(of, dot);
+    const int share = window_share(of, &plan, dot);
+    const int words = plan.scratch + SUM_WORDS(plan.lanes, (dot ? 2 : 1) * plan.lanes * plan.limbs, share);
+    struct sum_launch launch = {.of = *of};
+    launch.of.warps = (uint32_t)plan.threads / 32;
+    while (launch.of.warps > 1 &&
+           sizeof(uint32_t) * launch.of.warps * (size_t)words + QUAD_BYTES > fpi_card()->shared_per_block)
+        launch.of.warps /= 2;
+    const uint32_t warps = launch.of.warps;
+    struct grid grid = {
+        "sum.cuh", "sum_launch", 32 * (int)warps, 1, sizeof(uint32_t) * warps * (size_t)words + QUAD_BYTES,
+        0,         32 * warps};
+
+    const uint64_t entries = of->rows * of->cols;
+    const uint64_t processors = (uint64_t)fpi_card()->processors;
+    const uint64_t turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes));
+    const bool teams =
+        of->terms >= MOST_WARP_TERMS ||
+        (!of->pending && (forced_team || (entries < BUSY_ENTRIES * processors && turns > MOST_LONE_TURNS)));
+    char call[128];
+    (void)snprintf(call, sizeof call, "matrix::sum<Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d, %d>",
+                   plan.lanes, plan.limbs, plan.method, plan.scratch, dot, share, result_limbs(of), teams);
+    if (teams) {
+        run_teams(work, &launch, grid, call, turns, (size_t)plan.lanes * (size_t)share);
+        return;
+    }
+    grid.blocks = least(divide_up(entries, warps), of->pending ? SEARCHING_BLOCKS * processors : MOST_BLOCKS);
+    launch.blocks = (uint32_t)grid.blocks;
+    fpi_run_grid(work, grid, call, &launch);
+}

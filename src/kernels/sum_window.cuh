@@ -1,0 +1,127 @@
+// What follows a round over a sum's terms: round the total, or move its window down. docs/matrix-algorithms.md has the
+// argument.
+#pragma once
+
+#include "sum_terms.cuh"
+
+namespace matrix {
+
+// The total holds the terms' bits from its base up. The next round is to add those under `ceiling`.
+struct Window {
+    int64_t base, ceiling; // both are 0 in the first round
+    uint32_t kinds;
+
+    // Once the sum is known to be next to a breakpoint, that is kept apart, and the total is the sum less it.
+    uint32_t negative;
+    int64_t breakpoint_base; // 0 until then
+};
+
+// One warp's work. The breakpoint's columns follow the total's.
+template <int Limbs>
+class Conclusion {
+public:
+    FPA_DEVICE Conclusion(const Entry &its_entry, Window &its_window, int64_t *columns, int count)
+        : entry(its_entry), window(its_window), total{columns, count, window.base}
+    {
+    }
+
+    // Returns whether the entry has been stored.
+    FPA_DEVICE bool run(Findings findings)
+    {
+        window.kinds |= findings.kinds;
+        rest = findings.rest;
+        if (entry.of.adds) take_addend();
+        if (window.kinds >= term_bit(KIND_INF, 0)) rest = 0;
+        if (window.base != 0) take_size();
+        if (!is_decided()) {
+            move();
+            return false;
+        }
+        if (window.breakpoint_base != 0) restore_breakpoint();
+        entry.store<Limbs>(total, length, negative, window.kinds);
+        return true;
+    }
+
+private:
+    FPA_DEVICE void take_addend()
+    {
+        const Stored c = entry.addend();
+        window.kinds |= term_bit(c.kind(), c.negative);
+        if (!c.is_regular()) return;
+        if (window.base == 0)
+            rest = greater(rest, c.top());
+        else if (total.add(c.significand, c.bottom(), c.negative != 0, 0, window.ceiling))
+            rest = greater(rest, lesser(c.top(), total.base));
+    }
+
+    FPA_DEVICE void take_size()
+    {
+        negative = total.take_size();
+        length = total.size().length();
+    }
+
+    FPA_DEVICE bool is_decided()
+    {
+        if (rest == 0) return true;
+        if (length == 0) return false;
+        const int error_bits = int(greater<int64_t>(rest + entry.of.term_bits - total.base, 0));
+        if (window.breakpoint_base == 0) {
+            if (entry.decides(total.size(), length, error_bits)) return true;
+            if (entry.round_bit(length) < error_bits + 2) return false;
+            set_breakpoint_aside(error_bits);
+        }
+        return length > error_bits;
+    }
+
+    // The size's bits from the error up to the round bit are all alike.
+    FPA_DEVICE void set_breakpoint_aside(int error_bits)
+    {
+        const int bit = entry.round_bit(length);
+        const int64_t above = total.size().bits_from(error_bits) & 1 ? 1LL << bit % 32 : 0;
+        const int64_t sign = negative ? -1 : 1;
+        const auto high = [&](int c) {
+            return (total.columns[c] & ~real::bits_under(bit, c)) + (c == bit / 32 ? above : 0);
+        };
+        Total{total.columns + total.count, total.count, 0}.set(high);
+        total.set([&](int c) { return sign * (total.columns[c] - high(c)); });
+        window.negative = negative;
+        window.breakpoint_base = total.base;
+        take_size();
+        entry.raise(RARE_BREAKPOINT);
+    }
+
+    // A unit to the side that the sum is on stands for all that is left.
+    FPA_DEVICE void restore_breakpoint()
+    {
+        const int64_t side = length == 0 ? 0 : negative == (window.negative != 0) ? 1 : -1;
+        total.set([&](int c) { return total.columns[total.count + c] + (c == 0 ? side : 0); });
+        total.base = window.breakpoint_base;
+        take_size();
+        negative = window.negative != 0;
+    }
+
+    // To just over the total and all that the terms have left, with bits for their sum, a breakpoint over that, and the
+    // sign.
+    FPA_DEVICE void move()
+    {
+        const int64_t top = greater(length > 0 ? total.base + length : 0, rest + entry.of.term_bits) + 3;
+        const int64_t base = top - 32 * total.count;
+        if (window.base != 0) {
+            const Words<2> size = total.size();
+            const int64_t sign = negative ? -1 : 1;
+            total.set([&](int c) { return sign * size.bits_from(size.clamped(base - total.base + 32 * c)); });
+            entry.raise(RARE_MOVED_WINDOW);
+        }
+        window.ceiling = window.base != 0 ? window.base : top;
+        window.base = base;
+    }
+
+    const Entry &entry;
+    Window &window;
+    Total total;
+    int64_t rest = 0;
+    int length = 0;
+    bool negative = false;
+};
+
+} // namespace matrix
