@@ -247,6 +247,22 @@ START_TEST(a_batch_crosses_a_chunk)
 }
 END_TEST
 
+/* The last modulus, in a chunk of its own, makes the others' reciprocals look longer than they are. */
+START_TEST(chunks_of_moduli_differ_in_length)
+{
+    enum { BITS = LEAST_MODULUS + 127, COUNT = PRODUCT_CHUNK / (BITS / 8) + 1, DIVIDEND = 2 * BITS + 127 };
+    struct huge_trial trial = modular_trial("lengths by chunk", MOD, COUNT, BITS, DIVIDEND, 1, BITS);
+    begin_trial(&trial);
+    for (size_t n = 0; n < COUNT; n++) {
+        set_near_power(trial.m[n], n < COUNT - 1 ? BITS : BITS - 2, n < COUNT - 1 ? -2 : 0);
+        set_near_power(trial.a[n], DIVIDEND, -1);
+        mpz_tdiv_q(trial.a[n], trial.a[n], trial.m[n]);
+        mpz_mul(trial.a[n], trial.a[n], trial.m[n]);
+    }
+    end_trial(&trial);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     size_t jobs = 0;
@@ -258,5 +274,6 @@ void add_tests(TCase *tests)
     for (int n = 0; n < (settings.effort ? 3 : 1); n++) add_job(tests, a_huge_exponent_with_a_narrow_modulus, n, &jobs);
     if (settings.backend != ON_CUDA || settings.effort == 0) return;
     add_job(tests, extreme_moduli_in_one_array, 1, &jobs);
+    add_job(tests, chunks_of_moduli_differ_in_length, 0, &jobs);
     for (int n = 0; n < 2; n++) add_job(tests, a_batch_crosses_a_chunk, n, &jobs);
 }

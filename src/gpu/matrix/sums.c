@@ -52,6 +52,13 @@ static int window_share(const struct reduction_header *of, const struct plan *pl
     return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
 }
 
+/* That a processor should hold. Without such a limit the rounding would take the registers of half of them. */
+static int resident_threads(const struct plan *plan, int share, bool dot)
+{
+    const int words = share + (dot ? 2 : 1) * plan->limbs;
+    return words <= 20 && !dot ? 1024 : words <= 40 ? 512 : words <= 60 ? 384 : 256;
+}
+
 static void run_teams(struct work *work, struct sum_launch *launch, struct grid grid, const char *call, uint64_t turns,
                       size_t columns)
 {
@@ -82,9 +89,13 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
            sizeof(uint32_t) * launch.of.warps * (size_t)words + QUAD_BYTES > fpi_card()->shared_per_block)
         launch.of.warps /= 2;
     const uint32_t warps = launch.of.warps;
-    struct grid grid = {
-        "sum.cuh", "sum_launch", 32 * (int)warps, 1, sizeof(uint32_t) * warps * (size_t)words + QUAD_BYTES,
-        0,         32 * warps};
+    struct grid grid = {"sum.cuh",
+                        "sum_launch",
+                        32 * (int)warps,
+                        resident_threads(&plan, share, dot) / (32 * (int)warps),
+                        sizeof(uint32_t) * warps * (size_t)words + QUAD_BYTES,
+                        0,
+                        32 * warps};
 
     const uint64_t entries = of->rows * of->cols;
     const uint64_t processors = (uint64_t)fpi_card()->processors;
