@@ -22,3 +22,9 @@ fpa_henon = executable('fpa-henon',
     'c_args': strict_warnings + (libpng.found() ? ['-DFPA_HAVE_PNG'] : []),
     'dependencies': [fpa_dep, openmp, libm, libpng],
   })
+
+fpa_eigen = executable('fpa-eigen',
+  files('eigen/confirm.c', 'eigen/hankel.c', 'eigen/inverse.c', 'eigen/main.c', 'eigen/moments.c', 'eigen/search.c',
+        'eigen/secant.c', 'eigen/solver.c', 'eigen/text.c'),
+  link_with: program_common,
+  kwargs: program_options + {'dependencies': [fpa_dep, openmp, libm]})

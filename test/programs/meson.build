@@ -14,6 +14,7 @@ program_tests = [
   ['sink', [fpa_henon]],
   ['lyapunov', [fpa_henon]],
   ['plot', [fpa_henon, print_png]],
+  ['eigen', [fpa_eigen]],
 ]
 if get_option('bench')
   program_tests += [['bench', [fpa_bench]]]

@@ -1,0 +1,200 @@
+#include "solver.h"
+
+#include <math.h>
+#include <omp.h>
+
+#include "common/fail.h"
+#include "common/progress.h"
+
+/* From a random start, two steps find an extreme eigenvalue within a bit or two. */
+enum { LOSS_STEPS = 2 };
+
+long margin_bits(size_t order)
+{
+    return (long)ceil(log2(4 * (double)order * ((double)order + 8)));
+}
+
+static long margin_exponent(const struct solver *solver)
+{
+    return margin_bits(solver->order) - solver->prec;
+}
+
+void solver_init(struct solver *solver, const struct problem *problem, fpa_prec_t prec, bool logs)
+{
+    const size_t order = problem->order;
+    const double start = omp_get_wtime();
+    *solver = (struct solver){.order = order, .prec = prec, .logs = logs};
+    /* First, so that no time goes into a matrix that cannot be factored. */
+    if (fpa_init_matrix(solver->factors, order, order, prec) != FPA_OK)
+        fail("cannot make a matrix of order %zu at %ld bits, which takes about %.3g GB", order, prec,
+             (double)order * (double)order * (double)prec / 8e9);
+    problem->init_matrix(problem, solver->matrix, prec);
+    require(fpa_init_view(solver->diagonal, solver->matrix, 0, order, (ptrdiff_t)order + 1));
+    require(fpa_init_view(solver->pivots, solver->factors, 0, order, (ptrdiff_t)order + 1));
+    require(fpa_init(solver->vector, order, prec));
+    require(fpa_init(solver->spare, order, prec));
+    require(fpa_init(solver->scalar, 1, prec));
+    mpfr_inits2(prec, solver->shift, solver->low, solver->high, (mpfr_ptr)NULL);
+    mpfr_set_inf(solver->low, -1);
+    mpfr_set_inf(solver->high, 1);
+    restart_vector(solver);
+    require(fpa_sync());
+    if (logs) log_progress("made the matrix at %ld bits (%.2f s)", prec, omp_get_wtime() - start);
+}
+
+void solver_clear(struct solver *solver)
+{
+    const fpa_ptr arrays[] = {solver->matrix, solver->diagonal, solver->factors, solver->pivots,
+                              solver->vector, solver->spare,    solver->scalar,  NULL};
+    for (const fpa_ptr *array = arrays; *array; array++) fpa_clear(*array);
+    mpfr_clears(solver->shift, solver->low, solver->high, (mpfr_ptr)NULL);
+}
+
+/* The bounds take every rounding error to be relative. */
+static void require_range(void)
+{
+    unsigned flags = 0;
+    require(fpa_get_flags(&flags));
+    if (flags & (FPA_FLAG_UNDERFLOW | FPA_FLAG_OVERFLOW))
+        fail("the entries are so large or so small that the computation leaves the range of exponents");
+}
+
+/* Factors A - x I, with the margin added or subtracted, where x is the scalar. Returns whether all pivots are
+ * positive. */
+static bool factor(struct solver *solver, bool adds_margin)
+{
+    require(fpa_clear_flags());
+    require(fpa_set(solver->factors, solver->matrix, FPA_RNDN));
+    require(fpa_mul_2si(solver->spare, solver->diagonal, margin_exponent(solver), FPA_RNDN));
+    require((adds_margin ? fpa_add : fpa_sub)(solver->spare, solver->diagonal, solver->spare, FPA_RNDN));
+    require(fpa_sub(solver->pivots, solver->spare, solver->scalar, FPA_RNDN));
+    size_t negative_pivots = 0;
+    const fpa_status_t status = fpa_ldl(solver->factors, &negative_pivots);
+    if (status != FPA_EDOMAIN) require(status);
+    require_range();
+    solver->factorisations++;
+    mpfr_set_nan(solver->shift);
+    return status == FPA_OK && negative_pivots == 0;
+}
+
+bool factor_at(struct solver *solver, mpfr_srcptr x)
+{
+    const double start = omp_get_wtime();
+    mpfr_t shift;
+    mpfr_init2(shift, solver->prec);
+    mpfr_set(shift, x, MPFR_RNDU);
+    require(fpa_set_at(solver->scalar, 0, shift, FPA_RNDN));
+    const bool is_positive = factor(solver, false);
+    if (is_positive) {
+        mpfr_set(solver->shift, shift, MPFR_RNDN);
+        mpfr_max(solver->low, solver->low, shift, MPFR_RNDN);
+    } else {
+        mpfr_min(solver->high, solver->high, shift, MPFR_RNDN);
+    }
+    /* The shift is an unconfirmed estimate, so its digits stay out of the log. */
+    const char *where = mpfr_zero_p(shift) ? "no shift" : "a shift";
+    if (solver->logs)
+        log_progress("factorisation %u, with %s: %s pivots are positive (%.2f s)", solver->factorisations, where,
+                     is_positive ? "all" : "not all", omp_get_wtime() - start);
+    mpfr_clear(shift);
+    return is_positive;
+}
+
+bool factor_at_zero(struct solver *solver)
+{
+    MPFR_DECL_INIT(zero, MPFR_PREC_MIN);
+    mpfr_set_zero(zero, 1);
+    return factor_at(solver, zero);
+}
+
+bool is_indefinite(struct solver *solver)
+{
+    require(fpa_set_zero(solver->scalar, 1));
+    return !factor(solver, true);
+}
+
+static void get_dot(struct solver *solver, mpfr_ptr dot, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
+{
+    require(fpa_dot(solver->scalar, a, b, rnd));
+    require(fpa_get_at(dot, solver->scalar, 0, rnd));
+    require_range();
+}
+
+static void solve(struct solver *solver, fpa_ptr b)
+{
+    require(fpa_ldl_solve(b, solver->factors));
+    solver->solves++;
+}
+
+/* Inverse iteration for A y = mu diag(A) y, whose least mu is 2^-loss. */
+double measure_loss(struct solver *solver)
+{
+    const double start = omp_get_wtime();
+    fpa_ptr y = solver->vector, right_side = solver->spare;
+    MPFR_DECL_INIT(form, 64);
+    MPFR_DECL_INIT(ratio, 64);
+    require(fpa_sqrt(right_side, solver->diagonal, FPA_RNDN));
+    require(fpa_mul(right_side, right_side, y, FPA_RNDN));
+    for (int step = 0; step < LOSS_STEPS; step++) {
+        require(fpa_set(y, right_side, FPA_RNDN));
+        solve(solver, y);
+        get_dot(solver, form, y, right_side, FPA_RNDN);
+        require(fpa_mul(right_side, solver->diagonal, y, FPA_RNDN));
+    }
+    get_dot(solver, ratio, y, right_side, FPA_RNDN);
+    mpfr_div(ratio, ratio, form, MPFR_RNDN);
+    mpfr_log2(ratio, ratio, MPFR_RNDN);
+    /* fmin passes over a NaN, which means that rounding errors have taken all. */
+    const double loss = fmax(0, fmin(mpfr_get_d(ratio, MPFR_RNDN), (double)solver->prec));
+    restart_vector(solver);
+    if (solver->logs) log_progress("the matrix loses about %.0f bits (%.2f s)", loss, omp_get_wtime() - start);
+    return loss;
+}
+
+void restart_vector(struct solver *solver)
+{
+    require(fpa_urandom(solver->vector, solver->seed++));
+    /* Centred, since the eigenvector's entries often have a sum near 0. */
+    require(fpa_fill_d(solver->scalar, 0.5, FPA_RNDN));
+    require(fpa_sub(solver->vector, solver->vector, solver->scalar, FPA_RNDN));
+}
+
+void improve_vector(struct solver *solver, mpfr_ptr estimate)
+{
+    fpa_ptr y = solver->spare;
+    mpfr_t square;
+    mpfr_init2(square, solver->prec);
+    require(fpa_set(y, solver->vector, FPA_RNDN));
+    solve(solver, y);
+    get_dot(solver, estimate, y, solver->vector, FPA_RNDN);
+    get_dot(solver, square, y, y, FPA_RNDN);
+    mpfr_div(estimate, estimate, square, MPFR_RNDN);
+    mpfr_add(estimate, estimate, solver->shift, MPFR_RNDN);
+    require(fpa_mul_2si(solver->vector, y, -mpfr_get_exp(square) / 2, FPA_RNDN));
+    mpfr_clear(square);
+}
+
+/* With u = 2^-prec and |a_ij| <= sqrt(a_ii a_jj), the errors of the entries and of A v move v^T A v by at most
+ * 3 u (sum of |v_i| sqrt(a_ii))^2 <= 3 u n v^T diag(A) v, to first order. The margin is 12 times that or more. */
+void bound_above(struct solver *solver, mpfr_ptr bound)
+{
+    const double start = omp_get_wtime();
+    fpa_srcptr v = solver->vector;
+    fpa_t column;
+    mpfr_t term;
+    mpfr_init2(term, solver->prec);
+    require(fpa_init_transpose(column, solver->spare));
+    require(fpa_dot(column, solver->matrix, v, FPA_RNDN));
+    get_dot(solver, bound, v, solver->spare, FPA_RNDU);
+
+    require(fpa_mul(solver->spare, solver->diagonal, v, FPA_RNDN));
+    get_dot(solver, term, v, solver->spare, FPA_RNDU);
+    mpfr_mul_2si(term, term, margin_exponent(solver), MPFR_RNDU);
+    mpfr_add(bound, bound, term, MPFR_RNDU);
+
+    get_dot(solver, term, v, v, FPA_RNDD);
+    mpfr_div(bound, bound, term, MPFR_RNDU);
+    fpa_clear(column);
+    mpfr_clear(term);
+    if (solver->logs) log_progress("bounded the eigenvalue from above (%.2f s)", omp_get_wtime() - start);
+}
