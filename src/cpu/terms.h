@@ -43,7 +43,7 @@ struct walk {
 static inline struct walk fpi_walk_from(const struct entry *entry, size_t number)
 {
     const struct reduction *r = entry->reduction;
-    const ptrdiff_t u = number < r->lengths[1] ? 0 : (ptrdiff_t)(number / r->lengths[1]);
+    const ptrdiff_t u = r->lengths[0] == 1 ? 0 : (ptrdiff_t)(number / r->lengths[1]);
     const ptrdiff_t v = (ptrdiff_t)number - u * (ptrdiff_t)r->lengths[1];
     return (struct walk){entry->a + u * r->a.steps[0] + v * r->a.steps[1],
                          entry->b + u * r->b.steps[0] + v * r->b.steps[1], (size_t)v};
