@@ -29,6 +29,7 @@ int main(int argc, char **argv)
     if (options.sections[LOOP_COMPILES]) report_loop_compiles(loop_compiles);
     if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
     if (options.sections[INTEGERS]) right &= run_integers(&options);
+    if (options.sections[MATRICES]) right &= run_matrices(&options);
     if (options.sections[HUGE_INTEGERS]) right &= run_huge(&options);
     csv_close();
 

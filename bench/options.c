@@ -25,6 +25,7 @@ static const char help[] =
     "             the first run of three recorded loops, with an empty kernel cache\n"
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
+    "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
     "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
     "\n"
@@ -36,9 +37,12 @@ static const char help[] =
     "                mulmod_chain, sm2_chain, p256_chain, powm, powm_65537, powm_crt, ec_sm2, ec_p256,\n"
     "                ec_secp256k1 (default: all)\n"
     "  --tables LIST for huge: products, batches, sweep, unequal, sums, carries, linear, division, powers,\n"
-    "                transfers (default: all)\n"
+    "                transfers; for matrices: sums, dots, products, shapes, factors (default: all)\n"
+    "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors);\n"
+    "                a short run, to fill the kernel cache: matrices --order 512 --count 131072 --no-mpfr\n"
     "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536);\n"
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
+    "                matrices take 128 to 32768 for sums and dots, 256, 1024 and 4096 for products, and else 1024;\n"
     "                huge takes 256 to 2^33, also written as 384K or 2^28, and sweeps the octave above each\n"
     "                (default: each table's own on a card, and 2^17 elsewhere or with --quick)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
@@ -61,7 +65,9 @@ static const char help[] =
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
 static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
-                                                    "loop-compiles", "break-even", "integers",  "huge"};
+                                                    "loop-compiles", "break-even", "integers",  "matrices", "huge"};
+
+const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 
 const char *const huge_table_names[HUGE_TABLES] = {"products", "batches", "sweep",    "unequal", "sums",
                                                    "carries",  "linear",  "division", "powers",  "transfers"};
@@ -80,11 +86,35 @@ static int read_integer_operation(const char *text)
     refuse("--integer-ops: there is no operation '%s'", text);
 }
 
-static int read_table(const char *text)
+/* Adds a table to a section's list, and returns whether the section has one of that name. */
+static bool add_table(struct list *list, const char *name, const char *const *names, int count)
 {
-    for (int i = 0; i < HUGE_TABLES; i++)
-        if (strcmp(text, huge_table_names[i]) == 0) return i;
-    refuse("--tables: there is no table '%s'", text);
+    for (int i = 0; i < count; i++) {
+        if (strcmp(name, names[i]) != 0) continue;
+        if (list->length == LIST_CAPACITY) refuse("a list has at most %d items", LIST_CAPACITY);
+        list->item[list->length++] = i;
+        return true;
+    }
+    return false;
+}
+
+/* Two sections have tables. If only one of them is to run, the other's names are unknown. */
+static void read_tables(struct options *options, char *list)
+{
+    const bool huge = options->sections[HUGE_INTEGERS] || !options->sections[MATRICES];
+    const bool matrices = options->sections[MATRICES] || !options->sections[HUGE_INTEGERS];
+    options->tables.length = options->matrix_tables.length = 0;
+    while (list) {
+        const char *name = strsep(&list, ",");
+        bool known = huge && add_table(&options->tables, name, huge_table_names, HUGE_TABLES);
+        known |= matrices && add_table(&options->matrix_tables, name, matrix_table_names, MATRIX_TABLES);
+        if (!known) refuse("--tables: there is no table '%s'", name);
+    }
+}
+
+static int read_order(const char *text)
+{
+    return (int)read_number("--order", text, 1, 65536);
 }
 
 /* Reads a copy, since other sections may read the same list. */
@@ -143,19 +173,18 @@ static struct list default_bits(enum section section, bool quick)
     if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
     if (section == BREAK_EVEN) return (struct list){4, {128, 256, 1024, 4096}};
     if (section == INTEGERS) return (struct list){8, {256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
+    if (section == MATRICES) return (struct list){9, {128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     return (struct list){11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
 }
 
 struct options parse_options(int argc, char **argv)
 {
     static const struct known_option known[] = {
-        {"ops", true, 'o'},      {"bits", true, 'b'},
-        {"modes", true, 'm'},    {"lanes", true, 'l'},
-        {"methods", true, 'a'},  {"data", true, 'd'},
-        {"count", true, 'n'},    {"csv", true, 'c'},
-        {"no-mpfr", false, 'M'}, {"quick", false, 'q'},
-        {"help", false, 'h'},    {"integer-ops", true, 'i'},
-        {"tables", true, 't'},   {0},
+        {"ops", true, 'o'},    {"bits", true, 'b'},    {"modes", true, 'm'},
+        {"lanes", true, 'l'},  {"methods", true, 'a'}, {"data", true, 'd'},
+        {"count", true, 'n'},  {"csv", true, 'c'},     {"no-mpfr", false, 'M'},
+        {"quick", false, 'q'}, {"help", false, 'h'},   {"integer-ops", true, 'i'},
+        {"tables", true, 't'}, {"order", true, 'r'},   {0},
     };
 
     struct options options = {
@@ -163,13 +192,16 @@ struct options parse_options(int argc, char **argv)
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
     for (int i = 0; i < INTEGER_OPERATIONS; i++) options.integer_ops.item[options.integer_ops.length++] = i;
     for (int i = 0; i < HUGE_TABLES; i++) options.tables.item[options.tables.length++] = i;
+    for (int i = 0; i < MATRIX_TABLES; i++) options.matrix_tables.item[options.matrix_tables.length++] = i;
 
     char *bits_text = NULL;
+    char *tables_text = NULL;
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
         case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
-        case 't': options.tables = read_list(optarg, read_table); break;
+        case 't': tables_text = optarg; break;
+        case 'r': options.orders = read_list(optarg, read_order); break;
         case 'b': bits_text = optarg; break;
         case 'm': options.modes = read_list(optarg, read_mode); break;
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
@@ -185,6 +217,7 @@ struct options parse_options(int argc, char **argv)
     options.bits_given = bits_text != NULL;
     options.sections[RATES] = optind == argc;
     for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
+    if (tables_text) read_tables(&options, tables_text);
     if (bits_text && options.sections[HUGE_INTEGERS]) read_huge_bits(options.huge_bits, bits_text);
 
     bool others = false;

@@ -8,7 +8,23 @@
 
 #include "arguments.h"
 
-enum section { RATES, CALLS, TRANSFERS, WORKLOAD, LOOPS, LOOP_COMPILES, BREAK_EVEN, INTEGERS, HUGE_INTEGERS, SECTIONS };
+enum section {
+    RATES,
+    CALLS,
+    TRANSFERS,
+    WORKLOAD,
+    LOOPS,
+    LOOP_COMPILES,
+    BREAK_EVEN,
+    INTEGERS,
+    MATRICES,
+    HUGE_INTEGERS,
+    SECTIONS
+};
+
+/* The parts of the section on matrices. */
+enum matrix_table { MATRIX_SUMS, MATRIX_DOTS, MATRIX_PRODUCTS, MATRIX_SHAPES, MATRIX_FACTORS, MATRIX_TABLES };
+extern const char *const matrix_table_names[MATRIX_TABLES];
 
 /* The parts of the section on huge integers. */
 enum huge_table {
@@ -32,12 +48,14 @@ extern const char *const huge_table_names[HUGE_TABLES];
 
 struct options {
     bool sections[SECTIONS];
-    struct list ops;         /* indices into `operations` */
-    struct list integer_ops; /* into `integer_operations` */
-    struct list modes;       /* into `roundings` */
-    struct list data;        /* of enum data_kind */
-    struct list methods;     /* of enum method, or -1 for the library's choice */
-    struct list tables;      /* of enum huge_table */
+    struct list ops;           /* indices into `operations` */
+    struct list integer_ops;   /* into `integer_operations` */
+    struct list modes;         /* into `roundings` */
+    struct list data;          /* of enum data_kind */
+    struct list methods;       /* of enum method, or -1 for the library's choice */
+    struct list tables;        /* of enum huge_table */
+    struct list matrix_tables; /* of enum matrix_table */
+    struct list orders;        /* of matrices; none leaves them to each table */
     struct list bits[SECTIONS];
     uint64_t huge_bits[LIST_CAPACITY + 1]; /* those that were given, up to a 0 */
     struct list lanes;

@@ -62,6 +62,18 @@ has stdout '^ +2\^17( +[0-9.]+ +- +-){2} +[0-9.]+$'
 has stdout '^ +2\^17( +[0-9.]+ +[0-9K^]+){2} +[0-9.]+$'
 [[ $(grep -c '^huge_sweep,.*,ok$' "$scratch/csv") == 17 ]] || complain "the sweep has not 17 sizes"
 
+exits 0 "$bench" matrices --quick --bits 128 --count 51 --order 18 --csv "$scratch/csv"
+for row in sums,sum,{whole,rows,columns,cancelling} sums,reduce_max,whole dots,{dot,fpa_mul,mpa_mul}',' \
+    products,matmul,order_18 shapes,{vector,integers,graded},order_18 factors,{lu,lu_solve,cholesky,ldl},order_18; do
+    has csv "^matrix_${row/,/,$FPA_BACKEND,},,128,.*,ok$"
+done
+has stdout '^ +128 +51( +[0-9.]+){8}$'
+has stdout '^ +128 +18 +cholesky( +[0-9.]+){4}$'
+if [[ $FPA_BACKEND == cpu ]]; then # arrays that are longer than their pools, and the smaller orders
+    exits 0 "$bench" matrices --quick --bits 200 --count 1100000 --order 70 --tables sums,dots,shapes --no-mpfr
+    has stdout '^ +200 +64 +matmul( +[0-9.]+){2} +- +-$'
+fi
+
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 1 "$tune"
     has stderr 'nothing to tune'
@@ -88,6 +100,8 @@ refuses "--bits: '65537'" "$bench" --bits 65537
 refuses "--bits: '2\^34'" "$bench" huge --bits 2^20,2^34
 refuses "--bits: '2\^20'" "$bench" huge rates --bits 2^20
 refuses "no table 'sum'" "$bench" huge --tables sum
+refuses "no table 'sweep'" "$bench" matrices --tables sweep
+refuses "--order: '0'" "$bench" matrices --order 0
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
 exits 1 "$bench" --csv "$scratch/absent/csv"
