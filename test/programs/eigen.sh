@@ -46,30 +46,38 @@ rejects() {
     fails "$1" --matrix "$matrix"
 }
 
-# ---- Every back end. Each new precision costs the emulator a compilation of every kernel. ----
+# ---- Every back end ----
 
-both_give 5.079723007012940910127267073818190001753e-6 --beta 1 --order 20 --digits 40 --prec 256
+# The values for beta = 1/2, 1 and 7/4 were computed with MPFR and with Arb, each at two precisions.
+gives 6.448251143140924001741176389627944853180e-27 --beta 1.75 --order 50 --digits 40
+both_give 5.079723007012940910127267073818190001753e-6 --beta 1 --order 20 --digits 40 --prec 384
 has stderr "order 20, on the $FPA_BACKEND back end"
 has stderr 'the secant method has converged'
 
 # 2 - 2 cos(pi / 6) = 2 - sqrt(3).
 table 5 'i == j ? 2 : (i - j) ^ 2 == 1 ? -1 : 0'
-gives 2.679491924311227064725536584941276330572e-1 --matrix "$matrix" --digits 40 --prec 256
+gives 2.679491924311227064725536584941276330572e-1 --matrix "$matrix" --digits 40 --prec 384
 
 [[ $FPA_BACKEND != emulator ]] || finish
 
-# ---- Hankel matrices. The values were computed with MPFR and with Arb, each at two precisions. ----
+# ---- Hankel matrices ----
 
-both_give 5.440639287856532530977205494654678136647e-1 --beta 1/2 --order 20 --digits 40
-both_give 2.739730482242113608877888745583508649622e-1 --beta 0.5 --order 100 --digits 40
-both_give 5.079723007012940910127267073818190001753e-6 --beta 1 --order 20 --digits 40
-both_give 2.107885975887945614183576477466208728684e-15 --beta 3/3 --order 100 --digits 40
-both_give 6.448251143140924001741176389627944853180e-27 --beta 1.75 --order 50 --digits 40
-both_give 1.697582481794973883623398210071466735086e-45 --beta 7/4 --order 100 --digits 40
+# A card compiles its kernels for each precision, so there all of these have the same.
+shared=()
+[[ $FPA_BACKEND != cuda ]] || shared=(--prec 1344)
+both_give 5.440639287856532530977205494654678136647e-1 --beta 1/2 --order 20 --digits 40 "${shared[@]}"
+both_give 2.739730482242113608877888745583508649622e-1 --beta 0.5 --order 100 --digits 40 "${shared[@]}"
+both_give 5.079723007012940910127267073818190001753e-6 --beta 1 --order 20 --digits 40 "${shared[@]}"
+both_give 2.107885975887945614183576477466208728684e-15 --beta 3/3 --order 100 --digits 40 "${shared[@]}"
+gives 6.448251143140924001741176389627944853180e-27 --beta 7/4 --order 50 --digits 40 --method secant
+both_give 1.697582481794973883623398210071466735086e-45 --beta 7/4 --order 100 --digits 40 "${shared[@]}"
 if [[ $FPA_BACKEND == cuda ]]; then
-    both_give 5.521539816740489077164986164761568662664e-28 --beta 1 --order 300 --digits 40
-    both_give 1.484359254755394823395315273351659047072e-102 --beta 7/4 --order 300 --digits 40
+    both_give 5.521539816740489077164986164761568662664e-28 --beta 1 --order 300 --digits 40 "${shared[@]}"
+    both_give 1.484359254755394823395315273351659047072e-102 --beta 7/4 --order 300 --digits 40 "${shared[@]}"
 fi
+
+# The rest is the host's logic.
+[[ $FPA_BACKEND == cpu ]] || finish
 
 # The predicted precision is enough, and no factorisation is wasted.
 gives 1.6975824817949738836e-45 --beta 7/4 --order 100
@@ -79,9 +87,6 @@ gives 1.6975824817949738836e-45 --beta 7/4 --order 100 --method secant
 has stderr 'after 7 factorisations'
 
 lacks_bits 300 1.6975824817949738836e-45 --beta 7/4 --order 100
-
-# The rest is the host's logic, and a card would spend its time compiling for each precision.
-[[ $FPA_BACKEND == cpu ]] || finish
 
 # sqrt(pi) / 2; and (3 - sqrt(5)) / 2, from the rows 1 1 and 1 2.
 both_give 8.862269254527580136490837416705725913988e-1 --beta 2 --order 1 --digits 40
