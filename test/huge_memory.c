@@ -1,71 +1,14 @@
-/* The scratch memory of huge calls, and what they do without it. A driver around the real one counts and rations it. */
+/* The scratch memory of huge calls, and what they do without it. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/device.h"
 #include "support/huge_integers.h"
+#include "support/meter.h"
 #include "support/random.h"
 #include "support/refusal.h"
 #include "support/values.h"
 
-enum { MOST_BLOCKS = 256, SCRATCH_FACTOR = 12 };
-
-/* Only what is allocated between begin_metering and end_metering counts. */
-static struct meter {
-    const struct driver *real;
-    struct driver metered;
-    struct {
-        void *address;
-        size_t bytes;
-    } blocks[MOST_BLOCKS];
-    size_t ration, held, peak;
-} meter;
-
-static size_t find_block(const void *address)
-{
-    size_t n = 0;
-    while (n < MOST_BLOCKS && meter.blocks[n].address != address) n++;
-    return n;
-}
-
-/* The real driver is made to refuse, so that the failure is its own. */
-static fpa_status_t allocate_metered(void **address, size_t bytes, void *stream)
-{
-    const fpa_status_t status =
-        meter.real->allocate(address, bytes > meter.ration - meter.held ? SIZE_MAX : bytes, stream);
-    if (status != FPA_OK) return status;
-    const size_t n = find_block(NULL);
-    EXPECT(n < MOST_BLOCKS, "a call holds over %d blocks of memory", MOST_BLOCKS);
-    meter.blocks[n].address = *address;
-    meter.blocks[n].bytes = bytes;
-    meter.held += bytes;
-    if (meter.held > meter.peak) meter.peak = meter.held;
-    return FPA_OK;
-}
-
-static void release_metered(void *address, void *stream)
-{
-    const size_t n = find_block(address);
-    if (address && n < MOST_BLOCKS) {
-        meter.held -= meter.blocks[n].bytes;
-        meter.blocks[n].address = NULL;
-    }
-    meter.real->release(address, stream);
-}
-
-static void begin_metering(size_t ration)
-{
-    meter = (struct meter){.real = fpi_driver, .metered = *fpi_driver, .ration = ration};
-    meter.metered.allocate = allocate_metered;
-    meter.metered.release = release_metered;
-    fpi_driver = &meter.metered;
-}
-
-static void end_metering(const char *what)
-{
-    fpi_driver = meter.real;
-    EXPECT(meter.held == 0, "%s kept %zu bytes from the pool", what, meter.held);
-}
+enum { SCRATCH_FACTOR = 12 };
 
 /* ---- Products ---- */
 
@@ -134,9 +77,9 @@ START_TEST(scratch_is_bounded_and_goes_back_to_the_pool)
         begin_metering(SIZE_MAX);
         for (int n = 0; n < 2; n++) CALL(multiply(&product));
         end_metering("a product");
-        EXPECT(meter.peak > 0 && meter.peak <= SCRATCH_FACTOR * product.bytes,
+        EXPECT(metered_peak() > 0 && metered_peak() <= SCRATCH_FACTOR * product.bytes,
                "the product of %ld and %ld bits took %zu bytes of scratch, for its %zu", widths[row][0], widths[row][1],
-               meter.peak, product.bytes);
+               metered_peak(), product.bytes);
         end_product(&product);
     }
 }
@@ -166,7 +109,7 @@ START_TEST(a_product_that_does_not_fit_changes_nothing)
         CALL(multiply(&product));
         end_metering("a product");
         CALL(mpa_set_mpz(product.r, product.values));
-        const size_t rations[] = {0, meter.peak / 2, meter.peak - 1};
+        const size_t rations[] = {0, metered_peak() / 2, metered_peak() - 1};
         for (size_t i = 0; i < LENGTH(rations); i++) {
             refuse(&product, rations[i]);
             expect_untouched(&product);

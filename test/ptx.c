@@ -116,7 +116,8 @@ START_TEST(word_instructions)
     run("y[0] = funnel_left(x[0], x[1], x[2]); y[1] = funnel_right(x[0], x[1], x[2]); y[2] = low_mask(x[2]);"
         "y[3] = leading_zeros(x[0]); y[4] = trailing_zeros(x[0]); y[5] = permute(x[0], x[1], x[2] & 0x7777);"
         "const uint64_t *wide = (const uint64_t *)x; *(uint64_t *)(y + 6) = multiply_high(wide[0], wide[1]);"
-        "*(double *)(y + 8) = reciprocal(x[0] + 1.0); *(double *)(y + 10) = square_root(x[0]);");
+        "*(double *)(y + 8) = reciprocal(x[0] + 1.0); *(double *)(y + 10) = square_root(x[0]);"
+        "*(uint64_t *)(y + 12) = multiply_wide(x[0], x[1]); y[14] = reverse_bits(x[0]);");
     for (int i = 0; i < ALL; i++) {
         const uint32_t *x = in[i];
         expect(i, 0, pair(x) << x[2] % 32 >> 32);
@@ -130,6 +131,10 @@ START_TEST(word_instructions)
         expect_pair(i, 6, (uint64_t)((__uint128_t)pair(x) * pair(x + 2) >> 64));
         expect_pair(i, 8, bits_of(1 / (x[0] + 1.0)));
         expect_pair(i, 10, bits_of(sqrt(x[0])));
+        expect_pair(i, 12, (uint64_t)x[0] * x[1]);
+        uint32_t reversed = 0;
+        for (int bit = 0; bit < 32; bit++) reversed = reversed << 1 | (x[0] >> bit & 1);
+        expect(i, 14, reversed);
     }
 }
 END_TEST
@@ -218,6 +223,32 @@ START_TEST(memory_and_barriers)
 }
 END_TEST
 
+/* Each thread takes a ticket once its own atomics are done, so the one with the last ticket must see them all. */
+START_TEST(atomics_and_fences)
+{
+    run("uint64_t *all = (uint64_t *)launch.out; const uint64_t value = *(const uint64_t *)x;"
+        "atomic_max(all, value); atomic_max(all + 1, value >> 1); atomic_add(all + 2, value); fence();"
+        "const uint64_t ticket = atomic_add(all + 3, 1); y[8] = uint32_t(ticket); fence();"
+        "*(uint64_t *)(y + 10) = load_fresh(all + 2);");
+    uint64_t greatest = 0, sum = 0;
+    for (int i = 0; i < ALL; i++) {
+        if (pair(in[i]) > greatest) greatest = pair(in[i]);
+        sum += pair(in[i]);
+    }
+    expect_pair(0, 0, greatest);
+    expect_pair(0, 2, greatest >> 1);
+    expect_pair(0, 4, sum);
+    expect_pair(0, 6, ALL);
+    bool taken[ALL] = {false};
+    for (int i = 0; i < ALL; i++) {
+        const uint32_t ticket = out[i][8];
+        if (ticket >= ALL || taken[ticket]) ck_abort_msg("%s: thread %d has the ticket %u", driver->name, i, ticket);
+        taken[ticket] = true;
+        if (ticket == ALL - 1) expect_pair(i, 10, sum);
+    }
+}
+END_TEST
+
 /* Checks the product of the warp that begins at thread `first`. */
 static void expect_product(int first)
 {
@@ -285,6 +316,7 @@ int main(void)
     tcase_add_test(tests, carry_chains);
     tcase_add_test(tests, shuffles_and_votes);
     tcase_add_test(tests, memory_and_barriers);
+    tcase_add_test(tests, atomics_and_fences);
     tcase_add_test(tests, matrix_product);
     tcase_add_test(tests, refusals_leave_the_device_usable);
     Suite *suite = suite_create("ptx");

@@ -3,9 +3,8 @@
  * The plain calls run beforehand, in a process on the CPU back end. On a GPU each would be a kernel to compile. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "support/cpu_child.h"
 #include "support/random.h"
 #include "support/script.h"
 
@@ -65,8 +64,6 @@ static void run_job(size_t job, enum script_way way, FILE *results)
 
 static void predict(void)
 {
-    (void)setenv("FPA_BACKEND", "cpu", 1);
-    use_widest_range();
     EXPECT(script_call_count <= (size_t)3 * THIRD, "three scripts cannot hold %zu calls", script_call_count);
     for (size_t job = 0; job < job_count(); job++)
         if (is_ours(job)) run_job(job, plan_of(job).style == NESTED ? BY_ELEMENT : PLAIN, expected[job]);
@@ -114,14 +111,8 @@ void add_tests(TCase *tests)
         ready &= expected[job] != NULL;
         tcase_add_loop_test(tests, a_recording_matches_the_plain_calls, (int)job, (int)job + 1);
     }
-    const pid_t child = ready ? fork() : -1;
-    if (child == 0) {
-        predict();
-        _exit(EXIT_SUCCESS);
-    }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
-        (void)fprintf(stderr, "the plain calls did not run; the status is %#x\n", (unsigned)status);
+    if (!ready || !run_on_cpu(predict)) {
+        (void)fprintf(stderr, "the plain calls did not run\n");
         exit(EXIT_FAILURE);
     }
 }
