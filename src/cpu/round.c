@@ -20,7 +20,12 @@ void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const
     const int ternary = compute(&apart, arguments, ties_away ? MPFR_RNDZ : (mpfr_rnd_t)mode);
     const int moved = mpfr_set(r->number, apart.number, MPFR_RNDA);
     r->kind = apart.kind;
-    fpi_conclude(e, r, moved ? moved : ternary ? ternary : apart.ternary, mode);
+    fpi_conclude(e, r, moved ? moved : ternary, mode);
+
+    /* A tiny term that was left out makes the result inexact, but decides no rounding. */
+    if (r->ternary != 0 || apart.ternary == 0) return;
+    r->ternary = apart.ternary;
+    e->flags |= INEXACT;
 }
 
 static void set_extreme(struct value *r, bool largest, uint32_t negative)

@@ -29,7 +29,8 @@ void fpi_gpu_force_matmul(enum matmul_way way);
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
 void fpi_gpu_limit_matmul_scratch(size_t bytes);
 
-/* Makes that many blocks share each sum or dot. 0 leaves that to their count and length. */
+/* Makes that many blocks share each sum or dot. 1 gives each a single warp, and 0 leaves that to their count and
+ * length. */
 void fpi_gpu_force_teams(int blocks);
 
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */

@@ -19,14 +19,28 @@ FPA_DEVICE Stored factor(const reduction_header &of, uint32_t side, uint64_t lin
     return {x.place, int64_t(line) * (side == 0 ? x.row_step : x.col_step) + int64_t(k) * x.steps[1]};
 }
 
-// A warp for each inner index evens out the mean exponents of a's column and b's row, unless they are close already.
+// The median of the values of some lanes, or 0 if there are none.
+FPA_DEVICE int32_t median(int32_t value, bool counts)
+{
+    const uint32_t lanes = ptx::ballot(counts);
+    int excess = 0; // of the lanes under this one, over the others
+    for (uint32_t left = lanes; left != 0; left &= left - 1) {
+        const uint32_t lane = uint32_t(ptx::trailing_zeros(left));
+        const int32_t other = int32_t(ptx::shuffle(uint32_t(value), lane, 32));
+        excess += other < value || (other == value && lane < warp_lane()) ? 1 : -1;
+    }
+    const uint32_t middle = ptx::ballot(counts && (excess == 0 || excess == -1));
+    return int32_t(ptx::shuffle(counts ? uint32_t(value) : 0, uint32_t(ptx::trailing_zeros(middle)), 32));
+}
+
+// A warp for each inner index evens out the typical exponents of a's column and b's row, unless they are close already.
+// That is the median of the lanes' means, which a few outliers do not move.
 FPA_DEVICE void balance(const residue_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint64_t k = warp_of_grid(of);
     if (k >= of.terms) return;
-    const auto add = [](int64_t x, int64_t y) { return x + y; };
-    int64_t difference = 0;
+    int32_t typical[2];
     FPA_UNROLL
     for (uint32_t side = 0; side < 2; side++) {
         int64_t sum = 0;
@@ -36,10 +50,9 @@ FPA_DEVICE void balance(const residue_launch &launch)
             sum += x.is_regular() ? x.exponent : 0;
             count += x.is_regular();
         }
-        const int64_t mean = over_warp(sum, add) / greater<int64_t>(over_warp(count, add), 1);
-        difference += side == 0 ? mean : -mean;
+        typical[side] = median(int32_t(sum / greater<int64_t>(count, 1)), count > 0);
     }
-    if (warp_lane() == 0) launch.balance[k] = int32_t(difference / 16 * 8);
+    if (warp_lane() == 0) launch.balance[k] = (typical[0] - typical[1]) / 16 * 8;
 }
 
 FPA_DEVICE int64_t scaling(const residue_launch &launch, uint32_t side, uint64_t k)

@@ -17,24 +17,14 @@ FPA_DEVICE uint32_t bits_under(int64_t count)
     return ptx::low_mask(uint32_t(lesser<int64_t>(greater<int64_t>(count, 0), 32)));
 }
 
-FPA_DEVICE uint64_t from_lane(uint32_t lane, uint64_t value)
-{
-    return join(ptx::shuffle(uint32_t(value >> 32), lane, 32), ptx::shuffle(uint32_t(value), lane, 32));
-}
-
-// Joins the values of all the lanes, for all of them.
-template <class Join>
-FPA_DEVICE int64_t over_warp(int64_t value, Join join)
-{
-    FPA_UNROLL
-    for (uint32_t distance = 1; distance < 32; distance *= 2)
-        value = join(value, int64_t(from_lane(warp_lane() ^ distance, uint64_t(value))));
-    return value;
-}
-
 FPA_DEVICE int64_t greatest_of_warp(int64_t value)
 {
-    return over_warp(value, [](int64_t x, int64_t y) { return greater(x, y); });
+    FPA_UNROLL
+    for (uint32_t distance = 1; distance < 32; distance *= 2) {
+        const uint32_t high = ptx::shuffle(uint32_t(value >> 32), warp_lane() ^ distance, 32);
+        value = greater(value, int64_t(join(high, ptx::shuffle(uint32_t(value), warp_lane() ^ distance, 32))));
+    }
+    return value;
 }
 
 // A natural number: `count` words, `Apart` words apart.

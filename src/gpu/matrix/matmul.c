@@ -10,6 +10,9 @@
 /* The first try keeps this many bits beyond the result's, unless the data has fewer. */
 enum { GUARD_BITS = 96 };
 
+/* Forcing residues forces the first three tries. */
+enum { MOST_FORCED_GROWTH = 5 };
+
 static _Atomic enum matmul_way forced_way;
 
 void fpi_gpu_force_matmul(enum matmul_way way)
@@ -52,7 +55,8 @@ static bool is_worth_residues(const struct reduction_header *of, const uint32_t 
 {
     if (forced_way == MATMUL_BY_DOTS || (uint64_t)widths[0] + widths[1] + 128 > (PRIME_BITS - 1) * MOST_PRIMES)
         return false;
-    return forced_way == MATMUL_BY_RESIDUES || time_of_residues(of, widths) < time_of_dots(of, entries);
+    const bool narrow = most(widths[0], widths[1]) < MOST_FORCED_GROWTH * ((uint64_t)of->header.prec + GUARD_BITS);
+    return (forced_way == MATMUL_BY_RESIDUES && narrow) || time_of_residues(of, widths) < time_of_dots(of, entries);
 }
 
 /* ---- Residues ---- */
