@@ -13,7 +13,7 @@ static const struct job {
 
 static size_t job_count(void)
 {
-    return settings.backend == ON_EMULATOR || settings.effort == 0 ? 6 : on_gpu() ? LENGTH(jobs) : LENGTH(jobs) - 3;
+    return settings.backend == ON_EMULATOR || settings.effort == 0 ? 7 : on_gpu() ? LENGTH(jobs) : LENGTH(jobs) - 3;
 }
 
 static struct matrix sizes_of(struct matrix m)

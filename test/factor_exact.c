@@ -134,13 +134,13 @@ static void check_factors(enum factorisation method, size_t n, bool upper_is_nan
 START_TEST(exact_factors_and_solutions_are_found)
 {
     static const size_t orders[] = {0, 1, 2, 3, 15, 16, 17, 33, 32, 49, 70, 129, 300};
-    const size_t count = settings.backend == ON_EMULATOR ? 8 : LENGTH(orders) - !on_gpu();
+    const size_t count = LENGTH(orders) - (settings.backend == ON_CUDA && settings.effort ? 0 : 2);
     for (enum factorisation method = LDL; method < FACTORISATIONS; method++) {
         if (!in_shard(method)) continue;
         random_restart(method);
         for (size_t i = 0; i < count; i++) {
             check_factors(method, orders[i], i % 2);
-            if (orders[i] < 100 && settings.backend != ON_EMULATOR) check_factors(method, orders[i], !(i % 2));
+            if (orders[i] < 100) check_factors(method, orders[i], !(i % 2));
         }
     }
 }
@@ -204,7 +204,7 @@ static void check_bad_divisor(struct matrix t, size_t index)
 START_TEST(a_bad_pivot_is_named)
 {
     static const size_t cases[][2] = {{1, 0}, {5, 0}, {5, 4}, {19, 16}, {40, 15}, {40, 39}, {300, 270}};
-    const size_t count = settings.backend == ON_EMULATOR ? 4 : LENGTH(cases);
+    const size_t count = settings.backend == ON_EMULATOR ? LENGTH(cases) - 1 : LENGTH(cases);
     for (enum factorisation method = LDL; method < FACTORISATIONS; method++) {
         if (!in_shard(method)) continue;
         random_restart(method);

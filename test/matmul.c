@@ -7,7 +7,7 @@ static const struct term_shape shapes[] = {
     {100, 100, 100}, {24, 128, 53},   {1024, 1024, 1024}, {128, 7, 33},       {1, 1, 1},        {256, 256, 256},
     {53, 1024, 900}, {1500, 53, 128}, {53, 53, 53},       {4096, 4096, 4096}, {385, 384, 1000}, {20000, 20000, 20000},
 };
-enum { LEAST_SHAPES = 2, EMULATED_SHAPES = 5 };
+enum { LEAST_SHAPES = 2, EMULATED_SHAPES = 8 };
 
 static struct extent random_extent(struct term_shape shape)
 {
@@ -25,16 +25,15 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
     const struct product_case product =
         draw_product(family, (enum product_kind)(turn % PRODUCT_KINDS), shape, random_extent(shape));
     struct total *totals = product_totals(&product);
-    const size_t runs = settings.backend == ON_EMULATOR ? 1 : MODES;
+    const size_t runs = settings.backend == ON_EMULATOR ? 2 : MODES;
     for (size_t n = 0; n < runs; n++) {
-        const struct manner manner = random_manner(modes[(turn / PRODUCT_KINDS + turn + n) % MODES]);
+        const struct manner manner = random_manner(modes[(runs * turn + n) % MODES]);
         const unsigned rare = run_product(&product, totals, MATMUL_BY_RESIDUES, manner);
         EXPECT(!on_gpu() || (rare & (family->reaches | family->avoids)) == family->reaches,
                "%s from %ld and %ld to %ld bits, kind %d, must reach %#x and not %#x, but reached %#x", family->name,
                shape.a, shape.b, shape.result, product.kind, family->reaches, family->avoids, rare);
         shuffle_inner(&product);
-        if (on_gpu() && (turn + n) % 2)
-            (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
+        if (on_gpu() && n % 2) (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
     }
     free_totals(totals, count_of(product.c));
     free_product(&product);

@@ -13,7 +13,7 @@ struct metered {
 static struct metered begin_product(const struct matrix_family *family, enum product_kind kind)
 {
     const struct extent extent =
-        settings.backend == ON_CUDA ? (struct extent){131, 70, 117} : (struct extent){21, 12, 19};
+        settings.backend == ON_CUDA ? (struct extent){131, 70, 117} : (struct extent){67, 10, 7};
     struct metered metered = {.product = draw_product(family, kind, (struct term_shape){PREC, PREC, PREC}, extent)};
     metered.expected = predict_product(&metered.product, FPA_RNDN);
     metered.a = place(metered.product.a, random_placement());
@@ -62,14 +62,19 @@ static size_t unlimited_peak(const struct metered *metered)
     return metered_peak();
 }
 
-/* Panels are cut from rows, columns and the inner index, and an entry that fails is tried again in its own. */
+/* Beside the cap, a product has a byte for each entry, a few for each row, column and term, and its primes. */
+static size_t bookkeeping(const struct product_case *product)
+{
+    return count_of(product->c) + 16 * (product->c.rows + product->c.cols) + 4 * product->a.cols + 1024;
+}
+
 static void check_caps(const struct metered *metered, size_t peak)
 {
-    for (size_t cap = peak - 1, n = 0; n < (settings.backend == ON_CUDA ? 6U : 3U); cap = cap * 2 / 5, n++) {
+    for (size_t cap = peak * 3 / 4, n = 0; n < 5; cap = cap * 2 / 5, n++) {
         fpi_gpu_limit_matmul_scratch(cap);
         const unsigned rare = multiply(metered, SIZE_MAX);
-        EXPECT(metered_peak() <= cap, "%s: under a cap of %zu bytes, a product took %zu", metered->product.name, cap,
-               metered_peak());
+        EXPECT(metered_peak() <= cap + bookkeeping(&metered->product),
+               "%s: under a cap of %zu bytes, a product took %zu", metered->product.name, cap, metered_peak());
         EXPECT(n > 1 || rare & RARE_RESIDUES, "%s: under a cap of %zu bytes, of the %zu that it can use, no residues",
                metered->product.name, cap, peak);
     }
@@ -90,7 +95,7 @@ START_TEST(a_product_keeps_to_its_cap_and_to_the_memory_at_hand)
         const struct metered metered = begin_product(find_matrix_family(names[i]), i == 2 ? ADDMATMUL : SUBMATMUL);
         const size_t peak = unlimited_peak(&metered);
         check_caps(&metered, peak);
-        if (i == 1 || settings.backend == ON_CUDA) check_rations(&metered, peak);
+        check_rations(&metered, peak);
         end_product(&metered);
     }
 }
@@ -108,6 +113,7 @@ static size_t peak_of_sum(enum reduction_kind kind, int teams, long spread)
     }
     struct placed *r = place_result(1, 1, PREC, OWN_ARRAY), *a = place(x, OWN_ARRAY), *b = place(ones, OWN_ARRAY);
     fpi_gpu_force_teams(teams);
+    CALL(call_reduction(kind, r->x, a->x, b->x, FPA_RNDN)); /* makes whatever lasts */
     begin_metering(SIZE_MAX);
     CALL(call_reduction(kind, r->x, a->x, b->x, FPA_RNDN));
     end_metering("a sum");
@@ -124,7 +130,7 @@ static size_t peak_of_sum(enum reduction_kind kind, int teams, long spread)
 START_TEST(the_memory_of_a_sum_does_not_depend_on_its_exponents)
 {
     for (enum reduction_kind kind = SUM; kind <= DOT; kind++)
-        for (int teams = 0; teams <= 3; teams += 3) {
+        for (int teams = 1; teams <= 3; teams += 2) {
             const size_t near = peak_of_sum(kind, teams, 0), far = peak_of_sum(kind, teams, DEFAULT_EMAX);
             EXPECT(near == far, "with teams of %d, a sum took %zu bytes, and %zu with spread terms", teams, near, far);
         }

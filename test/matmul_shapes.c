@@ -20,7 +20,6 @@ static void odd_extents(void)
     for (size_t i = 0; i < LENGTH(extents); i++)
         for (enum product_kind kind = MATMUL; kind < PRODUCT_KINDS; kind++) {
             const size_t entries = extents[i].rows * extents[i].cols;
-            if (settings.backend == ON_EMULATOR && entries > 30 && kind != i % PRODUCT_KINDS) continue;
             const struct product_case product = random_product(kind, shape, extents[i]);
             if (entries > 2) {
                 mpfr_set_zero(product.c.values[0], -1);
@@ -43,7 +42,7 @@ static void expect_residues_alone(const struct product_case *product)
 static void long_inner_index(void)
 {
     static const size_t lengths[] = {CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK + 3, 33 * CHUNK};
-    for (size_t i = 0; i < LENGTH(lengths) - (settings.backend == ON_EMULATOR); i++) {
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
         const struct product_case product =
             random_product((enum product_kind)(i % PRODUCT_KINDS), shape, (struct extent){2, lengths[i], 3});
         const struct matrix a = product.a, b = product.b;

@@ -88,7 +88,7 @@ sharded_tests = [
   ['huge_memory',        {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['sums',               {'cpu': 1, 'emulator': 4, 'cuda': 8}],
   ['matmul',             {'cpu': 1, 'emulator': 2, 'cuda': 4}],
-  ['sums_shapes',        {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['sums_shapes',        {'cpu': 1, 'emulator': 1, 'cuda': 2}],
   ['sums_long',          {'cpu': 1, 'emulator': 1, 'cuda': 4}],
   ['sums_extremes',      {'cpu': 1, 'emulator': 1, 'cuda': 2}],
   ['matmul_shapes',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],

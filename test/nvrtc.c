@@ -37,11 +37,37 @@ START_TEST(every_operation_compiles)
 }
 END_TEST
 
-/* With the operations above, these take in every kernel file. */
+/* With the operations above, these take in every kernel file of the elementwise calls. */
 START_TEST(the_other_files_compile)
 {
     static const char *const names[] = {"rec_sqrt", "mul_short", "min", "rint", "index", "get_si"};
     for (size_t i = 0; i < LENGTH(names); i++) compile(names[i], (i + _i) % 2 ? 128 : 2048, architectures[_i]);
+}
+END_TEST
+
+START_TEST(the_kernels_for_matrices_compile)
+{
+    static const struct {
+        const char *file, *parameter, *body;
+    } kernels[] = {
+        {"sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true>(launch);"},
+        {"sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false>(launch);"},
+        {"search.cuh", "search_launch", "matrix::search(launch);"},
+        {"search.cuh", "swap_launch", "matrix::swap_rows(launch);"},
+        {"residues.cuh", "residue_launch",
+         "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
+         "reduce_values(launch);"},
+        {"residues_round.cuh", "residue_launch", "matrix::round_entries<4>(launch);"},
+    };
+    for (size_t i = 0; i < LENGTH(kernels); i++) {
+        char source[512];
+        (void)snprintf(source, sizeof source, "#include \"%s\"\nFPA_KERNEL(256, 1, %s) { %s }\n", kernels[i].file,
+                       kernels[i].parameter, kernels[i].body);
+        struct image image = {0};
+        EXPECT(fpi_nvrtc_compile(source, architectures[_i], &image) == FPA_OK && image.size > 0, "%s for sm_%d: %s",
+               kernels[i].body, architectures[_i], fpi_cause());
+        free(image.bytes);
+    }
 }
 END_TEST
 
@@ -77,6 +103,7 @@ void add_tests(TCase *tests)
         if (!in_shard((size_t)i)) continue;
         tcase_add_loop_test(tests, every_operation_compiles, i, i + 1);
         tcase_add_loop_test(tests, the_other_files_compile, i, i + 1);
+        tcase_add_loop_test(tests, the_kernels_for_matrices_compile, i, i + 1);
         /* An older compiler gives such a card PTX, and has no report on it. */
         if (architectures[i] < 120 || 100 * major + minor >= 1208)
             tcase_add_loop_test(tests, add_and_mul_use_no_local_memory, i, i + 1);

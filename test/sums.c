@@ -45,7 +45,7 @@ static size_t scaled(struct term_shape shape, size_t narrow)
 
 static size_t family_size(struct term_shape shape)
 {
-    return scaled(shape, settings.backend == ON_EMULATOR ? 16 : settings.backend == ON_CUDA ? 160 : 40);
+    return scaled(shape, settings.backend == ON_EMULATOR ? 48 : 200);
 }
 
 /* Runs those rows, now and then as columns. */
@@ -109,7 +109,7 @@ static void run_cases(struct reduction cases, unsigned reaches, size_t stride, s
     unsigned by_warps = 0, by_teams = 0;
     for (size_t n = 0; n < MODES; n++) {
         const fpa_rm_t mode = modes[(n + turn) % MODES];
-        cases.teams = 0;
+        cases.teams = 1;
         by_warps |= run_by_flags(&cases, totals, n % stride, stride, random_manner(mode));
         shuffle_rows(&cases);
         cases.teams = team_sizes[n];
@@ -128,8 +128,8 @@ static void run_everyday(struct term_shape shape)
     struct reduction cases = {.name = "everyday", .kind = shape.b ? DOT : SUM, .prec = shape.result};
     cases.a = random_matrix(count, length, shape.a);
     if (shape.b) cases.b = random_matrix(count, length, shape.b);
-    for (cases.teams = 0; cases.teams <= 2; cases.teams += 2) {
-        cases.axis = cases.teams ? WHOLE : EACH_ROW;
+    for (cases.teams = 1; cases.teams <= 2; cases.teams++) {
+        cases.axis = cases.teams > 1 ? WHOLE : EACH_ROW;
         const unsigned slow =
             check_reduction(&cases, random_manner(random_mode())) & (RARE_MOVED_WINDOW | RARE_BREAKPOINT);
         EXPECT(!slow, "everyday terms from %ld and %ld to %ld bits took the branches %#x, with teams of %d", shape.a,
@@ -141,16 +141,17 @@ static void run_everyday(struct term_shape shape)
 static void run_job(struct job job)
 {
     const bool emulated = settings.backend == ON_EMULATOR;
+    const size_t stride = emulated && job.shape.b > 1024 ? MODES : 1;
     force_lanes(job.lanes);
     force_method(job.method);
     run_everyday(job.shape);
     for (size_t i = 0; i < term_family_count; i++)
-        run_cases(draw_cases(&term_families[i], job.shape, family_size(job.shape)), term_families[i].reaches,
-                  emulated ? 2 : 1, emulated ? 2 * MODES : 2);
-    const size_t limit = scaled(job.shape, emulated ? 800 : settings.backend == ON_CUDA ? 4000 : 1000);
+        run_cases(draw_cases(&term_families[i], job.shape, family_size(job.shape)), term_families[i].reaches, stride,
+                  emulated ? MODES * stride : 2);
+    const size_t limit = scaled(job.shape, emulated ? 3000 / stride : 8000);
     for (size_t i = 0; i < LENGTH(distance_families); i++)
-        run_cases(sweep_cases(&distance_families[i], job.shape, limit), distance_families[i].reaches, emulated ? 6 : 2,
-                  emulated ? 200 : MODES);
+        run_cases(sweep_cases(&distance_families[i], job.shape, limit), distance_families[i].reaches,
+                  emulated ? MODES : 2, emulated ? 10 * MODES : MODES);
 }
 
 START_TEST(every_family_matches_the_exact_sum)

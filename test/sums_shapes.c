@@ -25,7 +25,7 @@ static void every_length(enum reduction_kind kind)
     static const size_t lengths[] = {0,   1,   2,   3,   31,  32,  33,   63,   64,  65,
                                      127, 128, 129, 255, 256, 257, 1023, 1025, 4099};
     for (size_t i = 0; i < LENGTH(lengths); i++)
-        for (int teams = 0; teams <= 3; teams += 3) {
+        for (int teams = 0; teams <= 2; teams++) {
             struct reduction reduction = random_reduction(kind, WHOLE, 1, lengths[i]);
             reduction.teams = teams;
             (void)check_reduction(&reduction, random_manner(random_mode()));
@@ -202,7 +202,7 @@ static struct batch half_underflows(void)
 START_TEST(two_terms_agree_with_add_fma_and_fmma)
 {
     static const char *const names[] = {"add", "fma", "fmma"};
-    const size_t most = by_effort(30, settings.backend == ON_EMULATOR ? 100 : 5000);
+    const size_t most = by_effort(30, settings.backend == ON_EMULATOR ? 600 : 5000);
     for (size_t i = 0; i < LENGTH(names); i++) {
         const struct operation *operation = find_operation(names[i]);
         const struct batch landmarks = landmark_batch(operation, PREC);

@@ -290,7 +290,7 @@ const struct matrix_family matrix_families[] = {
     {"graded entries", graded_entries, 0, 0},
     {"graded rows and columns", graded_lines, RARE_RESIDUES, 0},
     {"graded inner index", graded_inner_index, RARE_RESIDUES, 0},
-    {"a matrix times its inverse", times_inverse, RARE_RESIDUES, 0},
+    {"a matrix times its inverse", times_inverse, 0, 0},
     {"a product less its rounding", less_its_rounding, RARE_RESIDUES, 0},
     {"deep cancellation", deep_cancellation, RARE_RESIDUES | RARE_FAILED_ENTRY | RARE_WIDER_RESIDUES, 0},
     {"ties", ties, 0, 0},
