@@ -315,10 +315,10 @@ FPA_DEVICE uint64_t load_fresh(const uint64_t *address)
     return *static_cast<const volatile uint64_t *>(address);
 }
 
-// Orders this thread's accesses to memory, as the whole device sees them.
+// Orders this thread's accesses to memory, and those that a barrier put before them, as the whole device sees them.
 FPA_DEVICE void fence()
 {
-    __threadfence();
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
 // For a thread that waits for another block, which must be running.

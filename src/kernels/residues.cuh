@@ -19,6 +19,16 @@ FPA_DEVICE Stored factor(const reduction_header &of, uint32_t side, uint64_t lin
     return {x.place, int64_t(line) * (side == 0 ? x.row_step : x.col_step) + int64_t(k) * x.steps[1]};
 }
 
+FPA_DEVICE int64_t greatest_of_warp(int64_t value)
+{
+    FPA_UNROLL
+    for (uint32_t distance = 1; distance < 32; distance *= 2) {
+        const uint32_t high = ptx::shuffle(uint32_t(value >> 32), warp_lane() ^ distance, 32);
+        value = greater(value, int64_t(join(high, ptx::shuffle(uint32_t(value), warp_lane() ^ distance, 32))));
+    }
+    return value;
+}
+
 // The median of the values of some lanes, or 0 if there are none.
 FPA_DEVICE int32_t median(int32_t value, bool counts)
 {

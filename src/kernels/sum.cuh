@@ -19,7 +19,7 @@ public:
     {
     }
 
-    // Waits for this block's next share. Returns false if the entry is done.
+    // Waits for this block's next share. Returns false if the entry is done. The first round keeps the given window.
     FPA_DEVICE bool take_share(Share &share, Window &window)
     {
         if (ptx::thread_index() == 0) {
@@ -32,19 +32,20 @@ public:
         ptx::sync_block();
         ticket = board[0];
         share = {ticket % blocks * warps + warp_of_block(), uint64_t(blocks) * warps};
-        window.base = int64_t(ptx::load_fresh(words + BASE));
-        window.ceiling = int64_t(ptx::load_fresh(words + CEILING));
-        return ticket != DONE;
+        if (ticket == DONE) return false;
+        if (ticket >= blocks)
+            window = {fresh(BASE), fresh(CEILING), 0, uint32_t(fresh(NEGATIVE)), fresh(BREAKPOINT_BASE)};
+        return true;
     }
 
     // Adds in what this block's warps found, whose columns are `apart` from `first` on. Returns whether this warp is to
     // conclude the round, and if so gives it all that is known.
-    FPA_DEVICE bool gather(Findings &findings, Window &window, int64_t *first, int apart) const
+    FPA_DEVICE bool gather(Findings &findings, int64_t *first, int apart) const
     {
         if (warp_lane() == 0) {
-            if (uint64_t(findings.rest) > ptx::load_fresh(words + REST))
-                ptx::atomic_max(words + REST, uint64_t(findings.rest));
-            if (findings.kinds & ~ptx::load_fresh(words + KINDS_SEEN))
+            if (findings.top > fresh(TOP)) ptx::atomic_max(words + TOP, uint64_t(findings.top));
+            if (findings.rest > fresh(REST)) ptx::atomic_max(words + REST, uint64_t(findings.rest));
+            if (findings.kinds & ~fresh(KINDS_SEEN))
                 ptx::atomic_or(reinterpret_cast<uint32_t *>(words + KINDS_SEEN), findings.kinds);
         }
         ptx::sync_block();
@@ -53,19 +54,15 @@ public:
             for (uint32_t warp = 0; warp < warps; warp++) column += first[int(warp) * apart + c];
             if (column != 0) ptx::atomic_add(words + TEAM_WORDS + c, uint64_t(column));
         }
-        ptx::fence();
         ptx::sync_block();
         if (warp_of_block() != 0) return false;
+        ptx::fence();
         if (!ptx::any(warp_lane() == 0 && (ptx::atomic_add(words + ARRIVALS, 1) + 1) % blocks == 0)) return false;
 
         ptx::fence();
         ptx::sync_warp();
-        for (int c = int(warp_lane()); c < 2 * count; c += 32)
-            first[c] = int64_t(ptx::load_fresh(words + TEAM_WORDS + c));
-        findings.rest = int64_t(ptx::load_fresh(words + REST));
-        window.kinds = uint32_t(ptx::load_fresh(words + KINDS_SEEN));
-        window.negative = uint32_t(ptx::load_fresh(words + NEGATIVE));
-        window.breakpoint_base = int64_t(ptx::load_fresh(words + BREAKPOINT_BASE));
+        findings = {fresh(TOP), fresh(REST), uint32_t(fresh(KINDS_SEEN))};
+        for (int c = int(warp_lane()); c < 2 * count; c += 32) first[c] = fresh(TEAM_WORDS + c);
         ptx::sync_warp();
         return true;
     }
@@ -73,24 +70,27 @@ public:
     // For that warp.
     FPA_DEVICE void end_round(bool done, const Window &window, const int64_t *columns) const
     {
-        for (int c = int(warp_lane()); !done && c < 2 * count; c += 32) words[TEAM_WORDS + c] = uint64_t(columns[c]);
-        if (!done && warp_lane() == 0) {
-            words[REST] = 0;
-            words[KINDS_SEEN] = window.kinds;
-            words[BASE] = uint64_t(window.base);
-            words[CEILING] = uint64_t(window.ceiling);
-            words[NEGATIVE] = window.negative;
-            words[BREAKPOINT_BASE] = uint64_t(window.breakpoint_base);
+        if (!done) {
+            for (int c = int(warp_lane()); c < 2 * count; c += 32) words[TEAM_WORDS + c] = uint64_t(columns[c]);
+            if (warp_lane() == 0) {
+                words[REST] = 0;
+                words[BASE] = uint64_t(window.base);
+                words[CEILING] = uint64_t(window.ceiling);
+                words[NEGATIVE] = window.negative;
+                words[BREAKPOINT_BASE] = uint64_t(window.breakpoint_base);
+            }
+            ptx::sync_warp();
+            ptx::fence();
         }
-        ptx::fence();
-        ptx::sync_warp();
         if (warp_lane() == 0) ptx::atomic_max(words + ROUND, done ? DONE : ticket / blocks + 1);
     }
 
 private:
     // The word that blocks wait on has a sector of its own.
-    enum { TICKETS, ARRIVALS, REST = 4, KINDS_SEEN, BASE, CEILING, NEGATIVE, BREAKPOINT_BASE, ROUND = 12 };
+    enum { TICKETS, ARRIVALS, TOP = 4, REST, KINDS_SEEN, BASE, CEILING, NEGATIVE, BREAKPOINT_BASE, ROUND = 12 };
     static constexpr uint64_t DONE = ~uint64_t(0);
+
+    FPA_DEVICE int64_t fresh(int word) const { return int64_t(ptx::load_fresh(words + word)); }
 
     uint64_t *const words, *const board;
     const uint32_t blocks, warps;
@@ -108,14 +108,13 @@ FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *st
     Team team(launch, InTeams ? index : 0, Terms::COLUMNS,
               reinterpret_cast<uint64_t *>(stashes + (launch.of.warps - warp_of_block()) * Terms::SHARED));
     Share share = {0, 1};
-    Window window = {};
+    Window window = first_window(entry, guess_top<Dot>(entry), Terms::COLUMNS);
+    if (!InTeams) Total{columns, Terms::COLUMNS, 0}.clear();
     for (bool done = false; InTeams ? team.take_share(share, window) : !done;) {
         const Total total = {columns, Terms::COLUMNS, window.base};
-        if (InTeams || window.base == 0) total.clear();
-        Findings findings =
-            window.base == 0 ? survey<Dot>(entry, share) : Terms(entry, stashes).run(share, total, window.ceiling);
-        if (InTeams &&
-            !team.gather(findings, window, columns - warp_of_block() * (Terms::SHARED / 2), Terms::SHARED / 2))
+        if (InTeams) total.clear();
+        Findings findings = Terms(entry, stashes).run(share, total, window.ceiling);
+        if (InTeams && !team.gather(findings, columns - warp_of_block() * (Terms::SHARED / 2), Terms::SHARED / 2))
             continue;
         done = Conclusion<Limbs>(entry, window, columns, Terms::COLUMNS).run(findings);
         if (InTeams) team.end_round(done, window, columns);

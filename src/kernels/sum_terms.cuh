@@ -8,8 +8,9 @@ namespace matrix {
 
 // What a round finds besides the total.
 struct Findings {
-    int64_t rest;   // a position that the terms' bits under the window are all under, or 0 if they have none
-    uint32_t kinds; // of the terms, in the first round
+    int64_t top;    // a position that the regular terms are all under, or 0 if there are none
+    int64_t rest;   // the same for their bits under the window
+    uint32_t kinds; // of the terms
 };
 
 // Warp `index` of `count` that share an entry.
@@ -17,50 +18,43 @@ struct Share {
     uint64_t index, count;
 };
 
-// The first round reads only headers, but for special values. Everything counts as under the window.
-template <bool Dot>
-FPA_DEVICE Findings survey(const Entry &entry, Share share)
+// The exponents of a term's factors, as one. A sum's second header is 0.
+constexpr int32_t NO_EXPONENT = -0x7fffffff;
+
+FPA_DEVICE int32_t exponent_of(uint32_t a_header, uint32_t b_header)
 {
-    constexpr int AT_ONCE = Dot ? 4 : 8;
-    const reduction_header &of = entry.of;
-    const uint64_t stride = 32 * share.count;
-    int32_t highest = -0x7fffffff;
-    uint32_t kinds = 0;
-    for (uint64_t first = 32 * share.index + warp_lane(); first < of.terms; first += AT_ONCE * stride) {
-        uint32_t headers[AT_ONCE][2];
-        const auto term = [&](int k) { return first + k * stride < of.terms ? first + k * stride : first; };
-        FPA_UNROLL
-        for (int k = 0; k < AT_ONCE; k++) {
-            headers[k][0] = of.a.place.headers[entry.start(of.a) + entry.offset(of.a, term(k))];
-            headers[k][1] = Dot ? of.b.place.headers[entry.start(of.b) + entry.offset(of.b, term(k))] : 0;
-        }
-        bool special = false;
-        FPA_UNROLL
-        for (int k = 0; k < AT_ONCE; k++) {
-            const int32_t exponents[] = {int32_t(headers[k][0]) >> 1, int32_t(headers[k][1]) >> 1};
-            const bool regular = exponents[0] != EXPONENT_SPECIAL && exponents[1] != EXPONENT_SPECIAL;
-            special |= !regular;
-            if (!regular) continue;
-            highest = greater(highest, exponents[0] + exponents[1]);
-            kinds |= term_bit(KIND_REGULAR, (headers[k][0] ^ headers[k][1] ^ of.negates) & 1);
-        }
-        FPA_ROLLED
-        for (int k = 0; special && k < AT_ONCE; k++) {
-            const Stored a = entry.term(of.a, term(k));
-            const Stored b = Dot ? entry.term(of.b, term(k)) : a;
-            kinds |= term_bit(Dot ? product_kinds[a.kind()][b.kind()] : a.kind(),
-                              a.negative ^ (Dot & b.negative) ^ of.negates);
-        }
-    }
-    FPA_UNROLL
-    for (uint32_t distance = 1; distance < 32; distance *= 2) {
-        kinds |= ptx::shuffle(kinds, warp_lane() ^ distance, 32);
-        highest = greater(highest, int32_t(ptx::shuffle(uint32_t(highest), warp_lane() ^ distance, 32)));
-    }
-    return {kinds % term_bit(KIND_ZERO, 0) ? BIAS + highest : 0, kinds};
+    const int32_t exponents[] = {int32_t(a_header) >> 1, int32_t(b_header) >> 1};
+    return exponents[0] == EXPONENT_SPECIAL || exponents[1] == EXPONENT_SPECIAL ? NO_EXPONENT
+                                                                                : exponents[0] + exponents[1];
 }
 
-// Later rounds. Each group takes a term at a time, and keeps a total of its own, of which a lane has Words.
+// The position of the greatest of the lanes' exponents.
+FPA_DEVICE int64_t highest_position(int32_t exponent)
+{
+    FPA_UNROLL
+    for (uint32_t distance = 1; distance < 32; distance *= 2)
+        exponent = greater(exponent, int32_t(ptx::shuffle(uint32_t(exponent), warp_lane() ^ distance, 32)));
+    return exponent == NO_EXPONENT ? 0 : BIAS + exponent;
+}
+
+// A position that the terms are likely to be under: somewhat over the addend, and over 32 terms from the first to the
+// last. Every warp makes the same guess.
+template <bool Dot>
+FPA_DEVICE int64_t guess_top(const Entry &entry)
+{
+    constexpr int MARGIN = 24;
+    const reduction_header &of = entry.of;
+    int32_t exponent = of.adds ? exponent_of(of.r.place.headers[entry.start(of.r)], 0) : NO_EXPONENT;
+    if (of.terms > 0) {
+        const uint64_t t = warp_lane() == 31 ? of.terms - 1 : lesser((of.terms + 31) / 32 * warp_lane(), of.terms - 1);
+        const auto header = [&](const lattice &x) { return x.place.headers[entry.start(x) + entry.offset(x, t)]; };
+        exponent = greater(exponent, exponent_of(header(of.a), Dot ? header(of.b) : 0));
+    }
+    const int64_t top = highest_position(exponent);
+    return (top != 0 ? top : BIAS) + MARGIN;
+}
+
+// Each group takes a term at a time, and keeps a total of its own, of which a lane has Words.
 //
 // A term passes through the group's *stash* in shared memory, which shifts it by any distance at no cost.
 template <class W, bool Dot, int Words>
@@ -93,14 +87,20 @@ public:
     {
         const uint64_t stride = GROUPS * share.count;
         const int kept = int(lesser<int64_t>(ceiling - total.base, 32 * COLUMNS));
-        uint64_t first = GROUPS * share.index;
-        Fetched next = FETCHES_AHEAD ? fetch(first) : Fetched{};
+        const Reach reach(total.base - BIAS);
+        Fetched next = FETCHES_AHEAD ? fetch(GROUPS * share.index + warp_lane() / W::LANES) : Fetched{};
         FPA_ROLLED
-        for (; first < of.terms; first += stride) {
-            const Fetched term = FETCHES_AHEAD ? next : fetch(first);
-            if (FETCHES_AHEAD) next = fetch(first + stride);
+        for (uint64_t first = GROUPS * share.index; first < of.terms; first += stride) {
+            const uint64_t t = first + warp_lane() / W::LANES;
+            const Fetched term = FETCHES_AHEAD ? next : fetch(t);
+            if (FETCHES_AHEAD) next = fetch(t + stride);
+            const int32_t exponent = exponent_of(term.headers[0], term.headers[1]);
+            const uint32_t negative = (term.headers[0] ^ term.headers[1] ^ of.negates) & 1;
+            if (ptx::any(exponent == NO_EXPONENT) && note_special(t, exponent, negative)) break;
+            if (exponent != NO_EXPONENT) kinds |= term_bit(KIND_REGULAR, negative);
+            highest = greater(highest, exponent);
             put_in_stash(term);
-            add_from_stash(term, total.base, kept);
+            add_from_stash(exponent, negative, reach, kept);
         }
         join_groups();
         const int32_t entering = int32_t(G::from_below(over));
@@ -109,10 +109,25 @@ public:
             if (warp_lane() < W::LANES)
                 total.columns[warp_lane() * Words + i] += int64_t(sum[i]) + (i == 0 ? entering : 0);
         ptx::sync_warp();
-        return {ptx::any(rest != 0) ? greatest_of_warp(rest) : 0, 0};
+        FPA_UNROLL
+        for (uint32_t distance = W::LANES; distance < 32; distance *= 2)
+            kinds |= ptx::shuffle(kinds, warp_lane() ^ distance, 32);
+        return {highest_position(highest), lesser(highest_position(rest), total.base), kinds};
     }
 
 private:
+    // The exponents between which a term can meet the window.
+    struct Reach {
+        uint32_t base; // modulo 2^32
+        int32_t least, most;
+
+        FPA_DEVICE explicit Reach(int64_t exponent)
+            : base(uint32_t(exponent)), least(int32_t(greater<int64_t>(exponent, NO_EXPONENT))),
+              most(int32_t(lesser<int64_t>(exponent + 32 * (LENGTH + COLUMNS + 1), -NO_EXPONENT)))
+        {
+        }
+    };
+
     // A sum's lanes take turns at the quads, which makes whole transactions. A dot's hold slices.
     struct Fetched {
         Slice<W> factors[Dot ? 2 : 1];
@@ -124,9 +139,8 @@ private:
         return Dot ? int(G::lane()) * (W::LIMBS / 4) + q : q * W::LANES + int(G::lane());
     }
 
-    FPA_DEVICE Fetched fetch(uint64_t first) const
+    FPA_DEVICE Fetched fetch(uint64_t t) const
     {
-        const uint64_t t = first + warp_lane() / W::LANES;
         Fetched term = {{}, {uint32_t(EXPONENT_SPECIAL) << 1, 0}};
         if (t >= of.terms) return term;
         FPA_UNROLL
@@ -174,14 +188,21 @@ private:
         if constexpr (W::LANES > 1) ptx::sync_warp();
     }
 
-    FPA_DEVICE void add_from_stash(const Fetched &term, int64_t base, int kept)
+    // Returns whether the warp has met a NaN, after which nothing matters.
+    FPA_DEVICE bool note_special(uint64_t t, int32_t exponent, uint32_t negative)
     {
-        const int32_t exponents[] = {int32_t(term.headers[0]) >> 1, int32_t(term.headers[1]) >> 1};
-        const bool regular = exponents[0] != EXPONENT_SPECIAL && exponents[1] != EXPONENT_SPECIAL;
-        const int64_t top = regular ? BIAS + (exponents[0] + exponents[1]) : 0;
-        const int under =
-            int(lesser<int64_t>(greater<int64_t>(base - top, -32 * (LENGTH + COLUMNS + 1)), 0)) + 32 * LENGTH;
-        note_rest(under > 0 ? lesser(top, base) : 0, under);
+        if (exponent == NO_EXPONENT && t < of.terms) {
+            const uint32_t kind = entry.term(of.a, t).kind();
+            kinds |= term_bit(Dot ? product_kinds[kind][entry.term(of.b, t).kind()] : kind, negative);
+        }
+        return ptx::any(kinds >= term_bit(KIND_NAN, 0));
+    }
+
+    FPA_DEVICE void add_from_stash(int32_t exponent, uint32_t negative, Reach reach, int kept)
+    {
+        const int32_t moved = int32_t(reach.base - uint32_t(lesser(greater(exponent, reach.least), reach.most)));
+        const int under = 32 * LENGTH + (exponent == NO_EXPONENT ? 0 : moved); // the term's bits under the window
+        note_rest(moved < 0 ? -NO_EXPONENT : exponent, exponent != NO_EXPONENT ? under : 0);
 
         const uint32_t *from = stash + lesser(greater((under >> 5) + int(G::lane()) * Words, -Words - 1), LENGTH);
         uint32_t words[Words];
@@ -191,17 +212,17 @@ private:
             FPA_UNROLL
             for (int i = 0; i < Words; i++) words[i] &= real::bits_under(kept - 32 * int(G::lane()) * Words, i);
         }
-        const uint32_t negative = (term.headers[0] ^ term.headers[1] ^ of.negates) & 1;
         ptx::Chain chain(negative);
         FPA_UNROLL
         for (int i = 0; i < Words; i++) sum[i] = chain.add(sum[i], words[i] ^ (0 - negative));
         over = chain.finish(over, 0 - negative);
     }
 
-    // Looks at the term's lowest bits, which lie under position `top`, only if that could raise the rest.
-    FPA_DEVICE void note_rest(int64_t top, int bits)
+    // Looks at the term's lowest bits only if they could raise the rest to `top`, which is the greatest exponent if
+    // they reach the window.
+    FPA_DEVICE void note_rest(int32_t top, int bits)
     {
-        if (!G::somewhere(top > rest)) return;
+        if (!G::somewhere(top > rest && bits > 0)) return;
         uint32_t found = 0;
         FPA_ROLLED
         for (int i = int(G::lane()); 32 * i < bits; i += W::LANES) found |= stash[i] & real::bits_under(bits, i);
@@ -225,7 +246,8 @@ private:
     uint32_t *const stash;
     uint32_t sum[Words] = {};
     uint32_t over = 0; // signed: a warp has under 2^31 terms
-    int64_t rest = 0;
+    int32_t highest = NO_EXPONENT, rest = NO_EXPONENT;
+    uint32_t kinds = 0;
 };
 
 } // namespace matrix

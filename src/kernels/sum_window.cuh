@@ -8,13 +8,26 @@ namespace matrix {
 
 // The total holds the terms' bits from its base up. The next round is to add those under `ceiling`.
 struct Window {
-    int64_t base, ceiling; // both are 0 in the first round
-    uint32_t kinds;
+    int64_t base, ceiling;
+    int64_t guess; // in the first round, the position that it takes the terms to be under; and then 0
 
     // Once the sum is known to be next to a breakpoint, that is kept apart, and the total is the sum less it.
     uint32_t negative;
     int64_t breakpoint_base; // 0 until then
 };
+
+// The base of a window just over a position, with bits for a sum of two numbers under that, for a breakpoint over such
+// a sum, and for the sign.
+FPA_DEVICE int64_t base_under(int64_t top, int count)
+{
+    return top + 3 - 32 * count;
+}
+
+// For terms under that position.
+FPA_DEVICE Window first_window(const Entry &entry, int64_t top, int count)
+{
+    return {base_under(top + entry.of.term_bits, count), 2 * BIAS, top, 0, 0};
+}
 
 // One warp's work. The breakpoint's columns follow the total's.
 template <int Limbs>
@@ -28,30 +41,35 @@ public:
     // Returns whether the entry has been stored.
     FPA_DEVICE bool run(Findings findings)
     {
-        window.kinds |= findings.kinds;
+        uint32_t kinds = findings.kinds;
         rest = findings.rest;
-        if (entry.of.adds) take_addend();
-        if (window.kinds >= term_bit(KIND_INF, 0)) rest = 0;
-        if (window.base != 0) take_size();
-        if (!is_decided()) {
-            move();
-            return false;
+        if (entry.of.adds) kinds |= take_addend();
+        if (kinds < term_bit(KIND_INF, 0)) {
+            if (window.guess != 0 && findings.top > window.guess) {
+                total.clear();
+                window = first_window(entry, findings.top, total.count);
+                return false;
+            }
+            window.guess = 0;
+            take_size();
+            if (!is_decided()) {
+                move();
+                return false;
+            }
+            if (window.breakpoint_base != 0) restore_breakpoint();
         }
-        if (window.breakpoint_base != 0) restore_breakpoint();
-        entry.store<Limbs>(total, length, negative, window.kinds);
+        entry.store<Limbs>(total, length, negative, kinds);
         return true;
     }
 
 private:
-    FPA_DEVICE void take_addend()
+    // Returns its kind.
+    FPA_DEVICE uint32_t take_addend()
     {
         const Stored c = entry.addend();
-        window.kinds |= term_bit(c.kind(), c.negative);
-        if (!c.is_regular()) return;
-        if (window.base == 0)
-            rest = greater(rest, c.top());
-        else if (total.add(c.significand, c.bottom(), c.negative != 0, 0, window.ceiling))
+        if (c.is_regular() && total.add(c.significand, c.bottom(), c.negative != 0, 0, window.ceiling))
             rest = greater(rest, lesser(c.top(), total.base));
+        return term_bit(c.kind(), c.negative);
     }
 
     FPA_DEVICE void take_size()
@@ -100,20 +118,17 @@ private:
         negative = window.negative != 0;
     }
 
-    // To just over the total and all that the terms have left, with bits for their sum, a breakpoint over that, and the
-    // sign.
+    // To just over the total, and all that the terms have left.
     FPA_DEVICE void move()
     {
-        const int64_t top = greater(length > 0 ? total.base + length : 0, rest + entry.of.term_bits) + 3;
-        const int64_t base = top - 32 * total.count;
-        if (window.base != 0) {
-            const Words<2> size = total.size();
-            const int64_t sign = negative ? -1 : 1;
-            total.set([&](int c) { return sign * size.bits_from(size.clamped(base - total.base + 32 * c)); });
-            entry.raise(RARE_MOVED_WINDOW);
-        }
-        window.ceiling = window.base != 0 ? window.base : top;
+        const int64_t base =
+            base_under(greater(length > 0 ? total.base + length : 0, rest + entry.of.term_bits), total.count);
+        const Words<2> size = total.size();
+        const int64_t sign = negative ? -1 : 1;
+        total.set([&](int c) { return sign * size.bits_from(size.clamped(base - total.base + 32 * c)); });
+        window.ceiling = window.base;
         window.base = base;
+        entry.raise(RARE_MOVED_WINDOW);
     }
 
     const Entry &entry;

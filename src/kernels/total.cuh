@@ -17,16 +17,6 @@ FPA_DEVICE uint32_t bits_under(int64_t count)
     return ptx::low_mask(uint32_t(lesser<int64_t>(greater<int64_t>(count, 0), 32)));
 }
 
-FPA_DEVICE int64_t greatest_of_warp(int64_t value)
-{
-    FPA_UNROLL
-    for (uint32_t distance = 1; distance < 32; distance *= 2) {
-        const uint32_t high = ptx::shuffle(uint32_t(value >> 32), warp_lane() ^ distance, 32);
-        value = greater(value, int64_t(join(high, ptx::shuffle(uint32_t(value), warp_lane() ^ distance, 32))));
-    }
-    return value;
-}
-
 // A natural number: `count` words, `Apart` words apart.
 template <int Apart>
 struct Words {
