@@ -18,15 +18,15 @@ static const struct job jobs[] = {
     {{1024, 1024, 0}, 0, ANY_METHOD}, {{1024, 1024, 1024}, 4, BY_EXACT},
     {{128, 128, 0}, 0, ANY_METHOD}, {{100, 128, 64}, 0, ANY_METHOD},
     {{2000, 100, 0}, 0, ANY_METHOD}, {{1500, 53, 128}, 0, ANY_METHOD},
-    {{24, 1000, 0}, 0, ANY_METHOD}, {{24, 2048, 2000}, 4, BY_TENSOR},
-    {{4097, 4096, 0}, 0, ANY_METHOD}, {{383, 384, 384}, 1, BY_EXACT},
+    {{24, 1000, 0}, 0, ANY_METHOD}, {{2048, 2048, 2000}, 4, BY_TENSOR},
+    {{4097, 4096, 0}, 0, ANY_METHOD}, {{383, 384, 384}, 1, BY_TRUNCATED},
     {{FPA_PREC_MAX, FPA_PREC_MAX, 0}, 0, ANY_METHOD}, {{FPA_PREC_MAX, FPA_PREC_MAX, FPA_PREC_MAX}, 32, BY_EXACT},
     /* The emulator runs these from effort 2. */
     {{256, 256, 0}, 0, ANY_METHOD}, {{256, 256, 256}, 0, ANY_METHOD},
     {{385, 384, 0}, 0, ANY_METHOD}, {{512, 512, 512}, 2, BY_EXACT},
     {{3322, 3322, 0}, 0, ANY_METHOD}, {{1024, 1024, 1024}, 0, ANY_METHOD},
     {{20000, 20000, 0}, 0, ANY_METHOD}, {{4096, 4096, 4096}, 0, ANY_METHOD},
-    {{FPA_PREC_MAX, 64, 0}, 0, ANY_METHOD}, {{3000, 3072, 1}, 8, BY_EXACT},
+    {{FPA_PREC_MAX, 64, 0}, 0, ANY_METHOD}, {{24, 3072, 1}, 8, BY_TENSOR},
     {{2, FPA_PREC_MAX, 0}, 0, ANY_METHOD}, {{6000, 6144, 6144}, 16, BY_TENSOR},
     {{FPA_PREC_MAX, 128, 128}, 0, ANY_METHOD}, {{FPA_PREC_MAX, FPA_PREC_MAX, 50000}, 0, ANY_METHOD},
     {{640, 640, 640}, 1, BY_TRUNCATED}, {{20000, 20000, 20000}, 0, ANY_METHOD},
@@ -130,8 +130,8 @@ static void run_everyday(struct term_shape shape)
     if (shape.b) cases.b = random_matrix(count, length, shape.b);
     for (cases.teams = 1; cases.teams <= 2; cases.teams++) {
         cases.axis = cases.teams > 1 ? WHOLE : EACH_ROW;
-        const unsigned slow =
-            check_reduction(&cases, random_manner(random_mode())) & (RARE_MOVED_WINDOW | RARE_BREAKPOINT);
+        const unsigned slow = check_reduction(&cases, random_manner(random_mode())) &
+                              (RARE_MOVED_WINDOW | RARE_BREAKPOINT | RARE_EXACT_PRODUCT);
         EXPECT(!slow, "everyday terms from %ld and %ld to %ld bits took the branches %#x, with teams of %d", shape.a,
                shape.b, shape.result, slow, cases.teams);
     }

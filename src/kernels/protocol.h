@@ -28,7 +28,7 @@ enum rare {
     RARE_QUOTIENT_FIX = 1 << 12,      /* div: the last digit was one short */
     RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
     RARE_ROOT_FIX = 1 << 14,
-    RARE_EXACT_PRODUCT = 1 << 15,  /* mul: a truncated product could not be rounded, and was redone in full */
+    RARE_EXACT_PRODUCT = 1 << 15,  /* mul, dot: a truncated product could not be rounded, and was redone in full */
     RARE_SHORT_PRODUCT = 1 << 16,  /* mul: trailing zeros decided whether a truncated product is exact */
     RARE_EXACT_FMA = 1 << 17,      /* fma: the high half did not decide it, and the whole product was used */
     RARE_EXACT_DIGITS = 1 << 18,   /* div, sqrt: an approximation could not be rounded, and was redone by digits */

@@ -113,10 +113,11 @@ FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *st
     for (bool done = false; InTeams ? team.take_share(share, window) : !done;) {
         const Total total = {columns, Terms::COLUMNS, window.base};
         if (InTeams) total.clear();
-        Findings findings = Terms(entry, stashes).run(share, total, window.ceiling);
+        const bool rough = Terms::starts_rough(launch.of) && window.guess != 0;
+        Findings findings = Terms(entry, stashes).run(share, total, window.ceiling, rough);
         if (InTeams && !team.gather(findings, columns - warp_of_block() * (Terms::SHARED / 2), Terms::SHARED / 2))
             continue;
-        done = Conclusion<Limbs>(entry, window, columns, Terms::COLUMNS).run(findings);
+        done = Conclusion<Limbs>(entry, window, columns, Terms::COLUMNS).run(findings, rough);
         if (InTeams) team.end_round(done, window, columns);
     }
 }

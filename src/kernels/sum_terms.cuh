@@ -63,11 +63,20 @@ class Accumulator {
     static constexpr int GROUPS = 32 / W::LANES;
     static constexpr int LENGTH = (Dot ? 2 : 1) * W::WIDTH; // of a term
     static constexpr bool FETCHES_AHEAD = LENGTH / W::LANES <= 16;
+    static constexpr int AHEAD = LENGTH / W::LANES <= 4 ? 2 : 1;               // terms in flight
+    static constexpr int LACKING_BITS = slice::HIGH_HALF_ERROR<W> < 4 ? 2 : 6; // of a high half's guard
+    static_assert(slice::HIGH_HALF_ERROR<W> >> LACKING_BITS == 0);
 
 public:
     static constexpr int COLUMNS = W::LANES * Words;
     static constexpr int STASHES = STASH_WORDS(W::LANES, LENGTH, Words);
     static constexpr int SHARED = SUM_WORDS(W::LANES, LENGTH, Words);
+
+    // Whether a first round is rough.
+    static FPA_DEVICE bool starts_rough(const reduction_header &of)
+    {
+        return Dot && slice::HIGH_HALF_ERROR<W> > 0 && of.header.prec <= W::BITS;
+    }
 
     // Once for a kernel, since terms leave the margins as they are.
     static FPA_DEVICE void clear_stashes(uint32_t *stashes)
@@ -82,25 +91,27 @@ public:
     {
     }
 
-    // Adds the terms' bits from the total's base up to `ceiling`.
-    FPA_DEVICE Findings run(Share share, const Total &total, int64_t ceiling)
+    // Adds the terms' bits from the total's base up to `ceiling`. A `rough` round takes the high halves of products,
+    // and counts what they lack among the rest.
+    FPA_DEVICE Findings run(Share share, const Total &total, int64_t ceiling, bool rough)
     {
         const uint64_t stride = GROUPS * share.count;
-        const int kept = int(lesser<int64_t>(ceiling - total.base, 32 * COLUMNS));
-        const Reach reach(total.base - BIAS);
-        Fetched next = FETCHES_AHEAD ? fetch(GROUPS * share.index + warp_lane() / W::LANES) : Fetched{};
+        const uint64_t own = warp_lane() / W::LANES;
+        const Reach reach(total.base - BIAS, ceiling - total.base);
+        Fetched next[AHEAD];
+        FPA_UNROLL
+        for (int k = 0; k < AHEAD; k++)
+            next[k] = FETCHES_AHEAD ? fetch(GROUPS * share.index + own + k * stride) : Fetched{};
+        bool more = true;
         FPA_ROLLED
-        for (uint64_t first = GROUPS * share.index; first < of.terms; first += stride) {
-            const uint64_t t = first + warp_lane() / W::LANES;
-            const Fetched term = FETCHES_AHEAD ? next : fetch(t);
-            if (FETCHES_AHEAD) next = fetch(t + stride);
-            const int32_t exponent = exponent_of(term.headers[0], term.headers[1]);
-            const uint32_t negative = (term.headers[0] ^ term.headers[1] ^ of.negates) & 1;
-            if (ptx::any(exponent == NO_EXPONENT) && note_special(t, exponent, negative)) break;
-            if (exponent != NO_EXPONENT) kinds |= term_bit(KIND_REGULAR, negative);
-            highest = greater(highest, exponent);
-            put_in_stash(term);
-            add_from_stash(exponent, negative, reach, kept);
+        for (uint64_t first = GROUPS * share.index; more && first < of.terms; first += AHEAD * stride) {
+            FPA_UNROLL
+            for (int k = 0; k < AHEAD; k++) {
+                const uint64_t t = first + own + k * stride;
+                const Fetched term = FETCHES_AHEAD ? next[k] : fetch(t);
+                if (FETCHES_AHEAD) next[k] = fetch(t + AHEAD * stride);
+                more = take(term, t, reach, rough) && more;
+            }
         }
         join_groups();
         const int32_t entering = int32_t(G::from_below(over));
@@ -112,18 +123,22 @@ public:
         FPA_UNROLL
         for (uint32_t distance = W::LANES; distance < 32; distance *= 2)
             kinds |= ptx::shuffle(kinds, warp_lane() ^ distance, 32);
-        return {highest_position(highest), lesser(highest_position(rest), total.base), kinds};
+        const int64_t lack = rough ? highest_position(halved) : 0;
+        int64_t under = lesser(highest_position(rest), total.base);
+        if (lack != 0) under = greater(under, lack - W::BITS - 32 + LACKING_BITS) + 1; // a term may have both
+        return {highest_position(highest), under, kinds};
     }
 
 private:
-    // The exponents between which a term can meet the window.
+    // The exponents between which a term can meet the window, and how many of the window's bits take it.
     struct Reach {
         uint32_t base; // modulo 2^32
-        int32_t least, most;
+        int32_t least, most, kept;
 
-        FPA_DEVICE explicit Reach(int64_t exponent)
+        FPA_DEVICE Reach(int64_t exponent, int64_t bits)
             : base(uint32_t(exponent)), least(int32_t(greater<int64_t>(exponent, NO_EXPONENT))),
-              most(int32_t(lesser<int64_t>(exponent + 32 * (LENGTH + COLUMNS + 1), -NO_EXPONENT)))
+              most(int32_t(lesser<int64_t>(exponent + 32 * (LENGTH + COLUMNS + 1), -NO_EXPONENT))),
+              kept(int32_t(lesser<int64_t>(bits, 32 * COLUMNS)))
         {
         }
     };
@@ -175,11 +190,37 @@ private:
         }
     }
 
-    FPA_DEVICE void put_in_stash(const Fetched &term) const
+    // Returns whether further terms can matter.
+    FPA_DEVICE bool take(const Fetched &term, uint64_t t, Reach reach, bool rough)
+    {
+        const int32_t exponent = exponent_of(term.headers[0], term.headers[1]);
+        const uint32_t negative = (term.headers[0] ^ term.headers[1] ^ of.negates) & 1;
+        if (ptx::any(exponent == NO_EXPONENT) && note_special(t, exponent, negative)) return false;
+        if (exponent != NO_EXPONENT) kinds |= term_bit(KIND_REGULAR, negative);
+        highest = greater(highest, exponent);
+        put_in_stash(term, exponent, rough);
+        add_from_stash(exponent, negative, reach);
+        return true;
+    }
+
+    // It lacks nothing if the low half is zero.
+    FPA_DEVICE Integer<W, 2> high_half(const Slice<W> &a, const Slice<W> &b, int32_t exponent)
+    {
+        if (G::somewhere(exponent > halved) && slice::trailing_zeros(a) + slice::trailing_zeros(b) < W::BITS)
+            halved = greater(halved, exponent);
+        const Guarded<W> high = slice::multiply_high(a, b);
+        const uint32_t guard = G::from_bottom(high.guard);
+        Integer<W, 2> product = {{{}, high.limbs}};
+        if (G::is_top()) product.part[0].top() = guard;
+        return product;
+    }
+
+    FPA_DEVICE void put_in_stash(const Fetched &term, int32_t exponent, bool rough)
     {
         if constexpr (W::LANES > 1) ptx::sync_warp();
         if constexpr (Dot) {
-            const Integer<W, 2> product = integer::product(term.factors[0], term.factors[1]);
+            const Integer<W, 2> product = rough ? high_half(term.factors[0], term.factors[1], exponent)
+                                                : integer::product(term.factors[0], term.factors[1]);
             put_slice(stash, product.part[0]);
             put_slice(stash + W::WIDTH, product.part[1]);
         } else {
@@ -198,7 +239,7 @@ private:
         return ptx::any(kinds >= term_bit(KIND_NAN, 0));
     }
 
-    FPA_DEVICE void add_from_stash(int32_t exponent, uint32_t negative, Reach reach, int kept)
+    FPA_DEVICE void add_from_stash(int32_t exponent, uint32_t negative, Reach reach)
     {
         const int32_t moved = int32_t(reach.base - uint32_t(lesser(greater(exponent, reach.least), reach.most)));
         const int under = 32 * LENGTH + (exponent == NO_EXPONENT ? 0 : moved); // the term's bits under the window
@@ -208,9 +249,9 @@ private:
         uint32_t words[Words];
         FPA_UNROLL
         for (int i = 0; i < Words; i++) words[i] = ptx::funnel_right(from[i], from[i + 1], uint32_t(under));
-        if (kept < 32 * COLUMNS) {
+        if (reach.kept < 32 * COLUMNS) {
             FPA_UNROLL
-            for (int i = 0; i < Words; i++) words[i] &= real::bits_under(kept - 32 * int(G::lane()) * Words, i);
+            for (int i = 0; i < Words; i++) words[i] &= real::bits_under(reach.kept - 32 * int(G::lane()) * Words, i);
         }
         ptx::Chain chain(negative);
         FPA_UNROLL
@@ -247,6 +288,7 @@ private:
     uint32_t sum[Words] = {};
     uint32_t over = 0; // signed: a warp has under 2^31 terms
     int32_t highest = NO_EXPONENT, rest = NO_EXPONENT;
+    int32_t halved = NO_EXPONENT; // the greatest exponent of a product that lacks something
     uint32_t kinds = 0;
 };
 

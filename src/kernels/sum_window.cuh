@@ -38,20 +38,23 @@ public:
     {
     }
 
-    // Returns whether the entry has been stored.
-    FPA_DEVICE bool run(Findings findings)
+    // Returns whether the entry has been stored. It starts again after a wrong guess, or a rough round that is not
+    // enough.
+    FPA_DEVICE bool run(Findings findings, bool rough)
     {
         uint32_t kinds = findings.kinds;
         rest = findings.rest;
         if (entry.of.adds) kinds |= take_addend();
         if (kinds < term_bit(KIND_INF, 0)) {
-            if (window.guess != 0 && findings.top > window.guess) {
+            take_size();
+            if (window.guess != 0 && (findings.top > window.guess || (rough && rest != 0 && !decides()))) {
+                if (findings.top <= window.guess) entry.raise(RARE_EXACT_PRODUCT);
                 total.clear();
-                window = first_window(entry, findings.top, total.count);
+                window = first_window(entry, greater(findings.top, window.guess), total.count);
+                window.guess = 0;
                 return false;
             }
             window.guess = 0;
-            take_size();
             if (!is_decided()) {
                 move();
                 return false;
@@ -78,24 +81,28 @@ private:
         length = total.size().length();
     }
 
+    FPA_DEVICE int error_bits() const
+    {
+        return int(lesser<int64_t>(greater<int64_t>(rest + entry.of.term_bits - total.base, 0), 32 * total.count));
+    }
+    FPA_DEVICE bool decides() const { return entry.decides(total.size(), length, error_bits()); }
+
     FPA_DEVICE bool is_decided()
     {
         if (rest == 0) return true;
-        if (length == 0) return false;
-        const int error_bits = int(greater<int64_t>(rest + entry.of.term_bits - total.base, 0));
         if (window.breakpoint_base == 0) {
-            if (entry.decides(total.size(), length, error_bits)) return true;
-            if (entry.round_bit(length) < error_bits + 2) return false;
-            set_breakpoint_aside(error_bits);
+            if (decides()) return true;
+            if (entry.round_bit(length) < error_bits() + 2) return false;
+            set_breakpoint_aside();
         }
-        return length > error_bits;
+        return length > error_bits();
     }
 
     // The size's bits from the error up to the round bit are all alike.
-    FPA_DEVICE void set_breakpoint_aside(int error_bits)
+    FPA_DEVICE void set_breakpoint_aside()
     {
         const int bit = entry.round_bit(length);
-        const int64_t above = total.size().bits_from(error_bits) & 1 ? 1LL << bit % 32 : 0;
+        const int64_t above = total.size().bits_from(error_bits()) & 1 ? 1LL << bit % 32 : 0;
         const int64_t sign = negative ? -1 : 1;
         const auto high = [&](int c) {
             return (total.columns[c] & ~real::bits_under(bit, c)) + (c == bit / 32 ? above : 0);

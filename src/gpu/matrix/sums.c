@@ -10,6 +10,11 @@ enum { SUM_EXTRA_WORDS = 4, DOT_EXTRA_WORDS = 8 };
 /* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
 enum { RESULT_WORDS = 32, SUM_LIMBS = 8 };
 
+/* A dot starts with the high halves of its products, and so takes the layout of rounded ones, between the first two
+ * counts of words and over the third. Shorter ones are bound by memory, and between those a lane lacks the registers.
+ */
+enum { LEAST_HALVED = 16, MOST_HALVED_IN_LANE = 32, LEAST_HALVED_IN_WARP = 48 };
+
 /* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
  * this at its terms. Each of their warps then takes at least a few. */
 enum { BUSY_ENTRIES = 8, MOST_LONE_TURNS = 16, LEAST_SHARED_TURNS = 2 };
@@ -36,7 +41,9 @@ static struct plan plan_terms(const struct reduction_header *of, bool dot)
         lanes *= 2;
     if (!dot) return (struct plan){lanes, 4 * (int)divide_up(words, 4 * (uint64_t)lanes), .threads = 256};
 
-    const struct demand demand = {.family = FAMILY_WHOLE_PRODUCT,
+    const bool halves = 4 * of->r.place.quads <= words && words > LEAST_HALVED &&
+                        (words <= MOST_HALVED_IN_LANE || words > LEAST_HALVED_IN_WARP);
+    const struct demand demand = {.family = halves ? FAMILY_PRODUCT : FAMILY_WHOLE_PRODUCT,
                                   .bits = 32 * (fpa_prec_t)words,
                                   .count = SIZE_MAX,
                                   .access = ACCESS_ROW,
@@ -56,7 +63,7 @@ static int window_share(const struct reduction_header *of, const struct plan *pl
 static int resident_threads(const struct plan *plan, int share, bool dot)
 {
     const int words = share + (dot ? 2 : 1) * plan->limbs;
-    return words <= 20 && !dot ? 1024 : words <= 40 ? 512 : words <= 60 ? 384 : 256;
+    return words <= 20 && !dot ? (plan->limbs == 4 ? 1024 : 768) : words <= 40 ? 512 : words <= 60 ? 384 : 256;
 }
 
 static void run_teams(struct work *work, struct sum_launch *launch, struct grid grid, const char *call, uint64_t turns,
