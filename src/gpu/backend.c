@@ -186,6 +186,8 @@ static void write_info(FILE *f)
     char cache[FPI_MESSAGE_SIZE];
     fpi_cache_describe(cache, sizeof cache);
     (void)fprintf(f, "versions: %s\nkernel cache: %s\n", fpi_driver->versions(), cache);
+    const bool found = fpi_driver->find_matrix_library() == FPA_OK;
+    (void)fprintf(f, "large matrix products: by %s%s\n", found ? "residues" : "dots: ", found ? "" : fpi_cause());
 }
 
 const struct backend fpi_gpu_backend = {
