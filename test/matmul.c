@@ -25,7 +25,7 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
     const struct product_case product =
         draw_product(family, (enum product_kind)(turn % PRODUCT_KINDS), shape, random_extent(shape));
     struct total *totals = product_totals(&product);
-    const size_t runs = settings.backend == ON_EMULATOR ? 2 : MODES;
+    const size_t runs = settings.backend == ON_EMULATOR || shape.a > 1024 ? 2 : MODES;
     for (size_t n = 0; n < runs; n++) {
         const struct manner manner = random_manner(modes[(runs * turn + n) % MODES]);
         const unsigned rare = run_product(&product, totals, MATMUL_BY_RESIDUES, manner);

@@ -15,6 +15,7 @@ static fpa_t one, row, square, other, wide, tall;
 static fpa_t none, repeating, outside;
 static const fpa_ptr arrays[] = {one, row, square, other, wide, tall};
 static size_t counts[3];
+static size_t *volatile no_buffer; /* the compiler must not see that it is null */
 
 static void make_arrays(void)
 {
@@ -79,7 +80,6 @@ static void refuse_reductions(void)
     REFUSED(fpa_dot(one, row, column, FPA_RNDN), FPA_ESHAPE, "a b 3 4");
     REFUSED(fpa_dot(one, wide, row, FPA_RNDN), FPA_ESHAPE, "a b 3 4");
     REFUSED(fpa_argmax_abs(counts, empty), FPA_ESHAPE, "x");
-    size_t *volatile no_buffer = NULL;
     REFUSED(fpa_argmax_abs(no_buffer, square), FPA_EINVAL, "index");
     CLEAR(column, empty);
 }
@@ -138,7 +138,6 @@ static void refuse_solves(void)
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){1, 2, 3}), FPA_ESHAPE, "pivots 2 3");
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){2, 0, 2}), FPA_ESHAPE, "pivots 1 0");
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){SIZE_MAX, 1, 2}), FPA_ESHAPE, "pivots 0");
-    const size_t *volatile no_buffer = NULL;
     REFUSED(fpa_lu_solve(wide, square, no_buffer), FPA_EINVAL, "pivots");
 }
 

@@ -198,6 +198,33 @@ static void ties(struct product_case *product)
     mpz_clear(head);
 }
 
+/* Each row is a number of c's precision, less a unit near the last guard bit, and terms under that bit that give back
+ * more. So all that residues cut off is on one side, and it decides the rounding. The last term keeps them inexact. */
+static void lost_bits(struct product_case *product)
+{
+    enum { GUARD = 96, SMALL_TERMS = 33, INNER = SMALL_TERMS + 3 };
+    const size_t rows = product->c.rows;
+    const struct term_shape shape = {product->c.prec, product->a.prec, product->b.prec};
+    free_product(product);
+    *product = random_product(MATMUL, shape, (struct extent){2 * rows + 1, INNER, 2});
+    const struct matrix a = product->a, b = product->b;
+    for (size_t i = 0; i < count_of(b); i++) {
+        set_largest(b.values[i], i % 2 ? -1 : 1);
+        mpfr_set_exp(b.values[i], 0);
+        if (i < b.cols) mpfr_set_d(b.values[i], i % 2 ? -0.5 : 0.5, MPFR_RNDN);
+    }
+
+    /* Most rows stay random, so that scaling the inner index cannot even these out. */
+    for (size_t i = 0; i < rows; i++) {
+        const long unit = -shape.result - GUARD + 2 + (long)(i % 5);
+        const int sign = random_sign();
+        mpfr_set_d(entry(a, i, 0), 0.75, MPFR_RNDZ);
+        mpfr_set_si_2exp(entry(a, i, 1), -sign, unit, MPFR_RNDN);
+        for (size_t k = 2; k < INNER; k++) mpfr_set_si_2exp(entry(a, i, k), sign, unit - 5, MPFR_RNDN);
+        scale(entry(a, i, INNER - 1), -shape.result - GUARD);
+    }
+}
+
 static void shift_addend(mpfr_ptr c)
 {
     const long prec = mpfr_get_prec(c);
@@ -294,6 +321,7 @@ const struct matrix_family matrix_families[] = {
     {"a product less its rounding", less_its_rounding, RARE_RESIDUES, 0},
     {"deep cancellation", deep_cancellation, RARE_RESIDUES | RARE_FAILED_ENTRY | RARE_WIDER_RESIDUES, 0},
     {"ties", ties, 0, 0},
+    {"lost bits", lost_bits, 0, 0},
     {"far addends", far_addends, RARE_RESIDUES, 0},
     {"sparse", sparse, 0, 0},
     {"triangular", triangular, RARE_RESIDUES, 0},

@@ -227,18 +227,27 @@ static void headroom(struct terms *terms)
 
 /* One unit, at some distance, is taken from a breakpoint, and many smaller terms give back about as much. A window that
  * ends between them sees only the loss. */
-static void dust(struct terms *terms)
+static void push_dust(struct terms *terms, long depth, long log_copies, long extra_copies)
 {
-    const long log_copies = random_between(1, 6);
-    const long unit = -terms->shape.result - 1 - (random_below(4) ? distance(terms) : 0);
+    const long unit = -terms->shape.result - 1 - depth, copies = (1L << log_copies) + extra_copies;
     const int sign = random_sign();
     push_breakpoint(terms, 0);
     push_power(terms, -sign, unit);
-    const long copies = (1L << log_copies) + random_between(-1, 1);
     if (random_coin())
         push_ones(terms, sign, unit - log_copies, copies);
     else
         for (long i = 0; i < copies; i++) push_power(terms, sign, unit - log_copies);
+}
+
+static void dust(struct terms *terms)
+{
+    const long depth = random_below(4) ? distance(terms) : 0, log_copies = random_between(1, 6);
+    push_dust(terms, depth, log_copies, random_between(-1, 1));
+}
+
+static void heavy_dust(struct terms *terms)
+{
+    push_dust(terms, distance(terms), 5, 1);
 }
 
 /* A term less its own rounding, or a neighbour of that, so that the result is far under every term. */
@@ -255,6 +264,18 @@ static void scattered(struct terms *terms)
 {
     const long spread = distance(terms);
     for (long i = random_between(1, 40); i > 0; i--) (void)push_random(terms, -random_between(0, spread));
+}
+
+/* The window starts from a guess at the largest term, which this one defeats. The others may be zeros. */
+static void spike(struct terms *terms)
+{
+    const bool among_zeros = random_below(4) == 0;
+    for (long i = random_between(8, piece_bits(terms) > 1024 ? 16 : 100); i > 0; i--) {
+        const size_t n = push_random(terms, 0);
+        if (among_zeros) mpfr_set_zero(terms->a[n], 1);
+    }
+    const size_t n = push_random(terms, random_coin() ? random_between(0, 140) : distance(terms));
+    if (random_coin()) push_opposite(terms, n);
 }
 
 static void zeros(struct terms *terms)
@@ -293,13 +314,17 @@ const struct term_family term_families[] = {
     {"dust", dust, 0},
     {"residual", residual, 0},
     {"scattered", scattered, 0},
+    {"spike", spike, 0},
     {"zeros", zeros, 0},
     {"special values", special_values, 0},
 };
 const size_t term_family_count = LENGTH(term_families);
 
-const struct term_family distance_families[2] = {{"survivor at each distance", survivor, RARE_MOVED_WINDOW},
-                                                 {"tie-break at each distance", tie_break, RARE_BREAKPOINT}};
+const struct term_family distance_families[3] = {
+    {"survivor at each distance", survivor, RARE_MOVED_WINDOW},
+    {"tie-break at each distance", tie_break, RARE_BREAKPOINT},
+    {"dust at each distance", heavy_dust, RARE_BREAKPOINT},
+};
 
 /* ---- From cases to rows ---- */
 

@@ -23,8 +23,8 @@ struct term_family {
 extern const struct term_family term_families[];
 extern const size_t term_family_count;
 
-/* These two have one distance in each case, and are for sweeps. */
-extern const struct term_family distance_families[2];
+/* These have one distance in each case, and are for sweeps. */
+extern const struct term_family distance_families[3];
 
 /* A reduction of each row. Its cases have exponents of every size, and some results overflow or underflow. */
 struct reduction draw_cases(const struct term_family *family, struct term_shape shape, size_t count);
