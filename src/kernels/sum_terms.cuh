@@ -63,7 +63,7 @@ class Accumulator {
     static constexpr int GROUPS = 32 / W::LANES;
     static constexpr int LENGTH = (Dot ? 2 : 1) * W::WIDTH; // of a term
     static constexpr bool FETCHES_AHEAD = LENGTH / W::LANES <= 16;
-    static constexpr int AHEAD = LENGTH / W::LANES <= 4 ? 2 : 1;               // terms in flight
+    static constexpr int AHEAD = LENGTH / W::LANES <= 4 ? 3 : 1;               // terms in flight
     static constexpr int LACKING_BITS = slice::HIGH_HALF_ERROR<W> < 4 ? 2 : 6; // of a high half's guard
     static_assert(slice::HIGH_HALF_ERROR<W> >> LACKING_BITS == 0);
 

@@ -8,12 +8,12 @@
 enum { SUM_EXTRA_WORDS = 4, DOT_EXTRA_WORDS = 8 };
 
 /* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
-enum { RESULT_WORDS = 32, SUM_LIMBS = 8 };
+enum { RESULT_WORDS = 48, SUM_LIMBS = 12 };
 
-/* A dot starts with the high halves of its products, and so takes the layout of rounded ones, between the first two
- * counts of words and over the third. Shorter ones are bound by memory, and between those a lane lacks the registers.
+/* A dot of more words than this is not bound by memory. It starts with the high halves of its products, and so takes
+ * the layout of rounded ones. But if it has too few terms for a warp of lone lanes, it takes slices of this many limbs.
  */
-enum { LEAST_HALVED = 16, MOST_HALVED_IN_LANE = 32, LEAST_HALVED_IN_WARP = 48 };
+enum { LEAST_HALVED_WORDS = 16, FEW_TERMS_LIMBS = 8 };
 
 /* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
  * this at its terms. Each of their warps then takes at least a few. */
@@ -32,22 +32,32 @@ void fpi_gpu_force_teams(int blocks)
     forced_team = blocks;
 }
 
+/* The fewest that leave each at most that many of some words, or a whole warp. */
+static int lanes_for(uint64_t words, uint64_t each)
+{
+    int lanes = 1;
+    while (lanes < 32 && words > (uint64_t)lanes * each) lanes *= 2;
+    return lanes;
+}
+
 static struct plan plan_terms(const struct reduction_header *of, bool dot)
 {
     const uint64_t words = 4 * most(of->a.place.quads, of->b.place.quads);
-    int lanes = 1;
-    while (lanes < 32 &&
-           (4 * of->r.place.quads > (uint64_t)lanes * RESULT_WORDS || (!dot && words > (uint64_t)lanes * SUM_LIMBS)))
-        lanes *= 2;
-    if (!dot) return (struct plan){lanes, 4 * (int)divide_up(words, 4 * (uint64_t)lanes), .threads = 256};
-
-    const bool halves = 4 * of->r.place.quads <= words && words > LEAST_HALVED &&
-                        (words <= MOST_HALVED_IN_LANE || words > LEAST_HALVED_IN_WARP);
-    const struct demand demand = {.family = halves ? FAMILY_PRODUCT : FAMILY_WHOLE_PRODUCT,
-                                  .bits = 32 * (fpa_prec_t)words,
-                                  .count = SIZE_MAX,
-                                  .access = ACCESS_ROW,
-                                  .least_lanes = lanes};
+    const uint64_t result_words = 4 * of->r.place.quads;
+    const int least_lanes = lanes_for(result_words, RESULT_WORDS);
+    if (!dot) {
+        const uint64_t lanes = most((uint64_t)least_lanes, (uint64_t)lanes_for(words, SUM_LIMBS));
+        return (struct plan){(int)lanes, 4 * (int)divide_up(words, 4 * lanes), .threads = 256};
+    }
+    const bool halves = words > LEAST_HALVED_WORDS && result_words <= words;
+    struct demand demand = {.family = halves ? FAMILY_PRODUCT : FAMILY_WHOLE_PRODUCT,
+                            .bits = 32 * (fpa_prec_t)words,
+                            .count = SIZE_MAX,
+                            .access = ACCESS_ROW,
+                            .least_lanes = least_lanes};
+    const struct plan plan = fpi_plan(&demand, fpi_card());
+    if (!halves || plan.lanes > 1 || of->terms >= 32) return plan;
+    demand.least_lanes = lanes_for(words, FEW_TERMS_LIMBS);
     return fpi_plan(&demand, fpi_card());
 }
 
@@ -63,7 +73,7 @@ static int window_share(const struct reduction_header *of, const struct plan *pl
 static int resident_threads(const struct plan *plan, int share, bool dot)
 {
     const int words = share + (dot ? 2 : 1) * plan->limbs;
-    return words <= 20 && !dot ? (plan->limbs == 4 ? 1024 : 768) : words <= 40 ? 512 : words <= 60 ? 384 : 256;
+    return words <= 20 && !dot ? 768 : words <= 40 ? 512 : words <= 60 ? 384 : 256;
 }
 
 static void run_teams(struct work *work, struct sum_launch *launch, struct grid grid, const char *call, uint64_t turns,
