@@ -262,6 +262,53 @@ FPA_API fpa_status_t fpa_frac(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_nextabove(fpa_ptr x);
 FPA_API fpa_status_t fpa_nextbelow(fpa_ptr x);
 
+/* ---- Elementary functions (docs/functions.md) ----
+ *
+ * Correctly rounded, with MPFR's special cases and flags. On a GPU they wait, because an element that the kernel cannot
+ * decide is computed by MPFR on the host. */
+
+FPA_API fpa_status_t fpa_exp(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_exp2(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_exp10(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_expm1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_log(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_log2(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_log10(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_log1p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_sin(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_cos(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_tan(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_asin(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_acos(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_atan(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_sinh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_cosh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_tanh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_asinh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_acosh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_atanh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_cbrt(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* x^y, x^n, the angle of the point (x, y), and sqrt(x^2 + y^2). */
+FPA_API fpa_status_t fpa_pow(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_pow_ui(fpa_ptr r, fpa_srcptr x, uint64_t n, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_pow_si(fpa_ptr r, fpa_srcptr x, int64_t n, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_atan2(fpa_ptr r, fpa_srcptr y, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_hypot(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd);
+
+/* Both for the price of one. s and c have one shape, and share no element. */
+FPA_API fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd);
+
+/* MPFR computes every element of these, on the host and at the CPU's speed. */
+FPA_API fpa_status_t fpa_gamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_lngamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_zeta(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_erf(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* How many elements of this thread's calls and loops a GPU has left to the host so far. On the CPU back end it is 0. */
+FPA_API uint64_t fpa_left_to_host(void);
+
 /* ---- Conditions, on the device ---- */
 
 /* r = 1 or 0. As in MPFR, a NaN gives 0 and raises no flag, except that fpa_unordered gives 1. */

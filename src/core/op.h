@@ -38,6 +38,39 @@ enum opcode {
     OP_PASS,
     OP_URANDOM,
 
+    /* Elementary functions. */
+    OP_EXP,
+    OP_EXP2,
+    OP_EXP10,
+    OP_EXPM1,
+    OP_LOG,
+    OP_LOG2,
+    OP_LOG10,
+    OP_LOG1P,
+    OP_SIN,
+    OP_COS,
+    OP_TAN,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_SINH,
+    OP_COSH,
+    OP_TANH,
+    OP_ASINH,
+    OP_ACOSH,
+    OP_ATANH,
+    OP_CBRT,
+    OP_POW,
+    OP_POW_SHORT, /* to an integer of at most 64 bits */
+    OP_ATAN2,
+    OP_HYPOT,
+    OP_SIN_COS,
+    OP_GAMMA,
+    OP_LNGAMMA,
+    OP_ZETA,
+    OP_ERF,
+    OP_ERFC,
+
     /* These give machine numbers. */
     OP_CMP,
     OP_CMPABS,
@@ -129,6 +162,13 @@ enum family {
 
 enum { MAX_SOURCES = 5, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
 
+/* Where a GPU back end computes an operation. */
+enum route {
+    ON_DEVICE,
+    MOSTLY_ON_DEVICE, /* its kernel needs the tables of elementary functions, and may leave elements to the host */
+    ON_HOST
+};
+
 struct operation {
     const char *name; /* also that of its device function */
     const char *file; /* in src/kernels, which defines that function */
@@ -138,6 +178,7 @@ struct operation {
     bool integral;   /* that function is in the namespace `integer`, and does no rounding */
     bool paired;     /* it has a second result */
     unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
+    enum route route;
     int table_parts; /* for an exponentiation, the working widths in a slot of its table */
 };
 

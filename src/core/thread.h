@@ -7,6 +7,7 @@
 struct thread_state {
     unsigned flags; /* those raised on the host; a device keeps its own until they are asked for */
     unsigned options;
+    uint64_t left_to_host; /* elements */
     int device;
     void *stream;
     uintptr_t stream_key;       /* equal in two threads only if their streams are, which the handle does not tell */

@@ -13,6 +13,14 @@ extern const struct backend fpi_cpu_backend;
 fpa_status_t fpi_cpu_run(const struct op_list *list);
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes);
 
+/* Some elements of a loop, from a pass on. An operand with `positions` has one for each of these, in order. */
+struct selection {
+    size_t count;
+    const uint64_t *indices; /* row-major, in the list's shape; null for all */
+    uint64_t first_pass, end_pass;
+};
+fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct selection *selection);
+
 /* These cannot fail. */
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction);
 fpa_status_t fpi_cpu_swap_rows(const struct row_swaps *swaps);

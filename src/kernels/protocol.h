@@ -19,6 +19,10 @@ enum flag { UNDERFLOWED = 1, OVERFLOWED = 2, MADE_NAN = 4, INEXACT = 8, OUT_OF_R
 enum option_bit { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2 };
 enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
 
+/* An elementary function works with this many bits more than any operand has. Its kernel raises UNDECIDED, in place of
+ * all else, for an element that it leaves to the host. */
+enum { GUARD_BITS = 96, UNDECIDED = 1 << 7 };
+
 /* Kernels raise these beside the flags, so that tests can show that they reach each branch. */
 enum rare {
     RARE_FAR_ADDEND = 1 << 8,         /* add: the exponents differ by a limb or more */

@@ -8,7 +8,7 @@
 #include "gpu/matrix/matrix.h"
 
 /* The first try keeps this many bits beyond the result's, unless the data has fewer. */
-enum { GUARD_BITS = 96 };
+enum { FIRST_GUARD_BITS = 96 };
 
 /* Forcing residues forces the first three tries. */
 enum { MOST_FORCED_GROWTH = 5 };
@@ -55,7 +55,8 @@ static bool is_worth_residues(const struct reduction_header *of, const uint32_t 
 {
     if (forced_way == MATMUL_BY_DOTS || (uint64_t)widths[0] + widths[1] + 128 > (PRIME_BITS - 1) * MOST_PRIMES)
         return false;
-    const bool narrow = most(widths[0], widths[1]) < MOST_FORCED_GROWTH * ((uint64_t)of->header.prec + GUARD_BITS);
+    const bool narrow =
+        most(widths[0], widths[1]) < MOST_FORCED_GROWTH * ((uint64_t)of->header.prec + FIRST_GUARD_BITS);
     return (forced_way == MATMUL_BY_RESIDUES && narrow) || time_of_residues(of, widths) < time_of_dots(of, entries);
 }
 
@@ -89,7 +90,7 @@ static uint64_t try_residues(struct work *work, struct residue_launch *launch)
     const struct reduction_header *of = &launch->of;
     uint64_t left = of->rows * of->cols;
     struct tally tally = survey(work, launch);
-    for (uint64_t width = (uint64_t)of->header.prec + GUARD_BITS; work->status == FPA_OK; width *= 2) {
+    for (uint64_t width = (uint64_t)of->header.prec + FIRST_GUARD_BITS; work->status == FPA_OK; width *= 2) {
         /* A few bits more are worth being exact. */
         for (int side = 0; side < 2; side++)
             launch->widths[side] =
@@ -111,7 +112,7 @@ void fpi_run_matmul(struct work *work, const struct reduction_header *of)
 {
     struct residue_launch launch = {.of = *of};
     const uint64_t width =
-        least((uint64_t)of->header.prec + GUARD_BITS, 128 * most(of->a.place.quads, of->b.place.quads));
+        least((uint64_t)of->header.prec + FIRST_GUARD_BITS, 128 * most(of->a.place.quads, of->b.place.quads));
     const uint32_t widths[] = {(uint32_t)width, (uint32_t)width};
     if (is_worth_residues(of, widths, of->rows * of->cols) && fpi_driver->find_matrix_library() == FPA_OK &&
         try_residues(work, &launch) == 0)
