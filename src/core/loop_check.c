@@ -54,7 +54,9 @@ static fpa_status_t check_results(const struct fpa_loop *loop, const struct op *
     const struct reach b = reach_of(loop, op->second, passes);
     if (!fpi_may_meet(&a, &b)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "the two results of a recorded %s share an element, in one pass or in different ones",
-                    op->code == OP_INT_SQRTREM ? "root" : "division");
+                    op->code == OP_SIN_COS       ? "sin_cos"
+                    : op->code == OP_INT_SQRTREM ? "root"
+                                                 : "division");
 }
 
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)

@@ -16,6 +16,12 @@ struct evaluation {
  * that and the sign are the result. */
 typedef int (*fpi_rounded)(struct value *r, const void *arguments, mpfr_rnd_t mode);
 
+/* The precision of the number that fpi_round gives to `compute`. */
+static inline fpa_prec_t fpi_computed_prec(const struct value *r, fpa_rm_t mode)
+{
+    return mpfr_get_prec(r->number) + (mode == FPA_RNDNA);
+}
+
 /* Makes r from `compute` in any mode, and applies the exponent range. This is the host's one rounding routine. */
 void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const void *arguments, fpa_rm_t mode);
 

@@ -6,6 +6,7 @@
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/footprint.h"
+#include "cpu/function.h"
 #include "cpu/integer.h"
 
 /* Elements may break early, so workers take them in this many batches each. */
@@ -13,7 +14,7 @@ enum { BATCHES_PER_WORKER = 64, CACHE_LINE = 128 };
 
 struct job {
     const struct op_list *list;
-    uint64_t passes;
+    struct selection selection;
     struct place *places;
     struct twin *twins; /* for each op; null unless it may go straight to MPFR */
     size_t batch;
@@ -26,6 +27,7 @@ struct worker {
     const struct job *job;
     struct evaluation e;
     struct value *values; /* one for each operand */
+    size_t selected;      /* the element's number in the selection */
     size_t row, col;
     uint64_t passes[LEVELS];
 };
@@ -33,7 +35,7 @@ struct worker {
 static ptrdiff_t position(const struct worker *w, int k)
 {
     const struct operand *operand = &w->job->list->operands[k];
-    ptrdiff_t i = fpi_position(&w->job->places[k], w->row, w->col, w->e.index);
+    ptrdiff_t i = fpi_position(&w->job->places[k], w->row, w->col, w->selected);
     for (int level = 0; operand->in_memory && level < LEVELS; level++)
         i += (ptrdiff_t)w->passes[level] * operand->slides[level];
     return i;
@@ -72,11 +74,15 @@ static void run_op(struct worker *w, const struct op *op, struct twin twin)
     }
     if (operands[op->result].in_memory) load(w, op->result);
     if (op->second != NO_OPERAND && operands[op->second].in_memory) load(w, op->second);
+    struct value *second = op->second == NO_OPERAND ? NULL : &w->values[op->second];
     if (fpi_operations[op->code].integral)
-        fpi_evaluate_integer(&w->e, op->code, r, op->second == NO_OPERAND ? NULL : &w->values[op->second], sources);
+        fpi_evaluate_integer(&w->e, op->code, r, second, sources);
+    else if (fpi_is_function(op->code))
+        fpi_evaluate_function(&w->e, op->code, r, second, sources, op->mode);
     else
         fpi_evaluate(&w->e, op->code, r, sources, op->mode);
     if (operands[op->result].in_memory) store(w, op->result);
+    if (second && operands[op->second].in_memory) store(w, op->second);
     w->e.flags |= op->raises;
 }
 
@@ -140,7 +146,7 @@ static void run_element(struct worker *w)
     const struct op_list *list = w->job->list;
     for (int k = 0; k < list->operand_count; k++)
         if (!fpi_is_temporary(&list->operands[k]) && !list->operands[k].in_memory) load(w, k);
-    for (w->passes[0] = 0; w->passes[0] < w->job->passes; w->passes[0]++) {
+    for (w->passes[0] = w->job->selection.first_pass; w->passes[0] < w->job->selection.end_pass; w->passes[0]++) {
         for (int k = 0; k < list->operand_count; k++)
             if (fpi_is_temporary(&list->operands[k])) forget(&w->values[k], &list->operands[k]);
         if (!run_pass(w)) break;
@@ -168,9 +174,10 @@ static unsigned work(void *context, size_t worker, size_t end)
         limbs += temporary_limbs(operand);
     }
 
-    const size_t count = list->rows * list->cols;
+    const size_t count = job->selection.count;
     for (size_t first = 0; (first = atomic_fetch_add(&job->next, job->batch)) < count;) {
-        for (w.e.index = first; w.e.index < count && w.e.index < first + job->batch; w.e.index++) {
+        for (w.selected = first; w.selected < count && w.selected < first + job->batch; w.selected++) {
+            w.e.index = job->selection.indices ? job->selection.indices[w.selected] : w.selected;
             w.row = w.e.index / list->cols;
             w.col = w.e.index % list->cols;
             run_element(&w);
@@ -188,19 +195,35 @@ static struct twin twin_of(const struct op_list *list, const struct op *op)
     return direct ? fpi_twin(op->code) : (struct twin){0};
 }
 
-fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
+/* Roughly what an element takes for an outer pass, if the widest operand has that many bits. */
+static double pass_nanoseconds(const struct op_list *list, size_t widest)
 {
-    const size_t count = list->rows * list->cols;
-    struct job job = {.list = list, .passes = passes};
+    const double limbs = (double)widest / 64;
+    double once = 0;
+    double factor = 1;
+    for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
+        once += fpi_is_function(op->code) ? fpi_function_nanoseconds(op->code, limbs)
+                : widest > GROUP_BITS_MAX ? limbs
+                                          : 30;
+        if (fpi_operations[op->code].family == FAMILY_POWER) factor *= 1000;
+        if (op->code == OP_REPEAT) factor *= (double)op->count;
+    }
+    return once * factor;
+}
+
+fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct selection *selection)
+{
+    const size_t count = selection->count;
+    if (count == 0) return FPA_OK;
+    struct job job = {.list = list, .selection = *selection};
     size_t widest = 0;
     for (int k = 0; k < list->operand_count; k++) {
         job.worker_bytes += sizeof(struct value) + sizeof(mp_limb_t) * temporary_limbs(&list->operands[k]);
         if ((size_t)list->operands[k].prec > widest) widest = (size_t)list->operands[k].prec;
     }
     job.worker_bytes = (job.worker_bytes / CACHE_LINE + 1) * CACHE_LINE;
-    const bool huge = widest > GROUP_BITS_MAX;
     size_t workers = fpi_most_workers(count);
-    if (huge) FPI_TRY(fpi_afford_workers(list, job.worker_bytes, &workers));
+    if (widest > GROUP_BITS_MAX) FPI_TRY(fpi_afford_workers(list, job.worker_bytes, &workers));
     job.batch = count / (workers * BATCHES_PER_WORKER) + 1;
 
     job.memory = aligned_alloc(CACHE_LINE, workers * job.worker_bytes);
@@ -208,17 +231,19 @@ fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
     job.twins = calloc((size_t)list->op_count, sizeof *job.twins);
     const bool ready = job.memory && job.places && job.twins;
     if (ready) {
-        double nanoseconds = (huge ? (double)widest / 64 : 30) * (double)passes * (double)count * list->op_count;
+        const double passes = (double)(selection->end_pass - selection->first_pass);
+        const double nanoseconds = pass_nanoseconds(list, widest) * passes * (double)count;
         for (int k = 0; k < list->operand_count; k++) job.places[k] = fpi_operand_place(&list->operands[k]);
-        for (int i = 0; i < list->op_count; i++) {
-            job.twins[i] = twin_of(list, &list->ops[i]);
-            if (fpi_operations[list->ops[i].code].family == FAMILY_POWER) nanoseconds *= 1000;
-            if (list->ops[i].code == OP_REPEAT) nanoseconds *= (double)list->ops[i].count;
-        }
+        for (int i = 0; i < list->op_count; i++) job.twins[i] = twin_of(list, &list->ops[i]);
         fpi_thread.flags |= fpi_parallel(workers, nanoseconds / (double)workers, work, &job);
     }
     free(job.memory);
     free(job.places);
     free(job.twins);
     return ready ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+}
+
+fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
+{
+    return fpi_cpu_run_selection(list, &(struct selection){.count = list->rows * list->cols, .end_pass = passes});
 }

@@ -7,7 +7,7 @@
 
 #include "cpu/value.h"
 
-enum { GUARD_BITS = 16, MOST_LIMBS = FPA_PREC_MAX / 64 + 1 };
+enum { EXTRA_BITS = 16, MOST_LIMBS = FPA_PREC_MAX / 64 + 1 };
 
 /* Up to here MPFR asks GMP for at most 4 limbs, which it makes with their remainder anyway. */
 enum { LAST_SAFE_PREC = 255 };
@@ -30,12 +30,12 @@ int fpi_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     if (mpfr_get_prec(r) <= LAST_SAFE_PREC || MPFR_SIGN(x) < 0) return mpfr_sqrt(r, x, mode);
 
-    const size_t size = fpi_limbs(mpfr_get_prec(r) + GUARD_BITS);
+    const size_t size = fpi_limbs(mpfr_get_prec(r) + EXTRA_BITS);
     mp_limb_t radicand[2 * MOST_LIMBS];
     mp_limb_t root[MOST_LIMBS];
     const bool truncated = align(radicand, 2 * size, x);
     mpn_sqrtrem(root, NULL, radicand, (mp_size_t)(2 * size));
-    const bool clear = ((root[0] + 4) & ((1U << (GUARD_BITS - 1)) - 1)) >= 8;
+    const bool clear = ((root[0] + 4) & ((1U << (EXTRA_BITS - 1)) - 1)) >= 8;
     if (clear || mpn_sqrtrem(root, radicand, radicand, (mp_size_t)(2 * size)) != 0 || truncated) root[0] |= 1;
 
     mpfr_t longer;
@@ -51,7 +51,7 @@ int fpi_rec_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
         return mpfr_rec_sqrt(r, x, mode);
 
     /* With x as m 4^k, for m in [1/4, 1), the quotient is 2^(128 size - 4) / m, which has 2 size limbs. */
-    const size_t size = fpi_limbs(mpfr_get_prec(r) + GUARD_BITS);
+    const size_t size = fpi_limbs(mpfr_get_prec(r) + EXTRA_BITS);
     const size_t own = fpi_limbs(mpfr_get_prec(x));
     const int odd = x->_mpfr_exp % 2 != 0;
     mp_limb_t dividend[3 * MOST_LIMBS];

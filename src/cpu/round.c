@@ -13,7 +13,7 @@ void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const
     mp_limb_t limbs[FPA_PREC_MAX / 64 + 1];
     const bool ties_away = mode == FPA_RNDNA;
     struct value apart;
-    fpi_value_bind(&apart, limbs, mpfr_get_prec(r->number) + ties_away);
+    fpi_value_bind(&apart, limbs, fpi_computed_prec(r, mode));
     apart.kind = KIND_REGULAR;
 
     /* Truncating to one bit more leaves the round bit last, and ties away needs no more than that bit. */

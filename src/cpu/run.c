@@ -3,6 +3,7 @@
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/footprint.h"
+#include "cpu/function.h"
 #include "cpu/integer.h"
 
 struct job {
@@ -33,11 +34,17 @@ static void run_element(struct evaluation *e, const struct job *job, size_t row,
         fpi_value_bind(&values[0], nowhere ? unwanted : fpi_limbs_at(&job->places[0], i, result->prec), result->prec);
     else if (fpi_has_limbs(result->format))
         fpi_value_load(&values[0], &job->places[0], i, result->format, result->prec);
+    const int last = list->operand_count - 1;
     if (fpi_operations[code].integral)
-        fpi_evaluate_integer(e, code, &values[0], &values[list->operand_count - 1], sources);
+        fpi_evaluate_integer(e, code, &values[0], &values[last], sources);
+    else if (fpi_is_function(code))
+        fpi_evaluate_function(e, code, &values[0], &values[last], sources, list->ops->mode);
     else
         fpi_evaluate(e, code, &values[0], sources, list->ops->mode);
     if (!nowhere) fpi_value_store(&values[0], &job->places[0], i, result->format);
+    if (fpi_operations[code].paired)
+        fpi_value_store(&values[last], &job->places[last], fpi_position(&job->places[last], row, col, e->index),
+                        list->operands[last].format);
 }
 
 /* Walks an operand along a row. */
@@ -158,7 +165,9 @@ fpa_status_t fpi_cpu_run(const struct op_list *list)
 
     const enum family family = fpi_operations[list->ops->code].family;
     const double products = family == FAMILY_POWER ? 200 * limbs : family == FAMILY_GCD ? 20 : 1;
-    const double nanoseconds = 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
+    const double nanoseconds = fpi_is_function(list->ops->code)
+                                   ? fpi_function_nanoseconds(list->ops->code, limbs)
+                                   : 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
     const size_t count = list->rows * list->cols;
     if (64 * limbs <= GROUP_BITS_MAX) {
         fpi_thread.flags |= fpi_parallel(count, nanoseconds, run_share, &job);

@@ -1,5 +1,7 @@
 #include "fpa/call.h"
 
+#include "core/overlap.h"
+#include "core/thread.h"
 #include "core/transfer.h"
 
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode)
@@ -36,6 +38,53 @@ fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *s
         if (result->storage->temporary) continue; /* it has the loop's shape */
         FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array, result_name, result->rows, result->cols));
     }
+    return FPA_OK;
+}
+
+static fpa_status_t take_result(struct argument result, struct operand *operand)
+{
+    *operand = fpi_no_result(1, 1);
+    if (!result.handle) return FPA_OK;
+    FPI_TRY(fpi_take_source(&result, operand));
+    return fpi_check_writable(result.name, &operand->array);
+}
+
+static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_name, const struct fpa_array *b,
+                                    const char *b_name)
+{
+    if (a->rows == b->rows && a->cols == b->cols) return FPA_OK;
+    if (a->rows == 1 && b->rows == 1)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
+                        b->cols, a_name, a->cols);
+    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; the two results need one shape", b_name, b->rows,
+                    b->cols, a_name, a->rows, a->cols);
+}
+
+static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,
+                                const char *b_name)
+{
+    if (a->format == FORMAT_NOTHING || b->format == FORMAT_NOTHING) return FPA_OK;
+    if (!fpi_is_temporary(a) && !fpi_is_temporary(b)) FPI_TRY(check_one_shape(&a->array, a_name, &b->array, b_name));
+    if (a->array.storage != b->array.storage || fpi_count(&a->array) == 0) return FPA_OK;
+    if (fpi_thread.recording && (a->array.view || b->array.view)) return FPA_OK; /* the loop checks where they slide */
+    const struct reach reaches[] = {fpi_reach(&a->array, a->array.rows, a->array.cols),
+                                    fpi_reach(&b->array, b->array.rows, b->array.cols)};
+    if (!fpi_may_meet(&reaches[0], &reaches[1])) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
+}
+
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources)
+{
+    const int last = fpi_operand_count(code) - 1;
+    FPI_TRY(take_result(first, &operands[0]));
+    FPI_TRY(take_result(second, &operands[last]));
+    FPI_TRY(check_apart(&operands[0], first.name, &operands[last], second.name));
+
+    const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
+    FPI_TRY(
+        fpi_take_sources(operands + 1, sources, last - 1, shaped ? second.name : first.name, &operands[shaped].array));
+    if (!first.handle) operands[0] = fpi_no_result(1, operands[last].array.cols);
     return FPA_OK;
 }
 

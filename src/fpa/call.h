@@ -29,6 +29,10 @@ fpa_status_t fpi_take_source(const struct argument *source, struct operand *oper
 fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
                               const char *result_name, const struct fpa_array *result);
 
+/* Checks a call with two results, either of which may be null, and gives its operands. */
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources);
+
 /* r may be written, in that mode, by a call that can be recorded. */
 fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);
 

@@ -21,10 +21,6 @@ fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 /* The whole of a public call whose one result is the integer array r. */
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);
 
-/* Checks a call with two results, either of which may be null, and gives its operands. */
-fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
-                           const struct argument *sources);
-
 /* Runs an operation that gives a small number for each element, and finds the first element with each number under
  * `kinds`, or SIZE_MAX. operands[0] is not used, and the sources broadcast to `count`. It waits. */
 fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *operands, size_t count);
