@@ -21,7 +21,7 @@ enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
 
 /* An elementary function works with this many bits more than any operand has. Its kernel raises UNDECIDED, in place of
  * all else, for an element that it leaves to the host. */
-enum { GUARD_BITS = 96, UNDECIDED = 1 << 7 };
+enum { FUNCTION_GUARD_BITS = 96, UNDECIDED = 1 << 7 };
 
 /* Kernels raise these beside the flags, so that tests can show that they reach each branch. */
 enum rare {
