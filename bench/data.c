@@ -33,8 +33,7 @@ uint64_t scramble(uint64_t x)
     return x ^ (x >> 31);
 }
 
-/* Zeros whose significands follow them in the same allocation, which one free() ends. */
-static mpfr_t *make_pool(size_t count, fpa_prec_t bits)
+mpfr_t *make_pool(size_t count, fpa_prec_t bits)
 {
     const size_t size = mpfr_custom_get_size(bits);
     mpfr_t *pool = allocate(count, sizeof(mpfr_t) + size);

@@ -30,6 +30,9 @@ struct data {
 size_t significand_bytes(fpa_prec_t bits);
 size_t element_bytes(fpa_prec_t bits);
 
+/* Zeros whose significands follow them in the same allocation, which one free() ends. */
+mpfr_t *make_pool(size_t count, fpa_prec_t bits);
+
 /* The same arguments give the same values. At most `count` of them are distinct. */
 void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t count, size_t distinct);
 void data_clear(struct data *data);

@@ -14,6 +14,8 @@ int main(int argc, char **argv)
     csv_open(options.csv);
     struct first_calls *first_calls = options.sections[CALLS] ? measure_first_calls(&options) : NULL;
     struct loop_compiles *loop_compiles = options.sections[LOOP_COMPILES] ? measure_loop_compiles(&options) : NULL;
+    struct function_compiles *function_compiles =
+        has_function_table(&options, FUNCTION_FIRST_CALLS) ? measure_function_compiles(&options) : NULL;
 
     require(fpa_sync());
     require(fpa_write_info(stdout));
@@ -30,6 +32,8 @@ int main(int argc, char **argv)
     if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
     if (options.sections[INTEGERS]) right &= run_integers(&options);
     if (options.sections[MATRICES]) right &= run_matrices(&options);
+    if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);
+    if (function_compiles) report_function_compiles(function_compiles);
     if (options.sections[HUGE_INTEGERS]) right &= run_huge(&options);
     csv_close();
 

@@ -5,8 +5,9 @@ bench_common = static_library('bench_common',
   dependencies: fpa_internal_dep)
 
 fpa_bench = executable('fpa-bench',
-  files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c', 'henon.c',
-        'huge.c', 'huge_operations.c', 'huge_trial.c', 'integers.c', 'loop_compiles.c', 'loops.c', 'main.c',
+  files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c',
+        'function_compiles.c', 'function_operations.c', 'function_trial.c', 'functions.c', 'henon.c', 'huge.c',
+        'huge_operations.c', 'huge_trial.c', 'integers.c', 'kepler.c', 'loop_compiles.c', 'loops.c', 'main.c',
         'matrices.c', 'matrix_data.c', 'matrix_factors.c', 'matrix_mpfr.c', 'matrix_sums.c',
         'options.c', 'own_kernel.c', 'precompile.c', 'rates.c', 'transfers.c', 'workload.c'),
   c_args: strict_warnings,

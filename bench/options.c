@@ -6,6 +6,7 @@
 
 #include "data.h"
 #include "fail.h"
+#include "function_operations.h"
 #include "gpu/gpu.h"
 #include "gpu/plan.h"
 #include "integer_operations.h"
@@ -26,6 +27,7 @@ static const char help[] =
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
+    "  functions  elementary functions and Kepler's equation, beside MPFR on all cores; and their first calls\n"
     "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
     "\n"
@@ -36,13 +38,20 @@ static const char help[] =
     "                for integers: add, sub, divrem_ui, mul, divrem, sqrtrem, invert, mulmod, mont_chain,\n"
     "                mulmod_chain, sm2_chain, p256_chain, powm, powm_65537, powm_crt, ec_sm2, ec_p256,\n"
     "                ec_secp256k1 (default: all)\n"
+    "  --functions LIST\n"
+    "                exp, exp2, exp10, expm1, log, log2, log10, log1p, pow, pow_ui, pow_si, sin, cos, sin_cos, tan,\n"
+    "                asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh, cbrt, hypot, kepler, and gamma,\n"
+    "                which runs at the first precision only (default: all; exp, sin, atan, pow, asinh for "
+    "first-calls)\n"
     "  --tables LIST for huge: products, batches, sweep, unequal, sums, carries, linear, division, powers,\n"
-    "                transfers; for matrices: sums, dots, products, shapes, factors (default: all)\n"
+    "                transfers; for matrices: sums, dots, products, shapes, factors;\n"
+    "                for functions: speeds, first-calls (default: all)\n"
     "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors);\n"
     "                a short run, to fill the kernel cache: matrices --order 512 --count 131072 --no-mpfr\n"
     "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536);\n"
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
     "                matrices take 128 to 32768 for sums and dots, 256, 1024 and 4096 for products, and else 1024;\n"
+    "                functions take 128, 256, 1024 and 4096, and 128, 1024, 1400, 4096 and 8192 for first-calls;\n"
     "                huge takes 256 to 2^33, also written as 384K or 2^28, and sweeps the octave above each\n"
     "                (default: each table's own on a card, and 2^17 elsewhere or with --quick)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
@@ -64,10 +73,13 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
-                                                    "loop-compiles", "break-even", "integers",  "matrices", "huge"};
+static const char *const section_names[SECTIONS] = {"rates",    "calls",         "transfers",  "workload",
+                                                    "loops",    "loop-compiles", "break-even", "integers",
+                                                    "matrices", "functions",     "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
+
+static const char *const function_table_names[FUNCTION_TABLES] = {"speeds", "first-calls"};
 
 const char *const huge_table_names[HUGE_TABLES] = {"products", "batches", "sweep",    "unequal", "sums",
                                                    "carries",  "linear",  "division", "powers",  "transfers"};
@@ -86,6 +98,13 @@ static int read_integer_operation(const char *text)
     refuse("--integer-ops: there is no operation '%s'", text);
 }
 
+static int read_function(const char *text)
+{
+    const int index = function_index(text);
+    if (index < 0) refuse("--functions: there is no function '%s'", text);
+    return index;
+}
+
 /* Adds a table to a section's list, and returns whether the section has one of that name. */
 static bool add_table(struct list *list, const char *name, const char *const *names, int count)
 {
@@ -98,16 +117,19 @@ static bool add_table(struct list *list, const char *name, const char *const *na
     return false;
 }
 
-/* Two sections have tables. If only one of them is to run, the other's names are unknown. */
+/* Three sections have tables. If any of them is to run, the names of those that are not are unknown. */
 static void read_tables(struct options *options, char *list)
 {
-    const bool huge = options->sections[HUGE_INTEGERS] || !options->sections[MATRICES];
-    const bool matrices = options->sections[MATRICES] || !options->sections[HUGE_INTEGERS];
-    options->tables.length = options->matrix_tables.length = 0;
+    const bool *runs = options->sections;
+    const bool none = !runs[HUGE_INTEGERS] && !runs[MATRICES] && !runs[FUNCTIONS];
+    options->tables.length = options->matrix_tables.length = options->function_tables.length = 0;
     while (list) {
         const char *name = strsep(&list, ",");
-        bool known = huge && add_table(&options->tables, name, huge_table_names, HUGE_TABLES);
-        known |= matrices && add_table(&options->matrix_tables, name, matrix_table_names, MATRIX_TABLES);
+        bool known = (none || runs[HUGE_INTEGERS]) && add_table(&options->tables, name, huge_table_names, HUGE_TABLES);
+        known |=
+            (none || runs[MATRICES]) && add_table(&options->matrix_tables, name, matrix_table_names, MATRIX_TABLES);
+        known |= (none || runs[FUNCTIONS]) &&
+                 add_table(&options->function_tables, name, function_table_names, FUNCTION_TABLES);
         if (!known) refuse("--tables: there is no table '%s'", name);
     }
 }
@@ -171,7 +193,7 @@ static struct list default_bits(enum section section, bool quick)
     if (quick) return (struct list){3, {256, 1024, 4096}};
     if (section == LOOPS) return (struct list){7, {128, 256, 512, 1024, 2048, 4096, 8192}};
     if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
-    if (section == BREAK_EVEN) return (struct list){4, {128, 256, 1024, 4096}};
+    if (section == BREAK_EVEN || section == FUNCTIONS) return (struct list){4, {128, 256, 1024, 4096}};
     if (section == INTEGERS) return (struct list){8, {256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     if (section == MATRICES) return (struct list){9, {128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     return (struct list){11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
@@ -180,11 +202,10 @@ static struct list default_bits(enum section section, bool quick)
 struct options parse_options(int argc, char **argv)
 {
     static const struct known_option known[] = {
-        {"ops", true, 'o'},    {"bits", true, 'b'},    {"modes", true, 'm'},
-        {"lanes", true, 'l'},  {"methods", true, 'a'}, {"data", true, 'd'},
-        {"count", true, 'n'},  {"csv", true, 'c'},     {"no-mpfr", false, 'M'},
-        {"quick", false, 'q'}, {"help", false, 'h'},   {"integer-ops", true, 'i'},
-        {"tables", true, 't'}, {"order", true, 'r'},   {0},
+        {"ops", true, 'o'},      {"bits", true, 'b'},   {"modes", true, 'm'},     {"lanes", true, 'l'},
+        {"methods", true, 'a'},  {"data", true, 'd'},   {"count", true, 'n'},     {"csv", true, 'c'},
+        {"no-mpfr", false, 'M'}, {"quick", false, 'q'}, {"help", false, 'h'},     {"integer-ops", true, 'i'},
+        {"tables", true, 't'},   {"order", true, 'r'},  {"functions", true, 'f'}, {0},
     };
 
     struct options options = {
@@ -193,13 +214,17 @@ struct options parse_options(int argc, char **argv)
     for (int i = 0; i < INTEGER_OPERATIONS; i++) options.integer_ops.item[options.integer_ops.length++] = i;
     for (int i = 0; i < HUGE_TABLES; i++) options.tables.item[options.tables.length++] = i;
     for (int i = 0; i < MATRIX_TABLES; i++) options.matrix_tables.item[options.matrix_tables.length++] = i;
+    for (int i = 0; i < TIMED_FUNCTIONS; i++) options.functions.item[options.functions.length++] = i;
+    for (int i = 0; i < FUNCTION_TABLES; i++) options.function_tables.item[options.function_tables.length++] = i;
 
+    char *functions_text = NULL;
     char *bits_text = NULL;
     char *tables_text = NULL;
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
         case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
+        case 'f': functions_text = optarg; break;
         case 't': tables_text = optarg; break;
         case 'r': options.orders = read_list(optarg, read_order); break;
         case 'b': bits_text = optarg; break;
@@ -215,6 +240,8 @@ struct options parse_options(int argc, char **argv)
         }
     }
     options.bits_given = bits_text != NULL;
+    options.functions_given = functions_text != NULL;
+    if (functions_text) options.functions = read_list(functions_text, read_function);
     options.sections[RATES] = optind == argc;
     for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
     if (tables_text) read_tables(&options, tables_text);
@@ -226,6 +253,13 @@ struct options parse_options(int argc, char **argv)
     for (int i = 0; i < HUGE_INTEGERS; i++)
         options.bits[i] = bits.length ? bits : default_bits((enum section)i, options.quick);
     return options;
+}
+
+bool has_function_table(const struct options *options, enum function_table table)
+{
+    for (int i = 0; i < options->function_tables.length; i++)
+        if (options->function_tables.item[i] == (int)table) return options->sections[FUNCTIONS];
+    return false;
 }
 
 bool on_card(void)

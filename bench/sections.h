@@ -12,6 +12,7 @@ bool run_loops(const struct options *options);
 bool run_break_even(const struct options *options);
 bool run_integers(const struct options *options);
 bool run_matrices(const struct options *options);
+bool run_functions(const struct options *options);
 bool run_huge(const struct options *options);
 void run_warm_calls(const struct options *options);
 
@@ -24,5 +25,10 @@ void report_first_calls(const struct options *options, struct first_calls *calls
 struct loop_compiles;
 struct loop_compiles *measure_loop_compiles(const struct options *options);
 void report_loop_compiles(struct loop_compiles *compiles);
+
+/* And the first calls of elementary functions. */
+struct function_compiles;
+struct function_compiles *measure_function_compiles(const struct options *options);
+void report_function_compiles(struct function_compiles *compiles);
 
 #endif

@@ -74,6 +74,24 @@ if [[ $FPA_BACKEND == cpu ]]; then # arrays that are longer than their pools, an
     has stdout '^ +200 +64 +matmul( +[0-9.]+){2} +- +-$'
 fi
 
+functions=(exp gamma kepler)
+[[ $FPA_BACKEND != cpu ]] ||
+    functions+=(exp2 exp10 expm1 log log2 log10 log1p pow pow_ui pow_si sin cos sin_cos tan asin acos atan atan2 sinh cosh
+        tanh asinh acosh atanh cbrt hypot)
+exits 0 "$bench" functions --tables speeds --quick --bits 128 --count 5 --csv "$scratch/csv" \
+    --functions "$(IFS=, && echo "${functions[*]}")"
+for name in "${functions[@]}"; do has csv "^functions,$FPA_BACKEND,$name,,,128,,5,.*,ok$"; done
+has stdout '^ +128 exp +5( +[0-9.]+){3} +0$'
+if [[ $FPA_BACKEND == cpu ]]; then
+    exits 0 "$bench" functions --quick --bits 64 --count 140000 --functions hypot --no-mpfr # longer than its pools
+    has stdout '^ +64 hypot +140000 +[0-9.]+ +- +- +0$'
+    has stdout 'compiles nothing for a function'
+else
+    has stdout '^ +128 gamma +5( +[0-9.]+){3} +5$'
+    exits 0 "$bench" functions --tables first-calls --functions exp --bits 128 --count 4
+    has stdout '^ +128 +[0-9.]+$'
+fi
+
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 1 "$tune"
     has stderr 'nothing to tune'
@@ -101,6 +119,8 @@ refuses "--bits: '2\^34'" "$bench" huge --bits 2^20,2^34
 refuses "--bits: '2\^20'" "$bench" huge rates --bits 2^20
 refuses "no table 'sum'" "$bench" huge --tables sum
 refuses "no table 'sweep'" "$bench" matrices --tables sweep
+refuses "no table 'sums'" "$bench" functions --tables sums
+refuses "no function 'sqrt'" "$bench" functions --functions exp,sqrt
 refuses "--order: '0'" "$bench" matrices --order 0
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
