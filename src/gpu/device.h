@@ -38,7 +38,7 @@ fpa_status_t fpi_launch(const struct op_list *list, struct range range);
 bool fpi_needs_huge(const struct op_list *list, const struct op *op);
 fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
 
-/* A recorded loop: as one kernel, or if it has huge integers, call by call. */
+/* A recorded loop: as one kernel, or where that cannot be, call by call. */
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
 fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
 

@@ -2,6 +2,7 @@
 #include "core/thread.h"
 #include "gpu/device.h"
 #include "gpu/kernel.h"
+#include "gpu/undecided.h"
 
 /* The most blocks that a grid may have, rounded down. */
 static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
@@ -106,6 +107,29 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
+/* The host runs a plain call as a loop of one pass, which needs to know its results. */
+static fpa_status_t run_function(const struct op_list *plain, struct launch *launch, struct range range)
+{
+    struct op op = *plain->ops;
+    struct operand operands[MAX_OPERANDS];
+    for (int k = 0; k < plain->operand_count; k++) {
+        const struct operand *given = &plain->operands[k];
+        operands[k] = (struct operand){given->array, given->prec, given->constant, .format = given->format,
+                                       .written = fpi_is_result(op.code, k)};
+    }
+    if (!fpi_operations[op.code].paired) op.second = NO_OPERAND;
+    const struct op_list list = {plain->rows, plain->cols, plain->operand_count, 1, operands, &op};
+    if (fpi_operations[op.code].route == ON_HOST) return fpi_run_on_host(&list, range);
+
+    const struct recipe recipe = fpi_recipe(plain, fpi_card());
+    struct work work = {.status = FPA_OK};
+    fpi_prepare_functions(&work, &launch->header, &recipe.plan, range.end - range.first);
+    STEP(&work, start(&recipe, launch, range));
+    fpi_finish_undecided(&work, &launch->header, &list, 0, 1);
+    fpi_release_to(&work, 0);
+    return work.status;
+}
+
 fpa_status_t fpi_launch(const struct op_list *list, struct range range)
 {
     if (fpi_needs_huge(list, list->ops)) return fpi_launch_huge(list, range);
@@ -116,6 +140,7 @@ fpa_status_t fpi_launch(const struct op_list *list, struct range range)
                                        .options = list->ops->options}};
     launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
     for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
+    if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, &launch, range);
     const struct recipe recipe = fpi_recipe(list, fpi_card());
 
     if (has_scalar_divisor(list) &&

@@ -6,6 +6,7 @@
 #include "gpu/device.h"
 #include "gpu/kernel.h"
 #include "gpu/loop_source.h"
+#include "gpu/undecided.h"
 
 static const double LAUNCH_SECONDS = 0.25;
 
@@ -28,25 +29,22 @@ static uint64_t passes_at_once(const struct loop_plan *plan)
     return limit ? limit : (uint64_t)(LAUNCH_SECONDS / plan->seconds) + 1;
 }
 
-/* If elements can break, each launch but the last is waited for, to see whether any is left. */
-static fpa_status_t launch_passes(void *kernel, const struct loop_plan *plan, struct launch *launch, size_t count,
-                                  uint64_t passes)
+/* If elements can stop, each launch but the last is waited for, to see whether any is left. One that an elementary
+ * function could not decide has stopped where that launch found it, and the host does the rest of its passes. */
+static void launch_passes(struct work *work, void *kernel, const struct op_list *list, const struct loop_plan *plan,
+                          struct launch *launch, uint64_t passes)
 {
     struct loop_header *loop = &launch->loop;
     const uint64_t at_once = passes_at_once(plan);
-    for (uint32_t running = 1; running && loop->end_pass < passes;) {
+    const struct range all = {0, list->rows * list->cols};
+    for (uint32_t running = 1; running && loop->end_pass < passes && work->status == FPA_OK;) {
         loop->first_pass = loop->end_pass;
-        loop->end_pass += passes - loop->first_pass < at_once ? passes - loop->first_pass : at_once;
-        if (loop->stopped) FPI_TRY(fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
-        FPI_TRY(fpi_launch_grids(kernel, &plan->plan, &launch->header, (struct range){0, count}, plan->table_bytes));
-        if (loop->stopped && loop->end_pass < passes) FPI_TRY(fpi_read_word(loop->stopped, &running));
+        loop->end_pass += least(passes - loop->first_pass, at_once);
+        if (loop->stopped) STEP(work, fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
+        STEP(work, fpi_launch_grids(kernel, &plan->plan, &launch->header, all, plan->table_bytes));
+        if (plan->elementary) fpi_finish_undecided(work, &launch->header, list, loop->first_pass, passes);
+        if (loop->stopped && loop->end_pass < passes) fpi_receive(work, &running, loop->stopped, 1);
     }
-    return FPA_OK;
-}
-
-static void write_places(void *table, size_t first, size_t count, const struct place *host)
-{
-    memcpy(host->values, (const struct place *)table + first, count * sizeof(struct place));
 }
 
 static fpa_status_t run_source(const struct op_list *list, const struct loop_plan *plan,
@@ -58,30 +56,38 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
     const size_t count = list->rows * list->cols;
     const size_t table_bytes = (size_t)source->places * sizeof(struct place);
     struct launch launch = {.header.cols = list->cols};
-    void *far_table = NULL;
-    void *stopped = NULL;
-    fpa_status_t status = FPA_OK;
-    if (source->places <= NEAR_PLACES)
+    struct work work = {.status = FPA_OK};
+    if (source->places <= NEAR_PLACES) {
         memcpy(launch.table, source->table, table_bytes);
-    else
-        status = fpi_driver->allocate(&far_table, table_bytes, fpi_thread.stream);
-    if (status == FPA_OK && far_table)
-        status = fpi_stage_up(&(struct span){{.values = far_table}, (size_t)source->places, sizeof(struct place)},
-                              write_places, source->table);
-    if (status == FPA_OK && source->breaks && passes > passes_at_once(plan))
-        status = fpi_driver->allocate(&stopped, sizeof(uint32_t) + count, fpi_thread.stream);
+    } else {
+        struct place *far_table = fpi_scratch(&work, table_bytes);
+        fpi_send(&work, far_table, source->table, table_bytes / sizeof(uint32_t));
+        launch.loop.table = far_table;
+    }
+    if (source->breaks && passes > passes_at_once(plan))
+        launch.loop.stopped = fpi_scratch(&work, sizeof(uint32_t) + count);
+    if (plan->elementary) fpi_prepare_functions(&work, &launch.header, &plan->plan, count);
+    launch_passes(&work, kernel, list, plan, &launch, passes);
+    fpi_release_to(&work, 0);
+    return work.status;
+}
 
-    launch.loop = (struct loop_header){.stopped = stopped, .table = far_table};
-    if (status == FPA_OK) status = launch_passes(kernel, plan, &launch, count, passes);
-    if (far_table) fpi_driver->release(far_table, fpi_thread.stream);
-    if (stopped) fpi_driver->release(stopped, fpi_thread.stream);
-    return status;
+/* A kernel cannot hold a huge integer or a function of the host's. Nor can it take back what it has stored, for an
+ * element that it then leaves to the host. */
+static bool can_be_fused(const struct op_list *list)
+{
+    bool stores = false;
+    for (int k = 0; k < list->operand_count; k++) stores |= list->operands[k].written && list->operands[k].in_memory;
+    for (int i = 0; i < list->op_count; i++) {
+        const enum route route = fpi_operations[list->ops[i].code].route;
+        if (fpi_needs_huge(list, &list->ops[i]) || route == ON_HOST || (route != ON_DEVICE && stores)) return false;
+    }
+    return true;
 }
 
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes)
 {
-    for (int i = 0; i < list->op_count; i++)
-        if (fpi_needs_huge(list, &list->ops[i])) return fpi_replay_loop(list, passes);
+    if (!can_be_fused(list)) return fpi_replay_loop(list, passes);
 
     const struct loop_plan plan = fpi_plan_loop(list, fpi_card());
     struct loop_source source;

@@ -7,6 +7,9 @@ enum { HELD_LIMBS = 112 };
 /* The count of a nested loop that has a break is often only a guard, far over the passes that it takes. */
 enum { LIKELY_PASSES = 256 };
 
+/* An elementary function takes about as long as this many products. */
+enum { ELEMENTARY_PRODUCTS = 80 };
+
 /* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
 enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
 
@@ -23,6 +26,7 @@ static int code_size(enum opcode code, const struct plan *plan)
     const int quotient = tensor ? 1800 + 80 * n : digits;
     const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
     const int sum = 200 + (n > 16 ? 30 : 40) * n;
+    if (fpi_operations[code].route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
     switch (fpi_operations[code].family) {
     case FAMILY_PRODUCT: return product;
     case FAMILY_FUSED: return product + 3 * sum;
@@ -85,7 +89,8 @@ static void weigh_families(const struct op_list *list, double *runs)
             level++;
         }
         level -= op->code == OP_END;
-        runs[fpi_operations[op->code].family] += passes[level];
+        runs[fpi_operations[op->code].family] +=
+            passes[level] * (fpi_operations[op->code].route == ON_DEVICE ? 1 : ELEMENTARY_PRODUCTS);
     }
 }
 
@@ -147,7 +152,8 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
         if (list->operands[k].written && !list->operands[k].in_memory)
             held += list->operands[k].prec > demand.bits ? 2 : 1;
 
-    struct loop_plan chosen = {.plan = fpi_plan(&demand, card), .integers = demand.integers};
+    struct loop_plan chosen = {
+        .plan = fpi_plan(&demand, card), .integers = demand.integers, .elementary = demand.elementary};
     for (;;) {
         const bool in_time = choose_inlining(list, &chosen);
         if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)

@@ -108,7 +108,7 @@ static void write_real_call(struct writer *w, const struct op *op)
 {
     const struct operation *operation = &fpi_operations[op->code];
     const fpa_prec_t prec = w->list->operands[op->result].prec;
-    const bool in_line = w->plan->inlining == IN_LINE || op->code == OP_COPY;
+    const bool in_line = w->plan->inlining == IN_LINE || op->code == OP_COPY || operation->paired;
     const bool fixed = w->plan->inlining == COPY_FOR_EACH_ROUNDING;
     if (in_line)
         WRITE(w, "real::%s<W>(e", operation->name);
@@ -117,6 +117,7 @@ static void write_real_call(struct writer *w, const struct op *op)
               fixed ? op->mode : 0, prec, op->mode);
     for (int k = 0; k < operation->sources; k++) WRITE(w, ", s%d", k);
     if (in_line) WRITE(w, ", {%ld, %d}", prec, op->mode);
+    if (operation->paired) WRITE(w, ", {%ld, %d}", w->list->operands[op->second].prec, op->mode);
     WRITE(w, ")");
 }
 
@@ -177,7 +178,8 @@ static void write_body(struct writer *w)
         } else if (op->code == OP_BREAK_IF) {
             WRITE(w, "active%d &= ", w->level);
             write_value(w, op->source[0]);
-            WRITE(w, ".kind == KIND_ZERO; if (!GroupOf<W>::somewhere(active%d)) break;\n", w->level);
+            WRITE(w, ".kind == KIND_ZERO%s; ", w->plan->elementary ? " && !(e.flags & UNDECIDED)" : "");
+            WRITE(w, "if (!GroupOf<W>::somewhere(active%d)) break;\n", w->level);
         } else {
             write_operation(w, op);
         }
@@ -225,12 +227,14 @@ static void write_kernel(struct writer *w)
     write_body(w);
     WRITE(w, "} while (++pass0 < launch.loop.end_pass); }\n");
 
+    if (w->plan->elementary) WRITE(w, "const bool decided = e.is_decided(launch.header); active0 &= decided;\n");
+
     /* A ternary value that is not kept is then not computed either. */
     for (int k = 0; k < list->operand_count; k++) {
         if (!is_kept(w, k) || !list->operands[k].written) continue;
         if (list->operands[k].format == FORMAT_REAL && !list->operands[k].array.storage->ternary)
             WRITE(w, "v%d.ternary = 0; ", k);
-        WRITE(w, "e.store(launch.at(%d), v%d);\n", k, k);
+        WRITE(w, "e.store(launch.at(%d), v%d%s);\n", k, k, w->plan->elementary ? ", 0, decided" : "");
     }
     WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
 }
@@ -253,7 +257,7 @@ static int count_words(const struct op_list *list)
 fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan *plan, struct loop_source *source)
 {
     *source = (struct loop_source){.places = list->operand_count + (count_words(list) + 1) / 2,
-                                   .breaks = fpi_has_break(list, 0)};
+                                   .breaks = fpi_has_break(list, 0) || plan->elementary};
     source->table = calloc((size_t)source->places, sizeof *source->table);
     if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     int arrays = 0;

@@ -10,7 +10,7 @@ enum inlining { IN_LINE, COPY_FOR_EACH_ROUNDING, COPY_FOR_EACH_OPERATION };
 struct loop_plan {
     struct plan plan;
     enum inlining inlining;
-    bool integers;
+    bool integers, elementary;
     size_t table_bytes; /* for each group in flight */
     double seconds;     /* a high guess at one outer pass over all elements */
 };
@@ -28,7 +28,7 @@ struct loop_source {
     char *text;
     struct place *table;
     int places;
-    bool breaks; /* out of the outer loop */
+    bool breaks; /* out of the outer loop, as an element that is left to the host does */
 };
 
 fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan *plan, struct loop_source *source);

@@ -21,6 +21,9 @@ enum { MAX_MODULAR_LIMBS = 32 };
 /* Newton's iteration needs this many limbs to have a half to start from. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
+/* The threads of elementary functions that a processor should hold, which limits their registers. */
+#define ELEMENTARY_THREADS(limbs) ((limbs) <= 16 ? 512 : 256)
+
 const struct choice *const fpi_tuned_tables[FAMILIES] = {
     [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
@@ -93,6 +96,10 @@ static void add_operand(struct demand *demand, const struct operand *operand, fp
 void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op)
 {
     const struct operation *operation = &fpi_operations[op->code];
+    if (operation->route != ON_DEVICE) {
+        demand->elementary = demand->digits = true;
+        if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
+    }
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
         const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
@@ -190,6 +197,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         /* Other cards take the layout, but not a limit on registers that was found for this one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
+    if (demand->elementary) plan.blocks = ELEMENTARY_THREADS(plan.limbs) / plan.threads;
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;

@@ -37,6 +37,7 @@ struct demand {
     bool copies;        /* it has one source at most, so half its traffic or more is stores */
     bool few_lanes;     /* each further lane costs it more than it saves */
     bool integers;      /* it has some, so its slices are whole quads */
+    bool elementary;    /* it has an elementary function */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
     bool other_powers;  /* it has an exponentiation that samples do not serve */
 

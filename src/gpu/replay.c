@@ -1,4 +1,4 @@
-/* Runs a recorded loop that has huge integers, which no one kernel can hold: call by call, from the host.
+/* Runs a recorded loop that no one kernel can hold: call by call, from the host.
  *
  * Temporaries become arrays. A break is waited for, and the calls after it run on each range of elements that goes on.
  */

@@ -69,7 +69,10 @@ static void write_plain_call(FILE *f, const struct operation *operation)
     (void)fprintf(f, "    const auto r = %s::%s<W>(e", operation->integral ? "integer" : "real", operation->name);
     for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, ", v%d", k);
     if (!operation->integral) (void)fprintf(f, ", Rounding{launch.header.prec, launch.header.mode}");
+    if (!operation->integral && operation->paired)
+        (void)fprintf(f, ", Rounding{launch.header.second_prec, launch.header.mode}");
     (void)fprintf(f, "%s);\n", operation->table_parts ? ", e.room" : "");
+    if (operation->route != ON_DEVICE) (void)fprintf(f, "    const bool decided = e.is_decided(launch.header);\n");
 }
 
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
@@ -96,7 +99,7 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
         if (!fpi_is_result(code, k) || recipe->types[k].format == FORMAT_NOTHING) continue;
         (void)fprintf(f, "    e.store(launch.places[%d], ", k);
         fpi_write_result(f, code, k, recipe->types[k], k == 0 ? "launch.header.prec" : "launch.header.second_prec");
-        (void)fprintf(f, ");\n");
+        (void)fprintf(f, "%s);\n", operation->route != ON_DEVICE ? ", 0, decided" : "");
     }
     (void)fprintf(f, "    e.report(launch.header);\n}\n");
     return fpi_close_source(f, source);
@@ -106,9 +109,16 @@ fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int a
 {
     const struct card card = {.architecture = architecture, .processors = 1, .shared_per_block = 48 << 10};
     for (int code = 0; code < OPCODES; code++) {
-        if (fpi_operations[code].integral || strcmp(fpi_operations[code].name, operation) != 0) continue;
-        const struct demand demand = {
-            .family = fpi_operations[code].family, .bits = prec, .count = SIZE_MAX, .access = ACCESS_STAGED};
+        if (fpi_operations[code].integral || !fpi_operations[code].file ||
+            strcmp(fpi_operations[code].name, operation) != 0)
+            continue;
+        const bool elementary = fpi_operations[code].route != ON_DEVICE;
+        const struct demand demand = {.family = fpi_operations[code].family,
+                                      .bits = prec + fpi_operations[code].guard_bits,
+                                      .count = SIZE_MAX,
+                                      .access = elementary ? ACCESS_ROW : ACCESS_STAGED,
+                                      .digits = elementary,
+                                      .elementary = elementary};
         return fpi_plain_source(&(struct recipe){.plan = fpi_plan(&demand, &card), .code = code}, source);
     }
     return FPI_FAIL(FPA_EINVAL, "there is no operation \"%s\"", operation);

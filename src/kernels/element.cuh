@@ -36,7 +36,8 @@ class Element : public Environment {
 
 public:
     // Groups past the end repeat the last element, and keep quiet.
-    FPA_DEVICE Element(const launch_header &launch, uint32_t threads) : Environment{launch.options, 0, 0, 0, 0}
+    FPA_DEVICE Element(const launch_header &launch, uint32_t threads)
+        : Environment{launch.options, 0, 0, 0, 0, launch.constants}
     {
         warp_first =
             launch.first + uint64_t(ptx::block_index()) * (threads / W::LANES) + ptx::thread_index() / 32 * GROUPS;
@@ -131,6 +132,17 @@ public:
     FPA_DEVICE void store(const place &at, Number number) const
     {
         if (is_live() && G::is_bottom()) static_cast<Number *>(at.values)[position(at)] = number;
+    }
+
+    // Lists an element that an elementary function could not decide, which then raises nothing. Returns whether its
+    // results are to be stored, which a staged kernel cannot choose.
+    FPA_DEVICE bool is_decided(const launch_header &launch)
+    {
+        static_assert(!W::STAGED);
+        if (!(flags & UNDECIDED)) return true;
+        flags = tails = 0;
+        if (is_live() && G::is_bottom()) launch.undecided[1 + ptx::atomic_add(launch.undecided, 1)] = index;
+        return false;
     }
 
     // Nearly every warp finds its flags already raised, in its own processor's cache.

@@ -132,6 +132,19 @@ struct launch_header {
     int32_t prec, mode; /* of a plain call's result */
     int32_t second_prec;
     uint32_t options;
+
+    /* For elementary functions: their tables; and a count of the elements left to the host, followed by their indices.
+     */
+    const uint32_t *constants;
+    uint64_t *undecided;
+};
+
+/* The parameter of a kernel that copies `count` elements of `words` from the array's positions, or to them. */
+enum { MOVE_THREADS = 256 };
+struct move_launch {
+    struct place array, packed;
+    uint64_t count, words;
+    uint32_t scatters;
 };
 
 /* A recorded loop's parameter goes on with this, in place of the places. */

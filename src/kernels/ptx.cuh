@@ -107,6 +107,22 @@ FPA_DEVICE double square_root(double x)
     return __dsqrt_rn(x);
 }
 
+// Within two units of the last place.
+FPA_DEVICE double rough_log(double x)
+{
+    return log(x);
+}
+
+FPA_DEVICE double rough_atan(double x)
+{
+    return atan(x);
+}
+
+FPA_DEVICE double rough_cbrt(double x)
+{
+    return cbrt(x);
+}
+
 // a b + c, rounded once, toward zero. All three are integers: the factors under 2^62 in size, and c under 2^124.
 FPA_DEVICE double fma_toward_zero(double a, double b, double c)
 {

@@ -34,8 +34,9 @@ struct Rounding {
 struct Environment {
     uint32_t options;
     uint32_t flags;
-    uint32_t tails;       // not zero once a result was inexact
-    uint64_t index, pass; // of the element, and of the innermost loop
+    uint32_t tails;            // not zero once a result was inexact
+    uint64_t index, pass;      // of the element, and of the innermost loop
+    const uint32_t *constants; // the tables of the elementary functions
 };
 
 namespace real {

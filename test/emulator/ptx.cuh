@@ -146,6 +146,21 @@ FPA_DEVICE double square_root(double x)
     return __builtin_sqrt(x);
 }
 
+FPA_DEVICE double rough_log(double x)
+{
+    return __builtin_log(x);
+}
+
+FPA_DEVICE double rough_atan(double x)
+{
+    return __builtin_atan(x);
+}
+
+FPA_DEVICE double rough_cbrt(double x)
+{
+    return __builtin_cbrt(x);
+}
+
 FPA_DEVICE uint64_t double_to_bits(double x)
 {
     return __builtin_bit_cast(uint64_t, x);
