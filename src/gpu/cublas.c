@@ -65,7 +65,7 @@ fpa_status_t fpi_cublas_multiply(void **handle, const struct matrix_product *pro
         *handle = own;
         status = cublas.set_stream(own, stream);
     }
-    if (status == SUCCESS) status = multiply(own, product);
+    if (status == SUCCESS && product->batches > 0) status = multiply(own, product);
     pthread_mutex_unlock(&lock);
     if (status == SUCCESS) return FPA_OK;
     return FPI_FAIL(status == ALLOCATION_FAILED ? FPA_ENOMEM : FPA_EDEVICE, "cuBLAS cannot multiply: %s",

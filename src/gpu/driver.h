@@ -83,7 +83,8 @@ struct driver {
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);
 
-    /* The first says whether there is a library for the second, or why not. It loads that, which takes a while. */
+    /* The first says whether there is a library for the second, or why not. It loads that, which takes a while. A
+     * product of no batches starts the library on this device, which takes memory. */
     fpa_status_t (*find_matrix_library)(void);
     fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
 

@@ -131,7 +131,8 @@ FPA_DEVICE void sum(const sum_launch &launch)
     uint32_t *stashes = ptx::shared_memory() + of.warps * W::SCRATCH + warp_of_block() * Terms::SHARED;
     Terms::clear_stashes(stashes);
     if constexpr (InTeams) {
-        sum_entry<W, Dot, Words, Limbs, true>(launch, ptx::block_index() / launch.blocks, stashes);
+        const uint32_t index = ptx::block_index() / launch.blocks;
+        if (!of.pending || of.pending[index]) sum_entry<W, Dot, Words, Limbs, true>(launch, index, stashes);
     } else {
         // Neighbouring entries go to different warps, since those that are pending come in runs.
         const uint64_t stride = uint64_t(launch.blocks) * of.warps;

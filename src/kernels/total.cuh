@@ -12,7 +12,7 @@ namespace matrix {
 constexpr int64_t BIAS = 1LL << 60;
 
 // A word whose lowest bits are set: `count` of them, which may be any number.
-FPA_DEVICE uint32_t bits_under(int64_t count)
+FPA_DEVICE uint32_t lowest_bits(int64_t count)
 {
     return ptx::low_mask(uint32_t(lesser<int64_t>(greater<int64_t>(count, 0), 32)));
 }
@@ -105,7 +105,7 @@ struct Total {
     FPA_DEVICE bool add(Words<Apart> x, int64_t bottom, bool negative, int first, int64_t ceiling) const
     {
         for (int c = first + int(warp_lane()); c < count; c += 32) {
-            const int64_t word = x.bits_from(x.clamped(base - bottom + 32 * c)) & bits_under(ceiling - base - 32 * c);
+            const int64_t word = x.bits_from(x.clamped(base - bottom + 32 * c)) & lowest_bits(ceiling - base - 32 * c);
             columns[c] += negative ? -word : word;
         }
         ptx::sync_warp();

@@ -26,7 +26,7 @@ fails() {
 
 # lacks_bits BITS EIGENVALUE OPTION...: it refuses that precision, and its advice is good.
 lacks_bits() {
-    fails "$1 bits are too few .* --prec [0-9]+ would likely do" "${@:3}" --prec "$1"
+    fails "precision of $1 is too few bits .* --prec [0-9]+ would likely do" "${@:3}" --prec "$1"
     gives "${@:2}" --prec "$(sed -n 's/.*--prec \([0-9]*\) would.*/\1/p' "$scratch/stderr")"
 }
 

@@ -75,11 +75,13 @@ unsigned run_product(const struct product_case *product, const struct total *tot
     struct placed *a = place(product->a, manner.a);
     struct placed *b = place(product->b, manner.b);
     fpi_gpu_force_matmul(way);
+    if (way == MATMUL_BY_RESIDUES) fpi_gpu_force_teams(1 + (int)random_below(2)); /* for the entries that they leave */
     begin_call(c, manner);
     CALL(call_product(product->kind, c->x, a->x, b->x, manner.mode));
     unsigned flags = 0;
     const unsigned rare = end_call(&flags);
     fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_gpu_force_teams(0);
 
     size_t wrong = 0;
     if (!matches_totals(c, totals, manner, flags, &wrong)) fail_with_terms(product, way, wrong);

@@ -85,11 +85,15 @@ static struct tally survey(struct work *work, struct residue_launch *launch)
 
 /* Each try has twice the bits of the last. Returns how many entries are left, which after a try are the pending ones.
  */
-static uint64_t try_residues(struct work *work, struct residue_launch *launch)
+static uint64_t widen_until_done(struct work *work, struct residue_launch *launch)
 {
     const struct reduction_header *of = &launch->of;
     uint64_t left = of->rows * of->cols;
     struct tally tally = survey(work, launch);
+    if (work->status == FPA_ENOMEM) { /* dots need no memory */
+        work->status = FPA_OK;
+        return left;
+    }
     for (uint64_t width = (uint64_t)of->header.prec + FIRST_GUARD_BITS; work->status == FPA_OK; width *= 2) {
         /* A few bits more are worth being exact. */
         for (int side = 0; side < 2; side++)
@@ -114,8 +118,9 @@ void fpi_run_matmul(struct work *work, const struct reduction_header *of)
     const uint64_t width =
         least((uint64_t)of->header.prec + FIRST_GUARD_BITS, 128 * most(of->a.place.quads, of->b.place.quads));
     const uint32_t widths[] = {(uint32_t)width, (uint32_t)width};
-    if (is_worth_residues(of, widths, of->rows * of->cols) && fpi_driver->find_matrix_library() == FPA_OK &&
-        try_residues(work, &launch) == 0)
+    if (is_worth_residues(of, widths, of->rows * of->cols) &&
+        fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK &&
+        widen_until_done(work, &launch) == 0)
         return;
     fpi_run_sums(work, launch.retries ? &launch.of : of, true);
 }

@@ -118,7 +118,7 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
     const uint64_t processors = (uint64_t)fpi_card()->processors;
     const uint64_t turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes));
     const bool few = forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && turns > MOST_LONE_TURNS;
-    const bool teams = of->terms >= MOST_WARP_TERMS || (few && !of->pending);
+    const bool teams = of->terms >= MOST_WARP_TERMS || few;
     char call[128];
     (void)snprintf(call, sizeof call, "matrix::sum<Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d, %d>",
                    plan.lanes, plan.limbs, plan.method, plan.scratch, dot, share, result_limbs(of), teams);

@@ -126,8 +126,8 @@ static char *find_at_given_prec(const struct problem *problem, struct request re
     }
     fpa_prec_t advice = needed_prec(problem, request.digits, loss);
     if (advice <= request.prec) advice = needed_prec(problem, request.digits, (double)request.prec);
-    fail("%ld bits are too few to confirm %zu digits; --prec %ld would likely do", request.prec, request.digits,
-         advice);
+    fail("a precision of %ld is too few bits to confirm %zu digits; --prec %ld would likely do", request.prec,
+         request.digits, advice);
 }
 
 char *find_eigenvalue(const struct problem *problem, struct request request)
