@@ -47,7 +47,7 @@ static struct job start(size_t number)
     struct job job = {&functions[number % function_count], stage->layout, stage->cases, 0};
     if (settings.backend == ON_EMULATOR) job.cases = stage->emulator_cases ? stage->emulator_cases : 1 + job.cases / 20;
     if (settings.backend == ON_CPU) job.cases = 1 + job.cases / 3;
-    if (job.function->power && job.layout.lanes)
+    if (job.function->operation.binary.call == fpa_pow && job.layout.lanes)
         job.layout.width += (job.layout.width > 32 ? 0 : 256) + FUNCTION_GUARD - POWER_GUARD;
     start_job(&job.function->operation, job.layout, stage->long_arrays);
     if (stage->long_arrays) job.length = length_for(job.layout, LANES_OF_LONG_ARRAY);

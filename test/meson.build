@@ -78,6 +78,7 @@ sharded_tests = [
   ['function_loops',     {'cpu': 1, 'emulator': 1, 'cuda': 2}],
   ['function_calls',     {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['function_ports',     {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['function_cores',     {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['recordings',         {'cpu': 1, 'emulator': 6, 'cuda': 14}],
   ['modular',            {'cpu': 1, 'emulator': 6, 'cuda': 12}],
   ['integer_arithmetic', {'cpu': 1, 'emulator': 2, 'cuda': 12}],

@@ -37,11 +37,20 @@ START_TEST(every_operation_compiles)
 }
 END_TEST
 
-/* With the operations above, these take in every kernel file of the elementwise calls. */
+/* With the operations above and the functions below, these take in every kernel file of the elementwise calls. */
 START_TEST(the_other_files_compile)
 {
     static const char *const names[] = {"rec_sqrt", "mul_short", "min", "rint", "index", "get_si"};
     for (size_t i = 0; i < LENGTH(names); i++) compile(names[i], (i + _i) % 2 ? 128 : 2048, architectures[_i]);
+}
+END_TEST
+
+/* Each file of the elementary functions, on one architecture, since they are slow to compile. */
+START_TEST(the_functions_compile)
+{
+    static const char *const names[] = {"exp", "log", "sin_cos", "atan2", "pow", "cbrt"};
+    for (size_t i = (size_t)_i; i < LENGTH(names); i += LENGTH(architectures))
+        compile(names[i], i % 2 ? 128 : 4096, architectures[_i]);
 }
 END_TEST
 
@@ -103,6 +112,7 @@ void add_tests(TCase *tests)
         if (!in_shard((size_t)i)) continue;
         tcase_add_loop_test(tests, every_operation_compiles, i, i + 1);
         tcase_add_loop_test(tests, the_other_files_compile, i, i + 1);
+        tcase_add_loop_test(tests, the_functions_compile, i, i + 1);
         tcase_add_loop_test(tests, the_kernels_for_matrices_compile, i, i + 1);
         /* An older compiler gives such a card PTX, and has no report on it. */
         if (architectures[i] < 120 || 100 * major + minor >= 1208)

@@ -4,7 +4,7 @@
 
 #include "support/trial.h"
 
-/* A kernel works at its widest operand's precision plus the guard, in whole quads of each lane. One lane at
+/* A kernel works at its widest precision plus the guard, or for pow its own, in whole quads of each lane. One lane at
  * LEAST_GUARD_PREC has no bit to spare, and tests that are not about layouts share its kernels. */
 enum { FUNCTION_GUARD = 96, POWER_GUARD = 128, LEAST_GUARD_PREC = 160 };
 
@@ -35,7 +35,7 @@ struct function {
 
     enum long_runs long_runs;
     bool periodic; /* MPFR takes pi to as many bits as the exponent says, so families keep that small */
-    bool power;    /* it has POWER_GUARD */
+    bool power;    /* pow, pow_ui or pow_si */
     bool core;     /* these few run every core, and are tested in more layouts */
     bool defers;   /* its long runs must reach the host */
 };
