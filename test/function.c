@@ -10,12 +10,12 @@ enum takers { EVERY_FUNCTION, CORES, EXP_ALONE, LOG_ALONE };
 static const struct stage {
     struct layout layout;
     enum takers takers;
-    size_t emulator_cases, cases; /* in a batch; the emulator runs a stage with 0 from effort 2 */
-    bool long_arrays;             /* so that a card takes the tuning table's kernel */
+    unsigned emulator_cases, cases; /* in a batch; the emulator runs a stage with 0 from effort 2 */
+    bool long_arrays;               /* so that a card takes the tuning table's kernel */
 } stages[] = {
     {{1, LEAST_GUARD_PREC, BY_TRUNCATED}, EVERY_FUNCTION, 200, 300, false},
-    {{4, 416, BY_EXACT}, CORES, 30, 200, false},
-    {{4, 2464, BY_TENSOR}, CORES, 3, 40, false},
+    {{4, 416, BY_EXACT}, CORES, 60, 200, false},
+    {{4, 2464, BY_TENSOR}, CORES, 6, 40, false},
     {{1, 32, BY_EXACT}, EVERY_FUNCTION, 0, 300, false},
     {{0, 1024, ANY_METHOD}, EVERY_FUNCTION, 0, 60, false},
     {{1, 672, BY_TRUNCATED}, CORES, 0, 100, false},
@@ -104,7 +104,9 @@ START_TEST(ordinary_arguments_stay_on_the_device)
     const struct job job = start((size_t)_i);
     const struct function row = with_families(job.function, ordinary_arguments, NULL);
     for (size_t turn = 0; turn < by_effort(2, MODES); turn++) {
-        const struct shape shape = draw_shape(&job, (enum shape_kind)random_below(SHAPE_KINDS));
+        struct shape shape = draw_shape(&job, (enum shape_kind)random_below(SHAPE_KINDS));
+        /* Fewer bits make powers of two of all families, and some of those are hard, such as hypot(2^70, 1). */
+        for (int i = 0; i < MAX_SOURCES; i++) shape.sources[i] = larger(shape.sources[i], 24);
         struct batch batch = mixed_batch(&row.operation, job.layout, shape, job.cases);
         maybe_shrink_exponent(&batch);
         const struct trial trial = next_trial(&job, turn);

@@ -157,7 +157,7 @@ static mpfr_srcptr set_true_value(mpfr_ptr y, enum slot slot, mpfr_t *x)
         enum slot argument;
     } cores[SLOTS] = {[EXP] = {mpfr_exp, SMALL},     [EXPM1] = {mpfr_expm1, SMALL}, [LOG] = {mpfr_log, NEAR_ONE},
                       [LOG1P] = {mpfr_log1p, SMALL}, [COSINE] = {mpfr_cos, ANGLE},  [SINE] = {mpfr_sin, ANGLE}};
-    if (slot == ARCTANGENT) {
+    if (!cores[slot].function) {
         mpfr_atan2(y, x[ORDINATE], x[ABSCISSA], MPFR_RNDN);
         return x[ORDINATE];
     }
