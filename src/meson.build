@@ -5,6 +5,7 @@ kernel_files = files(
   'kernels/function_algebraic.cuh',
   'kernels/function_angle.cuh',
   'kernels/function_arithmetic.cuh',
+  'kernels/function_cbrt.cuh',
   'kernels/function_circular.cuh',
   'kernels/function_core.cuh',
   'kernels/function_exp.cuh',

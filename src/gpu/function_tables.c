@@ -76,6 +76,17 @@ static void put_with_reciprocal(const struct tables *t, int entry, int reciproca
     put_float(t, reciprocal, room);
 }
 
+/* Those of (1 - e)^(-thirds / 3). */
+static void put_binomials(const struct tables *t, int entry, int thirds, mpfr_ptr room)
+{
+    mpfr_set_ui(room, 1, MPFR_RNDN);
+    for (int j = 0; j < FIRST_TABLE - CUBE_ROOT_TERMS; j++) {
+        mpfr_mul_si(room, room, 3 * j + thirds, MPFR_RNDN);
+        mpfr_div_si(room, room, 3 * j + 3, MPFR_RNDN);
+        put_float(t, entry + j, room);
+    }
+}
+
 static void make_constants(const struct tables *t)
 {
     mpfr_t wide, x, room;
@@ -90,12 +101,8 @@ static void make_constants(const struct tables *t)
     put_parts(t, HALF_PI_PARTS, wide);
     mpfr_log_ui(x, 10, MPFR_RNDN);
     put_with_reciprocal(t, LOG_10, LOG10_E, x, room);
-    mpfr_set_ui(x, 1, MPFR_RNDN);
-    for (int j = 0; CUBE_ROOT_TERMS + j < FIRST_TABLE; j++) {
-        mpfr_mul_si(x, x, 3 * j + 1, MPFR_RNDN);
-        mpfr_div_si(x, x, 3 * j + 3, MPFR_RNDN);
-        put_float(t, CUBE_ROOT_TERMS + j, x);
-    }
+    put_binomials(t, INVERSE_CUBE_ROOT_TERMS, 1, x);
+    put_binomials(t, CUBE_ROOT_TERMS, 2, x);
     mpfr_clears(wide, x, room, NULL);
 }
 

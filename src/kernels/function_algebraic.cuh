@@ -1,4 +1,4 @@
-// Integer powers, cube roots and hypot, which take no series and know when they are exact.
+// Integer powers and hypot, which take no series and know when they are exact.
 #pragma once
 
 #include "function_result.cuh"
@@ -71,26 +71,6 @@ FPA_DEVICE void offer_power(Result<W> &result, const Real<W> &x, const Real<W> &
     result.offer(with_sign(z, negative), lesser(y.exponent, 64) + 4, wanted);
 }
 
-// 1 / cbrt(m), for m from 1/2 to 4, within 4 units. From y with e = 1 - m y^3, it is y (1 - e)^(-1/3), of whose series
-// a step takes up to five terms.
-template <class W>
-FPA_DEVICE Real<W> inverse_cube_root(Tables<W> tables, const Real<W> &m)
-{
-    constexpr int LOST = 5; // bits, in a step
-    Real<W> y = real::from_bits<W, FORMAT_DOUBLE>(ptx::double_to_bits(1 / ptx::rough_cbrt(rough(m))));
-    FPA_ROLLED
-    for (int bits = 50; bits < W::BITS;) {
-        const int terms = lesser((W::BITS + LOST + bits - 1) / bits, 5);
-        const Real<W> e = number<W>(1) - m * y * y * y;
-        Real<W> series = tables[CUBE_ROOT_TERMS + terms - 2] * e;
-        FPA_ROLLED
-        for (int j = terms - 3; j >= 0; j--) series = (series + tables[CUBE_ROOT_TERMS + j]) * e;
-        y = y + y * series;
-        bits = terms * bits - LOST;
-    }
-    return y;
-}
-
 } // namespace elementary
 
 namespace real {
@@ -102,31 +82,6 @@ FPA_DEVICE Real<W> pow_short(Environment &env, const Real<W> &x, const Real<W> &
     Result<W> result(env, to, x);
     const uint32_t negative = power_specials(result, x, n);
     if (result.is_open_somewhere()) offer_power(result, result.argument(x), n, negative, true);
-    return result.rounded();
-}
-
-// An exact root has a third of the bits of an operand at most.
-template <class W>
-FPA_DEVICE Real<W> cbrt(Environment &env, const Real<W> &x, Rounding to)
-{
-    using namespace elementary;
-    constexpr int CUBE_ROOT_ERROR_BITS = 6;
-    Result<W> result(env, to, x);
-    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
-    if (!result.is_open_somewhere()) return result.rounded();
-
-    Real<W> m = with_sign(result.argument(x), 0);
-    const int32_t third = (m.exponent < 0 ? m.exponent - 2 : m.exponent) / 3;
-    m.exponent -= 3 * third;
-    const Real<W> inverse = inverse_cube_root(result.tables, m);
-    Real<W> y = m * inverse * inverse;
-    result.offer(with_sign(scaled(y, third), x.negative), CUBE_ROOT_ERROR_BITS);
-    if (result.is_open_somewhere()) {
-        y = y + number<W>(1, -W::BITS / 2);
-        fill_low_bits(y.significand, W::BITS - W::BITS / 3, 0);
-        y.ternary = 0;
-        result.exactly(is_exactly(power(y, 3), m), with_sign(scaled(y, third), x.negative));
-    }
     return result.rounded();
 }
 

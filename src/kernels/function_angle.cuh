@@ -87,8 +87,8 @@ FPA_DEVICE Real<W> atan2(Environment &env, const Real<W> &y, const Real<W> &x, R
     p = {result.argument(choose(p.y.kind == KIND_ZERO, number<W>(-1), p.x)), result.argument(p.y)};
     if (result.is_open_somewhere()) result.offer(angle_of(result.tables, p.x, p.y));
 
-    const bool flat =
-        !p.x.negative && p.x.kind == KIND_REGULAR && int64_t(p.y.exponent) - p.x.exponent < -W::BITS / 2 - 4;
+    const bool flat = !p.x.negative && p.x.kind == KIND_REGULAR &&
+                      2 * (int64_t(p.y.exponent) - p.x.exponent + 1) < -OPERAND_BITS<W> - 3;
     if (GroupOf<W>::somewhere(flat && result.is_open())) {
         const Real<W> quotient = p.y / choose(flat, p.x, number<W>(1));
         result.hugs(flat && quotient.ternary == 0, quotient, false);

@@ -31,7 +31,8 @@ enum constant {
     LOG10_E,
     LOG_2_PARTS,
     HALF_PI_PARTS = LOG_2_PARTS + 3,
-    CUBE_ROOT_TERMS = HALF_PI_PARTS + 3, /* the coefficients of e to e^4 in (1 - e)^(-1/3) */
+    INVERSE_CUBE_ROOT_TERMS = HALF_PI_PARTS + 3,   /* the coefficients of e to e^4 in (1 - e)^(-1/3) */
+    CUBE_ROOT_TERMS = INVERSE_CUBE_ROOT_TERMS + 4, /* and in (1 - e)^(-2/3) */
     FIRST_TABLE = CUBE_ROOT_TERMS + 4
 };
 enum { PART_ROOM = 64 };
