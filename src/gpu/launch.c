@@ -26,6 +26,7 @@ static struct demand demand_of(const struct op_list *list)
     struct demand demand = {.family = operation->family,
                             .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
                             .few_lanes = list->ops->code == OP_DIV_SHORT || list->ops->code == OP_INT_DIVREM_SHORT,
+                            .cube_root = list->ops->code == OP_CBRT,
                             .count = list->rows * list->cols,
                             .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);

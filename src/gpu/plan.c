@@ -19,8 +19,8 @@ enum { MAX_TRUNCATED_LIMBS = 48 };
 enum { MAX_MODULAR_LIMBS = 32 };
 
 /* An elementary function's guard bits would leave much of a wide group empty, so it takes up to this many in fewer
- * lanes. More would be a tenth quicker, and take twice as long to compile. */
-enum { MAX_ELEMENTARY_LIMBS = 24 };
+ * lanes. The second is a tenth quicker, but for all except the cube root it would take too long to compile. */
+enum { MAX_ELEMENTARY_LIMBS = 24, MAX_CUBE_ROOT_LIMBS = 36 };
 
 /* Newton's iteration needs this many limbs to have a half to start from. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
@@ -160,7 +160,9 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
     if (!forced && !trial) {
         while (demand->few_lanes && lanes > 1 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_LANE_LIMBS / 2)
             lanes /= 2;
-        while (demand->elementary && lanes > 4 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_ELEMENTARY_LIMBS)
+        while (demand->elementary && lanes > 4 &&
+               limbs_per_lane(demand->bits, lanes / 2) <=
+                   (demand->cube_root ? MAX_CUBE_ROOT_LIMBS : MAX_ELEMENTARY_LIMBS))
             lanes /= 2;
         if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&

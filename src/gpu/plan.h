@@ -38,6 +38,7 @@ struct demand {
     bool few_lanes;     /* each further lane costs it more than it saves */
     bool integers;      /* it has some, so its slices are whole quads */
     bool elementary;    /* it has an elementary function */
+    bool cube_root;     /* it is a plain call of that */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
     bool other_powers;  /* it has an exponentiation that samples do not serve */
 
