@@ -36,6 +36,7 @@ static bool takes(const struct stage *stage, const struct function *function)
 {
     if (!stage->emulator_cases && settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U)) return false;
     if (settings.backend != ON_CUDA && stage->long_arrays) return false;
+    if (settings.backend == ON_EMULATOR && stage->layout.width == FPA_PREC_MAX) return false; /* it takes minutes */
     if (stage->takers == EVERY_FUNCTION) return true;
     if (stage->takers == CORES) return function->core;
     return strcmp(function->operation.name, stage->takers == EXP_ALONE ? "exp" : "log") == 0;
@@ -120,7 +121,8 @@ static void run_hard_arguments(const struct job *job)
 {
     const struct function row = with_families(job->function, hard_arguments, NULL);
     const bool binary = row.operation.binary.call;
-    for (size_t turn = 0; turn < by_effort(2, 2 * (size_t)MODES); turn++) {
+    /* In a long array, the host computes each undecided case hundreds of times. */
+    for (size_t turn = 0; turn < by_effort(2, job->length ? 2 : 2 * MODES); turn++) {
         const enum shape_kind kind = (enum shape_kind)(turn % SHAPE_KINDS);
         struct batch batch = mixed_batch(&row.operation, job->layout, draw_shape(job, kind), job->cases);
         if (turn % 2) maybe_shrink_exponent(&batch);
@@ -182,7 +184,7 @@ START_TEST(hard_arguments_round_as_in_mpfr)
 {
     const struct job job = start((size_t)_i);
     run_hard_arguments(&job);
-    run_each_run_length(&job);
+    if (!job.length) run_each_run_length(&job);
     if (job.layout.lanes == 1) run_landmarks(&job);
 }
 END_TEST

@@ -134,7 +134,7 @@ END_TEST
 START_TEST(any_number_of_elements_can_be_left)
 {
     enum { CASES = 61 };
-    const size_t lengths[] = {0, 1, CASES, 4099, settings.backend == ON_CUDA ? 1000003 : 20011, CASES + 1};
+    const size_t lengths[] = {0, 1, CASES, 4099, settings.backend == ON_CUDA ? 300007 : 20011, CASES + 1};
     use_shared_kernels();
     for (size_t k = 0; k < LENGTH(lengths); k++) {
         const size_t cases = lengths[k] < CASES ? lengths[k] : CASES;

@@ -151,9 +151,10 @@ static void special_values(struct draw *draw)
     set_with_partner(draw, set_special);
 }
 
+/* Never two of them: 3 pi and 4 pi can round to an exact triangle whose squares are too long for a kernel. */
 static void quarter_turns(struct draw *draw)
 {
-    set_with_partner(draw, set_quarter_turns);
+    set_both(draw, set_quarter_turns, random_coin() ? set_half_integer : set_random);
 }
 
 static void powers_of_ten(struct draw *draw)
