@@ -52,7 +52,7 @@ static const char kernel_text[] =
     "    const Tables<W> tables = {launch.tables};\n"
     "    const Real<W> r = get(row, 0), one = number<W>(1);\n"
     "    const Exponential<W> e = exp_core(tables, r);\n"
-    "    put(row, 5, e.head + e.excess, EXPONENTIAL_ERROR_BITS<W>);\n"
+    "    put(row, 5, e.head + e.excess, EXP_ERROR_BITS);\n"
     "    put(row, 6, (e.head - one) + e.excess, EXPONENTIAL_ERROR_BITS<W>);\n"
     "    put(row, 7, log_core(tables, get(row, 1), one, false), EXPONENTIAL_ERROR_BITS<W>);\n"
     "    put(row, 8, log_core(tables, one + r, r, true), EXPONENTIAL_ERROR_BITS<W>);\n"

@@ -10,8 +10,6 @@
 
 struct storage {
     atomic_long holders;
-    enum format format;
-    enum modulus_kind modulus_kind;
     uint64_t shortest, longest; /* the lengths of huge moduli, on a GPU */
     fpa_prec_t prec;            /* or the width of an integer or a modulus */
     size_t count;
@@ -20,13 +18,16 @@ struct storage {
     void *values;      /* and after them, in the same allocation, the headers */
     uint32_t *headers; /* null but for floats */
     int8_t *ternary;   /* null unless it is kept */
-    bool temporary;    /* it has no elements, and stands for a value in recordings */
-    bool public;       /* a handle was given it, and the library did not make it for a step of its own */
-    bool borrowed;     /* `values` is the caller's */
+
+    enum format format;
+    enum modulus_kind modulus_kind;
+    bool temporary; /* it has no elements, and stands for a value in recordings */
+    bool public;    /* a handle was given it, and the library did not make it for a step of its own */
+    bool borrowed;  /* `values` is the caller's */
 
     int device;
-    uintptr_t stream_key;        /* of the one that it was made on */
-    atomic_bool on_other_stream; /* it has been used on another too */
+    atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
+    uintptr_t stream_key;        /* of that one */
 };
 
 /* Row i and column j is element first + i * row_step + j * col_step of the storage. */

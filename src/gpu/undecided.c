@@ -27,14 +27,15 @@ struct chunk {
 
 static void *host_memory(struct work *work, size_t count, size_t size)
 {
-    void *memory = calloc(count, size);
+    void *memory = calloc(count ? count : 1, size);
     if (!memory) STEP(work, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
     return memory;
 }
 
-/* Planes like a storage's, for that many elements, from `start` on. Returns their words. */
-static size_t lay_out(struct place *place, uint32_t *start, const struct storage *like, size_t count)
+/* Planes like a storage's, for that many elements, from `memory` on. Returns their words. */
+static size_t lay_out(struct place *place, void *memory, const struct storage *like, size_t count)
 {
+    uint32_t *start = memory;
     const size_t headers = count * like->value_size / sizeof *start;
     const size_t ternary = headers + (like->headers ? count : 0);
     *place = (struct place){.values = start,
@@ -56,7 +57,7 @@ static void move(struct chunk *c, const struct fpa_array *x, const struct copy *
     int64_t *positions = fpi_scratch(work, count * sizeof *positions + copy->words * sizeof(uint32_t));
     if (!positions) return;
     launch.array.positions = positions;
-    lay_out(&launch.packed, (uint32_t *)(positions + count), x->storage, count);
+    lay_out(&launch.packed, positions + count, x->storage, count);
 
     fpi_send(work, positions, c->positions, 2 * count);
     if (scatters) fpi_send(work, launch.packed.values, copy->storage.values, copy->words);

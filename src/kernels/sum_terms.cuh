@@ -85,6 +85,7 @@ public:
         ptx::sync_warp();
     }
 
+    // NOLINTNEXTLINE(readability-non-const-parameter): the member that it sets is written through
     FPA_DEVICE Accumulator(const Entry &its_entry, uint32_t *stashes)
         : entry(its_entry), of(entry.of),
           stash(stashes + STASH_MARGIN(Words) + warp_lane() / W::LANES * STASH_PITCH(W::LANES, LENGTH, Words))
