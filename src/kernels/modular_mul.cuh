@@ -55,19 +55,11 @@ FPA_DEVICE void fold(int64_t *column, int64_t top)
     column[0] += top;
 }
 
-// a b mod such a prime, for a and b under B^8, with no product but the first. Folding also the high limb of the top
-// column leaves a sum that is within a few B^7 of the range, and so nearly always in it.
-template <bool Square, class W, modulus_kind Kind>
-FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Slice<W> &b, const Modulus<W, 8, Kind> &m)
+// p mod such a prime, with no product. Folding also the high limb of the top column leaves a sum that is within a few
+// B^7 of the range, and so nearly always in it.
+template <class W, modulus_kind Kind>
+FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, const Modulus<W, 8, Kind> &m)
 {
-    using Narrow = Layout<1, 8>;
-    Slice<Narrow> factors[2];
-    FPA_UNROLL
-    for (int i = 0; i < 8; i++) {
-        factors[0].limb[i] = a.limb[i];
-        factors[1].limb[i] = b.limb[i];
-    }
-    const Integer<Narrow, 2> p = product<Square>(factors[0], factors[1]);
     int64_t column[16];
     FPA_UNROLL
     for (int i = 0; i < 16; i++) column[i] = p.part[i / 8].limb[i % 8];
@@ -95,6 +87,19 @@ FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Sl
             r = reduce_once(r, W::LIMBS == 8 ? uint32_t(carry) : 0, m.value);
     }
     return r;
+}
+
+// a b mod such a prime, for a and b under B^8.
+template <bool Square, class W, modulus_kind Kind>
+FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Slice<W> &b, const Modulus<W, 8, Kind> &m)
+{
+    Slice<Layout<1, 8>> factors[2];
+    FPA_UNROLL
+    for (int i = 0; i < 8; i++) {
+        factors[0].limb[i] = a.limb[i];
+        factors[1].limb[i] = b.limb[i];
+    }
+    return folded(env, product<Square>(factors[0], factors[1]), m);
 }
 
 // a b mod m, for residues. `Square` promises that they are equal.
