@@ -4,6 +4,18 @@
 
 enum { SHORT_DIVISOR = 1000003, PUBLIC_EXPONENT = 65537 };
 
+void integer_registers_init(struct integer_registers *r)
+{
+    for (int k = 0; k < MOST_INTEGER_RESULTS; k++) mpz_init(r->results[k]);
+    for (size_t k = 0; k < sizeof r->work / sizeof *r->work; k++) mpz_init(r->work[k]);
+}
+
+void integer_registers_clear(struct integer_registers *r)
+{
+    for (int k = 0; k < MOST_INTEGER_RESULTS; k++) mpz_clear(r->results[k]);
+    for (size_t k = 0; k < sizeof r->work / sizeof *r->work; k++) mpz_clear(r->work[k]);
+}
+
 static fpa_status_t call_add(struct integer_arrays *a)
 {
     return mpa_add(a->results[0], a->sources[0], a->sources[1]);

@@ -33,6 +33,8 @@ struct integer_arrays {
 struct integer_registers {
     mpz_t results[MOST_INTEGER_RESULTS], work[5];
 };
+void integer_registers_init(struct integer_registers *r);
+void integer_registers_clear(struct integer_registers *r);
 
 /* In a chain the first source is also the result, and the call is recorded. Each pass multiplies it by the second. */
 enum chain { UNCHAINED, PLAIN_CHAIN, MONTGOMERY_CHAIN };

@@ -153,32 +153,20 @@ static void run_library(const void *context)
     require(op->chain == UNCHAINED ? op->call(trial->arrays) : fpa_loop_run(trial->loop, trial->shape.passes));
 }
 
-static void registers_init(struct integer_registers *r)
-{
-    for (int k = 0; k < MOST_INTEGER_RESULTS; k++) mpz_init(r->results[k]);
-    for (size_t k = 0; k < sizeof r->work / sizeof *r->work; k++) mpz_init(r->work[k]);
-}
-
-static void registers_clear(struct integer_registers *r)
-{
-    for (int k = 0; k < MOST_INTEGER_RESULTS; k++) mpz_clear(r->results[k]);
-    for (size_t k = 0; k < sizeof r->work / sizeof *r->work; k++) mpz_clear(r->work[k]);
-}
-
 static void run_gmp(const void *context)
 {
     const struct integer_trial *trial = context;
 #pragma omp parallel
     {
         struct integer_registers r;
-        registers_init(&r);
+        integer_registers_init(&r);
         size_t next = 0;
 #pragma omp for schedule(static)
         for (size_t i = 0; i < trial->gmp_count; i++) {
             trial->shape.op->gmp(&r, trial->pool[next]);
             if (++next == trial->distinct) next = 0;
         }
-        registers_clear(&r);
+        integer_registers_clear(&r);
     }
 }
 
@@ -283,7 +271,7 @@ bool integers_are_right(const struct integer_trial *trial)
     struct integer_registers expected[SAMPLE_SIZE];
 #pragma omp parallel for schedule(dynamic)
     for (size_t n = 0; n < SAMPLE_SIZE; n++) {
-        registers_init(&expected[n]);
+        integer_registers_init(&expected[n]);
         if (op->chain == UNCHAINED)
             op->gmp(&expected[n], sample_sources(trial, n));
         else
@@ -293,7 +281,7 @@ bool integers_are_right(const struct integer_trial *trial)
     bool right = true;
     for (size_t n = 0; n < SAMPLE_SIZE; n++) {
         right = right && element_is_right(trial, sample_position(trial, n), &expected[n]);
-        registers_clear(&expected[n]);
+        integer_registers_clear(&expected[n]);
     }
     return right;
 }

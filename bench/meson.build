@@ -1,15 +1,15 @@
 bench_common = static_library('bench_common',
-  files('arguments.c', 'cgbn.c', 'curves.c', 'data.c', 'fail.c', 'integer_operations.c', 'integer_trial.c',
-        'operations.c', 'timing.c', 'trial.c'),
+  files('arguments.c', 'bandwidth.c', 'cgbn.c', 'csv.c', 'curves.c', 'data.c', 'fail.c', 'integer_operations.c',
+        'integer_trial.c', 'operations.c', 'own_kernel.c', 'timing.c', 'trial.c'),
   c_args: strict_warnings,
   dependencies: fpa_internal_dep)
 
 fpa_bench = executable('fpa-bench',
-  files('bandwidth.c', 'break_even.c', 'calls.c', 'children.c', 'columns.c', 'csv.c', 'first_calls.c',
+  files('break_even.c', 'calls.c', 'children.c', 'columns.c', 'first_calls.c',
         'function_compiles.c', 'function_operations.c', 'function_trial.c', 'functions.c', 'henon.c', 'huge.c',
         'huge_operations.c', 'huge_trial.c', 'integers.c', 'kepler.c', 'loop_compiles.c', 'loops.c', 'main.c',
         'matrices.c', 'matrix_data.c', 'matrix_factors.c', 'matrix_mpfr.c', 'matrix_sums.c',
-        'options.c', 'own_kernel.c', 'precompile.c', 'rates.c', 'transfers.c', 'workload.c'),
+        'options.c', 'precompile.c', 'rates.c', 'transfers.c', 'workload.c'),
   c_args: strict_warnings,
   link_with: bench_common,
   dependencies: fpa_internal_dep)
@@ -20,3 +20,5 @@ fpa_tune = executable('fpa-tune',
   c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
   link_with: bench_common,
   dependencies: fpa_internal_dep)
+
+subdir('studies')
