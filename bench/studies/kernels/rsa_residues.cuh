@@ -65,25 +65,21 @@ struct Channel : ByGap {
     FPA_DEVICE uint32_t extended(const uint32_t *terms, uint32_t start) const
     {
         uint64_t estimate = start;
-        uint32_t sum[3] = {};
+        uint64_t low = 0;
+        uint64_t high = 0;
         FPA_UNROLL
         for (int j = 0; j < BASE_SIZE; j++) {
             const uint32_t term = terms[j];
+            const uint64_t product = uint64_t(term) * cofactors[j];
             estimate += term;
-            if constexpr (Summed) {
-                ptx::Chain chain;
-                chain.multiply_add(sum[0], sum[1], term, cofactors[j]);
-                sum[2] = chain.finish(sum[2]);
-            } else {
-                sum[0] = reduce(uint64_t(term) * cofactors[j] + sum[0]);
-            }
+            low = Summed ? low + uint32_t(product) : reduce(low + product);
+            if constexpr (Summed) high += product >> 32;
         }
-        if constexpr (Summed) sum[0] = reduce(join(reduce(join(sum[2], sum[1])), sum[0]));
-        return reduce((estimate >> 32) * negated(other_product) + sum[0]);
+        return reduce((estimate >> 32) * negated(other_product) + high * gap + low);
     }
 };
 
-// The paper reduces each term of an extension. `Summed` adds them in three words, and reduces once.
+// The paper reduces each term of an extension. `Summed` adds up their halves, and reduces once.
 template <int N, bool Summed>
 class Residues : public Traits<N> {
     static constexpr int GROUP_WORDS = 2 * BASE_SIZE;
@@ -92,7 +88,7 @@ public:
     static_assert(N < BASE_SIZE, "a base holds many times the modulus");
     static constexpr int LANES = BASE_SIZE;
     static constexpr int THREADS = 288; // sixteen groups, and some threads that make a part of one more
-    static constexpr int BLOCKS = 3;
+    static constexpr int BLOCKS = 2;
     static constexpr int SHARED_WORDS = (THREADS / LANES + 1) * GROUP_WORDS;
     static constexpr int RESULT_WORDS = BASE_SIZE;
     static constexpr int RADIX_BITS = 0;
