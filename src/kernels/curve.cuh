@@ -13,17 +13,29 @@ FPA_OUT_OF_LINE Slice<W> field_product(Engine engine, Slice<W> a, Slice<W> b)
     return engine.multiply(quiet, {a}, {b}).part[0];
 }
 
+template <class Engine, class W>
+FPA_OUT_OF_LINE Slice<W> field_square(Engine engine, Slice<W> a)
+{
+    Environment quiet = {};
+    return engine.square(quiet, {a}).part[0];
+}
+
 // Residues in an engine's form. A point operation has too many products for a copy of each.
 template <class W, class Engine>
 struct Field {
     Engine engine;
 
     FPA_DEVICE Slice<W> mul(const Slice<W> &a, const Slice<W> &b) const { return field_product(engine, a, b); }
-    FPA_DEVICE Slice<W> sqr(const Slice<W> &a) const { return mul(a, a); }
     FPA_DEVICE Slice<W> add(const Slice<W> &a, const Slice<W> &b) const { return add_residues(a, b, engine.m.value); }
     FPA_DEVICE Slice<W> twice(const Slice<W> &a) const { return add(a, a); }
     FPA_DEVICE Slice<W> enter(const Slice<W> &a) const { return mul(a, engine.entry().part[0]); }
     FPA_DEVICE Slice<W> leave(const Slice<W> &a) const { return mul(a, engine.unit().part[0]); }
+
+    FPA_DEVICE Slice<W> sqr(const Slice<W> &a) const
+    {
+        if constexpr (Engine::SQUARES && BY_COLUMNS<W>) return field_square(engine, a);
+        return mul(a, a);
+    }
 
     FPA_DEVICE Slice<W> sub(const Slice<W> &a, const Slice<W> &b) const
     {

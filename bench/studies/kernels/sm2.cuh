@@ -62,6 +62,7 @@ struct ModuloSm2 : OneLane<8, ModuloSm2<Arithmetic>> {
 template <class Arithmetic>
 struct Sm2Engine {
     using Value = Integer<Sm2Layout>;
+    static constexpr bool SQUARES = true;
     Sm2Prime<Arithmetic> m;
 
     FPA_DEVICE Value entry() const { return unit(); }
@@ -71,24 +72,18 @@ struct Sm2Engine {
     {
         return {m.template product<false>(a.part[0].limb, b.part[0].limb)};
     }
-};
 
-template <class Arithmetic>
-FPA_OUT_OF_LINE Sm2Residue sm2_square(Sm2Prime<Arithmetic> m, Sm2Residue a)
-{
-    return m.template product<true>(a.limb, a.limb);
-}
-
-template <class Arithmetic>
-struct Sm2Field : integer::Field<Sm2Layout, Sm2Engine<Arithmetic>> {
-    FPA_DEVICE Sm2Residue sqr(const Sm2Residue &a) const { return sm2_square(this->engine.m, a); }
+    FPA_DEVICE Value square(Environment & /*env*/, const Value &a) const
+    {
+        return {m.template product<true>(a.part[0].limb, a.part[0].limb)};
+    }
 };
 
 // ec_mul finds this by its argument's type.
-template <class W, class Arithmetic>
-FPA_DEVICE Sm2Field<Arithmetic> field_of(const Sm2Prime<Arithmetic> &p)
+template <class Arithmetic>
+FPA_DEVICE Sm2Engine<Arithmetic> engine_for(const Sm2Prime<Arithmetic> &p)
 {
-    return {{{p}}};
+    return {p};
 }
 
 template <class Arithmetic>
