@@ -58,7 +58,7 @@ static const char help[] =
     "  --lanes LIST  lanes per number, for rates, loops and integers, a column each: 1, 2, 4, 8, 16, 32,\n"
     "                or 0 for the default\n"
     "  --methods LIST\n"
-    "                likewise: exact, truncated, tensor, samples, or default for the library's choice\n"
+    "                likewise: exact, truncated, tensor, samples, karatsuba, or default for the library's choice\n"
     "  --data LIST   operands, for rates:\n"
     "                  random  full significands, mixed signs, exponents at most 15 apart (default)\n"
     "                  gaps    the same, with exponents up to the precision apart\n"

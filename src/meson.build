@@ -33,6 +33,7 @@ kernel_files = files(
   'kernels/integer_short.cuh',
   'kernels/integer_sqrt.cuh',
   'kernels/limbs.cuh',
+  'kernels/limbs_karatsuba.cuh',
   'kernels/loop.cuh',
   'kernels/matrix.h',
   'kernels/modular.cuh',

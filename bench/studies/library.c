@@ -30,10 +30,10 @@ static void start(struct integer_trial *trial, const struct cell *cell, struct i
 {
     integer_trial_init(trial, shape);
     if (cell->entry->runner != LIBRARY_WITH) return;
-    const bool samples = cell->entry->samples;
+    const bool samples = cell->entry->method == METHOD_SAMPLES;
     const int lanes = (cell->bits - 1) / (samples ? 512 : 1024) + 1;
-    const int blocks = cell->bits <= 512 ? 4 : 3;
-    *choice = (struct choice){cell->bits, lanes, samples ? METHOD_SAMPLES : METHOD_EXACT, false, 128, blocks};
+    const int blocks = cell->bits <= 512 ? 4 : samples ? 3 : 1;
+    *choice = (struct choice){cell->bits, lanes, cell->entry->method, false, 128, blocks};
     fpi_try_choice(choice);
 }
 

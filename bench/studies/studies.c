@@ -12,6 +12,10 @@
     {                                                                                                                  \
         name, LIBRARY, &(workload), .operation = (its_operation)                                                       \
     }
+#define CALL_WITH(its_method, name, workload, its_operation)                                                           \
+    {                                                                                                                  \
+        name, LIBRARY_WITH, &(workload), .operation = (its_operation), .method = (its_method)                          \
+    }
 #define PATTERN(name, pattern)                                                                                         \
     {                                                                                                                  \
         name, ACCESS_KERNEL, &exclusive_or, .type = (pattern)                                                          \
@@ -38,8 +42,10 @@ static const struct entry two_pass[] = {
 static const struct entry cios[] = {
     OWN("CIOS, plain C", montgomery_products, Products<Cios<N, PlainRow>>),
     OWN("CIOS, PTX", montgomery_products, Products<Cios<N, PtxRow>>),
-    OWN("Karatsuba, rows", montgomery_products, Products<ThreeN<N, Karatsuba<Rows, 1, 0, OF_DIFFERENCES>>>),
-    OWN("Karatsuba, pairs", montgomery_products, Products<ThreeN<N, Karatsuba<Paired, 1, 0, OF_DIFFERENCES>>>),
+    CALL_WITH(METHOD_EXACT, "CIOS, pairs", montgomery_products, INTEGER_MONT_CHAIN),
+    OWN("Karatsuba, rows", montgomery_products, Products<ThreeN<N, Karatsuba<Rows, 1, 0>>>),
+    OWN("Karatsuba, pairs", montgomery_products, Products<ThreeN<N, Karatsuba<Paired, 1, 0>>>),
+    OWN("Karatsuba twice, pairs", montgomery_products, Products<ThreeN<N, Karatsuba<Paired, 2, 0>>>),
     CALL("mpa_mont_mul", montgomery_products, INTEGER_MONT_CHAIN),
     {0},
 };
@@ -91,11 +97,12 @@ static const struct entry models[] = {
     OWN_BUT(AT_2048, "Three N, Karatsuba 0 0", powers, Powers<ThreeN<N, Rows>>),
     OWN_BUT(AT_2048, "Three N, Karatsuba 0 1", powers, Powers<ThreeN<N, Karatsuba<Rows, 0, 1>>>),
     OWN_BUT(AT_2048, "Three N, Karatsuba 0 2", powers, Powers<ThreeN<N, Karatsuba<Rows, 0, 2>>>),
-    OWN_BUT(AT_2048, "Three N, Karatsuba 1 0", powers, Powers<ThreeN<N, Karatsuba<Rows, 1, 0>>>),
-    OWN_BUT(AT_2048, "Three N, Karatsuba 1 1", powers, Powers<ThreeN<N, Karatsuba<Rows, 1, 1>>>),
-    OWN_BUT(AT_2048, "Three N, Karatsuba 1 2", powers, Powers<ThreeN<N, Karatsuba<Rows, 1, 2>>>),
+    OWN_BUT(AT_2048, "Three N, Karatsuba 1 0", powers, Powers<ThreeN<N, AdditiveKaratsuba<Rows, 0>>>),
+    OWN_BUT(AT_2048, "Three N, Karatsuba 1 1", powers, Powers<ThreeN<N, AdditiveKaratsuba<Rows, 1>>>),
+    OWN_BUT(AT_2048, "Three N, Karatsuba 1 2", powers, Powers<ThreeN<N, AdditiveKaratsuba<Rows, 2>>>),
     OWN_BUT(AT_2048, "Three N, pairs 0 0", powers, Powers<ThreeN<N, Paired>>),
     OWN_BUT(AT_2048, "Three N, pairs 1 1", powers, Powers<ThreeN<N, Karatsuba<Paired, 1, 1>>>),
+    OWN_BUT(AT_2048, "Three N, pairs 2 2", powers, Powers<ThreeN<N, Karatsuba<Paired, 2, 2>>>),
     OWN("Two N plus Local", powers, Powers<TwoNLocal<N>>),
     OWN_BUT(AT_1024 | AT_2048, "Sampled, 20 bits", powers, Powers<Sampled<N, 20>>),
     OWN_BUT(AT_1024 | AT_2048, "Sampled, 21 bits", powers, Powers<Sampled<N, 21>>),
@@ -104,8 +111,8 @@ static const struct entry models[] = {
     OWN("Distributed, 2 threads", powers, Powers<Distributed<N, 2>>),
     OWN_BUT(AT_256, "Distributed, 4 threads", powers, Powers<Distributed<N, 4>>),
     OWN_BUT(AT_256 | AT_512, "Distributed, 8 threads", powers, Powers<Distributed<N, 8>>),
-    {"mpa_powm, on wide samples", LIBRARY_WITH, &powers, .operation = INTEGER_POWM, .samples = true},
-    {"mpa_powm, on limbs", LIBRARY_WITH, &powers, .operation = INTEGER_POWM},
+    CALL_WITH(METHOD_SAMPLES, "mpa_powm, on wide samples", powers, INTEGER_POWM),
+    CALL_WITH(METHOD_EXACT, "mpa_powm, on pairs", powers, INTEGER_POWM),
     CALL("mpa_powm", powers, INTEGER_POWM),
     {0},
 };

@@ -3,6 +3,7 @@
 #define BENCH_STUDIES_STUDIES_H
 
 #include "../integer_operations.h"
+#include "kernels/protocol.h"
 #include "workload.h"
 
 enum { MOST_COLUMNS = 5 };
@@ -21,7 +22,7 @@ struct entry {
     const char *type;                 /* of a kernel, in C++, where N is the number of limbs */
     enum integer_operation operation; /* of the library */
     unsigned skips;                   /* bit k if it has no figure in column k */
-    bool samples;                     /* for LIBRARY_WITH: the 52-bit samples, and not limbs */
+    enum method method;               /* for LIBRARY_WITH */
 };
 
 struct study {

@@ -1,5 +1,7 @@
 #include "search.h"
 
+#include <math.h>
+
 const struct tuned_family families[FAMILIES] = {
     [FAMILY_LINEAR] = {"linear", .code = OP_ADD},
     [FAMILY_PRODUCT] = {"product", .code = OP_MUL},
@@ -14,12 +16,13 @@ const struct tuned_family families[FAMILIES] = {
     [FAMILY_POWER] = {"power", .integer_op = &integer_operations[INTEGER_POWM]},
 };
 
+/* What a variant must gain, and so must Karatsuba's method, whose registers cost other calls than the timed one. */
 static const double variant_margin = 1.02;
 
 const char legend[] =
-    "A candidate is LANESxLIMBS, then E, T, M or F (exact, truncated, tensor, samples), s if staged, /THREADS unless\n"
-    "128, and bBLOCKS if that limits its registers, which follow in brackets where known. Rates are millions a "
-    "second.\n"
+    "A candidate is LANESxLIMBS, then E, T, M, F or K (exact, truncated, tensor, samples, karatsuba), s if staged,\n"
+    "/THREADS unless 128, and bBLOCKS if that limits its registers, which follow in brackets where known.\n"
+    "Rates are millions a second.\n"
     "For modular and power, T is one lane's unrolled product and E is CIOS across the lanes.\n";
 
 bool is_in_stage(const struct search *search, int stage)
@@ -29,7 +32,8 @@ bool is_in_stage(const struct search *search, int stage)
 
 static double score(const struct candidate *candidate)
 {
-    return candidate->variant ? candidate->rate / variant_margin : candidate->rate;
+    const int handicaps = candidate->variant + (candidate->plan.method == METHOD_KARATSUBA);
+    return candidate->rate / pow(variant_margin, handicaps);
 }
 
 struct candidate *winner(struct search *search)
@@ -44,8 +48,11 @@ struct candidate *winner(struct search *search)
 
 struct label label_of(const struct candidate *candidate)
 {
-    static const char letters[METHODS] = {
-        [METHOD_EXACT] = 'E', [METHOD_TRUNCATED] = 'T', [METHOD_TENSOR] = 'M', [METHOD_SAMPLES] = 'F'};
+    static const char letters[METHODS] = {[METHOD_EXACT] = 'E',
+                                          [METHOD_TRUNCATED] = 'T',
+                                          [METHOD_TENSOR] = 'M',
+                                          [METHOD_SAMPLES] = 'F',
+                                          [METHOD_KARATSUBA] = 'K'};
     const struct plan *plan = &candidate->plan;
     char threads[16] = "", blocks[16] = "", registers[16] = "";
     if (plan->threads != 128) snprintf(threads, sizeof threads, "/%d", plan->threads);

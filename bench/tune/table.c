@@ -19,7 +19,8 @@ static struct row row_of(const struct choice *choice)
     static const char *const methods[METHODS] = {[METHOD_EXACT] = "METHOD_EXACT",
                                                  [METHOD_TRUNCATED] = "METHOD_TRUNCATED",
                                                  [METHOD_TENSOR] = "METHOD_TENSOR",
-                                                 [METHOD_SAMPLES] = "METHOD_SAMPLES"};
+                                                 [METHOD_SAMPLES] = "METHOD_SAMPLES",
+                                                 [METHOD_KARATSUBA] = "METHOD_KARATSUBA"};
     struct row row;
     const int length =
         snprintf(row.text, sizeof row.text, "    {%d, %d, %s, %s, %d, %d},", choice->bits, choice->lanes,

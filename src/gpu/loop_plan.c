@@ -19,9 +19,9 @@ static int code_size(enum opcode code, const struct plan *plan)
     const int n = plan->limbs;
     const bool tensor = plan->method == METHOD_TENSOR;
     const int truncated = 150 + 20 * n + n * n * (code == OP_SQR ? 1 : 2) / 3;
-    const int product = tensor                             ? 600 + 20 * n + 2 * n * plan->lanes
-                        : plan->method == METHOD_TRUNCATED ? truncated
-                                                           : 200 + 30 * n;
+    const int product = tensor ? 600 + 20 * n + 2 * n * plan->lanes
+                        : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
+                                                                                               : 200 + 30 * n;
     const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
     const int quotient = tensor ? 1800 + 80 * n : digits;
     const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
@@ -108,7 +108,7 @@ static double cost_of(int family, fpa_prec_t bits)
 static struct demand demand_of(const struct op_list *list, const double *runs)
 {
     double work = 0;
-    struct demand demand = {.count = list->rows * list->cols, .mixed = true};
+    struct demand demand = {.count = list->rows * list->cols, .mixed = true, .many_values = list->operand_count > 3};
     for (int family = FAMILY_LINEAR + 1; family < FAMILIES; family++) {
         work += runs[family] * (family == FAMILY_GCD || family == FAMILY_POWER ? 3 : 1);
         demand.digits |= family >= FAMILY_QUOTIENT && runs[family] > 0;

@@ -39,7 +39,7 @@ const struct choice *const fpi_tuned_tables[FAMILIES] = {
 
 const int fpi_tuned_architecture = TUNED_ARCHITECTURE;
 
-const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples"};
+const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples", "karatsuba"};
 
 static atomic_int forced_lanes;
 static atomic_int forced_method = -1;
@@ -75,7 +75,8 @@ static fpa_status_t read_method(const char *text)
     for (int method = 0; method < METHODS; method++)
         if (strcmp(text, fpi_method_names[method]) == 0) forced_method = method;
     if (forced_method >= 0) return FPA_OK;
-    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated, tensor or samples", text);
+    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated, tensor, samples or karatsuba",
+                    text);
 }
 
 fpa_status_t fpi_read_plan_settings(void)
@@ -125,7 +126,8 @@ static int limbs_per_lane(fpa_prec_t bits, int lanes)
 
 static bool can_use(int method, const struct plan *plan, const struct card *card)
 {
-    if (method == METHOD_TRUNCATED) return plan->lanes == 1 && plan->limbs <= MAX_TRUNCATED_LIMBS;
+    if (method == METHOD_TRUNCATED || method == METHOD_KARATSUBA)
+        return plan->lanes == 1 && plan->limbs <= MAX_TRUNCATED_LIMBS;
     if (method == METHOD_TENSOR)
         return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
                card->architecture >= FIRST_TENSOR_ARCHITECTURE;
@@ -138,6 +140,14 @@ static bool can_use_samples(const struct demand *demand, const struct card *card
 {
     return demand->family == FAMILY_POWER && !demand->other_powers &&
            (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
+}
+
+/* Its whole product takes the registers that a plain call needs to hide its loads, and a loop for any values beyond two
+ * factors and a modulus. */
+static bool can_use_karatsuba(const struct demand *demand)
+{
+    if (demand->family != FAMILY_MODULAR && (demand->family != FAMILY_POWER || demand->other_powers)) return false;
+    return trial || forced_method >= 0 || (demand->mixed ? !demand->many_values : demand->family == FAMILY_POWER);
 }
 
 /* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
@@ -168,7 +178,9 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
             lanes *= 2;
-        if (forced_method == METHOD_TRUNCATED && limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS) lanes = 1;
+        if ((forced_method == METHOD_TRUNCATED || forced_method == METHOD_KARATSUBA) &&
+            limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS)
+            lanes = 1;
     }
     const int most_limbs = demand->unrolls_rows ? MAX_MODULAR_LIMBS : MAX_LANE_LIMBS;
     while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > most_limbs)) lanes *= 2;
@@ -184,8 +196,10 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
+    if (plan.method == METHOD_KARATSUBA && !can_use_karatsuba(demand)) plan.method = METHOD_TRUNCATED;
     /* Digits take no notice of this method, so a loop's products may have it. */
-    if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES)
+    if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
+        plan.method != METHOD_KARATSUBA)
         plan.method = METHOD_TRUNCATED;
     if (demand->family == FAMILY_LINEAR || (demand->least_code && forced_method < 0) ||
         !can_use(plan.method, &plan, card))

@@ -40,12 +40,13 @@ struct demand {
     bool elementary;    /* it has an elementary function */
     bool cube_root;     /* it is a plain call of that */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
-    bool other_powers;  /* it has an exponentiation that samples do not serve */
+    bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
 
     /* For a recorded loop: */
-    bool mixed;      /* it has other operations than those that the table was tuned with */
-    int least_lanes; /* or 0 */
-    bool least_code; /* it takes the method that is quickest to compile */
+    bool mixed;       /* it has other operations than those that the table was tuned with */
+    bool many_values; /* it has more than three operands */
+    int least_lanes;  /* or 0 */
+    bool least_code;  /* it takes the method that is quickest to compile */
 };
 
 /* Takes an operation's operands into account. */

@@ -1,5 +1,9 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
+ *   fpa-tune --families modular,power --bits 256,384,512,768,1024 --stages 2 --output src/gpu/tuned.h
+ * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
  *   fpa-tune --families barrett,power --bits 256,384,512,768,1024,1536,2048,3072,4096,8192 --stages 2 --output src/gpu/tuned.h
  * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
@@ -178,10 +182,11 @@ static const struct choice tuned_gcd[] = {
 };
 
 static const struct choice tuned_modular[] = {
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 53777 */
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 14434 */
-    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 6619 */
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 3785 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 53901 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 25096 */
+    {512, 1, METHOD_KARATSUBA, false, 128, 1},      /* 14920 */
+    {768, 1, METHOD_KARATSUBA, false, 128, 1},      /* 6976 */
+    {1024, 1, METHOD_KARATSUBA, false, 128, 1},     /* 4064 */
     {1536, 2, METHOD_EXACT, false, 128, 1},         /* 1553 */
     {2048, 2, METHOD_EXACT, false, 128, 1},         /* 922 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 473 */
@@ -211,11 +216,11 @@ static const struct choice tuned_barrett[] = {
 };
 
 static const struct choice tuned_power[] = {
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 177 */
-    {384, 1, METHOD_SAMPLES, false, 128, 3},        /* 52.5 */
-    {512, 1, METHOD_SAMPLES, false, 128, 4},        /* 26.9 */
-    {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.2 */
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 7 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 176 */
+    {384, 1, METHOD_SAMPLES, false, 128, 3},        /* 52.4 */
+    {512, 1, METHOD_SAMPLES, false, 128, 4},        /* 26.8 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.1 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.96 */
     {1536, 2, METHOD_EXACT, false, 128, 1},         /* 2.84 */
     {2048, 4, METHOD_SAMPLES, false, 128, 3},       /* 1.7 */
     {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.749 */

@@ -17,7 +17,8 @@ struct Layout {
     static constexpr int LIMBS = Limbs; // in each lane
     static constexpr int WIDTH = Lanes * Limbs;
     static constexpr int BITS = 32 * WIDTH;
-    static constexpr method METHOD = Method;
+    static constexpr bool KARATSUBA = Method == METHOD_KARATSUBA;
+    static constexpr method METHOD = KARATSUBA ? METHOD_TRUNCATED : Method;
     static constexpr access ACCESS = Access;
     static constexpr bool STAGED = Access == ACCESS_STAGED;
     static constexpr int SCRATCH = Scratch; // words of shared memory for each warp

@@ -2,6 +2,7 @@
 // factor is. Each layout has its own way.
 #pragma once
 
+#include "limbs_karatsuba.cuh"
 #include "modular.cuh"
 #include "slice_tensor.cuh"
 
@@ -17,6 +18,14 @@ class RunningSum {
     using G = Group<Lanes>;
 
 public:
+    // Starts from x's lowest limbs.
+    template <int Size>
+    FPA_DEVICE void set(const uint32_t (&x)[Size])
+    {
+        FPA_UNROLL
+        for (int i = 0; i < N; i += 2) pair[i] = join(x[i + 1], x[i]);
+    }
+
     // Adds digit * a, leaving out a's limbs under `first`. The top pair can carry out only if it has had both a limb
     // from the lane above and an `extra` one, which `Full` says.
     template <bool Full = false, int Size>
@@ -51,6 +60,7 @@ public:
         for (int i = 0; i < N - 1; i++) pair[i] = pair[i + 1];
         pair[N - 1] = uint64_t(over) + arrived + extra;
         over = next_over;
+        next_over = 0;
     }
 
     // The sum, less m if it is not under m.
@@ -124,6 +134,26 @@ FPA_DEVICE Slice<W> montgomery_square_in_lane(const Slice<W> &a, const Modulus<W
     return sum.result(m.value);
 }
 
+// The rows of m alone, for a whole product. Each brings in a limb of its high half.
+template <int Limbs, class W>
+FPA_DEVICE Slice<W> montgomery_reduction(const uint32_t (&product)[2 * Limbs], const Slice<W> &m, uint32_t word)
+{
+    RunningSum<1, Limbs> sum;
+    sum.set(product);
+    FPA_UNROLL
+    for (int j = 0; j < Limbs; j++) sum.reduce(m.limb, word, product[Limbs + j]);
+    return sum.result(m);
+}
+
+// One lane's, from Karatsuba's product. A second level gains nothing.
+template <bool Square, class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE Slice<W> montgomery_by_karatsuba(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
+{
+    uint32_t product[2 * Limbs];
+    limbs::karatsuba<Square, 1>(product, a.limb, b.limb);
+    return montgomery_reduction<Limbs>(product, m.value, m.word);
+}
+
 // A group's. The lanes of b take turns to hand out their limbs.
 //
 // In a square, limb i of one lane times limb j of another is also limb j of the second times limb i of the first. So
@@ -180,6 +210,8 @@ FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, con
         return montgomery_by_tensor(a, b, m);
     else if constexpr (W::LANES > 1)
         return montgomery_in_group<Square>(a, b, m);
+    else if constexpr (W::KARATSUBA && Limbs == W::LIMBS)
+        return montgomery_by_karatsuba<Square>(a, b, m);
     else if constexpr (Square)
         return montgomery_square_in_lane(a, m);
     else

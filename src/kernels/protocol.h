@@ -56,6 +56,7 @@ enum method {
     METHOD_TRUNCATED, /* the high half of them, in one lane */
     METHOD_TENSOR,    /* on the tensor cores; quotients and roots by Newton's iteration */
     METHOD_SAMPLES,   /* powers by odd moduli on 52-bit samples in doubles; all else as METHOD_EXACT */
+    METHOD_KARATSUBA, /* Montgomery products from three products of halves, in one lane; all else as METHOD_TRUNCATED */
     METHODS
 };
 

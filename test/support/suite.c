@@ -42,11 +42,9 @@ void force_lanes(int lanes)
 
 void force_method(enum forced_method method)
 {
-    static const int methods[] = {[ANY_METHOD] = -1,
-                                  [BY_EXACT] = METHOD_EXACT,
-                                  [BY_TRUNCATED] = METHOD_TRUNCATED,
-                                  [BY_TENSOR] = METHOD_TENSOR,
-                                  [BY_SAMPLES] = METHOD_SAMPLES};
+    static const int methods[] = {
+        [ANY_METHOD] = -1,           [BY_EXACT] = METHOD_EXACT,     [BY_TRUNCATED] = METHOD_TRUNCATED,
+        [BY_TENSOR] = METHOD_TENSOR, [BY_SAMPLES] = METHOD_SAMPLES, [BY_KARATSUBA] = METHOD_KARATSUBA};
     forced_method = method;
     fpi_gpu_force_method(methods[method]);
 }

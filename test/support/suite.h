@@ -15,7 +15,7 @@
 enum backend_id { ON_UNKNOWN, ON_CPU, ON_EMULATOR, ON_CUDA };
 
 /* The library's choice, and then enum method. */
-enum forced_method { ANY_METHOD, BY_EXACT, BY_TRUNCATED, BY_TENSOR, BY_SAMPLES };
+enum forced_method { ANY_METHOD, BY_EXACT, BY_TRUNCATED, BY_TENSOR, BY_SAMPLES, BY_KARATSUBA };
 
 struct settings {
     enum backend_id backend; /* from FPA_BACKEND */
