@@ -17,7 +17,7 @@ program_tests = [
   ['eigen', [fpa_eigen]],
 ]
 if get_option('bench')
-  program_tests += [['bench', [fpa_bench]]]
+  program_tests += [['bench', [fpa_bench]], ['studies', [fpa_studies]]]
 endif
 
 foreach backend : test_backends
