@@ -176,6 +176,7 @@ endif
 host_test = {'env': test_environments['cpu'], 'suite': 'host', 'timeout': test_timeout}
 test('harness', executable('harness', 'harness.c', dependencies: suite_dep), kwargs: host_test)
 test('windows', executable('windows', 'windows.c', dependencies: suite_dep), kwargs: host_test)
+test('plans', executable('plans', 'plans.c', dependencies: suite_dep), kwargs: host_test)
 test('huge_shape', executable('huge_shape', 'huge_shape.c', dependencies: suite_dep), kwargs: host_test)
 test('disk_cache', executable('disk_cache', 'disk_cache.c', dependencies: test_deps), kwargs: host_test)
 

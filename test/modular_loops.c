@@ -1,5 +1,4 @@
 /* Modular calls in recorded loops, beside the same steps in GMP. */
-#include "gpu/plan.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"
 #include "support/random.h"
@@ -36,10 +35,10 @@ static const struct row {
     {montgomery_chain, {4, 1024, BY_EXACT}, ALL_ODD},
     {plain_chain, {1, 256, BY_EXACT}, SM2_PRIME},
     {powers, {1, 128, BY_EXACT}, SOME_EVEN},
+    {montgomery_chain, {1, 512, BY_KARATSUBA}, ALL_ODD},
     /* On the emulator, these need a higher effort. */
     {montgomery_chain, {0, 256, ANY_METHOD}, ALL_ODD},
     {montgomery_chain, {1, 1024, BY_EXACT}, ALL_ODD},
-    {montgomery_chain, {1, 512, BY_KARATSUBA}, ALL_ODD},
     {montgomery_chain, {4, 2048, BY_TENSOR}, ALL_ODD},
     {plain_chain, {1, 256, BY_EXACT}, P256_PRIME},
     {plain_chain, {2, 521, BY_EXACT}, SOME_EVEN},
@@ -50,7 +49,7 @@ static const struct row {
     {powers, {4, 2048, BY_TENSOR}, ALL_ODD},
 };
 // clang-format on
-enum { QUICK_ROWS = 4 };
+enum { QUICK_ROWS = 5 };
 
 static void record(fpa_loop_ptr loop, const struct step *script, mpa_t *arrays, mpa_mod_srcptr m)
 {
@@ -203,29 +202,6 @@ START_TEST(a_refused_call_spoils_the_recording)
 }
 END_TEST
 
-static int planned_method(struct demand demand)
-{
-    static const struct card card = {"H100", .architecture = 90, .processors = 132, .shared_per_block = 227 << 10};
-    demand.bits = 1024;
-    demand.count = (size_t)1 << 24;
-    demand.access = ACCESS_ROW;
-    return fpi_plan(&demand, &card).method;
-}
-
-START_TEST(only_loops_of_few_values_take_karatsuba_unasked)
-{
-    force_lanes(0);
-    force_method(ANY_METHOD);
-    ck_assert_int_eq(planned_method((struct demand){.family = FAMILY_MODULAR, .mixed = true}), METHOD_KARATSUBA);
-    ck_assert_int_eq(planned_method((struct demand){.family = FAMILY_MODULAR}), METHOD_TRUNCATED);
-    ck_assert_int_eq(planned_method((struct demand){.family = FAMILY_MODULAR, .mixed = true, .many_values = true}),
-                     METHOD_TRUNCATED);
-    force_method(BY_KARATSUBA);
-    ck_assert_int_eq(planned_method((struct demand){.family = FAMILY_MODULAR}), METHOD_KARATSUBA);
-    ck_assert_int_eq(planned_method((struct demand){.family = FAMILY_PRODUCT}), METHOD_TRUNCATED);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     const bool all = settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U);
@@ -233,5 +209,4 @@ void add_tests(TCase *tests)
         if (in_shard((size_t)n)) tcase_add_loop_test(tests, loops_agree_with_gmp, n, n + 1);
     if (in_shard(0)) tcase_add_test(tests, elements_break_on_their_own);
     if (in_shard(0)) tcase_add_test(tests, a_refused_call_spoils_the_recording);
-    if (in_shard(0)) tcase_add_test(tests, only_loops_of_few_values_take_karatsuba_unasked);
 }

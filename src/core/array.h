@@ -25,9 +25,9 @@ struct storage {
     bool public;    /* a handle was given it, and the library did not make it for a step of its own */
     bool borrowed;  /* `values` is the caller's */
 
-    int device;
     atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
-    uintptr_t stream_key;        /* of that one */
+    int device;
+    uintptr_t stream_key; /* of the stream that it was made on */
 };
 
 /* Row i and column j is element first + i * row_step + j * col_step of the storage. */

@@ -142,12 +142,11 @@ static bool can_use_samples(const struct demand *demand, const struct card *card
            (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
 }
 
-/* Its whole product takes the registers that a plain call needs to hide its loads, and a loop for any values beyond two
- * factors and a modulus. */
+/* It takes nearly all of a lane's registers, so the table's word holds only for work like that which was timed. */
 static bool can_use_karatsuba(const struct demand *demand)
 {
     if (demand->family != FAMILY_MODULAR && (demand->family != FAMILY_POWER || demand->other_powers)) return false;
-    return trial || forced_method >= 0 || (demand->mixed ? !demand->many_values : demand->family == FAMILY_POWER);
+    return trial || forced_method >= 0 || (demand->mixed ? demand->chain : demand->family == FAMILY_POWER);
 }
 
 /* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
@@ -196,7 +195,9 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
-    if (plan.method == METHOD_KARATSUBA && !can_use_karatsuba(demand)) plan.method = METHOD_TRUNCATED;
+    const bool stands_in = plan.method == METHOD_KARATSUBA && !can_use_karatsuba(demand);
+    const int row_method = stands_in && choice->method == METHOD_KARATSUBA ? METHOD_TRUNCATED : (int)choice->method;
+    if (stands_in) plan.method = METHOD_TRUNCATED;
     /* Digits take no notice of this method, so a loop's products may have it. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
         plan.method != METHOD_KARATSUBA)
@@ -213,7 +214,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
             plan.limbs -= 2;
             staged = false;
         }
-    } else if (!demand->few_lanes && plan.lanes == choice->lanes && plan.method == (int)choice->method) {
+    } else if (!demand->few_lanes && plan.lanes == choice->lanes && plan.method == row_method) {
         staged = choice->staged;
         plan.threads = choice->threads;
         /* Other cards take the layout, but not a limit on registers that was found for this one. */

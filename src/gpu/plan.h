@@ -43,10 +43,10 @@ struct demand {
     bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
 
     /* For a recorded loop: */
-    bool mixed;       /* it has other operations than those that the table was tuned with */
-    bool many_values; /* it has more than three operands */
-    int least_lanes;  /* or 0 */
-    bool least_code;  /* it takes the method that is quickest to compile */
+    bool mixed;      /* it has other operations than those that the table was tuned with */
+    bool chain;      /* it has three operands at most, and no Montgomery square */
+    int least_lanes; /* or 0 */
+    bool least_code; /* it takes the method that is quickest to compile */
 };
 
 /* Takes an operation's operands into account. */
