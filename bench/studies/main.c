@@ -47,7 +47,9 @@ static void run(const struct study **chosen, int count, bool quick)
 {
     const double start = now();
     require(fpa_sync());
-    if (!fpi_gpu_driver()) fail("the studies are GPU kernels, and the back end is the CPU; fpa-info says why");
+    if (!fpi_gpu_driver())
+        fail("the studies are GPU kernels, and the back end is the CPU; fpa-info says why.\n"
+             "Without a GPU, './run test fpa-studies' checks them on the emulator.");
     require(fpa_write_info(stdout));
     const bool right = print_rates(chosen, count, quick || strcmp(fpa_backend_name(), "cuda") != 0);
     printf("\nThe run took %.1f s.\n", now() - start);

@@ -1,27 +1,12 @@
 #include "studies.h"
 
-#define OWN(name, workload, ...)                                                                                       \
-    {                                                                                                                  \
-        name, OWN_KERNEL, &(workload), .type = #__VA_ARGS__                                                            \
-    }
-#define OWN_BUT(columns, name, workload, ...)                                                                          \
-    {                                                                                                                  \
-        name, OWN_KERNEL, &(workload), .type = #__VA_ARGS__, .skips = (columns)                                        \
-    }
-#define CALL(name, workload, its_operation)                                                                            \
-    {                                                                                                                  \
-        name, LIBRARY, &(workload), .operation = (its_operation)                                                       \
-    }
-#define CALL_WITH(its_method, name, workload, its_operation)                                                           \
-    {                                                                                                                  \
-        name, LIBRARY_WITH, &(workload), .operation = (its_operation), .method = (its_method)                          \
-    }
-#define PATTERN(name, pattern)                                                                                         \
-    {                                                                                                                  \
-        name, ACCESS_KERNEL, &exclusive_or, .type = (pattern)                                                          \
-    }
-
 /* clang-format off */
+
+#define OWN(name, workload, ...) {name, &(workload), #__VA_ARGS__, .runner = OWN_KERNEL}
+#define OWN_BUT(columns, name, workload, ...) {name, &(workload), #__VA_ARGS__, OWN_KERNEL, .skips = (columns)}
+#define CALL(name, workload, call) {name, &(workload), NULL, LIBRARY, .operation = (call)}
+#define CALL_WITH(forced, name, workload, call) {name, &(workload), NULL, LIBRARY_WITH, call, .method = (forced)}
+#define PATTERN(name, pattern) {name, &exclusive_or, pattern, .runner = ACCESS_KERNEL}
 
 static const struct entry limit[] = {
     OWN("limb products", limb_products, LimbProducts),
@@ -41,7 +26,8 @@ static const struct entry two_pass[] = {
 
 static const struct entry cios[] = {
     OWN("CIOS, plain C", montgomery_products, Products<Cios<N, PlainRow>>),
-    OWN("CIOS, PTX", montgomery_products, Products<Cios<N, PtxRow>>),
+    OWN("CIOS, PTX product", montgomery_products, Products<Cios<N, WideRow>>),
+    OWN("CIOS, PTX carry chains", montgomery_products, Products<Cios<N, ChainedRow>>),
     CALL_WITH(METHOD_EXACT, "CIOS, pairs", montgomery_products, INTEGER_MONT_CHAIN),
     OWN("Karatsuba, rows", montgomery_products, Products<ThreeN<N, Karatsuba<Rows, 1, 0>>>),
     OWN("Karatsuba, pairs", montgomery_products, Products<ThreeN<N, Karatsuba<Paired, 1, 0>>>),
@@ -135,10 +121,12 @@ static const struct entry access[] = {
     {0},
 };
 
-const struct study limit_study = {"limit", "The multiplier's limit", "G/s, at bits", 1e9, 0, false, {64 * LIMIT_SUMS}, 1, limit};
+const struct study limit_study = {"limit", "The multiplier's limit",
+    "G/s, at bits", 1e9, 0, false, {64 * LIMIT_SUMS}, 1, limit};
 
 const struct study studies[] = {
-    {"two-pass", "Montgomery products by rows and in two passes", "M/s, at bits", 1e6, 0, false, {128, 256, 384, 512}, 4, two_pass},
+    {"two-pass", "Montgomery products by rows and in two passes",
+     "M/s, at bits", 1e6, 0, false, {128, 256, 384, 512}, 4, two_pass},
     {"cios", "Montgomery products by CIOS and by Karatsuba's method", "M/s, at bits", 1e6, 0, false, {1024}, 1, cios},
     {"sm2", "Traditional and reordered products, and the SM2 curve", "M/s, at bits", 1e6, 0, false, {256}, 1, sm2},
     {"rsa", "RSA-1024 decryption", "K/s, in batches of", 1e3, 512, true, {32, 256, 2048, 16384, 131072}, 5, rsa},

@@ -17,9 +17,9 @@ enum runner {
 
 struct entry {
     const char *name;
-    enum runner runner;
     const struct workload *workload;
-    const char *type;                 /* of a kernel, in C++, where N is the number of limbs */
+    const char *type; /* of a kernel, in C++, where N is the number of limbs */
+    enum runner runner;
     enum integer_operation operation; /* of the library */
     unsigned skips;                   /* bit k if it has no figure in column k */
     enum method method;               /* for LIBRARY_WITH */

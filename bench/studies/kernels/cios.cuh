@@ -1,4 +1,5 @@
-// Coarsely integrated operand scanning, as K. Zhao compares it: in plain C, and with the carry chains of PTX.
+// Coarsely integrated operand scanning, as K. Zhao compares it: in plain C, and with PTX for the limb product.
+// A third form has the carry chains of PTX too.
 #pragma once
 
 #include "instructions.cuh"
@@ -18,7 +19,20 @@ struct PlainRow {
     }
 };
 
-struct PtxRow {
+struct WideRow {
+    template <int N>
+    static FPA_DEVICE void add(Limbs<N + 2> &sum, const Limbs<N> &a, uint32_t digit)
+    {
+        uint64_t step = 0;
+        FPA_UNROLL
+        for (int i = 0; i < N + 2; i++) {
+            step = (i < N ? ptx::multiply_wide(a[i], digit) : 0) + sum[i] + (step >> 32);
+            sum[i] = uint32_t(step);
+        }
+    }
+};
+
+struct ChainedRow {
     template <int N>
     static FPA_DEVICE void add(Limbs<N + 2> &sum, const Limbs<N> &a, uint32_t digit)
     {
