@@ -142,11 +142,13 @@ static bool can_use_samples(const struct demand *demand, const struct card *card
            (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
 }
 
-/* It takes nearly all of a lane's registers, so the table's word holds only for work like that which was timed. */
-static bool can_use_karatsuba(const struct demand *demand)
+/* Karatsuba's method takes nearly all of a lane's registers, so the table's word holds only for work like that which
+ * was timed. Other work reads such a row as one of truncated products. */
+static int method_for(const struct demand *demand, int method)
 {
-    if (demand->family != FAMILY_MODULAR && (demand->family != FAMILY_POWER || demand->other_powers)) return false;
-    return trial || forced_method >= 0 || (demand->mixed ? demand->chain : demand->family == FAMILY_POWER);
+    const bool serves = demand->family == FAMILY_MODULAR || (demand->family == FAMILY_POWER && !demand->other_powers);
+    const bool wanted = trial || forced_method >= 0 || (demand->mixed ? demand->chain : demand->family == FAMILY_POWER);
+    return method == METHOD_KARATSUBA && !(serves && wanted) ? METHOD_TRUNCATED : method;
 }
 
 /* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
@@ -193,11 +195,9 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
 
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
-    plan.method = forced_method >= 0 && !trial ? forced_method : (int)choice->method;
+    const int row_method = method_for(demand, (int)choice->method);
+    plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
-    const bool stands_in = plan.method == METHOD_KARATSUBA && !can_use_karatsuba(demand);
-    const int row_method = stands_in && choice->method == METHOD_KARATSUBA ? METHOD_TRUNCATED : (int)choice->method;
-    if (stands_in) plan.method = METHOD_TRUNCATED;
     /* Digits take no notice of this method, so a loop's products may have it. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
         plan.method != METHOD_KARATSUBA)
