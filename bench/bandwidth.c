@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "buffers.h"
 #include "csv.h"
 #include "fail.h"
 #include "gpu/gpu.h"
@@ -46,24 +47,12 @@ static void run_device_stream(const void *context)
                                             &stream->parameter, NULL));
 }
 
-static void *make_device_array(size_t bytes, uint32_t word)
+static uint32_t last_word(const uint32_t *array, size_t words)
 {
-    void *address = NULL;
-    require_driver(fpi_gpu_driver()->allocate(&address, bytes, NULL));
-    require_driver(fpi_gpu_driver()->fill(address, word, bytes / sizeof word, NULL));
-    return address;
-}
-
-static uint32_t last_word(const void *address, size_t bytes)
-{
-    const struct driver *driver = fpi_gpu_driver();
-    uint32_t word = 0;
-    void *pinned = NULL;
-    require_driver(driver->allocate_pinned(&pinned, sizeof word));
-    require_driver(driver->copy_to_host(pinned, (const char *)address + bytes - sizeof word, sizeof word, NULL));
-    require_driver(driver->wait_stream(NULL));
-    word = *(const uint32_t *)pinned;
-    driver->release_pinned(pinned);
+    uint32_t *pinned = pinned_words(1);
+    copy_down(pinned, array + words - 1, 1);
+    const uint32_t word = *pinned;
+    free_pinned_words(pinned);
     return word;
 }
 
@@ -71,12 +60,13 @@ static uint32_t last_word(const void *address, size_t bytes)
 static double time_device_stream(size_t bytes)
 {
     const struct driver *driver = fpi_gpu_driver();
+    const size_t words = bytes / sizeof(uint32_t);
     const uint32_t a = 0x12345678, b = 0x6a09e667;
     void *saved = NULL;
     require_driver(driver->enter(0, &saved));
-    struct device_stream stream = {.parameter = {.a = make_device_array(bytes, a),
-                                                 .b = make_device_array(bytes, b),
-                                                 .c = make_device_array(bytes, 0)}};
+    struct device_stream stream = {.parameter = {.a = filled_device_words(words, a),
+                                                 .b = filled_device_words(words, b),
+                                                 .c = filled_device_words(words, 0)}};
 
     double best = INFINITY;
     for (int quads = 1; quads <= MOST_QUADS; quads *= 2) {
@@ -93,11 +83,11 @@ static double time_device_stream(size_t bytes)
             best = fmin(best, job.seconds);
         }
     }
-    if (last_word(stream.parameter.c, bytes) != a + b) fail("the bandwidth kernel computed a wrong sum");
+    if (last_word(stream.parameter.c, words) != a + b) fail("the bandwidth kernel computed a wrong sum");
 
-    driver->release(stream.parameter.a, NULL);
-    driver->release(stream.parameter.b, NULL);
-    driver->release(stream.parameter.c, NULL);
+    free_device_words(stream.parameter.a);
+    free_device_words(stream.parameter.b);
+    free_device_words(stream.parameter.c);
     driver->leave(saved);
     return best;
 }

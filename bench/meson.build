@@ -1,6 +1,6 @@
 bench_common = static_library('bench_common',
-  files('arguments.c', 'bandwidth.c', 'cgbn.c', 'csv.c', 'curves.c', 'data.c', 'fail.c', 'integer_operations.c',
-        'integer_trial.c', 'operations.c', 'own_kernel.c', 'timing.c', 'trial.c'),
+  files('arguments.c', 'bandwidth.c', 'buffers.c', 'cgbn.c', 'csv.c', 'curves.c', 'data.c', 'fail.c',
+        'integer_operations.c', 'integer_trial.c', 'operations.c', 'own_kernel.c', 'timing.c', 'trial.c'),
   c_args: strict_warnings,
   dependencies: fpa_internal_dep)
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../buffers.h"
 #include "../data.h"
 #include "../fail.h"
 #include "../timing.h"
-#include "buffers.h"
 #include "cell.h"
 #include "gpu/device.h"
 

@@ -10,7 +10,7 @@ study_files = custom_target('study_files',
   command: [find_program('../../src/kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])
 
 fpa_studies = executable('fpa-studies',
-  files('access.c', 'buffers.c', 'draw.c', 'library.c', 'main.c', 'products.c', 'sm2.c', 'source.c', 'studies.c',
+  files('access.c', 'draw.c', 'library.c', 'main.c', 'products.c', 'sm2.c', 'source.c', 'studies.c',
         'tables.c', 'trial.c', 'words.c'),
   study_files,
   c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),

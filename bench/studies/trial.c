@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../buffers.h"
 #include "../fail.h"
 #include "../timing.h"
-#include "buffers.h"
 #include "cell.h"
 #include "gpu/device.h"
 

@@ -1,14 +1,20 @@
 #include "buffers.h"
 
-#include "../fail.h"
+#include "fail.h"
 #include "gpu/device.h"
 
-uint32_t *device_words(size_t words)
+/* One more than asked for, so that `words` may be 0. */
+uint32_t *filled_device_words(size_t words, uint32_t word)
 {
     void *address = NULL;
     require_driver(fpi_driver->allocate(&address, 4 * (words + 1), NULL));
-    require_driver(fpi_driver->fill(address, 0x5eed5eed, words + 1, NULL));
+    require_driver(fpi_driver->fill(address, word, words + 1, NULL));
     return address;
+}
+
+uint32_t *device_words(size_t words)
+{
+    return filled_device_words(words, 0x5eed5eed);
 }
 
 void free_device_words(const void *device)

@@ -1,11 +1,12 @@
 /* Words on the device and in pinned memory, for kernels that go straight to the driver. */
-#ifndef BENCH_STUDIES_BUFFERS_H
-#define BENCH_STUDIES_BUFFERS_H
+#ifndef BENCH_BUFFERS_H
+#define BENCH_BUFFERS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* These are filled with a pattern that is no result. */
+/* Each is `word`, or a pattern that is no result. */
+uint32_t *filled_device_words(size_t words, uint32_t word);
 uint32_t *device_words(size_t words);
 void free_device_words(const void *device);
 
