@@ -47,7 +47,7 @@ static bool integer_method_has_hope(const struct search *search, const struct pl
     const int bits = search->bits;
     if (search->family == FAMILY_DIVISION || search->family == FAMILY_GCD) return plan->method == METHOD_EXACT;
     if (plan->method == METHOD_SAMPLES) return bits <= 4096;
-    if (plan->method == METHOD_KARATSUBA) return true;
+    if (plan->method == METHOD_KARATSUBA) return bits > TINY_BITS;
     if (plan->method == METHOD_TENSOR)
         return bits >= (search->family == FAMILY_BARRETT ? 1024 : 2048) && (plan->limbs <= 24 || plan->lanes == 32);
     if (search->family == FAMILY_BARRETT && bits > 2048) return false;
