@@ -131,8 +131,10 @@ FPA_API fpa_status_t fpa_sync(void);
 /* The number of devices that the back end in use has. The CPU back end has none. */
 FPA_API int fpa_device_count(void);
 
-/* Chooses the device for this thread's calls, on its default stream. Arrays stay where they were made. */
+/* Chooses the device for this thread's calls, on its default stream. Arrays stay where they were made. fpa_set and
+ * mpa_set copy between devices, and wait; every other call refuses an array of another device. */
 FPA_API fpa_status_t fpa_set_device(int device);
+FPA_API int fpa_get_device(void);
 
 /* Sends this thread's calls to a cudaStream_t, ordered after those on the old one. NULL is the legacy default. */
 FPA_API fpa_status_t fpa_set_stream(void *cuda_stream);

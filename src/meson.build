@@ -74,6 +74,7 @@ kernel_files = files(
   'kernels/slice_tensor.cuh',
   'kernels/special.h',
   'kernels/sum.cuh',
+  'kernels/sum_partials.cuh',
   'kernels/sum_terms.cuh',
   'kernels/sum_window.cuh',
   'kernels/tensor.cuh',
@@ -111,14 +112,19 @@ sources = files(
   'cpu/loop.c',
   'cpu/memory.c',
   'cpu/modular.c',
+  'cpu/partials.c',
   'cpu/reduce.c',
   'cpu/root.c',
   'cpu/round.c',
   'cpu/run.c',
+  'cpu/scaled.c',
   'cpu/spread_sum.c',
   'cpu/sum.c',
   'cpu/swap_rows.c',
   'cpu/value.c',
+  'exchange/devices.c',
+  'exchange/pack.c',
+  'exchange/sum.c',
   'fpa/arithmetic.c',
   'fpa/call.c',
   'fpa/compare.c',
@@ -159,6 +165,7 @@ sources = files(
   'gpu/loop_source.c',
   'gpu/matrix/matmul.c',
   'gpu/matrix/panels.c',
+  'gpu/matrix/partials.c',
   'gpu/matrix/primes.c',
   'gpu/matrix/reduce.c',
   'gpu/matrix/search.c',
@@ -200,12 +207,13 @@ if get_option('emulator')
 endif
 
 private_deps = [mpfr, gmp, zlib, openmp, threads, libdl, libm]
+# Threads that end, OpenMP's own and MPI_Finalize call into the libraries after a dlclose.
+stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 libfpa = library('fpa', sources, emulator_sources, embedded_kernels,
   c_args: ['-DFPA_BUILDING', config_args, strict_warnings],
   include_directories: [public_headers, private_headers],
   dependencies: private_deps,
-  # Threads that end, and OpenMP's own, call into the library after a dlclose.
-  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+  link_args: stay_loaded,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true)

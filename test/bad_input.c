@@ -110,12 +110,14 @@ static void refuse_conversions(fpa_ptr x, fpa_rm_t mode, const char *as_result, 
     REFUSED(fpa_get_at(numbers[1], x, 0, mode), FPA_EINVAL, as_source);
 }
 
-static void refuse_handle(fpa_ptr bad)
+/* fpa_set alone takes an array of another device. */
+static void refuse_handle(fpa_ptr bad, bool is_elsewhere)
 {
     const struct operation *operation = NULL;
     for (size_t n = 0; (operation = nth_operation(n)); n++)
         for (int position = 0; position <= array_count(operation); position++)
-            refuse_operand(operation, position, bad, FPA_RNDN, FPA_EINVAL, operand_name(operation, position));
+            if (!is_elsewhere || strcmp(operation->name, "set") != 0)
+                refuse_operand(operation, position, bad, FPA_RNDN, FPA_EINVAL, operand_name(operation, position));
     refuse_conversions(bad, FPA_RNDN, "r", "x");
     REFUSED(fpa_neg(bad, good), FPA_EINVAL, "r");
     REFUSED(fpa_neg(good, bad), FPA_EINVAL, "x");
@@ -147,7 +149,7 @@ static void refuse_handle(fpa_ptr bad)
 
 static void refuse_missing_handle(fpa_ptr bad)
 {
-    refuse_handle(bad);
+    refuse_handle(bad, false);
     REFUSED_AS("fpa_count", fpa_count(bad) == 0 ? FPA_EINVAL : FPA_OK, FPA_EINVAL, "x");
     REFUSED_AS("fpa_get_prec", fpa_get_prec(bad) == 0 ? FPA_EINVAL : FPA_OK, FPA_EINVAL, "x");
     fpa_clear(bad);
@@ -347,9 +349,9 @@ START_TEST(arrays_of_another_device)
         upload(elsewhere, numbers, COUNT, PREC);
         CALL(fpa_keep_ternary(elsewhere));
         CALL(fpa_set(elsewhere, elsewhere, FPA_RNDN));
-        REFUSED(fpa_set(elsewhere, good, FPA_RNDN), FPA_EINVAL, "x device 0 1");
+        REFUSED(fpa_abs(elsewhere, good, FPA_RNDN), FPA_EINVAL, "x device 0 1");
         CALL(fpa_set_device(0));
-        refuse_handle(elsewhere);
+        refuse_handle(elsewhere, true);
         CALL(fpa_set_device(1));
         expect_values(elsewhere, numbers, "on the second device");
         CALL(fpa_set_device(0));

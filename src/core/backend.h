@@ -30,6 +30,7 @@ struct backend {
     fpa_status_t (*run)(const struct op_list *list); /* of one operation */
     fpa_status_t (*run_loop)(const struct op_list *list, uint64_t passes);
     fpa_status_t (*reduce)(const struct reduction *reduction);
+    fpa_status_t (*add_partials)(const struct reduction *reduction, const struct partials *partials); /* it waits */
     fpa_status_t (*swap_rows)(const struct row_swaps *swaps);
 
     /* The rest are null for a back end that has no device. */
@@ -47,6 +48,10 @@ fpa_status_t fpi_start(void);
 extern const struct backend *fpi_backend;
 extern const char *fpi_backend_name;
 extern int fpi_device_count;
+
+/* Moves this thread to a device and a stream of it, with its flags and after its work. The second only moves it. */
+fpa_status_t fpi_switch_to(int device, void *stream);
+void fpi_place_thread(int device, void *stream);
 
 /* Why this back end, or why none. */
 const char *fpi_backend_reason(void);

@@ -19,8 +19,10 @@ fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x)
                    ? FPA_OK
                    : FPI_FAIL(FPA_EINVAL, "%s is a temporary, which lives only inside recordings", name);
     if (storage->device != fpi_thread.device)
-        return FPI_FAIL(FPA_EINVAL, "%s is on device %d, but this thread uses device %d", name, storage->device,
-                        fpi_thread.device);
+        return FPI_FAIL(FPA_EINVAL,
+                        "%s is on device %d, but this thread uses device %d; only fpa_set and mpa_set copy between "
+                        "devices, and they cannot be recorded",
+                        name, storage->device, fpi_thread.device);
 
     /* A recorded view may yet slide into its array, so it is checked before the run. */
     if (!x->array->view || fpi_thread.recording) return FPA_OK;

@@ -37,6 +37,30 @@ struct reduction {
     unsigned options;
 };
 
+/* A sum's window is this many limbs wider than any operand, for the count of terms at both ends and for some
+ * cancellation. */
+static inline size_t fpi_window_margin(bool dot)
+{
+    return dot ? 4 : 2;
+}
+
+/* Asks for a partial for each of some ranges of a sum or a dot, whose result is left alone. The arrays are the host's.
+ * The sums are modulo 2^(64 limbs), and no wider than a window. A *survey* has sums of no limbs, ranges over all the
+ * terms, and finds no kinds. */
+struct partials {
+    const struct bit_range *ranges;
+    size_t count, limbs;
+    uint64_t *words; /* PARTIAL_SUM + limbs for each, which start as 0 */
+};
+
+/* Makes a partial that of its own terms and another's. */
+static inline void fpi_merge_partial(uint64_t *into, const uint64_t *other, size_t limbs)
+{
+    if (other[PARTIAL_REST] > into[PARTIAL_REST]) into[PARTIAL_REST] = other[PARTIAL_REST];
+    into[PARTIAL_KINDS] |= other[PARTIAL_KINDS];
+    if (limbs) mpn_add_n(into + PARTIAL_SUM, into + PARTIAL_SUM, other + PARTIAL_SUM, (mp_size_t)limbs);
+}
+
 /* For t from 0 up, exchanges row t of a matrix of floats with row t + distances[t], which is in the matrix. The
  * distances are 64-bit integers that lie side by side, and neither array is empty. */
 struct row_swaps {

@@ -4,15 +4,13 @@
 #include "core/backend.h"
 #include "core/check.h"
 #include "core/thread.h"
-
-#define TEXT_OF(x) #x
-#define VERSION_TEXT(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
+#include "core/version.h"
 
 _Thread_local struct thread_state fpi_thread;
 
 const char *fpa_version(void)
 {
-    return VERSION_TEXT(FPA_VERSION_MAJOR, FPA_VERSION_MINOR, FPA_VERSION_PATCH);
+    return FPI_VERSION;
 }
 
 const char *fpa_backend_name(void)
@@ -63,7 +61,14 @@ static uintptr_t key_of(const void *stream)
     return own;
 }
 
-static fpa_status_t switch_to(int device, void *stream)
+void fpi_place_thread(int device, void *stream)
+{
+    fpi_thread.device = device;
+    fpi_thread.stream = stream;
+    fpi_thread.stream_key = key_of(stream);
+}
+
+fpa_status_t fpi_switch_to(int device, void *stream)
 {
     FPI_TRY(fpi_start());
     if (device == fpi_thread.device && stream == fpi_thread.stream) return FPA_OK;
@@ -73,20 +78,23 @@ static fpa_status_t switch_to(int device, void *stream)
         return FPI_FAIL(FPA_EINVAL, "device is %d, but the %s back end has %d devices", device, fpi_backend_name,
                         fpi_device_count);
     if (fpi_backend->switch_to) FPI_TRY(fpi_backend->switch_to(device, stream));
-    fpi_thread.device = device;
-    fpi_thread.stream = stream;
-    fpi_thread.stream_key = key_of(stream);
+    fpi_place_thread(device, stream);
     return FPA_OK;
 }
 
 fpa_status_t fpa_set_device(int device)
 {
-    return fpi_report(__func__, switch_to(device, device == fpi_thread.device ? fpi_thread.stream : NULL));
+    return fpi_report(__func__, fpi_switch_to(device, device == fpi_thread.device ? fpi_thread.stream : NULL));
+}
+
+int fpa_get_device(void)
+{
+    return fpi_thread.device;
 }
 
 fpa_status_t fpa_set_stream(void *cuda_stream)
 {
-    return fpi_report(__func__, switch_to(fpi_thread.device, cuda_stream));
+    return fpi_report(__func__, fpi_switch_to(fpi_thread.device, cuda_stream));
 }
 
 void *fpa_get_stream(void)

@@ -4,10 +4,13 @@
 
 #include <fpa.h>
 
+/* Exported for libfpa-mpi of the same version, and no part of the interface. */
+#define FPI_SHARED FPA_API
+
 enum { FPI_MESSAGE_SIZE = 1024 };
 
 /* Keeps the cause for this thread. The arguments may include fpi_cause(). */
-void fpi_set_cause(const char *format, ...) __attribute__((format(printf, 1, 2)));
+FPI_SHARED void fpi_set_cause(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* States a cause, and has the value `status`. */
 #define FPI_FAIL(status, ...) (fpi_set_cause(__VA_ARGS__), (fpa_status_t)(status))
@@ -20,9 +23,9 @@ void fpi_set_cause(const char *format, ...) __attribute__((format(printf, 1, 2))
     } while (0)
 
 /* This thread's last cause. */
-const char *fpi_cause(void);
+FPI_SHARED const char *fpi_cause(void);
 
 /* Ends a public call. A failure becomes the last error, "call: cause", and goes to the handler. Returns `status`. */
-fpa_status_t fpi_report(const char *call, fpa_status_t status);
+FPI_SHARED fpa_status_t fpi_report(const char *call, fpa_status_t status);
 
 #endif

@@ -45,5 +45,6 @@ const struct backend fpi_cpu_backend = {
     .run = fpi_cpu_run,
     .run_loop = fpi_cpu_run_loop,
     .reduce = fpi_cpu_reduce,
+    .add_partials = fpi_cpu_add_partials,
     .swap_rows = fpi_cpu_swap_rows,
 };

@@ -23,6 +23,7 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
 
 /* These cannot fail. */
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction);
+fpa_status_t fpi_cpu_add_partials(const struct reduction *reduction, const struct partials *partials);
 fpa_status_t fpi_cpu_swap_rows(const struct row_swaps *swaps);
 
 /* The most threads that `count` elements can use. */

@@ -16,20 +16,11 @@ struct job {
     atomic_size_t next;
 };
 
-static ptrdiff_t first_term(const struct terms *terms, ptrdiff_t i, ptrdiff_t j)
-{
-    return terms->first + i * terms->row_step + j * terms->col_step;
-}
-
 static void reduce_entry(struct evaluation *e, struct entry entry, size_t index)
 {
     const struct reduction *reduction = entry.reduction;
-    const ptrdiff_t i = (ptrdiff_t)(index / reduction->result.cols);
-    const ptrdiff_t j = (ptrdiff_t)(index % reduction->result.cols);
-    if (reduction->lower && j > i) return;
-    entry.result = reduction->result.first + i * reduction->result.row_step + j * reduction->result.col_step;
-    entry.a = first_term(&reduction->a, i, j);
-    entry.b = first_term(&reduction->b, i, j);
+    if (reduction->lower && index % reduction->result.cols > index / reduction->result.cols) return;
+    fpi_place_entry(&entry, index);
     if (reduction->kind == REDUCE_SUM || reduction->kind == REDUCE_DOT)
         fpi_sum_entry(e, &entry);
     else
@@ -48,19 +39,9 @@ static unsigned work(void *context, size_t first_worker, size_t end_worker)
     return e.flags;
 }
 
-static double term_nanoseconds(const struct reduction *reduction)
-{
-    const double limbs = (double)fpi_limbs(reduction->a.storage->prec);
-    if (reduction->kind == REDUCE_DOT) return 20 + limbs * (double)fpi_limbs(reduction->b.storage->prec);
-    return reduction->kind == REDUCE_SUM ? 10 + limbs : 4;
-}
-
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction)
 {
-    struct job job = {.model = {.reduction = reduction,
-                                .count = reduction->lengths[0] * reduction->lengths[1],
-                                .nanoseconds = term_nanoseconds(reduction)},
-                      .entries = fpi_count(&reduction->result)};
+    struct job job = {.model = fpi_model_entry(reduction), .entries = fpi_count(&reduction->result)};
     const double each = 60 + (double)job.model.count * job.model.nanoseconds;
     job.model.shared = each > LONG_ENTRY_NANOSECONDS && job.entries < 4 * (size_t)omp_get_max_threads();
     const size_t workers = job.model.shared ? 1 : fpi_most_workers(job.entries);

@@ -2,6 +2,7 @@
  * cannot reach the bits that matter. So the sum is never much longer than a term and the result together. */
 #include <stdlib.h>
 
+#include "cpu/scaled.h"
 #include "cpu/terms.h"
 
 /* Terms are put in order a batch at a time, by a pass over all of them. Few sums need a second batch. Batches grow
@@ -91,18 +92,6 @@ static const struct rank *peek(struct queue *queue)
     return queue->next < queue->size ? &queue->batch[queue->next] : NULL;
 }
 
-/* integer * 2^scale */
-struct scaled {
-    mpz_ptr integer;
-    int64_t scale;
-};
-
-/* That of a number other than zero, as MPFR counts it. */
-static int64_t exponent_of(const struct scaled *x)
-{
-    return x->scale + (int64_t)mpz_sizeinbase(x->integer, 2);
-}
-
 static void add_term(struct scaled *sum, const struct entry *entry, size_t number, mpz_ptr shifted)
 {
     struct walk walk = fpi_walk_from(entry, number < entry->count ? number : 0);
@@ -110,16 +99,8 @@ static void add_term(struct scaled *sum, const struct entry *entry, size_t numbe
     mp_limb_t room[PRODUCT_LIMBS_MAX];
     mp_size_t size = 0;
     const mp_limb_t *fraction = fpi_fraction(term, room, &size);
-    const int64_t scale = term.exponent - 64 * size;
-    if (mpz_sgn(sum->integer) == 0) sum->scale = scale;
-    if (scale < sum->scale) {
-        mpz_mul_2exp(sum->integer, sum->integer, (mp_bitcnt_t)(sum->scale - scale));
-        sum->scale = scale;
-    }
     mpz_t view;
-    mpz_mul_2exp(shifted, mpz_roinit_n(view, fraction, term.negative ? -size : size),
-                 (mp_bitcnt_t)(scale - sum->scale));
-    mpz_add(sum->integer, sum->integer, shifted);
+    fpi_add_scaled(sum, mpz_roinit_n(view, fraction, term.negative ? -size : size), term.exponent - 64 * size, shifted);
 }
 
 /* Adds terms until the rest together are under 2^(e - margin), for the sum's exponent e. Returns whether any are left.
@@ -127,26 +108,11 @@ static void add_term(struct scaled *sum, const struct entry *entry, size_t numbe
 static bool add_until_clear(struct scaled *sum, struct queue *queue, int64_t margin, mpz_ptr shifted)
 {
     for (const struct rank *rank = peek(queue); rank; rank = peek(queue)) {
-        if (mpz_sgn(sum->integer) != 0 && rank->exponent + 64 <= exponent_of(sum) - margin) return true;
+        if (mpz_sgn(sum->integer) != 0 && rank->exponent + 64 <= fpi_scaled_exponent(sum) - margin) return true;
         add_term(sum, queue->entry, rank->number, shifted);
         queue->next++;
     }
     return false;
-}
-
-/* Makes `head` the nearest multiple of 2^unit, in those units, and `tail` what that leaves. */
-static void split(struct scaled *head, struct scaled *tail, int64_t unit)
-{
-    tail->scale = head->scale;
-    head->scale = unit;
-    if (tail->scale >= unit) {
-        mpz_mul_2exp(head->integer, head->integer, (mp_bitcnt_t)(tail->scale - unit));
-        return;
-    }
-    const mp_bitcnt_t cut = (mp_bitcnt_t)(unit - tail->scale);
-    const bool up = mpz_tstbit(head->integer, cut - 1);
-    (up ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(tail->integer, head->integer, cut);
-    (up ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(head->integer, head->integer, cut);
 }
 
 int64_t fpi_spread_sum(mpz_ptr sum, const struct entry *entry)
@@ -159,18 +125,13 @@ int64_t fpi_spread_sum(mpz_ptr sum, const struct entry *entry)
     mpz_inits(rest, shifted, NULL);
     mpz_set_ui(sum, 0);
 
-    /* Every breakpoint near the sum, in its binade or the one below, is a multiple of the unit. The tail is at most
-     * half a unit, and the terms that are left are less. So only the sign of the two together is still needed. */
     const fpa_prec_t prec = entry->reduction->result.storage->prec;
     struct scaled head = {sum, 0};
     struct scaled tail = {rest, 0};
     if (add_until_clear(&head, &queue, prec + 3, shifted)) {
-        split(&head, &tail, exponent_of(&head) - prec - 2);
+        fpi_split_scaled(&head, &tail, prec);
         add_until_clear(&tail, &queue, 1, shifted);
-        mpz_set_si(rest, mpz_sgn(rest));
-        mpz_mul_2exp(sum, sum, 1);
-        mpz_add(sum, sum, rest);
-        head.scale--;
+        fpi_join_scaled(&head, &tail);
     }
     mpz_clears(rest, shifted, NULL);
     release_batch(&queue);

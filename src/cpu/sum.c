@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "cpu/scaled.h"
 #include "cpu/terms.h"
 
 /* Terms that are too far apart for this go to fpi_spread_sum. */
@@ -134,34 +135,11 @@ static void add_entry(mpz_ptr sum, struct window *window, const struct entry *en
     mpz_roinit_n(sum, window->totals[0], negative ? -window->size : window->size);
 }
 
-/* The regular terms add up to sum * 2^scale. */
-struct outcome {
-    uint32_t terms;
-    mpz_srcptr sum;
-    int64_t scale;
-};
-
-static int round_outcome(struct value *r, const void *arguments, mpfr_rnd_t mode)
-{
-    const struct outcome *outcome = arguments;
-    const struct special_sum judged = judge_terms(outcome->terms, mpz_sgn(outcome->sum) == 0, mode);
-    if (judged.kind != KIND_REGULAR) {
-        fpi_value_set_special(r, judged.kind, judged.negative);
-        return 0;
-    }
-    r->ternary = judged.ternary;
-    return mpfr_set_z_2exp(r->number, outcome->sum, outcome->scale, mode);
-}
-
-static void store(struct evaluation *e, const struct entry *entry, struct outcome outcome)
+static void store(struct evaluation *e, const struct entry *entry, struct sum_outcome outcome)
 {
     const struct fpa_array *result = &entry->reduction->result;
     const struct place place = fpi_array_place(result);
-    const ptrdiff_t i = entry->result - result->first;
-    struct value r;
-    fpi_value_bind(&r, fpi_limbs_at(&place, i, result->storage->prec), result->storage->prec);
-    fpi_round(e, &r, round_outcome, &outcome, entry->reduction->mode);
-    fpi_value_store(&r, &place, i, FORMAT_REAL);
+    fpi_store_sum(e, &place, entry->result - result->first, result->storage->prec, outcome, entry->reduction->mode);
 }
 
 void fpi_sum_entry(struct evaluation *e, const struct entry *entry)
@@ -169,7 +147,7 @@ void fpi_sum_entry(struct evaluation *e, const struct entry *entry)
     const struct survey survey = survey_entry(entry);
     mpz_t sum;
     if (survey.high < survey.low || judge_terms(survey.terms, false, NEAREST_EVEN).kind != KIND_REGULAR) {
-        store(e, entry, (struct outcome){survey.terms, mpz_roinit_n(sum, &(mp_limb_t){0}, 0), 0});
+        store(e, entry, (struct sum_outcome){survey.terms, mpz_roinit_n(sum, &(mp_limb_t){0}, 0), 0});
         return;
     }
     const int64_t size = (survey.high - survey.low) / 64 + 2; /* the top limb holds the carries of 2^64 terms */
@@ -177,11 +155,11 @@ void fpi_sum_entry(struct evaluation *e, const struct entry *entry)
         struct window window;
         open_window(&window, survey.low, size);
         add_entry(sum, &window, entry);
-        store(e, entry, (struct outcome){survey.terms, sum, survey.low});
+        store(e, entry, (struct sum_outcome){survey.terms, sum, survey.low});
         return;
     }
     mpz_init(sum);
     const int64_t scale = fpi_spread_sum(sum, entry);
-    store(e, entry, (struct outcome){survey.terms, sum, scale});
+    store(e, entry, (struct sum_outcome){survey.terms, sum, scale});
     mpz_clear(sum);
 }

@@ -15,6 +15,29 @@ struct entry {
     double nanoseconds;     /* for each term */
 };
 
+/* All but the positions. */
+static inline struct entry fpi_model_entry(const struct reduction *reduction)
+{
+    const double limbs = (double)fpi_limbs(reduction->a.storage->prec);
+    struct entry entry = {.reduction = reduction, .count = reduction->lengths[0] * reduction->lengths[1]};
+    if (reduction->kind == REDUCE_DOT)
+        entry.nanoseconds = 20 + limbs * (double)fpi_limbs(reduction->b.storage->prec);
+    else
+        entry.nanoseconds = reduction->kind == REDUCE_SUM ? 10 + limbs : 4;
+    return entry;
+}
+
+/* Gives it the positions for a row-major index of the result. */
+static inline void fpi_place_entry(struct entry *entry, size_t index)
+{
+    const struct reduction *r = entry->reduction;
+    const ptrdiff_t i = (ptrdiff_t)(index / r->result.cols);
+    const ptrdiff_t j = (ptrdiff_t)(index % r->result.cols);
+    entry->result = r->result.first + i * r->result.row_step + j * r->result.col_step;
+    entry->a = r->a.first + i * r->a.row_step + j * r->a.col_step;
+    entry->b = r->b.first + i * r->b.row_step + j * r->b.col_step;
+}
+
 /* If it is regular, it is 2^exponent times the product of one or two fractions in [1/2, 1). */
 struct term {
     uint32_t kind, negative;

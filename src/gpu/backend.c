@@ -120,6 +120,11 @@ static fpa_status_t reduce(const struct reduction *reduction)
     RETURN_ON_DEVICE(fpi_launch_reduction(reduction));
 }
 
+static fpa_status_t add_partials(const struct reduction *reduction, const struct partials *partials)
+{
+    RETURN_ON_DEVICE(fpi_launch_partials(reduction, partials));
+}
+
 static fpa_status_t swap_rows(const struct row_swaps *swaps)
 {
     RETURN_ON_DEVICE(fpi_launch_swaps(swaps));
@@ -199,6 +204,7 @@ const struct backend fpi_gpu_backend = {
     .run = run,
     .run_loop = run_loop,
     .reduce = reduce,
+    .add_partials = add_partials,
     .swap_rows = swap_rows,
     .wait = wait_for_stream,
     .get_flags = get_flags,

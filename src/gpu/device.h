@@ -43,6 +43,7 @@ fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
 fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
 
 fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
+fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
 
 #endif

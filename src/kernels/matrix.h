@@ -43,6 +43,16 @@ struct sum_launch {
     uint32_t blocks; /* of a team, or else of the grid */
 };
 
+/* The partials start as 0. Their sums are 32-bit columns in 64-bit words, with the carries left in them. */
+struct partial_launch {
+    struct reduction_header of;
+    const struct bit_range *ranges;
+    uint64_t *partials;
+    uint64_t count;
+    uint32_t columns; /* of each sum; 0 for a survey */
+    uint32_t warps;   /* for each range */
+};
+
 /* ---- Searches and exchanges ---- */
 
 enum goal { GREATEST, LEAST, GREATEST_SIZE };

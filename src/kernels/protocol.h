@@ -114,6 +114,19 @@ struct place {
     };
 };
 
+/* In sums, a *position* is an exponent of two, plus this, which keeps it over 0. */
+#define POSITION_BIAS ((int64_t)1 << 60)
+
+/* Of the terms of one entry of a sum, the bits from position `base` up to under `ceiling`. */
+struct bit_range {
+    uint64_t entry;
+    int64_t base, ceiling;
+};
+
+/* A *partial* is 64-bit words: a position that the terms' bits under the range are all under, or 0 if there are none;
+ * the terms' kinds, as a set of term_bit; and the sum of their bits in the range, in two's complement. */
+enum { PARTIAL_REST, PARTIAL_KINDS, PARTIAL_SUM };
+
 /* How a kernel reaches its arrays. */
 enum access {
     ACCESS_GRID,  /* by row and column, or by a table of positions */

@@ -28,6 +28,13 @@ FPA_DEVICE int32_t exponent_of(uint32_t a_header, uint32_t b_header)
                                                                                 : exponents[0] + exponents[1];
 }
 
+template <bool Dot>
+FPA_DEVICE int32_t term_exponent(const Entry &entry, uint64_t t)
+{
+    const auto header = [&](const lattice &x) { return x.place.headers[entry.start(x) + entry.offset(x, t)]; };
+    return exponent_of(header(entry.of.a), Dot ? header(entry.of.b) : 0);
+}
+
 // The position of the greatest of the lanes' exponents.
 FPA_DEVICE int64_t highest_position(int32_t exponent)
 {
@@ -47,8 +54,7 @@ FPA_DEVICE int64_t guess_top(const Entry &entry)
     int32_t exponent = of.adds ? exponent_of(of.r.place.headers[entry.start(of.r)], 0) : NO_EXPONENT;
     if (of.terms > 0) {
         const uint64_t t = warp_lane() == 31 ? of.terms - 1 : lesser((of.terms + 31) / 32 * warp_lane(), of.terms - 1);
-        const auto header = [&](const lattice &x) { return x.place.headers[entry.start(x) + entry.offset(x, t)]; };
-        exponent = greater(exponent, exponent_of(header(of.a), Dot ? header(of.b) : 0));
+        exponent = greater(exponent, term_exponent<Dot>(entry, t));
     }
     const int64_t top = highest_position(exponent);
     return (top != 0 ? top : BIAS) + MARGIN;

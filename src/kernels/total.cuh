@@ -1,6 +1,4 @@
 // Fixed-point numbers of any length in memory, which a whole warp works on, a word to a lane; and rounding them.
-//
-// A *position* is an exponent of two, plus a bias that keeps it over 0.
 #pragma once
 
 #include "element.cuh"
@@ -9,7 +7,7 @@
 
 namespace matrix {
 
-constexpr int64_t BIAS = 1LL << 60;
+constexpr int64_t BIAS = POSITION_BIAS;
 
 // A word whose lowest bits are set: `count` of them, which may be any number.
 FPA_DEVICE uint32_t lowest_bits(int64_t count)

@@ -4,6 +4,7 @@
 
 #include "core/transfer.h"
 #include "fpa/call.h"
+#include "matrix/reduce.h"
 #include "matrix/steps.h"
 
 /* r's shape picks an axis of an array of that shape. */
@@ -24,18 +25,12 @@ static struct fpa_array stretched(struct fpa_array x, size_t rows, size_t cols)
                               x.view};
 }
 
-/* A reduction's result, and its sources in one shape. Without a second source, b is a. */
-struct operands {
-    struct fpa_array r, a, b;
-};
-
 static struct operands turned(struct operands x, struct fpa_array (*turn)(struct fpa_array))
 {
     return (struct operands){turn(x.r), turn(x.a), turn(x.b)};
 }
 
-/* The same entries of the same terms, in the order that goes forward through a's storage by the shortest steps. */
-static struct operands in_storage_order(struct operands x)
+struct operands fpi_in_storage_order(struct operands x)
 {
     if (fpi_count(&x.a) == 0) return x;
     if (x.a.row_step < 0) x = turned(x, fpi_upside_down);
@@ -56,8 +51,7 @@ static struct terms terms_of(const struct fpa_array *x, const struct fpa_array *
     return terms;
 }
 
-/* Terms are numbered in row-major order. */
-static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
+struct reduction fpi_reduction_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
 {
     ptrdiff_t step = 0;
     const bool even = fpi_array_is_even(&x.a, &step) && fpi_array_is_even(&x.b, &step);
@@ -66,7 +60,12 @@ static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fp
     const bool whole = fpi_count(&x.r) == 1;
     reduction.lengths[0] = whole && !even ? x.a.rows : 1;
     reduction.lengths[1] = whole && even ? fpi_count(&x.a) : x.r.cols > 1 ? x.a.rows : x.a.cols;
-    return fpi_reduce(reduction, &x.a, &x.b);
+    return reduction;
+}
+
+static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
+{
+    return fpi_reduce(fpi_reduction_along(kind, x, mode), &x.a, &x.b);
 }
 
 /* The operands are in storage order, so no position that is found is negative. */
@@ -86,52 +85,13 @@ static fpa_status_t set_to_extremes(enum reduction_kind kind, struct operands x,
     return status;
 }
 
-/* a and b broadcast to the shape of `full`. */
-static fpa_status_t reduce(enum reduction_kind kind, const struct fpa_array *r, const struct fpa_array *a,
-                           const struct fpa_array *b, const struct fpa_array *full, fpa_rm_t mode)
-{
-    if (fpi_count(r) == 0) return FPA_OK;
-    struct fpa_array apart;
-    FPI_TRY(fpi_begin_apart(&apart, r, a, b, false));
-    const struct operands x = in_storage_order(
-        (struct operands){apart, stretched(*a, full->rows, full->cols), stretched(*b, full->rows, full->cols)});
-    const bool extremes = kind == FIND_MAX || kind == FIND_MIN;
-    return fpi_end_apart(&apart, r, (extremes ? set_to_extremes : reduce_along)(kind, x, mode));
-}
-
-static fpa_status_t reduce_array(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
-{
-    FPI_TRY(fpi_check_not_recording());
-    FPI_TRY(fpi_check_result(r, mode));
-    FPI_TRY(fpi_check_operand("x", x));
-    FPI_TRY(check_axis(r->array, "x", x->array));
-    return reduce(kind, r->array, x->array, x->array, x->array, mode);
-}
-
-fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpi_report(__func__, reduce_array(REDUCE_SUM, r, x, rnd));
-}
-
-fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpi_report(__func__, reduce_array(FIND_MAX, r, x, rnd));
-}
-
-fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpi_report(__func__, reduce_array(FIND_MIN, r, x, rnd));
-}
-
 static bool stretches_to(const struct fpa_array *x, const struct fpa_array *full)
 {
     return (x->rows == full->rows || x->rows == 1) && (x->cols == full->cols || x->cols == 1);
 }
 
-static fpa_status_t dot(fpa_srcptr r, fpa_srcptr first, fpa_srcptr second, fpa_rm_t mode)
+static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr first, fpa_srcptr second)
 {
-    FPI_TRY(fpi_check_not_recording());
-    FPI_TRY(fpi_check_result(r, mode));
     FPI_TRY(fpi_check_operand("a", first));
     FPI_TRY(fpi_check_operand("b", second));
     struct fpa_array a = *first->array;
@@ -149,13 +109,51 @@ static fpa_status_t dot(fpa_srcptr r, fpa_srcptr first, fpa_srcptr second, fpa_r
                         "a is %zu x %zu and b is %zu x %zu; they must be vectors of one length, or one must stretch to "
                         "the other's shape",
                         a.rows, a.cols, b.rows, b.cols);
-    FPI_TRY(check_axis(r->array, full == &a ? "a" : "b", full));
-    return reduce(REDUCE_DOT, r->array, &a, &b, full, mode);
+    *x = (struct operands){*r->array, stretched(a, full->rows, full->cols), stretched(b, full->rows, full->cols)};
+    return check_axis(r->array, full == &a ? "a" : "b", full);
+}
+
+fpa_status_t fpi_take_reduction(struct operands *x, enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a, fpa_srcptr b,
+                                fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_result(r, mode));
+    if (kind == REDUCE_DOT) return take_factors(x, r, a, b);
+    FPI_TRY(fpi_check_operand("x", a));
+    const struct fpa_array terms = stretched(*a->array, a->array->rows, a->array->cols);
+    *x = (struct operands){*r->array, terms, terms};
+    return check_axis(r->array, "x", a->array);
+}
+
+static fpa_status_t reduce(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t mode)
+{
+    struct operands x;
+    FPI_TRY(fpi_take_reduction(&x, kind, r, a, b, mode));
+    if (fpi_count(&x.r) == 0) return FPA_OK;
+    FPI_TRY(fpi_begin_apart(&x.r, r->array, &x.a, &x.b, false));
+    const bool extremes = kind == FIND_MAX || kind == FIND_MIN;
+    return fpi_end_apart(&x.r, r->array,
+                         (extremes ? set_to_extremes : reduce_along)(kind, fpi_in_storage_order(x), mode));
+}
+
+fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce(REDUCE_SUM, r, x, NULL, rnd));
 }
 
 fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, dot(r, a, b, rnd));
+    return fpi_report(__func__, reduce(REDUCE_DOT, r, a, b, rnd));
+}
+
+fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce(FIND_MAX, r, x, NULL, rnd));
+}
+
+fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, reduce(FIND_MIN, r, x, NULL, rnd));
 }
 
 static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)

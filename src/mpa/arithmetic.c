@@ -1,8 +1,11 @@
 /* Arithmetic, bits and order. */
+#include "exchange/devices.h"
 #include "mpa/call.h"
 
 fpa_status_t mpa_set(mpa_ptr r, mpa_srcptr x)
 {
+    if (fpi_crosses_devices(HANDLE(r), HANDLE(x)))
+        return fpi_report(__func__, fpi_set_across(OP_INT_SET, HANDLE(r), HANDLE(x), FPA_RNDN));
     return fpi_integer_call(__func__, OP_INT_SET, r, SOURCES(INTEGER(x)));
 }
 

@@ -11,9 +11,25 @@ static inline int result_limbs(const struct reduction_header *of)
     return 4 * (int)divide_up(of->r.place.quads, 32);
 }
 
-/* ---- sums.c, search.c and matmul.c ---- */
+/* ---- sums.c ---- */
 
+/* How a kernel that adds terms is laid out. */
+struct sum_plan {
+    struct grid grid; /* but for its file, its parameter and its blocks */
+    char layout[96];  /* its first three template arguments */
+    size_t columns;   /* of a window */
+    uint64_t turns;   /* that one warp would take at an entry's terms */
+};
+
+/* A warp takes at most this many terms, so that a lane's count of carries fits a word. */
+#define MOST_WARP_TERMS ((uint64_t)1 << 30)
+
+struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot);
 void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot);
+
+/* ---- partials.c, search.c and matmul.c ---- */
+
+void fpi_run_partials(struct work *work, const struct reduction_header *of, bool dot, const struct partials *partials);
 void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal);
 void fpi_run_matmul(struct work *work, const struct reduction_header *of);
 

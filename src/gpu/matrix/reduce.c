@@ -47,3 +47,12 @@ fpa_status_t fpi_launch_reduction(const struct reduction *reduction)
     fpi_release_to(&work, 0);
     return work.status;
 }
+
+fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials)
+{
+    const struct reduction_header of = header_of(reduction);
+    struct work work = {.status = FPA_OK};
+    fpi_run_partials(&work, &of, reduction->kind == REDUCE_DOT, partials);
+    fpi_release_to(&work, 0);
+    return work.status;
+}

@@ -4,9 +4,6 @@
 #include "gpu/matrix/matrix.h"
 #include "gpu/plan.h"
 
-/* A window is this many words wider than any operand, for the count of terms at both ends and for some cancellation. */
-enum { SUM_EXTRA_WORDS = 4, DOT_EXTRA_WORDS = 8 };
-
 /* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
 enum { RESULT_WORDS = 48, SUM_LIMBS = 12 };
 
@@ -18,9 +15,6 @@ enum { LEAST_HALVED_WORDS = 16, FEW_TERMS_LIMBS = 8 };
 /* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
  * this at its terms. Each of their warps then takes at least a few. */
 enum { BUSY_ENTRIES = 8, MOST_LONE_TURNS = 16, LEAST_SHARED_TURNS = 2 };
-
-/* So that a lane's count of carries fits a word. */
-static const uint64_t MOST_WARP_TERMS = (uint64_t)1 << 30;
 
 /* Entries that are not pending take little time, so a grid of this many blocks for each processor looks at them all. */
 enum { SEARCHING_BLOCKS = 16, MOST_BLOCKS = 1 << 22 };
@@ -64,8 +58,8 @@ static struct plan plan_terms(const struct reduction_header *of, bool dot)
 /* Lanes that are an odd number of words apart do not meet in a bank. */
 static int window_share(const struct reduction_header *of, const struct plan *plan, bool dot)
 {
-    const uint64_t words = most((uint64_t)plan->lanes * (uint64_t)plan->limbs, 4 * of->r.place.quads) +
-                           (dot ? DOT_EXTRA_WORDS : SUM_EXTRA_WORDS);
+    const uint64_t words =
+        most((uint64_t)plan->lanes * (uint64_t)plan->limbs, 4 * of->r.place.quads) + 2 * fpi_window_margin(dot);
     return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
 }
 
@@ -95,38 +89,46 @@ static void run_teams(struct work *work, struct sum_launch *launch, struct grid 
     fpi_run_grid(work, grid, call, launch);
 }
 
-void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot)
+struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot)
 {
     const struct plan plan = plan_terms(of, dot);
     const int share = window_share(of, &plan, dot);
     const int words = plan.scratch + SUM_WORDS(plan.lanes, (dot ? 2 : 1) * plan.lanes * plan.limbs, share);
+    const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
+    unsigned warps = (unsigned)plan.threads / 32;
+    while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
+    struct sum_plan sums = {.grid = {.most_threads = 32 * (int)warps,
+                                     .resident = resident_threads(&plan, share, dot) / (32 * (int)warps),
+                                     .shared = warps * warp_bytes + QUAD_BYTES,
+                                     .threads = 32 * warps},
+                            .columns = (size_t)plan.lanes * (size_t)share,
+                            .turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes))};
+    (void)snprintf(sums.layout, sizeof sums.layout, "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d", plan.lanes,
+                   plan.limbs, plan.method, plan.scratch, dot, share);
+    return sums;
+}
+
+void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot)
+{
+    const struct sum_plan plan = fpi_plan_sums(of, dot);
+    struct grid grid = plan.grid;
+    grid.file = "sum.cuh";
+    grid.parameter = "sum_launch";
     struct sum_launch launch = {.of = *of};
-    launch.of.warps = (uint32_t)plan.threads / 32;
-    while (launch.of.warps > 1 &&
-           sizeof(uint32_t) * launch.of.warps * (size_t)words + QUAD_BYTES > fpi_card()->shared_per_block)
-        launch.of.warps /= 2;
-    const uint32_t warps = launch.of.warps;
-    struct grid grid = {"sum.cuh",
-                        "sum_launch",
-                        32 * (int)warps,
-                        resident_threads(&plan, share, dot) / (32 * (int)warps),
-                        sizeof(uint32_t) * warps * (size_t)words + QUAD_BYTES,
-                        0,
-                        32 * warps};
+    launch.of.warps = grid.threads / 32;
 
     const uint64_t entries = of->rows * of->cols;
     const uint64_t processors = (uint64_t)fpi_card()->processors;
-    const uint64_t turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes));
-    const bool few = forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && turns > MOST_LONE_TURNS;
+    const bool few =
+        forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
     const bool teams = of->terms >= MOST_WARP_TERMS || few;
-    char call[128];
-    (void)snprintf(call, sizeof call, "matrix::sum<Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d, %d>",
-                   plan.lanes, plan.limbs, plan.method, plan.scratch, dot, share, result_limbs(of), teams);
+    char call[160];
+    (void)snprintf(call, sizeof call, "matrix::sum<%s, %d, %d>", plan.layout, result_limbs(of), teams);
     if (teams) {
-        run_teams(work, &launch, grid, call, turns, (size_t)plan.lanes * (size_t)share);
+        run_teams(work, &launch, grid, call, plan.turns, plan.columns);
         return;
     }
-    grid.blocks = least(divide_up(entries, warps), of->pending ? SEARCHING_BLOCKS * processors : MOST_BLOCKS);
+    grid.blocks = least(divide_up(entries, launch.of.warps), of->pending ? SEARCHING_BLOCKS * processors : MOST_BLOCKS);
     launch.blocks = (uint32_t)grid.blocks;
     fpi_run_grid(work, grid, call, &launch);
 }
