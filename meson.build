@@ -14,6 +14,7 @@ openmp = dependency('openmp', language: 'c')
 threads = dependency('threads')
 libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m', required: false)
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 
 # Only the toolkit's headers are needed here. Its libraries are opened at run time.
 cuda_root = ''
@@ -44,6 +45,9 @@ if get_option('emulator')
   subdir('test/emulator')
 endif
 subdir('src')
+if mpi.found()
+  subdir('src/mpi')
+endif
 subdir('src/programs')
 if get_option('bench')
   subdir('bench')
@@ -54,10 +58,19 @@ if check.found()
 endif
 
 install_headers('include/fpa.h', 'include/mpa.h')
-import('pkgconfig').generate(libfpa,
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(libfpa,
   description: 'Arrays of multiple-precision floats on the GPU, bit for bit as MPFR',
   requires: [mpfr, gmp])
 meson.override_dependency('fpa', fpa_dep)
+if mpi.found()
+  install_headers('include/fpa_mpi.h')
+  pkgconfig.generate(libfpa_mpi,
+    description: 'fpa across the ranks of an MPI job',
+    requires: [libfpa],
+    libraries: [mpi])
+  meson.override_dependency('fpa-mpi', fpa_mpi_dep)
+endif
 
 summary({
   'cuda': have_cuda ? 'yes, with the headers in ' + cuda_root
@@ -65,3 +78,5 @@ summary({
   'cpu': 'yes',
   'emulator': get_option('emulator') ? 'yes' : 'no',
 }, section: 'Back ends')
+summary('mpi', mpi.found() ? 'yes' : 'no: libfpa-mpi is left out, and the demos run as one process',
+  section: 'Clusters')

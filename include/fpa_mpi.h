@@ -1,0 +1,64 @@
+/* fpa across the ranks of an MPI job. It is libfpa-mpi, and docs/clusters.md has the details.
+ *
+ * The rules of fpa.h hold, and these:
+ *  - Every rank of `comm` makes the same calls in the same order, but for a send and its receive. All of them wait.
+ *  - Arrays that meet have one precision or width, and elements travel bit for bit, in row-major order.
+ *  - If the ranks' arguments differ, or the call fails on one, it fails on all with the same status and message.
+ *  - Its messages never meet the program's own. Threads that call at once need a communicator each.
+ */
+#ifndef FPA_MPI_H
+#define FPA_MPI_H
+
+#include <mpi.h>
+
+#include "mpa.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* After MPI_Init, and before any array is made. The first call in a process gives the calling thread a card of its
+ * node and, unless OMP_NUM_THREADS is set, its share of the cores. A later one only readies another communicator. */
+FPA_API fpa_status_t fpa_mpi_init(MPI_Comm comm);
+
+/* FPA_OK if every rank gives that, and otherwise the status of the first that does not. With a failure it may take the
+ * place of any call of all the ranks, which then fails on the others: so a rank can give up, and leave none waiting. */
+FPA_API fpa_status_t fpa_mpi_agree(fpa_status_t status, MPI_Comm comm);
+
+/* ---- Moving floats ---- */
+
+/* Each waits for the other, which has the same tag and shape. A row and a column of one length count as one shape.
+ * `comm` must have been through a call of all its ranks, such as fpa_mpi_init. With MPI_PROC_NULL they do nothing. */
+FPA_API fpa_status_t fpa_mpi_send(fpa_srcptr x, int dest, int tag, MPI_Comm comm);
+FPA_API fpa_status_t fpa_mpi_recv(fpa_ptr r, int source, int tag, MPI_Comm comm);
+
+/* Every x, of one shape, becomes the root's. */
+FPA_API fpa_status_t fpa_mpi_bcast(fpa_ptr x, int root, MPI_Comm comm);
+
+/* The whole is the ranks' parts, one after another. Parts have any counts, 0 too, which must add up to the whole's.
+ * In the first two only the root has the whole, and the others may give NULL for it. */
+FPA_API fpa_status_t fpa_mpi_scatter(fpa_ptr part, fpa_srcptr whole, int root, MPI_Comm comm);
+FPA_API fpa_status_t fpa_mpi_gather(fpa_ptr whole, fpa_srcptr part, int root, MPI_Comm comm);
+FPA_API fpa_status_t fpa_mpi_allgather(fpa_ptr whole, fpa_srcptr part, MPI_Comm comm);
+
+/* ---- Sums ---- */
+
+/* fpa_sum and fpa_dot over the terms of all the ranks: exact, and then rounded once, however the terms are dealt.
+ * Every rank gets the result and its flags. r has one shape on all, and picks the axis of each rank's own terms. */
+FPA_API fpa_status_t fpa_mpi_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd, MPI_Comm comm);
+FPA_API fpa_status_t fpa_mpi_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd, MPI_Comm comm);
+
+/* ---- Moving integers ---- */
+
+FPA_API fpa_status_t mpa_mpi_send(mpa_srcptr x, int dest, int tag, MPI_Comm comm);
+FPA_API fpa_status_t mpa_mpi_recv(mpa_ptr r, int source, int tag, MPI_Comm comm);
+FPA_API fpa_status_t mpa_mpi_bcast(mpa_ptr x, int root, MPI_Comm comm);
+FPA_API fpa_status_t mpa_mpi_scatter(mpa_ptr part, mpa_srcptr whole, int root, MPI_Comm comm);
+FPA_API fpa_status_t mpa_mpi_gather(mpa_ptr whole, mpa_srcptr part, int root, MPI_Comm comm);
+FPA_API fpa_status_t mpa_mpi_allgather(mpa_ptr whole, mpa_srcptr part, MPI_Comm comm);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,94 @@
+/* Sends and broadcasts: an array goes whole to one rank or to all, a batch at a time. */
+#include <stdlib.h>
+
+#include "mpi/meeting.h"
+
+enum { BATCH_TAG = 1 };
+
+static int pass_batch(const struct meeting *meeting, uint32_t *words, int count, int sender)
+{
+    if (meeting->partner == MPI_PROC_NULL) return MPI_Bcast(words, count, MPI_UINT32_T, sender, meeting->comm);
+    if (meeting->rank == sender)
+        return MPI_Send(words, count, MPI_UINT32_T, meeting->partner, BATCH_TAG, meeting->comm);
+    return MPI_Recv(words, count, MPI_UINT32_T, sender, BATCH_TAG, meeting->comm, MPI_STATUS_IGNORE);
+}
+
+static fpa_status_t pass_batches(struct meeting *meeting, fpa_srcptr x, const struct outline *outline, int sender,
+                                 uint32_t *words)
+{
+    const size_t count = outline->rows * outline->cols;
+    for (size_t first = 0; first < count; first += outline->batch) {
+        const size_t length = count - first < outline->batch ? count - first : outline->batch;
+        if (meeting->rank == sender) FPI_TRY(fpi_pack(words, x, first, length));
+        FPI_TRY(fpi_agree(meeting));
+        FPI_TRY(fpi_check_mpi(meeting, pass_batch(meeting, words, (int)(length * outline->words), sender)));
+        if (meeting->rank != sender) FPI_TRY(fpi_unpack(x, first, length, words));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t copy(struct meeting *meeting, const char *name, fpa_srcptr x, int sender)
+{
+    struct outline outline;
+    FPI_TRY(fpi_take_outline(&outline, name, x, meeting->rank != sender));
+    const size_t count = outline.rows * outline.cols;
+    fpi_state(meeting, "the array's bits", outline.prec, FPA_EINVAL);
+    fpi_state(meeting, "the array's count", (int64_t)count, FPA_ESHAPE);
+    fpi_state(meeting, "the array's number of rows", outline.cols > 1 && count ? (int64_t)outline.rows : 1, FPA_ESHAPE);
+
+    uint32_t *words = NULL;
+    FPI_TRY(fpi_allocate_batch(&words, &outline, count));
+    const fpa_status_t status = pass_batches(meeting, x, &outline, sender, words);
+    free(words);
+    return status;
+}
+
+static fpa_status_t broadcast(const char *call, fpa_srcptr x, int root, MPI_Comm comm)
+{
+    struct meeting meeting;
+    fpa_status_t status = fpi_meet(&meeting, call, comm);
+    if (status == FPA_OK) status = fpi_state_root(&meeting, root);
+    return fpi_adjourn(&meeting, status == FPA_OK ? copy(&meeting, "x", x, root) : status);
+}
+
+static fpa_status_t send_or_receive(const char *call, bool sends, fpa_srcptr x, int partner, int tag, MPI_Comm comm)
+{
+    struct meeting meeting;
+    const char *joint = call[0] == 'f' ? "fpa_mpi_send or _recv" : "mpa_mpi_send or _recv";
+    const fpa_status_t status = fpi_meet_partner(&meeting, call, joint, comm, sends ? "dest" : "source", partner);
+    if (status != FPA_OK || meeting.is_over) return fpi_adjourn(&meeting, status);
+    const int sender = sends ? meeting.rank : partner;
+    fpi_state(&meeting, "the rank that is to send", sender, FPA_EINVAL);
+    fpi_state(&meeting, "tag", tag, FPA_EINVAL);
+    return fpi_adjourn(&meeting, copy(&meeting, sends ? "x" : "r", x, sender));
+}
+
+fpa_status_t fpa_mpi_send(fpa_srcptr x, int dest, int tag, MPI_Comm comm)
+{
+    return send_or_receive(__func__, true, x, dest, tag, comm);
+}
+
+fpa_status_t fpa_mpi_recv(fpa_ptr r, int source, int tag, MPI_Comm comm)
+{
+    return send_or_receive(__func__, false, r, source, tag, comm);
+}
+
+fpa_status_t fpa_mpi_bcast(fpa_ptr x, int root, MPI_Comm comm)
+{
+    return broadcast(__func__, x, root, comm);
+}
+
+fpa_status_t mpa_mpi_send(mpa_srcptr x, int dest, int tag, MPI_Comm comm)
+{
+    return send_or_receive(__func__, true, AS_FLOATS(x), dest, tag, comm);
+}
+
+fpa_status_t mpa_mpi_recv(mpa_ptr r, int source, int tag, MPI_Comm comm)
+{
+    return send_or_receive(__func__, false, AS_FLOATS(r), source, tag, comm);
+}
+
+fpa_status_t mpa_mpi_bcast(mpa_ptr x, int root, MPI_Comm comm)
+{
+    return broadcast(__func__, AS_FLOATS(x), root, comm);
+}
