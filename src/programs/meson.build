@@ -8,23 +8,28 @@ program_options = {
 
 fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c'), kwargs: program_options)
 
+# With MPI they link libfpa-mpi, and start MPI only under a launcher.
+team_deps = [fpa_dep, openmp, threads, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
-  files('common/arguments.c', 'common/fail.c', 'common/numbers.c', 'common/progress.c'),
-  c_args: strict_warnings,
-  dependencies: [fpa_dep, openmp, libm])
+  files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
+        'common/progress.c', 'common/team.c'),
+  mpi.found() ? files('common/wire_mpi.c') : [],
+  c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
+  dependencies: team_deps)
 
 libpng = dependency('libpng', version: '>=1.6', required: false, include_type: 'system')
 fpa_henon = executable('fpa-henon',
   files('henon/canvas.c', 'henon/cycle.c', 'henon/lyapunov.c', 'henon/main.c', 'henon/manifold.c', 'henon/map.c',
-        'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/reference.c', 'henon/scatter.c', 'henon/sink.c'),
+        'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/reference.c', 'henon/scatter.c', 'henon/sink.c',
+        'henon/steps.c'),
   link_with: program_common,
   kwargs: program_options + {
     'c_args': strict_warnings + (libpng.found() ? ['-DFPA_HAVE_PNG'] : []),
-    'dependencies': [fpa_dep, openmp, libm, libpng],
+    'dependencies': team_deps + [libpng],
   })
 
 fpa_eigen = executable('fpa-eigen',
-  files('eigen/confirm.c', 'eigen/hankel.c', 'eigen/inverse.c', 'eigen/main.c', 'eigen/moments.c', 'eigen/search.c',
-        'eigen/secant.c', 'eigen/solver.c', 'eigen/text.c'),
+  files('eigen/confirm.c', 'eigen/factors.c', 'eigen/hankel.c', 'eigen/inverse.c', 'eigen/journal.c', 'eigen/main.c',
+        'eigen/moments.c', 'eigen/search.c', 'eigen/secant.c', 'eigen/solver.c', 'eigen/text.c'),
   link_with: program_common,
-  kwargs: program_options + {'dependencies': [fpa_dep, openmp, libm]})
+  kwargs: program_options + {'dependencies': team_deps})

@@ -11,13 +11,11 @@
 
 void refuse(const char *format, ...)
 {
+    char advice[64];
+    snprintf(advice, sizeof advice, "\nTry '%s --help'.", program_name);
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, arguments);
-    fprintf(stderr, "\nTry '%s --help'.\n", program_name);
-    va_end(arguments);
-    exit(2);
+    quit_with(2, advice, format, arguments);
 }
 
 static void print_help(const struct argument *arguments, int count, const char *synopsis, const char *description)
@@ -26,7 +24,7 @@ static void print_help(const struct argument *arguments, int count, const char *
     for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
         char usage[32];
         snprintf(usage, sizeof usage, "%s %s", argument->name, argument->placeholder ? argument->placeholder : "");
-        printf("  %-16s %s", usage, argument->help);
+        printf("  %-17s %s", usage, argument->help);
         if (argument->text) printf(" (default: %s)", argument->text);
         putchar('\n');
     }

@@ -1,25 +1,34 @@
 #include "fail.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-
 #include "progress.h"
+#include "team.h"
 
-void fail(const char *format, ...)
+/* A message may quote a user's text, which is cut to fit. */
+enum { MESSAGE_SIZE = 8192 };
+
+void quit_with(int status, const char *ending, const char *format, va_list arguments)
 {
+    char cause[MESSAGE_SIZE], message[2 * MESSAGE_SIZE];
+    vsnprintf(cause, sizeof cause, format, arguments);
+    snprintf(message, sizeof message, "%s: %s%s", program_name, cause, ending);
     end_progress();
+    team_quit(status, message);
+}
+
+void quit(int status, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(EXIT_FAILURE);
+    quit_with(status, "", format, arguments);
 }
 
 void require(fpa_status_t status)
 {
-    if (status != FPA_OK) exit(EXIT_FAILURE);
+    if (status == FPA_OK) return;
+    char message[MESSAGE_SIZE]; /* the team's last calls change the library's */
+    snprintf(message, sizeof message, "%s", fpa_last_error());
+    end_progress();
+    team_quit(EXIT_FAILURE, message);
 }
 
 void require_output(void)

@@ -5,6 +5,7 @@
 
 #include "common/fail.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "solver.h"
 
 /* The loss grows with beta, toward that of the Hilbert matrix: log2((1 + sqrt 2)^4) bits for each row. */
@@ -20,7 +21,8 @@ static void init_matrix(const struct problem *problem, fpa_ptr matrix, fpa_prec_
     fpa_t moments;
     require(fpa_init(moments, count, prec));
     require(fpa_set_mpfr(moments, values, FPA_RNDN));
-    require(fpa_init_view2(matrix, moments, 0, order, 1, order, 1));
+    require(fpa_init_view2(matrix, moments, own_count(order) ? team_rank() : 0, own_count(order),
+                           (ptrdiff_t)team_size(), order, 1));
     fpa_clear(moments);
     free(values);
 }

@@ -1,11 +1,14 @@
 /* fpa-eigen: the smallest eigenvalue of an ill-conditioned matrix, in confirmed digits. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/arguments.h"
 #include "common/fail.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "hankel.h"
+#include "journal.h"
 #include "search.h"
 #include "text.h"
 
@@ -19,13 +22,13 @@ static const char description[] =
     "\n"
     "Example: fpa-eigen --beta 7/4 --order 100 --digits 40\n"
     "\n"
-    "FPA_BACKEND=auto|cuda|cpu chooses the back end.\n"
-    "Exit status: 0, 1 after a failure or too few bits, 2 after a bad option.\n";
+    "FPA_BACKEND=auto|cuda|cpu chooses the back end. Under mpirun the ranks share the matrix.\n"
+    "Exit status: 0, 1 after a failure or too few bits, 2 after a bad option, 3 after stopping at a checkpoint.\n";
 
 /* FPA_PREC_MAX bits hold no more. */
 enum { MOST_DIGITS = 19700 };
 
-enum { BETA, ORDER, MATRIX, DIGITS, PREC, METHOD, VERSION, ARGUMENTS };
+enum { BETA, ORDER, MATRIX, DIGITS, PREC, METHOD, VERSION, CHECKPOINT, ARGUMENTS = CHECKPOINT + CHECKPOINT_ARGUMENTS };
 
 /* Appends the digits at *text to the number, and returns how many there were. */
 static size_t take_digits(mpz_ptr number, const char **text)
@@ -85,24 +88,27 @@ static struct problem read_problem(const struct argument *arguments)
     return hankel_problem(beta, whole_argument(&arguments[ORDER], 1, MOST_ORDER));
 }
 
-/* A pivot of 0 is an answer here, and no error. Malformed text is reported with its file's name. */
-static void print_error(fpa_status_t status, const char *message, void *user)
+/* A table counts by its text, and not by its name. */
+static void start_checkpoints(struct argument *arguments, const struct problem *problem)
 {
-    (void)user;
-    if (status == FPA_EDOMAIN || status == FPA_EPARSE) return;
-    end_progress();
-    fprintf(stderr, "%s\n", message);
+    static char table[64];
+    snprintf(table, sizeof table, "of order %zu with checksum %08" PRIx32, problem->order, problem->checksum);
+    if (arguments[MATRIX].text) arguments[MATRIX].text = table;
+    checkpoint_start(program_name, arguments, ARGUMENTS, 0);
+    journal_start();
 }
 
-static void print_eigenvalue(const struct argument *arguments)
+static void print_eigenvalue(struct argument *arguments)
 {
-    fpa_set_error_handler(print_error, NULL);
     const struct request request = read_request(arguments);
     const struct problem problem = read_problem(arguments);
+    start_checkpoints(arguments, &problem);
     require(fpa_sync());
-    log_progress("order %zu, on the %s back end", problem.order, fpa_backend_name());
+    log_progress(team_size() > 1 ? "order %zu, on the %s back end, with %zu ranks" : "order %zu, on the %s back end",
+                 problem.order, fpa_backend_name(), team_size());
     char *eigenvalue = find_eigenvalue(&problem, request);
     puts(eigenvalue);
+    journal_end();
     free(eigenvalue);
     free(problem.data);
 }
@@ -118,6 +124,8 @@ int main(int argc, char **argv)
         [METHOD] = {"--method", "NAME", "inverse", "inverse (iteration), or secant (on the determinant)"},
         [VERSION] = {"--version", NULL, NULL, "print the library's version"},
     };
+    list_checkpoint_arguments(&arguments[CHECKPOINT]);
+    team_start(argc, argv);
     if (read_options(arguments, ARGUMENTS, synopsis, description, argc, argv)) {
         if (arguments[VERSION].text)
             printf("fpa %s\n", fpa_version());
@@ -125,5 +133,5 @@ int main(int argc, char **argv)
             print_eigenvalue(arguments);
     }
     require_output();
-    return EXIT_SUCCESS;
+    return team_end(EXIT_SUCCESS);
 }

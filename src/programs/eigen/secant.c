@@ -19,7 +19,7 @@ struct point {
 
 static void read_point(struct point *point, const struct solver *solver)
 {
-    mpfr_t *pivots = download(solver->pivots);
+    mpfr_t *pivots = download(solver->factors.pivots);
     mpfr_set(point->x, solver->shift, MPFR_RNDN);
     mpfr_set_ui(point->fraction, 1, MPFR_RNDN);
     point->exponent = 0;

@@ -1,10 +1,13 @@
 #include "solver.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <omp.h>
 
 #include "common/fail.h"
 #include "common/progress.h"
+#include "common/team.h"
+#include "journal.h"
 
 /* From a random start, two steps find an extreme eigenvalue within a bit or two. */
 enum { LOSS_STEPS = 2 };
@@ -19,18 +22,37 @@ static long margin_exponent(const struct solver *solver)
     return margin_bits(solver->order) - solver->prec;
 }
 
+/* Of this rank's rows of a matrix, the entries on the diagonal, as a column. */
+static void init_own_diagonal(fpa_ptr diagonal, fpa_srcptr own)
+{
+    const size_t rows = fpa_rows(own);
+    require(
+        fpa_init_view2(diagonal, own, rows ? team_rank() : 0, rows, (ptrdiff_t)(fpa_cols(own) + team_size()), 1, 0));
+}
+
+/* Makes a plain array of the ranks' dealt columns. */
+static void collect_vector(fpa_ptr vector, fpa_srcptr own)
+{
+    fpa_t column;
+    require(fpa_init_transpose(column, vector));
+    collect_rows(column, own, 0, true);
+    fpa_clear(column);
+}
+
 void solver_init(struct solver *solver, const struct problem *problem, fpa_prec_t prec, bool logs)
 {
     const size_t order = problem->order;
     const double start = omp_get_wtime();
     *solver = (struct solver){.order = order, .prec = prec, .logs = logs};
     /* First, so that no time goes into a matrix that cannot be factored. */
-    if (fpa_init_matrix(solver->factors, order, order, prec) != FPA_OK)
-        fail("cannot make a matrix of order %zu at %ld bits, which takes about %.3g GB", order, prec,
-             (double)order * (double)order * (double)prec / 8e9);
+    factors_init(&solver->factors, order, prec);
     problem->init_matrix(problem, solver->matrix, prec);
-    require(fpa_init_view(solver->diagonal, solver->matrix, 0, order, (ptrdiff_t)order + 1));
-    require(fpa_init_view(solver->pivots, solver->factors, 0, order, (ptrdiff_t)order + 1));
+    fpa_t own_diagonal;
+    init_own_diagonal(own_diagonal, solver->matrix);
+    require(fpa_init(solver->diagonal, order, prec));
+    collect_vector(solver->diagonal, own_diagonal);
+    fpa_clear(own_diagonal);
+    require(fpa_init(solver->x, 1, prec));
     require(fpa_init(solver->vector, order, prec));
     require(fpa_init(solver->spare, order, prec));
     require(fpa_init(solver->scalar, 1, prec));
@@ -44,9 +66,11 @@ void solver_init(struct solver *solver, const struct problem *problem, fpa_prec_
 
 void solver_clear(struct solver *solver)
 {
-    const fpa_ptr arrays[] = {solver->matrix, solver->diagonal, solver->factors, solver->pivots,
-                              solver->vector, solver->spare,    solver->scalar,  NULL};
+    const fpa_ptr arrays[] = {solver->matrix, solver->diagonal, solver->x, solver->vector,
+                              solver->spare,  solver->scalar,   NULL};
     for (const fpa_ptr *array = arrays; *array; array++) fpa_clear(*array);
+    factors_clear(&solver->factors);
+    if (solver->key) mpfr_free_str(solver->key);
     mpfr_clears(solver->shift, solver->low, solver->high, (mpfr_ptr)NULL);
 }
 
@@ -59,22 +83,57 @@ static void require_range(void)
         fail("the entries are so large or so small that the computation leaves the range of exponents");
 }
 
-/* Factors A - x I, with the margin added or subtracted, where x is the scalar. Returns whether all pivots are
- * positive. */
-static bool factor(struct solver *solver, bool adds_margin)
+static void keep_solver(struct archive *archive, void *context)
+{
+    struct solver *solver = context;
+    require_range(); /* flags are not saved */
+    keep_journal(archive, solver->key, &solver->factors);
+}
+
+static void set_shifted_matrix(struct solver *solver)
+{
+    fpa_t own_diagonal, shifted;
+    init_own_diagonal(own_diagonal, solver->factors.own);
+    require(fpa_init_matrix(shifted, fpa_rows(own_diagonal), 1, solver->prec));
+    require(fpa_set(solver->factors.own, solver->matrix, FPA_RNDN));
+    require(fpa_mul_2si(shifted, own_diagonal, margin_exponent(solver), FPA_RNDN));
+    require((solver->adds_margin ? fpa_add : fpa_sub)(shifted, own_diagonal, shifted, FPA_RNDN));
+    require(fpa_sub(own_diagonal, shifted, solver->x, FPA_RNDN));
+    fpa_clear(own_diagonal);
+    fpa_clear(shifted);
+    solver->factors.finished = solver->factors.updated = 0;
+}
+
+/* Does the last factorisation, or what a checkpoint has left of it. If it fails, the pivots become NaN. */
+static void make_factors(struct solver *solver)
+{
+    set_shifted_matrix(solver);
+    recall_factors(solver->key, &solver->factors);
+    if (!factorise(&solver->factors, (struct state){keep_solver, solver})) require(fpa_set_nan(solver->factors.pivots));
+    require_range();
+    solver->has_factors = true;
+}
+
+/* Returns whether all pivots are positive. */
+static bool factor(struct solver *solver, mpfr_srcptr x, bool adds_margin)
 {
     require(fpa_clear_flags());
-    require(fpa_set(solver->factors, solver->matrix, FPA_RNDN));
-    require(fpa_mul_2si(solver->spare, solver->diagonal, margin_exponent(solver), FPA_RNDN));
-    require((adds_margin ? fpa_add : fpa_sub)(solver->spare, solver->diagonal, solver->spare, FPA_RNDN));
-    require(fpa_sub(solver->pivots, solver->spare, solver->scalar, FPA_RNDN));
-    size_t negative_pivots = 0;
-    const fpa_status_t status = fpa_ldl(solver->factors, &negative_pivots);
-    if (status != FPA_EDOMAIN) require(status);
-    require_range();
+    require(fpa_set_at(solver->x, 0, x, FPA_RNDN));
+    solver->adds_margin = adds_margin;
+    solver->has_factors = false;
+    if (solver->key) mpfr_free_str(solver->key);
+    if (mpfr_asprintf(&solver->key, "order %zu, %ld bits, margin %c2^%ld, shift %Ra", solver->order, solver->prec,
+                      adds_margin ? '+' : '-', margin_exponent(solver), x) < 0)
+        fail("too little memory");
+    if (!recall(solver->key, solver->factors.pivots)) {
+        make_factors(solver);
+        note(solver->key, solver->factors.pivots);
+    }
     solver->factorisations++;
     mpfr_set_nan(solver->shift);
-    return status == FPA_OK && negative_pivots == 0;
+    MPFR_DECL_INIT(pivot, 2);
+    require(fpa_get_at(pivot, solver->factors.pivots, 0, FPA_RNDZ));
+    return !mpfr_nan_p(pivot);
 }
 
 bool factor_at(struct solver *solver, mpfr_srcptr x)
@@ -83,8 +142,7 @@ bool factor_at(struct solver *solver, mpfr_srcptr x)
     mpfr_t shift;
     mpfr_init2(shift, solver->prec);
     mpfr_set(shift, x, MPFR_RNDU);
-    require(fpa_set_at(solver->scalar, 0, shift, FPA_RNDN));
-    const bool is_positive = factor(solver, false);
+    const bool is_positive = factor(solver, shift, false);
     if (is_positive) {
         mpfr_set(solver->shift, shift, MPFR_RNDN);
         mpfr_max(solver->low, solver->low, shift, MPFR_RNDN);
@@ -109,8 +167,9 @@ bool factor_at_zero(struct solver *solver)
 
 bool is_indefinite(struct solver *solver)
 {
-    require(fpa_set_zero(solver->scalar, 1));
-    return !factor(solver, true);
+    MPFR_DECL_INIT(zero, MPFR_PREC_MIN);
+    mpfr_set_zero(zero, 1);
+    return !factor(solver, zero, true);
 }
 
 static void get_dot(struct solver *solver, mpfr_ptr dot, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
@@ -122,8 +181,18 @@ static void get_dot(struct solver *solver, mpfr_ptr dot, fpa_srcptr a, fpa_srcpt
 
 static void solve(struct solver *solver, fpa_ptr b)
 {
-    require(fpa_ldl_solve(b, solver->factors));
-    solver->solves++;
+    char *key = NULL;
+    const uint32_t checksum = keeps_checkpoints() ? checksum_of_array(b) : 0;
+    if (asprintf(&key, "%s, solve %u of %08" PRIx32, solver->key, solver->solves++, checksum) < 0)
+        fail("too little memory");
+    if (!recall(key, b)) {
+        if (!solver->has_factors) make_factors(solver);
+        checkpoint_poll((struct state){keep_solver, solver});
+        solve_by_factors(&solver->factors, b);
+        require_range();
+        note(key, b);
+    }
+    free(key);
 }
 
 /* Inverse iteration for A y = mu diag(A) y, whose least mu is 2^-loss. */
@@ -183,8 +252,9 @@ void bound_above(struct solver *solver, mpfr_ptr bound)
     fpa_t column;
     mpfr_t term;
     mpfr_init2(term, solver->prec);
-    require(fpa_init_transpose(column, solver->spare));
+    require(fpa_init_matrix(column, fpa_rows(solver->matrix), 1, solver->prec));
     require(fpa_dot(column, solver->matrix, v, FPA_RNDN));
+    collect_vector(solver->spare, column);
     get_dot(solver, bound, v, solver->spare, FPA_RNDU);
 
     require(fpa_mul(solver->spare, solver->diagonal, v, FPA_RNDN));
@@ -196,5 +266,7 @@ void bound_above(struct solver *solver, mpfr_ptr bound)
     mpfr_div(bound, bound, term, MPFR_RNDU);
     fpa_clear(column);
     mpfr_clear(term);
-    if (solver->logs) log_progress("bounded the eigenvalue from above (%.2f s)", omp_get_wtime() - start);
+    if (solver->logs)
+        log_progress("bounded the eigenvalue from above, by a vector with checksum %08" PRIx32 " (%.2f s)",
+                     checksum_of_array(v), omp_get_wtime() - start);
 }

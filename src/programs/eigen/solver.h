@@ -3,14 +3,23 @@
 #ifndef FPA_EIGEN_SOLVER_H
 #define FPA_EIGEN_SOLVER_H
 
+#include "factors.h"
 #include "problem.h"
 
 struct solver {
     size_t order;
     fpa_prec_t prec; /* of every array and number here */
     bool logs;
-    fpa_t matrix, diagonal; /* the second of each pair is a view of the first */
-    fpa_t factors, pivots;
+    fpa_t matrix; /* this rank's columns, as rows. All but this and the factors are alike on every rank. */
+    fpa_t diagonal;
+
+    /* The last factorisation: of A - x I, with the margin added or subtracted. If its result was recalled from a
+     * checkpoint, the factors have only their pivots until a solve needs the rest. */
+    struct factors factors;
+    fpa_t x;
+    bool adds_margin, has_factors;
+    char *key;
+
     fpa_t vector; /* tends to the eigenvector */
     fpa_t spare, scalar;
     mpfr_t shift; /* of the factors, or NaN if the last factorisation failed */

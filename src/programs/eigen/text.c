@@ -4,8 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "common/fail.h"
+#include "common/team.h"
 
 /* For the first reading, which finds the order and what is wrong. */
 enum { CHECKING_PREC = 256 };
@@ -125,21 +127,36 @@ static double bound_loss(fpa_ptr matrix)
 static void init_matrix(const struct problem *problem, fpa_ptr matrix, fpa_prec_t prec)
 {
     struct text *text = problem->data;
-    init_table(matrix, text, prec);
-    if (prec > CHECKING_PREC) check_symmetry(matrix, text->name);
+    fpa_t table = {{NULL}};
+    fpa_ptr whole = team_size() > 1 ? table : matrix;
+    if (is_leader()) init_table(whole, text, prec);
+    if (is_leader() && prec > CHECKING_PREC) check_symmetry(whole, text->name);
+    if (whole == matrix) return;
+    require(fpa_init_matrix(matrix, own_count(problem->order), problem->order, prec));
+    deal_rows(matrix, table, 0);
+    fpa_clear(table);
 }
 
-struct problem text_problem(const char *path)
+static void examine(struct problem *problem, struct text *text)
 {
-    struct text *text = read_text(path);
     fpa_t matrix;
     require(fpa_clear_flags());
     init_table(matrix, text, CHECKING_PREC);
     check_shape(matrix, text->name);
     check_entries(matrix, text->name);
     check_symmetry(matrix, text->name);
-    const struct problem problem = {
-        .order = fpa_rows(matrix), .most_loss = bound_loss(matrix), .init_matrix = init_matrix, .data = text};
+    problem->order = fpa_rows(matrix);
+    problem->most_loss = bound_loss(matrix);
+    problem->checksum = (uint32_t)crc32_z(0, (const Bytef *)text->bytes, text->size);
+    problem->data = text;
     fpa_clear(matrix);
+}
+
+struct problem text_problem(const char *path)
+{
+    struct problem problem = {.init_matrix = init_matrix};
+    if (is_leader()) examine(&problem, read_text(path));
+    team_broadcast(&problem.order, sizeof problem.order);
+    team_broadcast(&problem.most_loss, sizeof problem.most_loss);
     return problem;
 }

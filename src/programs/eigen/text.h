@@ -4,7 +4,8 @@
 
 #include "problem.h"
 
-/* Reads the file once, or stdin for "-". Fails unless it is square, finite and symmetric, with a positive diagonal. */
+/* The leader reads the file once, or stdin for "-". Fails unless it is square, finite and symmetric, with a positive
+ * diagonal. */
 struct problem text_problem(const char *path);
 
 #endif

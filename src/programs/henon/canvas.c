@@ -4,7 +4,7 @@
 
 #include "common/fail.h"
 
-enum { POINTS_PER_PIXEL = 3 };
+enum { POINTS_PER_PIXEL = 3, DOT_PLACES = 256 };
 
 /* Narrows [*from, *to] to the t for which ends[0] + t (ends[1] - ends[0]) is in [-1, 1]. */
 static bool narrow(const double ends[2], double *from, double *to)
@@ -33,16 +33,26 @@ struct canvas make_canvas(int columns, int rows)
     return (struct canvas){columns, rows, allocate((size_t)columns * (size_t)rows, sizeof(double))};
 }
 
-/* The mass is shared among the four nearest pixels. */
-void draw_point(struct canvas *canvas, double u, double v, double mass)
+/* The mass is shared among the four nearest pixels. With `places`, the point first moves to a grid of so many a pixel.
+ */
+static void draw_point(struct canvas *canvas, double u, double v, double mass, double places)
 {
     if (!(fabs(u) <= 1 && fabs(v) <= 1)) return;
-    const double x = (1 + u) / 2 * canvas->columns - 0.5, y = (1 - v) / 2 * canvas->rows - 0.5;
+    double x = (1 + u) / 2 * canvas->columns - 0.5, y = (1 - v) / 2 * canvas->rows - 0.5;
+    if (places > 0) {
+        x = rint(x * places) / places;
+        y = rint(y * places) / places;
+    }
     const int left = (int)floor(x), top = (int)floor(y);
     for (int row = top; row <= top + 1; row++)
         for (int column = left; column <= left + 1; column++)
             if (row >= 0 && row < canvas->rows && column >= 0 && column < canvas->columns)
                 canvas->ink[row * canvas->columns + column] += mass * (1 - fabs(x - column)) * (1 - fabs(y - row));
+}
+
+void draw_dot(struct canvas *canvas, double u, double v)
+{
+    draw_point(canvas, u, v, 1, DOT_PLACES);
 }
 
 void draw_segment(struct canvas *canvas, struct segment segment)
@@ -52,6 +62,6 @@ void draw_segment(struct canvas *canvas, struct segment segment)
     const int points = 1 + (int)(POINTS_PER_PIXEL * hypot(du * canvas->columns, dv * canvas->rows) / 2);
     for (int i = 0; i < points; i++) {
         const double t = (i + 0.5) / points;
-        draw_point(canvas, segment.u[0] + t * du, segment.v[0] + t * dv, segment.mass / points);
+        draw_point(canvas, segment.u[0] + t * du, segment.v[0] + t * dv, segment.mass / points, 0);
     }
 }

@@ -20,8 +20,9 @@ struct canvas {
 
 struct canvas make_canvas(int columns, int rows);
 
-/* What is outside, or not a number, is ignored. */
-void draw_point(struct canvas *canvas, double u, double v, double mass);
+/* What is outside, or not a number, is ignored. A dot has a mass of 1, in multiples of 2^-16. So up to 2^37 dots
+ * on a pixel add up exactly, in any order. */
+void draw_dot(struct canvas *canvas, double u, double v);
 void draw_segment(struct canvas *canvas, struct segment segment);
 
 #endif

@@ -3,6 +3,7 @@
 #define FPA_HENON_DRAWINGS_H
 
 #include "canvas.h"
+#include "common/checkpoint.h"
 #include "map.h"
 
 /* A centre, with the precision of the parameters, and the distances from it to the edges. */
@@ -16,9 +17,12 @@ bool set_saddle(mpfr_ptr x, mpfr_ptr y, const struct parameters *parameters);
 /* That saddle's unstable manifold. It takes 0 < |b| < 1. */
 void draw_manifold(struct canvas *canvas, const struct window *window, const struct parameters *parameters);
 
+/* The ranks share these drawings, and the leader's canvas gets all the ink. An open checkpoint is that of this one,
+ * after its `outer` state has been loaded. */
 struct sampling {
     size_t orbits;
     uint64_t settling, steps; /* of each orbit: not drawn, and then drawn */
+    struct state outer;
 };
 
 void draw_orbits(struct canvas *canvas, const struct window *window, const struct parameters *parameters,

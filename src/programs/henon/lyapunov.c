@@ -1,12 +1,17 @@
 /* fpa-henon lyapunov: the mean rate at which a tangent vector grows along the orbits. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
+#include "common/numbers.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "map.h"
+#include "steps.h"
 
 static const char description[] =
     "Prints the largest Lyapunov exponent, in natural logarithms per step: the mean over the orbits, and its standard\n"
@@ -24,7 +29,7 @@ struct request {
 
 static bool read_request(struct request *request, int argc, char **argv)
 {
-    enum { A, B, X0, Y0, PREC, ORBITS, STEPS, SETTLE, ARGUMENTS };
+    enum { A, B, X0, Y0, PREC, ORBITS, STEPS, SETTLE, CHECKPOINT, ARGUMENTS = CHECKPOINT + CHECKPOINT_ARGUMENTS };
     struct argument arguments[ARGUMENTS] = {
         [A] = {"--a", "A", "1.4", "the parameter a"},
         [B] = {"--b", "B", "0.3", "the parameter b"},
@@ -35,6 +40,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [STEPS] = {"--steps", "N", "40000", "the steps that count, on each orbit"},
         [SETTLE] = {"--settle", "N", "1000", "the steps before those"},
     };
+    list_checkpoint_arguments(&arguments[CHECKPOINT]);
     if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
@@ -45,6 +51,7 @@ static bool read_request(struct request *request, int argc, char **argv)
     init_real_argument(request->parameters.b, &arguments[B], prec);
     init_real_argument(request->parameters.x0, &arguments[X0], prec);
     init_real_argument(request->parameters.y0, &arguments[Y0], prec);
+    checkpoint_start("fpa-henon lyapunov", arguments, ARGUMENTS, 0);
     return true;
 }
 
@@ -103,35 +110,73 @@ static void normalise(struct tangents *tangents, double *growths)
     free(u_exponents);
 }
 
-/* The logarithm of each tangent's growth over the steps. The caller frees them. */
-static double *grow(struct tangents *tangents, uint64_t steps, const char *label)
+struct run {
+    const struct request *request;
+    struct orbits orbits;
+    struct tangents tangents;
+    double *growths; /* the logarithm of each tangent's, in this phase */
+    uint64_t has_settled, done;
+};
+
+/* Doubles pass between the ranks as arrays that hold them exactly. */
+static void init_doubles(fpa_ptr array, const double *values, size_t count)
 {
-    double *growths = allocate(fpa_count(tangents->u), sizeof *growths);
-    for (uint64_t done = 0; done < steps;) {
-        const uint64_t stretch = steps - done < STRETCH ? steps - done : STRETCH;
-        run_part(tangents->step, stretch, label, (double)done / (double)steps,
-                 (double)(done + stretch) / (double)steps);
-        normalise(tangents, growths);
-        done += stretch;
-    }
-    end_progress();
-    return growths;
+    require(fpa_init(array, count, DBL_MANT_DIG));
+    require(fpa_set_double(array, values));
 }
 
-static void report(const struct orbits *orbits, double *growths, uint64_t steps)
+static void keep_run(struct archive *archive, void *context)
 {
-    const size_t count = fpa_count(orbits->x);
-    double *x = allocate(count, sizeof *x);
-    require(fpa_get_d(x, orbits->x, FPA_RNDN));
-    size_t kept = 0;
-    for (size_t k = 0; k < count; k++)
-        if (isfinite(x[k]) && !isnan(growths[k])) growths[kept++] = growths[k] / (double)steps;
-    free(x);
-    if (kept == 0) fail("every orbit escapes to infinity");
+    struct run *run = context;
+    const size_t count = run->request->count;
+    fpa_t growths;
+    init_doubles(growths, run->growths, own_count(count));
+    keep_word(archive, &run->has_settled, 1);
+    keep_word(archive, &run->done, run->has_settled ? run->request->steps : run->request->settling);
+    keep_orbits(archive, &run->orbits, count);
+    keep_elements(archive, run->tangents.u, count);
+    keep_elements(archive, run->tangents.v, count);
+    keep_elements(archive, growths, count);
+    if (archive->loads) require(fpa_get_d(run->growths, growths, FPA_RNDN));
+    fpa_clear(growths);
+}
 
+static void grow(struct run *run, uint64_t steps, const char *label)
+{
+    const struct task task = {{keep_run, run}, label, steps, 0, 1};
+    while (run->done < steps) {
+        const uint64_t left = STRETCH - run->done % STRETCH;
+        run_steps(run->tangents.step, &run->done, steps - run->done < left ? steps : run->done + left, &task);
+        normalise(&run->tangents, run->growths);
+    }
+    end_progress();
+}
+
+/* For the leader, the exponents of all the orbits that have not escaped, in order. The caller frees them. */
+static double *collect_exponents(const struct run *run, size_t *kept)
+{
+    const size_t count = run->request->count, own = own_count(count);
+    double *x = allocate(own, sizeof *x);
+    require(fpa_get_d(x, run->orbits.x, FPA_RNDN));
+    for (size_t k = 0; k < own; k++) x[k] = isfinite(x[k]) ? run->growths[k] / (double)run->request->steps : NAN;
+    fpa_t array;
+    init_doubles(array, x, own);
+    mpfr_t *all = collect_numbers(array, count);
+    double *exponents = reallocate(x, is_leader() ? count : 0, sizeof *exponents);
+    *kept = 0;
+    for (size_t k = 0; k < count && is_leader(); k++)
+        if (!mpfr_nan_p(all[k])) exponents[(*kept)++] = mpfr_get_d(all[k], MPFR_RNDN);
+    fpa_clear(array);
+    free(all);
+    return exponents;
+}
+
+static void report(const double *exponents, size_t kept, size_t count)
+{
+    if (kept == 0) fail("every orbit escapes to infinity");
     double mean = 0, squares = 0;
-    for (size_t k = 0; k < kept; k++) mean += growths[k] / (double)kept;
-    for (size_t k = 0; k < kept; k++) squares += (growths[k] - mean) * (growths[k] - mean);
+    for (size_t k = 0; k < kept; k++) mean += exponents[k] / (double)kept;
+    for (size_t k = 0; k < kept; k++) squares += (exponents[k] - mean) * (exponents[k] - mean);
     printf("largest exponent: %.7f", mean);
     if (kept > 1 && isfinite(mean)) printf(" +- %.7f", sqrt(squares / (double)(kept - 1) / (double)kept));
     putchar('\n');
@@ -143,20 +188,29 @@ int lyapunov_command(int argc, char **argv)
     struct request request;
     if (!read_request(&request, argc, argv)) return EXIT_SUCCESS;
 
-    struct orbits orbits;
-    struct tangents tangents;
-    orbits_init(&orbits, &request.parameters, request.count, false);
-    orbits_start(&orbits, &request.parameters, orbit_spacing);
-    tangents_init(&tangents, &orbits);
-    free(grow(&tangents, request.settling, "settling"));
-    double *growths = grow(&tangents, request.steps, "iterating");
-    report(&orbits, growths, request.steps);
+    const size_t own = own_count(request.count);
+    struct run run = {.request = &request, .growths = allocate(own, sizeof(double))};
+    orbits_init(&run.orbits, &request.parameters, own, false);
+    orbits_start(&run.orbits, &request.parameters, orbit_spacing);
+    tangents_init(&run.tangents, &run.orbits);
+    checkpoint_load((struct state){keep_run, &run});
+    if (!run.has_settled) {
+        grow(&run, request.settling, "settling");
+        memset(run.growths, 0, own * sizeof(double));
+        run.has_settled = 1;
+        run.done = 0;
+    }
+    grow(&run, request.steps, "iterating");
+    size_t kept = 0;
+    double *exponents = collect_exponents(&run, &kept);
+    if (is_leader()) report(exponents, kept, request.count);
 
-    free(growths);
-    fpa_loop_clear(tangents.step);
-    fpa_clear(tangents.u);
-    fpa_clear(tangents.v);
-    orbits_clear(&orbits);
+    free(exponents);
+    free(run.growths);
+    fpa_loop_clear(run.tangents.step);
+    fpa_clear(run.tangents.u);
+    fpa_clear(run.tangents.v);
+    orbits_clear(&run.orbits);
     parameters_clear(&request.parameters);
     return EXIT_SUCCESS;
 }

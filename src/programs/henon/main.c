@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
+#include "common/team.h"
 
 const char program_name[] = "fpa-henon";
 
@@ -33,8 +34,9 @@ static void print_help(void)
          "  fpa-henon sink --a 1.2:1.4 --count 201\n"
          "  fpa-henon plot --fixed-point --width 1e-100 --output deep.png\n"
          "\n"
-         "FPA_BACKEND=auto|cuda|cpu chooses the back end.\n"
-         "Exit status: 0, 1 after a failure or a difference from MPFR, 2 after a bad option.");
+         "FPA_BACKEND=auto|cuda|cpu chooses the back end. Under mpirun the ranks share the orbits.\n"
+         "Exit status: 0, 1 after a failure or a difference from MPFR, 2 after a bad option,\n"
+         "3 after stopping at a checkpoint.");
 }
 
 static int dispatch(int argc, char **argv)
@@ -53,7 +55,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    team_start(argc, argv);
     const int status = dispatch(argc, argv);
     require_output();
-    return status;
+    return team_end(status);
 }

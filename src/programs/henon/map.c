@@ -1,6 +1,7 @@
 #include "map.h"
 
 #include "common/fail.h"
+#include "common/team.h"
 
 void parameters_clear(struct parameters *parameters)
 {
@@ -18,7 +19,6 @@ void init_scalar(fpa_ptr r, mpfr_srcptr value)
     require(fpa_fill_mpfr(r, value, FPA_RNDN));
 }
 
-/* One allocation holds the values and then their significands. It can fail politely, where mpfr_init2 aborts. */
 void record_step(struct orbits *orbits)
 {
     fpa_ptr x = orbits->x, y = orbits->y, t = orbits->t;
@@ -57,11 +57,26 @@ void orbits_clear(struct orbits *orbits)
     fpa_clear(orbits->t);
 }
 
+void keep_orbits(struct archive *archive, struct orbits *orbits, size_t count)
+{
+    keep_elements(archive, orbits->x, count);
+    keep_elements(archive, orbits->y, count);
+}
+
+/* The numbers of this rank's orbits among those of all. */
+static void init_numbers(fpa_ptr numbers, size_t count)
+{
+    require(fpa_init(numbers, count, 64));
+    require(fpa_index(numbers));
+    if (team_size() == 1) return;
+    require(fpa_mul_d(numbers, numbers, (double)team_size(), FPA_RNDN));
+    require(fpa_add_d(numbers, numbers, (double)team_rank(), FPA_RNDN));
+}
+
 void orbits_start(struct orbits *orbits, const struct parameters *parameters, double spacing)
 {
     fpa_t offsets; /* exact, for a spacing that is a power of two */
-    require(fpa_init(offsets, fpa_count(orbits->x), 64));
-    require(fpa_index(offsets));
+    init_numbers(offsets, fpa_count(orbits->x));
     require(fpa_mul_d(offsets, offsets, spacing, FPA_RNDN));
     require(fpa_fill_mpfr(orbits->x, parameters->x0, FPA_RNDN));
     require(fpa_sub(orbits->x, orbits->x, offsets, FPA_RNDN));
@@ -77,10 +92,9 @@ void spread_a(struct orbits *orbits, mpfr_srcptr low, mpfr_srcptr high, double f
     mpfr_div_ui(stride, stride, parts, MPFR_RNDN);
 
     fpa_t positions, strides, lows;
-    require(fpa_init(positions, fpa_count(orbits->a), 64));
+    init_numbers(positions, fpa_count(orbits->a));
     init_scalar(strides, stride);
     init_scalar(lows, low);
-    require(fpa_index(positions));
     require(fpa_add_d(positions, positions, first, FPA_RNDN));
     require(fpa_fma(orbits->a, positions, strides, lows, FPA_RNDN));
     fpa_clear(positions);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include <fpa.h>
+#include "common/archive.h"
 
 /* All four have the precision of the computation. */
 struct parameters {
@@ -27,6 +27,10 @@ struct orbits {
 /* With `own_a`, the caller gives each orbit its a, by spread_a. */
 void orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count, bool own_a);
 void orbits_clear(struct orbits *orbits);
+
+/* For a checkpoint: the points of `count` orbits, which are dealt to the ranks. The next two also count those of all.
+ */
+void keep_orbits(struct archive *archive, struct orbits *orbits, size_t count);
 
 /* Orbit k starts at (x0 - k * spacing, y0), rounded to nearest. So orbit 0 starts at x0 itself, even if it is -0. */
 void orbits_start(struct orbits *orbits, const struct parameters *parameters, double spacing);

@@ -5,9 +5,12 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
+#include "common/numbers.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "map.h"
 #include "reference.h"
+#include "steps.h"
 
 static const char description[] =
     "Iterates x' = 1 + y - a x^2, y' = b x, rounding each operation to nearest, and prints where the orbits end.\n"
@@ -30,7 +33,20 @@ struct request {
 
 static bool read_request(struct request *request, int argc, char **argv)
 {
-    enum { A, B, X0, Y0, STEPS, PREC, ORBITS, SHOW, DIGITS, VERIFY, ARGUMENTS };
+    enum {
+        A,
+        B,
+        X0,
+        Y0,
+        STEPS,
+        PREC,
+        ORBITS,
+        SHOW,
+        DIGITS,
+        VERIFY,
+        CHECKPOINT,
+        ARGUMENTS = CHECKPOINT + CHECKPOINT_ARGUMENTS
+    };
     struct argument arguments[ARGUMENTS] = {
         [A] = {"--a", "A", "1.4", "the parameter a, in decimal or as 0x... in hexadecimal"},
         [B] = {"--b", "B", "0.3", "the parameter b"},
@@ -43,6 +59,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [DIGITS] = {"--digits", "D", NULL, "significant digits to print (default: enough to read the number back)"},
         [VERIFY] = {"--verify", NULL, NULL, "also run the plain MPFR loop on all cores; compare speeds and every bit"},
     };
+    list_checkpoint_arguments(&arguments[CHECKPOINT]);
     if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
@@ -57,53 +74,73 @@ static bool read_request(struct request *request, int argc, char **argv)
     init_real_argument(request->parameters.b, &arguments[B], prec);
     init_real_argument(request->parameters.x0, &arguments[X0], prec);
     init_real_argument(request->parameters.y0, &arguments[Y0], prec);
+    checkpoint_start("fpa-henon orbit", arguments, ARGUMENTS, 1U << SHOW | 1U << DIGITS | 1U << VERIFY);
     return true;
 }
 
-/* Returns the seconds that the steps took. */
-static double iterate(struct orbits *orbits, const struct request *request)
+struct run {
+    const struct request *request;
+    struct orbits orbits;
+    uint64_t done;
+    uint64_t timed_steps; /* those of this process */
+    double seconds;
+};
+
+static void keep_run(struct archive *archive, void *context)
 {
+    struct run *run = context;
+    keep_word(archive, &run->done, run->request->steps);
+    keep_orbits(archive, &run->orbits, run->request->count);
+}
+
+static void iterate(struct run *run)
+{
+    const struct request *request = run->request;
+    const struct task task = {{keep_run, run}, "iterating", request->steps, 0, 1};
     /* A first step, thrown away, keeps the compilation of the kernel out of the time. */
-    if (request->verify) require(fpa_loop_run(orbits->step, 1));
-    orbits_start(orbits, &request->parameters, orbit_spacing);
+    if (request->verify) require(fpa_loop_run(run->orbits.step, 1));
+    orbits_start(&run->orbits, &request->parameters, orbit_spacing);
+    checkpoint_load(task.state);
     require(fpa_sync());
+    run->timed_steps = request->steps - run->done;
+    team_number(0, MOST); /* the clocks start together */
     const double start = omp_get_wtime();
-    run_with_progress(orbits->step, request->steps, "iterating");
-    return omp_get_wtime() - start;
+    run_steps(run->orbits.step, &run->done, request->steps, &task);
+    run->seconds = omp_get_wtime() - start;
+    end_progress();
 }
 
 static void print_points(const struct orbits *orbits, const struct request *request)
 {
-    mpfr_t x, y;
-    mpfr_inits2(fpa_get_prec(orbits->x), x, y, (mpfr_ptr)NULL);
-    for (size_t k = 0; k < request->count && k < request->shown; k++) {
-        require(fpa_get_at(x, orbits->x, k, FPA_RNDN));
-        require(fpa_get_at(y, orbits->y, k, FPA_RNDN));
-        mpfr_printf("orbit %zu: x = % .*Re, y = % .*Re\n", k, request->digits - 1, x, request->digits - 1, y);
-    }
-    if (request->shown > 0 && request->shown < request->count)
-        printf("and %zu more, which --show prints\n", request->count - request->shown);
-    mpfr_clears(x, y, (mpfr_ptr)NULL);
+    const size_t shown = request->shown < request->count ? request->shown : request->count;
+    mpfr_t *x = collect_numbers(orbits->x, shown), *y = collect_numbers(orbits->y, shown);
+    for (size_t k = 0; k < shown && is_leader(); k++)
+        mpfr_printf("orbit %zu: x = % .*Re, y = % .*Re\n", k, request->digits - 1, x[k], request->digits - 1, y[k]);
+    if (shown > 0 && shown < request->count) printf("and %zu more, which --show prints\n", request->count - shown);
+    free(x);
+    free(y);
 }
 
-static void print_speeds(const struct request *request, double seconds, const struct verdict *verdict)
+static void print_speeds(const struct run *run, const struct verdict *verdict)
 {
-    const double millions = (double)request->count * (double)request->steps / 1e6;
-    printf("fpa:  %.3g s, %.4g million steps a second on the %s back end\n", seconds, millions / seconds,
-           fpa_backend_name());
-    printf("MPFR: %.3g s, %.4g million steps a second on %d %s\n", verdict->seconds, millions / verdict->seconds,
-           verdict->threads, verdict->threads == 1 ? "thread" : "threads");
-    if (request->steps > 0 && verdict->seconds >= least_seconds_to_compare)
-        printf("speed-up: %.3g\n", verdict->seconds / seconds);
+    const struct request *request = run->request;
+    const double rate = (double)request->count * (double)run->timed_steps / 1e6 / run->seconds;
+    const double mpfr_rate = (double)request->count * (double)request->steps / 1e6 / verdict->seconds;
+    printf("fpa:  %.3g s, %.4g million steps a second on the %s back end\n", run->seconds, rate, fpa_backend_name());
+    printf("MPFR: %.3g s, %.4g million steps a second on %d %s\n", verdict->seconds, mpfr_rate, verdict->threads,
+           verdict->threads == 1 ? "thread" : "threads");
+    if (run->timed_steps > 0 && verdict->seconds >= least_seconds_to_compare)
+        printf("speed-up: %.3g\n", rate / mpfr_rate);
     else
         puts("too short a run to compare speeds: raise --orbits or --steps");
 }
 
-static bool agrees_with_mpfr(const struct orbits *orbits, const struct request *request, double seconds)
+static bool agrees_with_mpfr(const struct run *run)
 {
+    const struct request *request = run->request;
     fflush(stdout);
-    const struct verdict verdict = verify_orbits(orbits, &request->parameters, request->steps);
-    print_speeds(request, seconds, &verdict);
+    const struct verdict verdict = verify_orbits(&run->orbits, &request->parameters, request->steps);
+    print_speeds(run, &verdict);
     if (verdict.different == 0)
         puts("every bit agrees with MPFR");
     else
@@ -117,12 +154,12 @@ int orbit_command(int argc, char **argv)
     struct request request;
     if (!read_request(&request, argc, argv)) return EXIT_SUCCESS;
 
-    struct orbits orbits;
-    orbits_init(&orbits, &request.parameters, request.count, false);
-    const double seconds = iterate(&orbits, &request);
-    print_points(&orbits, &request);
-    const bool good = !request.verify || agrees_with_mpfr(&orbits, &request, seconds);
-    orbits_clear(&orbits);
+    struct run run = {.request = &request};
+    orbits_init(&run.orbits, &request.parameters, own_count(request.count), false);
+    iterate(&run);
+    print_points(&run.orbits, &request);
+    const bool good = !request.verify || agrees_with_mpfr(&run);
+    orbits_clear(&run.orbits);
     parameters_clear(&request.parameters);
     return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

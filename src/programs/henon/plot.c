@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
+#include "common/team.h"
 #include "drawings.h"
 #include "picture.h"
 
@@ -37,7 +38,8 @@ enum {
     COUNT,
     SETTLE,
     STEPS,
-    ARGUMENTS
+    CHECKPOINT,
+    ARGUMENTS = CHECKPOINT + CHECKPOINT_ARGUMENTS
 };
 
 enum { MOST_PANELS = 8, LEAST_PIXELS = 32, MOST_PIXELS = 16384, RULE_PIXELS = 2 };
@@ -155,32 +157,51 @@ struct place {
     int left, top, columns, rows;
 };
 
-static void draw(struct picture *picture, struct place place, const struct scene *scene, const struct request *request)
+/* The picture, and how many of its canvases have come up and have been drawn. Those differ after a checkpoint. */
+struct easel {
+    struct picture picture;
+    uint64_t reached, drawn;
+};
+
+static void keep_easel(struct archive *archive, void *context)
 {
+    struct easel *easel = context;
+    keep_word(archive, &easel->drawn, MOST_PANELS);
+    keep_bytes(archive, easel->picture.pixels, (size_t)easel->picture.columns * (size_t)easel->picture.rows);
+}
+
+/* Returns false if the checkpoint had it. */
+static bool draw(struct easel *easel, struct place place, const struct scene *scene, const struct request *request)
+{
+    if (easel->reached++ < easel->drawn) return false;
     struct canvas canvas = make_canvas(place.columns, place.rows);
     struct sampling sampling = request->sampling;
+    sampling.outer = (struct state){keep_easel, easel};
     if (sampling.orbits == 0) sampling.orbits = 3 * (size_t)place.columns;
-    if (request->kind == ATTRACTOR)
-        draw_manifold(&canvas, &scene->window, &scene->parameters);
-    else if (request->kind == ORBITS)
+    if (request->kind == ORBITS)
         draw_orbits(&canvas, &scene->window, &scene->parameters, sampling);
-    else
+    else if (request->kind == BIFURCATION)
         draw_bifurcations(&canvas, &scene->window, &scene->parameters, scene->high_a, sampling);
-    const bool inked = paste(picture, &canvas, place.left, place.top);
+    else if (is_leader())
+        draw_manifold(&canvas, &scene->window, &scene->parameters);
+    const bool inked = !is_leader() || paste(&easel->picture, &canvas, place.left, place.top);
     free(canvas.ink);
     if (!inked) fail("nothing lands in the window; a centre needs as many right digits as the window is deep");
+    easel->drawn++;
+    return true;
 }
 
 /* Draws the whole attractor above the panels, with a ring where they are. Returns the rows that this takes. */
-static int draw_overview(struct picture *picture, const struct window *marked, const struct request *request)
+static int draw_overview(struct easel *easel, const struct window *marked, const struct request *request)
 {
+    struct picture *picture = &easel->picture;
     struct scene scene;
     scene_init(&scene, request, whole_width, true);
     const struct place place = {0, 0, picture->columns, picture->rows * 5 / 8};
-    draw(picture, place, &scene, request);
+    const bool is_new = draw(easel, place, &scene, request);
     const double u = mpfr_get_d(marked->x, MPFR_RNDN) / mpfr_get_d(scene.window.x_radius, MPFR_RNDN);
     const double v = mpfr_get_d(marked->y, MPFR_RNDN) / mpfr_get_d(scene.window.y_radius, MPFR_RNDN);
-    mark(picture, (1 + u) / 2 * place.columns, (1 - v) / 2 * place.rows);
+    if (is_new) mark(picture, (1 + u) / 2 * place.columns, (1 - v) / 2 * place.rows);
     scene_clear(&scene);
     return place.rows + RULE_PIXELS;
 }
@@ -219,6 +240,7 @@ int plot_command(int argc, char **argv)
         [SETTLE] = {"--settle", "N", "1000", "the steps of each that are not drawn"},
         [STEPS] = {"--steps", "N", "2000", "and the steps that are"},
     };
+    list_checkpoint_arguments(&arguments[CHECKPOINT]);
     if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return EXIT_SUCCESS;
 
     struct request request = {.arguments = arguments, .kind = read_kind(&arguments[KIND])};
@@ -235,15 +257,20 @@ int plot_command(int argc, char **argv)
     struct scene scenes[MOST_PANELS];
     const int panels = init_scenes(scenes, &request);
 
-    struct picture picture = make_picture(columns, rows);
-    const int top = arguments[OVERVIEW].text ? draw_overview(&picture, &scenes[0].window, &request) : 0;
+    if (arguments[CHECKPOINT].text && request.kind == ATTRACTOR)
+        refuse("--checkpoint is for --kind orbits and --kind bifurcation");
+    checkpoint_start("fpa-henon plot", arguments, ARGUMENTS, 1U << OUTPUT);
+
+    struct easel easel = {.picture = make_picture(columns, rows)};
+    if (checkpoint_resumed()) keep_easel(checkpoint_resumed(), &easel);
+    const int top = arguments[OVERVIEW].text ? draw_overview(&easel, &scenes[0].window, &request) : 0;
     for (int i = 0; i < panels; i++) {
         const int left = (columns + RULE_PIXELS) * i / panels, next = (columns + RULE_PIXELS) * (i + 1) / panels;
-        draw(&picture, (struct place){left, top, next - left - RULE_PIXELS, rows - top}, &scenes[i], &request);
+        draw(&easel, (struct place){left, top, next - left - RULE_PIXELS, rows - top}, &scenes[i], &request);
         scene_clear(&scenes[i]);
     }
-    write_png(&picture, arguments[OUTPUT].text);
+    if (is_leader()) write_png(&easel.picture, arguments[OUTPUT].text);
     printf("wrote %s\n", arguments[OUTPUT].text);
-    free(picture.pixels);
+    free(easel.picture.pixels);
     return EXIT_SUCCESS;
 }

@@ -7,6 +7,7 @@
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "common/progress.h"
+#include "common/team.h"
 
 static bool identical(mpfr_srcptr a, mpfr_srcptr b)
 {
@@ -32,7 +33,7 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
         start = omp_get_wtime();
 #pragma omp for schedule(guided)
         for (size_t k = 0; k < count; k++) {
-            mpfr_sub_d(x, parameters->x0, (double)k * orbit_spacing, MPFR_RNDN);
+            mpfr_sub_d(x, parameters->x0, (double)own_row(k) * orbit_spacing, MPFR_RNDN);
             mpfr_set(y, parameters->y0, MPFR_RNDN);
             for (uint64_t step = 0; step < steps; step++) {
                 mpfr_sqr(t, x, MPFR_RNDN);
@@ -53,15 +54,20 @@ static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const s
         mpfr_clears(x, y, t, (mpfr_ptr)NULL);
     }
     end_progress();
-    *verdict = (struct verdict){different, first, seconds, threads};
+    *verdict = (struct verdict){different, different ? own_row(first) : INT64_MAX, seconds, threads};
 }
 
 struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps)
 {
     mpfr_t *x = download(orbits->x), *y = download(orbits->y);
-    struct verdict verdict;
-    compare_orbits(x, y, fpa_count(orbits->x), parameters, steps, &verdict);
+    struct verdict own = {.first_different = INT64_MAX};
+    if (fpa_count(orbits->x) > 0) compare_orbits(x, y, fpa_count(orbits->x), parameters, steps, &own);
     free(x);
     free(y);
+    struct verdict verdict;
+    verdict.different = (size_t)team_number((int64_t)own.different, TOTAL);
+    verdict.first_different = (size_t)team_number((int64_t)own.first_different, LEAST);
+    verdict.seconds = (double)team_number((int64_t)(own.seconds * 1e9), MOST) / 1e9;
+    verdict.threads = (int)team_number(own.threads, TOTAL);
     return verdict;
 }

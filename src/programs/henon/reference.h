@@ -10,7 +10,7 @@ struct verdict {
     int threads;
 };
 
-/* Compares the orbits, which have taken `steps` from their starts, with MPFR's. */
+/* Compares all the ranks' orbits, which have taken `steps` from their starts, with MPFR's. */
 struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps);
 
 #endif

@@ -1,9 +1,12 @@
 /* Drawings that are made of the points of orbits. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/fail.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "drawings.h"
+#include "steps.h"
 
 enum { TRACE_POINTS = 1 << 20, TRACE_BITS = 53 };
 
@@ -40,12 +43,43 @@ static void record_trace(struct trace *trace, fpa_srcptr coordinate, fpa_ptr off
     fpa_advance(trace->row, (ptrdiff_t)fpa_count(trace->row));
 }
 
+struct run {
+    struct canvas *canvas;
+    struct orbits *orbits;
+    struct sampling sampling;
+    uint64_t settled, drawn;
+};
+
+static size_t pixels_of(const struct canvas *canvas)
+{
+    return (size_t)canvas->columns * (size_t)canvas->rows;
+}
+
+static void collect_ink(struct canvas *canvas)
+{
+    team_reduce(canvas->ink, pixels_of(canvas), TOTAL_OF_DOUBLES);
+    if (!is_leader()) memset(canvas->ink, 0, pixels_of(canvas) * sizeof *canvas->ink);
+}
+
+static void keep_run(struct archive *archive, void *context)
+{
+    struct run *run = context;
+    if (!archive->loads) {
+        run->sampling.outer.keep(archive, run->sampling.outer.context);
+        collect_ink(run->canvas);
+    }
+    keep_word(archive, &run->settled, run->sampling.settling);
+    keep_word(archive, &run->drawn, run->sampling.steps);
+    keep_bytes(archive, run->canvas->ink, pixels_of(run->canvas) * sizeof *run->canvas->ink);
+    keep_orbits(archive, run->orbits, run->sampling.orbits);
+}
+
 /* Draws (x, y), or else x above the orbit's place among the others. */
 static void scatter(struct canvas *canvas, const struct window *window, struct orbits *orbits, struct sampling sampling,
                     bool with_y)
 {
-    const size_t count = sampling.orbits;
-    const size_t rows = TRACE_POINTS / count < sampling.steps ? TRACE_POINTS / count + 1 : sampling.steps;
+    const size_t count = own_count(sampling.orbits), most = (sampling.orbits - 1) / team_size() + 1;
+    const size_t rows = TRACE_POINTS / most < sampling.steps ? TRACE_POINTS / most + 1 : sampling.steps;
     struct trace x, y;
     fpa_t offset;
     trace_init(&x, window->x, window->x_radius, rows, count);
@@ -59,21 +93,27 @@ static void scatter(struct canvas *canvas, const struct window *window, struct o
     if (with_y) record_trace(&y, orbits->y, offset);
     require(fpa_loop_end(loop));
 
-    run_with_progress(orbits->step, sampling.settling, "settling");
-    for (uint64_t done = 0; done < sampling.steps;) {
-        show_progress("drawing", (double)done / (double)sampling.steps);
-        const size_t passes = sampling.steps - done < rows ? sampling.steps - done : rows;
+    struct run run = {canvas, orbits, sampling, 0, 0};
+    const struct task settling = {{keep_run, &run}, "settling", sampling.settling, 0, 1};
+    checkpoint_load(settling.state);
+    run_steps(orbits->step, &run.settled, sampling.settling, &settling);
+    end_progress();
+    while (run.drawn < sampling.steps) {
+        checkpoint_poll(settling.state);
+        show_progress("drawing", (double)run.drawn / (double)sampling.steps);
+        const size_t passes = sampling.steps - run.drawn < rows ? sampling.steps - run.drawn : rows;
         require(fpa_loop_run(loop, passes));
         require(fpa_get_d(x.values, x.rows, FPA_RNDN));
         if (with_y) require(fpa_get_d(y.values, y.rows, FPA_RNDN));
         for (size_t i = 0; i < passes * count; i++) {
             if (with_y)
-                draw_point(canvas, x.values[i], y.values[i], 1);
+                draw_dot(canvas, x.values[i], y.values[i]);
             else
-                draw_point(canvas, (double)(2 * (i % count) + 1) / (double)count - 1, x.values[i], 1);
+                draw_dot(canvas, (double)(2 * own_row(i % count) + 1) / (double)sampling.orbits - 1, x.values[i]);
         }
-        done += passes;
+        run.drawn += passes;
     }
+    collect_ink(canvas);
     end_progress();
     fpa_loop_clear(loop);
     fpa_clear(offset);
@@ -85,7 +125,7 @@ void draw_orbits(struct canvas *canvas, const struct window *window, const struc
                  struct sampling sampling)
 {
     struct orbits orbits;
-    orbits_init(&orbits, parameters, sampling.orbits, false);
+    orbits_init(&orbits, parameters, own_count(sampling.orbits), false);
     orbits_start(&orbits, parameters, orbit_spacing);
     scatter(canvas, window, &orbits, sampling, true);
     orbits_clear(&orbits);
@@ -95,7 +135,7 @@ void draw_bifurcations(struct canvas *canvas, const struct window *window, const
                        mpfr_srcptr high_a, struct sampling sampling)
 {
     struct orbits orbits;
-    orbits_init(&orbits, parameters, sampling.orbits, true);
+    orbits_init(&orbits, parameters, own_count(sampling.orbits), true);
     spread_a(&orbits, parameters->a, high_a, 0.5, sampling.orbits);
     orbits_start(&orbits, parameters, 0);
     scatter(canvas, window, &orbits, sampling, false);

@@ -2,22 +2,29 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "common/progress.h"
+#include "common/team.h"
 #include "cycle.h"
 #include "map.h"
+#include "steps.h"
 
 static const char description[] =
     "Lets the orbit of (x0, y0) settle, and prints 'period N' if it is then on a sink, or else 'no sink found'.\n"
     "An orbit that nearly repeats counts only if Newton's method finds a cycle there, and the cycle is stable.\n"
     "With --a LO:HI it searches --count values of a at once, both ends included, and lists those with a sink.\n";
 
-/* The limbs of an array: it bounds the memory of a long search, and still fills a card. */
-enum { BATCH_LIMBS = 1 << 23 };
+/* The limbs of a rank's array: it bounds the memory of a long search, and still fills a card. The host examines a
+ * batch in slices, with checkpoints between them. */
+enum { BATCH_LIMBS = 1 << 23, SLICES = 128 };
+
+/* Of an orbit's number in hexadecimal. */
+enum { NUMBER_DIGITS = 16 };
 
 struct request {
     struct parameters parameters;
@@ -30,7 +37,20 @@ struct request {
 
 static bool read_request(struct request *request, int argc, char **argv)
 {
-    enum { A, B, X0, Y0, PREC, COUNT, STEPS, PERIOD, DETAILS, DIGITS, ARGUMENTS };
+    enum {
+        A,
+        B,
+        X0,
+        Y0,
+        PREC,
+        COUNT,
+        STEPS,
+        PERIOD,
+        DETAILS,
+        DIGITS,
+        CHECKPOINT,
+        ARGUMENTS = CHECKPOINT + CHECKPOINT_ARGUMENTS
+    };
     struct argument arguments[ARGUMENTS] = {
         [A] = {"--a", "A|LO:HI", "1.4", "the parameter a, or a range of it"},
         [B] = {"--b", "B", "0.3", "the parameter b"},
@@ -43,6 +63,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [DETAILS] = {"--details", NULL, NULL, "also print a point of each sink, and its largest multiplier's modulus"},
         [DIGITS] = {"--digits", "D", NULL, "the most significant digits to print (default: all that are certain)"},
     };
+    list_checkpoint_arguments(&arguments[CHECKPOINT]);
     if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], LEAST_SINK_PREC, FPA_PREC_MAX);
@@ -64,18 +85,18 @@ static bool read_request(struct request *request, int argc, char **argv)
     init_real_argument(request->parameters.b, &arguments[B], prec);
     init_real_argument(request->parameters.x0, &arguments[X0], prec);
     init_real_argument(request->parameters.y0, &arguments[Y0], prec);
+    checkpoint_start("fpa-henon sink", arguments, ARGUMENTS, 0);
     return true;
 }
 
-/* Stops each orbit where it first comes back to where it is now. Returns how many do, and their positions. */
-static size_t find_returns(struct orbits *orbits, uint64_t longest_period, size_t *positions)
+/* Stops each orbit where it first comes back to where it is now, and marks those that do. */
+static void find_returns(struct orbits *orbits, uint64_t longest_period, fpa_ptr returned)
 {
     const size_t count = fpa_count(orbits->x);
     const fpa_prec_t prec = fpa_get_prec(orbits->x);
-    fpa_t x, y, returned, reach, distance;
+    fpa_t x, y, reach, distance;
     require(fpa_init(x, count, prec));
     require(fpa_init(y, count, prec));
-    require(fpa_init(returned, count, prec));
     require(fpa_init(reach, 1, prec));
     require(fpa_init_temp(distance, prec));
     require(fpa_set(x, orbits->x, FPA_RNDN));
@@ -95,15 +116,11 @@ static size_t find_returns(struct orbits *orbits, uint64_t longest_period, size_
     require(fpa_loop_end(loop));
     require(fpa_loop_run(loop, longest_period));
 
-    size_t found = 0;
-    require(fpa_find(positions, count, &found, returned));
     fpa_loop_clear(loop);
     fpa_clear(x);
     fpa_clear(y);
-    fpa_clear(returned);
     fpa_clear(reach);
     fpa_clear(distance);
-    return found;
 }
 
 static mpfr_t *download_some(fpa_srcptr x, const size_t *positions, size_t count)
@@ -116,9 +133,27 @@ static mpfr_t *download_some(fpa_srcptr x, const size_t *positions, size_t count
     return values;
 }
 
-/* Examines the orbits that returned, and prints the sinks among them. Returns how many there are. */
-static size_t report_sinks(const struct request *request, const struct orbits *orbits, const size_t *positions,
-                           size_t count)
+static void append_line(struct block *lines, const struct request *request, size_t number, struct sink sink,
+                        mpfr_srcptr a, mpfr_srcptr x, mpfr_srcptr y)
+{
+    struct block line = {0};
+    FILE *stream = open_memstream(&line.bytes, &line.size);
+    if (!stream) fail("too little memory");
+    fprintf(stream, "%0*zx", NUMBER_DIGITS, number);
+    if (request->is_range) mpfr_fprintf(stream, "a = %.*Rg: ", request->digits, a);
+    fprintf(stream, "period %" PRIu64, sink.period);
+    if (request->details)
+        mpfr_fprintf(stream, ", multiplier %.6g, x = %.*Rg, y = %.*Rg", sink.multiplier, request->digits, x,
+                     request->digits, y);
+    fputc('\n', stream);
+    if (fclose(stream) != 0) fail("too little memory");
+    append_to_block(lines, line.bytes, line.size + 1);
+    free(line.bytes);
+}
+
+/* Examines some orbits that returned. Each sink gets a string: its orbit's number, and then its line. */
+static void examine(struct block *lines, const struct request *request, const struct orbits *orbits,
+                    const size_t *positions, size_t count)
 {
     mpfr_t *a = download_some(orbits->a, positions, count);
     mpfr_t *x = download_some(orbits->x, positions, count), *y = download_some(orbits->y, positions, count);
@@ -126,42 +161,112 @@ static size_t report_sinks(const struct request *request, const struct orbits *o
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < count; i++)
         sinks[i] = find_sink(x[i], y[i], a[i], request->parameters.b, request->longest_period);
-
-    end_progress();
-    size_t found = 0;
-    const int digits = request->digits;
-    for (size_t i = 0; i < count; i++) {
-        if (!sinks[i].period) continue;
-        found++;
-        if (request->is_range) mpfr_printf("a = %.*Rg: ", digits, a[i]);
-        printf("period %" PRIu64, sinks[i].period);
-        if (request->details)
-            mpfr_printf(", multiplier %.6g, x = %.*Rg, y = %.*Rg", sinks[i].multiplier, digits, x[i], digits, y[i]);
-        putchar('\n');
-    }
-    fflush(stdout);
+    for (size_t i = 0; i < count; i++)
+        if (sinks[i].period) append_line(lines, request, own_row(positions[i]), sinks[i], a[i], x[i], y[i]);
     free(a);
     free(x);
     free(y);
     free(sinks);
-    return found;
 }
 
-static size_t search_batch(const struct request *request, size_t first, size_t count)
-{
-    struct orbits orbits;
-    orbits_init(&orbits, &request->parameters, count, request->is_range);
-    if (request->is_range) spread_a(&orbits, request->low, request->high, (double)first, request->count - 1);
-    orbits_start(&orbits, &request->parameters, 0);
-    const double all = (double)request->count;
-    run_part(orbits.step, request->steps, "searching", (double)first / all, (double)(first + count) / all);
+struct search {
+    const struct request *request;
+    size_t own_batch;    /* the most orbits that a rank takes into a new batch */
+    struct block output; /* the leader's, so far, if checkpoints need it */
+    uint64_t found;
 
-    size_t *positions = allocate(count, sizeof *positions);
-    const size_t returned = find_returns(&orbits, request->longest_period, positions);
-    const size_t found = returned ? report_sinks(request, &orbits, positions, returned) : 0;
+    /* The batch at hand. */
+    uint64_t first, count;
+    struct orbits orbits;
+    fpa_t returned;
+    uint64_t done, has_returned, examined;
+};
+
+static int compare_lines(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Those of all the ranks, in the order of their orbits. */
+static void print_lines(struct search *search, const struct block *own)
+{
+    size_t size = 0, count = 0;
+    char *all = team_join(own->bytes, own->size, &size);
+    char **lines = allocate(size / NUMBER_DIGITS, sizeof *lines);
+    for (char *line = all; line < all + size; line += strlen(line) + 1) lines[count++] = line;
+    qsort(lines, count, sizeof *lines, compare_lines);
+    if (count > 0) end_progress();
+    for (size_t i = 0; i < count; i++) {
+        const char *line = lines[i] + NUMBER_DIGITS;
+        fputs(line, stdout);
+        if (keeps_checkpoints()) append_to_block(&search->output, line, strlen(line));
+    }
+    fflush(stdout);
+    search->found += count;
+    free(lines);
+    free(all);
+}
+
+static void start_batch(struct search *search)
+{
+    const struct request *request = search->request;
+    orbits_init(&search->orbits, &request->parameters, own_count(search->count), request->is_range);
+    if (request->is_range)
+        spread_a(&search->orbits, request->low, request->high, (double)search->first, request->count - 1);
+    orbits_start(&search->orbits, &request->parameters, 0);
+    require(fpa_init(search->returned, own_count(search->count), fpa_get_prec(search->orbits.x)));
+    search->done = search->has_returned = search->examined = 0;
+}
+
+/* Loading starts the batch, which keeps its size whatever the number of ranks. */
+static void keep_search(struct archive *archive, void *context)
+{
+    struct search *search = context;
+    keep_block(archive, &search->output);
+    keep_word(archive, &search->found, search->request->count);
+    keep_word(archive, &search->first, search->request->count);
+    keep_word(archive, &search->count, search->request->count - search->first);
+    if (archive->loads) start_batch(search);
+    keep_word(archive, &search->done, search->request->steps);
+    keep_word(archive, &search->has_returned, 1);
+    keep_word(archive, &search->examined, search->count);
+    keep_orbits(archive, &search->orbits, search->count);
+    if (search->has_returned) keep_elements(archive, search->returned, search->count);
+}
+
+static void examine_batch(struct search *search)
+{
+    const size_t slice = search->own_batch / SLICES * team_size();
+    size_t *positions = allocate(own_count(search->count), sizeof *positions), returned = 0, next = 0;
+    require(fpa_find(positions, own_count(search->count), &returned, search->returned));
+    while (next < returned && own_row(positions[next]) < search->examined) next++;
+    while (search->examined < search->count) {
+        checkpoint_poll((struct state){keep_search, search});
+        const size_t first = next,
+                     end = search->count - search->examined < slice ? search->count : search->examined + slice;
+        while (next < returned && own_row(positions[next]) < end) next++;
+        struct block lines = {allocate(1, 1), 0};
+        if (next > first) examine(&lines, search->request, &search->orbits, positions + first, next - first);
+        print_lines(search, &lines);
+        free(lines.bytes);
+        search->examined = end;
+    }
     free(positions);
-    orbits_clear(&orbits);
-    return found;
+}
+
+static void finish_batch(struct search *search)
+{
+    const struct request *request = search->request;
+    const double from = (double)search->first / (double)request->count;
+    const double to = (double)(search->first + search->count) / (double)request->count;
+    run_steps(search->orbits.step, &search->done, request->steps,
+              &(struct task){{keep_search, search}, "searching", request->steps, from, to});
+    if (!search->has_returned) find_returns(&search->orbits, request->longest_period, search->returned);
+    search->has_returned = 1;
+    examine_batch(search);
+    fpa_clear(search->returned);
+    orbits_clear(&search->orbits);
+    search->first += search->count;
 }
 
 int sink_command(int argc, char **argv)
@@ -169,12 +274,22 @@ int sink_command(int argc, char **argv)
     struct request request;
     if (!read_request(&request, argc, argv)) return EXIT_SUCCESS;
 
-    const size_t batch = BATCH_LIMBS / (((size_t)mpfr_get_prec(request.parameters.a) + 63) / 64);
-    size_t found = 0;
-    for (size_t first = 0; first < request.count; first += batch)
-        found += search_batch(&request, first, request.count - first < batch ? request.count - first : batch);
+    struct search search = {.request = &request,
+                            .own_batch = BATCH_LIMBS / (((size_t)mpfr_get_prec(request.parameters.a) + 63) / 64)};
+    if (checkpoint_resumed()) {
+        checkpoint_load((struct state){keep_search, &search});
+        fwrite(search.output.bytes, 1, search.output.size, stdout);
+        finish_batch(&search);
+    }
+    while (search.first < request.count) {
+        const size_t batch = search.own_batch * team_size();
+        search.count = request.count - search.first < batch ? request.count - search.first : batch;
+        start_batch(&search);
+        finish_batch(&search);
+    }
     end_progress();
-    if (found == 0) puts("no sink found");
+    if (search.found == 0) puts("no sink found");
+    free(search.output.bytes);
     parameters_clear(&request.parameters);
     mpfr_clears(request.low, request.high, (mpfr_ptr)NULL);
     return EXIT_SUCCESS;

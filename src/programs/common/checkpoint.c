@@ -1,0 +1,243 @@
+#include "checkpoint.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "fail.h"
+#include "progress.h"
+#include "team.h"
+
+static const char magic[] = "fpa checkpoint ", version[] = "1\n";
+
+enum { PATH, INTERVAL, LIMIT };
+enum { DEFAULT_INTERVAL = 600, EXIT_STOPPED = 3, CHECKSUM_SIZE = sizeof(uint32_t) };
+
+static struct {
+    const char *path; /* null without checkpoints */
+    char *target;     /* where that leads */
+    char *temporary;
+    struct block parameters; /* a line for each, and then an empty one */
+    double interval, next_save, end;
+    bool has_polled, is_resumed;
+    struct archive resumed;
+} run;
+
+static volatile sig_atomic_t is_signalled;
+
+void list_checkpoint_arguments(struct argument *rows)
+{
+    rows[PATH] = (struct argument){"--checkpoint", "FILE", NULL,
+                                   "resume from this file if it exists; save to it at intervals and on SIGTERM"};
+    rows[INTERVAL] = (struct argument){"--save-every", "S", NULL, "the seconds between saves (default: 600)"};
+    rows[LIMIT] = (struct argument){"--stop-after", "S", NULL, "save and stop after this many seconds"};
+}
+
+bool keeps_checkpoints(void)
+{
+    return run.path != NULL;
+}
+
+/* The leader's, of the first `size` bytes. It leaves the stream after them. */
+static uint32_t checksum_of(struct archive *archive, size_t size)
+{
+    struct archive reader = {archive->stream, archive->name, true};
+    unsigned char bytes[1 << 16];
+    uLong checksum = 0;
+    rewind(archive->stream);
+    for (size_t done = 0; done < size; done += sizeof bytes) {
+        const size_t length = size - done < sizeof bytes ? size - done : sizeof bytes;
+        keep_bytes(&reader, bytes, length);
+        checksum = crc32_z(checksum, bytes, length);
+    }
+    return (uint32_t)checksum;
+}
+
+/* ---- Resuming ---- */
+
+static void append_text(struct block *block, const char *text)
+{
+    append_to_block(block, text, strlen(text));
+}
+
+static void list_parameters(const char *command, const struct argument *arguments, int count, unsigned ignored)
+{
+    append_text(&run.parameters, command);
+    for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
+        if (ignored >> (argument - arguments) & 1 || !argument->text) continue;
+        append_text(&run.parameters, "\n");
+        append_text(&run.parameters, argument->name);
+        append_text(&run.parameters, *argument->text ? " " : "");
+        /* Numbers may start with any white space. */
+        append_text(&run.parameters, argument->text + strspn(argument->text, " \t\n\v\f\r"));
+    }
+    append_to_block(&run.parameters, "\n\n", 3);
+    run.parameters.size--;
+}
+
+static void check_format(struct archive *archive)
+{
+    struct stat facts;
+    char start[sizeof magic + sizeof version - 2];
+    if (fstat(fileno(archive->stream), &facts) != 0) fail("cannot read %s: %s", run.path, strerror(errno));
+    if (!S_ISREG(facts.st_mode) || fread(start, sizeof start, 1, archive->stream) != 1 ||
+        memcmp(start, magic, sizeof magic - 1) != 0)
+        fail("%s is not a checkpoint; name another file, or remove it", run.path);
+    if (memcmp(start + sizeof magic - 1, version, sizeof version - 1) != 0)
+        fail("%s is a checkpoint in the format of a later release", run.path);
+
+    uint32_t stored = 0;
+    const uint32_t checksum = checksum_of(archive, (size_t)facts.st_size - CHECKSUM_SIZE);
+    keep_bytes(archive, &stored, CHECKSUM_SIZE);
+    if (stored != checksum) fail("%s is damaged or cut short: its checksum is wrong", run.path);
+    fseek(archive->stream, sizeof start, SEEK_SET);
+}
+
+static void check_parameters(struct archive *archive)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    for (const char *own = run.parameters.bytes; *own; own += strcspn(own, "\n") + 1) {
+        const int length = (int)strcspn(own, "\n");
+        const int found = (int)getline(&line, &capacity, archive->stream) - 1;
+        if (found < 0) fail("%s is damaged: its parameters do not end", run.path);
+        if (found != length || memcmp(line, own, (size_t)length) != 0)
+            fail("%s is a checkpoint from other parameters: it has '%.*s' where this run has '%.*s'", run.path,
+                 found < 200 ? found : 200, line, length < 200 ? length : 200, own);
+    }
+    free(line);
+}
+
+static bool open_old_file(void)
+{
+    /* Opening a pipe would otherwise wait for a writer. */
+    const int file = open(run.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0 && errno == ENOENT) return false;
+    run.resumed.stream = file < 0 ? NULL : fdopen(file, "rb");
+    if (!run.resumed.stream) fail("cannot read %s: %s", run.path, strerror(errno));
+    check_format(&run.resumed);
+    check_parameters(&run.resumed);
+    return true;
+}
+
+struct archive *checkpoint_resumed(void)
+{
+    return run.is_resumed ? &run.resumed : NULL;
+}
+
+void checkpoint_close(void)
+{
+    if (run.resumed.stream) fclose(run.resumed.stream);
+    run.resumed.stream = NULL;
+    run.is_resumed = false;
+}
+
+void checkpoint_load(struct state state)
+{
+    if (run.is_resumed) state.keep(&run.resumed, state.context);
+    checkpoint_close();
+}
+
+/* ---- Saving ---- */
+
+static void remove_temporary(void)
+{
+    unlink(run.temporary);
+}
+
+/* It has one name, so that a run that was killed in a save leaves nothing behind once it is resumed. */
+static FILE *create_temporary(void)
+{
+    remove_temporary();
+    FILE *stream = fopen(run.temporary, "w+xe");
+    if (!stream) fail("cannot write %s: %s", run.temporary, strerror(errno));
+    return stream;
+}
+
+static void replace_file(struct archive *archive)
+{
+    if (fflush(archive->stream) != 0) fail("cannot write %s: %s", archive->name, strerror(errno));
+    uint32_t checksum = checksum_of(archive, (size_t)ftello(archive->stream));
+    fseek(archive->stream, 0, SEEK_END);
+    keep_bytes(archive, &checksum, CHECKSUM_SIZE);
+    if (fflush(archive->stream) != 0 || fsync(fileno(archive->stream)) != 0 || fclose(archive->stream) != 0 ||
+        rename(run.temporary, run.target) != 0)
+        fail("cannot write %s: %s", run.path, strerror(errno));
+}
+
+static void save(struct state state)
+{
+    struct archive archive = {is_leader() ? create_temporary() : NULL, run.path, false};
+    if (is_leader()) fprintf(archive.stream, "%s%s%s", magic, version, run.parameters.bytes);
+    state.keep(&archive, state.context);
+    if (is_leader()) replace_file(&archive);
+}
+
+void checkpoint_poll(struct state state)
+{
+    enum { GO_ON, SAVE, STOP };
+    const bool is_first = !run.has_polled;
+    run.has_polled = true;
+    if (!run.path || is_first) return;
+    const double now = omp_get_wtime();
+    const int64_t wish = team_number(is_signalled || now >= run.end ? STOP : now >= run.next_save ? SAVE : GO_ON, MOST);
+    if (wish == GO_ON) return;
+    save(state);
+    run.next_save = omp_get_wtime() + run.interval;
+    /* No rank speaks of a save before the leader has made it. */
+    if (team_number(wish, MOST) == STOP) quit(EXIT_STOPPED, "stopped; the same command resumes from %s", run.path);
+}
+
+/* ---- Starting ---- */
+
+static void note_signal(int number)
+{
+    (void)number;
+    is_signalled = 1;
+}
+
+/* Finds out now, and not after hours, whether a save can be made. A symbolic link to the old file stays. */
+static void prepare_saves(void)
+{
+    run.target = realpath(run.path, NULL);
+    if (!run.target) run.target = strdup(run.path);
+    if (!run.target || asprintf(&run.temporary, "%s.saving", run.target) < 0) fail("too little memory");
+    fclose(create_temporary());
+    remove_temporary();
+    atexit(remove_temporary);
+}
+
+void checkpoint_start(const char *command, const struct argument *arguments, int count, unsigned ignored)
+{
+    const struct argument *rows = arguments + count - CHECKPOINT_ARGUMENTS;
+    run.path = rows[PATH].text;
+    for (int row = INTERVAL; row <= LIMIT; row++)
+        if (rows[row].text && !run.path) refuse("%s needs --checkpoint", rows[row].name);
+    if (!run.path) return;
+    if (!*run.path) refuse("--checkpoint needs the name of a file");
+    const double now = omp_get_wtime();
+    run.interval = rows[INTERVAL].text ? (double)whole_argument(&rows[INTERVAL], 0, UINT32_MAX) : DEFAULT_INTERVAL;
+    run.next_save = now + run.interval;
+    run.end = rows[LIMIT].text ? now + (double)whole_argument(&rows[LIMIT], 0, UINT32_MAX) : INFINITY;
+
+    /* mpirun passes SIGUSR1 on, and unlike SIGTERM does not follow it with SIGKILL. */
+    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+
+    run.resumed = (struct archive){NULL, run.path, true};
+    if (is_leader()) {
+        list_parameters(command, arguments, count - CHECKPOINT_ARGUMENTS, ignored);
+        run.is_resumed = open_old_file();
+        prepare_saves();
+    }
+    team_broadcast(&run.is_resumed, sizeof run.is_resumed);
+    if (run.is_resumed) log_progress("resuming from %s", run.path);
+}

@@ -1,0 +1,171 @@
+#include "team.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "fail.h"
+#include "wire.h"
+
+static const struct wire *wire; /* null without MPI */
+
+/* ---- Starting and ending ---- */
+
+/* MPI takes a while to start, and needs a daemon, so a process that is run by hand goes without it. */
+static bool is_launched(void)
+{
+    const char *setting = getenv("FPA_MPI");
+    if (setting && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0 && *setting)
+        fail("FPA_MPI is '%s', but it can only be 0 or 1", setting);
+    if (setting && *setting) return *setting == '1';
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+static void require_alike(const char *const *words, int count, const char *what)
+{
+    uLong own = 0;
+    for (int i = 0; i < count; i++) own = crc32_z(own, (const Bytef *)words[i], strlen(words[i]) + 1);
+    uLong leaders = own;
+    team_broadcast(&leaders, sizeof leaders);
+    if (own != leaders) fail("every rank needs the same %s as rank 0", what);
+}
+
+void team_start(int argc, char **argv)
+{
+    fpa_set_error_handler(NULL, NULL);
+    if (!is_launched()) return;
+#ifdef FPA_HAVE_MPI
+    open_mpi_wire(&wire);
+#else
+    const char *size = getenv(getenv("PMI_SIZE") ? "PMI_SIZE" : "OMPI_COMM_WORLD_SIZE");
+    if (size && strcmp(size, "1") != 0)
+        fail("this program was built without MPI, so each rank would do all the work; FPA_MPI=0 allows that");
+#endif
+    require_alike((const char *const *)argv + 1, argc - 1, "options");
+    require_alike((const char *[]){fpa_backend_name()}, 1, "back end");
+    if (!is_leader() && !freopen("/dev/null", "w", stdout)) fail("cannot open /dev/null");
+}
+
+int team_end(int status)
+{
+    return wire ? wire->close(status, NULL) : status;
+}
+
+void team_quit(int status, const char *message)
+{
+    static pthread_mutex_t quitting = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&quitting);
+    fflush(stdout);
+    if (wire) exit(wire->close(status, message));
+    fprintf(stderr, "%s\n", message);
+    exit(status);
+}
+
+/* ---- Exchanges ---- */
+
+size_t team_rank(void)
+{
+    return wire ? (size_t)wire->rank : 0;
+}
+
+size_t team_size(void)
+{
+    return wire ? (size_t)wire->size : 1;
+}
+
+bool is_leader(void)
+{
+    return team_rank() == 0;
+}
+
+void team_reduce(void *values, size_t count, enum reduction reduction)
+{
+    if (team_size() > 1) wire->reduce(values, count, reduction);
+}
+
+int64_t team_number(int64_t own, enum reduction reduction)
+{
+    team_reduce(&own, 1, reduction);
+    return own;
+}
+
+void team_broadcast(void *bytes, size_t size)
+{
+    if (team_size() > 1) wire->broadcast(bytes, size);
+}
+
+void team_broadcast_array(fpa_ptr x)
+{
+    if (team_size() > 1) wire->broadcast_array(x);
+}
+
+char *team_join(const char *own, size_t own_size, size_t *size)
+{
+    const size_t total = (size_t)team_number((int64_t)own_size, TOTAL);
+    *size = is_leader() ? total : 0;
+    char *all = allocate(*size, 1);
+    if (team_size() == 1) return memcpy(all, own, own_size);
+    wire->join(all, own, own_size);
+    return all;
+}
+
+void team_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
+{
+    if (team_size() > 1)
+        wire->dot(r, a, b);
+    else
+        require(fpa_dot(r, a, b, FPA_RNDN));
+}
+
+/* ---- Dealing ---- */
+
+size_t own_count(size_t end)
+{
+    return (end + team_size() - 1 - team_rank()) / team_size();
+}
+
+size_t own_row(size_t t)
+{
+    return team_rank() + t * team_size();
+}
+
+/* Makes an array for the whole's elements in the order of their ranks. Returns their positions, for free. */
+static size_t *init_by_rank(fpa_ptr by_rank, fpa_srcptr whole, size_t first)
+{
+    const size_t rows = fpa_rows(whole), cols = fpa_cols(whole), size = team_size();
+    require(fpa_init(by_rank, rows * cols, fpa_get_prec(whole)));
+    size_t *positions = allocate(rows * cols, sizeof *positions), *next = positions;
+    for (size_t rank = 0; rank < size; rank++)
+        for (size_t row = (rank + size - first % size) % size; row < rows; row += size)
+            for (size_t col = 0; col < cols; col++) *next++ = row * cols + col;
+    return positions;
+}
+
+void collect_rows(fpa_ptr whole, fpa_srcptr own, size_t first, bool everywhere)
+{
+    if (team_size() == 1) {
+        require(fpa_set(whole, own, FPA_RNDN));
+        return;
+    }
+    fpa_t by_rank = {{NULL}};
+    size_t *positions = everywhere || is_leader() ? init_by_rank(by_rank, whole, first) : NULL;
+    wire->gather(by_rank, own, everywhere);
+    if (positions) require(fpa_scatter(whole, by_rank, positions, FPA_RNDN));
+    free(positions);
+    fpa_clear(by_rank);
+}
+
+void deal_rows(fpa_ptr own, fpa_srcptr whole, size_t first)
+{
+    if (team_size() == 1) {
+        require(fpa_set(own, whole, FPA_RNDN));
+        return;
+    }
+    fpa_t by_rank = {{NULL}};
+    size_t *positions = is_leader() ? init_by_rank(by_rank, whole, first) : NULL;
+    if (positions) require(fpa_gather(by_rank, whole, positions, FPA_RNDN));
+    wire->scatter(own, by_rank);
+    free(positions);
+    fpa_clear(by_rank);
+}

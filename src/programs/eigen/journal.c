@@ -1,0 +1,96 @@
+#include "journal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "common/fail.h"
+#include "common/numbers.h"
+#include "common/team.h"
+
+/* The leader's. An entry is its key with the null, the size of its numbers as a word, and those. */
+static struct block entries;
+
+void journal_start(void)
+{
+    if (checkpoint_resumed()) keep_block(checkpoint_resumed(), &entries);
+}
+
+void journal_end(void)
+{
+    checkpoint_close();
+    free(entries.bytes);
+}
+
+void note(const char *key, fpa_ptr x)
+{
+    if (!keeps_checkpoints() || !is_leader()) return;
+    struct block numbers = {0};
+    struct archive archive = {open_memstream(&numbers.bytes, &numbers.size), "the journal", false};
+    if (archive.stream) keep_array(&archive, x);
+    if (!archive.stream || fclose(archive.stream) != 0) fail("too little memory for the journal");
+    append_to_block(&entries, key, strlen(key) + 1);
+    append_to_block(&entries, &numbers.size, sizeof numbers.size);
+    append_to_block(&entries, numbers.bytes, numbers.size);
+    free(numbers.bytes);
+}
+
+/* A stream of the entry's numbers, or null. */
+static FILE *open_entry(const char *key)
+{
+    for (size_t at = 0, size = 0; at < entries.size; at += size) {
+        const char *found = entries.bytes + at;
+        at += strnlen(found, entries.size - at) + 1 + sizeof size;
+        if (at <= entries.size) memcpy(&size, entries.bytes + at - sizeof size, sizeof size);
+        if (at > entries.size || size > entries.size - at) fail("the checkpoint's journal is damaged");
+        if (strcmp(found, key) != 0) continue;
+        FILE *stream = fmemopen(entries.bytes + at, size, "rb");
+        if (!stream) fail("too little memory for the journal");
+        return stream;
+    }
+    return NULL;
+}
+
+bool recall(const char *key, fpa_ptr x)
+{
+    if (!keeps_checkpoints()) return false;
+    struct archive archive = {open_entry(key), "the checkpoint's journal", true};
+    const bool is_found = team_number(archive.stream != NULL, MOST);
+    if (is_found) keep_array(&archive, x);
+    if (archive.stream) fclose(archive.stream);
+    return is_found;
+}
+
+void recall_factors(const char *key, struct factors *factors)
+{
+    struct archive *archive = checkpoint_resumed();
+    if (!archive) return;
+    struct block saved = {0};
+    keep_block(archive, &saved);
+    if (team_number(saved.size == strlen(key) && memcmp(saved.bytes, key, saved.size) == 0, MOST))
+        keep_factors(archive, factors);
+    free(saved.bytes);
+    checkpoint_close();
+}
+
+void keep_journal(struct archive *archive, const char *key, struct factors *factors)
+{
+    keep_block(archive, &entries);
+    keep_block(archive, &(struct block){(char *)key, strlen(key)});
+    keep_factors(archive, factors);
+}
+
+uint32_t checksum_of_array(fpa_srcptr x)
+{
+    mpfr_t *values = download(x);
+    uLong checksum = 0;
+    for (size_t i = 0; i < fpa_count(x); i++) {
+        const bool is_regular = mpfr_regular_p(values[i]);
+        const int64_t head[] = {(mpfr_custom_get_kind)(values[i]), is_regular ? mpfr_get_exp(values[i]) : 0};
+        checksum = crc32_z(checksum, (const Bytef *)head, sizeof head);
+        if (is_regular)
+            checksum = crc32_z(checksum, mpfr_custom_get_significand(values[i]), mpfr_custom_get_size(fpa_get_prec(x)));
+    }
+    free(values);
+    return (uint32_t)checksum;
+}
