@@ -21,4 +21,11 @@ fpa_tune = executable('fpa-tune',
   link_with: bench_common,
   dependencies: fpa_internal_dep)
 
+if mpi.found()
+  fpa_bench_mpi = executable('fpa-bench-mpi', files('fail.c', 'ranks.c', 'timing.c'),
+    c_args: strict_warnings,
+    include_directories: private_headers,
+    dependencies: [fpa_mpi_dep, libm])
+endif
+
 subdir('studies')

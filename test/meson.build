@@ -49,7 +49,7 @@ test_support = static_library('test_support',
   'support/trial.c',
   'support/values.c',
   dependencies: test_deps)
-suite_dep = declare_dependency(link_with: test_support, dependencies: test_deps,
+suite_dep = declare_dependency(link_with: test_support, include_directories: '.', dependencies: test_deps,
   compile_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'))
 
 test_backends = ['cpu']
@@ -132,6 +132,7 @@ sharded_tests = [
   ['runtime',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',          {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['integer_refusals',   {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['devices',            {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['field',              {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['streams',            {'cpu': 0, 'emulator': 0, 'cuda': 1}],
   ['rare',               {'cpu': 0, 'emulator': 2, 'cuda': 4}],
@@ -197,3 +198,6 @@ test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), h
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags], kwargs: host_test)
 
 subdir('programs')
+if mpi.found()
+  subdir('mpi')
+endif

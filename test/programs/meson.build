@@ -8,6 +8,7 @@ endif
 
 print_png = libpng.found() ? executable('print_png', 'print_png.c', dependencies: libpng) : []
 
+demo_arguments = [fpa_henon, fpa_eigen] + (libpng.found() ? ['with-png'] : [])
 program_tests = [
   ['info', [fpa_info, fault]],
   ['henon', [fpa_henon, fault]],
@@ -15,6 +16,7 @@ program_tests = [
   ['lyapunov', [fpa_henon]],
   ['plot', [fpa_henon, print_png]],
   ['eigen', [fpa_eigen]],
+  ['checkpoint', demo_arguments],
 ]
 if get_option('bench')
   program_tests += [['bench', [fpa_bench]], ['studies', [fpa_studies]]]

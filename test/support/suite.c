@@ -2,6 +2,7 @@
 
 #include "support/suite.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -128,13 +129,14 @@ static void read_settings(int argc, char **argv)
 }
 
 /* Asks in a child, because a process that has touched CUDA cannot fork tests that use it. The library says why not. */
-static bool cuda_is_usable(void)
+int count_devices(void)
 {
+    enum { BASE = 100 }; /* over the statuses of failures */
     const pid_t child = fork();
-    if (child == 0) _exit(strcmp(fpa_backend_name(), "none") == 0 ? EXIT_SKIPPED : 0);
+    if (child == 0) _exit(BASE + fpa_device_count());
     int status = 0;
-    /* A crash is no reason to skip. */
-    return child < 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) != EXIT_SKIPPED;
+    const bool has_answered = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
+    return has_answered && WEXITSTATUS(status) >= BASE ? WEXITSTATUS(status) - BASE : INT_MAX;
 }
 
 /* Under CK_FORK=no, tests share a process. */
@@ -154,7 +156,7 @@ int main(int argc, char **argv)
 {
     read_settings(argc, argv);
     const bool required = read_number(getenv("FPA_TEST_REQUIRE_CUDA"), 0) != 0;
-    if (settings.backend == ON_CUDA && !required && !cuda_is_usable()) skip_program("there is no usable GPU");
+    if (settings.backend == ON_CUDA && !required && count_devices() == 0) skip_program("there is no usable GPU");
 
     TCase *tests = tcase_create(settings.backend_name);
     tcase_set_timeout(tests, 0);

@@ -33,6 +33,9 @@ void add_tests(TCase *tests);
 /* Ends the program with the status that Meson counts as skipped. For add_tests only. */
 _Noreturn void skip_program(const char *reason);
 
+/* Likewise. A crash is no reason to skip, so it gives INT_MAX. */
+int count_devices(void);
+
 bool on_gpu(void);
 bool in_shard(size_t job);
 

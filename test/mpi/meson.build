@@ -1,0 +1,37 @@
+mpirun = find_program('mpirun', 'mpiexec', required: false)
+if not mpirun.found()
+  subdir_done()
+endif
+
+# The tests reach behind the public interface, so they take both libraries' code into one program.
+ranks_support = static_library('ranks_support', 'ranks.c', mpi_sources, dependencies: [suite_dep, mpi])
+rank_programs = {}
+foreach name : ['sums', 'moves', 'refusals', 'large']
+  rank_programs += {name: executable(name, name + '.c', link_with: ranks_support, dependencies: [suite_dep, mpi])}
+endforeach
+
+# Ranks spin while they wait, so these run alone.
+foreach backend : test_backends
+  rank_test = {
+    'depends': fpa_info,
+    'env': test_environments[backend] + {'FPA_INFO': fpa_info.full_path(), 'MPIRUN': mpirun.full_path()},
+    'suite': [backend, 'mpi'],
+    'is_parallel': false,
+    'timeout': test_timeout,
+  }
+  foreach name : ['sums', 'moves', 'refusals']
+    test('mpi-' + name, find_program('ranks.sh'), args: ['0', rank_programs[name], '1', '2', '3'], kwargs: rank_test)
+  endforeach
+  if backend != 'emulator'
+    test('mpi-large', find_program('ranks.sh'), args: ['14', rank_programs['large'], '2'], kwargs: rank_test)
+  endif
+  if get_option('bench') and backend != 'emulator'
+    test('mpi-bench', find_program('bench.sh'), args: fpa_bench_mpi, kwargs: rank_test)
+  endif
+  test('mpi-demos', find_program('demos.sh'), args: demo_arguments, kwargs: rank_test)
+endforeach
+
+if get_option('default_library') != 'static'
+  shared_mpi = get_option('default_library') == 'both' ? libfpa_mpi.get_shared_lib() : libfpa_mpi
+  test('mpi-symbols', find_program('../symbols.sh'), args: [shared_mpi, files('symbols.txt')], kwargs: host_test)
+endif

@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# --checkpoint in one process. Usage: FPA_BACKEND=NAME checkpoint.sh FPA-HENON FPA-EIGEN [with-png]
+set -u
+# shellcheck source=test/programs/expect.sh
+source "$(dirname "$0")/expect.sh"
+# shellcheck source=test/programs/results.sh
+source "$(dirname "$0")/results.sh"
+henon=$1 eigen=$2 has_png=${3:-}
+data=$(dirname "$0")/../data
+
+on() {
+    "${@:2}"
+}
+
+# opens NAME COMMAND...: a checkpoint of format 1, which the CPU back end made, resumes to the same results.
+opens() {
+    remember "${@:2}"
+    cp "$data/version-1-$1.checkpoint" "$checkpoint"
+    resumes 0 "${@:2}"
+}
+
+# ---- Every back end ----
+
+orbit=("$henon" orbit --orbits 7 --show 7 --steps 30)
+hankel=("$eigen" --beta 1 --order 20 --prec 384)
+stops_and_resumes 0 "${orbit[@]}"
+opens orbit "${orbit[@]}"
+opens eigen "${hankel[@]}"
+opens sink "$henon" sink --a 0.2:1.8 --count 5 --steps 300 --max-period 8 --details
+opens lyapunov "$henon" lyapunov --orbits 5 --steps 100 --settle 20
+
+# The rest is the host's logic.
+[[ $FPA_BACKEND == cpu ]] || finish
+
+# ---- A stop after every step ----
+
+stops_and_resumes 0 "$eigen" --beta 7/4 --order 70
+stops_and_resumes 0 "$eigen" --beta 1 --order 40 --method secant
+printf '1 1e-25\n1e-25 1\n' >"$scratch/matrix"
+stops_and_resumes 0 "$eigen" --matrix "$scratch/matrix" --digits 40
+stops_and_resumes 0 "$henon" lyapunov --orbits 3 --steps 100 --settle 20
+# In three slices.
+stops_and_resumes 0 "$henon" sink --a 0.1:0.7 --count 40000 --steps 50 --max-period 2 --digits 6
+has stdout 'period 2'
+if [[ $has_png ]]; then
+    plot=("$henon" plot --kind orbits --overview --width '1,2' --orbits 20 --settle 12 --columns 40 --rows 32)
+    stops_and_resumes 0 "${plot[@]}" --output "$scratch/picture"
+    opens plot "${plot[@]}" --output "$scratch/picture"
+    stops_and_resumes 0 "$henon" plot --kind bifurcation --orbits 4000 --steps 600 --settle 0 --output "$scratch/picture"
+fi
+
+# ---- Signals ----
+
+# survives COMMAND...
+survives() {
+    remember "$@"
+    interrupt TERM 3 "$@"
+    has stderr "stopped; the same command resumes from $checkpoint"
+    resumes 0 "$@"
+    interrupt KILL 137 "$@"
+    resumes 0 "$@"
+    [[ ! -e $checkpoint.saving ]] || complain 'a temporary file is left'
+}
+survives "$henon" orbit --orbits 2000 --steps 6000
+survives "$eigen" --beta 7/4 --order 250
+survives "$henon" lyapunov --orbits 20 --steps 200000
+
+# ---- Refusals, which leave the file as it is ----
+
+# rejects PATTERN COMMAND...
+rejects() {
+    cp "$checkpoint" "$scratch/before"
+    exits 1 "${@:2}" --checkpoint "$checkpoint"
+    has stderr "$1"
+    is_empty stdout
+    cmp -s "$checkpoint" "$scratch/before" || complain 'the file has changed'
+}
+
+cp "$data/version-1-orbit.checkpoint" "$checkpoint"
+rejects "other parameters: it has '--steps 30' where this run has '--steps 31'" "${orbit[@]}" --steps 31
+for option in --a=1.3 --b=0.2 --x0=0.1 --y0=0.1 --prec=255 --orbits=8; do
+    rejects "other parameters: .* this run has '${option/=/ }'" "${orbit[@]}" $option
+done
+rejects "it has 'fpa-henon orbit' where this run has 'fpa-henon sink'" "$henon" sink
+rejects 'other parameters' "${hankel[@]}"
+exits 0 "${orbit[@]}" --checkpoint "$checkpoint" --show 1 --digits 5 --verify
+has stdout '^every bit agrees'
+
+rm "$checkpoint"
+exits 3 "$eigen" --matrix "$scratch/matrix" --checkpoint "$checkpoint" --stop-after 0
+rejects 'other parameters' "$eigen" --matrix "$scratch/matrix" --method secant
+rejects 'other parameters' "$eigen" --matrix <(sed s/25/24/ "$scratch/matrix")
+exits 0 "$eigen" --matrix - --checkpoint "$checkpoint" <"$scratch/matrix"
+
+head -c -1 "$data/version-1-orbit.checkpoint" >"$checkpoint"
+rejects 'damaged or cut short' "${orbit[@]}"
+sed 's/--steps 30/--steps 31/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
+rejects 'damaged or cut short' "${orbit[@]}" --steps 31
+sed '1s/1/2/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
+rejects 'a later release' "${orbit[@]}"
+for text in '' 'three years of results'; do
+    printf %s "$text" >"$checkpoint"
+    rejects 'is not a checkpoint' "${orbit[@]}"
+done
+
+exits 1 "${orbit[@]}" --checkpoint "$scratch"
+has stderr 'is not a checkpoint'
+exits 1 "${orbit[@]}" --checkpoint "$scratch/absent/file"
+has stderr 'cannot write .*absent/file.*No such file'
+refuses '--save-every needs --checkpoint' "${orbit[@]}" --save-every 1
+refuses "--stop-after: '1h'" "${orbit[@]}" --checkpoint "$checkpoint" --stop-after 1h
+refuses '--checkpoint is for --kind orbits' "$henon" plot --checkpoint "$checkpoint"
+
+# A save that fails leaves the last one.
+cp "$data/version-1-eigen.checkpoint" "$checkpoint"
+# shellcheck disable=SC2016 # the inner shell expands it
+rejects 'cannot write .*File too large' bash -c 'trap "" XFSZ; ulimit -f 4; exec "$@"' - "${hankel[@]}" --save-every 0
+
+finish
