@@ -45,8 +45,8 @@ static inline size_t fpi_window_margin(bool dot)
 }
 
 /* Asks for a partial for each of some ranges of a sum or a dot, whose result is left alone. The arrays are the host's.
- * The sums are modulo 2^(64 limbs), and no wider than a window. A *survey* has sums of no limbs, ranges over all the
- * terms, and finds no kinds. */
+ * The sums are modulo 2^(64 limbs), no wider than a window, and with room over the terms' bits under each ceiling. A
+ * *survey* has sums of no limbs, ranges over all the terms, and finds no kinds. */
 struct partials {
     const struct bit_range *ranges;
     size_t count, limbs;

@@ -29,6 +29,17 @@ static mp_limb_t bits_from(const mp_limb_t *limbs, int64_t size, int64_t bit)
     return (mp_limb_t)(((unsigned __int128)high << 64 | low) >> (bit & 63));
 }
 
+/* A fraction that lies in the range, `shift` bits up. A range has room over its terms, so a limb is left for the carry.
+ */
+static void add_whole(mp_limb_t *sum, mp_size_t limbs, const mp_limb_t *fraction, mp_size_t size, int64_t shift,
+                      bool negative)
+{
+    const mp_size_t end = shift / 64 + size;
+    const mp_limb_t carry =
+        (negative ? mpn_submul_1 : mpn_addmul_1)(sum + shift / 64, fraction, size, (mp_limb_t)1 << shift % 64);
+    (negative ? mpn_sub_1 : mpn_add_1)(sum + end, sum + end, limbs - end, carry);
+}
+
 static void add_regular(uint64_t *partial, size_t limbs, const struct bit_range *range, struct term term)
 {
     const int64_t top = POSITION_BIAS + term.exponent;
@@ -42,15 +53,19 @@ static void add_regular(uint64_t *partial, size_t limbs, const struct bit_range 
     mp_size_t size = 0;
     const mp_limb_t *fraction = fpi_fraction(term, room, &size);
     const int64_t under = range->base - (top - 64 * size); /* bits */
+    mp_limb_t *sum = partial + PARTIAL_SUM;
+    if (under <= 0 && top <= range->ceiling) {
+        add_whole(sum, (mp_size_t)limbs, fraction, size, -under, term.negative);
+        return;
+    }
     if ((int64_t)mpn_scan1(fraction, 0) < under) raise_rest(partial, range->base);
-
     mp_limb_t bits[PARTIAL_LIMBS_MAX];
     for (size_t i = 0; i < limbs; i++) {
         const int64_t kept = range->ceiling - range->base - 64 * (int64_t)i;
         bits[i] = kept > 0 ? bits_from(fraction, size, under + 64 * (int64_t)i) : 0;
         if (kept > 0 && kept < 64) bits[i] &= ((mp_limb_t)1 << kept) - 1;
     }
-    (term.negative ? mpn_sub_n : mpn_add_n)(partial + PARTIAL_SUM, partial + PARTIAL_SUM, bits, (mp_size_t)limbs);
+    (term.negative ? mpn_sub_n : mpn_add_n)(sum, sum, bits, (mp_size_t)limbs);
 }
 
 static void add_part(struct job *job, size_t index, size_t part)

@@ -10,6 +10,15 @@ foreach name : ['sums', 'moves', 'refusals', 'large']
   rank_programs += {name: executable(name, name + '.c', link_with: ranks_support, dependencies: [suite_dep, mpi])}
 endforeach
 
+page_example = executable('clusters',
+  custom_target('clusters_page',
+    input: files('../../docs/clusters.md'),
+    output: 'clusters_page.c',
+    command: [find_program('../programs/examples/extract.sh'), '@INPUT@'],
+    capture: true),
+  c_args: strict_warnings,
+  dependencies: fpa_mpi_dep)
+
 # Ranks spin while they wait, so these run alone.
 foreach backend : test_backends
   rank_test = {
@@ -28,6 +37,7 @@ foreach backend : test_backends
   if get_option('bench') and backend != 'emulator'
     test('mpi-bench', find_program('bench.sh'), args: fpa_bench_mpi, kwargs: rank_test)
   endif
+  test('mpi-example', find_program('example.sh'), args: page_example, kwargs: rank_test)
   test('mpi-demos', find_program('demos.sh'), args: demo_arguments, kwargs: rank_test)
 endforeach
 
