@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # expect.sh sets scratch
+# shellcheck shell=bash disable=SC2034,SC2154 # expect.sh sets scratch, and reads last_command
 # Compares a demo's runs with one that was alone and uninterrupted. The script defines `on RANKS COMMAND...`.
 
 checkpoint=$scratch/checkpoint

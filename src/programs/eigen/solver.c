@@ -66,9 +66,9 @@ void solver_init(struct solver *solver, const struct problem *problem, fpa_prec_
 
 void solver_clear(struct solver *solver)
 {
-    const fpa_ptr arrays[] = {solver->matrix, solver->diagonal, solver->x, solver->vector,
-                              solver->spare,  solver->scalar,   NULL};
-    for (const fpa_ptr *array = arrays; *array; array++) fpa_clear(*array);
+    const fpa_ptr arrays[] = {solver->matrix, solver->diagonal, solver->x,
+                              solver->vector, solver->spare,    solver->scalar};
+    for (size_t i = 0; i < sizeof arrays / sizeof(fpa_ptr); i++) fpa_clear(arrays[i]);
     factors_clear(&solver->factors);
     if (solver->key) mpfr_free_str(solver->key);
     mpfr_clears(solver->shift, solver->low, solver->high, (mpfr_ptr)NULL);
