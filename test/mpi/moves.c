@@ -141,12 +141,11 @@ static void use_other_communicators(void)
     int size = 0, own = 0, caught = 0;
     MPI_Comm_size(half, &size);
     MPI_Comm_rank(half, &own);
-    MPI_Irecv(&caught, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, half, &request);
-    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): only a failure leaves the request */
     const int device = fpa_get_device(), threads = omp_get_max_threads();
     CALL(fpa_mpi_init(half));
     EXPECT(fpa_get_device() == device && omp_get_max_threads() == threads, "a second fpa_mpi_init changed the share");
 
+    MPI_Irecv(&caught, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, half, &request);
     fpa_t x;
     uint64_t sum = 0;
     CALL(fpa_init(x, 1, 64));
