@@ -49,10 +49,12 @@ if mpi.found()
   subdir('src/mpi')
 endif
 subdir('src/programs')
-if get_option('bench')
+# A project that only uses the library builds neither the benchmark nor, unless it asks, the tests.
+builds_bench = get_option('bench') and not meson.is_subproject()
+if builds_bench
   subdir('bench')
 endif
-check = dependency('check', required: get_option('tests'))
+check = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if check.found()
   subdir('test')
 endif

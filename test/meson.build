@@ -149,6 +149,15 @@ foreach entry : sharded_tests
   endforeach
 endforeach
 
+wrapped = []
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'open_memstream', 'free']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+faults_test = executable('faults', 'faults.c', 'support/fault.c', link_args: wrapped, dependencies: suite_dep)
+foreach backend : test_backends
+  test('faults', faults_test, env: test_environments[backend], suite: backend, timeout: test_timeout)
+endforeach
+
 # The first shard fills the card, so it runs alone.
 largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_dep)
 foreach shard : range(3)
@@ -197,6 +206,7 @@ header_flags = ['-I', meson.project_source_root() / 'include',
 test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), header_flags], kwargs: host_test)
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags], kwargs: host_test)
 
+subdir('fuzz')
 subdir('programs')
 if mpi.found()
   subdir('mpi')

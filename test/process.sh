@@ -35,6 +35,31 @@ check_cache() {
     expect "$sum, compiled 0, read 1" ''
     expect "$sum, compiled 1, read 0" '' FPA_LANES=32
     expect 'status 5, back end none' 'fpa_init: *FPA_LANES*' FPA_LANES=3
+
+    # Eight race for an empty cache, and leave one sound file.
+    rm -r "$FPA_CACHE_DIR"
+    local racers=() racer files
+    for racer in {1..8}; do
+        "$program" >"$scratch/racer-$racer" 2>&1 &
+        racers+=($!)
+    done
+    for racer in "${racers[@]}"; do wait "$racer"; done
+    [[ $(cat "$scratch"/racer-* | grep -c "^$sum, ") == 8 ]]
+    mapfile -t files < <(find "$FPA_CACHE_DIR" -type f)
+    ((${#files[@]} == 1))
+    expect "$sum, compiled 0, read 1" ''
+
+    # A corrupt file is replaced.
+    printf corrupt | dd of="${files[0]}" bs=1 seek=2000 conv=notrunc status=none
+    expect "$sum, compiled 1, read 0" ''
+    expect "$sum, compiled 0, read 1" ''
+
+    # A cache that is read-only is still read, and one that cannot be made costs a compile.
+    chmod -R a-w "$FPA_CACHE_DIR"
+    expect "$sum, compiled 0, read 1" ''
+    expect "$sum, compiled 1, read 0" '' FPA_LANES=32
+    chmod -R u+w "$FPA_CACHE_DIR"
+    expect "$sum, compiled 1, read 0" '' FPA_CACHE_DIR=/dev/full/cache
 }
 
 unset FPA_LANES

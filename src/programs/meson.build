@@ -6,7 +6,7 @@ program_options = {
   'install_rpath': get_option('prefix') / get_option('libdir'),
 }
 
-fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c'), kwargs: program_options)
+fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/warm.c'), kwargs: program_options)
 
 # With MPI they link libfpa-mpi, and start MPI only under a launcher.
 team_deps = [fpa_dep, openmp, threads, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])

@@ -34,7 +34,7 @@ foreach backend : test_backends
   if backend != 'emulator'
     test('mpi-large', find_program('ranks.sh'), args: ['14', rank_programs['large'], '2'], kwargs: rank_test)
   endif
-  if get_option('bench') and backend != 'emulator'
+  if builds_bench and backend != 'emulator'
     test('mpi-bench', find_program('bench.sh'), args: fpa_bench_mpi, kwargs: rank_test)
   endif
   test('mpi-example', find_program('example.sh'), args: page_example, kwargs: rank_test)

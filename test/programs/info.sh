@@ -19,6 +19,18 @@ if (($# > 1)); then
     has stderr 'mul at 53 bits, RNDN, element [0-9]+ of [0-9]+ differs'
 fi
 
+export FPA_CACHE_DIR=$scratch/cache
+exits 0 "$info" --warm 64 --warm=100
+if [[ $FPA_BACKEND == cpu ]]; then
+    has stdout '^warm: nothing to do for 100 bits'
+else
+    has stdout '^warm: the kernels for 64 bits are compiled'
+    exits 0 "$FPA_FIRST_CALL"
+    has stdout 'compiled 0, read 1$'
+fi
+for bits in 0 65537 1e3 ''; do refuses "--warm needs from 1 to 65536 bits, and not '$bits'" "$info" --warm "$bits"; done
+refuses '--warm needs' "$info" --warm
+
 exits 1 env FPA_BACKEND=abacus "$info"
 has stderr 'abacus'
 exits 1 env FPA_BACKEND=abacus "$info" --check

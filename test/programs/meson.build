@@ -18,7 +18,7 @@ program_tests = [
   ['eigen', [fpa_eigen]],
   ['checkpoint', demo_arguments],
 ]
-if get_option('bench')
+if builds_bench
   program_tests += [['bench', [fpa_bench]], ['studies', [fpa_studies]]]
 endif
 
@@ -26,8 +26,8 @@ foreach backend : test_backends
   foreach entry : program_tests
     test('fpa-' + entry[0], find_program(entry[0] + '.sh'),
       args: entry[1],
-      depends: fpa_info,
-      env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path()},
+      depends: [fpa_info, first_call],
+      env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path(), 'FPA_FIRST_CALL': first_call.full_path()},
       suite: backend,
       timeout: test_timeout)
   endforeach
