@@ -3,8 +3,10 @@
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -237,6 +239,21 @@ START_TEST(an_unusable_directory_is_a_miss)
 }
 END_TEST
 
+/* A limit on the size of files stands for a full disk. */
+START_TEST(a_full_disk_is_a_miss_and_leaves_no_part)
+{
+    struct rlimit limit;
+    char path[PATH_MAX];
+    store("a", 40);
+    ck_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &limit) == 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, limit.rlim_max}), 0);
+    store("b", 200000);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+    ck_assert(fetch("a") && !fetch("b"));
+    find_only_file(path);
+}
+END_TEST
+
 START_TEST(the_environment_sets_the_place_and_the_limit)
 {
     setenv("FPA_CACHE_SIZE", "-1", 1);
@@ -272,6 +289,7 @@ int main(void)
     tcase_add_test(tests, the_least_recently_used_goes_first);
     tcase_add_test(tests, only_the_caches_own_files_are_deleted);
     tcase_add_test(tests, an_unusable_directory_is_a_miss);
+    tcase_add_test(tests, a_full_disk_is_a_miss_and_leaves_no_part);
     tcase_add_test(tests, the_environment_sets_the_place_and_the_limit);
     Suite *suite = suite_create("disk_cache");
     suite_add_tcase(suite, tests);

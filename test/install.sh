@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit as a stranger would, outside the checkout, and builds programs against it in every way.
+# Installs this tree as a stranger would, outside the checkout, and builds programs against it in every way.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -34,8 +34,15 @@ cp program.c program.cpp
 
 # ---- From a release archive ----
 
+# A repository of its own, since the tree may have none, or changes that are not committed.
+make_repository() {
+    mkdir repository && tar -C "$root" --exclude './build*' --exclude './.*' -c . | tar -C repository -x --no-same-owner &&
+        git -C repository init -q && git -C repository add -A &&
+        git -C repository -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -qnm 'The tree'
+}
+
 make_archive() {
-    git clone -q "file://$root" clone &&
+    git clone -q "file://$scratch/repository" clone &&
         meson setup clone/build clone -Dtests=disabled &&
         meson dist -C clone/build --no-tests --formats gztar &&
         mkdir release && tar -xf clone/build/meson-dist/fpa-*.tar.gz -C release --strip-components 1
@@ -46,6 +53,7 @@ install_release() {
         meson install -C release/build && rm -rf release clone
 }
 
+step 'copying the tree' make_repository
 step 'meson dist, in a clone' make_archive
 step 'building and installing the archive' install_release
 step 'fpa-info' prints '^check: passed' prefix/bin/fpa-info --check
@@ -115,7 +123,7 @@ lacks_mpi() {
 
 as_subproject() {
     mkdir -p user/subprojects && cp program.c program.cpp user || return
-    printf '[wrap-git]\nurl = file://%s\nrevision = %s\n' "$root" "$(git -C "$root" rev-parse HEAD)" \
+    printf '[wrap-git]\nurl = file://%s\nrevision = %s\n' "$scratch/repository" "$(git -C repository rev-parse HEAD)" \
         >user/subprojects/fpa.wrap
     cat >user/meson.build <<'END'
 project('user', 'c', 'cpp')

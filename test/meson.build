@@ -130,6 +130,7 @@ sharded_tests = [
   ['views',              {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['loop_refusals',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['runtime',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['threads',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',          {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['integer_refusals',   {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['devices',            {'cpu': 0, 'emulator': 1, 'cuda': 1}],

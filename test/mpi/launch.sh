@@ -13,7 +13,7 @@ export OMPI_MCA_mpi_yield_when_idle=1
 # After a rank's exit status other than 0, mpirun would wait a second for nothing.
 export OMPI_MCA_odls_base_sigkill_timeout=0
 # Open MPI leaks at its end.
-export ASAN_OPTIONS=detect_leaks=0
+export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 
 # on RANKS COMMAND...; 0 ranks runs it without MPI. The limit turns a hang into a failure.
 on() {
