@@ -162,15 +162,16 @@ public:
     }
 
     // high:low += a * b. It is one instruction if low and high can be an aligned pair of registers.
+    // low is written last, since it may share a register with a or b, and NVRTC 12.0 has no early clobber.
     FPA_DEVICE void multiply_add(uint32_t &low, uint32_t &high, uint32_t a, uint32_t b)
     {
         if (started)
-            asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-                         : "+&r"(low), "+r"(high)
+            asm volatile("{ .reg .u32 t; madc.lo.cc.u32 t, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1; mov.u32 %0, t; }"
+                         : "+r"(low), "+r"(high)
                          : "r"(a), "r"(b));
         else
-            asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-                         : "+&r"(low), "+r"(high)
+            asm volatile("{ .reg .u32 t; mad.lo.cc.u32 t, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1; mov.u32 %0, t; }"
+                         : "+r"(low), "+r"(high)
                          : "r"(a), "r"(b));
         started = true;
     }
