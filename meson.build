@@ -70,7 +70,9 @@ if mpi.found()
   pkgconfig.generate(libfpa_mpi,
     description: 'fpa across the ranks of an MPI job',
     requires: [libfpa],
-    libraries: [mpi])
+    libraries: [mpi],
+    # MPI's old C++ classes would need a library that only mpicxx links.
+    extra_cflags: ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX'])
   meson.override_dependency('fpa-mpi', fpa_mpi_dep)
 endif
 

@@ -81,7 +81,7 @@ START_TEST(a_refused_copy_changes_nothing)
     REFUSED(fpa_set(x, r, FPA_RNDN), FPA_ESHAPE, "x 5 r 4");
     REFUSED(fpa_set(r, x, (fpa_rm_t)9), FPA_EINVAL, "rnd");
     CALL(fpa_loop_begin(loop));
-    REFUSED(fpa_set(r, x, FPA_RNDN), FPA_EINVAL, "x device recorded");
+    REFUSED(fpa_set(r, x, FPA_RNDN), FPA_EINVAL, "x device plain");
     REFUSED(fpa_loop_end(loop), FPA_EINVAL, "fpa_set");
     EXPECT(fpa_get_device() == 1, "the thread has moved");
     expect_values(r, values.values, "after the refusals");

@@ -113,7 +113,7 @@ lacks_mpi() {
     step 'libfpa needs no MPI' lacks_mpi
     if [[ -e prefix/include/fpa_mpi.h ]]; then
         step 'fpa-mpi in C11, with cc' with_mpi cc -std=c11
-        step 'fpa-mpi in C++, with mpicxx' with_mpi mpicxx -DOMPI_SKIP_MPICXX -x c++
+        step 'fpa-mpi in C++, with c++' with_mpi c++ -x c++
     else
         echo 'install: skipped fpa-mpi, since there is no MPI'
     fi

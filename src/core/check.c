@@ -20,8 +20,8 @@ fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x)
                    : FPI_FAIL(FPA_EINVAL, "%s is a temporary, which lives only inside recordings", name);
     if (storage->device != fpi_thread.device)
         return FPI_FAIL(FPA_EINVAL,
-                        "%s is on device %d, but this thread uses device %d; only fpa_set and mpa_set copy between "
-                        "devices, and they cannot be recorded",
+                        "%s is on device %d, but this thread uses device %d; arrays of two devices meet only in a "
+                        "plain fpa_set or mpa_set",
                         name, storage->device, fpi_thread.device);
 
     /* A recorded view may yet slide into its array, so it is checked before the run. */

@@ -12,7 +12,7 @@ fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/war
 team_deps = [fpa_dep, openmp, threads, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
   files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
-        'common/progress.c', 'common/team.c'),
+        'common/progress.c', 'common/replace.c', 'common/team.c'),
   mpi.found() ? files('common/wire_mpi.c') : [],
   c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
   dependencies: team_deps)

@@ -42,7 +42,7 @@ has stderr "on the $FPA_BACKEND back end, with 3 ranks"
 once 'digits are confirmed'
 
 # A checkpoint passes between any numbers of ranks.
-stops_and_resumes '3 2' "${orbit[@]}"
+stops_and_resumes '3 2' "${orbit[@]}" --steps 4
 
 [[ $FPA_BACKEND != emulator ]] || finish
 stops_and_resumes '2 3 0 0' "${hankel[@]}"
@@ -76,10 +76,11 @@ if [[ $has_png ]]; then
     picture=(--columns 90 --rows 64 --output "$scratch/picture")
     alike "$henon" plot --kind bifurcation --steps 200 "${picture[@]}"
     alike "$henon" plot --width 1 "${picture[@]}"
-    stops_and_resumes '3 2 0' "$henon" plot --kind orbits --overview --orbits 20 --settle 12 "${picture[@]}"
+    stops_and_resumes '3 2 0' "$henon" plot --kind orbits --overview --orbits 20 --settle 1 --steps 3 "${picture[@]}"
 fi
-stops_and_resumes '2 3' "$henon" sink --a 0.2:1.8 --count 5 --steps 20 --details
-stops_and_resumes '3 2 0' "$henon" lyapunov --orbits 5 --steps 40 --settle 10
+stops_and_resumes '2 3' "$henon" sink --count 5 --b 0 --a 0:2 --x0 0 --steps 3 --details
+has stdout '^a = 1: period 2'
+stops_and_resumes '3 2 0' "$henon" lyapunov --orbits 5 --steps 4 --settle 2
 
 # ---- Signals ----
 

@@ -43,10 +43,10 @@ stops_and_resumes 0 "$henon" lyapunov --orbits 3 --steps 100 --settle 20
 stops_and_resumes 0 "$henon" sink --a 0.1:0.7 --count 40000 --steps 50 --max-period 2 --digits 6
 has stdout 'period 2'
 if [[ $has_png ]]; then
-    plot=("$henon" plot --kind orbits --overview --width '1,2' --orbits 20 --settle 12 --columns 40 --rows 32)
+    plot=("$henon" plot --kind orbits --overview --width '2,2.5' --orbits 20 --settle 12 --steps 9 --columns 40 --rows 32)
     stops_and_resumes 0 "${plot[@]}" --output "$scratch/picture"
     opens plot "${plot[@]}" --output "$scratch/picture"
-    stops_and_resumes 0 "$henon" plot --kind bifurcation --orbits 4000 --steps 600 --settle 0 --output "$scratch/picture"
+    stops_and_resumes 0 "$henon" plot --kind bifurcation --orbits 40 --steps 6 --settle 0 --columns 40 --rows 32 --output "$scratch/picture"
 fi
 
 # ---- Signals ----
@@ -110,6 +110,36 @@ has stderr 'cannot write .*absent/file.*No such file'
 refuses '--save-every needs --checkpoint' "${orbit[@]}" --save-every 1
 refuses "--stop-after: '1h'" "${orbit[@]}" --checkpoint "$checkpoint" --stop-after 1h
 refuses '--checkpoint is for --kind orbits' "$henon" plot --checkpoint "$checkpoint"
+
+# ---- The file ----
+
+# Links are followed before the file exists, and its mode stays.
+mkdir "$scratch/elsewhere"
+ln -s elsewhere/real "$scratch/link"
+exits 3 "${orbit[@]}" --checkpoint "$scratch/link" --stop-after 0
+chmod 600 "$scratch/elsewhere/real"
+exits 3 "${orbit[@]}" --checkpoint "$scratch/link" --stop-after 0
+[[ -L $scratch/link && $(stat -c %a "$scratch/elsewhere/"*) == 600 ]] || complain 'the link, the mode or the folder is wrong'
+
+# One run has it at a time.
+rm "$checkpoint"
+endless=("${orbit[@]}" --steps 99999999999 --checkpoint "$checkpoint")
+"${endless[@]}" --save-every 0 &>/dev/null &
+holder=$!
+until [[ -e $checkpoint ]] || ! kill -0 $holder; do sleep 0.01; done
+exits 1 "${endless[@]}" --stop-after 0
+has stderr 'is in use by another run'
+kill $holder
+wait $holder
+exits 3 "${endless[@]}" --stop-after 0
+
+# A signal that comes while the table is read is not lost.
+rm "$checkpoint"
+mkfifo "$scratch/pipe"
+"$eigen" --matrix "$scratch/pipe" --checkpoint "$checkpoint" &>/dev/null &
+reader=$!
+{ kill -USR1 $reader && cat "$scratch/matrix"; } >"$scratch/pipe"
+exits 3 wait $reader
 
 # A save that fails leaves the last one.
 cp "$data/version-1-eigen.checkpoint" "$checkpoint"

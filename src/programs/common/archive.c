@@ -1,9 +1,10 @@
-/* Words are little-endian, as the library's hosts are, and numbers are in MPFR's interchange format. */
+/* Words are little-endian, as the library's hosts are, and so are the limbs of numbers. */
 #include "archive.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "fail.h"
 #include "numbers.h"
@@ -31,7 +32,12 @@ void keep_bytes(struct archive *archive, void *bytes, size_t size)
 {
     if (!is_leader() || size == 0) return;
     FILE *stream = archive->stream;
-    require_done(archive, (archive->loads ? fread(bytes, size, 1, stream) : fwrite(bytes, size, 1, stream)) == 1);
+    if (archive->loads) {
+        require_done(archive, fread(bytes, size, 1, stream) == 1);
+        return;
+    }
+    archive->checksum = (uint32_t)crc32_z(archive->checksum, bytes, size);
+    if (stream) require_done(archive, fwrite(bytes, size, 1, stream) == 1);
 }
 
 void keep_block(struct archive *archive, struct block *block)
@@ -49,25 +55,56 @@ void keep_word(struct archive *archive, uint64_t *word, uint64_t most)
     team_broadcast(word, sizeof *word);
 }
 
+/* A number is this, and then if it is regular its limbs. */
+struct head {
+    int32_t kind; /* an index of `kinds`, with the number's sign */
+    int32_t exponent;
+};
+
+static const int kinds[] = {MPFR_NAN_KIND, MPFR_INF_KIND, MPFR_ZERO_KIND, MPFR_REGULAR_KIND};
+enum { REGULAR = 3 };
+
 static void write_numbers(struct archive *archive, fpa_srcptr x)
 {
     mpfr_t *values = download(x);
-    for (size_t i = 0; i < fpa_count(x); i++) require_done(archive, mpfr_fpif_export(archive->stream, values[i]) == 0);
+    for (size_t i = 0; i < fpa_count(x); i++) {
+        mpfr_ptr value = values[i];
+        const int kind = mpfr_regular_p(value) ? REGULAR : mpfr_zero_p(value) ? 2 : mpfr_inf_p(value) != 0;
+        struct head head = {mpfr_signbit(value) ? -kind : kind, kind == REGULAR ? (int32_t)mpfr_get_exp(value) : 0};
+        keep_bytes(archive, &head, sizeof head);
+        if (kind == REGULAR)
+            keep_bytes(archive, mpfr_custom_get_significand(value), mpfr_custom_get_size(mpfr_get_prec(value)));
+    }
     free(values);
+}
+
+static void read_number(struct archive *archive, mpfr_ptr value)
+{
+    const fpa_prec_t prec = mpfr_get_prec(value), count = (prec + 63) / 64;
+    mp_limb_t *limbs = mpfr_custom_get_significand(value);
+    struct head head = {0};
+    keep_bytes(archive, &head, sizeof head);
+    require_done(archive, head.kind >= -REGULAR && head.kind <= REGULAR);
+    if (abs(head.kind) == REGULAR) {
+        keep_bytes(archive, limbs, mpfr_custom_get_size(prec));
+        require_done(archive, limbs[count - 1] >> 63 && mpn_scan1(limbs, 0) >= (mp_bitcnt_t)(64 * count - prec));
+    }
+    (mpfr_custom_init_set)(value, head.kind < 0 ? -kinds[-head.kind] : kinds[head.kind], head.exponent, prec, limbs);
 }
 
 static void read_numbers(struct archive *archive, fpa_ptr x)
 {
-    const fpa_prec_t prec = fpa_get_prec(x);
-    mpfr_t *values = allocate_numbers(fpa_count(x), prec), value;
-    mpfr_init2(value, prec);
-    for (size_t i = 0; i < fpa_count(x); i++) {
-        require_done(archive, mpfr_fpif_import(value, archive->stream) == 0 && mpfr_get_prec(value) == prec);
-        mpfr_set(values[i], value, MPFR_RNDN);
-    }
+    mpfr_t *values = allocate_numbers(fpa_count(x), fpa_get_prec(x));
+    for (size_t i = 0; i < fpa_count(x); i++) read_number(archive, values[i]);
     require(fpa_set_mpfr(x, values, FPA_RNDN));
-    mpfr_clear(value);
     free(values);
+}
+
+uint32_t checksum_of_array(fpa_srcptr x)
+{
+    struct archive archive = {0};
+    if (is_leader()) write_numbers(&archive, x);
+    return archive.checksum;
 }
 
 void keep_array(struct archive *archive, fpa_ptr x)

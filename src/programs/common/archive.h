@@ -11,6 +11,7 @@ struct archive {
     FILE *stream; /* the leader's */
     const char *name;
     bool loads;
+    uint32_t checksum; /* of all that has been written */
 };
 
 /* Bytes from malloc. */
@@ -33,5 +34,8 @@ void keep_array(struct archive *archive, fpa_ptr x);
  * as rows, from 0. */
 void keep_rows(struct archive *archive, fpa_ptr own, size_t first, size_t end);
 void keep_elements(struct archive *archive, fpa_ptr own, size_t count);
+
+/* For the leader, that of x as it would be written. */
+uint32_t checksum_of_array(fpa_srcptr x);
 
 #endif

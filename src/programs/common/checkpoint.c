@@ -8,25 +8,25 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "fail.h"
 #include "progress.h"
+#include "replace.h"
 #include "team.h"
 
 static const char magic[] = "fpa checkpoint ", version[] = "1\n";
 
 enum { PATH, INTERVAL, LIMIT };
+/* By default it works at least this many times as long as it saves. */
+enum { WORK_FOR_SAVE = 20 };
 enum { DEFAULT_INTERVAL = 600, EXIT_STOPPED = 3, CHECKSUM_SIZE = sizeof(uint32_t) };
 
 static struct {
-    const char *path; /* null without checkpoints */
-    char *target;     /* where that leads */
-    char *temporary;
+    const char *path;        /* null without checkpoints */
     struct block parameters; /* a line for each, and then an empty one */
     double interval, next_save, end;
-    bool has_polled, is_resumed;
+    bool chooses_interval, has_polled, is_resumed;
     struct archive resumed;
 } run;
 
@@ -36,28 +36,14 @@ void list_checkpoint_arguments(struct argument *rows)
 {
     rows[PATH] = (struct argument){"--checkpoint", "FILE", NULL,
                                    "resume from this file if it exists; save to it at intervals and on SIGTERM"};
-    rows[INTERVAL] = (struct argument){"--save-every", "S", NULL, "the seconds between saves (default: 600)"};
+    rows[INTERVAL] = (struct argument){"--save-every", "S", NULL,
+                                       "the seconds between saves (default: 600, or more if saves are slow)"};
     rows[LIMIT] = (struct argument){"--stop-after", "S", NULL, "save and stop after this many seconds"};
 }
 
 bool keeps_checkpoints(void)
 {
     return run.path != NULL;
-}
-
-/* The leader's, of the first `size` bytes. It leaves the stream after them. */
-static uint32_t checksum_of(struct archive *archive, size_t size)
-{
-    struct archive reader = {archive->stream, archive->name, true};
-    unsigned char bytes[1 << 16];
-    uLong checksum = 0;
-    rewind(archive->stream);
-    for (size_t done = 0; done < size; done += sizeof bytes) {
-        const size_t length = size - done < sizeof bytes ? size - done : sizeof bytes;
-        keep_bytes(&reader, bytes, length);
-        checksum = crc32_z(checksum, bytes, length);
-    }
-    return (uint32_t)checksum;
 }
 
 /* ---- Resuming ---- */
@@ -80,6 +66,20 @@ static void list_parameters(const char *command, const struct argument *argument
     }
     append_to_block(&run.parameters, "\n\n", 3);
     run.parameters.size--;
+}
+
+/* Of the first `size` bytes. It leaves the stream after them. */
+static uint32_t checksum_of(struct archive *archive, size_t size)
+{
+    unsigned char bytes[1 << 16];
+    uLong checksum = 0;
+    rewind(archive->stream);
+    for (size_t done = 0; done < size; done += sizeof bytes) {
+        const size_t length = size - done < sizeof bytes ? size - done : sizeof bytes;
+        keep_bytes(archive, bytes, length);
+        checksum = crc32_z(checksum, bytes, length);
+    }
+    return (uint32_t)checksum;
 }
 
 static void check_format(struct archive *archive)
@@ -147,37 +147,15 @@ void checkpoint_load(struct state state)
 
 /* ---- Saving ---- */
 
-static void remove_temporary(void)
-{
-    unlink(run.temporary);
-}
-
-/* It has one name, so that a run that was killed in a save leaves nothing behind once it is resumed. */
-static FILE *create_temporary(void)
-{
-    remove_temporary();
-    FILE *stream = fopen(run.temporary, "w+xe");
-    if (!stream) fail("cannot write %s: %s", run.temporary, strerror(errno));
-    return stream;
-}
-
-static void replace_file(struct archive *archive)
-{
-    if (fflush(archive->stream) != 0) fail("cannot write %s: %s", archive->name, strerror(errno));
-    uint32_t checksum = checksum_of(archive, (size_t)ftello(archive->stream));
-    fseek(archive->stream, 0, SEEK_END);
-    keep_bytes(archive, &checksum, CHECKSUM_SIZE);
-    if (fflush(archive->stream) != 0 || fsync(fileno(archive->stream)) != 0 || fclose(archive->stream) != 0 ||
-        rename(run.temporary, run.target) != 0)
-        fail("cannot write %s: %s", run.path, strerror(errno));
-}
-
 static void save(struct state state)
 {
-    struct archive archive = {is_leader() ? create_temporary() : NULL, run.path, false};
-    if (is_leader()) fprintf(archive.stream, "%s%s%s", magic, version, run.parameters.bytes);
+    struct archive archive = {is_leader() ? begin_replacement() : NULL, run.path, false, 0};
+    keep_bytes(&archive, (char *)magic, sizeof magic - 1);
+    keep_bytes(&archive, (char *)version, sizeof version - 1);
+    keep_bytes(&archive, run.parameters.bytes, run.parameters.size);
     state.keep(&archive, state.context);
-    if (is_leader()) replace_file(&archive);
+    keep_bytes(&archive, &(uint32_t){archive.checksum}, CHECKSUM_SIZE);
+    if (is_leader()) end_replacement(archive.stream);
 }
 
 void checkpoint_poll(struct state state)
@@ -190,9 +168,10 @@ void checkpoint_poll(struct state state)
     const int64_t wish = team_number(is_signalled || now >= run.end ? STOP : now >= run.next_save ? SAVE : GO_ON, MOST);
     if (wish == GO_ON) return;
     save(state);
-    run.next_save = omp_get_wtime() + run.interval;
-    /* No rank speaks of a save before the leader has made it. */
+    /* No rank goes on before the leader has finished. */
     if (team_number(wish, MOST) == STOP) quit(EXIT_STOPPED, "stopped; the same command resumes from %s", run.path);
+    const double end = omp_get_wtime();
+    run.next_save = end + fmax(run.interval, run.chooses_interval ? WORK_FOR_SAVE * (end - now) : 0);
 }
 
 /* ---- Starting ---- */
@@ -203,15 +182,15 @@ static void note_signal(int number)
     is_signalled = 1;
 }
 
-/* Finds out now, and not after hours, whether a save can be made. A symbolic link to the old file stays. */
-static void prepare_saves(void)
+void catch_stop_signals(int argc, char **argv)
 {
-    run.target = realpath(run.path, NULL);
-    if (!run.target) run.target = strdup(run.path);
-    if (!run.target || asprintf(&run.temporary, "%s.saving", run.target) < 0) fail("too little memory");
-    fclose(create_temporary());
-    remove_temporary();
-    atexit(remove_temporary);
+    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (int i = 1; i < argc; i++) {
+        if (strncmp(argv[i], "--checkpoint", strlen("--checkpoint")) != 0) continue;
+        sigaction(SIGTERM, &action, NULL);
+        /* mpirun passes this on, and unlike SIGTERM does not follow it with SIGKILL. */
+        sigaction(SIGUSR1, &action, NULL);
+    }
 }
 
 void checkpoint_start(const char *command, const struct argument *arguments, int count, unsigned ignored)
@@ -224,19 +203,15 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
     if (!*run.path) refuse("--checkpoint needs the name of a file");
     const double now = omp_get_wtime();
     run.interval = rows[INTERVAL].text ? (double)whole_argument(&rows[INTERVAL], 0, UINT32_MAX) : DEFAULT_INTERVAL;
+    run.chooses_interval = !rows[INTERVAL].text;
     run.next_save = now + run.interval;
     run.end = rows[LIMIT].text ? now + (double)whole_argument(&rows[LIMIT], 0, UINT32_MAX) : INFINITY;
 
-    /* mpirun passes SIGUSR1 on, and unlike SIGTERM does not follow it with SIGKILL. */
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGUSR1, &action, NULL);
-
-    run.resumed = (struct archive){NULL, run.path, true};
+    run.resumed = (struct archive){NULL, run.path, true, 0};
     if (is_leader()) {
         list_parameters(command, arguments, count - CHECKPOINT_ARGUMENTS, ignored);
+        claim_file(run.path);
         run.is_resumed = open_old_file();
-        prepare_saves();
     }
     team_broadcast(&run.is_resumed, sizeof run.is_resumed);
     if (run.is_resumed) log_progress("resuming from %s", run.path);

@@ -6,6 +6,9 @@
 #include "archive.h"
 #include "arguments.h"
 
+/* Comes before team_start, since a signal may arrive while MPI starts. It does nothing without --checkpoint. */
+void catch_stop_signals(int argc, char **argv);
+
 /* Three rows of a command's table of options. */
 enum { CHECKPOINT_ARGUMENTS = 3 };
 void list_checkpoint_arguments(struct argument *rows);

@@ -12,11 +12,17 @@ static const struct wire *wire; /* null without MPI */
 
 /* ---- Starting and ending ---- */
 
+static bool is_set_but(const char *variable, const char *value)
+{
+    const char *setting = getenv(variable);
+    return setting && *setting && strcmp(setting, value) != 0;
+}
+
 /* MPI takes a while to start, and needs a daemon, so a process that is run by hand goes without it. */
 static bool is_launched(void)
 {
     const char *setting = getenv("FPA_MPI");
-    if (setting && strcmp(setting, "0") != 0 && strcmp(setting, "1") != 0 && *setting)
+    if (is_set_but("FPA_MPI", "0") && is_set_but("FPA_MPI", "1"))
         fail("FPA_MPI is '%s', but it can only be 0 or 1", setting);
     if (setting && *setting) return *setting == '1';
     return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
@@ -38,8 +44,7 @@ void team_start(int argc, char **argv)
 #ifdef FPA_HAVE_MPI
     open_mpi_wire(&wire);
 #else
-    const char *size = getenv(getenv("PMI_SIZE") ? "PMI_SIZE" : "OMPI_COMM_WORLD_SIZE");
-    if (size && strcmp(size, "1") != 0)
+    if (is_set_but("OMPI_COMM_WORLD_SIZE", "1") || is_set_but("PMI_SIZE", "1") || is_set_but("PMIX_RANK", "0"))
         fail("this program was built without MPI, so each rank would do all the work; FPA_MPI=0 allows that");
 #endif
     require_alike((const char *const *)argv + 1, argc - 1, "options");

@@ -184,7 +184,7 @@ static void update_strip(struct factors *factors, struct span finished, struct s
     clear_views(&views);
 }
 
-/* On a GPU, as wide as keeps what is gathered to a quarter of a rank's share. */
+/* On a GPU, as wide as keeps the two copies of what is gathered to half of a rank's share. */
 static size_t strip_width(size_t order)
 {
     const size_t width = order / team_size() / 2 / LEAF * LEAF;

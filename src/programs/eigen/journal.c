@@ -2,10 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "common/fail.h"
-#include "common/numbers.h"
 #include "common/team.h"
 
 /* The leader's. An entry is its key with the null, the size of its numbers as a word, and those. */
@@ -26,7 +24,7 @@ void note(const char *key, fpa_ptr x)
 {
     if (!keeps_checkpoints() || !is_leader()) return;
     struct block numbers = {0};
-    struct archive archive = {open_memstream(&numbers.bytes, &numbers.size), "the journal", false};
+    struct archive archive = {open_memstream(&numbers.bytes, &numbers.size), "the journal", false, 0};
     if (archive.stream) keep_array(&archive, x);
     if (!archive.stream || fclose(archive.stream) != 0) fail("too little memory for the journal");
     append_to_block(&entries, key, strlen(key) + 1);
@@ -54,7 +52,7 @@ static FILE *open_entry(const char *key)
 bool recall(const char *key, fpa_ptr x)
 {
     if (!keeps_checkpoints()) return false;
-    struct archive archive = {open_entry(key), "the checkpoint's journal", true};
+    struct archive archive = {open_entry(key), "the checkpoint's journal", true, 0};
     const bool is_found = team_number(archive.stream != NULL, MOST);
     if (is_found) keep_array(&archive, x);
     if (archive.stream) fclose(archive.stream);
@@ -78,19 +76,4 @@ void keep_journal(struct archive *archive, const char *key, struct factors *fact
     keep_block(archive, &entries);
     keep_block(archive, &(struct block){(char *)key, strlen(key)});
     keep_factors(archive, factors);
-}
-
-uint32_t checksum_of_array(fpa_srcptr x)
-{
-    mpfr_t *values = download(x);
-    uLong checksum = 0;
-    for (size_t i = 0; i < fpa_count(x); i++) {
-        const bool is_regular = mpfr_regular_p(values[i]);
-        const int64_t head[] = {(mpfr_custom_get_kind)(values[i]), is_regular ? mpfr_get_exp(values[i]) : 0};
-        checksum = crc32_z(checksum, (const Bytef *)head, sizeof head);
-        if (is_regular)
-            checksum = crc32_z(checksum, mpfr_custom_get_significand(values[i]), mpfr_custom_get_size(fpa_get_prec(x)));
-    }
-    free(values);
-    return (uint32_t)checksum;
 }

@@ -10,7 +10,7 @@
 void journal_start(void);
 void journal_end(void);
 
-/* x is alike on every rank. */
+/* x is alike on every rank. Only the leader's key counts. */
 void note(const char *key, fpa_ptr x);
 bool recall(const char *key, fpa_ptr x);
 
@@ -19,8 +19,5 @@ void recall_factors(const char *key, struct factors *factors);
 
 /* Lists the journal and these factors. */
 void keep_journal(struct archive *archive, const char *key, struct factors *factors);
-
-/* A checksum of x's values, for keys and for the log. */
-uint32_t checksum_of_array(fpa_srcptr x);
 
 #endif

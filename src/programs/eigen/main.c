@@ -125,6 +125,7 @@ int main(int argc, char **argv)
         [VERSION] = {"--version", NULL, NULL, "print the library's version"},
     };
     list_checkpoint_arguments(&arguments[CHECKPOINT]);
+    catch_stop_signals(argc, argv);
     team_start(argc, argv);
     if (read_options(arguments, ARGUMENTS, synopsis, description, argc, argv)) {
         if (arguments[VERSION].text)

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "common/arguments.h"
+#include "common/checkpoint.h"
 #include "common/fail.h"
 #include "common/team.h"
 
@@ -55,6 +56,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    catch_stop_signals(argc, argv);
     team_start(argc, argv);
     const int status = dispatch(argc, argv);
     require_output();

@@ -1,4 +1,5 @@
 /* Drawings that are made of the points of orbits. */
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +42,14 @@ static void record_trace(struct trace *trace, fpa_srcptr coordinate, fpa_ptr off
     fpa_sub(offset, coordinate, trace->centre, FPA_RNDN);
     fpa_div(trace->row, offset, trace->radius, FPA_RNDN);
     fpa_advance(trace->row, (ptrdiff_t)fpa_count(trace->row));
+}
+
+static void fetch_trace(struct trace *trace, size_t points)
+{
+    fpa_t made;
+    require(fpa_init_view(made, trace->rows, 0, points, 1));
+    require(fpa_get_d(trace->values, made, FPA_RNDN));
+    fpa_clear(made);
 }
 
 struct run {
@@ -98,13 +107,15 @@ static void scatter(struct canvas *canvas, const struct window *window, struct o
     checkpoint_load(settling.state);
     run_steps(orbits->step, &run.settled, sampling.settling, &settling);
     end_progress();
-    while (run.drawn < sampling.steps) {
+    for (uint64_t passes = 1; run.drawn < sampling.steps;) {
         checkpoint_poll(settling.state);
         show_progress("drawing", (double)run.drawn / (double)sampling.steps);
-        const size_t passes = sampling.steps - run.drawn < rows ? sampling.steps - run.drawn : rows;
+        if (passes > rows) passes = rows;
+        if (passes > sampling.steps - run.drawn) passes = sampling.steps - run.drawn;
+        const double start = omp_get_wtime();
         require(fpa_loop_run(loop, passes));
-        require(fpa_get_d(x.values, x.rows, FPA_RNDN));
-        if (with_y) require(fpa_get_d(y.values, y.rows, FPA_RNDN));
+        fetch_trace(&x, passes * count);
+        if (with_y) fetch_trace(&y, passes * count);
         for (size_t i = 0; i < passes * count; i++) {
             if (with_y)
                 draw_dot(canvas, x.values[i], y.values[i]);
@@ -112,6 +123,7 @@ static void scatter(struct canvas *canvas, const struct window *window, struct o
                 draw_dot(canvas, (double)(2 * own_row(i % count) + 1) / (double)sampling.orbits - 1, x.values[i]);
         }
         run.drawn += passes;
+        passes = next_instalment(passes, start);
     }
     collect_ink(canvas);
     end_progress();

@@ -7,11 +7,16 @@
 #include "common/progress.h"
 #include "common/team.h"
 
-enum { LEAST_INSTALMENT = 8 };
+/* A short time is a poor guide, so the growth has a limit. */
+uint64_t next_instalment(uint64_t passes, double start)
+{
+    const double next = (double)passes * fmin(64, progress_interval / (omp_get_wtime() - start));
+    return (uint64_t)team_number((int64_t)fmin(fmax(1, next), 0x1p62), LEAST);
+}
 
 void run_steps(fpa_loop_srcptr loop, uint64_t *done, uint64_t end, const struct task *task)
 {
-    for (uint64_t instalment = LEAST_INSTALMENT; *done < end;) {
+    for (uint64_t instalment = 1; *done < end;) {
         checkpoint_poll(task->state);
         show_progress(task->label, task->from + (task->to - task->from) * (double)*done / (double)task->passes);
         if (instalment > end - *done) instalment = end - *done;
@@ -19,8 +24,6 @@ void run_steps(fpa_loop_srcptr loop, uint64_t *done, uint64_t end, const struct 
         require(fpa_loop_run(loop, instalment));
         require(fpa_sync());
         *done += instalment;
-        /* The next one should take an interval. A short time is a poor guide, so the growth has a limit. */
-        const double next = (double)instalment * fmin(64, progress_interval / (omp_get_wtime() - start));
-        instalment = (uint64_t)team_number((int64_t)fmin(fmax(LEAST_INSTALMENT, next), 0x1p62), LEAST);
+        instalment = next_instalment(instalment, start);
     }
 }
