@@ -152,6 +152,26 @@ START_TEST(longer_than_a_staging_buffer)
 }
 END_TEST
 
+/* fpa_find takes 2^23 at a time. The view repeats a row, so it takes no memory. */
+START_TEST(a_search_counts_positions_across_its_pieces)
+{
+    enum { COLS = 3000000, ROWS = 3 };
+    fpa_t row, matrix;
+    size_t positions[ROWS] = {0}, found = 0;
+    MPFR_DECL_INIT(nan, 1);
+    CALL(fpa_init(row, COLS, 1));
+    CALL(fpa_set_zero(row, 1));
+    CALL(fpa_set_at(row, COLS - 2, nan, FPA_RNDN));
+    CALL(fpa_init_view2(matrix, row, 0, ROWS, 0, COLS, 1));
+    CALL(fpa_find(positions, ROWS, &found, matrix));
+    EXPECT(found == ROWS, "%zu were found", found);
+    for (size_t i = 0; i < ROWS; i++)
+        EXPECT(positions[i] == (i + 1) * COLS - 2, "number %zu is at %zu", i, positions[i]);
+    fpa_clear(row);
+    fpa_clear(matrix);
+}
+END_TEST
+
 /* Each array takes a little over 4 GiB of the card. */
 START_TEST(offsets_past_32_bits)
 {
@@ -171,6 +191,7 @@ void add_tests(TCase *tests)
     }
     if (in_shard(1)) {
         tcase_add_test(tests, lengths_around_warps_and_blocks);
+        if (settings.backend != ON_EMULATOR) tcase_add_test(tests, a_search_counts_positions_across_its_pieces);
         if (settings.effort) tcase_add_test(tests, longer_than_a_staging_buffer);
     }
 }

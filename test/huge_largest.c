@@ -1,8 +1,4 @@
 /* The widest integers, where indices of bits and of bytes pass 32 bits, and a card that is really full. */
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "gpu/gpu.h"
 #include "support/huge_products.h"
 #include "support/random.h"
 #include "support/refusal.h"
@@ -189,26 +185,10 @@ START_TEST(a_product_on_a_full_card_is_refused_and_then_served)
 }
 END_TEST
 
-/* Asks in a child, because a process that has touched CUDA cannot fork tests that use it. A crash is no reason to skip.
- */
-static bool card_is_small(void)
-{
-    enum { SMALL = 77 };
-    const pid_t child = fork();
-    if (child == 0) {
-        struct card card;
-        (void)fpa_backend_name();
-        const struct driver *driver = fpi_gpu_driver();
-        _exit(driver && driver->describe(0, &card) == FPA_OK && card.memory >> 30 < LEAST_GIB ? SMALL : 0);
-    }
-    int status = 0;
-    return child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == SMALL;
-}
-
 /* Of three shards, the first fills the card. The others take up to 25 GB each, and may run together. */
 void add_tests(TCase *tests)
 {
-    if (settings.effort > 0 && (settings.backend != ON_CUDA || card_is_small()))
+    if (settings.effort > 0 && (settings.backend != ON_CUDA || card_gib() < LEAST_GIB))
         skip_program("the widest integers need a card of 64 GB");
     if (in_shard(0)) tcase_add_test(tests, closed_forms_of_linear_calls);
     if (in_shard(0) && settings.effort > 0) tcase_add_test(tests, a_product_on_a_full_card_is_refused_and_then_served);

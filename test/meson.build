@@ -130,6 +130,7 @@ sharded_tests = [
   ['views',              {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['loop_refusals',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['runtime',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['soak',               {'cpu': 1, 'emulator': 0, 'cuda': 0}],
   ['threads',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',          {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['integer_refusals',   {'cpu': 1, 'emulator': 1, 'cuda': 1}],
@@ -164,6 +165,15 @@ largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_
 foreach shard : range(3)
   test('huge_largest-@0@'.format(shard), largest_test, args: ['@0@'.format(shard), '3'], is_parallel: shard != 0,
     env: test_environments['cuda'], suite: 'cuda', timeout: test_timeout)
+endforeach
+
+# On a card each of these fills it.
+longest_test = executable('longest', 'longest.c', dependencies: suite_dep)
+foreach backend : test_backends
+  foreach shard : range(2)
+    test('longest-@0@'.format(shard), longest_test, args: ['@0@'.format(shard), '2'], is_parallel: backend != 'cuda',
+      env: test_environments[backend], suite: backend, timeout: test_timeout)
+  endforeach
 endforeach
 
 first_call = executable('first_call', 'support/first_call.c', dependencies: fpa_internal_dep)

@@ -20,6 +20,7 @@ enum { COUNT = 20001, PREC = 4096, STEPS = 200, POLLS = 10000 };
     X(stream_create, cuStreamCreate)                                                                                   \
     X(stream_destroy, cuStreamDestroy_v2)                                                                              \
     X(stream_query, cuStreamQuery)                                                                                     \
+    X(copy_on_device, cuMemcpyDtoDAsync_v2)                                                                            \
     X(launch_on_host, cuLaunchHostFunc)
 
 /* Newer headers declare only later versions of it. */
@@ -126,6 +127,47 @@ START_TEST(a_new_stream_follows_the_old_one)
 }
 END_TEST
 
+/* The caller's copies and the library's calls alternate on a stream that is held back, so the host waits for none. */
+START_TEST(the_callers_buffers_are_used_in_its_streams_order)
+{
+    static double squares[COUNT], roots[COUNT];
+    for (size_t i = 0; i < COUNT; i++) squares[i] = (double)(i * i);
+    enter_primary_context();
+    CUstream stream = new_stream();
+    CUdeviceptr buffers = 0;
+    CUDA(fpi_libcuda.plain_allocate(&buffers, 3 * sizeof squares));
+    const CUdeviceptr given = buffers, used = given + sizeof squares, taken = used + sizeof squares;
+    double *values = (double *)(uintptr_t)used; // NOLINT(performance-no-int-to-ptr): CUDA gives addresses as integers
+    CUDA(fpi_libcuda.copy_to_device(given, squares, sizeof squares, stream));
+    CALL(fpa_set_stream(stream));
+    fpa_t x;
+    CALL(fpa_init(x, COUNT, PREC));
+
+    sem_t gate;
+    EXPECT(sem_init(&gate, 0, 1) == 0, "no semaphore"); /* open for the first pass, which loads the kernels */
+    for (int pass = 0; pass < 2; pass++) {
+        CUDA(fpi_libcuda.fill(used, 0, 2 * sizeof squares / sizeof(uint32_t), stream));
+        CUDA(fpi_libcuda.stream_wait(stream));
+        CUDA(caller.launch_on_host(stream, wait_at_gate, &gate));
+        CUDA(caller.copy_on_device(used, given, sizeof squares, stream));
+        CALL(fpa_set_d_device(x, values, FPA_RNDN));
+        CALL(fpa_sqrt(x, x, FPA_RNDN));
+        CALL(fpa_get_d_device(values, x, FPA_RNDN));
+        CUDA(caller.copy_on_device(taken, used, sizeof squares, stream));
+    }
+    sem_post(&gate);
+    CUDA(fpi_libcuda.copy_to_host(roots, taken, sizeof roots, stream));
+    CUDA(fpi_libcuda.stream_wait(stream));
+    for (size_t i = 0; i < COUNT; i++) EXPECT(roots[i] == (double)i, "root %zu is %g", i, roots[i]);
+
+    fpa_clear(x);
+    CALL(fpa_set_stream(NULL));
+    CUDA(fpi_libcuda.plain_free(buffers));
+    CUDA(caller.stream_destroy(stream));
+    sem_destroy(&gate);
+}
+END_TEST
+
 /* A new array is likely to get the memory of the cleared one, which the pending sums still read. */
 static void clear_with_work_pending(CUstream working, CUstream clearing)
 {
@@ -229,6 +271,7 @@ void add_tests(TCase *tests)
     /* This comes first, since the others leave a context current under CK_FORK=no. */
     tcase_add_test(tests, the_callers_context_stays_current);
     tcase_add_test(tests, a_new_stream_follows_the_old_one);
+    tcase_add_test(tests, the_callers_buffers_are_used_in_its_streams_order);
     tcase_add_test(tests, each_threads_own_stream_is_another_stream);
     tcase_add_test(tests, clearing_with_work_pending_is_safe);
 }

@@ -2,9 +2,13 @@
 #include "core/backend.h"
 #include "fpa/call.h"
 
+/* Elements that are classified at once, which bounds the memory. */
+enum { PIECE = 1 << 23 };
+
 struct search {
     size_t *index;
     size_t capacity, found;
+    size_t start; /* of the piece at hand */
 };
 
 static void search_piece(void *context, size_t first, size_t count, const struct place *host)
@@ -14,9 +18,22 @@ static void search_piece(void *context, size_t first, size_t count, const struct
     size_t found = search->found;
     size_t i = 0;
     for (; i < count && found < search->capacity; i++)
-        if (classes[i] != FPA_CLASS_NEG_ZERO && classes[i] != FPA_CLASS_POS_ZERO) search->index[found++] = first + i;
+        if (classes[i] != FPA_CLASS_NEG_ZERO && classes[i] != FPA_CLASS_POS_ZERO)
+            search->index[found++] = search->start + first + i;
     for (; i < count; i++) found += classes[i] != FPA_CLASS_NEG_ZERO && classes[i] != FPA_CLASS_POS_ZERO;
     search->found = found;
+}
+
+static fpa_status_t search_part(struct search *search, const struct fpa_array *x)
+{
+    struct fpa_array classes;
+    FPI_TRY(fpi_array_create(&classes, FORMAT_INT32, 0, x->rows, x->cols));
+    const struct span span = {fpi_array_place(&classes), fpi_count(&classes), sizeof(int32_t)};
+    fpa_status_t status =
+        fpi_queue(OP_CLASSIFY, FPA_RNDN, (struct operand[]){fpi_array_operand(&classes), fpi_array_operand(x)});
+    if (status == FPA_OK) status = fpi_backend->download(&span, search_piece, search);
+    fpi_array_release(&classes);
+    return status;
 }
 
 static fpa_status_t find(struct search search, const char *name, size_t *found, fpa_srcptr x)
@@ -25,15 +42,13 @@ static fpa_status_t find(struct search search, const char *name, size_t *found, 
     FPI_TRY(fpi_check_buffer("index", search.index, search.capacity));
     FPI_TRY(fpi_check_buffer(name, found, 1));
 
-    struct fpa_array classes;
-    FPI_TRY(fpi_array_create(&classes, FORMAT_INT32, 0, x->array->rows, x->array->cols));
-    const struct span span = {fpi_array_place(&classes), fpi_count(&classes), sizeof(int32_t)};
-    fpa_status_t status =
-        fpi_queue(OP_CLASSIFY, FPA_RNDN, (struct operand[]){fpi_array_operand(&classes), fpi_array_operand(x->array)});
-    if (status == FPA_OK && span.count > 0) status = fpi_backend->download(&span, search_piece, &search);
-    if (status == FPA_OK) *found = search.found;
-    fpi_array_release(&classes);
-    return status;
+    while (search.start < fpi_count(x->array)) {
+        const struct fpa_array piece = fpi_array_piece(x->array, search.start, PIECE);
+        FPI_TRY(search_part(&search, &piece));
+        search.start += fpi_count(&piece);
+    }
+    *found = search.found;
+    return FPA_OK;
 }
 
 fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x)
@@ -43,5 +58,5 @@ fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x)
 
 fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa_srcptr x)
 {
-    return fpi_report(__func__, find((struct search){index, capacity, 0}, "found", found, x));
+    return fpi_report(__func__, find((struct search){index, capacity, 0, 0}, "found", found, x));
 }

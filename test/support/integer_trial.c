@@ -416,6 +416,7 @@ unsigned run_integer_job(const struct integer_job *job, unsigned wanted)
         allocate_cases(&cases, (size_t)random_between((long)(most / split + 1) / 2, (long)(most / split)));
         draw_cases(&cases);
         wanted &= ~run_cases(&cases);
+        results_compared += cases.count;
         separate_flags(&cases);
         free_cases(&cases);
     }

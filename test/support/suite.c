@@ -16,6 +16,7 @@
 enum { EXIT_SKIPPED = 77 };
 
 struct settings settings;
+uint64_t results_compared;
 static int forced_lanes;
 static enum forced_method forced_method;
 
@@ -129,14 +130,31 @@ static void read_settings(int argc, char **argv)
 }
 
 /* Asks in a child, because a process that has touched CUDA cannot fork tests that use it. The library says why not. */
-int count_devices(void)
+static int ask_child(int (*question)(void))
 {
-    enum { BASE = 100 }; /* over the statuses of failures */
+    enum { BASE = 100, MOST = 255 - BASE }; /* over the statuses of failures */
     const pid_t child = fork();
-    if (child == 0) _exit(BASE + fpa_device_count());
+    if (child == 0) _exit(BASE + (int)smaller(question(), MOST));
     int status = 0;
     const bool has_answered = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
     return has_answered && WEXITSTATUS(status) >= BASE ? WEXITSTATUS(status) - BASE : INT_MAX;
+}
+
+int count_devices(void)
+{
+    return ask_child(fpa_device_count);
+}
+
+static int measure_card(void)
+{
+    struct card card;
+    return fpa_device_count() > 0 && fpi_gpu_driver()->describe(0, &card) == FPA_OK ? (int)(card.memory >> 30)
+                                                                                    : INT_MAX;
+}
+
+int card_gib(void)
+{
+    return ask_child(measure_card);
 }
 
 /* Under CK_FORK=no, tests share a process. */

@@ -33,8 +33,12 @@ void add_tests(TCase *tests);
 /* Ends the program with the status that Meson counts as skipped. For add_tests only. */
 _Noreturn void skip_program(const char *reason);
 
-/* Likewise. A crash is no reason to skip, so it gives INT_MAX. */
+/* Likewise. A crash is no reason to skip, so it gives a large number. */
 int count_devices(void);
+int card_gib(void);
+
+/* The cases that the trials of floats and of integers have compared so far, each counted once. */
+extern uint64_t results_compared;
 
 bool on_gpu(void);
 bool in_shard(size_t job);

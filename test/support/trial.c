@@ -156,6 +156,7 @@ unsigned run_trial(const struct batch *batch, struct trial trial)
             if (key_of(&run, i) == key) cases[count++] = i;
         if (count > 0 || batch->count == 0) rare |= call_on(&run, cases, count);
     }
+    results_compared += batch->count;
     free_values(values, batch->count);
     free(cases);
     free(run.expected);
