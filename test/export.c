@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
 
 #include "support/device_memory.h"
 #include "support/plan.h"
@@ -191,7 +194,37 @@ START_TEST(numbers_go_out)
 }
 END_TEST
 
+#ifdef __SSE2__
+/* A program that is linked with -ffast-math starts in this state. */
+START_TEST(subnormals_survive_a_unit_that_flushes_them)
+{
+    enum { FLUSHES = 0x8040, COUNT = 3 };
+    const uint64_t doubles[COUNT] = {1, UINT64_C(0x800123456789abcd), UINT64_C(0x000fffffffffffff)};
+    const uint32_t floats[COUNT] = {1, 0x80123456, 0x007fffff};
+    uint64_t doubles_back[COUNT] = {0};
+    uint32_t floats_back[COUNT] = {0};
+    fpa_t x;
+    CALL(fpa_init(x, COUNT, 64));
+    const unsigned state = _mm_getcsr();
+    _mm_setcsr(state | FLUSHES);
+    CALL(fpa_set_double(x, (const double *)doubles));
+    CALL(fpa_get_d((double *)doubles_back, x, FPA_RNDN));
+    CALL(fpa_set_float(x, (const float *)floats));
+    CALL(fpa_get_flt((float *)floats_back, x, FPA_RNDN));
+    EXPECT((_mm_getcsr() & FLUSHES) == FLUSHES, "the caller's state has changed");
+    _mm_setcsr(state);
+    for (int i = 0; i < COUNT; i++)
+        EXPECT(doubles_back[i] == doubles[i] && floats_back[i] == floats[i], "subnormal %d came back as %#lx and %#x",
+               i, doubles_back[i], floats_back[i]);
+    fpa_clear(x);
+}
+END_TEST
+#endif
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, numbers_go_out);
+#ifdef __SSE2__
+    if (in_shard(0)) tcase_add_test(tests, subnormals_survive_a_unit_that_flushes_them);
+#endif
 }

@@ -139,8 +139,10 @@ sharded_tests = [
   ['streams',            {'cpu': 0, 'emulator': 0, 'cuda': 1}],
   ['rare',               {'cpu': 0, 'emulator': 2, 'cuda': 4}],
 ]
+programs = {}
 foreach entry : sharded_tests
   program = executable(entry[0], entry[0] + '.c', dependencies: suite_dep)
+  programs += {entry[0]: program}
   foreach backend : test_backends
     shards = entry[1][backend]
     foreach shard : range(shards)
@@ -159,6 +161,11 @@ faults_test = executable('faults', 'faults.c', 'support/fault.c', link_args: wra
 foreach backend : test_backends
   test('faults', faults_test, env: test_environments[backend], suite: backend, timeout: test_timeout)
 endforeach
+
+# cuBLAS must not take the environment's word for how many bits a double has.
+test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: 'cuda', timeout: test_timeout,
+  env: test_environments['cuda'] + {'CUBLAS_EMULATE_DOUBLE_PRECISION': '1', 'CUBLAS_EMULATION_STRATEGY': 'eager',
+                                    'CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT': '8'})
 
 # The first shard fills the card, so it runs alone.
 largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_dep)

@@ -1,4 +1,6 @@
 /* Between floats and integers, neighbours and machine numbers. */
+#include <fenv.h>
+#include <float.h>
 #include <string.h>
 
 #include "cpu/routines.h"
@@ -90,17 +92,33 @@ static void give_double(struct value *r, double number, const struct value *x)
     if (x->kind == KIND_NAN) r->bits = (uint64_t)0xfff << 51;
 }
 
+/* MPFR makes subnormal numbers on the floating-point unit, which the caller may have set to flush them. For an x under
+ * 2^exponent this puts the unit in its default state, and returns true. */
+static bool allow_subnormals(fenv_t *callers, const struct value *x, mpfr_exp_t exponent)
+{
+    if (x->kind != KIND_REGULAR || x->number->_mpfr_exp > exponent) return false;
+    fegetenv(callers);
+    fesetenv(FE_DFL_ENV);
+    return true;
+}
+
 void fpi_cpu_get_d(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)e;
+    fenv_t callers;
+    const bool is_changed = allow_subnormals(&callers, s[0], DBL_MIN_EXP);
     give_double(r, mpfr_get_d(s[0]->number, export_mode(s[0], mode, 53, -1074)), s[0]);
+    if (is_changed) fesetenv(&callers);
 }
 
 void fpi_cpu_get_flt(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)e;
+    fenv_t callers;
+    const bool is_changed = allow_subnormals(&callers, s[0], FLT_MIN_EXP);
     const float number = mpfr_get_flt(s[0]->number, export_mode(s[0], mode, 24, -149));
     memcpy(&r->bits, &number, sizeof number);
+    if (is_changed) fesetenv(&callers);
     if (s[0]->kind == KIND_NAN) r->bits = (uint64_t)0x1ff << 22;
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/cublas.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "gpu/symbols.h"
 #include "gpu/toolkit.h"
@@ -8,10 +9,12 @@
 /* The library builds without cuBLAS's headers, so this is the part of cublas_api.h that it uses. */
 enum { SUCCESS = 0, ALLOCATION_FAILED = 3 };
 enum { AS_IT_IS = 0, TRANSPOSED = 1 };
+enum { PEDANTIC_MATH = 2 };
 
 static struct {
     int (*create)(void **handle);
     int (*set_stream)(void *handle, void *stream);
+    int (*set_math_mode)(void *handle, int mode);
     int (*multiply)(void *handle, int a_form, int b_form, int m, int n, int k, const double *alpha, const double *a,
                     int a_pitch, long long a_step, const double *b, int b_pitch, long long b_step, const double *beta,
                     double *c, int c_pitch, long long c_step, int batches);
@@ -21,8 +24,8 @@ static bool found;
 
 static bool adopt(void *library)
 {
-    static const char *const names[] = {"cublasCreate_v2", "cublasSetStream_v2", "cublasDgemmStridedBatched",
-                                        "cublasGetStatusString", NULL};
+    static const char *const names[] = {"cublasCreate_v2",           "cublasSetStream_v2",    "cublasSetMathMode",
+                                        "cublasDgemmStridedBatched", "cublasGetStatusString", NULL};
     return !fpi_bind_symbols(library, names, &cublas);
 }
 
@@ -65,6 +68,9 @@ fpa_status_t fpi_cublas_multiply(void **handle, const struct matrix_product *pro
         *handle = own;
         status = cublas.set_stream(own, stream);
     }
+    /* That setting lets cuBLAS emulate doubles with as few bits as another one says, and the residues need all 53. */
+    if (status == SUCCESS && getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
+        status = cublas.set_math_mode(own, PEDANTIC_MATH);
     if (status == SUCCESS && product->batches > 0) status = multiply(own, product);
     pthread_mutex_unlock(&lock);
     if (status == SUCCESS) return FPA_OK;

@@ -9,7 +9,7 @@ program_options = {
 fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/warm.c'), kwargs: program_options)
 
 # With MPI they link libfpa-mpi, and start MPI only under a launcher.
-team_deps = [fpa_dep, openmp, threads, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
+team_deps = [fpa_dep, openmp, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
   files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
         'common/progress.c', 'common/replace.c', 'common/team.c'),

@@ -1,6 +1,5 @@
 #include "team.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -59,8 +58,6 @@ int team_end(int status)
 
 void team_quit(int status, const char *message)
 {
-    static pthread_mutex_t quitting = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&quitting);
     fflush(stdout);
     if (wire) exit(wire->close(status, message));
     fprintf(stderr, "%s\n", message);

@@ -11,7 +11,7 @@
 void team_start(int argc, char **argv);
 int team_end(int status);
 
-/* Prints one line and ends the program, also on the ranks that do not call it. */
+/* Prints one line and ends the program, also on the ranks that do not call it. It is for the main thread. */
 _Noreturn void team_quit(int status, const char *message);
 
 size_t team_rank(void);

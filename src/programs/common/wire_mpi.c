@@ -100,8 +100,7 @@ void open_mpi_wire(const struct wire **wire)
 {
     mpi_wire = (struct wire){0, 1, reduce, broadcast, join, broadcast_array, scatter, gather, dot, close_wire};
     int provided = 0;
-    /* One of OpenMP's threads may be the one that fails. */
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &mpi_wire.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &mpi_wire.size);
     *wire = &mpi_wire;
