@@ -156,6 +156,30 @@ START_TEST(results_may_overlap_and_overflow)
 }
 END_TEST
 
+/* On a GPU a short batch has both powers in one launch, unless its moduli differ in width. */
+START_TEST(operands_may_differ_in_width)
+{
+    enum { COUNT = 9, BITS = 100, WIDER = 120 };
+    start_modular_job(layouts[0], 55);
+    for (int one_key = 0; one_key < 2; one_key++) {
+        struct keys keys;
+        init_keys(&keys, COUNT, BITS, one_key);
+        mpa_t r;
+        init_integer_ones(r, COUNT, 2L * BITS);
+        mpa_clear(keys.arrays[DQ]);
+        upload_integers(keys.arrays[DQ], keys.values[DQ], keys.key_count, WIDER);
+        CALL(decrypt(r, keys.arrays[CIPHER], &keys));
+        expect_part(r, &keys, MESSAGE, "mpa_powm_crt with a wider dq");
+        mpa_mod_clear(keys.q);
+        init_moduli(keys.q, keys.values[Q], keys.key_count, WIDER);
+        CALL(decrypt(keys.arrays[CIPHER], keys.arrays[CIPHER], &keys));
+        expect_part(keys.arrays[CIPHER], &keys, MESSAGE, "mpa_powm_crt with a wider q");
+        mpa_clear(r);
+        clear_keys(&keys);
+    }
+}
+END_TEST
+
 /* The formula holds whether or not its operands are a key. */
 START_TEST(any_operands_follow_the_formula)
 {
@@ -280,6 +304,7 @@ void add_tests(TCase *tests)
     }
     if (!in_shard(settings.shards - 1)) return;
     tcase_add_test(tests, results_may_overlap_and_overflow);
+    tcase_add_test(tests, operands_may_differ_in_width);
     tcase_add_test(tests, any_operands_follow_the_formula);
     if (settings.backend != ON_EMULATOR && settings.effort) tcase_add_test(tests, pieces_do_not_reach_later_sources);
     tcase_add_test(tests, a_refusal_changes_nothing);
