@@ -28,6 +28,9 @@ enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 /* The threads of elementary functions that a processor should hold, which limits their registers. */
 #define ELEMENTARY_THREADS(limbs) ((limbs) <= 16 ? 512 : 256)
 
+/* The same for points with up to this many limbs in a lane, which would otherwise take a few registers too many. */
+enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
+
 const struct choice *const fpi_tuned_tables[FAMILIES] = {
     [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
@@ -108,7 +111,8 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
         const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
-        demand->other_powers |= op->code == OP_EC_MUL || modulus->modulus_kind != MODULUS_ODD;
+        demand->curve |= op->code == OP_EC_MUL;
+        demand->other_powers |= demand->curve || modulus->modulus_kind != MODULUS_ODD;
     }
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
         if (fpi_use(op, k) == NO_OPERAND) continue;
@@ -221,6 +225,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
     if (demand->elementary) plan.blocks = ELEMENTARY_THREADS(plan.limbs) / plan.threads;
+    if (demand->curve && plan.limbs <= CURVE_LIMBS) plan.blocks = CURVE_THREADS / plan.threads;
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;

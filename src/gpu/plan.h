@@ -39,6 +39,7 @@ struct demand {
     bool integers;      /* it has some, so its slices are whole quads */
     bool elementary;    /* it has an elementary function */
     bool cube_root;     /* it is a plain call of that */
+    bool curve;         /* it multiplies points */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
     bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
 
