@@ -25,6 +25,7 @@ static const char help[] =
     "  loop-compiles\n"
     "             the first run of three recorded loops, with an empty kernel cache\n"
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
+    "  growth     time and memory against the length, up to 2^32 + 1 elements of 128 bits or a full card\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR on all cores; and their first calls\n"
@@ -48,7 +49,7 @@ static const char help[] =
     "                for functions: speeds, first-calls (default: all)\n"
     "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors);\n"
     "                a short run, to fill the kernel cache: matrices --order 512 --count 131072 --no-mpfr\n"
-    "  --bits LIST   precisions, except for transfers and workload (default for rates: 64, 128, ..., 65536);\n"
+    "  --bits LIST   precisions, except for transfers, workload and growth (default for rates: 64, 128, ..., 65536);\n"
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
     "                matrices take 128 to 32768 for sums and dots, 256, 1024 and 4096 for products, and else 1024;\n"
     "                functions take 128, 256, 1024 and 4096, and 128, 1024, 1400, 4096 and 8192 for first-calls;\n"
@@ -65,7 +66,7 @@ static const char help[] =
     "                  exact   small integers, perfect squares, exact quotients and a/a\n"
     "                  scalar  random, with one second operand or divisor for all elements\n"
     "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least);\n"
-    "                for break-even, the longest to try; for huge, only of batches\n"
+    "                for break-even and growth, the longest to try; for huge, only of batches\n"
     "  --no-mpfr     do not time MPFR or GMP; results are still checked\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
     "  --csv FILE    also write every measurement to FILE\n"
@@ -74,8 +75,8 @@ static const char help[] =
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
 static const char *const section_names[SECTIONS] = {"rates",    "calls",         "transfers",  "workload",
-                                                    "loops",    "loop-compiles", "break-even", "integers",
-                                                    "matrices", "functions",     "huge"};
+                                                    "loops",    "loop-compiles", "break-even", "growth",
+                                                    "integers", "matrices",      "functions",  "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 

@@ -16,6 +16,7 @@ enum section {
     LOOPS,
     LOOP_COMPILES,
     BREAK_EVEN,
+    GROWTH,
     INTEGERS,
     MATRICES,
     FUNCTIONS,
