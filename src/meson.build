@@ -1,6 +1,7 @@
 kernel_files = files(
   'kernels/curve.cuh',
   'kernels/element.cuh',
+  'kernels/entry.cuh',
   'kernels/field.cuh',
   'kernels/function_algebraic.cuh',
   'kernels/function_angle.cuh',
@@ -12,6 +13,7 @@ kernel_files = files(
   'kernels/function_log.cuh',
   'kernels/function_pow.cuh',
   'kernels/function_result.cuh',
+  'kernels/function_tables.cuh',
   'kernels/functions.h',
   'kernels/group.cuh',
   'kernels/huge.h',

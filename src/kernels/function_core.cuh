@@ -3,6 +3,7 @@
 #pragma once
 
 #include "function_arithmetic.cuh"
+#include "function_tables.cuh"
 
 namespace elementary {
 

@@ -3,14 +3,9 @@
 // All values are integers in doubles. A *residue* is at most half its prime in size, and 2 more.
 #pragma once
 
-#include "total.cuh"
+#include "entry.cuh"
 
 namespace matrix {
-
-FPA_DEVICE uint64_t warp_of_grid(const reduction_header &of)
-{
-    return uint64_t(ptx::block_index()) * of.warps + warp_of_block();
-}
 
 // Element k of a row of a, or of a column of b.
 FPA_DEVICE Stored factor(const reduction_header &of, uint32_t side, uint64_t line, uint64_t k)

@@ -1,7 +1,7 @@
 // Finding an entry's greatest term, and exchanging rows, as pivoting does.
 #pragma once
 
-#include "total.cuh"
+#include "entry.cuh"
 
 namespace matrix {
 

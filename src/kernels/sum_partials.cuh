@@ -21,7 +21,7 @@ FPA_DEVICE void partials(const partial_launch &launch)
 {
     using Terms = Accumulator<W, Dot, Words>;
     const reduction_header &of = launch.of;
-    const uint64_t warp = uint64_t(ptx::block_index()) * of.warps + warp_of_block();
+    const uint64_t warp = warp_of_grid(of);
     const uint64_t index = warp / launch.warps;
     if (index >= launch.count) return;
     const bit_range range = launch.ranges[index];

@@ -1,8 +1,8 @@
 // A warp's share of a round over the terms of a sum or a dot.
 #pragma once
 
+#include "entry.cuh"
 #include "integer_mul.cuh"
-#include "total.cuh"
 
 namespace matrix {
 
