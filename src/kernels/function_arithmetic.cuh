@@ -9,8 +9,9 @@
 #include "real_add.cuh"
 #include "real_compare.cuh"
 #include "real_div.cuh"
-#include "real_short.cuh"
+#include "real_mul.cuh"
 #include "real_sqrt.cuh"
+#include "slice_short.cuh"
 
 namespace elementary {
 

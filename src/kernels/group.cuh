@@ -104,6 +104,11 @@ struct Group {
         return ptx::shuffle(value, source, Lanes);
     }
 
+    static FPA_DEVICE uint64_t word_from(uint32_t source, uint64_t word)
+    {
+        return join(from(source, uint32_t(word >> 32)), from(source, uint32_t(word)));
+    }
+
     static FPA_DEVICE uint32_t from_top(uint32_t value) { return from(Lanes - 1, value); }
     static FPA_DEVICE uint32_t from_bottom(uint32_t value) { return from(0, value); }
 

@@ -26,11 +26,6 @@ FPA_DEVICE JoinRemainders join_over(const sweep &launch)
     return {divisor, slice::weight_of<Quads>(divisor)};
 }
 
-FPA_DEVICE uint64_t word_of_lane(uint32_t lane, uint64_t word)
-{
-    return slice::word_from<Layout<32, 4>>(lane, word);
-}
-
 // The join of this lane's remainder with those of the lanes before it.
 class WarpScan {
 public:
@@ -44,7 +39,7 @@ public:
     {
         FPA_UNROLL
         for (int level = 0; level < 5; level++) {
-            const uint64_t earlier = word_of_lane(warp_lane() - (1 << level), rest);
+            const uint64_t earlier = Group<32>::word_from(warp_lane() - (1 << level), rest);
             rest = joins[level](warp_lane() >= 1U << level ? earlier : 0, rest);
         }
         return rest;

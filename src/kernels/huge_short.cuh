@@ -91,7 +91,7 @@ FPA_DEVICE void divide_tiles(const sweep &launch)
     uint64_t entering = tile.index > 0 ? remainder_of(launch, tile.element, tile.index - 1) : 0;
     visit_slices(launch, tile, [&](Slice<ShortLayout> x, uint64_t first) {
         const uint64_t leaving = scan_warp(slice::slice_remainder(x, warp_lane() == 0 ? entering : 0, divisor));
-        const uint64_t previous = word_of_lane(warp_lane() - 1, leaving);
+        const uint64_t previous = Group<32>::word_from(warp_lane() - 1, leaving);
         const uint64_t rest = moved_remainder(launch, warp_lane() == 0 ? entering : previous);
         entering = previous; // lane 0 has that of lane 31
         const uint64_t top = slice::move_up(x, launch.divisor.zeros);

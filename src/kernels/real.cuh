@@ -48,6 +48,14 @@ FPA_DEVICE Real<W> choose(bool first, const Real<W> &a, const Real<W> &b)
             first ? a.negative : b.negative, first ? a.kind : b.kind, first ? a.ternary : b.ternary};
 }
 
+// The top 64 bits of the significand, in all lanes.
+template <class W>
+FPA_DEVICE uint64_t top_word(const Real<W> &x)
+{
+    using G = GroupOf<W>;
+    return join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
+}
+
 // The number that carries out of a tail just when it is to be rounded up. `last` is the last word kept.
 FPA_DEVICE uint32_t rounding_bias(int mode, uint32_t negative, uint32_t last)
 {

@@ -10,8 +10,7 @@ namespace real {
 template <class W>
 FPA_DEVICE uint64_t leading_integer(const Real<W> &x, int bits, int mode, uint32_t &tail)
 {
-    using G = GroupOf<W>;
-    const uint64_t top = join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
+    const uint64_t top = top_word(x);
     tail = cut<W, true>(x.significand, 0, W::BITS - greater(bits, 0)).tail;
     if (bits < 0) tail = 1;
     const uint64_t kept = bits > 0 ? top >> (64 - bits) : 0;

@@ -7,13 +7,6 @@
 namespace real {
 
 template <class W>
-FPA_DEVICE uint64_t top_word(const Real<W> &x)
-{
-    using G = GroupOf<W>;
-    return join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
-}
-
-template <class W>
 FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
     return round(env, normalise_product(classify_product(a, b), slice::multiply_by_word(a.significand, top_word(b))),

@@ -104,15 +104,6 @@ FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
     }
 }
 
-template <class W>
-FPA_DEVICE Slice<W> multiply_low(const Slice<W> &a, const Slice<W> &b)
-{
-    if constexpr (W::METHOD == METHOD_TENSOR)
-        return tensor_factors(a, b).low_half();
-    else
-        return multiply_by_rows(a, b).low;
-}
-
 // A product from its halves, of which the high one is from below. A guard that is over the true one had yet to carry.
 template <class W>
 FPA_DEVICE Product<W> join_halves(const Guarded<W> &high, const Slice<W> &low)
@@ -127,7 +118,7 @@ template <class W>
 FPA_DEVICE Product<W> complete_product(const Guarded<W> &high, const Slice<W> &a, const Slice<W> &b)
 {
     if constexpr (W::METHOD == METHOD_TENSOR)
-        return join_halves(high, multiply_low(a, b));
+        return join_halves(high, tensor_factors(a, b).low_half());
     else
         return multiply_by_rows(a, b);
 }

@@ -65,12 +65,6 @@ struct WordDivisor {
     }
 };
 
-template <class W>
-FPA_DEVICE uint64_t word_from(uint32_t lane, uint64_t word)
-{
-    return join(GroupOf<W>::from(lane, uint32_t(word >> 32)), GroupOf<W>::from(lane, uint32_t(word)));
-}
-
 // Shifts x left by under 64 bits. Returns what leaves this lane's slice.
 template <class W>
 FPA_DEVICE uint64_t move_up(Slice<W> &x, uint64_t bits)
@@ -145,11 +139,11 @@ FPA_DEVICE uint64_t remainder_from_above(const Slice<W> &x, uint64_t first, Word
     uint64_t weight = weight_of<W::LIMBS / 4>(divisor);
     FPA_UNROLL
     for (uint32_t distance = 1; distance < W::LANES - 1; distance *= 2) { // no lane needs the bottom one's
-        const uint64_t upper = word_from<W>(G::lane() + distance, rest);
+        const uint64_t upper = G::word_from(G::lane() + distance, rest);
         rest = divisor.multiply_add(G::lane() + distance < W::LANES ? upper : 0, weight, rest);
         weight = divisor.multiply_add(weight, weight, 0);
     }
-    const uint64_t above = word_from<W>(G::lane() + 1, rest);
+    const uint64_t above = G::word_from(G::lane() + 1, rest);
     return G::is_top() ? first : above;
 }
 
