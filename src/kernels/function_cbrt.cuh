@@ -12,12 +12,14 @@ namespace elementary {
 constexpr int STEP_LOSS = 7;
 constexpr int MOST_STEP_TERMS = 5;
 
-// The layout of the steps before those in W: a third as wide; or for a group that has come to that, each lane alone.
+// The layout of a group's first step, which each of its lanes takes alone.
 using Lone = Layout<1, 8, METHOD_TRUNCATED>;
 
+// That of the other steps but the last: a third as wide as W.
 template <class W, int Limbs = (W::LIMBS + 11) / 12 * 4>
-using Narrower = Layout < W::LANES,
-      Limbs, W::METHOD == METHOD_TENSOR &&W::LANES *Limbs<32 ? METHOD_EXACT : W::METHOD, W::ACCESS, W::SCRATCH>;
+using Narrower =
+    Layout<W::LANES, Limbs, (W::METHOD == METHOD_TENSOR && W::LANES * Limbs < 32 ? METHOD_EXACT : W::METHOD), W::ACCESS,
+           W::SCRATCH>;
 
 // The top of x, in a layout of as many lanes, or from or to a lone one.
 template <class V, class W>

@@ -7,10 +7,11 @@
 
 namespace elementary {
 
-// A core's relative error is under 2 to this power, in units. Where t is small but not 0, expm1 and log lose its zeros.
+// A core's relative error is under 2 to this power, in units.
 constexpr int CIRCULAR_ERROR_BITS = 9;
 constexpr int EXP_ERROR_BITS = 4;
 
+// The same for expm1 and log, which lose the leading zeros of a t that is small but not 0.
 template <class W>
 constexpr int EXPONENTIAL_ERROR_BITS = Tables<W>::REDUCED_BITS + 7;
 

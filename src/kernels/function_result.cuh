@@ -30,7 +30,7 @@ public:
     FPA_DEVICE bool is_open() const { return state == OPEN; }
     FPA_DEVICE bool is_open_somewhere() const { return GroupOf<W>::somewhere(is_open()); }
 
-    // What to go on with: groups that are done take a harmless number.
+    // What to go on with: groups that are done take a harmless number, numerator / 2.
     FPA_DEVICE Real<W> argument(Real<W> x, int64_t numerator = 1) const
     {
         x.ternary = 0;

@@ -153,8 +153,9 @@ struct launch_header {
     uint64_t *undecided;
 };
 
-/* The parameter of a kernel that copies `count` elements of `words` from the array's positions, or to them. */
 enum { MOVE_THREADS = 256 };
+
+/* The parameter of a kernel that copies `count` elements of `words` from the array's positions, or to them. */
 struct move_launch {
     struct place array, packed;
     uint64_t count, words;

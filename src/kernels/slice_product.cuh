@@ -61,9 +61,9 @@ constexpr int FIRST_COLUMN = W::LIMBS == 4 ? 0 : W::LIMBS - 2;
 // The true guard of a high half is from multiply_high's to this much above it. If this is 0, the guard's last bit
 // also says whether anything under it is set.
 template <class W>
-constexpr uint32_t HIGH_HALF_ERROR = W::METHOD == METHOD_TENSOR                            ? 2
-                                     : W::METHOD == METHOD_TRUNCATED &&FIRST_COLUMN<W> > 0 ? FIRST_COLUMN<W> + 1
-                                                                                           : 0;
+constexpr uint32_t HIGH_HALF_ERROR = W::METHOD == METHOD_TENSOR                               ? 2
+                                     : (W::METHOD == METHOD_TRUNCATED && FIRST_COLUMN<W> > 0) ? FIRST_COLUMN<W> + 1
+                                                                                              : 0;
 
 template <class W>
 FPA_DEVICE Guarded<W> high_half_of(Product<W> p)

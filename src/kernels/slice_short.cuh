@@ -5,7 +5,7 @@
 
 namespace slice {
 
-// The top WIDTH limbs of a * word, and the limb under them, whose last bit also says whether the limb under that is 0.
+// The top WIDTH limbs of a * word, and the limb under them, whose last bit is also set if any bit under it is.
 template <class W>
 FPA_DEVICE Guarded<W> multiply_by_word(const Slice<W> &a, uint64_t word)
 {

@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    // Returns its kind.
+    // Returns its term_bit.
     FPA_DEVICE uint32_t take_addend()
     {
         const Stored c = entry.addend();
