@@ -79,6 +79,7 @@ kernel_files = files(
   'kernels/sum_partials.cuh',
   'kernels/sum_terms.cuh',
   'kernels/sum_window.cuh',
+  'kernels/swap_rows.cuh',
   'kernels/tensor.cuh',
   'kernels/total.cuh',
   'kernels/windows.h',

@@ -63,7 +63,7 @@ START_TEST(the_kernels_for_matrices_compile)
         {"sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false>(launch);"},
         {"sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11>(launch);"},
         {"search.cuh", "search_launch", "matrix::search(launch);"},
-        {"search.cuh", "swap_launch", "matrix::swap_rows(launch);"},
+        {"swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
         {"residues.cuh", "residue_launch",
          "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
          "reduce_values(launch);"},

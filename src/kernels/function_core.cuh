@@ -13,7 +13,7 @@ constexpr int EXP_ERROR_BITS = 4;
 
 // The same for expm1 and log, which lose the leading zeros of a t that is small but not 0.
 template <class W>
-constexpr int EXPONENTIAL_ERROR_BITS = Tables<W>::REDUCED_BITS + 7;
+constexpr int LOG_ERROR_BITS = Tables<W>::REDUCED_BITS + 7;
 
 // One block of a series: the sum of u(j) (-+z)^j / 2^64, from the powers of z. Carries cross lanes once.
 template <class W>

@@ -7,7 +7,7 @@ namespace elementary {
 
 // A function's error is under 2 to this power in the last place of the working width, unless it says otherwise.
 template <class W>
-constexpr int ERROR_BITS = EXPONENTIAL_ERROR_BITS<W> + 5;
+constexpr int ERROR_BITS = LOG_ERROR_BITS<W> + 5;
 
 // No operand has more bits.
 template <class W>

@@ -253,6 +253,7 @@ public:
             const uint64_t low = shared(position / BITS) >> position % BITS;
             limbs.limb[i] = uint32_t(low | shared((position + 31) / BITS) << (BITS - position % BITS));
         }
+        if constexpr (LANES > 1) ptx::sync_warp();
         return limbs;
     }
 

@@ -41,7 +41,7 @@ fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps)
                                        fpi_count(&swaps->distances), fpi_array_place(&swaps->distances).values};
     const uint64_t blocks = divide_up(launch.cols * launch.matrix.quads, MATRIX_THREADS);
     struct work work = {.status = FPA_OK};
-    fpi_run_grid(&work, (struct grid){"search.cuh", "swap_launch", MATRIX_THREADS, 1, 0, blocks, MATRIX_THREADS},
+    fpi_run_grid(&work, (struct grid){"swap_rows.cuh", "swap_launch", MATRIX_THREADS, 1, 0, blocks, MATRIX_THREADS},
                  "matrix::swap_rows", &launch);
     return work.status;
 }
