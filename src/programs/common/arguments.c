@@ -63,7 +63,7 @@ bool read_options(struct argument *arguments, int count, const char *synopsis, c
     return true;
 }
 
-bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv)
+bool read_command_options(struct argument *arguments, int count, const char *description, int argc, char **argv)
 {
     return read_options(arguments, count, argv[0], description, argc, argv);
 }

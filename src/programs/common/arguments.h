@@ -22,7 +22,7 @@ bool read_options(struct argument *arguments, int count, const char *synopsis, c
                   char **argv);
 
 /* The same for a subcommand, which is argv[0]. */
-bool read_arguments(struct argument *arguments, int count, const char *description, int argc, char **argv);
+bool read_command_options(struct argument *arguments, int count, const char *description, int argc, char **argv);
 
 uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most);
 

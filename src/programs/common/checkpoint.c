@@ -64,6 +64,7 @@ static void list_parameters(const char *command, const struct argument *argument
         /* Numbers may start with any white space. */
         append_text(&run.parameters, argument->text + strspn(argument->text, " \t\n\v\f\r"));
     }
+    /* The null is for check_parameters, and is not saved. */
     append_to_block(&run.parameters, "\n\n", 3);
     run.parameters.size--;
 }

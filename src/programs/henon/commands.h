@@ -2,6 +2,9 @@
 #ifndef FPA_HENON_COMMANDS_H
 #define FPA_HENON_COMMANDS_H
 
+/* For --digits. */
+enum { MOST_DIGITS = 100000 };
+
 int orbit_command(int argc, char **argv);
 int sink_command(int argc, char **argv);
 int lyapunov_command(int argc, char **argv);

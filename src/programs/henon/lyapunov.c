@@ -41,7 +41,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [SETTLE] = {"--settle", "N", "1000", "the steps before those"},
     };
     list_checkpoint_arguments(&arguments[CHECKPOINT]);
-    if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
+    if (!read_command_options(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
     request->count = whole_argument(&arguments[ORBITS], 1, UINT32_MAX);

@@ -28,11 +28,11 @@ struct orbits {
 void orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count, bool own_a);
 void orbits_clear(struct orbits *orbits);
 
-/* For a checkpoint: the points of `count` orbits, which are dealt to the ranks. The next two also count those of all.
- */
+/* For a checkpoint: the points of `count` orbits, which are dealt to the ranks. */
 void keep_orbits(struct archive *archive, struct orbits *orbits, size_t count);
 
-/* Orbit k starts at (x0 - k * spacing, y0), rounded to nearest. So orbit 0 starts at x0 itself, even if it is -0. */
+/* In these two, k counts the orbits of all the ranks.
+ * Orbit k starts at (x0 - k * spacing, y0), rounded to nearest. So orbit 0 starts at x0 itself, even if it is -0. */
 void orbits_start(struct orbits *orbits, const struct parameters *parameters, double spacing);
 
 /* Orbit k gets a = low + (high - low) (first + k) / parts, rounded from 64 more bits. */

@@ -18,8 +18,6 @@ static const char description[] =
     "At the default a and b an orbit loses 0.6 bit a step: after that its digits are still MPFR's, but not the "
     "map's.\n";
 
-enum { MOST_DIGITS = 100000 };
-
 /* Only MPFR's time is held to this, since a card may well do the same work in a hundredth of it. */
 static const double least_seconds_to_compare = 0.05;
 
@@ -60,7 +58,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [VERIFY] = {"--verify", NULL, NULL, "also run the plain MPFR loop on all cores; compare speeds and every bit"},
     };
     list_checkpoint_arguments(&arguments[CHECKPOINT]);
-    if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
+    if (!read_command_options(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], FPA_PREC_MIN, FPA_PREC_MAX);
     request->steps = whole_argument(&arguments[STEPS], 0, UINT64_MAX);

@@ -241,7 +241,7 @@ int plot_command(int argc, char **argv)
         [STEPS] = {"--steps", "N", "2000", "and the steps that are"},
     };
     list_checkpoint_arguments(&arguments[CHECKPOINT]);
-    if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return EXIT_SUCCESS;
+    if (!read_command_options(arguments, ARGUMENTS, description, argc, argv)) return EXIT_SUCCESS;
 
     struct request request = {.arguments = arguments, .kind = read_kind(&arguments[KIND])};
     if (!arguments[A].text) arguments[A].text = request.kind == BIFURCATION ? "1:1.42" : "1.4";

@@ -64,7 +64,7 @@ static bool read_request(struct request *request, int argc, char **argv)
         [DIGITS] = {"--digits", "D", NULL, "the most significant digits to print (default: all that are certain)"},
     };
     list_checkpoint_arguments(&arguments[CHECKPOINT]);
-    if (!read_arguments(arguments, ARGUMENTS, description, argc, argv)) return false;
+    if (!read_command_options(arguments, ARGUMENTS, description, argc, argv)) return false;
 
     const fpa_prec_t prec = (fpa_prec_t)whole_argument(&arguments[PREC], LEAST_SINK_PREC, FPA_PREC_MAX);
     request->is_range = init_range_argument(request->low, request->high, &arguments[A], widened(prec, 64));
@@ -75,8 +75,8 @@ static bool read_request(struct request *request, int argc, char **argv)
     request->longest_period = whole_argument(&arguments[PERIOD], 1, UINT32_MAX);
     request->details = arguments[DETAILS].text != NULL;
     /* 0.30102 is just under log10(2), so a decimal of this many digits survives the rounding to binary. */
-    request->digits = prec < 5 ? 1 : (int)((prec - 1) * 30102 / 100000);
-    if (arguments[DIGITS].text) request->digits = (int)whole_argument(&arguments[DIGITS], 1, 100000);
+    request->digits = (int)((prec - 1) * 30102 / 100000);
+    if (arguments[DIGITS].text) request->digits = (int)whole_argument(&arguments[DIGITS], 1, MOST_DIGITS);
 
     if (request->is_range)
         mpfr_init2(request->parameters.a, prec);
