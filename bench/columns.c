@@ -20,6 +20,11 @@ void force(const struct options *options, struct column column)
     if (options->methods.length > 1 || options->methods.item[0] >= 0) fpi_gpu_force_method(column.method);
 }
 
+const char *method_name(struct column column)
+{
+    return column.method >= 0 ? fpi_method_names[column.method] : NULL;
+}
+
 void print_column_name(struct column column)
 {
     char name[32] = "fpa";

@@ -17,6 +17,9 @@ struct column column_at(const struct options *options, int index);
 /* For all threads. Without --lanes, FPA_LANES stays in force, and likewise FPA_METHOD. */
 void force(const struct options *options, struct column column);
 
+/* Null for the library's choice. */
+const char *method_name(struct column column);
+
 void print_column_name(struct column column);
 
 /* Four significant digits or so, in a column; a dash where there is no figure. */

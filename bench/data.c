@@ -33,6 +33,29 @@ uint64_t scramble(uint64_t x)
     return x ^ (x >> 31);
 }
 
+size_t sample_position(size_t n, size_t count)
+{
+    return n < 2 ? n * (count - 1) : scramble(n) % count;
+}
+
+bool identical(mpfr_srcptr a, mpfr_srcptr b)
+{
+    return mpfr_equal_p(a, b) && mpfr_signbit(a) == mpfr_signbit(b);
+}
+
+mpfr_t *make_numbers(size_t count, fpa_prec_t bits)
+{
+    mpfr_t *numbers = allocate(count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++) mpfr_init2(numbers[i], bits);
+    return numbers;
+}
+
+void free_numbers(mpfr_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) mpfr_clear(numbers[i]);
+    free(numbers);
+}
+
 mpfr_t *make_pool(size_t count, fpa_prec_t bits)
 {
     const size_t size = mpfr_custom_get_size(bits);

@@ -33,6 +33,10 @@ size_t element_bytes(fpa_prec_t bits);
 /* Zeros whose significands follow them in the same allocation, which one free() ends. */
 mpfr_t *make_pool(size_t count, fpa_prec_t bits);
 
+/* NaNs that are allocated one by one, as a user's are. */
+mpfr_t *make_numbers(size_t count, fpa_prec_t bits);
+void free_numbers(mpfr_t *numbers, size_t count);
+
 /* The same arguments give the same values. At most `count` of them are distinct. */
 void data_init(struct data *data, enum data_kind kind, fpa_prec_t bits, size_t count, size_t distinct);
 void data_clear(struct data *data);
@@ -48,5 +52,11 @@ bool is_broadcast(enum data_kind kind, enum role role);
 
 /* A well-mixed function of its argument. */
 uint64_t scramble(uint64_t x);
+
+/* The nth position to check among `count`: both ends, and then random ones. */
+size_t sample_position(size_t n, size_t count);
+
+/* Equal, with the same sign of zero. A NaN never is, so a result that was left spoilt shows. */
+bool identical(mpfr_srcptr a, mpfr_srcptr b);
 
 #endif

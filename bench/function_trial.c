@@ -101,25 +101,19 @@ static void run_mpfr(const struct trial *trial, mpfr_t results[], size_t i)
     call_mpfr_function(trial->f, results, (mpfr_srcptr[]){argument(trial, 0, i), argument(trial, 1, i)});
 }
 
-/* Both ends, and then random positions. */
-static size_t sample_position(const struct trial *trial, size_t n)
-{
-    return n < 2 ? n * (trial->data->count - 1) : scramble(n) % trial->data->count;
-}
-
 /* So that the results of an earlier call cannot pass for the next one's. */
 static void spoil_sample(const struct trial *trial)
 {
     MPFR_DECL_INIT(nan, 2);
     for (size_t n = 0; n < SAMPLE_SIZE; n++)
         for (int k = 0; k <= trial->f->paired; k++)
-            require(fpa_set_at(trial->data->results[k], sample_position(trial, n), nan, FPA_RNDN));
+            require(fpa_set_at(trial->data->results[k], sample_position(n, trial->data->count), nan, FPA_RNDN));
 }
 
 static bool result_is_right(const struct trial *trial, int k, size_t i, mpfr_srcptr expected, mpfr_ptr got)
 {
     require(fpa_get_at(got, trial->data->results[k], i, FPA_RNDN));
-    if (mpfr_equal_p(got, expected) && mpfr_signbit(got) == mpfr_signbit(expected)) return true;
+    if (identical(got, expected)) return true;
 
     fprintf(stderr, "%s: result %d of %s at %ld bits is wrong at element %zu\n", program_invocation_short_name, k,
             trial->f->name, trial->data->bits, i);
@@ -136,7 +130,7 @@ static bool sample_is_right(const struct trial *trial)
     mpfr_t *numbers = make_pool(MOST_RESULTS + 1, trial->data->bits);
     bool right = true;
     for (size_t n = 0; right && n < SAMPLE_SIZE; n++) {
-        const size_t i = sample_position(trial, n);
+        const size_t i = sample_position(n, trial->data->count);
         run_mpfr(trial, numbers, i);
         for (int k = 0; k <= trial->f->paired; k++)
             right &= result_is_right(trial, k, i, numbers[k], numbers[MOST_RESULTS]);

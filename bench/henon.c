@@ -117,7 +117,7 @@ static bool holds(fpa_srcptr array, size_t k, mpfr_srcptr expected, mpfr_ptr got
 {
     require(fpa_get_at(got, array, k, FPA_RNDN));
     if (mpfr_nan_p(expected)) return mpfr_nan_p(got);
-    return mpfr_equal_p(got, expected) && mpfr_signbit(got) == mpfr_signbit(expected);
+    return identical(got, expected);
 }
 
 bool orbits_are_right(const struct orbits *orbits)
@@ -128,7 +128,7 @@ bool orbits_are_right(const struct orbits *orbits)
     size_t positions[SAMPLE_SIZE];
 #pragma omp parallel for schedule(static)
     for (size_t n = 0; n < SAMPLE_SIZE; n++) {
-        positions[n] = n < 2 ? n * (count - 1) : scramble(n) % count;
+        positions[n] = sample_position(n, count);
         reference_init(&references[n], bits);
         follow(&references[n], positions[n], orbits->steps);
     }

@@ -200,16 +200,9 @@ double integer_bytes_moved(const struct integer_trial *trial)
     return bytes;
 }
 
-/* Both ends, and then random positions. */
-static size_t sample_position(const struct integer_trial *trial, size_t n)
-{
-    const size_t count = trial->shape.count;
-    return n < 2 ? n * (count - 1) : scramble(n) % count;
-}
-
 static mpz_t *sample_sources(const struct integer_trial *trial, size_t n)
 {
-    return trial->pool[sample_position(trial, n) % trial->distinct];
+    return trial->pool[sample_position(n, trial->shape.count) % trial->distinct];
 }
 
 /* The array of result k, or null if there is none. */
@@ -226,7 +219,7 @@ void spoil_integers(const struct integer_trial *trial)
     mpz_init_set_ui(one, 1);
     for (int k = 0; k < MOST_INTEGER_RESULTS && result_array(trial, k); k++)
         for (size_t n = 0; n < SAMPLE_SIZE; n++)
-            require(mpa_set_at(result_array(trial, k), sample_position(trial, n), one));
+            require(mpa_set_at(result_array(trial, k), sample_position(n, trial->shape.count), one));
     mpz_clear(one);
 }
 
@@ -248,7 +241,8 @@ static void follow_chain(const struct integer_shape *shape, struct integer_regis
 static void run_chain_afresh(const struct integer_trial *trial)
 {
     for (size_t n = 0; n < SAMPLE_SIZE; n++)
-        require(mpa_set_at(result_array(trial, 0), sample_position(trial, n), sample_sources(trial, n)[0]));
+        require(
+            mpa_set_at(result_array(trial, 0), sample_position(n, trial->shape.count), sample_sources(trial, n)[0]));
     run_library(trial);
 }
 
@@ -280,7 +274,7 @@ bool integers_are_right(const struct integer_trial *trial)
 
     bool right = true;
     for (size_t n = 0; n < SAMPLE_SIZE; n++) {
-        right = right && element_is_right(trial, sample_position(trial, n), &expected[n]);
+        right = right && element_is_right(trial, sample_position(n, trial->shape.count), &expected[n]);
         integer_registers_clear(&expected[n]);
     }
     return right;

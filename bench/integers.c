@@ -139,7 +139,7 @@ static bool run_row(const struct options *options, struct row *row, double bandw
         record.seconds = time_job(integer_job(&trial), budget(options));
         const bool right = integers_are_right(&trial);
         record.lanes = forced.lanes;
-        record.method = forced.method >= 0 ? fpi_method_names[forced.method] : NULL;
+        record.method = method_name(forced);
         record.check = right ? "ok" : "WRONG";
         csv_write(&record);
         if (right) {

@@ -7,7 +7,6 @@
 #include "data.h"
 #include "fail.h"
 #include "gpu/gpu.h"
-#include "gpu/plan.h"
 #include "henon.h"
 #include "sections.h"
 #include "timing.h"
@@ -130,7 +129,7 @@ static bool run_row(const struct options *options, fpa_prec_t bits)
         struct record cell = record;
         cell.operation = "henon_recorded";
         cell.lanes = forced.lanes;
-        cell.method = forced.method >= 0 ? fpi_method_names[forced.method] : NULL;
+        cell.method = method_name(forced);
         const double rate = run_cell(options, (struct stepper){run_recorded, &orbits}, cell);
         best = fmax(best, rate);
         right &= rate > 0;

@@ -4,19 +4,6 @@
 
 #include "fail.h"
 
-mpfr_t *make_numbers(size_t count, fpa_prec_t bits)
-{
-    mpfr_t *numbers = allocate(count, sizeof *numbers);
-    for (size_t i = 0; i < count; i++) mpfr_init2(numbers[i], bits);
-    return numbers;
-}
-
-void free_numbers(mpfr_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) mpfr_clear(numbers[i]);
-    free(numbers);
-}
-
 static long grade_of(size_t i, size_t order)
 {
     return order > 1 ? (long)(i * 2 * GRADE / (order - 1)) - GRADE : 0;

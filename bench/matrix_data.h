@@ -27,8 +27,4 @@ struct line {
  * The pools are of one length. Only one period is computed, so a graded line must be shorter than its pool. */
 void exact_sum(mpfr_ptr r, struct line a, struct line b, size_t count);
 
-/* Initialised numbers. */
-mpfr_t *make_numbers(size_t count, fpa_prec_t bits);
-void free_numbers(mpfr_t *numbers, size_t count);
-
 #endif

@@ -117,8 +117,8 @@ static bool residuals_are_small(const struct system *s)
     for (size_t t = 0; t < s->order; t++) mpfr_set_ui(e.factors[2][t], 1, MPFR_RNDN);
     bool right = true;
     for (size_t n = 0; right && n < CHECKED_ENTRIES; n++) {
-        const size_t i = checked_position(n, s->order);
-        const size_t j = checked_position(n < 2 ? n : n + CHECKED_ENTRIES, s->order);
+        const size_t i = sample_position(n, s->order);
+        const size_t j = sample_position(n < 2 ? n : n + CHECKED_ENTRIES, s->order);
         const bool unread = j > i && (s->trial == CHOLESKY_FACTORS || s->trial == LDL_FACTORS);
         fetch_equation(&e, s, unread ? j : i, unread ? i : j);
         right = holds(&e, s);
@@ -149,9 +149,7 @@ void measure_factors(struct measurement measurements[FACTOR_TRIALS], fpa_prec_t 
 
     for (s.trial = 0; s.trial < FACTOR_TRIALS; s.trial++) {
         if (s.trial == CHOLESKY_FACTORS) make_positive_definite(s.a.array);
-        const struct job job = {.run = run_system, .context = &s};
-        time_batch(&job, 1); /* which may compile */
-        const double seconds = time_job(job, budget);
+        const double seconds = warm_and_time((struct job){.run = run_system, .context = &s}, budget);
         measurements[s.trial] =
             (struct measurement){factor_multiply_adds(s.trial, order), seconds, residuals_are_small(&s)};
     }

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <omp.h>
 
-#include "matrix_data.h"
 #include "matrix_trial.h"
 #include "timing.h"
 

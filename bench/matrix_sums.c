@@ -26,20 +26,13 @@ static void run_call(const void *context)
                         : call->binary(call->result, call->a.array, call->b.array, FPA_RNDN));
 }
 
-/* The first run may compile. */
-static double time_warm(struct job job, double budget)
-{
-    time_batch(&job, 1);
-    return time_job(job, budget);
-}
-
 /* Times it into a new result, which is all NaN until then. */
 static struct measurement time_call(struct call *call, size_t rows, size_t cols, fpa_prec_t bits, size_t count,
                                     double budget)
 {
     require(fpa_init_matrix(call->result, rows, cols, bits));
     mpfr_init2(call->expected, bits);
-    return (struct measurement){count, time_warm((struct job){.run = run_call, .context = call}, budget), true};
+    return (struct measurement){count, warm_and_time((struct job){.run = run_call, .context = call}, budget), true};
 }
 
 static void end_call(struct call *call)
@@ -56,7 +49,7 @@ static bool is_expected(const struct call *call, size_t i, const char *name)
     mpfr_t got;
     mpfr_init2(got, mpfr_get_prec(call->expected));
     require(fpa_get_at(got, call->result, i, FPA_RNDN));
-    const bool right = mpfr_equal_p(got, call->expected) && mpfr_signbit(got) == mpfr_signbit(call->expected);
+    const bool right = identical(got, call->expected);
     if (!right) {
         mpfr_sub(got, got, call->expected, MPFR_RNDN);
         mpfr_fprintf(stderr, "%s: %s at %ld bits is wrong at element %zu\n  expected  %.32Ra\n  error     %.8Ra\n",
@@ -111,7 +104,7 @@ struct measurement measure_sum(enum sum_trial trial, fpa_prec_t bits, size_t cou
     struct measurement measurement =
         time_call(&call, trial == ROW_SUMS ? rows : 1, trial == COLUMN_SUMS ? cols : 1, bits, rows * cols, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {
-        const size_t i = checked_position(n, fpa_count(call.result));
+        const size_t i = sample_position(n, fpa_count(call.result));
         expect_sum(&call, trial, i);
         measurement.right = is_expected(&call, i, trial == GREATEST ? "reduce_max" : "sum");
     }
@@ -138,11 +131,11 @@ static struct measurement measure_integer_products(fpa_prec_t bits, size_t count
     require(mpa_urandom(x.a, FIRST));
     require(mpa_urandom(x.b, SECOND));
     struct measurement measurement = {
-        count, time_warm((struct job){.run = run_integer_products, .context = &x}, budget), true};
+        count, warm_and_time((struct job){.run = run_integer_products, .context = &x}, budget), true};
     mpz_t product, a, b;
     mpz_inits(product, a, b, NULL);
     for (size_t n = 0; measurement.right && n < CHECKED_ENTRIES; n++) {
-        const size_t i = checked_position(n, count);
+        const size_t i = sample_position(n, count);
         require(mpa_get_at(product, x.product, i));
         require(mpa_get_at(a, x.a, i));
         require(mpa_get_at(b, x.b, i));
@@ -170,7 +163,7 @@ struct measurement measure_dot(enum dot_trial trial, fpa_prec_t bits, size_t cou
 
     struct measurement measurement = time_call(&call, 1, whole ? 1 : count, whole ? bits : 2 * bits, count, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {
-        const size_t i = checked_position(n, fpa_count(call.result));
+        const size_t i = sample_position(n, fpa_count(call.result));
         exact_sum(call.expected, (struct line){&call.a, i, 1}, (struct line){&call.b, i, 1}, whole ? count : 1);
         measurement.right = is_expected(&call, i, whole ? "dot" : "mul");
     }
@@ -188,7 +181,7 @@ struct measurement measure_product(enum product_trial trial, fpa_prec_t bits, si
 
     struct measurement measurement = time_call(&call, order, cols, bits, order * order * cols, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {
-        const size_t i = checked_position(n, order * cols);
+        const size_t i = sample_position(n, order * cols);
         exact_sum(call.expected, (struct line){&call.a, i / cols * order, 1}, (struct line){&call.b, i % cols, cols},
                   order);
         measurement.right = is_expected(&call, i, "matmul");

@@ -37,12 +37,7 @@ double mpfr_factor_rate(enum factor_trial trial, fpa_prec_t bits, size_t order, 
 /* What counts as the work of a call. */
 size_t factor_multiply_adds(enum factor_trial trial, size_t order);
 
-/* Positions to check among `count`: both ends, and then random ones. */
 enum { CHECKED_ENTRIES = 16 };
-static inline size_t checked_position(size_t n, size_t count)
-{
-    return n < 2 ? n * (count - 1) : (size_t)((unsigned __int128)scramble(n) * count >> 64);
-}
 
 /* A pool for long arrays. It is a prime, so that no power of two is a period. */
 enum { LONG_POOL = 1021 };

@@ -1,14 +1,12 @@
 /* Each operation by precision: its rate, and that beside the bandwidth, CGBN and MPFR. */
 #include <math.h>
 #include <omp.h>
-#include <string.h>
 
 #include "bandwidth.h"
 #include "cgbn.h"
 #include "columns.h"
 #include "csv.h"
 #include "gpu/gpu.h"
-#include "gpu/plan.h"
 #include "precompile.h"
 #include "sections.h"
 #include "trial.h"
@@ -64,7 +62,7 @@ static bool run_row(const struct options *options, const struct trial *trial, do
         .count = data->count,
         .bytes = bytes_moved(trial),
         .bandwidth = bandwidth,
-        .cgbn = strcmp(fpa_backend_name(), "cuda") == 0 ? cgbn_rate(trial->op->cgbn, data->bits) : 0,
+        .cgbn = on_card() ? cgbn_rate(trial->op->cgbn, data->bits) : 0,
         .mpfr = options->mpfr && !side_by_side ? time_mpfr(*trial, budget(options)) : 0,
     };
 
@@ -80,7 +78,7 @@ static bool run_row(const struct options *options, const struct trial *trial, do
         const bool right = sample_is_right(trial);
 
         record.lanes = forced.lanes;
-        record.method = forced.method >= 0 ? fpi_method_names[forced.method] : NULL;
+        record.method = method_name(forced);
         record.seconds = jobs[0].seconds;
         record.check = right ? "ok" : "WRONG";
         if (side_by_side) record.mpfr = count / jobs[1].seconds;

@@ -68,3 +68,9 @@ double time_job(struct job job, double budget)
     time_jobs(&job, 1, budget);
     return job.seconds;
 }
+
+double warm_and_time(struct job job, double budget)
+{
+    time_batch(&job, 1);
+    return time_job(job, budget);
+}

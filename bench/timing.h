@@ -26,4 +26,7 @@ void time_jobs(struct job *jobs, int count, double budget);
 /* The seconds of a job that is warm, or needs no warming. One that outlasts the budget is run only once or twice. */
 double time_job(struct job job, double budget);
 
+/* The same after one run that is not counted, since it may compile. */
+double warm_and_time(struct job job, double budget);
+
 #endif

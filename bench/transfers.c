@@ -1,7 +1,7 @@
 /* Import and export of mpfr_t values that were allocated one by one, as a user's are. */
-#include <stdlib.h>
 
 #include "csv.h"
+#include "data.h"
 #include "fail.h"
 #include "sections.h"
 #include "timing.h"
@@ -25,19 +25,6 @@ static void run_export(const void *context)
     require(fpa_get_mpfr(transfer->received, transfer->array, FPA_RNDN));
 }
 
-static mpfr_t *make_values(size_t count)
-{
-    mpfr_t *values = allocate(count, sizeof(mpfr_t));
-    for (size_t i = 0; i < count; i++) mpfr_init2(values[i], BITS);
-    return values;
-}
-
-static void free_values(mpfr_t *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) mpfr_clear(values[i]);
-    free(values);
-}
-
 static void report(const char *call, size_t count, double seconds, bool right)
 {
     const double bytes = (double)count * BITS / 8;
@@ -59,7 +46,7 @@ bool run_transfers(const struct options *options)
     const size_t count = options->count ? options->count : usual;
     fpa_t array;
     require(fpa_init(array, count, BITS));
-    const struct transfer transfer = {array, make_values(count), make_values(count)};
+    const struct transfer transfer = {array, make_numbers(count, BITS), make_numbers(count, BITS)};
 
     gmp_randstate_t random;
     gmp_randinit_default(random);
@@ -75,8 +62,8 @@ bool run_transfers(const struct options *options)
     report("fpa_set_mpfr", count, jobs[0].seconds, right);
     report("fpa_get_mpfr", count, jobs[1].seconds, right);
 
-    free_values(transfer.sent, count);
-    free_values(transfer.received, count);
+    free_numbers(transfer.sent, count);
+    free_numbers(transfer.received, count);
     fpa_clear(array);
     return right;
 }

@@ -52,19 +52,12 @@ double bytes_moved(const struct trial *trial)
     return (double)elements * (double)element_bytes(trial->data->bits) + 2 * (double)product_bytes;
 }
 
-/* Both ends, and then random positions. */
-static size_t sample_position(const struct trial *trial, size_t n)
-{
-    const size_t count = trial->data->count;
-    return n < 2 ? n * (count - 1) : scramble(n) % count;
-}
-
 void spoil_sample(const struct trial *trial)
 {
     mpfr_t nan;
     mpfr_init2(nan, trial->data->bits);
     for (size_t n = 0; n < SAMPLE_SIZE; n++)
-        require(fpa_set_at(trial->data->result.array, sample_position(trial, n), nan, FPA_RNDN));
+        require(fpa_set_at(trial->data->result.array, sample_position(n, trial->data->count), nan, FPA_RNDN));
     mpfr_clear(nan);
 }
 
@@ -75,7 +68,7 @@ static bool element_is_right(const struct trial *trial, size_t i, mpfr_ptr got, 
     for (int k = 0; k < count; k++) values[k] = trial->sources[k]->pool[i % trial->sources[k]->distinct];
     call_mpfr(trial->op, expected, values, trial->mode->rnd);
     require(fpa_get_at(got, trial->data->result.array, i, FPA_RNDN));
-    if (mpfr_equal_p(got, expected) && mpfr_signbit(got) == mpfr_signbit(expected)) return true;
+    if (identical(got, expected)) return true;
 
     fprintf(stderr, "%s: %s at %ld bits in mode %s is wrong at element %zu\n", program_invocation_short_name,
             trial->op->name, trial->data->bits, trial->mode->name, i);
@@ -94,7 +87,7 @@ bool sample_is_right(const struct trial *trial)
     mpfr_init2(expected, trial->data->bits);
     bool right = true;
     for (size_t n = 0; right && n < SAMPLE_SIZE; n++)
-        right = element_is_right(trial, sample_position(trial, n), got, expected);
+        right = element_is_right(trial, sample_position(n, trial->data->count), got, expected);
     mpfr_clear(got);
     mpfr_clear(expected);
     return right;

@@ -34,9 +34,9 @@ size_t array_length(int bits)
 static const struct timed_op *operation_of(enum family family)
 {
     const char *name = fpi_operations[families[family].code].name;
-    for (int i = 0; i < OPERATIONS; i++)
-        if (strcmp(operations[i].name, name) == 0) return &operations[i];
-    fail("there is no operation '%s'", name);
+    const struct timed_op *op = operation_named(name);
+    if (!op) fail("there is no operation '%s'", name);
+    return op;
 }
 
 double time_choice(const struct job *job, const struct choice *choice, bool waking)
