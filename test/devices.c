@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "support/integers.h"
-#include "support/matrices.h"
+#include "support/placed.h"
 #include "support/refusal.h"
 
 /* The same rounding on one device gives the same bits, ternary values and flags. */

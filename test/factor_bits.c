@@ -6,6 +6,7 @@
 #include "gpu/gpu.h"
 #include "support/cpu_child.h"
 #include "support/factors.h"
+#include "support/placed.h"
 
 static const struct job {
     size_t order, sides;

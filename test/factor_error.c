@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "support/factors.h"
+#include "support/placed.h"
 
 enum { SPARE_BITS = 64, SIZE_BITS = 53, SOME_COLUMNS = 11 };
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "support/factors.h"
+#include "support/placed.h"
 #include "support/refusal.h"
 
 enum { PREC = 100 };

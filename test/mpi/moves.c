@@ -4,7 +4,7 @@
 
 #include "ranks.h"
 #include "support/integers.h"
-#include "support/matrices.h"
+#include "support/placed.h"
 
 enum way { SEND, BCAST, SCATTER, GATHER, ALLGATHER, WAYS };
 

@@ -53,7 +53,7 @@ extern const struct family overflow_families[], underflow_families[];
 
 extern const struct family sum_families[], product_families[], square_families[];
 extern const struct family quotient_families[], root_families[], fused_families[];
-extern const struct family inverse_root_families[], two_product_families[], integer_families[];
+extern const struct family inverse_root_families[], two_product_families[], rint_families[];
 
 /* These keep a machine number, and set the other source. */
 extern const struct family number_families[], fixed_factor_families[], fixed_divisor_families[];

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "support/function_limits.h"
-#include "support/solve.h"
+#include "support/vary.h"
 
 /* ---- sin_cos, with one result thrown away ---- */
 

@@ -6,6 +6,7 @@
 #include "support/families.h"
 #include "support/oracle.h"
 #include "support/solve.h"
+#include "support/vary.h"
 
 /* The library's NaN has no sign. */
 static int copy_sign(mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode)
@@ -87,7 +88,7 @@ const struct operation operations[] = {
 // clang-format on
 const size_t operation_count = LENGTH(operations);
 
-#define AS_INTEGER .solve = solve_copy, .vary = vary_sign, .families = {COPY_FAMILIES, integer_families}
+#define AS_INTEGER .solve = solve_copy, .vary = vary_sign, .families = {COPY_FAMILIES, rint_families}
 #define AS_STEP .with_tiny = tiny_step, .solve = solve_copy, .vary = vary_copy, .families = {COPY_FAMILIES}
 #define AS_PAIR .solve = solve_pair, .vary = vary_pair, .families = {COPY_FAMILIES, sum_families}
 

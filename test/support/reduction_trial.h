@@ -2,7 +2,7 @@
 #ifndef FPA_TEST_REDUCTION_TRIAL_H
 #define FPA_TEST_REDUCTION_TRIAL_H
 
-#include "support/totals.h"
+#include "support/manner.h"
 
 enum reduction_kind { SUM, DOT, MAXIMUM, MINIMUM };
 enum axis { WHOLE, EACH_ROW, EACH_COLUMN, AXES };

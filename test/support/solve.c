@@ -70,71 +70,6 @@ void solve_fused(const mpfr_ptr *sources, mpfr_srcptr target)
     set_addend_for(sources, target);
 }
 
-static void scale(mpfr_ptr x, bool negate, long shift)
-{
-    mpfr_mul_2si(x, x, shift, MPFR_RNDN);
-    if (negate) mpfr_neg(x, x, MPFR_RNDN);
-}
-
-static void maybe_swap(const mpfr_ptr *sources)
-{
-    if (mpfr_get_prec(sources[0]) == mpfr_get_prec(sources[1]) && random_coin()) mpfr_swap(sources[0], sources[1]);
-}
-
-void vary_copy(const mpfr_ptr *sources, long shift)
-{
-    scale(sources[0], random_coin(), shift);
-}
-
-void vary_root(const mpfr_ptr *sources, long shift)
-{
-    scale(sources[0], random_below(32) == 0, 2 * shift);
-}
-
-void vary_sum(const mpfr_ptr *sources, long shift)
-{
-    const bool negate = random_coin();
-    scale(sources[0], negate, shift);
-    scale(sources[1], negate, shift);
-    maybe_swap(sources);
-}
-
-/* Families build sums, so a difference negates the second source. */
-void vary_difference(const mpfr_ptr *sources, long shift)
-{
-    vary_sum(sources, shift);
-    scale(sources[1], true, 0);
-}
-
-void vary_quotient(const mpfr_ptr *sources, long shift)
-{
-    scale(sources[0], random_coin(), 2 * shift);
-    scale(sources[1], random_coin(), shift);
-}
-
-void vary_product(const mpfr_ptr *sources, long shift)
-{
-    scale(sources[0], random_coin(), 2 * shift);
-    scale(sources[1], random_coin(), -shift);
-    maybe_swap(sources);
-}
-
-void vary_fused_sum(const mpfr_ptr *sources, long shift)
-{
-    const bool negate_first = random_coin();
-    const bool negate_second = random_coin();
-    scale(sources[0], negate_first, 2 * shift);
-    scale(sources[1], negate_second, -shift);
-    scale(sources[2], negate_first != negate_second, shift);
-    maybe_swap(sources);
-}
-
-void vary_fused_difference(const mpfr_ptr *sources, long shift)
-{
-    vary_fused_sum(sources, shift);
-    scale(sources[2], true, 0);
-}
-
 void solve_inverse_root(const mpfr_ptr *sources, mpfr_srcptr target)
 {
     mpfr_pow_si(sources[0], target, -2, random_direction());
@@ -166,43 +101,6 @@ void solve_choice(const mpfr_ptr *sources, mpfr_srcptr target)
     solve_pair(sources + 1, target);
 }
 
-void vary_two_products(const mpfr_ptr *sources, long shift)
-{
-    vary_fused_sum(sources, shift);
-    const bool negate = random_coin();
-    scale(sources[2], negate, shift);
-    scale(sources[3], negate, -shift);
-    maybe_swap(sources + 2);
-    for (int i = 0; i < 2; i++)
-        if (mpfr_get_prec(sources[i]) != mpfr_get_prec(sources[i + 2])) return;
-    if (random_coin())
-        for (int i = 0; i < 2; i++) mpfr_swap(sources[i], sources[i + 2]);
-}
-
-void vary_opposed_products(const mpfr_ptr *sources, long shift)
-{
-    vary_two_products(sources, shift);
-    scale(sources[3], true, 0);
-}
-
-void vary_sign(const mpfr_ptr *sources, long shift)
-{
-    (void)shift;
-    scale(sources[0], random_coin(), 0);
-}
-
-void vary_pair(const mpfr_ptr *sources, long shift)
-{
-    (random_coin() ? vary_sum : vary_difference)(sources, shift);
-}
-
-void vary_choice(const mpfr_ptr *sources, long shift)
-{
-    if (random_coin()) mpfr_set_zero(sources[0], 1);
-    vary_copy(sources, shift);
-    vary_pair(sources + 1, shift);
-}
-
 /* The target with either sign. Unless it is at an end of the range, it is moved to where v's bits matter to it. */
 static void init_target_for_sum(mpfr_ptr moved, mpfr_srcptr target, mpfr_srcptr x, mpfr_srcptr v)
 {
@@ -225,7 +123,7 @@ void solve_plus_number(const mpfr_ptr *sources, mpfr_srcptr target)
 void solve_minus_number(const mpfr_ptr *sources, mpfr_srcptr target)
 {
     solve_plus_number(sources, target);
-    scale(sources[0], true, 0);
+    mpfr_neg(sources[0], sources[0], MPFR_RNDN);
 }
 
 void solve_number_minus(const mpfr_ptr *sources, mpfr_srcptr target)
@@ -262,15 +160,4 @@ void solve_shift_up(const mpfr_ptr *sources, mpfr_srcptr target)
 void solve_shift_down(const mpfr_ptr *sources, mpfr_srcptr target)
 {
     mpfr_mul_2si(sources[0], target, bounded_shift(sources[1]), random_direction());
-}
-
-void vary_second_sign(const mpfr_ptr *sources, long shift)
-{
-    vary_sign(sources + 1, shift);
-}
-
-void vary_nothing(const mpfr_ptr *sources, long shift)
-{
-    (void)sources;
-    (void)shift;
 }

@@ -19,25 +19,8 @@ void free_totals(struct total *totals, size_t count);
 void set_exact_product(mpfr_ptr product, mpfr_srcptr a, mpfr_srcptr b);
 
 void add_up(struct total *total, mpfr_t *terms, size_t count);
-void predict_total(struct outcome *outcome, const struct total *total);
 
-/* How a call is made. All zero is a plain call that rounds to nearest. */
-struct manner {
-    fpa_rm_t mode;
-    unsigned options;
-    enum placement result, a, b;
-    bool without_ternary;
-};
-
-/* With random views, and now and then MPFR's underflow or no ternary values. */
-struct manner random_manner(fpa_rm_t mode);
-
-/* These go before and after the call. The second returns the rare branches that it took. */
-void begin_call(const struct placed *result, struct manner manner);
-unsigned end_call(unsigned *flags);
-
-/* Compares bits, ternary values and flags. If any differ, it says so on stderr and gives an element at fault. */
-bool matches_totals(const struct placed *result, const struct total *totals, struct manner manner, unsigned flags,
-                    size_t *wrong);
+/* Returns whether only tiny terms of both signs make it inexact, which leaves the ternary value's sign open. */
+bool predict_total(struct outcome *outcome, const struct total *total);
 
 #endif
