@@ -1,5 +1,4 @@
 /* mpa_ec_mul against affine arithmetic in GMP, on standard curves and on every point of tiny ones. */
-#include "gpu/gpu.h"
 #include "kernels/protocol.h"
 #include "support/known_curves.h"
 #include "support/modular_trial.h"
@@ -165,8 +164,7 @@ static unsigned run_products(const struct products *batch, const struct curve *c
     }
     (void)take_flags();
     CALL(mpa_ec_mul(rx, ry, k, px, py, curve->handle));
-    unsigned rare = 0;
-    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    const unsigned rare = rare_branches();
     const unsigned flags = take_flags();
     char what[600];
     (void)gmp_snprintf(what, sizeof what, "mpa_ec_mul with p = %#Zx, a = %#Zx, b = %#Zx, to target %d", curve->p,

@@ -265,9 +265,9 @@ START_TEST(floats_round_to_integers)
         const long bits = random_huge_width(WIDEST);
         mpfr_t *values = new_values(CASES, precision_for(round));
         mpfr_set_nan(values[0]);
-        mpfr_set_inf(values[1], random_coin() ? 1 : -1);
-        mpfr_set_zero(values[2], random_coin() ? 1 : -1);
-        set_tiny(values[3], random_coin() ? 1 : -1);
+        mpfr_set_inf(values[1], random_sign());
+        mpfr_set_zero(values[2], random_sign());
+        set_tiny(values[3], random_sign());
         for (size_t n = SPECIALS; n < CASES; n++) draw_float(values[n], bits, n);
         convert_from_floats(values, CASES, bits, modes[round % MODES]);
         for (size_t n = 0; n < CASES; n++) convert_from_floats(values + n, 1, bits, modes[round % MODES]);

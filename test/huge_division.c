@@ -57,20 +57,20 @@ static void try_quotients(long a_bits, long d_bits, size_t count)
 {
     struct huge_trial trial = {"an exact quotient or one under", "divrem", count,
                                .shape = {{a_bits, d_bits}, {a_bits, d_bits}}};
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     const size_t first = random_below(DIVISORS * QUOTIENTS * REMAINDERS);
     for (size_t n = 0; n < count; n++) {
         set_divisor(trial.b[n], d_bits, (first + n) % DIVISORS);
         set_dividend(trial.a[n], trial.b[n], a_bits, (first + n) % QUOTIENTS, (first + n) % REMAINDERS);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 
 static void try_roots(long bits, size_t count)
 {
     const long half = (bits + 1) / 2;
     struct huge_trial trial = {"a square or a neighbour", "sqrtrem", count, .shape = {{half, half + 1}, {bits, 64}}};
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     const size_t first = random_below(ROOTS * ROOT_REMAINDERS);
     for (size_t n = 0; n < count; n++) {
         mpz_ptr a = trial.a[n], s = trial.b[n];
@@ -84,7 +84,7 @@ static void try_roots(long bits, size_t count)
         if (remainder == 2 && mpz_sgn(a)) mpz_sub_ui(a, a, 1);
         if (remainder == 3) mpz_addmul_ui(a, s, 2);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 
 START_TEST(quotients_of_every_proportion)
@@ -145,12 +145,12 @@ START_TEST(zeros_and_short_values_beside_full_ones)
     for (int root = 0; root < 2; root++) {
         struct huge_trial trial = {"short values", root ? "sqrtrem" : "divrem", LENGTH(lengths) + 1,
                                    .shape = {{bits, bits}, {bits, bits}}};
-        begin_trial(&trial);
+        init_huge_trial(&trial);
         for (size_t n = 0; n < LENGTH(lengths); n++) {
             if (!root) random_uniform(trial.a[n], bits);
             if (lengths[n]) random_full_integer(root ? trial.a[n] : trial.b[n], lengths[n]);
         }
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -165,12 +165,12 @@ START_TEST(calls_in_which_every_value_is_short)
             const bool root = k == LENGTH(lengths);
             struct huge_trial trial = {"only short values", root ? "sqrtrem" : "divrem", 2,
                                        .shape = {{BITS, BITS}, {BITS, BITS}}};
-            begin_trial(&trial);
+            init_huge_trial(&trial);
             for (size_t n = 0; n < trial.count; n++) {
                 if (lengths[i]) random_full_integer(trial.a[n], lengths[i]);
                 if (!root && lengths[k]) random_full_integer(trial.b[n], lengths[k]);
             }
-            end_trial(&trial);
+            run_huge_trial(&trial);
         }
     }
 }
@@ -181,9 +181,9 @@ START_TEST(a_batch_crosses_a_chunk)
     const long bits = TILE_SPAN + 5;
     struct huge_trial trial = {"chunks", _i ? "sqrtrem" : "divrem", PRODUCT_CHUNK / (TILE_SPAN / 8) + 3,
                                .shape = {{bits, bits}, {bits, bits / 2}}, .overwrites = {OWN_ARRAY, OVER_A}};
-    begin_trial(&trial);
-    draw_trial(&trial);
-    end_trial(&trial);
+    init_huge_trial(&trial);
+    draw_huge_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 

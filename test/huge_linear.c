@@ -52,7 +52,7 @@ static struct huge_trial edge_trial(const char *name, const char *call, size_t c
 {
     struct huge_trial trial = {name, call, count, .shape = {{r_bits, 0}, {a_bits, b_bits}}};
     if (find_integer_operation(call)->orders) trial.shape.results[0] = 2;
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     return trial;
 }
 
@@ -93,7 +93,7 @@ START_TEST(carries_start_and_stop_at_every_edge)
             for (size_t n = 0; n < stops; n++)
                 set_run(trial.a[n], trial.b[n], bits, positions.at[first],
                         n + 1 < stops ? positions.at[first + n + 1] : bits, borrow);
-            end_trial(&trial);
+            run_huge_trial(&trial);
         }
     }
 }
@@ -112,7 +112,7 @@ START_TEST(a_word_carries_to_every_edge)
             set_near_power(trial.a[n], positions.at[n], i == 0 ? -1 : 0);
             if (i == 2) mpz_cdiv_q_ui(trial.a[n], trial.a[n], words[i]);
         }
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -136,7 +136,7 @@ START_TEST(one_bit_at_any_edge_decides_the_order)
         }
         random_uniform(trial.a[positions.count], bits);
         mpz_set(trial.b[positions.count], trial.a[positions.count]);
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -150,7 +150,7 @@ START_TEST(the_lowest_bit_is_found_at_any_edge)
         mpz_setbit(trial.a[n], 0);
         mpz_mul_2exp(trial.a[n], trial.a[n], positions.at[n]);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 
@@ -163,7 +163,7 @@ START_TEST(short_division_crosses_every_edge)
     for (size_t i = 0; i < (_i == 0 ? LENGTH(divisors) : 2); i++) {
         struct huge_trial trial = {"a dividend that ends at an edge", "divrem_ui", positions.count,
                                    .shape = {{positions.bits, 64}, {positions.bits, 64}}};
-        begin_trial(&trial);
+        init_huge_trial(&trial);
         mpz_set_ui(trial.b[0], divisors[i]);
         for (size_t n = 0; n < trial.count; n++) {
             random_full_integer(trial.a[n], positions.at[n] + 1);
@@ -171,7 +171,7 @@ START_TEST(short_division_crosses_every_edge)
             mpz_sub_ui(trial.a[n], trial.a[n], mpz_fdiv_ui(trial.a[n], divisors[i]));
             if (random_coin()) mpz_add_ui(trial.a[n], trial.a[n], divisors[i] - 1);
         }
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -189,7 +189,7 @@ static void try_shift(const char *call, long bits, uint64_t distance)
     random_uniform(trial.a[0], room);
     set_ones(trial.a[1], room);
     mpz_setbit(trial.a[2], random_coin() ? room : bits - 1);
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 
 START_TEST(shifts_by_every_edge_and_past_all_widths)
@@ -214,7 +214,7 @@ START_TEST(shifts_by_every_edge_and_past_all_widths)
         else
             set_near_power(trial.b[n], high_bits[n - positions.count], 5);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 
@@ -229,7 +229,7 @@ START_TEST(one_lost_bit_at_any_edge_overflows)
         if (trial.scalars) mpz_set_ui(trial.b[0], 1);
         set_ones(trial.a[0], r_bits);
         mpz_setbit(trial.a[1], positions.at[n]);
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -277,7 +277,7 @@ START_TEST(a_batch_crosses_a_chunk)
         if (n == 0 || !trial.scalars) random_uniform(trial.b[n], trial.shape.sources[1] - (_i == 0));
         if (!trial.scalars) mpz_setbit(trial.b[n], bits - 1);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 

@@ -28,14 +28,14 @@ static void run_on_families(struct huge_trial *trial, enum modular_call call, bo
                                         .one_modulus = trial->scalars & SCALAR_M};
     struct modular_batch batch = draw_modular_batch(call, (struct layout){0, trial->m_bits, ANY_METHOD},
                                                     even && !is_montgomery(call) ? SOME_EVEN : ALL_ODD, shape);
-    begin_trial(trial);
+    init_huge_trial(trial);
     for (size_t n = 0; n < trial->count; n++) {
         mpz_swap(trial->a[n], batch.a[n]);
         mpz_swap(trial->b[n], batch.b[n]);
         mpz_swap(trial->m[n], batch.m[n]);
     }
     free_modular_batch(&batch);
-    end_trial(trial);
+    run_huge_trial(trial);
 }
 
 static long exponent_bits(void)
@@ -101,7 +101,7 @@ START_TEST(extreme_moduli_in_one_array)
     const long bits = _i ? (1L << 21) + 77 : LEAST_MODULUS + QUAD_SPAN - 1;
     for (size_t i = 0; i < (_i ? 2 : LENGTH(calls)); i++) {
         struct huge_trial trial = modular_trial("extreme moduli", calls[i], 8, bits, bits, bits, bits);
-        begin_trial(&trial);
+        init_huge_trial(&trial);
         for (size_t n = 0; n < trial.count; n++) {
             set_modulus(trial.m[n], bits, n);
             if (is_montgomery(calls[i])) mpz_setbit(trial.m[n], 0);
@@ -110,7 +110,7 @@ START_TEST(extreme_moduli_in_one_array)
             if (random_coin()) set_ones(trial.a[n], bits);
             if (random_coin()) set_ones(trial.b[n], bits);
         }
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -131,13 +131,13 @@ START_TEST(shared_and_separate_exponents)
             modular_trial("stated exponents", POWM, shared < count ? 2 : count, LEAST_MODULUS, LEAST_MODULUS,
                           settings.backend == ON_EMULATOR ? 17 : 129, LEAST_MODULUS);
         trial.scalars = (shared < count ? SCALAR_B : 0) | (shared % 2 ? SCALAR_M : 0);
-        begin_trial(&trial);
+        init_huge_trial(&trial);
         for (size_t n = 0; n < trial.count; n++) {
             if (n > 0) random_uniform(trial.a[n], LEAST_MODULUS);
             mpz_set_str(trial.b[n], exponents[shared < count ? shared : n], 16);
             random_full_integer(trial.m[n], LEAST_MODULUS);
         }
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -147,7 +147,7 @@ START_TEST(a_huge_exponent_with_a_narrow_modulus)
 {
     struct huge_trial trial = modular_trial("a huge exponent", POWM, 2, 190, 190, LEAST_HUGE, 190);
     if (_i == 1) trial.scalars = SCALAR_B;
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     for (size_t n = 0; n < trial.count; n++) {
         random_uniform(trial.a[n], 190);
         const long length = _i ? LEAST_HUGE - 700 * (long)n : 9 * (long)n;
@@ -156,7 +156,7 @@ START_TEST(a_huge_exponent_with_a_narrow_modulus)
         set_modulus(trial.m[n], 190, 7);
         if (_i == 2 && n == 1) mpz_clrbit(trial.m[n], 0);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 
@@ -237,13 +237,13 @@ START_TEST(a_batch_crosses_a_chunk)
     struct huge_trial trial = modular_trial("chunks", _i ? POWM : MULMOD, PRODUCT_CHUNK / (GROUP_BITS_MAX / 8) + 3,
                                             bits, bits, _i ? 2 : bits, bits);
     if (_i) trial.scalars = SCALAR_M;
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     for (size_t n = 0; n < trial.count; n++) {
         random_uniform(trial.a[n], bits);
         random_uniform(trial.b[n], trial.shape.sources[1]);
         random_full_integer(trial.m[n], n % 2 ? random_boundary(bits) : bits);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 
@@ -252,14 +252,14 @@ START_TEST(chunks_of_moduli_differ_in_length)
 {
     enum { BITS = LEAST_MODULUS + 127, COUNT = PRODUCT_CHUNK / (BITS / 8) + 1, DIVIDEND = 2 * BITS + 127 };
     struct huge_trial trial = modular_trial("lengths by chunk", MOD, COUNT, BITS, DIVIDEND, 1, BITS);
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     for (size_t n = 0; n < COUNT; n++) {
         set_near_power(trial.m[n], n < COUNT - 1 ? BITS : BITS - 2, n < COUNT - 1 ? -2 : 0);
         set_near_power(trial.a[n], DIVIDEND, -1);
         mpz_tdiv_q(trial.a[n], trial.a[n], trial.m[n]);
         mpz_mul(trial.a[n], trial.a[n], trial.m[n]);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 

@@ -38,11 +38,11 @@ START_TEST(no_gap_between_the_kernels)
     for (size_t i = 0; i < LENGTH(rows); i++) {
         struct huge_trial trial = {"beside the batch kernels", rows[i].call, (size_t)by_backend(9, 3, 101),
                                    .shape = {{rows[i].r, 0}, {rows[i].a, rows[i].b}}};
-        begin_trial(&trial);
-        draw_trial(&trial);
+        init_huge_trial(&trial);
+        draw_huge_trial(&trial);
         set_ones(trial.a[0], rows[i].a);
         set_ones(trial.b[0], rows[i].b);
-        end_trial(&trial);
+        run_huge_trial(&trial);
     }
 }
 END_TEST
@@ -125,7 +125,7 @@ static void try_carries(long a_bits, long b_bits)
     const long offsets[] = {0, -1, 1, -piece, piece, -QUAD_SPAN, QUAD_SPAN};
     const size_t count = LENGTH(spans) * (settings.backend == ON_EMULATOR || b_bits > 1L << 20 ? 2 : LENGTH(offsets));
     struct huge_trial trial = {"a long carry", "mul", count, .shape = {{a_bits + b_bits, 0}, {a_bits, b_bits}}};
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     for (size_t n = 0; n < count; n++) {
         const long span = spans[n % LENGTH(spans)], unit = span <= a_bits ? span : spans[0];
         const long start =
@@ -137,7 +137,7 @@ static void try_carries(long a_bits, long b_bits)
         mpz_setbit(trial.b[n], smaller(stop, start + b_bits - 2));
         (random_below(4) ? mpz_cdiv_q : mpz_fdiv_q)(trial.b[n], trial.b[n], trial.a[n]);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 
 START_TEST(carries_start_and_stop_at_every_edge)
@@ -220,12 +220,12 @@ START_TEST(a_batch_crosses_a_chunk)
                                .shape = {{_i == 2 ? bits : 2 * bits, 0}, {bits, bits}}};
     if (_i == 1) trial.scalars = SCALAR_A;
     if (_i == 2) trial.overwrites[0] = OVER_A;
-    begin_trial(&trial);
+    init_huge_trial(&trial);
     for (size_t n = 0; n < trial.count; n++) {
         random_full_integer(trial.a[n], bits);
         random_integer(trial.b[n], bits);
     }
-    end_trial(&trial);
+    run_huge_trial(&trial);
 }
 END_TEST
 

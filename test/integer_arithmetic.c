@@ -63,19 +63,13 @@ static size_t rounds(void)
     return by_effort(MODES, settings.backend == ON_EMULATOR ? 3 * MODES : 6 * MODES);
 }
 
-static void expect_flags(unsigned expected, const char *what)
-{
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "%s raised the flags %#x, and not %#x", what, flags, expected);
-}
-
 /* Zero, tiny, infinite, NaN, the smallest or the largest number, of either sign. */
 static void set_special(mpfr_ptr x)
 {
     static void (*const kinds[])(mpfr_ptr, int) = {mpfr_set_zero, set_tiny, mpfr_set_inf, set_smallest, set_largest};
     const size_t kind = random_below(LENGTH(kinds) + 1);
     if (kind < LENGTH(kinds))
-        kinds[kind](x, random_coin() ? 1 : -1);
+        kinds[kind](x, random_sign());
     else
         mpfr_set_nan(x);
 }
@@ -90,7 +84,7 @@ static void try_select(const struct integer_job *job, size_t count, bool fitting
     const size_t conditions = random_below(4) ? count : 1;
     mpfr_t *condition = new_values(conditions, random_boundary(128));
     for (size_t n = 0; n < conditions; n++) {
-        mpfr_set_zero(condition[n], random_coin() ? 1 : -1);
+        mpfr_set_zero(condition[n], random_sign());
         if (random_coin()) set_special(condition[n]);
     }
     struct shown sources[2];
@@ -115,7 +109,7 @@ static void try_select(const struct integer_job *job, size_t count, bool fitting
     mpa_ptr result = sources[full].count == count && sources[full].bits == result_bits ? x[full] : r;
     CALL(fpa_clear_flags());
     CALL(mpa_select(result, cond, x[0], x[1]));
-    expect_flags(EXPECT_INTEGERS(result, expected, "select", sources[0], sources[1]), "select");
+    expect_raised(EXPECT_INTEGERS(result, expected, "select", sources[0], sources[1]), "select");
 
     fpa_clear(cond);
     CLEAR_INTEGERS(r, x[0], x[1]);
@@ -187,7 +181,7 @@ static void try_to_float(const struct integer_job *job, size_t count, fpa_rm_t m
                "fpa_set_mpa of %ld bits to %ld, %s: element %zu\nx = 0x%Zx\n     got %Ra (%d)\nexpected %Ra (%d)", bits,
                prec, mode_name(mode), n, values[n % length], got[n], ternary[n], rounded, outcome.ternary);
     }
-    expect_flags(flags, "fpa_set_mpa");
+    expect_raised(flags, "fpa_set_mpa");
 
     mpfr_clears(whole, rounded, (mpfr_ptr)NULL);
     free(ternary);
@@ -350,8 +344,8 @@ START_TEST(all_operands_of_a_few_bits)
         for (long bits = 1; bits <= A_BITS + B_BITS; bits++) {
             init_integer_ones(r, COUNT, bits);
             CALL(operation->binary(r, x, y));
-            expect_flags(EXPECT_INTEGERS(r, expected, names[i], {"a", a, COUNT, A_BITS}, {"b", b, COUNT, B_BITS}),
-                         names[i]);
+            expect_raised(EXPECT_INTEGERS(r, expected, names[i], {"a", a, COUNT, A_BITS}, {"b", b, COUNT, B_BITS}),
+                          names[i]);
             mpa_clear(r);
         }
     }

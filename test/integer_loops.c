@@ -21,12 +21,6 @@ static void end_and_run(uint64_t passes)
     fpa_loop_clear(loop);
 }
 
-static void expect_flags(unsigned expected)
-{
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "the loop raised the flags %#x, and not %#x", flags, expected);
-}
-
 /* Variant 0 is the one that every back end runs. */
 static void choose_lanes(int variant, int first, int second)
 {
@@ -84,7 +78,7 @@ START_TEST(euclid_with_two_results_and_a_break)
     EXPECT_INTEGERS(x, a, "the gcd");
     EXPECT_INTEGERS(y, b, "the last remainder");
     EXPECT_INTEGERS(sum, sums, "the sum of the quotients");
-    expect_flags(0);
+    expect_raised(0, "the loop");
     CLEAR_INTEGERS(x, y, sum, quotient, remainder);
     free_integers(a, COUNT);
     free_integers(b, COUNT);
@@ -128,7 +122,7 @@ START_TEST(collatz_with_nested_breaks)
             mpz_add_ui(a[n], a[n], 1);
         }
     }
-    expect_flags(EXPECT_INTEGERS(x, a, "the last term"));
+    expect_raised(EXPECT_INTEGERS(x, a, "the last term"), "the loop");
     expect_doubles(counter, halvings, COUNT, __FILE__, __LINE__);
     CLEAR_INTEGERS(x, zeros);
     fpa_clear(counter);
@@ -180,7 +174,7 @@ START_TEST(sliding_views)
     mpz_clear(z);
     EXPECT_INTEGERS(digits, expected, "the digits");
     EXPECT_INTEGERS(row, expected, "the row, which has not moved");
-    expect_flags(flags);
+    expect_raised(flags, "the loop");
     CLEAR_INTEGERS(coefficients, coefficient, x, value, digits, row);
     free_integers(expected, DIGITS * COUNT);
     free_integers(terms, TERMS);
@@ -230,7 +224,7 @@ START_TEST(floats_and_integers_in_one_loop)
     }
     EXPECT_INTEGERS(x, a, "the sum");
     EXPECT_INTEGERS(rest, rests, "the last remainder");
-    expect_flags(FPA_FLAG_INEXACT);
+    expect_raised(FPA_FLAG_INEXACT, "the loop");
     CLEAR_INTEGERS(x, rest, rough, root);
     CLEAR(real, t);
     free_values(reals, COUNT);
@@ -295,7 +289,7 @@ START_TEST(modular_and_plain_calls_in_one_loop)
     }
     EXPECT_INTEGERS(x, a, "the last term", {"m", moduli, COUNT, BITS});
     EXPECT_INTEGERS(factor, factors, "the factor", {"m", moduli, COUNT, BITS});
-    expect_flags(0);
+    expect_raised(0, "the loop");
     CLEAR_INTEGERS(numbers, x, factor, saved, product, difference);
     fpa_clear(found);
     free_integers(z, 2);
@@ -450,7 +444,7 @@ START_TEST(a_random_recording_agrees_with_gmp)
         mpa_clear(arrays[i]);
         free_integers(values[i], count);
     }
-    expect_flags(flags);
+    expect_raised(flags, "the loop");
 }
 END_TEST
 

@@ -15,12 +15,6 @@ static const long widths[] = {
 /* Calls that run a kernel get these alone. */
 static const long kernel_widths[] = {1, 33, 64, 65, 128, 1100};
 
-static void expect_flags(unsigned expected, const char *what)
-{
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "%s raised the flags %#x, and not %#x", what, flags, expected);
-}
-
 /* Patterns, with 0 and the largest value among them. */
 static mpz_t *draw_values(long bits)
 {
@@ -46,7 +40,7 @@ START_TEST(a_new_array_is_all_zero)
         EXPECT_INTEGERS(x, zeros, "a new array");
         mpa_clear(x);
     }
-    expect_flags(0, "mpa_init");
+    expect_raised(0, "mpa_init");
     free_integers(zeros, COUNT);
 }
 END_TEST
@@ -80,7 +74,7 @@ START_TEST(an_empty_array_takes_every_call)
     CALL(fpa_set_mpa(reals, scalar, FPA_RNDN));
     CALL(fpa_get_mpa(none, reals, FPA_RNDN));
     EXPECT(word == 7 && answer == 7 && !out, "an empty array wrote an answer");
-    expect_flags(0, "an empty array");
+    expect_raised(0, "an empty array");
     CLEAR_INTEGERS(none, other, scalar);
     fpa_clear(reals);
 }
@@ -113,7 +107,7 @@ START_TEST(whole_arrays_and_single_elements_go_through_mpz)
         free_integers(values, COUNT);
         free_integers(got, COUNT);
     }
-    expect_flags(0, "a transfer");
+    expect_raised(0, "a transfer");
     mpz_clear(z);
 }
 END_TEST
@@ -134,7 +128,7 @@ START_TEST(machine_words_go_in_and_out)
         mpa_clear(x);
         free_integers(values, COUNT);
     }
-    expect_flags(0, "a transfer");
+    expect_raised(0, "a transfer");
 }
 END_TEST
 
@@ -172,7 +166,7 @@ START_TEST(bytes_go_in_and_out_in_either_order)
         const size_t sizes[] = {least, least + 1, 2 * least + 19, (least + 1) / 2, 1, 3};
         for (size_t k = 0; k < 2 * LENGTH(sizes); k++) try_bytes(widths[i], sizes[k / 2], k % 2 ? 1 : -1);
     }
-    expect_flags(0, "a transfer");
+    expect_raised(0, "a transfer");
 }
 END_TEST
 
@@ -210,7 +204,7 @@ START_TEST(strings_go_in_and_out_in_every_base)
     EXPECT_INTEGERS(x, values, "mpa_set_str in base 0");
     mpa_clear(x);
     free_integers(values, LENGTH(spellings));
-    expect_flags(0, "a transfer");
+    expect_raised(0, "a transfer");
 }
 END_TEST
 
@@ -232,7 +226,7 @@ START_TEST(one_value_fills_every_element)
         mpa_clear(x);
         free(text);
     }
-    expect_flags(0, "a fill");
+    expect_raised(0, "a fill");
     free_integers(values, COUNT);
 }
 END_TEST
@@ -345,7 +339,7 @@ START_TEST(elements_around_and_over_a_staging_buffer)
     try_large_bytes(x, least, count == 1 ? 1 : -1);
     try_large_bytes(x, (least + 20) | 1, count == 1 ? -1 : 1);
     try_large_strings(x);
-    expect_flags(0, "a transfer");
+    expect_raised(0, "a transfer");
     mpa_clear(x);
 }
 END_TEST
@@ -393,7 +387,7 @@ START_TEST(random_values_are_uniform_and_repeatable)
         free_integers(others, DRAWS);
         free_integers(again, COUNT);
     }
-    expect_flags(0, "mpa_urandom");
+    expect_raised(0, "mpa_urandom");
 }
 END_TEST
 
@@ -502,7 +496,7 @@ static void try_overlap(bool divides)
     }
     (void)snprintf(what + strlen(what), sizeof what - strlen(what), "in %s", divides ? "divrem" : "sub");
     CALL(divides ? mpa_divrem(v[0], v[1], v[2], v[3]) : mpa_sub(v[0], v[2], v[3]));
-    expect_flags(EXPECT_INTEGERS(x, after, what), what);
+    expect_raised(EXPECT_INTEGERS(x, after, what), what);
     CLEAR_INTEGERS(x, v[0], v[1], v[2], v[3]);
     free_integers(before, TRACK);
     free_integers(after, TRACK);

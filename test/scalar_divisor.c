@@ -45,7 +45,7 @@ static void set_special_divisor(mpfr_ptr d, size_t which)
 {
     static void (*const setters[])(mpfr_ptr, int) = {mpfr_set_zero, mpfr_set_inf, set_tiny, set_smallest, set_largest};
     if (which < LENGTH(setters))
-        setters[which](d, random_coin() ? 1 : -1);
+        setters[which](d, random_sign());
     else
         mpfr_set_nan(d);
 }

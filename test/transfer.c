@@ -128,12 +128,6 @@ static unsigned check_export(mpfr_srcptr got, mpfr_srcptr stored, fpa_rm_t mode,
     return expected.flags;
 }
 
-static void expect_flags(unsigned expected, const char *call)
-{
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "%s: expected flags %#x, got %#x", call, expected, flags);
-}
-
 static void try_export(fpa_prec_t prec, fpa_rm_t mode, struct range range)
 {
     mpfr_t *stored = new_values(COUNT, prec);
@@ -152,14 +146,14 @@ static void try_export(fpa_prec_t prec, fpa_rm_t mode, struct range range)
     use_widest_range();
     unsigned flags = 0;
     for (size_t i = 0; i < COUNT; i++) flags |= check_export(got[i], stored[i], mode, range);
-    expect_flags(flags, "fpa_get_mpfr");
+    expect_raised(flags, "fpa_get_mpfr");
 
     for (size_t i = random_below(20); i < COUNT; i += 20) {
         mpfr_set_ui(got[i], 1, MPFR_RNDN);
         use_range(range);
         CALL_IN_RANGE(fpa_get_at(got[i], x, i, mode));
         use_widest_range();
-        expect_flags(check_export(got[i], stored[i], mode, range), "fpa_get_at");
+        expect_raised(check_export(got[i], stored[i], mode, range), "fpa_get_at");
     }
     fpa_clear(x);
     free_values(got, COUNT);

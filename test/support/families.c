@@ -109,7 +109,7 @@ void random_guard(mpz_ptr z, long bits)
     mpz_clear(rest);
 }
 
-static void random_sign(const struct draw *draw, int source)
+static void maybe_negate(const struct draw *draw, int source)
 {
     if (source > 0 && random_coin()) mpfr_neg(draw->sources[source], draw->sources[source], MPFR_RNDN);
 }
@@ -118,7 +118,7 @@ static void patterns(struct draw *draw)
 {
     for (int i = 0; i < source_count(draw->operation); i++) {
         random_significand(draw->sources[i], random_coin() ? random_between(-2, 2) : random_boundary(draw->prec));
-        random_sign(draw, i);
+        maybe_negate(draw, i);
     }
 }
 
@@ -134,7 +134,7 @@ static void stretched_bits(struct draw *draw)
             if (random_coin()) mpz_add(draw->x, draw->x, draw->y);
         }
         set_significand(draw->sources[i], draw->x, unit * random_between(0, 7));
-        random_sign(draw, i);
+        maybe_negate(draw, i);
     }
 }
 
@@ -152,7 +152,7 @@ static void special_values(struct draw *draw)
         case 6: mpfr_set_ui(x, 1, MPFR_RNDN); break;
         default: random_significand(x, random_between(-2, 2));
         }
-        random_sign(draw, i);
+        maybe_negate(draw, i);
     }
 }
 
@@ -163,7 +163,7 @@ static void extreme_exponents(struct draw *draw)
     for (int i = 0; i < source_count(draw->operation); i++) {
         const long exponent = exponents[random_below(LENGTH(exponents))];
         random_significand(draw->sources[i], exponent + random_between(-2, 2));
-        random_sign(draw, i);
+        maybe_negate(draw, i);
     }
 }
 

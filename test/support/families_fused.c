@@ -197,7 +197,7 @@ static void vanishing_term(struct draw *draw)
     set_addend(draw, random_between(-40, 40));
     const size_t places = (size_t)random_between(1, 7);
     for (int i = 0; i < 3; i++)
-        if (places >> i & 1) (random_coin() ? set_tiny : mpfr_set_zero)(draw->sources[i], random_coin() ? 1 : -1);
+        if (places >> i & 1) (random_coin() ? set_tiny : mpfr_set_zero)(draw->sources[i], random_sign());
 }
 
 const struct family fused_families[] = {

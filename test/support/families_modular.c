@@ -93,7 +93,7 @@ static void extreme_low_word(struct modulus *m, long bits)
     const long word = word_bits();
     random_full_integer(m->value, larger(bits - word, 1));
     mpz_mul_2exp(m->value, m->value, word);
-    add_small(m->value, random_coin() ? 1 : -1);
+    add_small(m->value, random_sign());
 }
 
 static void mersenne_prime(struct modulus *m, long bits)
@@ -290,7 +290,7 @@ static void special_residue(mpz_ptr z, const struct modular_draw *draw)
 {
     mpz_srcptr m = draw->m->value;
     const size_t kind = random_below(4);
-    mpz_set_si(z, kind == 0 ? random_between(-2, 2) : random_coin() ? 1 : -1);
+    mpz_set_si(z, kind == 0 ? random_between(-2, 2) : random_sign());
     if (kind == 1) {
         mpz_add(z, z, m);
         mpz_fdiv_q_2exp(z, z, 1);

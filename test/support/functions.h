@@ -1,4 +1,4 @@
-/* The elementary functions as rows for the differential harness, and the layouts that they are tested in. */
+/* The elementary functions as rows for the differential harness. */
 #ifndef FPA_TEST_FUNCTIONS_H
 #define FPA_TEST_FUNCTIONS_H
 

@@ -5,16 +5,6 @@
 #define FPA_DEVICE static inline
 #include "kernels/random.h"
 
-long by_backend(long on_cpu, long on_emulator, long on_cuda)
-{
-    return settings.backend == ON_CPU ? on_cpu : settings.backend == ON_EMULATOR ? on_emulator : on_cuda;
-}
-
-void add_job(TCase *tests, const TTest *test, int variant, size_t *jobs)
-{
-    if (in_shard((*jobs)++)) tcase_add_loop_test(tests, test, variant, variant + 1);
-}
-
 void set_near_power(mpz_ptr z, long exponent, long offset)
 {
     mpz_set_ui(z, 0);
@@ -65,10 +55,4 @@ unsigned expect_huge(mpa_srcptr x, mpz_t *expected, const char *what)
     mpz_clear(reduced);
     free_integers(got, count);
     return flags;
-}
-
-void expect_raised(unsigned expected, const char *what)
-{
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "%s raised the flags %#x, and not %#x", what, flags, expected);
 }

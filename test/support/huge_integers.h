@@ -10,11 +10,6 @@ enum { QUAD_SPAN = 128, ROW_SPAN = 32 * QUAD_SPAN, WARP_SPAN = 4 * ROW_SPAN, TIL
 /* The bytes of its widest operand at which a batch is cut into chunks, for linear calls and for the others. */
 enum { LINEAR_CHUNK = 256 << 20, PRODUCT_CHUNK = 32 << 20 };
 
-long by_backend(long on_cpu, long on_emulator, long on_cuda);
-
-/* Counts a job, and if it is this shard's adds the test, with `variant` as its _i. */
-void add_job(TCase *tests, const TTest *test, int variant, size_t *jobs);
-
 /* z = 2^exponent + offset. */
 void set_near_power(mpz_ptr z, long exponent, long offset);
 
@@ -26,8 +21,5 @@ void expect_same_huge(mpz_srcptr got, mpz_srcptr expected, const char *what, siz
 
 /* Fails unless x holds the expected values modulo 2^bits. Returns FPA_FLAG_OVERFLOW if that changes any, or else 0. */
 unsigned expect_huge(mpa_srcptr x, mpz_t *expected, const char *what);
-
-/* Fails unless take_flags gives these. */
-void expect_raised(unsigned expected, const char *what);
 
 #endif

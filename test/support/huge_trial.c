@@ -42,9 +42,7 @@ static unsigned predict(const struct huge_trial *trial, const mpz_ptr *results, 
 void start_huge_job(const char *name, size_t round)
 {
     static const long spans[] = {QUAD_SPAN, ROW_SPAN, WARP_SPAN, TILE_SPAN};
-    uint64_t stream = round;
-    for (const char *c = name; *c; c++) stream = stream * 131 + (unsigned char)*c;
-    random_restart(stream);
+    random_restart_for(name, strlen(name), round);
     random_set_lane_bits(spans[random_below(LENGTH(spans))]);
 }
 
@@ -85,7 +83,7 @@ void choose_passing(struct huge_trial *trial, enum passing passing)
     }
 }
 
-void begin_trial(struct huge_trial *trial)
+void init_huge_trial(struct huge_trial *trial)
 {
     if (!trial->m_bits && takes_number(find_integer_operation(trial->call))) trial->scalars |= SCALAR_B;
     trial->a = new_integers(trial->count);
@@ -93,7 +91,7 @@ void begin_trial(struct huge_trial *trial)
     trial->m = new_integers(trial->count);
 }
 
-void draw_trial(struct huge_trial *trial)
+void draw_huge_trial(struct huge_trial *trial)
 {
     const struct integer_operation *operation = find_integer_operation(trial->call);
     size_t families = 0;
@@ -251,7 +249,7 @@ static size_t barest_case(const struct huge_trial *trial, const struct predictio
     return barest;
 }
 
-void end_trial(struct huge_trial *trial)
+void run_huge_trial(struct huge_trial *trial)
 {
     const size_t count = trial->count;
     const struct prediction expected = {{new_integers(count), new_integers(count)}, allocate(count, sizeof(unsigned))};
@@ -320,7 +318,7 @@ void run_random_trial(const char *call, size_t round, long most, size_t count)
             (struct huge_trial){name, call, count, .shape = random_widths(find_integer_operation(call), round, most)};
         choose_passing(&trial, (enum passing)(round % PASSINGS));
     } while (!is_huge(&trial));
-    begin_trial(&trial);
-    draw_trial(&trial);
-    end_trial(&trial);
+    init_huge_trial(&trial);
+    draw_huge_trial(&trial);
+    run_huge_trial(&trial);
 }

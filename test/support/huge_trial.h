@@ -30,15 +30,15 @@ enum passing { AS_ARRAYS, WITH_SCALARS, IN_PLACE, THROUGH_VIEWS, FROM_ONE_SOURCE
 void choose_passing(struct huge_trial *trial, enum passing passing);
 
 /* Makes `count` zeros for each source. */
-void begin_trial(struct huge_trial *trial);
+void init_huge_trial(struct huge_trial *trial);
 
 /* Draws the sources of a plain call from its families. */
-void draw_trial(struct huge_trial *trial);
+void draw_huge_trial(struct huge_trial *trial);
 
 /* Cuts the sources to their widths, makes the call, checks the results, the flags and that the sources stay, and frees
  * the sources. Flags are sticky, so it then repeats the cases that raise none, and alone one that barely raises each.
  */
-void end_trial(struct huge_trial *trial);
+void run_huge_trial(struct huge_trial *trial);
 
 /* Starts a random sequence for the job, whose patterns change at multiples of one of the kernels' spans. */
 void start_huge_job(const char *name, size_t round);

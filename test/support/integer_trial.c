@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/gpu.h"
 #include "support/plan.h"
 #include "support/random.h"
 #include "support/values.h"
@@ -53,9 +52,8 @@ static long width_step(struct layout layout)
 void start_integer_job(const struct integer_job *job)
 {
     const struct layout layout = job->layout;
-    uint64_t stream = (uint64_t)(layout.lanes << 24 | layout.method << 20 | job->parts << 18 | layout.width);
-    for (const char *c = job->name; *c && *c != ' '; c++) stream = stream * 131 + (unsigned char)*c;
-    random_restart(stream);
+    const uint64_t stream = (uint64_t)(layout.lanes << 24 | layout.method << 20 | job->parts << 18 | layout.width);
+    random_restart_for(job->name, strcspn(job->name, " "), stream);
     if (layout.lanes) random_set_lane_bits(layout.width / layout.lanes);
     force_lanes((int)layout.lanes);
     force_method(layout.method);
@@ -337,8 +335,7 @@ static unsigned run_cases(const struct cases *cases)
     CALL(fpa_clear_flags());
     call_integer_operation(cases->operation, results, (mpa_srcptr[]){inputs[0].operand, inputs[arrays - 1].operand},
                            number);
-    unsigned rare = 0;
-    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    const unsigned rare = rare_branches();
     for (int i = 0; i < 2; i++) {
         if (results[i]) expect_placed(written[i], cases->results[i], what, shown);
         if (i < arrays && passing->aliases[0] != i && passing->aliases[1] != i)

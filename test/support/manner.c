@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
-
 struct manner random_manner(fpa_rm_t mode)
 {
     struct manner manner = {.mode = mode};
@@ -24,8 +22,7 @@ void begin_call(const struct placed *result, struct manner manner)
 
 unsigned end_call(unsigned *flags)
 {
-    unsigned rare = 0;
-    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    const unsigned rare = rare_branches();
     *flags = take_flags();
     CALL(fpa_set_options(0));
     return rare;

@@ -60,11 +60,6 @@ bool is_ordinary(mpfr_srcptr x)
     return mpfr_regular_p(x) && !is_tiny(x);
 }
 
-int random_sign(void)
-{
-    return random_coin() ? 1 : -1;
-}
-
 void set_uniform(mpfr_ptr x, mpfr_exp_t exponent)
 {
     mpz_t z;

@@ -31,8 +31,6 @@ void swap_rows(struct matrix m, size_t first, size_t second);
 /* Regular, and not tiny. */
 bool is_ordinary(mpfr_srcptr x);
 
-int random_sign(void);
-
 /* Of either sign, with uniform bits. Those of `random_matrix` have exponents from -3 to 0. */
 void set_uniform(mpfr_ptr x, mpfr_exp_t exponent);
 

@@ -1,6 +1,5 @@
 #include "support/modular_trial.h"
 
-#include "gpu/gpu.h"
 #include "support/random.h"
 #include "support/values.h"
 
@@ -66,7 +65,8 @@ unsigned modular_oracle(enum modular_call call, mpz_ptr r, mpz_srcptr a, mpz_src
     return 0;
 }
 
-long modular_lanes(struct layout layout)
+/* Those that the layout gets, or a guess. */
+static long modular_lanes(struct layout layout)
 {
     long lanes = larger(layout.lanes, 1);
     while (lanes * 1024 < layout.width) lanes *= 2;
@@ -217,8 +217,7 @@ unsigned run_modular_batch(const struct modular_batch *batch, enum modular_targe
 
     mpa_ptr r = target == TO_A ? a : target == TO_B ? b : own;
     CALL(call_modular(batch->call, r, a, shape.equal_operands ? a : b, m));
-    unsigned rare = 0;
-    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    const unsigned rare = rare_branches();
     const unsigned flags = take_flags();
     EXPECT_INTEGERS(r, batch->expected, name, shown_a, shown_b, shown_m);
     EXPECT(flags == batch->flags,

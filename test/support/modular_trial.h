@@ -32,8 +32,7 @@ unsigned modular_oracle(enum modular_call call, mpz_ptr r, mpz_srcptr a, mpz_src
 /* The bits of Montgomery's R for moduli of that width. */
 long radix_bits(long m_bits);
 
-/* A layout's width is that of the moduli. These are the lanes that it gets, or a guess, and the bits that they hold. */
-long modular_lanes(struct layout layout);
+/* A layout's width is that of the moduli. These are the bits that its lanes hold. */
 long working_bits(struct layout layout);
 
 /* Forces the layout's lanes and method, and starts a random sequence of its own for this job. */

@@ -58,8 +58,7 @@ void start_job(const struct operation *operation, struct layout layout, unsigned
 {
     uint64_t stream = ((uint64_t)job << 32) + ((uint64_t)layout.lanes << 24) + (uint64_t)layout.width;
     stream += (uint64_t)layout.method << 20;
-    for (const char *c = operation->name; *c; c++) stream = stream * 131 + (unsigned char)*c;
-    random_restart(stream);
+    random_restart_for(operation->name, strlen(operation->name), stream);
     force_lanes((int)layout.lanes);
     force_method(layout.method);
 }

@@ -14,6 +14,12 @@ void random_restart(uint64_t stream)
     lane_bits = 128;
 }
 
+void random_restart_for(const char *name, size_t length, uint64_t stream)
+{
+    for (size_t i = 0; i < length; i++) stream = stream * 131 + (unsigned char)name[i];
+    random_restart(stream);
+}
+
 void random_set_lane_bits(long bits)
 {
     lane_bits = bits;
@@ -42,6 +48,11 @@ long random_between(long low, long high)
 bool random_coin(void)
 {
     return random_word() & 1;
+}
+
+int random_sign(void)
+{
+    return random_coin() ? 1 : -1;
 }
 
 mpfr_rnd_t random_direction(void)

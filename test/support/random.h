@@ -8,6 +8,9 @@
 /* Starts the sequence that the seed and `stream` name, so that a job's cases do not depend on the jobs before it. */
 void random_restart(uint64_t stream);
 
+/* Likewise, with a sequence of its own for each name of that length. */
+void random_restart_for(const char *name, size_t length, uint64_t stream);
+
 /* The bits that one lane holds, a multiple of 128. Patterns change at multiples of it. */
 void random_set_lane_bits(long bits);
 
@@ -15,6 +18,7 @@ uint64_t random_word(void);
 size_t random_below(size_t limit);
 long random_between(long low, long high); /* both included; `low` if the range is empty */
 bool random_coin(void);
+int random_sign(void);
 mpfr_rnd_t random_direction(void); /* toward or away from zero */
 fpa_rm_t random_mode(void);
 

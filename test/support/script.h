@@ -41,7 +41,7 @@ struct script_array {
 /* The array's own handle if it is `whole`, and else a view. */
 struct script_operand {
     size_t array;
-    bool whole, writable, slides;
+    bool whole, writable;
     long first, rows, row_step, cols, col_step;
 };
 

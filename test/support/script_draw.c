@@ -37,8 +37,7 @@ static struct script_operand *add_view(struct drawing *d, size_t array, long fir
     struct script *script = d->script;
     EXPECT(script->operand_count < SCRIPT_OPERANDS, "the script has too many operands");
     struct script_operand *operand = &script->operands[script->operand_count++];
-    *operand =
-        (struct script_operand){array, false, true, false, first, script->rows, row_step, script->cols, col_step};
+    *operand = (struct script_operand){array, false, true, first, script->rows, row_step, script->cols, col_step};
     return operand;
 }
 
@@ -83,13 +82,12 @@ static void add_operands(struct drawing *d)
     d->first_slider = script->operand_count;
     if (d->plan.style != NESTED) return;
 
-    /* Two views slide over the one that is fixed. Two more are only read, so they may slide by any amount. */
+    /* Two views slide over the first, which is fixed. Two more are only read, so they may slide by any amount. */
     const size_t track = add_array(d, 1, script->rows * script->cols);
-    for (int i = 0; i < 3; i++) add_view(d, track, 0, script->cols, 1)->slides = i > 0;
+    for (int i = 0; i < 3; i++) add_view(d, track, 0, script->cols, 1);
     const size_t table = add_array(d, 1, script->rows * script->cols);
     for (long step = 0; step < 2; step++) {
         struct script_operand *operand = add_view(d, table, 0, step * script->cols, step);
-        operand->slides = true;
         operand->writable = false;
         if (step == 0) operand->rows = operand->cols = 1;
     }

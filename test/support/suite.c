@@ -31,9 +31,19 @@ bool on_gpu(void)
     return settings.backend == ON_EMULATOR || settings.backend == ON_CUDA;
 }
 
+long by_backend(long on_cpu, long on_emulator, long on_cuda)
+{
+    return settings.backend == ON_CPU ? on_cpu : settings.backend == ON_EMULATOR ? on_emulator : on_cuda;
+}
+
 bool in_shard(size_t job)
 {
     return job % settings.shards == settings.shard;
+}
+
+void add_job(TCase *tests, const TTest *test, int variant, size_t *jobs)
+{
+    if (in_shard((*jobs)++)) tcase_add_loop_test(tests, test, variant, variant + 1);
 }
 
 void force_lanes(int lanes)
@@ -69,6 +79,19 @@ unsigned take_flags(void)
     CALL_IN_RANGE(fpa_get_flags(&flags));
     CALL_IN_RANGE(fpa_clear_flags());
     return flags;
+}
+
+void expect_raised(unsigned expected, const char *what)
+{
+    const unsigned flags = take_flags();
+    EXPECT(flags == expected, "%s raised the flags %#x, and not %#x", what, flags, expected);
+}
+
+unsigned rare_branches(void)
+{
+    unsigned rare = 0;
+    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    return rare;
 }
 
 void fail_at(const char *file, int line, const char *format, ...)

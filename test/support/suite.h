@@ -41,7 +41,11 @@ int card_gib(void);
 extern uint64_t results_compared;
 
 bool on_gpu(void);
+long by_backend(long on_cpu, long on_emulator, long on_cuda);
 bool in_shard(size_t job);
+
+/* Counts a job, and if it is this shard's adds the test, with `variant` as its _i. */
+void add_job(TCase *tests, const TTest *test, int variant, size_t *jobs);
 
 /* Forces a group size, 0 for the library's choice, and remembers it for failure messages. */
 void force_lanes(int lanes);
@@ -52,6 +56,12 @@ void use_widest_range(void);
 
 /* The flags raised since the last call of this. */
 unsigned take_flags(void);
+
+/* Fails unless take_flags gives these. */
+void expect_raised(unsigned expected, const char *what);
+
+/* The bits of enum rare that kernels have reached since the flags were cleared. None on the CPU back end. */
+unsigned rare_branches(void);
 
 /* Fails the test with the seed, the back end, the lanes and the method. The format is mpfr_printf's. */
 _Noreturn void fail_at(const char *file, int line, const char *format, ...);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
 #include "support/oracle.h"
 
 struct run {
@@ -103,8 +102,7 @@ static unsigned call_and_compare(const struct run *run)
     else
         CALL(call_with_number(operation, result, sources[1 - number], source_of(run, number, run->cases[0]),
                               run->trial.mode));
-    unsigned rare = 0;
-    if (on_gpu()) CALL(fpi_gpu_rare_branches(&rare));
+    const unsigned rare = rare_branches();
     compare(run, result, take_flags());
     CALL(fpa_set_options(0));
 
