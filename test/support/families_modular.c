@@ -217,28 +217,25 @@ static void chosen_quotients(struct modulus *m, long bits)
     mpz_clear(quotient);
 }
 
-static const struct {
-    const char *name;
-    void (*draw)(struct modulus *m, long bits);
-} modulus_families[] = {
-    {"a pattern", any_pattern},
-    {"uniform", uniform_modulus},
-    {"just under the width", under_the_width},
-    {"near a half or a quarter of the width", near_half_or_quarter},
-    {"a top word of 1", top_word_of_one},
-    {"far shorter", far_shorter},
-    {"an extreme low word", extreme_low_word},
-    {"a Mersenne prime", mersenne_prime},
-    {"a curve's prime", curve_prime},
-    {"a Diffie-Hellman prime", diffie_hellman_prime},
-    {"1 to 3", one_to_three},
-    {"a power of two", power_of_two},
-    {"an odd number times a power of two", odd_times_power_of_two},
-    {"a product", product},
-    {"a square", square},
-    {"a planted factor", planted_factor},
-    {"Fibonacci", fibonacci},
-    {"chosen quotients", chosen_quotients},
+static void (*const modulus_families[])(struct modulus *m, long bits) = {
+    any_pattern,
+    uniform_modulus,
+    under_the_width,
+    near_half_or_quarter,
+    top_word_of_one,
+    far_shorter,
+    extreme_low_word,
+    mersenne_prime,
+    curve_prime,
+    diffie_hellman_prime,
+    one_to_three,
+    power_of_two,
+    odd_times_power_of_two,
+    product,
+    square,
+    planted_factor,
+    fibonacci,
+    chosen_quotients,
 };
 
 void draw_modulus(struct modulus *m, long bits, enum wanted_parity parity)
@@ -246,8 +243,7 @@ void draw_modulus(struct modulus *m, long bits, enum wanted_parity parity)
     do {
         const size_t n = random_below(LENGTH(modulus_families));
         mpz_set_ui(m->partner, 1);
-        modulus_families[n].draw(m, bits);
-        m->family = modulus_families[n].name;
+        modulus_families[n](m, bits);
     } while (mpz_sgn(m->value) <= 0 || !fits_in(m->value, bits) || parity == (mpz_odd_p(m->value) ? EVEN : ODD));
 }
 
@@ -462,20 +458,13 @@ static void powers_of_two(const struct modular_draw *draw)
 }
 
 static const struct {
-    const char *name;
     void (*draw)(const struct modular_draw *draw);
     size_t weight;
 } operand_families[] = {
-    {"mixed", mixed, 3},
-    {"uniform", uniform_residues, 1},
-    {"special residues", special_residues, 2},
-    {"unreduced", both_unreduced, 1},
-    {"one lane from the modulus", both_near_the_modulus, 1},
-    {"a chosen result", chosen_result, 6},
-    {"the modulus's partner", partners, 2},
-    {"a multiple of the modulus's partner", multiples_of_partners, 1},
-    {"equal leading words", equal_leading_words, 1},
-    {"powers of two", powers_of_two, 1},
+    {mixed, 3},          {uniform_residues, 1},      {special_residues, 2},
+    {both_unreduced, 1}, {both_near_the_modulus, 1}, {chosen_result, 6},
+    {partners, 2},       {multiples_of_partners, 1}, {equal_leading_words, 1},
+    {powers_of_two, 1},
 };
 
 /* Small exponents give 0^0, an unreduced base to the power 1, and s^k modulo s^2. The modulus gives m^m. */
@@ -488,7 +477,7 @@ static void draw_exponent_for(const struct modular_draw *draw)
     if (kind == 2 && random_coin()) mpz_set(draw->a, draw->m->value);
 }
 
-const char *draw_operands(const struct modular_draw *draw)
+void draw_operands(const struct modular_draw *draw)
 {
     size_t total = 0, n = 0;
     for (size_t i = 0; i < LENGTH(operand_families); i++) total += operand_families[i].weight;
@@ -497,5 +486,4 @@ const char *draw_operands(const struct modular_draw *draw)
     if (draw->relation == AS_POWER) draw_exponent_for(draw);
     mpz_fdiv_r_2exp(draw->a, draw->a, draw->a_bits);
     mpz_fdiv_r_2exp(draw->b, draw->b, draw->b_bits);
-    return operand_families[n].name;
 }

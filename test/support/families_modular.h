@@ -11,7 +11,6 @@ extern const char sm2_prime[], p256_prime[], secp256k1_prime[], p384_prime[];
 /* The partner is what a modulus was built with: a factor, or the other of a pair that is hard for Euclid. */
 struct modulus {
     mpz_t value, partner;
-    const char *family;
 };
 
 enum wanted_parity { ANY_PARITY, ODD, EVEN };
@@ -40,8 +39,8 @@ struct modular_draw {
     long lanes, lane_bits;
 };
 
-/* Sets both operands, within their widths, and returns the family's name. */
-const char *draw_operands(const struct modular_draw *draw);
+/* Sets both operands, within their widths. */
+void draw_operands(const struct modular_draw *draw);
 
 /* Under 2^bits. */
 void draw_exponent(mpz_ptr e, long bits);
