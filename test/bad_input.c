@@ -226,12 +226,6 @@ START_TEST(sizes_and_shapes)
 }
 END_TEST
 
-/* Callers are warned of a null that the compiler can see, so it comes from where the compiler cannot. */
-static void *hidden_null(void)
-{
-    return getenv("");
-}
-
 START_TEST(modes_options_and_null_buffers)
 {
     begin();

@@ -28,9 +28,7 @@ static void try_cmp(const struct batch *batch, bool absolute, size_t a_count, si
                "%s gives %d for\n  %Ra (%ld bits)\n  %Ra (%ld bits)", name, orders[i + 1], x, mpfr_get_prec(x), y,
                mpfr_get_prec(y));
     }
-    const unsigned expected = mpfr_flags_save();
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "%s: expected flags %#x, got %#x", name, expected, flags);
+    expect_raised(mpfr_flags_save(), name);
     EXPECT(orders[0] == UNWRITTEN && orders[count + 1] == UNWRITTEN, "%s wrote outside %zu answers", name, count);
     free(orders);
     fpa_clear(a);
@@ -52,9 +50,7 @@ static void try_sgn(const struct batch *batch)
     for (size_t i = 0; i < batch->count; i++)
         EXPECT(signs[i] == sign_of(mpfr_sgn(batch->sources[0][i])), "fpa_sgn gives %d for %Ra", signs[i],
                batch->sources[0][i]);
-    const unsigned expected = mpfr_flags_save();
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "fpa_sgn: expected flags %#x, got %#x", expected, flags);
+    expect_raised(mpfr_flags_save(), "fpa_sgn");
     free(signs);
     fpa_clear(x);
 }

@@ -505,7 +505,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    const bool all = settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U);
+    const bool all = runs_every_layout();
     for (int n = 0; n < (all ? (int)LENGTH(rows) : QUICK_ROWS); n++)
         if (in_shard((size_t)n)) tcase_add_loop_test(tests, standard_curves_agree_with_gmp, n, n + 1);
     if (!in_shard(0)) return;

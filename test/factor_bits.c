@@ -22,7 +22,7 @@ static FILE *expected[LENGTH(jobs)];
 
 static bool is_ours(size_t job)
 {
-    return in_shard(job) && (job < EMULATED_JOBS || settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U));
+    return in_shard(job) && (job < EMULATED_JOBS || runs_every_layout());
 }
 
 static void write_matrix(FILE *results, const struct placed *placed, const char *what)

@@ -275,9 +275,6 @@ START_TEST(a_save_keeps_modes_and_links)
 }
 END_TEST
 
-/* Callers are warned of a null that the compiler can see. */
-static void *volatile null;
-
 START_TEST(bad_paths_and_handles_are_refused)
 {
     static const char *const paths[][2] = {
@@ -289,8 +286,8 @@ START_TEST(bad_paths_and_handles_are_refused)
         REFUSED(fpa_save(paths[i][0], x), FPA_EIO, paths[i][1]);
         REFUSED(fpa_init_load(r, paths[i][0]), FPA_EIO, paths[i][1]);
     }
-    REFUSED(fpa_save(null, x), FPA_EINVAL, "path null");
-    REFUSED(fpa_init_load(r, null), FPA_EINVAL, "path null");
+    REFUSED(fpa_save(hidden_null(), x), FPA_EINVAL, "path null");
+    REFUSED(fpa_init_load(r, hidden_null()), FPA_EINVAL, "path null");
     REFUSED(fpa_init_load(NULL, VERSION_1), FPA_EINVAL, "r null");
     REFUSED(fpa_save("a", r), FPA_EINVAL, "x empty");
     ck_assert(S_ISFIFO(mode_of("pipe")) && visit_files(false) == 2);

@@ -34,7 +34,7 @@ struct job {
 
 static bool takes(const struct stage *stage, const struct function *function)
 {
-    if (!stage->emulator_cases && settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U)) return false;
+    if (!stage->emulator_cases && !runs_every_layout()) return false;
     if (settings.backend != ON_CUDA && stage->long_arrays) return false;
     if (settings.backend == ON_EMULATOR && stage->layout.width == FPA_PREC_MAX) return false; /* it takes minutes */
     if (stage->takers == EVERY_FUNCTION) return true;

@@ -106,8 +106,7 @@ static void check_arrangement(size_t which, const struct function *first, const 
     char what[100];
     (void)snprintf(what, sizeof what, "%s, %s, %s", first->operation.name, arrangements[which].name, mode_name(mode));
     expect_left(left, for_host, for_host, what);
-    const unsigned raised = take_flags();
-    EXPECT(raised == flags, "%s raised %#x, and not %#x", what, raised, flags);
+    expect_raised(flags, what);
     expect_values(all, after, what);
     CALL(fpa_get_ternary(ternary, all));
     for (size_t i = 0; i < CELLS; i++)
@@ -212,8 +211,7 @@ END_TEST
 static void expect_pole(fpa_srcptr r, double infinity)
 {
     EXPECT_ARRAY(r, infinity);
-    const unsigned flags = take_flags();
-    EXPECT(flags == FPA_FLAG_DIVBY0, "a pole raised %#x", flags);
+    expect_raised(FPA_FLAG_DIVBY0, "a pole");
 }
 
 START_TEST(poles_are_infinite_under_every_option)

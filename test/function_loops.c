@@ -35,8 +35,7 @@ static void run_and_expect_flags(uint64_t passes, unsigned expected)
 {
     CALL(fpa_clear_flags());
     CALL(fpa_loop_run(loop, passes));
-    const unsigned flags = take_flags();
-    EXPECT(flags == expected, "the loop raised %#x, and not %#x", flags, expected);
+    expect_raised(expected, "the loop");
 }
 
 /* ---- A loop with every kind of state, which a pass that was done twice or not at all would change ---- */

@@ -220,20 +220,6 @@ static void draw_float(mpfr_ptr x, long bits, size_t kind)
     if (random_below(5) == 0) mpfr_neg(x, x, MPFR_RNDN);
 }
 
-/* Sets z, which is right modulo 2^bits, and returns the flags. */
-static unsigned predict_integer(mpz_ptr z, mpfr_srcptr x, long bits, fpa_rm_t mode)
-{
-    mpz_set_ui(z, 0);
-    if (!mpfr_number_p(x)) return FPA_FLAG_ERANGE;
-    if (mpfr_regular_p(x) && mpfr_get_exp(x) > bits + mpfr_get_prec(x)) return FPA_FLAG_OVERFLOW;
-    mpfr_t whole;
-    mpfr_init2(whole, mpfr_get_prec(x) + 1);
-    const int inexact = mode == FPA_RNDNA ? mpfr_round(whole, x) : mpfr_rint(whole, x, (mpfr_rnd_t)mode);
-    mpfr_get_z(z, whole, MPFR_RNDN);
-    mpfr_clear(whole);
-    return (inexact ? FPA_FLAG_INEXACT : 0) | (fits_in(z, bits) ? 0 : FPA_FLAG_OVERFLOW);
-}
-
 static void convert_from_floats(mpfr_t *values, size_t count, long bits, fpa_rm_t mode)
 {
     const fpa_prec_t prec = mpfr_get_prec(values[0]);
@@ -242,7 +228,7 @@ static void convert_from_floats(mpfr_t *values, size_t count, long bits, fpa_rm_
                         mode_name(mode), count, values[0]);
     mpz_t *expected = new_integers(count);
     unsigned flags = 0;
-    for (size_t n = 0; n < count; n++) flags |= predict_integer(expected[n], values[n], bits, mode);
+    for (size_t n = 0; n < count; n++) flags |= predict_get_mpa(expected[n], values[n], bits, mode);
     fpa_t x;
     mpa_t r;
     upload(x, values, count, prec);

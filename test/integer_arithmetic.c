@@ -218,20 +218,6 @@ static void draw_float(mpfr_ptr x, long bits)
     if (random_below(10) == 0) set_special(x);
 }
 
-/* Sets z, which is right modulo 2^bits, and returns the flags. */
-static unsigned predict_integer(mpz_ptr z, mpfr_srcptr x, long bits, fpa_rm_t mode)
-{
-    mpz_set_ui(z, 0);
-    if (!mpfr_number_p(x)) return FPA_FLAG_ERANGE;
-    if (mpfr_regular_p(x) && mpfr_get_exp(x) > bits + mpfr_get_prec(x)) return FPA_FLAG_OVERFLOW;
-    mpfr_t whole;
-    mpfr_init2(whole, mpfr_get_prec(x) + 1);
-    const int inexact = mode == FPA_RNDNA ? mpfr_round(whole, x) : mpfr_rint(whole, x, (mpfr_rnd_t)mode);
-    mpfr_get_z(z, whole, MPFR_RNDN);
-    mpfr_clear(whole);
-    return (inexact ? FPA_FLAG_INEXACT : 0) | (fits_in(z, bits) ? 0 : FPA_FLAG_OVERFLOW);
-}
-
 static void convert_floats(mpfr_t *values, size_t count, long bits, fpa_rm_t mode)
 {
     fpa_t x;
@@ -245,7 +231,7 @@ static void convert_floats(mpfr_t *values, size_t count, long bits, fpa_rm_t mod
     mpz_init(expected);
     unsigned wanted = 0;
     for (size_t n = 0; n < count; n++) {
-        wanted |= predict_integer(expected, values[n], bits, mode);
+        wanted |= predict_get_mpa(expected, values[n], bits, mode);
         mpz_fdiv_r_2exp(expected, expected, bits);
         EXPECT(mpz_cmp(got[n], expected) == 0,
                "fpa_get_mpa of %ld bits to %ld, %s: element %zu\nx = %Ra\n     got 0x%Zx\nexpected 0x%Zx",
@@ -272,7 +258,7 @@ static void try_from_float(const struct integer_job *job, size_t count, fpa_rm_t
     mpz_init(z);
     for (size_t n = 0; n < count; n++) {
         draw_float(values[n], bits);
-        flags[n] = predict_integer(z, values[n], bits, mode);
+        flags[n] = predict_get_mpa(z, values[n], bits, mode);
     }
     convert_floats(values, count, bits, mode);
     for (unsigned set = 0; set <= FPA_FLAG_ERANGE; set++) {

@@ -106,8 +106,7 @@ static void try_values(const char *name, mpz_t *a, mpz_t *b, size_t count, struc
                         {"b", b, b_count, shape.sources[1]});
         free_integers(expected[i], count);
     }
-    const unsigned flags = take_flags();
-    EXPECT(flags == wanted, "%s raised the flags %#x, and not %#x", name, flags, wanted);
+    expect_raised(wanted, name);
     CLEAR_INTEGERS(r[0], r[1], x, y);
 }
 

@@ -452,10 +452,10 @@ void add_tests(TCase *tests)
 {
     const TTest *const written[] = {euclid_with_two_results_and_a_break, collatz_with_nested_breaks, sliding_views,
                                     floats_and_integers_in_one_loop, modular_and_plain_calls_in_one_loop};
-    const bool quick = settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U);
+    const bool quick = !runs_every_layout();
     size_t job = 0;
     for (int n = 0; n < (quick ? QUICK_RECORDINGS : (int)LENGTH(recordings)); n++)
-        if (in_shard(job++)) tcase_add_loop_test(tests, a_random_recording_agrees_with_gmp, n, n + 1);
+        add_job(tests, a_random_recording_agrees_with_gmp, n, &job);
     for (size_t i = 0; i < LENGTH(written); i++)
         if (in_shard(job++)) tcase_add_loop_test(tests, written[i], 0, quick ? 1 : 3);
 }

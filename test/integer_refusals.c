@@ -161,12 +161,6 @@ START_TEST(null_and_empty_handles)
 }
 END_TEST
 
-/* The compiler would warn of a null that it can see, and no variable has this name. */
-static void *hidden_null(void)
-{
-    return getenv("");
-}
-
 START_TEST(null_buffers)
 {
     begin();

@@ -107,7 +107,7 @@ enum { LEAST_ROWS = 3, LEAST_ROUNDS = 6, ROUNDS = 12, MOST_ROUNDS = 400 };
 static const struct row *nth_row(size_t n)
 {
     if (n < (settings.effort ? LENGTH(quick_rows) : LEAST_ROWS)) return &quick_rows[n];
-    if (settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U)) return NULL;
+    if (!runs_every_layout()) return NULL;
     n -= LENGTH(quick_rows);
     return n < LENGTH(more_rows) ? &more_rows[n] : NULL;
 }

@@ -115,7 +115,7 @@ static void long_arrays(fpa_prec_t prec)
 
 START_TEST(extremes_match_a_plain_search)
 {
-    const bool few = settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U);
+    const bool few = !runs_every_layout();
     for (size_t i = 0; i < (few ? 3 : LENGTH(precs)); i++) {
         if (!in_shard(i)) continue;
         random_restart(i);

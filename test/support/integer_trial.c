@@ -31,7 +31,7 @@ struct cases {
 
 bool nth_integer_job(struct integer_job *job, size_t n, const struct integer_kernels *table, size_t rows, size_t quick)
 {
-    if (settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U)) rows = quick;
+    if (!runs_every_layout()) rows = quick;
     for (const struct integer_kernels *row = table; row < table + rows; row++) {
         for (const char *name = row->operations; *name; name += strspn(name, " ")) {
             *job = (struct integer_job){name, row->layout, row->parts, {row->parts, 0}};

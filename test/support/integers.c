@@ -88,6 +88,19 @@ bool fits_in(mpz_srcptr z, long bits)
     return mpz_sgn(z) >= 0 && (long)mpz_sizeinbase(z, 2) <= bits;
 }
 
+unsigned predict_get_mpa(mpz_ptr z, mpfr_srcptr x, long bits, fpa_rm_t mode)
+{
+    mpz_set_ui(z, 0);
+    if (!mpfr_number_p(x)) return FPA_FLAG_ERANGE;
+    if (mpfr_regular_p(x) && mpfr_get_exp(x) > bits + mpfr_get_prec(x)) return FPA_FLAG_OVERFLOW;
+    mpfr_t whole;
+    mpfr_init2(whole, mpfr_get_prec(x) + 1);
+    const int inexact = mode == FPA_RNDNA ? mpfr_round(whole, x) : mpfr_rint(whole, x, (mpfr_rnd_t)mode);
+    mpfr_get_z(z, whole, MPFR_RNDN);
+    mpfr_clear(whole);
+    return (inexact ? FPA_FLAG_INEXACT : 0) | (fits_in(z, bits) ? 0 : FPA_FLAG_OVERFLOW);
+}
+
 static void show_sources(const struct shown *sources, size_t element)
 {
     for (const struct shown *source = sources; source->name; source++)

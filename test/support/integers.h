@@ -29,6 +29,9 @@ mpz_t *download_integers(mpa_srcptr x);
 /* Whether an array of that width holds z unchanged. */
 bool fits_in(mpz_srcptr z, long bits);
 
+/* What fpa_get_mpa gives in that width. Sets z, which is right modulo 2^bits, and returns the flags. */
+unsigned predict_get_mpa(mpz_ptr z, mpfr_srcptr x, long bits, fpa_rm_t mode);
+
 /* A source of a call, for failure messages. With a count of 1 it serves every element. */
 struct shown {
     const char *name;

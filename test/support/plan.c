@@ -41,7 +41,7 @@ static const struct layout more_layouts[] = {
 const struct layout *nth_layout(size_t n)
 {
     if (n < (settings.effort ? LENGTH(quick_layouts) : LEAST_LAYOUTS)) return &quick_layouts[n];
-    if (settings.effort < (settings.backend == ON_EMULATOR ? 2U : 1U)) return NULL;
+    if (!runs_every_layout()) return NULL;
     n -= LENGTH(quick_layouts);
     return n < LENGTH(more_layouts) ? &more_layouts[n] : NULL;
 }

@@ -36,6 +36,11 @@ long by_backend(long on_cpu, long on_emulator, long on_cuda)
     return settings.backend == ON_CPU ? on_cpu : settings.backend == ON_EMULATOR ? on_emulator : on_cuda;
 }
 
+bool runs_every_layout(void)
+{
+    return settings.effort >= (settings.backend == ON_EMULATOR ? 2U : 1U);
+}
+
 bool in_shard(size_t job)
 {
     return job % settings.shards == settings.shard;

@@ -42,6 +42,10 @@ extern uint64_t results_compared;
 
 bool on_gpu(void);
 long by_backend(long on_cpu, long on_emulator, long on_cuda);
+
+/* Or else only the first of each list. Kernels are slow to compile for the emulator, so it needs a higher effort. */
+bool runs_every_layout(void);
+
 bool in_shard(size_t job);
 
 /* Counts a job, and if it is this shard's adds the test, with `variant` as its _i. */
