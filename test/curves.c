@@ -1,4 +1,6 @@
 /* mpa_ec_mul against affine arithmetic in GMP, on standard curves and on every point of tiny ones. */
+#include <stdint.h>
+
 #include "kernels/protocol.h"
 #include "support/known_curves.h"
 #include "support/modular_trial.h"
