@@ -147,7 +147,7 @@ START_TEST(empty_views_touch_nothing)
         CALL(fpa_count_nonzero(&nonzero, views[i]));
         EXPECT(untouched == 77 && nonzero == 0, "view %zu has an element", i);
     }
-    EXPECT(take_flags() == 0, "no element raised a flag");
+    EXPECT(take_flags() == 0, "an empty view raised a flag");
     EXPECT_COUNTING(x, 0);
     CLEAR(x, end, no_rows, no_cols);
 }
