@@ -179,6 +179,24 @@ sources = files(
   'gpu/staging.c',
   'gpu/undecided.c',
   'gpu/work.c',
+  'io/binary.c',
+  'io/fields.c',
+  'io/format.c',
+  'io/get_str.c',
+  'io/load.c',
+  'io/read_text.c',
+  'io/replace.c',
+  'io/save.c',
+  'io/spelling.c',
+  'io/stream.c',
+  'io/table.c',
+  'io/write_text.c',
+  'matrix/diagonal.c',
+  'matrix/factor.c',
+  'matrix/product.c',
+  'matrix/reduce.c',
+  'matrix/solve.c',
+  'matrix/steps.c',
   'mpa/arithmetic.c',
   'mpa/bytes.c',
   'mpa/call.c',
@@ -191,15 +209,16 @@ sources = files(
   'mpa/transfer.c',
 )
 
-subdir('io')
-sources += io_sources
-subdir('matrix')
-sources += matrix_sources
-
 config_args = []
 if have_cuda
-  subdir('gpu')
-  sources += cuda_sources
+  sources += files(
+    'gpu/cublas.c',
+    'gpu/cuda_driver.c',
+    'gpu/libcuda.c',
+    'gpu/nvrtc.c',
+    'gpu/symbols.c',
+    'gpu/toolkit.c',
+  )
   config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root)]
   if cuda_root != '/usr'
     config_args += ['-isystem', cuda_root / 'include']
