@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/backend.h"
 #include "core/parallel.h"
 #include "core/thread.h"
 
@@ -126,4 +125,19 @@ fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const
 fpa_status_t fpi_buffer_deliver(const struct fpa_array *x, void *buffer)
 {
     return x->storage->borrowed ? FPA_OK : fpi_download(x, to_buffer, &(struct buffer){buffer, x->storage->value_size});
+}
+
+fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, size_t rows, size_t cols, fpi_visit read,
+                         void *context)
+{
+    struct fpa_array numbers;
+    FPI_TRY(fpi_array_create(&numbers, FORMAT_INT32, 0, rows, cols));
+    struct operand operands[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
+    for (int k = 0; k < fpi_operations[code].sources; k++) operands[1 + k] = sources[k];
+
+    const struct span span = {fpi_array_place(&numbers), fpi_count(&numbers), sizeof(int32_t)};
+    fpa_status_t status = fpi_queue(code, FPA_RNDN, operands);
+    if (status == FPA_OK) status = fpi_backend->download(&span, read, context);
+    fpi_array_release(&numbers);
+    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef FPA_CORE_TRANSFER_H
 #define FPA_CORE_TRANSFER_H
 
-#include "core/array.h"
+#include "core/backend.h"
 
 /* Converts elements first to end - 1 of the array, which lie side by side from the start of `host`, in the stored
  * format. Returns the flags to raise. It runs as fpi_parallel's work does. */
@@ -22,6 +22,11 @@ fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const
                                   size_t cols);
 fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void *buffer, size_t rows, size_t cols);
 fpa_status_t fpi_buffer_deliver(const struct fpa_array *x, void *buffer);
+
+/* Runs an operation that gives an int32_t for each element of a shape, which is not empty, and shows `read` those
+ * numbers in order, on this thread. The sources broadcast to the shape. It waits. */
+fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, size_t rows, size_t cols, fpi_visit read,
+                         void *context);
 
 /* The place `elements` further on, among values of `value_size` bytes. */
 struct place fpi_place_after(struct place place, ptrdiff_t elements, size_t value_size);

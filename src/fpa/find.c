@@ -1,6 +1,6 @@
 /* Counting and listing the elements that are not zero. The back end classifies them, and the host reads that. */
-#include "core/backend.h"
-#include "fpa/call.h"
+#include "core/check.h"
+#include "core/transfer.h"
 
 /* Elements that are classified at once, which bounds the memory. */
 enum { PIECE = 1 << 23 };
@@ -24,18 +24,6 @@ static void search_piece(void *context, size_t first, size_t count, const struct
     search->found = found;
 }
 
-static fpa_status_t search_part(struct search *search, const struct fpa_array *x)
-{
-    struct fpa_array classes;
-    FPI_TRY(fpi_array_create(&classes, FORMAT_INT32, 0, x->rows, x->cols));
-    const struct span span = {fpi_array_place(&classes), fpi_count(&classes), sizeof(int32_t)};
-    fpa_status_t status =
-        fpi_queue(OP_CLASSIFY, FPA_RNDN, (struct operand[]){fpi_array_operand(&classes), fpi_array_operand(x)});
-    if (status == FPA_OK) status = fpi_backend->download(&span, search_piece, search);
-    fpi_array_release(&classes);
-    return status;
-}
-
 static fpa_status_t find(struct search search, const char *name, size_t *found, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x));
@@ -44,7 +32,8 @@ static fpa_status_t find(struct search search, const char *name, size_t *found, 
 
     while (search.start < fpi_count(x->array)) {
         const struct fpa_array piece = fpi_array_piece(x->array, search.start, PIECE);
-        FPI_TRY(search_part(&search, &piece));
+        const struct operand source = fpi_array_operand(&piece);
+        FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, piece.rows, piece.cols, search_piece, &search));
         search.start += fpi_count(&piece);
     }
     *found = search.found;

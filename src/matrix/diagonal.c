@@ -1,5 +1,5 @@
 /* Checking pivots and divisors. The back end classifies them, and the host reads that. */
-#include "core/backend.h"
+#include "core/transfer.h"
 #include "matrix/steps.h"
 
 static const char *const class_names[] = {
@@ -42,15 +42,9 @@ fpa_status_t fpi_check_diagonal(const char *name, struct fpa_array x, size_t fir
 {
     if (first == end) return FPA_OK;
     const struct fpa_array entries = fpi_diagonal(x, first, end - first);
-    struct fpa_array classes;
-    FPI_TRY(fpi_array_create(&classes, FORMAT_INT32, 0, 1, end - first));
-    const struct span span = {fpi_array_place(&classes), end - first, sizeof(int32_t)};
+    const struct operand source = fpi_array_operand(&entries);
     struct inspection inspection = {.rule = rule, .fault = SIZE_MAX};
-    fpa_status_t status =
-        fpi_queue(OP_CLASSIFY, FPA_RNDN, (struct operand[]){fpi_array_operand(&classes), fpi_array_operand(&entries)});
-    if (status == FPA_OK) status = fpi_backend->download(&span, inspect_piece, &inspection);
-    fpi_array_release(&classes);
-    FPI_TRY(status);
+    FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, 1, entries.cols, inspect_piece, &inspection));
 
     if (inspection.fault != SIZE_MAX)
         return FPI_FAIL(FPA_EDOMAIN, "%s %zu of %s is %s, but %s", wordings[rule].noun, first + inspection.fault, name,

@@ -1,6 +1,6 @@
 #include "mpa/call.h"
 
-#include "core/backend.h"
+#include "core/transfer.h"
 
 /* Elements that one operation of a search takes, which bounds its memory. */
 enum { SEARCH_PIECE = 1 << 22 };
@@ -39,24 +39,17 @@ static void search_piece(void *context, size_t first, size_t count, const struct
             search->firsts[numbers[i]] = search->start + first + i;
 }
 
-fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *operands, size_t count)
+fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *sources, size_t count)
 {
     for (int kind = 0; kind < kinds; kind++) firsts[kind] = SIZE_MAX;
-    struct fpa_array numbers;
-    FPI_TRY(fpi_array_create(&numbers, FORMAT_INT32, 0, 1, count < SEARCH_PIECE ? count : SEARCH_PIECE));
-    fpa_status_t status = FPA_OK;
-    for (size_t start = 0; status == FPA_OK && start < count; start += SEARCH_PIECE) {
-        struct operand pieces[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
-        pieces[0].array = fpi_array_piece(&numbers, 0, count - start);
-        for (int k = 1; k < fpi_operand_count(code); k++) {
-            pieces[k] = operands[k];
-            if (operands[k].array.cols > 1) pieces[k].array = fpi_array_piece(&operands[k].array, start, SEARCH_PIECE);
+    for (size_t start = 0; start < count; start += SEARCH_PIECE) {
+        const size_t length = count - start < SEARCH_PIECE ? count - start : SEARCH_PIECE;
+        struct operand pieces[MAX_SOURCES];
+        for (int k = 0; k < fpi_operations[code].sources; k++) {
+            pieces[k] = sources[k];
+            if (sources[k].array.cols > 1) pieces[k].array = fpi_array_piece(&sources[k].array, start, length);
         }
-        const struct span span = {fpi_array_place(&numbers), pieces[0].array.cols, sizeof(int32_t)};
-        status = fpi_queue(code, FPA_RNDN, pieces);
-        if (status == FPA_OK)
-            status = fpi_backend->download(&span, search_piece, &(struct search){firsts, kinds, start});
+        FPI_TRY(fpi_inspect(code, pieces, 1, length, search_piece, &(struct search){firsts, kinds, start}));
     }
-    fpi_array_release(&numbers);
-    return status;
+    return FPA_OK;
 }

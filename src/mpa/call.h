@@ -22,8 +22,8 @@ fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);
 
 /* Runs an operation that gives a small number for each element, and finds the first element with each number under
- * `kinds`, or SIZE_MAX. operands[0] is not used, and the sources broadcast to `count`. It waits. */
-fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *operands, size_t count);
+ * `kinds`, or SIZE_MAX. The sources broadcast to `count`. It waits. */
+fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *sources, size_t count);
 
 static inline enum opcode fpi_power_code(const struct fpa_array *exponent)
 {

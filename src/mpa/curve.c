@@ -147,8 +147,7 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
     FPI_TRY(check_width("py", py));
     if (fpi_count(rx->array) == 0) return FPA_OK;
 
-    const struct operand point[] = {all[0], all[2], all[3], all[4], fpi_array_operand(c->curve->parameters[B]->array),
-                                    all[5]};
+    const struct operand point[] = {all[2], all[3], all[4], fpi_array_operand(c->curve->parameters[B]->array), all[5]};
     const bool one_point = all[2].array.cols == 1 && all[3].array.cols == 1;
     size_t firsts[2];
     FPI_TRY(fpi_find_firsts(firsts, 2, OP_OFF_CURVE, point, one_point ? 1 : fpi_count(rx->array)));

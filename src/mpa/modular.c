@@ -26,7 +26,7 @@ static fpa_status_t prepare(struct mpa_mod *mod, mpa_srcptr moduli)
     struct operand operands[] = {
         {.prec = 0}, fpi_array_operand(moduli->array), fpi_constant_operand(FORMAT_WORD, &radix_bits)};
     size_t firsts[PARITY_ZERO + 1];
-    FPI_TRY(fpi_find_firsts(firsts, PARITY_ZERO + 1, OP_INT_PARITY, operands, count));
+    FPI_TRY(fpi_find_firsts(firsts, PARITY_ZERO + 1, OP_INT_PARITY, &operands[1], count));
     if (firsts[PARITY_ZERO] != SIZE_MAX)
         return FPI_FAIL(FPA_EDOMAIN, "moduli[%zu] is zero, and a modulus is at least 1", firsts[PARITY_ZERO]);
     mod->first_even = firsts[PARITY_EVEN];
