@@ -160,3 +160,10 @@ bool fpi_may_cross(const struct reach *a, const struct reach *b)
     }
     return false;
 }
+
+bool fpi_share_elements(const struct fpa_array *a, const struct fpa_array *b)
+{
+    if (a->storage != b->storage || fpi_count(a) == 0 || fpi_count(b) == 0) return false;
+    const struct reach reaches[] = {fpi_reach(a, a->rows, a->cols), fpi_reach(b, b->rows, b->cols)};
+    return fpi_may_meet(&reaches[0], &reaches[1]);
+}

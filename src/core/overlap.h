@@ -27,7 +27,11 @@ struct extent fpi_extent(const struct reach *reach);
 bool fpi_lies_within(const struct reach *reach, size_t count);
 fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count);
 
+/* Two of x's elements are one of its storage. */
 bool fpi_repeats(const struct fpa_array *x);
+
+/* Two arrays, of any shapes and storages, have an element in common. When in doubt it says yes. */
+bool fpi_share_elements(const struct fpa_array *a, const struct fpa_array *b);
 
 /* The rest take reaches in one storage, which but for fpi_may_meet are of one shape. When in doubt, which takes very
  * irregular steps, they say yes. */

@@ -1,11 +1,11 @@
 /* A packed element is its stored value, and then its header if it has one. */
 #include <string.h>
 
+#include "core/overlap.h"
 #include "core/transfer.h"
 #include "cpu/memory.h"
 #include "exchange/exchange.h"
 #include "fpa/call.h"
-#include "matrix/steps.h"
 
 enum { BATCH_WORDS = 1 << 22 };
 

@@ -65,11 +65,8 @@ static fpa_status_t check_apart(const struct operand *a, const char *a_name, con
 {
     if (a->format == FORMAT_NOTHING || b->format == FORMAT_NOTHING) return FPA_OK;
     if (!fpi_is_temporary(a) && !fpi_is_temporary(b)) FPI_TRY(check_one_shape(&a->array, a_name, &b->array, b_name));
-    if (a->array.storage != b->array.storage || fpi_count(&a->array) == 0) return FPA_OK;
     if (fpi_thread.recording && (a->array.view || b->array.view)) return FPA_OK; /* the loop checks where they slide */
-    const struct reach reaches[] = {fpi_reach(&a->array, a->array.rows, a->array.cols),
-                                    fpi_reach(&b->array, b->array.rows, b->array.cols)};
-    if (!fpi_may_meet(&reaches[0], &reaches[1])) return FPA_OK;
+    if (!fpi_share_elements(&a->array, &b->array)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
 }
 

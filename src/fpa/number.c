@@ -3,9 +3,6 @@
 
 #include "fpa/call.h"
 
-/* Any larger shift also takes every regular number out of the range. */
-static const long FAR = 1L << 32;
-
 uint64_t fpi_word_reciprocal(uint64_t bits)
 {
     const uint64_t d = bits ? bits << __builtin_clzll(bits) : (uint64_t)1 << 63;
@@ -118,14 +115,21 @@ fpa_status_t fpa_d_div(fpa_ptr r, double v, fpa_srcptr x, fpa_rm_t rnd)
     return fpi_call(__func__, OP_DIV, r, SOURCES(NUMBER(v, FORMAT_DOUBLE), ARRAY(x)), rnd);
 }
 
+/* Any larger shift also takes every regular number out of the range. */
+static int64_t clamped(long shift)
+{
+    const long far = 1L << 32;
+    return shift > far ? far : shift < -far ? -far : shift;
+}
+
 fpa_status_t fpa_mul_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
-    const int64_t shift = n > FAR ? FAR : n < -FAR ? -FAR : n;
+    const int64_t shift = clamped(n);
     return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), NUMBER(shift, FORMAT_WORD)), rnd);
 }
 
 fpa_status_t fpa_div_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
-    const int64_t shift = -(n > FAR ? FAR : n < -FAR ? -FAR : n);
+    const int64_t shift = -clamped(n);
     return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), NUMBER(shift, FORMAT_WORD)), rnd);
 }

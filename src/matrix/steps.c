@@ -46,19 +46,11 @@ fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances)
     return fpi_backend->swap_rows(&(struct row_swaps){matrix, distances});
 }
 
-bool fpi_share_elements(const struct fpa_array *r, const struct fpa_array *x)
-{
-    if (!x || x->storage != r->storage || fpi_count(r) == 0 || fpi_count(x) == 0) return false;
-    const struct reach written = fpi_reach(r, r->rows, r->cols);
-    const struct reach read = fpi_reach(x, x->rows, x->cols);
-    return fpi_may_meet(&written, &read);
-}
-
 fpa_status_t fpi_begin_apart(struct fpa_array *apart, const struct fpa_array *r, const struct fpa_array *a,
                              const struct fpa_array *b, bool filled)
 {
     *apart = *r;
-    return fpi_share_elements(r, a) || fpi_share_elements(r, b) ? fpi_array_like(apart, r, filled) : FPA_OK;
+    return fpi_share_elements(r, a) || (b && fpi_share_elements(r, b)) ? fpi_array_like(apart, r, filled) : FPA_OK;
 }
 
 fpa_status_t fpi_end_apart(struct fpa_array *apart, const struct fpa_array *r, fpa_status_t status)

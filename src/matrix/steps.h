@@ -67,9 +67,6 @@ fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances);
 /* Replaces b with the solution for t's lower triangle. They share no element. A `unit` diagonal is not read. */
 fpa_status_t fpi_solve_lower(struct fpa_array b, struct fpa_array t, bool unit);
 
-/* x may be null. */
-bool fpi_share_elements(const struct fpa_array *r, const struct fpa_array *x);
-
 /* Where to make a result: r itself, or if it shares an element with a or b, a new array, which with `filled` is a copy.
  * b may be null. fpi_end_apart brings a new array's values to r if `status` is FPA_OK, and releases it. */
 fpa_status_t fpi_begin_apart(struct fpa_array *apart, const struct fpa_array *r, const struct fpa_array *a,
