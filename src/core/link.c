@@ -3,7 +3,6 @@
  * A break leaves views where the whole loop would, so a view's position at any call is a linear function of the
  * passes of the loops around that call. Slides are worked out here, once, and nothing about them is kept at run time.
  */
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/check.h"

@@ -19,7 +19,7 @@ fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode)
     return fpi_check_buffer("v", buffer, fpi_count(r->array));
 }
 
-fpa_status_t fpi_take_source(const struct argument *source, struct operand *operand)
+static fpa_status_t take_source(const struct argument *source, struct operand *operand)
 {
     if (source->number) {
         *operand = fpi_constant_operand(source->format, source->number);
@@ -34,7 +34,7 @@ fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *s
                               const char *result_name, const struct fpa_array *result)
 {
     for (int k = 0; k < count; k++) {
-        FPI_TRY(fpi_take_source(&sources[k], &operands[k]));
+        FPI_TRY(take_source(&sources[k], &operands[k]));
         if (result->storage->temporary) continue; /* it has the loop's shape */
         FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array, result_name, result->rows, result->cols));
     }
@@ -45,7 +45,7 @@ static fpa_status_t take_result(struct argument result, struct operand *operand)
 {
     *operand = fpi_no_result(1, 1);
     if (!result.handle) return FPA_OK;
-    FPI_TRY(fpi_take_source(&result, operand));
+    FPI_TRY(take_source(&result, operand));
     return fpi_check_writable(result.name, &operand->array);
 }
 
@@ -108,7 +108,7 @@ static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, 
     size_t rows = 1;
     size_t cols = 1;
     for (int k = 0; k < fpi_operations[code].sources; k++) {
-        FPI_TRY(fpi_take_source(&sources[k], &operands[1 + k]));
+        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
         const struct fpa_array *source = &operands[1 + k].array;
         if (rows == 1) rows = source->rows;
         if (cols == 1) cols = source->cols;

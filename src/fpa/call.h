@@ -24,8 +24,7 @@ fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const st
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode);
 
-/* These check sources and give their operands. The second also checks that they broadcast to a result. */
-fpa_status_t fpi_take_source(const struct argument *source, struct operand *operand);
+/* Checks sources, and that they broadcast to a result, and gives their operands. */
 fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
                               const char *result_name, const struct fpa_array *result);
 

@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "cpu/evaluate.h"
+
 static locale_t c_locale;
 
 static void make_c_locale(void)
@@ -74,11 +76,6 @@ static int read_text(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return ternary;
 }
 
-void fpi_parse(struct evaluation *e, struct value *r, const char *text, int base, fpa_rm_t mode)
-{
-    fpi_round(e, r, read_text, &(struct text){text, base}, mode);
-}
-
 unsigned fpi_parse_all(void *context, size_t first, size_t end, const struct place *host)
 {
     const struct numerals *n = context;
@@ -87,7 +84,7 @@ unsigned fpi_parse_all(void *context, size_t first, size_t end, const struct pla
         const ptrdiff_t at = (ptrdiff_t)(i - first);
         struct value r;
         fpi_value_bind(&r, fpi_limbs_at(host, at, n->prec), n->prec);
-        fpi_parse(&e, &r, n->texts[i], n->base, n->mode);
+        fpi_round(&e, &r, read_text, &(struct text){n->texts[i], n->base}, n->mode);
         fpi_value_store(&r, host, at, FORMAT_REAL);
     }
     return e.flags;

@@ -2,13 +2,10 @@
 #ifndef FPA_FPA_PARSE_H
 #define FPA_FPA_PARSE_H
 
-#include "cpu/evaluate.h"
+#include "core/array.h"
 
 /* Null if all of `text` is a number; otherwise where it stops being one. */
 const char *fpi_find_fault(const char *text, int base);
-
-/* `text` has no fault. */
-void fpi_parse(struct evaluation *e, struct value *r, const char *text, int base, fpa_rm_t mode);
 
 /* Texts that have no fault, one for each element. */
 struct numerals {

@@ -33,10 +33,10 @@ static struct demand demand_of(const struct op_list *list)
     return demand;
 }
 
-struct recipe fpi_recipe(const struct op_list *list, const struct card *card)
+static struct recipe recipe_of(const struct op_list *list)
 {
     const struct demand demand = demand_of(list);
-    struct recipe recipe = {.plan = fpi_plan(&demand, card), .code = (int)list->ops->code};
+    struct recipe recipe = {.plan = fpi_plan(&demand, fpi_card()), .code = (int)list->ops->code};
     for (int k = 0; k < list->operand_count; k++) recipe.types[k] = fpi_type_of(&list->operands[k], &recipe.plan);
     return recipe;
 }
@@ -122,7 +122,7 @@ static fpa_status_t run_function(const struct op_list *plain, struct launch *lau
     const struct op_list list = {plain->rows, plain->cols, plain->operand_count, 1, operands, &op};
     if (fpi_operations[op.code].route == ON_HOST) return fpi_run_on_host(&list, range);
 
-    const struct recipe recipe = fpi_recipe(plain, fpi_card());
+    const struct recipe recipe = recipe_of(plain);
     struct work work = {.status = FPA_OK};
     fpi_prepare_functions(&work, &launch->header, &recipe.plan, range.end - range.first);
     STEP(&work, start(&recipe, launch, range));
@@ -142,7 +142,7 @@ fpa_status_t fpi_launch(const struct op_list *list, struct range range)
     launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
     for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
     if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, &launch, range);
-    const struct recipe recipe = fpi_recipe(list, fpi_card());
+    const struct recipe recipe = recipe_of(list);
 
     if (has_scalar_divisor(list) &&
         range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {

@@ -3,7 +3,6 @@
  * Temporaries become arrays. A break is waited for, and the calls after it run on each range of elements that goes on.
  */
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"

@@ -20,9 +20,6 @@ struct recipe {
     struct type types[MAX_OPERANDS];
 };
 
-/* That of a list of one operation, on this card. */
-struct recipe fpi_recipe(const struct op_list *list, const struct card *card);
-
 /* The text is from malloc. */
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source);
 

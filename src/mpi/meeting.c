@@ -52,7 +52,7 @@ static fpa_status_t begin(struct meeting *meeting, const char *call, const char 
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     *meeting = (struct meeting){.call = call, .comm = MPI_COMM_NULL, .partner = MPI_PROC_NULL, .is_over = true};
-    (void)snprintf(meeting->facts.call.text, sizeof meeting->facts.call.text, "%s", joint);
+    (void)snprintf(meeting->facts.call, sizeof meeting->facts.call, "%s", joint);
     FPI_TRY(check_comm(meeting, comm));
     pthread_once(&once, create_attribute);
     void *value = NULL;
@@ -138,9 +138,9 @@ static fpa_status_t judge(const struct meeting *meeting, const struct statement 
 {
     const struct statement *failed = a->status != FPA_OK ? a : b;
     if (failed->status != FPA_OK) return FPI_FAIL(failed->status, "on rank %d: %s", failed->rank, failed->cause);
-    if (strcmp(a->facts.call.text, b->facts.call.text) != 0)
-        return FPI_FAIL(FPA_EINVAL, "rank %d has called %s, but rank %d %s", a->rank, a->facts.call.text, b->rank,
-                        b->facts.call.text);
+    if (strcmp(a->facts.call, b->facts.call) != 0)
+        return FPI_FAIL(FPA_EINVAL, "rank %d has called %s, but rank %d %s", a->rank, a->facts.call, b->rank,
+                        b->facts.call);
     for (int i = 0; i < meeting->fact_count; i++)
         if (a->facts.values[i] != b->facts.values[i])
             return FPI_FAIL(meeting->subjects[i].status, "%s is %" PRId64 " on rank %d, but %" PRId64 " on rank %d",

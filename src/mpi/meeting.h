@@ -8,14 +8,11 @@
 
 #include "exchange/exchange.h"
 
-enum { MOST_FACTS = 8, NAME_WORDS = 3 };
+enum { MOST_FACTS = 8, NAME_BYTES = 24 };
 
-/* What must be the same on every rank. */
+/* What must be the same on every rank. It has no padding, so its words can be compared. */
 struct facts {
-    union {
-        char text[NAME_WORDS * sizeof(int64_t)];
-        int64_t words[NAME_WORDS];
-    } call;
+    char call[NAME_BYTES];
     int64_t values[MOST_FACTS];
 };
 

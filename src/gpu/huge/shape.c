@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gpu/huge/twiddles.h"
+#include "gpu/huge/number.h"
 
 /* Points are indexed in 32 bits. */
 enum { MOST_OUTER_BITS = 20 };

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "core/thread.h"
+#include "gpu/huge/number.h"
 
 /* 2^64 modulo P. */
 static const uint64_t RADIX = UINT32_MAX;

@@ -2,7 +2,7 @@
 #ifndef FPA_GPU_HUGE_TWIDDLES_H
 #define FPA_GPU_HUGE_TWIDDLES_H
 
-#include "gpu/huge/number.h"
+#include "core/status.h"
 
 /* The tables of kernels/huge.h, which are made once for each device. */
 fpa_status_t fpi_roots(const uint64_t **roots);
