@@ -203,7 +203,7 @@ struct op {
     fpa_rm_t mode;
     int result; /* positions in the list's operands */
     int source[MAX_SOURCES];
-    int second; /* result, if the operation has one */
+    int second; /* the second result, if the operation is paired */
     unsigned options;
     unsigned raises; /* flags from rounding that the host did when it was recorded */
     uint64_t count;  /* the passes of OP_REPEAT, at least 1 in a list; the bits of OP_ADVANCE's distance */
@@ -254,7 +254,7 @@ static inline bool fpi_is_temporary(const struct operand *operand)
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode);
 struct op_list fpi_plain_list(const struct op *op, const struct operand *operands);
 
-/* These take one operation, and operands that have been checked, in that order. */
+/* The next two take one operation, and operands that have been checked, in the order of a plain call. */
 
 /* Records it if this thread is recording, and otherwise queues it. */
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands);

@@ -1,4 +1,4 @@
-/* Making, asking about and clearing arrays. */
+/* Making, asking about and clearing arrays, and changing what they store: their precision, and ternary values. */
 #include <stdlib.h>
 
 #include "core/backend.h"

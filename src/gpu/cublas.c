@@ -68,7 +68,7 @@ fpa_status_t fpi_cublas_multiply(void **handle, const struct matrix_product *pro
         *handle = own;
         status = cublas.set_stream(own, stream);
     }
-    /* That setting lets cuBLAS emulate doubles with as few bits as another one says, and the residues need all 53. */
+    /* This variable lets cuBLAS emulate doubles, perhaps with fewer bits, and the residues need all 53. */
     if (status == SUCCESS && getenv("CUBLAS_EMULATE_DOUBLE_PRECISION"))
         status = cublas.set_math_mode(own, PEDANTIC_MATH);
     if (status == SUCCESS && product->batches > 0) status = multiply(own, product);

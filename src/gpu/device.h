@@ -14,6 +14,7 @@ const struct card *fpi_card(void);
 /* Makes a device current, until fpi_driver->leave. It is refused in a forked process. */
 fpa_status_t fpi_enter(int device, void **saved);
 
+/* FPA_MATMUL. A bad value is FPA_EINVAL. */
 fpa_status_t fpi_read_matmul_setting(void);
 
 /* The rest need this thread's device to be current. */
@@ -24,6 +25,7 @@ bool fpi_has_flag_word(void); /* this one needs no device */
 fpa_status_t fpi_read_flag_word(unsigned *bits);
 fpa_status_t fpi_clear_flag_word(void);
 
+/* A back end's upload and download, and the download of one word. */
 fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context);
 fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context);
 fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
@@ -42,6 +44,7 @@ fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
 fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
 fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
 
+/* A back end's reduce, add_partials and swap_rows. */
 fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
 fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);

@@ -157,7 +157,7 @@ static int method_for(const struct demand *demand, int method)
 
 /* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
  */
-static int scratch_words(const struct plan *plan, enum family family)
+static int scratch_words(const struct plan *plan, bool digits)
 {
     const int width = plan->lanes * plan->limbs;
     const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
@@ -165,7 +165,7 @@ static int scratch_words(const struct plan *plan, enum family family)
     const int sums = 2 * (plane + plane / 32 * 4);
     if (plan->method == METHOD_SAMPLES) return slices + 64 * SAMPLE_COUNT(plan->lanes, plan->limbs);
     if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
-    return plan->access == ACCESS_STAGED || family >= FAMILY_QUOTIENT ? slices : 0;
+    return plan->access == ACCESS_STAGED || digits ? slices : 0;
 }
 
 static int choose_lanes(const struct demand *demand, const struct choice *choice, const struct card *card)
@@ -229,7 +229,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
-    plan.scratch = scratch_words(&plan, demand->digits ? FAMILY_QUOTIENT : demand->family);
+    plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);
     while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
     return plan;
 }

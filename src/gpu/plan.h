@@ -66,6 +66,7 @@ void fpi_try_choice(const struct choice *choice);
 
 extern const char *const fpi_method_names[METHODS];
 
+/* FPA_LANES and FPA_METHOD. A bad value is FPA_EINVAL. */
 fpa_status_t fpi_read_plan_settings(void);
 
 #endif

@@ -82,7 +82,7 @@ bool fpi_next_line(struct range *rest, struct range *line)
     return has_field;
 }
 
-struct position fpi_position(const char *text, const char *at)
+struct position fpi_text_position(const char *text, const char *at)
 {
     struct position position = {1, 1};
     while (text < at) {

@@ -28,7 +28,7 @@ bool fpi_next_line(struct range *rest, struct range *line);
 struct position {
     size_t line, column;
 };
-struct position fpi_position(const char *text, const char *at);
+struct position fpi_text_position(const char *text, const char *at);
 
 /* The separator that a line suggests: one of ";|,\t ", or 0 if it has one field. */
 char fpi_find_separator(struct range line);

@@ -31,7 +31,7 @@ struct reader {
 /* Puts the place before the cause that was just stated. */
 static fpa_status_t locate(const struct reader *r, const char *at)
 {
-    const struct position position = fpi_position(r->text, at);
+    const struct position position = fpi_text_position(r->text, at);
     return FPI_FAIL(FPA_EPARSE, "line %zu, column %zu: %s", position.line, position.column, fpi_cause());
 }
 
@@ -53,7 +53,7 @@ static bool holds(struct range text, char c)
 
 static size_t line_of(const struct reader *r, const char *at)
 {
-    return fpi_position(r->text, at).line;
+    return fpi_text_position(r->text, at).line;
 }
 
 /* ---- What comes before the numbers ---- */
