@@ -131,8 +131,9 @@ FPA_API fpa_status_t fpa_sync(void);
 /* The number of devices that the back end in use has. The CPU back end has none. */
 FPA_API int fpa_device_count(void);
 
-/* Chooses the device for this thread's calls, on its default stream. Arrays stay where they were made. fpa_set and
- * mpa_set copy between devices, and wait; every other call refuses an array of another device. */
+/* The device for this thread's calls. A change takes them to its default stream, and 0 is valid on every back end.
+ * Arrays stay where they were made. fpa_set and mpa_set copy between devices, and wait; every other call refuses to
+ * read or write an array of another device. */
 FPA_API fpa_status_t fpa_set_device(int device);
 FPA_API int fpa_get_device(void);
 
@@ -150,7 +151,7 @@ FPA_API unsigned fpa_get_options(void);
 
 /* ---- Arrays ---- */
 
-/* Makes `count` NaNs of `prec` bits. */
+/* Makes `count`, or rows x cols, NaNs of `prec` bits. */
 FPA_API fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec);
 FPA_API fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
 
@@ -172,7 +173,8 @@ FPA_API fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd);
  * that a view or a loop holds. */
 FPA_API fpa_status_t fpa_swap(fpa_ptr a, fpa_ptr b);
 
-/* From now on, x keeps for each element the sign (-1, 0 or 1) of the ternary value of the call that last wrote it. */
+/* From now on, x keeps for each element the sign (-1, 0 or 1) of the ternary value of the call that last wrote it.
+ * Getting them from an array that keeps none is FPA_EINVAL. */
 FPA_API fpa_status_t fpa_keep_ternary(fpa_ptr x);
 FPA_API fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x) FPA_NONNULL(1);
 
@@ -196,7 +198,9 @@ FPA_API fpa_status_t fpa_advance(fpa_ptr view, ptrdiff_t elements);
 FPA_API fpa_status_t fpa_gather(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd) FPA_NONNULL(3);
 FPA_API fpa_status_t fpa_scatter(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd) FPA_NONNULL(3);
 
-/* ---- Arithmetic ---- */
+/* ---- Arithmetic ----
+ *
+ * Each element is what the same operation of MPFR gives, but for 1/inf: see FPA_OPT_MPFR_UNDERFLOW. */
 
 FPA_API fpa_status_t fpa_set(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_neg(fpa_ptr r, fpa_srcptr x); /* to nearest, if r is too narrow */
@@ -340,7 +344,7 @@ FPA_API fpa_status_t fpa_classify(int32_t *out, fpa_srcptr x) FPA_NONNULL(1);
 /* Each element's exponent, as MPFR counts it. One that is not a regular number gives 0 and raises FPA_FLAG_ERANGE. */
 FPA_API fpa_status_t fpa_get_exp(long *out, fpa_srcptr x) FPA_NONNULL(1);
 
-/* How many elements are not zero. */
+/* How many elements are not zero. NaN and 1/inf are among them. */
 FPA_API fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x) FPA_NONNULL(1);
 
 /* The first `capacity` of their positions, ascending. *found counts them all, so it may exceed `capacity`. */
@@ -398,12 +402,13 @@ FPA_API fpa_status_t fpa_solve_triangular(fpa_ptr b, fpa_srcptr t, unsigned how)
 
 /* ---- Import and export ---- */
 
-/* These four round to nearest if r is too narrow. */
+/* Unlike MPFR's, these four take a value for each element; see fpa_fill_ui. They round to nearest. */
 FPA_API fpa_status_t fpa_set_ui(fpa_ptr r, const uint64_t *v) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_set_si(fpa_ptr r, const int64_t *v) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_set_float(fpa_ptr r, const float *v) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_set_double(fpa_ptr r, const double *v) FPA_NONNULL(2);
 
+/* Doubles and floats in any mode. Getting rounds once, also to a subnormal number, and 1/inf gives 0. */
 FPA_API fpa_status_t fpa_set_d(fpa_ptr r, const double *v, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_get_d(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_get_flt(float *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
@@ -419,7 +424,7 @@ FPA_API fpa_status_t fpa_get_ui(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NON
 FPA_API fpa_status_t fpa_set_d_device(fpa_ptr r, const double *v, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_get_d_device(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 
-/* Each v[i] is initialised, with a precision of its own. Getting rounds to it and to the caller's exponent range. */
+/* The caller has initialised each v[i], at any precision. Getting rounds to that and to the caller's exponent range. */
 FPA_API fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 
@@ -454,11 +459,13 @@ FPA_API fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed);
 
 /* ---- Text and files (docs/files.md) ---- */
 
-/* Strings such as "-1.25e-3", for fpa_free_str. With 0 digits there are enough to read each value back. */
+/* Strings such as "-1.25e-3", in base 2 to 62, of up to 10^6 digits. With 0 there are enough to read each value back.
+ * fpa_free_str frees `count` strings and makes their pointers NULL. `out` itself is the caller's. */
 FPA_API fpa_status_t fpa_get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 FPA_API void fpa_free_str(char **out, size_t count);
 
-/* Decimal text: one value a line, or a table. */
+/* Decimal text: a plain array is one value a line, and a matrix a table. `digits` is as for fpa_get_str. Reading takes
+ * the rest of f, and makes r in the shape that it finds. */
 FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
 
@@ -468,12 +475,17 @@ FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
 
 /* ---- Recorded loops (docs/loops.md) ----
  *
- * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them as one
- * kernel, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end fails. */
+ * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them, as one
+ * kernel where it can, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end
+ * fails. */
 
 FPA_API fpa_status_t fpa_loop_begin(fpa_loop_ptr loop);
 FPA_API fpa_status_t fpa_loop_end(fpa_loop_ptr loop);
+
+/* Runs the recording that many times over. It may be run again, and by any thread that uses its device. */
 FPA_API fpa_status_t fpa_loop_run(fpa_loop_srcptr loop, uint64_t iterations);
+
+/* Empties the handle, and lets go of the arrays that the loop holds. It is safe on an empty handle. */
 FPA_API void fpa_loop_clear(fpa_loop_ptr loop);
 
 /* A value for each element that lives only inside recordings, and takes no memory. Each outer pass writes it first. */

@@ -4,6 +4,7 @@
  *  - Every rank of `comm` makes the same calls in the same order, but for a send and its receive. All of them wait.
  *  - Arrays that meet have one precision or width, and elements travel bit for bit, in row-major order.
  *  - If the ranks' arguments differ, or the call fails on one, it fails on all with the same status and message.
+ *  - An error that MPI returns is FPA_EIO.
  *  - Its messages never meet the program's own. Threads that call at once need a communicator each.
  */
 #ifndef FPA_MPI_H
@@ -50,6 +51,7 @@ FPA_API fpa_status_t fpa_mpi_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t
 
 /* ---- Moving integers ---- */
 
+/* As the calls on floats, with widths for precisions. */
 FPA_API fpa_status_t mpa_mpi_send(mpa_srcptr x, int dest, int tag, MPI_Comm comm);
 FPA_API fpa_status_t mpa_mpi_recv(mpa_ptr r, int source, int tag, MPI_Comm comm);
 FPA_API fpa_status_t mpa_mpi_bcast(mpa_ptr x, int root, MPI_Comm comm);

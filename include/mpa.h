@@ -88,12 +88,14 @@ FPA_API fpa_status_t mpa_fill_str(mpa_ptr r, const char *s, int base) FPA_NONNUL
 FPA_API fpa_status_t mpa_urandom(mpa_ptr r, uint64_t seed);
 
 /* To floats, rounded once; and from them, rounded to an integer. That raises FPA_FLAG_INEXACT if it changes the value.
- * NaN and the infinities give 0 and raise FPA_FLAG_ERANGE. */
+ * NaN and the infinities give 0 and raise FPA_FLAG_ERANGE. No value is refused: as in arithmetic, one that is negative
+ * or too wide is reduced modulo 2^bits. */
 FPA_API fpa_status_t fpa_set_mpa(fpa_ptr r, mpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_get_mpa(mpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* ---- Arithmetic ---- */
 
+/* As mpz_set, mpz_add and so on, before the reduction to r's width. So a negative difference wraps round. */
 FPA_API fpa_status_t mpa_set(mpa_ptr r, mpa_srcptr x);
 FPA_API fpa_status_t mpa_add(mpa_ptr r, mpa_srcptr a, mpa_srcptr b);
 FPA_API fpa_status_t mpa_sub(mpa_ptr r, mpa_srcptr a, mpa_srcptr b);
@@ -144,8 +146,11 @@ FPA_API fpa_status_t mpa_select(mpa_ptr r, fpa_srcptr cond, mpa_srcptr a, mpa_sr
 
 /* Copies one modulus, or one for each element, and prepares them. A zero is FPA_EDOMAIN, with its index. It waits. */
 FPA_API fpa_status_t mpa_mod_init(mpa_mod_ptr m, mpa_srcptr moduli);
+
+/* Empties the handle, as mpa_clear does. */
 FPA_API void mpa_mod_clear(mpa_mod_ptr m);
 
+/* a, a + b, a - b, a b, a a and 1 / a, modulo m. */
 FPA_API fpa_status_t mpa_mod(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_addmod(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_submod(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_srcptr m);
@@ -175,6 +180,8 @@ FPA_API fpa_status_t mpa_curve_init_named(mpa_curve_ptr c, const char *name) FPA
 /* y^2 = x^3 + a x + b modulo p, from arrays of one element. It is FPA_EDOMAIN unless p is a prime over 3, the curve is
  * not singular, and b is not 0, which would put (0, 0) on it. A p of over 32768 bits is FPA_ELIMIT. */
 FPA_API fpa_status_t mpa_curve_init(mpa_curve_ptr c, mpa_srcptr p, mpa_srcptr a, mpa_srcptr b);
+
+/* Empties the handle, as mpa_clear does. */
 FPA_API void mpa_curve_clear(mpa_curve_ptr c);
 
 /* (rx, ry) = k (px, py), where (0, 0) is the point at infinity, and coordinates count modulo p. A point that is off the
