@@ -79,11 +79,12 @@ static double time_device_stream(size_t bytes)
             stream.parameter.threads = threads;
             stream.blocks = (unsigned)(bytes / block_bytes);
             struct job job = {.run = run_device_stream, .context = &stream};
+            require_driver(driver->fill(stream.parameter.c, 0, words, NULL));
             time_jobs(&job, 1, 0.03);
+            if (last_word(stream.parameter.c, words) != a + b) fail("the bandwidth kernel computed a wrong sum");
             best = fmin(best, job.seconds);
         }
     }
-    if (last_word(stream.parameter.c, words) != a + b) fail("the bandwidth kernel computed a wrong sum");
 
     free_device_words(stream.parameter.a);
     free_device_words(stream.parameter.b);
