@@ -27,5 +27,7 @@ check() {
 }
 export -f check
 
-for tool; do printf "$tool %s\n" "${programs[@]}"; done | xargs -n 2 -P "$(nproc)" bash -c 'check "$@"' check "$tests"
+for program in "${programs[@]}"; do
+    for tool; do echo "$tool" "$program"; done
+done | xargs -n 2 -P "$(nproc)" bash -c 'check "$@"' check "$tests"
 echo "all are clean"
