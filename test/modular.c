@@ -32,10 +32,14 @@ static const struct row {
     enum moduli_kind kind;
     unsigned calls, wide;
 } quick_rows[] = {
-    /* At effort 0, only these. */
+    /* At effort 0, only these, which have every engine. */
     {{1, 192, BY_EXACT}, ALL_ODD, EVERY, 0},
     {{1, 64, BY_EXACT}, SOME_EVEN, PLAIN, 0},
     {{4, 512, BY_EXACT}, ALL_ODD, SUMS | MONT_PRODUCTS | ON(SHARED_POWM), 0},
+    {{1, 512, BY_SAMPLES}, ALL_ODD, POWERS, 0},
+    {{4, 521, BY_SAMPLES}, ALL_ODD, ON(POWM), WIDE_A},
+    {{1, 384, BY_KARATSUBA}, ALL_ODD, MONT_PRODUCTS | ON(POWM), 0},
+    {{2, 1088, BY_TENSOR}, ALL_ODD, ON(MONT_MUL) | ON(SHARED_POWM), 0},
     /* One lane. */
     {{1, 256, BY_EXACT}, ALL_ODD, ENGINE | ON(ADDMOD), 0},
     {{1, 256, BY_EXACT}, SM2_PRIME, PRODUCTS | ON(POWM) | ON(MONT_MUL), 0},
@@ -48,15 +52,10 @@ static const struct row {
     {{2, 521, BY_EXACT}, ALL_ODD, ON(SQRMOD) | ON(MONT_MUL) | CONVERSIONS | ON(INVERT) | ON(POWM), 0},
     {{8, 1088, BY_EXACT}, ALL_ODD, ON(MULMOD) | ON(MONT_SQR), 0},
     {{32, 4096, BY_EXACT}, ALL_ODD, ON(ADDMOD) | ON(MONT_MUL), 0},
-    /* Samples in doubles. */
-    {{1, 512, BY_SAMPLES}, ALL_ODD, POWERS, 0},
-    {{4, 521, BY_SAMPLES}, ALL_ODD, ON(POWM), WIDE_A},
     /* Karatsuba's products. */
-    {{1, 384, BY_KARATSUBA}, ALL_ODD, MONT_PRODUCTS | ON(POWM), 0},
     {{1, 1024, BY_KARATSUBA}, ALL_ODD, MONT_PRODUCTS | ON(POWM), 0},
     /* The tensor cores. */
     {{4, 2048, BY_TENSOR}, ALL_ODD, ENGINE, 0},
-    {{2, 1088, BY_TENSOR}, ALL_ODD, ON(MONT_MUL) | ON(SHARED_POWM), 0},
     {{2, 1088, BY_TENSOR}, SOME_EVEN, ON(SQRMOD) | ON(POWM), 0},
 }, more_rows[] = {
     {{0, 64, ANY_METHOD}, ALL_ODD, ON(MONT_MUL) | ON(POWM), 0},
@@ -102,7 +101,7 @@ static const struct row {
     {{32, GROUP_MODULUS_BITS_MAX, BY_TENSOR}, ALL_ODD, ON(MULMOD) | ON(MONT_MUL) | ON(SHARED_POWM), 0},
 };
 // clang-format on
-enum { LEAST_ROWS = 3, LEAST_ROUNDS = 6, ROUNDS = 12, MOST_ROUNDS = 400 };
+enum { LEAST_ROWS = 7, LEAST_ROUNDS = 6, ROUNDS = 12, MOST_ROUNDS = 400 };
 
 static const struct row *nth_row(size_t n)
 {

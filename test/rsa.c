@@ -1,4 +1,5 @@
 /* RSA round trips, by mpa_powm and by mpa_powm_crt. */
+#include "support/meter.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"
 #include "support/random.h"
@@ -156,6 +157,15 @@ START_TEST(results_may_overlap_and_overflow)
 }
 END_TEST
 
+static void expect_powers(mpa_ptr r, const struct keys *keys, size_t expected)
+{
+    if (on_gpu()) begin_metering(SIZE_MAX);
+    CALL(decrypt(r, keys->arrays[CIPHER], keys));
+    if (!on_gpu()) return;
+    end_metering("mpa_powm_crt");
+    EXPECT(metered_residencies() == expected, "mpa_powm_crt launched %zu powers", metered_residencies());
+}
+
 /* On a GPU a short batch has both powers in one launch, unless its moduli differ in width. */
 START_TEST(operands_may_differ_in_width)
 {
@@ -168,11 +178,11 @@ START_TEST(operands_may_differ_in_width)
         init_integer_ones(r, COUNT, 2L * BITS);
         mpa_clear(keys.arrays[DQ]);
         upload_integers(keys.arrays[DQ], keys.values[DQ], keys.key_count, WIDER);
-        CALL(decrypt(r, keys.arrays[CIPHER], &keys));
+        expect_powers(r, &keys, 1);
         expect_part(r, &keys, MESSAGE, "mpa_powm_crt with a wider dq");
         mpa_mod_clear(keys.q);
         init_moduli(keys.q, keys.values[Q], keys.key_count, WIDER);
-        CALL(decrypt(keys.arrays[CIPHER], keys.arrays[CIPHER], &keys));
+        expect_powers(keys.arrays[CIPHER], &keys, 2);
         expect_part(keys.arrays[CIPHER], &keys, MESSAGE, "mpa_powm_crt with a wider q");
         mpa_clear(r);
         clear_keys(&keys);

@@ -28,7 +28,7 @@ enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 /* The threads of elementary functions that a processor should hold, which limits their registers. */
 #define ELEMENTARY_THREADS(limbs) ((limbs) <= 16 ? 512 : 256)
 
-/* The same for points with up to this many limbs in a lane, which would otherwise take a few registers too many. */
+/* The same for points of this many limbs in one lane, which would otherwise take a few registers too many. */
 enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
 
 const struct choice *const fpi_tuned_tables[FAMILIES] = {
@@ -225,7 +225,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
     if (demand->elementary) plan.blocks = ELEMENTARY_THREADS(plan.limbs) / plan.threads;
-    if (demand->curve && plan.limbs <= CURVE_LIMBS) plan.blocks = CURVE_THREADS / plan.threads;
+    if (demand->curve && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
+        plan.blocks = CURVE_THREADS / plan.threads;
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;

@@ -1,5 +1,6 @@
 /* RSA's private operation, as five operations on two more values for each element. In a recording those are
- * temporaries. Otherwise they are arrays of a bounded length, and the work goes piece by piece. */
+ * temporaries. Otherwise they are arrays of a bounded length, and the work goes piece by piece, but for a short
+ * batch on a GPU. */
 #include "core/backend.h"
 #include "core/thread.h"
 #include "mpa/call.h"

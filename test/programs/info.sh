@@ -27,6 +27,10 @@ else
     has stdout '^warm: the kernels for 64 bits are compiled'
     exits 0 "$FPA_FIRST_CALL"
     has stdout 'compiled 0, read 1$'
+    exits 1 env FPA_CACHE_SIZE=0 "$info" --warm 64
+    has stderr 'cannot save kernels.*FPA_CACHE_SIZE is 0'
+    exits 1 env FPA_CACHE_DIR="$scratch/stdout/cache" "$info" --warm 64
+    has stderr 'cannot save kernels.*Not a directory'
 fi
 for bits in 0 65537 1e3 ''; do refuses "--warm needs from 1 to 65536 bits, and not '$bits'" "$info" --warm "$bits"; done
 refuses '--warm needs' "$info" --warm

@@ -12,7 +12,7 @@ static struct meter {
         void *address;
         size_t bytes;
     } blocks[MOST_BLOCKS];
-    size_t ration, held, peak;
+    size_t ration, held, peak, residencies;
 } meter;
 
 static size_t find_block(const void *address)
@@ -47,11 +47,18 @@ static void release_metered(void *address, void *stream)
     meter.real->release(address, stream);
 }
 
+static fpa_status_t count_resident_metered(void *kernel, unsigned threads, size_t shared, int *blocks)
+{
+    meter.residencies++;
+    return meter.real->count_resident_blocks(kernel, threads, shared, blocks);
+}
+
 void begin_metering(size_t ration)
 {
     meter = (struct meter){.real = fpi_driver, .metered = *fpi_driver, .ration = ration};
     meter.metered.allocate = allocate_metered;
     meter.metered.release = release_metered;
+    meter.metered.count_resident_blocks = count_resident_metered;
     fpi_driver = &meter.metered;
 }
 
@@ -64,4 +71,9 @@ void end_metering(const char *what)
 size_t metered_peak(void)
 {
     return meter.peak;
+}
+
+size_t metered_residencies(void)
+{
+    return meter.residencies;
 }

@@ -11,4 +11,7 @@ void end_metering(const char *what);
 /* The most bytes that were held at once. */
 size_t metered_peak(void);
 
+/* How many launches were sized to the blocks that the card holds. Of elementwise calls, only powers are. */
+size_t metered_residencies(void);
+
 #endif

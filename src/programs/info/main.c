@@ -18,7 +18,7 @@ static const char help[] =
     "  --help       print this\n"
     "\n"
     "FPA_BACKEND=auto|cuda|cpu chooses the back end, and FPA_CACHE_DIR moves the kernel cache.\n"
-    "Exit status: 0, 1 if the back end is unusable or a result differs, 2 after a bad option.\n";
+    "Exit status: 0, 1 if the back end is unusable, a result differs or --warm has no cache, 2 after a bad option.\n";
 
 enum { MOST_PRECS = 64 };
 

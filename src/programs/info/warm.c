@@ -74,12 +74,31 @@ static bool warm_call(const struct call *call, size_t count, fpa_prec_t prec)
     return good;
 }
 
+/* The library carries on without its cache, and says so only in its description. */
+static bool cache_serves(bool must_hold_kernels)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *f = open_memstream(&text, &size);
+    const bool written = f && fpa_write_info(f) == FPA_OK;
+    char *line = f && fclose(f) == 0 && written ? strstr(text, "kernel cache: ") : NULL;
+    if (line) line[strcspn(line, "\n")] = '\0';
+    const bool serves = line && !strstr(line, "cache: none") && !strstr(line, "not writable") &&
+                        !(must_hold_kernels && strstr(line, ": 0 kernels"));
+    if (!serves) fprintf(stderr, "fpa-info: --warm cannot save kernels (%s)\n", line ? line : "too little memory");
+    free(text);
+    return serves;
+}
+
 bool warm_cache(fpa_prec_t prec)
 {
     if (strcmp(fpa_backend_name(), "cpu") == 0) {
-        printf("warm: nothing to do for %ld bits, since the cpu back end compiles no kernels\n", prec);
+        printf("warm: nothing to do for %ld bits, since the cpu back end compiles no kernels; run this where the card "
+               "is\n",
+               prec);
         return true;
     }
+    if (!cache_serves(false)) return false;
     const size_t longest = strcmp(fpa_backend_name(), "emulator") == 0 ? LONGEST_EMULATED : LONGEST;
     const double start = omp_get_wtime();
     bool good = true;
@@ -87,6 +106,7 @@ bool warm_cache(fpa_prec_t prec)
     for (int i = 0; i < CALLS; i++)
         for (size_t count = 1; good && count <= longest && count * (size_t)prec <= MOST_BITS; count *= 2)
             good = warm_call(&calls[i], count, prec);
+    good = good && cache_serves(true);
     if (good) printf("warm: the kernels for %ld bits are compiled (%.1f s)\n", prec, omp_get_wtime() - start);
     return good;
 }
