@@ -118,6 +118,7 @@ sources = files(
   'cpu/modular.c',
   'cpu/neighbour.c',
   'cpu/partials.c',
+  'cpu/quotient.c',
   'cpu/reduce.c',
   'cpu/root.c',
   'cpu/round.c',

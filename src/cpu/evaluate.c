@@ -1,6 +1,7 @@
 /* Arithmetic on one element, and the table of all operations. */
 #include <string.h>
 
+#include "cpu/quotient.h"
 #include "cpu/root.h"
 #include "cpu/routines.h"
 
@@ -70,7 +71,7 @@ static int divide(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     sources s = arguments;
     if (decided(r, quotient_kinds[s[0]->kind][s[1]->kind], fpi_negative(s[0]) ^ fpi_negative(s[1]))) return 0;
-    return mpfr_div(r->number, s[0]->number, s[1]->number, mode);
+    return fpi_div(r->number, s[0]->number, s[1]->number, mode);
 }
 
 static int square_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
@@ -182,7 +183,7 @@ static const struct {
     [OP_SUB] = {subtract, .twin.binary = mpfr_sub},
     [OP_MUL] = {multiply, .twin.binary = mpfr_mul},
     [OP_SQR] = {square, .twin.unary = mpfr_sqr},
-    [OP_DIV] = {divide, .twin.binary = mpfr_div},
+    [OP_DIV] = {divide, .twin.binary = fpi_div},
     [OP_SQRT] = {square_root, .twin.unary = fpi_sqrt},
     [OP_FMA] = {.rounded = multiply_add},
     [OP_FMS] = {.rounded = multiply_subtract},

@@ -97,6 +97,19 @@ static void closest_to_breakpoint(struct draw *draw)
     set_both(draw, draw->x, draw->y);
 }
 
+/* The quotient fills whole limbs of 64 bits, and is a unit of the last from a breakpoint. The divisor is as long as the
+ * dividend has room for. */
+static void limb_beside_breakpoint(struct draw *draw)
+{
+    const long bits = (draw->prec / 64 + 1) * 64;
+    random_pattern(draw->z, draw->prec + 1);
+    mpz_mul_2exp(draw->z, draw->z, bits - draw->prec - 1);
+    (random_coin() ? mpz_sub_ui : mpz_add_ui)(draw->z, draw->z, 1);
+    random_pattern(draw->y, smaller(source_prec(draw, 1), larger(source_prec(draw, 0) - bits, 1)));
+    mpz_mul(draw->x, draw->z, draw->y);
+    set_both(draw, draw->x, draw->y);
+}
+
 static void small_multiple(struct draw *draw)
 {
     random_pattern(draw->y, random_boundary(narrowest_source(draw)));
@@ -160,6 +173,7 @@ const struct family quotient_families[] = {
     {"ones over ones", ones_over_ones, AIM_LONG_RUN, NULL},
     {"closest to a breakpoint", closest_to_breakpoint, AIM_NEAR, NULL},
     {"hard for its divisor", hard_for_its_divisor, AIM_EXACT | AIM_NEAR, NULL},
+    {"a limb's unit beside a breakpoint", limb_beside_breakpoint, 0, NULL},
     {"small multiple", small_multiple, AIM_EXACT, NULL},
     {0},
 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "support/exact_root.h"
+#include "support/exact.h"
 #include "support/families.h"
 #include "support/oracle.h"
 #include "support/solve.h"
@@ -78,7 +78,7 @@ const struct operation operations[] = {
      .vary = vary_difference, .families = {BINARY_FAMILIES, sum_families}},
     {.name = "mul", .binary = {fpa_mul, mpfr_mul}, .with_tiny = tiny_product, .solve = solve_product,
      .vary = vary_product, .families = {BINARY_FAMILIES, product_families}, .quadratic = true},
-    {.name = "div", .binary = {fpa_div, mpfr_div}, .with_tiny = tiny_quotient, .solve = solve_quotient,
+    {.name = "div", .binary = {fpa_div, exact_quotient}, .with_tiny = tiny_quotient, .solve = solve_quotient,
      .vary = vary_quotient, .families = {BINARY_FAMILIES, quotient_families}, .quadratic = true},
     {.name = "fma", .fused = {fpa_fma, mpfr_fma}, .with_tiny = tiny_fused_sum, .solve = solve_fused,
      .vary = vary_fused_sum, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
