@@ -1,7 +1,6 @@
 /* Factorisations and solves give the CPU back end's bits and flags, through any view and with either way to multiply.
  */
 #include <stdlib.h>
-#include <string.h>
 
 #include "gpu/gpu.h"
 #include "support/cpu_child.h"
@@ -86,18 +85,8 @@ static void check_job(size_t job, enum matmul_way way)
     run_job(job, placement, results);
     fpi_gpu_force_matmul(MATMUL_BY_COST);
 
-    rewind(results);
-    rewind(expected[job]);
-    char *want = NULL, *got = NULL;
-    size_t want_size = 0, got_size = 0;
-    while (getline(&want, &want_size, expected[job]) > 0) {
-        EXPECT(getline(&got, &got_size, results) > 0, "job %zu has too few results", job);
-        EXPECT(strcmp(want, got) == 0, "job %zu, way %d, placement %d\n  expected %s  got      %s", job, way, placement,
-               want, got);
-    }
-    EXPECT(want && fgetc(results) == EOF, "job %zu has too few predictions", job);
-    free(want);
-    free(got);
+    const char *difference = first_difference(expected[job], results);
+    EXPECT(!difference, "job %zu, way %d, placement %d\n%s", job, way, placement, difference);
     (void)fclose(results);
 }
 

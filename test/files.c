@@ -286,8 +286,8 @@ START_TEST(bad_paths_and_handles_are_refused)
         REFUSED(fpa_save(paths[i][0], x), FPA_EIO, paths[i][1]);
         REFUSED(fpa_init_load(r, paths[i][0]), FPA_EIO, paths[i][1]);
     }
-    REFUSED(fpa_save(hidden_null(), x), FPA_EINVAL, "path null");
-    REFUSED(fpa_init_load(r, hidden_null()), FPA_EINVAL, "path null");
+    REFUSED(fpa_save(NULL, x), FPA_EINVAL, "path null");
+    REFUSED(fpa_init_load(r, NULL), FPA_EINVAL, "path null");
     REFUSED(fpa_init_load(NULL, VERSION_1), FPA_EINVAL, "r null");
     REFUSED(fpa_save("a", r), FPA_EINVAL, "x empty");
     ck_assert(S_ISFIFO(mode_of("pipe")) && visit_files(false) == 2);

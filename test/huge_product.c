@@ -84,8 +84,7 @@ START_TEST(both_sides_of_every_edge_of_unequal_factors)
 }
 END_TEST
 
-/* Each count of outer bits has its own kernels. The emulator goes on to the first that takes two passes, and so
- * does a card at effort 0. */
+/* Each count of outer bits has its own kernels. The emulator goes on to the first that takes two passes. */
 START_TEST(transforms_past_the_edges_that_are_tried)
 {
     const struct product_series series = {0, false};
@@ -243,6 +242,6 @@ void add_tests(TCase *tests)
     add_job(tests, no_gap_between_the_kernels, 0, &jobs);
     add_job(tests, carries_start_and_stop_at_every_edge, 0, &jobs);
     for (int n = 0; long_cases && n < 3; n++) add_job(tests, a_batch_crosses_a_chunk, n, &jobs);
-    if (settings.backend == (settings.effort > 0 ? ON_EMULATOR : ON_CUDA))
+    if (settings.backend == ON_EMULATOR && settings.effort > 0)
         add_job(tests, transforms_past_the_edges_that_are_tried, 0, &jobs);
 }

@@ -164,20 +164,20 @@ END_TEST
 START_TEST(null_buffers)
 {
     begin();
-    REFUSED(mpa_set_mpz(good, hidden_null()), FPA_EINVAL, "v");
-    REFUSED(mpa_get_mpz(hidden_null(), good), FPA_EINVAL, "v");
-    REFUSED(mpa_set_ui(good, hidden_null()), FPA_EINVAL, "v");
-    REFUSED(mpa_get_ui(hidden_null(), good), FPA_EINVAL, "v");
-    REFUSED(mpa_set_at(good, 0, hidden_null()), FPA_EINVAL, "v");
-    REFUSED(mpa_get_at(hidden_null(), good, 0), FPA_EINVAL, "v");
-    REFUSED(mpa_import(good, hidden_null(), 1, 1), FPA_EINVAL, "bytes");
-    REFUSED(mpa_export(hidden_null(), good, 8, 1), FPA_EINVAL, "bytes");
-    REFUSED(mpa_set_str(good, hidden_null(), 10), FPA_EINVAL, "v");
+    REFUSED(mpa_set_mpz(good, NULL), FPA_EINVAL, "v");
+    REFUSED(mpa_get_mpz(NULL, good), FPA_EINVAL, "v");
+    REFUSED(mpa_set_ui(good, NULL), FPA_EINVAL, "v");
+    REFUSED(mpa_get_ui(NULL, good), FPA_EINVAL, "v");
+    REFUSED(mpa_set_at(good, 0, NULL), FPA_EINVAL, "v");
+    REFUSED(mpa_get_at(NULL, good, 0), FPA_EINVAL, "v");
+    REFUSED(mpa_import(good, NULL, 1, 1), FPA_EINVAL, "bytes");
+    REFUSED(mpa_export(NULL, good, 8, 1), FPA_EINVAL, "bytes");
+    REFUSED(mpa_set_str(good, NULL, 10), FPA_EINVAL, "v");
     REFUSED(mpa_set_str(good, ((const char *[]){"1", "2", "3", "4", NULL, "6"}), 10), FPA_EINVAL, "4");
-    REFUSED(mpa_get_str(hidden_null(), 10, good), FPA_EINVAL, "out");
-    REFUSED(mpa_fill_mpz(good, hidden_null()), FPA_EINVAL, "v");
-    REFUSED(mpa_fill_str(good, hidden_null(), 10), FPA_EINVAL, "s");
-    REFUSED(mpa_cmp(hidden_null(), good, good), FPA_EINVAL, "out");
+    REFUSED(mpa_get_str(NULL, 10, good), FPA_EINVAL, "out");
+    REFUSED(mpa_fill_mpz(good, NULL), FPA_EINVAL, "v");
+    REFUSED(mpa_fill_str(good, NULL, 10), FPA_EINVAL, "s");
+    REFUSED(mpa_cmp(NULL, good, good), FPA_EINVAL, "out");
     expect_nothing_changed();
 }
 END_TEST

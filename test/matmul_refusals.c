@@ -79,7 +79,7 @@ static void refuse_reductions(void)
     REFUSED(fpa_dot(one, row, column, FPA_RNDN), FPA_ESHAPE, "a b 3 4");
     REFUSED(fpa_dot(one, wide, row, FPA_RNDN), FPA_ESHAPE, "a b 3 4");
     REFUSED(fpa_argmax_abs(counts, empty), FPA_ESHAPE, "x");
-    REFUSED(fpa_argmax_abs(hidden_null(), square), FPA_EINVAL, "index");
+    REFUSED(fpa_argmax_abs(NULL, square), FPA_EINVAL, "index");
     CLEAR(column, empty);
 }
 
@@ -137,7 +137,7 @@ static void refuse_solves(void)
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){1, 2, 3}), FPA_ESHAPE, "pivots 2 3");
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){2, 0, 2}), FPA_ESHAPE, "pivots 1 0");
     REFUSED(fpa_lu_solve(wide, square, (const size_t[]){SIZE_MAX, 1, 2}), FPA_ESHAPE, "pivots 0");
-    REFUSED(fpa_lu_solve(wide, square, hidden_null()), FPA_EINVAL, "pivots");
+    REFUSED(fpa_lu_solve(wide, square, NULL), FPA_EINVAL, "pivots");
 }
 
 static fpa_loop_t loop;

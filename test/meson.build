@@ -52,8 +52,9 @@ test_support = static_library('test_support',
   'support/values.c',
   'support/vary.c',
   dependencies: test_deps)
+# Tests pass null buffers on purpose, which the header's attributes would make undefined.
 suite_dep = declare_dependency(link_with: test_support, include_directories: '.', dependencies: test_deps,
-  compile_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'))
+  compile_args: ['-DFPA_BUILDING', '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')])
 
 test_backends = ['cpu']
 if get_option('emulator')
@@ -140,6 +141,7 @@ sharded_tests = [
   ['devices',            {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['field',              {'cpu': 0, 'emulator': 1, 'cuda': 1}],
   ['streams',            {'cpu': 0, 'emulator': 0, 'cuda': 1}],
+  ['tour',               {'cpu': 0, 'emulator': 0, 'cuda': 8}],
   ['rare',               {'cpu': 0, 'emulator': 2, 'cuda': 4}],
 ]
 programs = {}

@@ -2,7 +2,6 @@
  *
  * The plain calls run beforehand, in a process on the CPU back end. On a GPU each would be a kernel to compile. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "support/cpu_child.h"
 #include "support/random.h"
@@ -85,19 +84,9 @@ START_TEST(a_recording_matches_the_plain_calls)
     force_method(plan_of(job).method);
     run_job(job, RECORDED, results);
 
-    rewind(results);
-    rewind(expected[job]);
-    char *want = NULL, *got = NULL;
-    size_t want_size = 0, got_size = 0;
-    while (getline(&got, &got_size, results) > 0) {
-        EXPECT(getline(&want, &want_size, expected[job]) > 0, "job %zu has too few predictions", job);
-        if (strcmp(want, got) == 0) continue;
-        print_steps(results);
-        fail_at(__FILE__, __LINE__, "job %zu\n  expected %s  got      %s", job, want, got);
-    }
-    EXPECT(want && fgetc(expected[job]) == EOF, "job %zu has too few results", job);
-    free(want);
-    free(got);
+    const char *difference = first_difference(expected[job], results);
+    if (difference) print_steps(results);
+    EXPECT(!difference, "job %zu\n%s", job, difference);
     (void)fclose(results);
 }
 END_TEST

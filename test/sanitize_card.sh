@@ -1,40 +1,36 @@
 #!/usr/bin/env bash
-# Runs the least effort of the tests that reach the kernels under compute-sanitizer, on all cores.
+# Runs the tour of the kernels under compute-sanitizer.
 # Usage: sanitize_card.sh BUILD-DIRECTORY [TOOL...]. The tools are by default memcheck, racecheck and synccheck.
 set -euo pipefail
 
-tests=$1/test
+tour=$1/test/tour
+export FPA_BACKEND=cuda FPA_TEST_REQUIRE_CUDA=1 CK_FORK=no OMP_NUM_THREADS=1
+export FPA_CACHE_DIR=${FPA_CACHE_DIR:-$1/test/kernel-cache} PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 shift
 (($#)) || set -- memcheck racecheck synccheck
-export FPA_BACKEND=cuda FPA_TEST_REQUIRE_CUDA=1 FPA_TEST_EFFORT=0 CK_FORK=no OMP_NUM_THREADS=1
-export FPA_CACHE_DIR=${FPA_CACHE_DIR:-$tests/kernel-cache} PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
-# Between them, these have every operation and every kernel of huge integers, sums and matrices.
-programs=(curves modular function huge_modular huge_division huge_product huge_linear huge_convert matmul matmul_large
-    arithmetic derived recordings integer_arithmetic integer_division integer_transfer modular_calls rsa sums sums_long
-    sums_extremes factor_exact scalar_divisor modular_loops function_loops view_transfer machine export generated compare
-    precision)
-if [[ -x $tests/mpi/sums ]]; then
-    programs+=(mpi/sums)
-else
-    echo 'skipped: the kernel of partial sums, since there is no MPI'
-fi
+# Processes take turns on the card, so more of them would only wait for each other's launches.
+shards=4
 
-# check TESTS TOOL PROGRAM. Tests ask for more memory than there is, so a call that the driver refuses is no finding.
-# A race within a warp is only a warning, which the summary counts.
+# check TOOL SHARD. A race within a warp is only a warning, which the summary counts.
 check() {
     local log start=$SECONDS
-    if log=$(compute-sanitizer --tool "$2" --error-exitcode 1 --report-api-errors no --print-limit 5 "$1/$3" 2>&1) &&
+    if log=$(compute-sanitizer --tool "$1" --error-exitcode 1 --print-limit 5 "$tour" "$2" "$shards" 2>&1) &&
         grep -qE 'SUMMARY: 0 (errors|hazards)' <<<"$log"; then
-        echo "$2 $3: clean, in $((SECONDS - start)) s"
+        echo "$1, shard $2: clean, in $((SECONDS - start)) s"
     else
-        printf '%s\n%s %s: FAILED\n' "$log" "$2" "$3"
+        printf '%s\n%s, shard %s: FAILED\n' "$log" "$1" "$2"
         return 1
     fi
 }
-export -f check
 
-for program in "${programs[@]}"; do
-    for tool; do echo "$tool" "$program"; done
-done | xargs -n 2 -P "$(nproc)" bash -c 'check "$@"' check "$tests"
-echo "all are clean"
+status=0
+for tool; do
+    processes=()
+    for ((shard = 0; shard < shards; shard++)); do
+        check "$tool" "$shard" &
+        processes+=($!)
+    done
+    for process in "${processes[@]}"; do wait "$process" || status=1; done
+done
+exit $status

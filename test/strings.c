@@ -388,7 +388,7 @@ START_TEST(a_refused_call_leaves_the_strings_alone)
     REFUSED(fpa_get_str(&text, 10, FPI_DIGITS_MAX + 1, x, FPA_RNDN), FPA_ELIMIT, "digits 1000000");
     REFUSED(fpa_get_str(&text, 10, 0, x, (fpa_rm_t)9), FPA_EINVAL, "rnd");
     REFUSED(fpa_get_str(&text, 10, 0, empty, FPA_RNDN), FPA_EINVAL, "x empty");
-    REFUSED(fpa_get_str(hidden_null(), 10, 0, x, FPA_RNDN), FPA_EINVAL, "out null");
+    REFUSED(fpa_get_str(NULL, 10, 0, x, FPA_RNDN), FPA_EINVAL, "out null");
     ck_assert(text == &mine && take_flags() == 0);
 
     CALL(fpa_get_str(&text, 10, FPI_DIGITS_MAX, x, FPA_RNDN));

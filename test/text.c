@@ -353,13 +353,13 @@ START_TEST(bad_calls_and_streams_are_refused)
     FILE *f = stream_of("0.1", 3);
     fpa_t x;
     REFUSED(fpa_init_read_text(NULL, f, 53, FPA_RNDN), FPA_EINVAL, "r null");
-    REFUSED(fpa_init_read_text(x, hidden_null(), 53, FPA_RNDN), FPA_EINVAL, "f null");
+    REFUSED(fpa_init_read_text(x, NULL, 53, FPA_RNDN), FPA_EINVAL, "f null");
     REFUSED(fpa_init_read_text(x, f, FPA_PREC_MAX + 1, FPA_RNDN), FPA_ELIMIT, "prec");
     REFUSED(fpa_init_read_text(x, f, 53, (fpa_rm_t)9), FPA_EINVAL, "rnd");
     ck_assert(!x->array && ftell(f) == 0);
     REFUSED(fpa_write_text(f, x, 0, FPA_RNDN), FPA_EINVAL, "x empty");
     CALL(fpa_init_read_text(x, f, 53, FPA_RNDN));
-    REFUSED(fpa_write_text(hidden_null(), x, 0, FPA_RNDN), FPA_EINVAL, "f null");
+    REFUSED(fpa_write_text(NULL, x, 0, FPA_RNDN), FPA_EINVAL, "f null");
     REFUSED(fpa_write_text(f, x, SIZE_MAX, FPA_RNDN), FPA_ELIMIT, "digits");
     (void)fclose(f);
 

@@ -1,14 +1,39 @@
 #include "core/parallel.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 #include "core/backend.h"
 
 /* About what it costs to wake a team of threads. */
 static const double TEAM_NANOSECONDS = 10e3;
 
+/* MPFR keeps constants and integers for each thread. A caller need not know that fpa made some on its threads, and
+ * cannot reach OpenMP's. */
+static pthread_key_t cache_key;
+static bool have_cache_key;
+
+static void free_caches(void *unused)
+{
+    (void)unused;
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+static void make_cache_key(void)
+{
+    have_cache_key = pthread_key_create(&cache_key, free_caches) == 0;
+}
+
+static void free_caches_when_thread_ends(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_cache_key);
+    if (have_cache_key && mpfr_buildopt_tls_p()) pthread_setspecific(cache_key, &cache_key);
+}
+
 static unsigned work_in_widest_range(fpi_work work, void *context, size_t first, size_t end)
 {
+    free_caches_when_thread_ends();
     const mpfr_flags_t mpfr_flags = mpfr_flags_save();
     const mpfr_exp_t emin = mpfr_get_emin();
     const mpfr_exp_t emax = mpfr_get_emax();

@@ -1,7 +1,5 @@
 #include "cpu/function.h"
 
-#include <pthread.h>
-
 #include "cpu/routines.h"
 
 /* Where a function goes as its argument goes to zero from one side. */
@@ -167,32 +165,9 @@ static void sine_and_cosine(struct evaluation *e, struct value *s, struct value 
     fpi_round(e, c, kept_cosine, &call, mode);
 }
 
-/* MPFR keeps constants for each thread, and a caller cannot reach OpenMP's threads to free theirs. */
-static pthread_key_t cache_key;
-static bool have_cache_key;
-
-static void free_caches(void *unused)
-{
-    (void)unused;
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-}
-
-static void make_cache_key(void)
-{
-    have_cache_key = pthread_key_create(&cache_key, free_caches) == 0;
-}
-
-static void free_caches_when_thread_ends(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_cache_key);
-    if (have_cache_key && mpfr_buildopt_tls_p()) pthread_setspecific(cache_key, &cache_key);
-}
-
 void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value *r, struct value *second, sources s,
                            fpa_rm_t mode)
 {
-    free_caches_when_thread_ends();
     if (code == OP_SIN_COS) {
         sine_and_cosine(e, r, second, s[0], mode);
         return;

@@ -50,9 +50,3 @@ void end_refusal(fpa_status_t got, fpa_status_t status, const char *name, const 
         words += length + (words[length] == ' ');
     }
 }
-
-void *hidden_null(void)
-{
-    static void *volatile null;
-    return null;
-}

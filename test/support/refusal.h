@@ -12,9 +12,6 @@
 /* The name is that of the function in the call. */
 #define REFUSED(call, status, words) REFUSED_AS(#call, call, status, words)
 
-/* Callers are warned of a null that the compiler can see. */
-void *hidden_null(void);
-
 void begin_refusal(void);
 void end_refusal(fpa_status_t got, fpa_status_t status, const char *name, const char *words, const char *file,
                  int line);
