@@ -1,5 +1,7 @@
 # docs/testing.md says what each test covers, and how to add one.
-test_deps = [fpa_internal_dep, check]
+
+# Tests pass null buffers on purpose, which the header's attributes would make undefined.
+test_deps = [fpa_internal_dep, check, declare_dependency(compile_args: '-DFPA_BUILDING')]
 test_support = static_library('test_support',
   'support/batch.c',
   'support/cpu_child.c',
@@ -52,9 +54,8 @@ test_support = static_library('test_support',
   'support/values.c',
   'support/vary.c',
   dependencies: test_deps)
-# Tests pass null buffers on purpose, which the header's attributes would make undefined.
 suite_dep = declare_dependency(link_with: test_support, include_directories: '.', dependencies: test_deps,
-  compile_args: ['-DFPA_BUILDING', '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')])
+  compile_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'))
 
 test_backends = ['cpu']
 if get_option('emulator')
