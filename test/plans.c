@@ -1,4 +1,4 @@
-/* Which calls and loops get Karatsuba's method, planned on the host for an H100. */
+/* Which calls and loops get Karatsuba's method, and how short powers are laid out, planned on the host for an H100. */
 #include <mpa.h>
 
 #include "core/recording.h"
@@ -46,6 +46,19 @@ START_TEST(forcing_it_holds_for_montgomery_products_only)
 }
 END_TEST
 
+START_TEST(a_few_narrow_powers_get_a_quad_for_each_lane)
+{
+    struct card idle = card;
+    idle.processors = 132;
+    struct demand demand = {.family = FAMILY_POWER, .bits = 512, .count = 1, .unrolls_rows = true};
+    struct plan plan = fpi_plan(&demand, &idle);
+    ck_assert(plan.lanes == 4 && plan.limbs == 4 && plan.method == METHOD_EXACT);
+    demand.count = SIZE_MAX;
+    plan = fpi_plan(&demand, &idle);
+    ck_assert_int_gt(plan.limbs, 4);
+}
+END_TEST
+
 enum loop_kind { CHAIN, WITH_A_THIRD_FACTOR, WITH_A_SQUARE, LOOP_KINDS };
 
 START_TEST(of_loops_only_a_chain_takes_it)
@@ -79,5 +92,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_plain_call_takes_the_rest_of_the_row);
     tcase_add_test(tests, forcing_it_holds_for_montgomery_products_only);
+    tcase_add_test(tests, a_few_narrow_powers_get_a_quad_for_each_lane);
     tcase_add_loop_test(tests, of_loops_only_a_chain_takes_it, 0, LOOP_KINDS);
 }

@@ -16,7 +16,7 @@ static const char *const integer_calls[] = {"add", "mul", "sqr", "divrem:11", "s
 /* A result for integers takes the host several times as long, so their calls get smaller shares. */
 static const double integer_share = 0.25;
 
-enum { DEFAULT_RESULTS = 200000, BATCH_BITS = 1 << 23 };
+enum { DEFAULT_RESULTS = 200000, BATCH_BITS = 1 << 23, LEAST_CALLS = 500 };
 
 static void soak_floats(const struct operation *operation, struct layout layout, uint64_t end)
 {
@@ -34,6 +34,8 @@ static void soak_integers(const char *call, struct layout layout, uint64_t end)
 {
     struct integer_job job;
     nth_integer_job(&job, 0, &(struct integer_kernels){layout, 1, call}, 1, 1);
+    /* Processes take turns on a card, so a call costs milliseconds however short it is. */
+    job.cases = (size_t)smaller(1 + (long)(end - results_compared) / LEAST_CALLS, BATCH_BITS / layout.width);
     const uint64_t seed = settings.seed;
     for (; results_compared < end; settings.seed += UINT64_C(1) << 32) run_integer_job(&job, 0);
     settings.seed = seed;

@@ -168,6 +168,14 @@ static int scratch_words(const struct plan *plan, bool digits)
     return plan->access == ACCESS_STAGED || digits ? slices : 0;
 }
 
+/* On an idle card a power takes the time of one lane's chain of steps. From 257 to 1024 bits that is shortest with a
+ * quad of limbs in each lane. */
+static bool is_narrow_power(const struct demand *demand)
+{
+    return demand->family == FAMILY_POWER && !demand->other_powers && !demand->mixed && demand->bits > 256 &&
+           demand->bits <= 1024;
+}
+
 static int choose_lanes(const struct demand *demand, const struct choice *choice, const struct card *card)
 {
     const int forced = forced_lanes;
@@ -180,7 +188,7 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
                    (demand->cube_root ? MAX_CUBE_ROOT_LIMBS : MAX_ELEMENTARY_LIMBS))
             lanes /= 2;
         if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
-        while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > 8 &&
+        while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > (is_narrow_power(demand) ? 4 : 8) &&
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
             lanes *= 2;
         if ((forced_method == METHOD_TRUNCATED || forced_method == METHOD_KARATSUBA) &&
@@ -202,6 +210,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     const int row_method = method_for(demand, (int)choice->method);
     plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
+    if (is_narrow_power(demand) && plan.limbs == 4 && forced_method < 0 && !trial) plan.method = METHOD_EXACT;
     /* Digits take no notice of this method, so a loop's products may have it. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
         plan.method != METHOD_KARATSUBA)

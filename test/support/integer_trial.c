@@ -34,7 +34,7 @@ bool nth_integer_job(struct integer_job *job, size_t n, const struct integer_ker
     if (!runs_every_layout()) rows = quick;
     for (const struct integer_kernels *row = table; row < table + rows; row++) {
         for (const char *name = row->operations; *name; name += strspn(name, " ")) {
-            *job = (struct integer_job){name, row->layout, row->parts, {row->parts, 0}};
+            *job = (struct integer_job){name, row->layout, row->parts, {row->parts, 0}, 0};
             const char *end = name + strcspn(name, " :");
             for (int i = 0; *end == ':' && i < 2; i++) job->result_parts[i] = end[1 + i] - '0';
             if (n-- == 0) return true;
@@ -402,7 +402,7 @@ unsigned run_integer_job(const struct integer_job *job, unsigned wanted)
 {
     const struct integer_operation *operation = find_integer_operation(job->name);
     start_integer_job(job);
-    const size_t most = integer_case_count(job->layout, operation->degree);
+    const size_t most = job->cases ? job->cases : integer_case_count(job->layout, operation->degree);
 
     /* A machine number is one value for a whole call, so those calls are more and shorter. */
     const size_t split = takes_number(operation) && most > 16 ? 4 : 1;

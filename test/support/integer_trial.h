@@ -19,6 +19,7 @@ struct integer_job {
     struct layout layout;
     int parts;
     int result_parts[2];
+    size_t cases; /* the most in a call, or 0 for a few milliseconds' worth */
 };
 
 /* Sets the nth job of a table, or returns false. The emulator gets the rows past `quick` only from effort 2. */
