@@ -1,9 +1,5 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
- *   fpa-tune --families power --bits 256,384,512,768,1024,1536,2048,3072,4096,8192 --stages 2 --output src/gpu/tuned.h
- * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
- * Versions: driver for CUDA 13.0, NVRTC 13.0
- * The rows that it did not measure are from:
  *   fpa-tune --families modular,power --bits 256,384,512,768,1024 --stages 2 --output src/gpu/tuned.h
  * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
@@ -224,11 +220,11 @@ static const struct choice tuned_power[] = {
     {384, 1, METHOD_SAMPLES, false, 128, 3},        /* 52.4 */
     {512, 1, METHOD_SAMPLES, false, 128, 4},        /* 26.8 */
     {768, 1, METHOD_TRUNCATED, false, 128, 4},      /* 12.1 */
-    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.95 */
+    {1024, 1, METHOD_TRUNCATED, false, 128, 1},     /* 6.96 */
     {1536, 2, METHOD_EXACT, false, 128, 1},         /* 2.84 */
-    {2048, 4, METHOD_SAMPLES, false, 128, 1},       /* 1.66 */
-    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.743 */
-    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 0.557 */
+    {2048, 4, METHOD_SAMPLES, false, 128, 3},       /* 1.7 */
+    {3072, 4, METHOD_EXACT, false, 128, 1},         /* 0.749 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 0.558 */
     {6144, 16, METHOD_TENSOR, false, 128, 3},       /* 0.338 */
     {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 0.228 */
     {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 0.0725 */
