@@ -298,6 +298,24 @@ START_TEST(refused_calls_change_nothing)
 }
 END_TEST
 
+/* y / x is one unit of its last limb under a midpoint of the 62 bits to which mpfr_atan2 first divides. */
+START_TEST(an_angle_does_not_trust_an_exact_quotient)
+{
+    use_shared_kernels();
+    fpa_t r, y, x;
+    CALL(fpa_init(r, 1, 53));
+    CALL(fpa_init(y, 1, 200));
+    CALL(fpa_init(x, 1, 200));
+    CALL(fpa_fill_str(y, "4.8e7844a526eaa7881a3e2c1b2bf643771783cd1ec139e1bp-56", 16, FPA_RNDN));
+    CALL(fpa_fill_str(x, "9.8333fc99d1986ceac589434fc8a9c36p-4", 16, FPA_RNDN));
+    CALL(fpa_atan2(r, y, x, FPA_RNDZ));
+    MPFR_DECL_INIT(got, 53);
+    CALL(fpa_get_at(got, r, 0, FPA_RNDN));
+    EXPECT(mpfr_cmp_d(got, 0x7.a9ff24f5987f8p-56) == 0, "the angle is %Ra", got);
+    CLEAR(r, y, x);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_host_finds_its_elements_untouched);
@@ -306,5 +324,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_host_functions_are_those_of_mpfr);
     tcase_add_test(tests, poles_are_infinite_under_every_option);
     tcase_add_test(tests, a_tiny_power_of_nan_is_nan);
+    tcase_add_test(tests, an_angle_does_not_trust_an_exact_quotient);
     tcase_add_test(tests, refused_calls_change_nothing);
 }

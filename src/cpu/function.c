@@ -1,5 +1,6 @@
 #include "cpu/function.h"
 
+#include "cpu/quotient.h"
 #include "cpu/routines.h"
 
 /* Where a function goes as its argument goes to zero from one side. */
@@ -107,6 +108,7 @@ static int angle(struct value *r, const void *arguments, mpfr_rnd_t mode)
     sources s = arguments;
     if (has_kinds(s, KIND_TINY, KIND_TINY)) return special(r, KIND_NAN, 0);
     if (has_kinds(s, KIND_TINY, KIND_REGULAR) && !fpi_negative(s[1])) return special(r, KIND_TINY, fpi_negative(s[0]));
+    if (has_kinds(s, KIND_REGULAR, KIND_REGULAR)) return fpi_atan2(r->number, s[0]->number, s[1]->number, mode);
     if (s[0]->kind == KIND_REGULAR || s[1]->kind == KIND_REGULAR)
         return mpfr_atan2(r->number, s[0]->number, s[1]->number, mode);
     struct value rooms[2];
