@@ -192,6 +192,7 @@ START_TEST(the_least_recently_used_goes_first)
     ck_assert(fetch("a"));
     store("d", 300 * KIB);
     ck_assert(fetch("a") && !fetch("b") && fetch("c") && fetch("d"));
+    expect_description("no room");
 
     store("larger than the cache", 1024 * KIB);
     ck_assert(!fetch("larger than the cache"));
@@ -250,6 +251,7 @@ START_TEST(a_full_disk_is_a_miss_and_leaves_no_part)
     store("b", 200000);
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
     ck_assert(fetch("a") && !fetch("b"));
+    expect_description("no room");
     find_only_file(path);
 }
 END_TEST

@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,6 +33,10 @@ struct header {
     uint32_t checksum; /* of the image */
     uint64_t key_size, image_size;
 };
+
+/* The kernels that this process could not write, or evicted though they were used since it first looked here. */
+static atomic_uint lost_count;
+static _Atomic time_t first_use;
 
 /* ---- Settings ---- */
 
@@ -57,6 +62,8 @@ static const char *read_settings(struct cache *cache)
         bool may_be_relative;
     } places[] = {{"FPA_CACHE_DIR", "", true}, {"XDG_CACHE_HOME", "/fpa", false}, {"HOME", "/.cache/fpa", false}};
 
+    time_t never = 0;
+    atomic_compare_exchange_strong(&first_use, &never, time(NULL));
     read_limit(cache);
     if (cache->limit == 0) return "FPA_CACHE_SIZE is 0";
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
@@ -208,6 +215,7 @@ static void make_room(const struct cache *cache, uint64_t size)
     for (size_t i = 0; i < inventory.count && inventory.size + size > cache->limit; i++) {
         (void)unlinkat(dirfd(directory), inventory.entries[i].name, 0);
         inventory.size -= inventory.entries[i].size;
+        lost_count += inventory.entries[i].used.tv_sec >= first_use;
     }
     free(inventory.entries);
     closedir(directory);
@@ -227,22 +235,29 @@ static bool write_all(int descriptor, const void *bytes, size_t size)
     return true;
 }
 
-void fpi_cache_write(const char *key, const struct image *image)
+static bool write_kernel(const char *key, const struct image *image)
 {
     const struct header header = {magic, checksum(image->bytes, image->size), strlen(key), image->size};
     const uint64_t size = sizeof header + header.key_size + header.image_size;
     struct cache cache;
-    if (read_settings(&cache) || size > cache.limit || !make_directory(&cache)) return;
+    if (read_settings(&cache) || size > cache.limit || !make_directory(&cache)) return false;
     make_room(&cache, size);
 
     char partial[PATH_MAX], path[PATH_MAX];
     locate(&cache, key, ".part-XXXXXX", partial);
     locate(&cache, key, "", path);
     const int descriptor = mkostemp(partial, O_CLOEXEC);
-    if (descriptor < 0) return;
+    if (descriptor < 0) return false;
     const bool written = write_all(descriptor, &header, sizeof header) && write_all(descriptor, key, header.key_size) &&
                          write_all(descriptor, image->bytes, image->size);
-    if (close(descriptor) != 0 || !written || rename(partial, path) != 0) (void)unlink(partial);
+    if (close(descriptor) == 0 && written && rename(partial, path) == 0) return true;
+    (void)unlink(partial);
+    return false;
+}
+
+void fpi_cache_write(const char *key, const struct image *image)
+{
+    lost_count += !write_kernel(key, image);
 }
 
 void fpi_cache_describe(char *text, size_t size)
@@ -259,9 +274,10 @@ void fpi_cache_describe(char *text, size_t size)
         return;
     }
     const struct inventory inventory = take_inventory(directory);
-    (void)snprintf(text, size, "%s: %zu kernel%s, %.1f of %" PRIu64 " MiB%s%s", cache.directory, inventory.count,
+    (void)snprintf(text, size, "%s: %zu kernel%s, %.1f of %" PRIu64 " MiB%s%s%s", cache.directory, inventory.count,
                    inventory.count == 1 ? "" : "s", (double)inventory.size / MIB, cache.limit / MIB,
                    access(cache.directory, W_OK) == 0 ? "" : ", not writable",
+                   lost_count ? ", and no room for all of this process's" : "",
                    cache.malformed_limit ? " (FPA_CACHE_SIZE is ignored: it must be a whole number of MiB)" : "");
     free(inventory.entries);
     closedir(directory);

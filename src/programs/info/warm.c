@@ -75,7 +75,7 @@ static bool warm_call(const struct call *call, size_t count, fpa_prec_t prec)
 }
 
 /* The library carries on without its cache, and says so only in its description. */
-static bool cache_serves(bool must_hold_kernels)
+static bool cache_serves(void)
 {
     char *text = NULL;
     size_t size = 0;
@@ -83,8 +83,8 @@ static bool cache_serves(bool must_hold_kernels)
     const bool written = f && fpa_write_info(f) == FPA_OK;
     char *line = f && fclose(f) == 0 && written ? strstr(text, "kernel cache: ") : NULL;
     if (line) line[strcspn(line, "\n")] = '\0';
-    const bool serves = line && !strstr(line, "cache: none") && !strstr(line, "not writable") &&
-                        !(must_hold_kernels && strstr(line, ": 0 kernels"));
+    const bool serves =
+        line && !strstr(line, "cache: none") && !strstr(line, "not writable") && !strstr(line, "no room");
     if (!serves) fprintf(stderr, "fpa-info: --warm cannot save kernels (%s)\n", line ? line : "too little memory");
     free(text);
     return serves;
@@ -98,7 +98,7 @@ bool warm_cache(fpa_prec_t prec)
                prec);
         return true;
     }
-    if (!cache_serves(false)) return false;
+    if (!cache_serves()) return false;
     const size_t longest = strcmp(fpa_backend_name(), "emulator") == 0 ? LONGEST_EMULATED : LONGEST;
     const double start = omp_get_wtime();
     bool good = true;
@@ -106,7 +106,7 @@ bool warm_cache(fpa_prec_t prec)
     for (int i = 0; i < CALLS; i++)
         for (size_t count = 1; good && count <= longest && count * (size_t)prec <= MOST_BITS; count *= 2)
             good = warm_call(&calls[i], count, prec);
-    good = good && cache_serves(true);
+    good = good && cache_serves();
     if (good) printf("warm: the kernels for %ld bits are compiled (%.1f s)\n", prec, omp_get_wtime() - start);
     return good;
 }
