@@ -192,6 +192,12 @@ START_TEST(the_least_recently_used_goes_first)
     ck_assert(fetch("a"));
     store("d", 300 * KIB);
     ck_assert(fetch("a") && !fetch("b") && fetch("c") && fetch("d"));
+
+    /* That one was older than this process, and the next is not. */
+    char text[PATH_MAX];
+    fpi_cache_describe(text, sizeof text);
+    ck_assert_ptr_null(strstr(text, "no room"));
+    store("e", 300 * KIB);
     expect_description("no room");
 
     store("larger than the cache", 1024 * KIB);
