@@ -35,6 +35,7 @@ static unsigned significand_aims(mpfr_srcptr result, bool exact, fpa_prec_t prec
     unsigned aims = 0;
     if (used <= prec) aims |= AIM_EXACT;
     if (used == prec + 1) aims |= AIM_TIE;
+    if (used == (prec / 64 + 1) * 64) aims |= AIM_LIMB;
     if (used > prec + 1 && (is_run(significand, prec + 1, 64, 0) || is_run(significand, prec + 1, 64, 1)))
         aims |= AIM_NEAR;
     if (used > prec && is_run(significand, prec - 64, 64, 1)) aims |= AIM_RIPPLE;

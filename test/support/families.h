@@ -24,7 +24,8 @@ enum aim {
     AIM_OVERFLOW = 1 << 9,   /* it overflows in some modes only */
     AIM_UNDERFLOW = 1 << 10, /* it is under the smallest number, but at least a quarter of it */
     AIM_SPECIAL = 1 << 11,   /* it is not a regular number */
-    AIM_EXTREME = 1 << 12    /* a source's exponent is at an end of the range */
+    AIM_EXTREME = 1 << 12,   /* a source's exponent is at an end of the range */
+    AIM_LIMB = 1 << 13       /* its last bit ends the limb of 64 bits that holds bit p + 1 */
 };
 
 /* What a family is given. It sets the sources, whose precisions are fixed. */

@@ -173,7 +173,7 @@ const struct family quotient_families[] = {
     {"ones over ones", ones_over_ones, AIM_LONG_RUN, NULL},
     {"closest to a breakpoint", closest_to_breakpoint, AIM_NEAR, NULL},
     {"hard for its divisor", hard_for_its_divisor, AIM_EXACT | AIM_NEAR, NULL},
-    {"a limb's unit beside a breakpoint", limb_beside_breakpoint, 0, NULL},
+    {"a limb's unit beside a breakpoint", limb_beside_breakpoint, AIM_LIMB, NULL},
     {"small multiple", small_multiple, AIM_EXACT, NULL},
     {0},
 };
