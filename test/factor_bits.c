@@ -70,10 +70,9 @@ static void run_job(size_t number, enum placement placement, FILE *results)
     EXPECT(fflush(results) == 0, "the results could not be written");
 }
 
-static void predict(void)
+static void predict(size_t job, FILE *results)
 {
-    for (size_t job = 0; job < LENGTH(jobs); job++)
-        if (is_ours(job)) run_job(job, OWN_ARRAY, expected[job]);
+    run_job(job, OWN_ARRAY, results);
 }
 
 static void check_job(size_t job, enum matmul_way way)
@@ -103,14 +102,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    bool ready = true;
-    for (size_t job = 0; job < LENGTH(jobs); job++) {
-        expected[job] = tmpfile();
-        ready &= expected[job] != NULL;
-    }
-    if (!ready || !run_on_cpu(predict)) {
-        (void)fprintf(stderr, "the CPU back end gave no results\n");
-        exit(EXIT_FAILURE);
-    }
+    predict_on_cpu(expected, LENGTH(jobs), is_ours, predict);
     tcase_add_test(tests, the_bits_are_those_of_the_cpu);
 }

@@ -61,11 +61,10 @@ static void run_job(size_t job, enum script_way way, FILE *results)
     EXPECT(fflush(results) == 0, "the results could not be written");
 }
 
-static void predict(void)
+static void predict(size_t job, FILE *results)
 {
     EXPECT(script_call_count <= (size_t)3 * THIRD, "three scripts cannot hold %zu calls", script_call_count);
-    for (size_t job = 0; job < job_count(); job++)
-        if (is_ours(job)) run_job(job, plan_of(job).style == NESTED ? BY_ELEMENT : PLAIN, expected[job]);
+    run_job(job, plan_of(job).style == NESTED ? BY_ELEMENT : PLAIN, results);
 }
 
 static void print_steps(FILE *results)
@@ -93,15 +92,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    bool ready = true;
-    for (size_t job = 0; job < job_count(); job++) {
-        if (!is_ours(job)) continue;
-        expected[job] = tmpfile();
-        ready &= expected[job] != NULL;
-        tcase_add_loop_test(tests, a_recording_matches_the_plain_calls, (int)job, (int)job + 1);
-    }
-    if (!ready || !run_on_cpu(predict)) {
-        (void)fprintf(stderr, "the plain calls did not run\n");
-        exit(EXIT_FAILURE);
-    }
+    predict_on_cpu(expected, job_count(), is_ours, predict);
+    for (size_t job = 0; job < job_count(); job++)
+        if (is_ours(job)) tcase_add_loop_test(tests, a_recording_matches_the_plain_calls, (int)job, (int)job + 1);
 }

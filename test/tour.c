@@ -7,8 +7,9 @@
 #include "exchange/exchange.h"
 #include "gpu/gpu.h"
 #include "support/cpu_child.h"
+#include "support/integers.h"
 #include "support/known_curves.h"
-#include "support/suite.h"
+#include "support/small_arrays.h"
 
 /* Two warps of one lane each, and the second is not full. */
 enum { COUNT = 37, SHORT_EXPONENT_BITS = 12 };
@@ -61,11 +62,6 @@ static void init_floats(fpa_ptr x, size_t rows, size_t cols, long bits, uint64_t
     CALL(fpa_urandom(x, seed));
 }
 
-static void clear_floats(const fpa_ptr *arrays)
-{
-    for (; *arrays; arrays++) fpa_clear(*arrays);
-}
-
 /* Exact results take the fallbacks, and the first element is special. */
 static void arithmetic(long bits)
 {
@@ -84,7 +80,7 @@ static void arithmetic(long bits)
         FLOATS(r, fpa_div(r, a, b, FPA_RNDNA));
         FLOATS(r, fpa_fma(r, a, b, a, FPA_RNDN));
     }
-    clear_floats((fpa_ptr[]){r, a, b, NULL});
+    CLEAR(r, a, b);
 }
 
 static void other_calls(long bits)
@@ -116,7 +112,7 @@ static void other_calls(long bits)
     for (size_t i = 0; i < COUNT; i++) order[i] = 5 * i % COUNT;
     FLOATS(r, fpa_gather(r, a, order, FPA_RNDN));
     FLOATS(r, fpa_scatter(r, b, order, FPA_RNDN));
-    clear_floats((fpa_ptr[]){r, a, b, backward, NULL});
+    CLEAR(r, a, b, backward);
 }
 
 static void machine_numbers(long bits)
@@ -145,7 +141,7 @@ static void machine_numbers(long bits)
     FLOATS(r, fpa_set_float(r, singles));
     FLOATS(r, fpa_set_si(r, signed_words));
     FLOATS(r, fpa_set_ui(r, words));
-    clear_floats((fpa_ptr[]){r, a, NULL});
+    CLEAR(r, a);
 }
 
 /* It takes an array that fills the card. */
@@ -156,7 +152,7 @@ static void scalar_divisor(long bits)
     init_floats(b, 1, 1, bits, 2);
     CALL(fpa_div(a, a, b, FPA_RNDN));
     FLOATS(b, fpa_sum(b, a, FPA_RNDN));
-    clear_floats((fpa_ptr[]){a, b, NULL});
+    CLEAR(a, b);
 }
 
 static void core_functions(long bits)
@@ -171,7 +167,7 @@ static void core_functions(long bits)
     CALL(fpa_mul_2si(x, x, 9000, FPA_RNDN));
     FLOATS(r, fpa_sin(r, x, FPA_RNDN));
     EXPECT(!fpi_gpu_driver() || fpa_left_to_host() > before, "no element went to the host");
-    clear_floats((fpa_ptr[]){r, x, NULL});
+    CLEAR(r, x);
 }
 
 static void other_functions(long bits)
@@ -189,7 +185,7 @@ static void other_functions(long bits)
     FLOATS(r, fpa_pow_si(r, x, -17, FPA_RNDN));
     FLOATS(r, fpa_acosh(r, r, FPA_RNDN));
     FLOATS(r, fpa_sin_cos(r, y, x, FPA_RNDN));
-    clear_floats((fpa_ptr[]){r, x, y, NULL});
+    CLEAR(r, x, y);
 }
 
 static void float_loop(long bits)
@@ -211,7 +207,7 @@ static void float_loop(long bits)
     CALL(fpa_loop_end(loop));
     FLOATS(x, fpa_loop_run(loop, 2));
     fpa_loop_clear(loop);
-    clear_floats((fpa_ptr[]){x, y, t, NULL});
+    CLEAR(x, y, t);
 }
 
 /* ---- Sums and matrices ---- */
@@ -244,7 +240,7 @@ static void sums(long bits)
         CALL(fpa_sub(a, a, transposed, FPA_RNDN));
     }
     fpi_gpu_force_teams(0);
-    clear_floats((fpa_ptr[]){a, transposed, one, row, column, NULL});
+    CLEAR(a, transposed, one, row, column);
 }
 
 static void matrices(long bits)
@@ -262,7 +258,7 @@ static void matrices(long bits)
     fpi_gpu_force_matmul(MATMUL_BY_COST);
     size_t pivots[ORDER];
     FLOATS(c, fpa_lu(c, pivots));
-    clear_floats((fpa_ptr[]){a, b, c, NULL});
+    CLEAR(a, b, c);
 }
 
 /* ---- Integers ---- */
@@ -271,11 +267,6 @@ static void init_integers(mpa_ptr x, long bits, uint64_t seed)
 {
     CALL(mpa_init(x, bits > GROUP_MODULUS_BITS_MAX ? 1 : COUNT, (uint64_t)bits));
     CALL(mpa_urandom(x, seed));
-}
-
-static void clear_integers(const mpa_ptr *arrays)
-{
-    for (; *arrays; arrays++) mpa_clear(*arrays);
 }
 
 static void linear_integers(long bits)
@@ -303,7 +294,7 @@ static void linear_integers(long bits)
     FLOATS(x, fpa_set_mpa(x, a, FPA_RNDN));
     INTEGERS(r, fpa_get_mpa(r, x, FPA_RNDN));
     fpa_clear(x);
-    clear_integers((mpa_ptr[]){r, a, b, NULL});
+    CLEAR_INTEGERS(r, a, b);
 }
 
 static void products(long bits)
@@ -314,7 +305,7 @@ static void products(long bits)
     init_integers(b, bits, 3);
     INTEGERS(r, mpa_mul(r, a, b));
     INTEGERS(r, mpa_sqr(r, a));
-    clear_integers((mpa_ptr[]){r, a, b, NULL});
+    CLEAR_INTEGERS(r, a, b);
 }
 
 static void quotients(long bits)
@@ -327,7 +318,7 @@ static void quotients(long bits)
     INTEGERS(r, mpa_divrem(q, r, a, b));
     INTEGERS(r, mpa_sqrtrem(q, r, a));
     INTEGERS(q, mpa_gcd(q, b, r));
-    clear_integers((mpa_ptr[]){q, r, a, b, NULL});
+    CLEAR_INTEGERS(q, r, a, b);
 }
 
 static void init_modulus(mpa_mod_ptr m, long bits, bool odd)
@@ -359,7 +350,7 @@ static void powers(long bits)
     INTEGERS(r, fpa_loop_run(loop, 2));
     fpa_loop_clear(loop);
     mpa_mod_clear(m);
-    clear_integers((mpa_ptr[]){r, a, e, shared, NULL});
+    CLEAR_INTEGERS(r, a, e, shared);
 }
 
 static void huge_power(long bits)
@@ -372,7 +363,7 @@ static void huge_power(long bits)
     init_modulus(m, bits, true);
     INTEGERS(a, mpa_powm(a, a, e, m));
     mpa_mod_clear(m);
-    clear_integers((mpa_ptr[]){a, e, NULL});
+    CLEAR_INTEGERS(a, e);
 }
 
 static void modular(long bits)
@@ -397,7 +388,7 @@ static void modular(long bits)
     INTEGERS(r, mpa_invert(r, a, even));
     mpa_mod_clear(odd);
     mpa_mod_clear(even);
-    clear_integers((mpa_ptr[]){r, a, e, NULL});
+    CLEAR_INTEGERS(r, a, e);
 }
 
 static void curves(long bits)
@@ -414,7 +405,7 @@ static void curves(long bits)
         INTEGERS(y, mpa_ec_mul(x, y, k, x, y, curve));
         mpa_curve_clear(curve);
     }
-    clear_integers((mpa_ptr[]){x, y, k, NULL});
+    CLEAR_INTEGERS(x, y, k);
 }
 
 /* ---- The tour ---- */
@@ -455,12 +446,6 @@ static void visit(size_t n, FILE *f)
     EXPECT(fflush(f) == 0, "the results could not be written");
 }
 
-static void predict(void)
-{
-    for (size_t n = 0; n < LENGTH(stops); n++)
-        if (in_shard(n)) visit(n, expected[n]);
-}
-
 START_TEST(the_results_are_those_of_the_cpu)
 {
     FILE *got = tmpfile();
@@ -476,15 +461,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    bool ready = true;
-    for (size_t n = 0; n < LENGTH(stops); n++) {
-        if (!in_shard(n)) continue;
-        expected[n] = tmpfile();
-        ready &= expected[n] != NULL;
-        tcase_add_loop_test(tests, the_results_are_those_of_the_cpu, (int)n, (int)n + 1);
-    }
-    if (!ready || !run_on_cpu(predict)) {
-        (void)fprintf(stderr, "the CPU back end gave no results\n");
-        exit(EXIT_FAILURE);
-    }
+    predict_on_cpu(expected, LENGTH(stops), in_shard, visit);
+    size_t jobs = 0;
+    for (size_t n = 0; n < LENGTH(stops); n++) add_job(tests, the_results_are_those_of_the_cpu, (int)n, &jobs);
 }

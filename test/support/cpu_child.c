@@ -1,5 +1,6 @@
 #include "support/cpu_child.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -7,19 +8,29 @@
 
 #include "support/suite.h"
 
-bool run_on_cpu(void (*work)(void))
+static _Noreturn void give_up(const char *cause, int status)
 {
+    (void)fprintf(stderr, "the CPU back end gave no results: %s %#x\n", cause, (unsigned)status);
+    exit(EXIT_FAILURE);
+}
+
+void predict_on_cpu(FILE **expected, size_t jobs, bool (*is_ours)(size_t job), void (*predict)(size_t job, FILE *f))
+{
+    for (size_t job = 0; job < jobs; job++) {
+        if (!is_ours(job)) continue;
+        expected[job] = tmpfile();
+        if (!expected[job]) give_up("there is no temporary file, with the error", errno);
+    }
     const pid_t child = fork();
     if (child == 0) {
         (void)setenv("FPA_BACKEND", "cpu", 1);
         use_widest_range();
-        work();
+        for (size_t job = 0; job < jobs; job++)
+            if (is_ours(job)) predict(job, expected[job]);
         _exit(EXIT_SUCCESS);
     }
     int status = -1;
-    if (child > 0 && waitpid(child, &status, 0) == child && status == 0) return true;
-    (void)fprintf(stderr, "the process on the CPU back end has the status %#x\n", (unsigned)status);
-    return false;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) give_up("its process has the status", status);
 }
 
 char *first_difference(FILE *expected, FILE *got)

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Returns whether the work ended well. For add_tests only. */
-bool run_on_cpu(void (*work)(void));
+/* Gives each job that is ours a file in `expected`, and has `predict` fill it on the CPU back end. It ends the program
+ * if that fails. For add_tests only. */
+void predict_on_cpu(FILE **expected, size_t jobs, bool (*is_ours)(size_t job), void (*predict)(size_t job, FILE *f));
 
 /* Reads both files from their start. Returns null if they are alike and not empty, and otherwise the first lines that
  * differ, in text from malloc. */
