@@ -182,6 +182,19 @@ START_TEST(only_private_plain_files_are_read)
 }
 END_TEST
 
+/* Only the superuser can be two users. */
+START_TEST(users_share_a_directory)
+{
+    store("key", 40);
+    ck_assert(chmod(".", 0755) == 0 && chmod("cache", 01777) == 0 && seteuid(65534) == 0);
+    ck_assert_uint_eq(fetch("key"), 0);
+    store("key", 50);
+    ck_assert_uint_eq(fetch("key"), 50);
+    ck_assert_int_eq(seteuid(0), 0);
+    ck_assert_uint_eq(fetch("key"), 40);
+}
+END_TEST
+
 START_TEST(the_least_recently_used_goes_first)
 {
     setenv("FPA_CACHE_SIZE", "1", 1);
@@ -196,9 +209,9 @@ START_TEST(the_least_recently_used_goes_first)
     /* That one was older than this process, and the next is not. */
     char text[PATH_MAX];
     fpi_cache_describe(text, sizeof text);
-    ck_assert_ptr_null(strstr(text, "no room"));
+    ck_assert_ptr_null(strstr(text, "not kept"));
     store("e", 300 * KIB);
-    expect_description("no room");
+    expect_description("not kept: FPA_CACHE_SIZE");
 
     store("larger than the cache", 1024 * KIB);
     ck_assert(!fetch("larger than the cache"));
@@ -257,7 +270,7 @@ START_TEST(a_full_disk_is_a_miss_and_leaves_no_part)
     store("b", 200000);
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
     ck_assert(fetch("a") && !fetch("b"));
-    expect_description("no room");
+    expect_description("not kept: File too large");
     find_only_file(path);
 }
 END_TEST
@@ -294,6 +307,10 @@ int main(void)
     tcase_add_test(tests, any_damage_is_a_miss);
     tcase_add_test(tests, another_key_under_the_name_is_a_miss);
     tcase_add_test(tests, only_private_plain_files_are_read);
+    if (geteuid() == 0)
+        tcase_add_test(tests, users_share_a_directory);
+    else
+        puts("users_share_a_directory is skipped: it needs the superuser");
     tcase_add_test(tests, the_least_recently_used_goes_first);
     tcase_add_test(tests, only_the_caches_own_files_are_deleted);
     tcase_add_test(tests, an_unusable_directory_is_a_miss);

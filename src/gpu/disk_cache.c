@@ -1,5 +1,5 @@
-/* A kernel is one file, named by a hash of its key: a header, the whole key and the image. So keys whose hashes collide
- * only displace each other. A file's modification time is that of its last use.
+/* A kernel is one file, named by a hash of its user and key: a header, the whole key and the image. So keys whose
+ * hashes collide only displace each other. A file's modification time is that of its last use.
  *
  * There are no locks. A file appears whole, by rename, and a reader that loses a race sees a miss.
  */
@@ -34,8 +34,10 @@ struct header {
     uint64_t key_size, image_size;
 };
 
-/* The kernels that this process could not write, or evicted though they were used since it first looked here. */
-static atomic_uint lost_count;
+/* Why this process last lost a kernel: the errno of a write, or OVER_LIMIT. That is also for one that it evicted though
+ * it was used since the process first looked here. */
+enum { NO_LOSS = 0, OVER_LIMIT = -1 };
+static atomic_int loss;
 static _Atomic time_t first_use;
 
 /* ---- Settings ---- */
@@ -86,10 +88,11 @@ static bool make_directory(struct cache *cache)
     return mkdir(cache->directory, 0700) == 0 || errno == EEXIST;
 }
 
-/* The hash is FNV-1a. */
+/* The hash is FNV-1a. It starts from the user, since users of one directory can neither read nor replace each other's
+ * files. */
 static void locate(const struct cache *cache, const char *key, const char *suffix, char path[PATH_MAX])
 {
-    uint64_t hash = 0xcbf29ce484222325;
+    uint64_t hash = (0xcbf29ce484222325 ^ geteuid()) * 0x100000001b3;
     for (const char *c = key; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
     (void)snprintf(path, PATH_MAX, "%s/fpa-%016" PRIx64 ".kernel%s", cache->directory, hash, suffix);
 }
@@ -215,7 +218,7 @@ static void make_room(const struct cache *cache, uint64_t size)
     for (size_t i = 0; i < inventory.count && inventory.size + size > cache->limit; i++) {
         (void)unlinkat(dirfd(directory), inventory.entries[i].name, 0);
         inventory.size -= inventory.entries[i].size;
-        lost_count += inventory.entries[i].used.tv_sec >= first_use;
+        if (inventory.entries[i].used.tv_sec >= first_use) loss = OVER_LIMIT;
     }
     free(inventory.entries);
     closedir(directory);
@@ -235,29 +238,34 @@ static bool write_all(int descriptor, const void *bytes, size_t size)
     return true;
 }
 
-static bool write_kernel(const char *key, const struct image *image)
+/* Returns the loss. */
+static int write_kernel(const char *key, const struct image *image)
 {
     const struct header header = {magic, checksum(image->bytes, image->size), strlen(key), image->size};
     const uint64_t size = sizeof header + header.key_size + header.image_size;
     struct cache cache;
-    if (read_settings(&cache) || size > cache.limit || !make_directory(&cache)) return false;
+    if (read_settings(&cache) || size > cache.limit) return OVER_LIMIT;
+    if (!make_directory(&cache)) return errno;
     make_room(&cache, size);
 
     char partial[PATH_MAX], path[PATH_MAX];
     locate(&cache, key, ".part-XXXXXX", partial);
     locate(&cache, key, "", path);
     const int descriptor = mkostemp(partial, O_CLOEXEC);
-    if (descriptor < 0) return false;
+    if (descriptor < 0) return errno;
+    errno = EIO; /* for a write of no bytes */
     const bool written = write_all(descriptor, &header, sizeof header) && write_all(descriptor, key, header.key_size) &&
                          write_all(descriptor, image->bytes, image->size);
-    if (close(descriptor) == 0 && written && rename(partial, path) == 0) return true;
+    if (close(descriptor) == 0 && written && rename(partial, path) == 0) return NO_LOSS;
+    const int error = errno;
     (void)unlink(partial);
-    return false;
+    return error;
 }
 
 void fpi_cache_write(const char *key, const struct image *image)
 {
-    lost_count += !write_kernel(key, image);
+    const int lost = write_kernel(key, image);
+    if (lost != NO_LOSS) loss = lost;
 }
 
 void fpi_cache_describe(char *text, size_t size)
@@ -274,10 +282,13 @@ void fpi_cache_describe(char *text, size_t size)
         return;
     }
     const struct inventory inventory = take_inventory(directory);
-    (void)snprintf(text, size, "%s: %zu kernel%s, %.1f of %" PRIu64 " MiB%s%s%s", cache.directory, inventory.count,
+    const int lost = loss;
+    char room[64];
+    const char *why = lost == OVER_LIMIT ? "FPA_CACHE_SIZE leaves no room" : strerror_r(lost, room, sizeof room);
+    (void)snprintf(text, size, "%s: %zu kernel%s, %.1f of %" PRIu64 " MiB%s%s%s%s", cache.directory, inventory.count,
                    inventory.count == 1 ? "" : "s", (double)inventory.size / MIB, cache.limit / MIB,
                    access(cache.directory, W_OK) == 0 ? "" : ", not writable",
-                   lost_count ? ", and no room for all of this process's" : "",
+                   lost ? ", and some of this process's are not kept: " : "", lost ? why : "",
                    cache.malformed_limit ? " (FPA_CACHE_SIZE is ignored: it must be a whole number of MiB)" : "");
     free(inventory.entries);
     closedir(directory);

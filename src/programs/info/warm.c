@@ -84,7 +84,7 @@ static bool cache_serves(void)
     char *line = f && fclose(f) == 0 && written ? strstr(text, "kernel cache: ") : NULL;
     if (line) line[strcspn(line, "\n")] = '\0';
     const bool serves =
-        line && !strstr(line, "cache: none") && !strstr(line, "not writable") && !strstr(line, "no room");
+        line && !strstr(line, "cache: none") && !strstr(line, "not writable") && !strstr(line, "not kept");
     if (!serves) fprintf(stderr, "fpa-info: --warm cannot save kernels (%s)\n", line ? line : "too little memory");
     free(text);
     return serves;
