@@ -144,6 +144,7 @@ sources = files(
   'fpa/machine.c',
   'fpa/mpfr.c',
   'fpa/number.c',
+  'fpa/numeral.c',
   'fpa/parse.c',
   'fpa/permute.c',
   'fpa/string.c',

@@ -1,5 +1,6 @@
 /* Each refused call returns its status, says what is wrong, and changes nothing. */
 #include <limits.h>
+#include <mpa.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,6 +165,28 @@ START_TEST(null_and_empty_handles)
     CALL(fpa_init(cleared, COUNT, PREC));
     fpa_clear(cleared);
     refuse_missing_handle(cleared);
+    expect_nothing_changed();
+}
+END_TEST
+
+/* C compilers may only warn of it. */
+START_TEST(integers_in_place_of_floats)
+{
+    begin();
+    mpa_t n;
+    CALL(mpa_init(n, COUNT, PREC));
+    fpa_ptr bad = (fpa_ptr)n;
+    char *strings[COUNT];
+    refuse_handle(bad, false);
+    REFUSED(fpa_add(good, good, bad, FPA_RNDN), FPA_EINVAL, "b holds integers must floats");
+    REFUSED(fpa_swap(good, bad), FPA_EINVAL, "b integers");
+    REFUSED(fpa_sum(good, bad, FPA_RNDN), FPA_EINVAL, "x integers");
+    REFUSED(fpa_matmul(good, good, bad, FPA_RNDN), FPA_EINVAL, "b integers");
+    REFUSED(fpa_lu(bad, positions), FPA_EINVAL, "a integers");
+    REFUSED(fpa_save("never-written.fpa", bad), FPA_EINVAL, "x integers");
+    REFUSED(fpa_write_text(stdout, bad, 0, FPA_RNDN), FPA_EINVAL, "x integers");
+    REFUSED(fpa_get_str(strings, 10, 0, bad, FPA_RNDN), FPA_EINVAL, "x integers");
+    mpa_clear(n);
     expect_nothing_changed();
 }
 END_TEST
@@ -357,6 +380,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, null_and_empty_handles);
+    tcase_add_test(tests, integers_in_place_of_floats);
     tcase_add_test(tests, sizes_and_shapes);
     tcase_add_test(tests, modes_options_and_null_buffers);
     tcase_add_test(tests, malformed_text);

@@ -260,7 +260,7 @@ static struct snapshot take_snapshot(void)
     for (int k = 0; k < ARRAYS; k++) {
         const struct fpa_handle array = handle_of(k);
         struct outline outline;
-        CALL(fpi_take_outline(&outline, "an array", &array, false));
+        CALL(fpi_take_outline(&outline, "an array", &array, k < FLOATS ? FORMAT_REAL : FORMAT_INTEGER, false));
         const size_t count = outline.rows * outline.cols;
         snapshot.sizes[k] = count * outline.words * sizeof(uint32_t);
         snapshot.words[k] = allocate(snapshot.sizes[k], 1);

@@ -1,9 +1,8 @@
 /* Each refused call on integers returns its status, says what is wrong, and changes nothing. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
+#include "support/address_space.h"
 #include "support/integer_operations.h"
 #include "support/refusal.h"
 #include "support/small_arrays.h"
@@ -139,7 +138,7 @@ static void refuse_float(fpa_ptr bad)
     REFUSED(mpa_select(good, bad, good, other), FPA_EINVAL, "cond");
 }
 
-START_TEST(null_and_empty_handles)
+START_TEST(null_empty_and_mistaken_handles)
 {
     begin();
     mpa_t empty = {{NULL}}, v;
@@ -154,6 +153,8 @@ START_TEST(null_and_empty_handles)
         REFUSED_AS("mpa_bits", mpa_bits(bad) ? FPA_OK : FPA_EINVAL, FPA_EINVAL, "x");
         mpa_clear(bad);
     }
+    refuse_everywhere((mpa_ptr)reals, FPA_EINVAL);
+    refuse_float((fpa_ptr)good);
     REFUSED(mpa_init(NULL, 1, 1), FPA_EINVAL, "r");
     REFUSED(mpa_init_temp(NULL, 1), FPA_EINVAL, "t");
     REFUSED(mpa_init_view(NULL, good, 0, 1, 1), FPA_EINVAL, "v");
@@ -471,19 +472,6 @@ START_TEST(recorded_results_are_apart_where_they_have_slid_to)
 }
 END_TEST
 
-/* Lets the address space grow by so many MiB, or with RLIM_INFINITY as far as it may. */
-static void leave_memory(rlim_t mebibytes)
-{
-    char pages[128];
-    FILE *f = fopen("/proc/self/statm", "re");
-    EXPECT(f && fgets(pages, sizeof pages, f) && fclose(f) == 0, "the size of the process cannot be read");
-    const rlim_t used = strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-    struct rlimit limit;
-    getrlimit(RLIMIT_AS, &limit);
-    limit.rlim_cur = mebibytes == RLIM_INFINITY ? limit.rlim_max : used + (mebibytes << 20);
-    EXPECT(setrlimit(RLIMIT_AS, &limit) == 0, "the address space cannot be limited");
-}
-
 /* GMP would abort. A number is 64 MiB, and a sum takes as much again on each thread. */
 START_TEST(work_that_the_host_cannot_hold)
 {
@@ -503,12 +491,15 @@ START_TEST(work_that_the_host_cannot_hold)
     CALL(mpa_set(t, a));
     CALL(fpa_loop_end(loop));
 
+    char *padded = memset(allocate(bits / 4 + 1, 1), ' ', bits / 4);
+    padded[0] = '1';
     leave_memory(100);
     REFUSED(mpa_mul(r, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_divrem(r, NULL, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_sqrtrem(NULL, r, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_gcd(r, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(fpa_loop_run(loop, 1), FPA_ENOMEM, "needs bytes");
+    REFUSED(mpa_fill_str(narrow, padded, 10), FPA_ENOMEM, "needs bytes");
     char *out[2] = {NULL};
     REFUSED(mpa_get_str(out, 10, a), FPA_ENOMEM, "strings");
 
@@ -524,6 +515,7 @@ START_TEST(work_that_the_host_cannot_hold)
     EXPECT(words[0] == 1 && words[1] == 1, "a refused call changed its result");
     fpa_loop_clear(loop);
     fpa_clear(same);
+    free(padded);
     CLEAR_INTEGERS(a, r, narrow, t);
 }
 END_TEST
@@ -545,7 +537,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, null_and_empty_handles);
+    tcase_add_test(tests, null_empty_and_mistaken_handles);
     tcase_add_test(tests, null_buffers);
     tcase_add_test(tests, a_failed_init_leaves_an_empty_handle);
     tcase_add_test(tests, lengths_indices_and_views);

@@ -3,6 +3,7 @@
 # Tests pass null buffers on purpose, which the header's attributes would make undefined.
 test_deps = [fpa_internal_dep, check, declare_dependency(compile_args: '-DFPA_BUILDING')]
 test_support = static_library('test_support',
+  'support/address_space.c',
   'support/batch.c',
   'support/cpu_child.c',
   'support/device_memory.c',
@@ -126,6 +127,7 @@ sharded_tests = [
   ['compare',            {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['strings',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['text',               {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['long_numerals',      {'cpu': 1, 'emulator': 0, 'cuda': 0}],
   ['files',              {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['ports',              {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['loops',              {'cpu': 1, 'emulator': 2, 'cuda': 2}],

@@ -347,6 +347,8 @@ START_TEST(bad_handles_and_lengths_are_refused)
         REFUSED_AS(name, call_modular(call, r, NULL, five, m), FPA_EINVAL, "a");
         REFUSED_AS(name, call_modular(call, r, five, five, NULL), FPA_EINVAL, "m");
         REFUSED_AS(name, call_modular(call, r, five, five, cleared), FPA_EINVAL, "m");
+        REFUSED_AS(name, call_modular(call, r, five, five, (mpa_mod_ptr)five), FPA_EINVAL, "m integers moduli");
+        REFUSED_AS(name, call_modular(call, r, (mpa_ptr)m, five, m), FPA_EINVAL, "a moduli integers");
         REFUSED_AS(name, call_modular(call, r, four, five, m), FPA_ESHAPE, "4 5");
         REFUSED_AS(name, call_modular(call, r, five, five, of_four), FPA_ESHAPE, "4 5");
         if (!has_two_operands(call)) continue;

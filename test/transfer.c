@@ -168,15 +168,6 @@ START_TEST(mpfr_values_go_out)
 }
 END_TEST
 
-/* Rounds to odd, which keeps all that a later rounding to two bits fewer needs. */
-static void read_to_odd(mpfr_ptr x, const char *text, int base)
-{
-    char *end = NULL;
-    const int ternary = mpfr_strtofr(x, text, &end, base, MPFR_RNDZ);
-    EXPECT(end != text && !*end, "MPFR does not read \"%s\" in base %d", text, base);
-    if (ternary != 0 && mpfr_min_prec(x) < mpfr_get_prec(x)) (ternary < 0 ? mpfr_nextabove : mpfr_nextbelow)(x);
-}
-
 static void try_texts(const char *const *texts, size_t count, int base, fpa_prec_t prec, fpa_rm_t mode)
 {
     mpfr_t *exact = new_values(count, prec + 2);

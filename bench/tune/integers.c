@@ -54,7 +54,7 @@ static fpa_status_t count_resident_powers(const struct integer_arrays *arrays, s
 {
     enum { OPERANDS = 4 };
     const struct fpa_array *operands[OPERANDS] = {arrays->results[0]->array, arrays->sources[0]->array,
-                                                  arrays->sources[1]->array, arrays->moduli[2]->mod->records};
+                                                  arrays->sources[1]->array, &arrays->moduli[2]->mod->records};
     const struct plan *plan = &candidate->plan;
     struct recipe recipe = {.plan = *plan, .code = OP_POWM};
     for (int k = 0; k < OPERANDS; k++) {

@@ -10,10 +10,15 @@ fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
     return FPA_OK;
 }
 
-fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x)
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
 {
+    static const char *const kinds[FORMATS] = {[FORMAT_REAL] = "floats (fpa_t)",
+                                               [FORMAT_INTEGER] = "integers (mpa_t)",
+                                               [FORMAT_MODULUS] = "moduli (mpa_mod_t)"};
     FPI_TRY(fpi_check_handle(name, x));
     const struct storage *storage = x->array->storage;
+    if (storage->format != format)
+        return FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[storage->format], kinds[format]);
     if (storage->temporary)
         return fpi_thread.recording
                    ? FPA_OK
@@ -36,10 +41,10 @@ fpa_status_t fpi_check_not_recording(void)
     return FPI_FAIL(FPA_EINVAL, "it cannot be recorded, since it does not run element by element on the device");
 }
 
-fpa_status_t fpi_check_array(const char *name, fpa_srcptr x)
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x, enum format format)
 {
     FPI_TRY(fpi_check_not_recording());
-    return fpi_check_operand(name, x);
+    return fpi_check_operand(name, x, format);
 }
 
 fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x)

@@ -7,11 +7,12 @@
 /* The handle holds an array. */
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
 
-/* It also may be an operand of an elementwise call by this thread, which may be recording. */
-fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x);
+/* It also has that format, and may be an operand of an elementwise call by this thread, which may be recording.
+ * C compilers may only warn of one kind of handle in the place of another. */
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format);
 
 /* It also may be used at once, by a call that cannot be recorded. */
-fpa_status_t fpi_check_array(const char *name, fpa_srcptr x);
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x, enum format format);
 
 /* It repeats no element, and so may be written. */
 fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x);

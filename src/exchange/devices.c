@@ -21,18 +21,18 @@ static fpa_status_t visit(const struct crossing *crossing, fpa_srcptr x)
     return fpi_switch_to(device, device == crossing->home ? crossing->stream : NULL);
 }
 
-static fpa_status_t cross(struct crossing *crossing, enum opcode code, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
+static fpa_status_t cross(struct crossing *crossing, enum format format, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
 {
     struct outline outline;
     FPI_TRY(visit(crossing, x));
-    FPI_TRY(fpi_take_outline(&outline, "x", x, false));
+    FPI_TRY(fpi_take_outline(&outline, "x", x, format, false));
     FPI_TRY(visit(crossing, r));
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, format, mode));
     FPI_TRY(fpi_check_broadcast("x", x->array, "r", r->array->rows, r->array->cols));
 
     const size_t count = fpi_count(x->array);
     FPI_TRY(fpi_allocate_batch(&crossing->words, &outline, count));
-    FPI_TRY(fpi_new_array(&crossing->twin->array, x->array->storage->format, outline.prec, outline.rows, outline.cols));
+    FPI_TRY(fpi_new_array(&crossing->twin->array, format, outline.prec, outline.rows, outline.cols));
     crossing->twin->array->storage->public = false;
     for (size_t first = 0; first < count; first += outline.batch) {
         const size_t length = count - first < outline.batch ? count - first : outline.batch;
@@ -41,14 +41,14 @@ static fpa_status_t cross(struct crossing *crossing, enum opcode code, fpa_srcpt
         FPI_TRY(visit(crossing, r));
         FPI_TRY(fpi_unpack(crossing->twin, first, length, crossing->words));
     }
-    return fpi_queue(code, mode,
+    return fpi_queue(format == FORMAT_REAL ? OP_SET : OP_INT_SET, mode,
                      (struct operand[]){fpi_array_operand(r->array), fpi_array_operand(crossing->twin->array)});
 }
 
-fpa_status_t fpi_set_across(enum opcode code, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
+fpa_status_t fpi_set_across(enum format format, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)
 {
     struct crossing crossing = {.home = fpi_thread.device, .stream = fpi_thread.stream};
-    const fpa_status_t status = cross(&crossing, code, r, x, mode);
+    const fpa_status_t status = cross(&crossing, format, r, x, mode);
     fpa_clear(crossing.twin);
     free(crossing.words);
     const fpa_status_t returned = fpi_switch_to(crossing.home, crossing.stream);

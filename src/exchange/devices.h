@@ -18,6 +18,6 @@ static inline bool fpi_crosses_devices(fpa_srcptr r, fpa_srcptr x)
 }
 
 /* fpa_set or mpa_set for such arrays, whichever device this thread uses. It waits. */
-fpa_status_t fpi_set_across(enum opcode code, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode);
+fpa_status_t fpi_set_across(enum format format, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode);
 
 #endif

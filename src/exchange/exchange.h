@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "core/status.h"
+#include "kernels/protocol.h"
 
 /* The handle of an array of integers, for these calls. Null stays null. */
 #define AS_FLOATS(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
@@ -23,7 +24,8 @@ struct outline {
 };
 
 /* Checks an operand of a call that cannot be recorded. */
-FPI_SHARED fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, bool written);
+FPI_SHARED fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format,
+                                         bool written);
 
 /* Room for a batch, or for `count` elements if that is less. The caller frees it. */
 FPI_SHARED fpa_status_t fpi_allocate_batch(uint32_t **words, const struct outline *outline, size_t count);

@@ -14,9 +14,9 @@ static size_t packed_words(const struct storage *storage)
     return storage->value_size / sizeof(uint32_t) + (storage->format == FORMAT_REAL);
 }
 
-fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, bool written)
+fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format, bool written)
 {
-    FPI_TRY(fpi_check_array(name, x));
+    FPI_TRY(fpi_check_array(name, x, format));
     const struct fpa_array *array = x->array;
     const size_t words = packed_words(array->storage);
     *outline = (struct outline){array->rows, array->cols, array->storage->prec, words,

@@ -4,16 +4,16 @@
 #include "core/thread.h"
 #include "core/transfer.h"
 
-fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode)
+fpa_status_t fpi_check_result(fpa_srcptr r, enum format format, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_operand("r", r));
+    FPI_TRY(fpi_check_operand("r", r, format));
     FPI_TRY(fpi_check_writable("r", r->array));
     return fpi_check_mode(mode);
 }
 
-fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode)
+fpa_status_t fpi_check_import(fpa_srcptr r, enum format format, const void *buffer, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, format, mode));
     if (r->array->storage->temporary)
         return FPI_FAIL(FPA_EINVAL, "r is a temporary, which has no length to say how long v is");
     return fpi_check_buffer("v", buffer, fpi_count(r->array));
@@ -25,7 +25,7 @@ static fpa_status_t take_source(const struct argument *source, struct operand *o
         *operand = fpi_constant_operand(source->format, source->number);
         return FPA_OK;
     }
-    FPI_TRY(fpi_check_operand(source->name, source->handle));
+    FPI_TRY(fpi_check_operand(source->name, source->handle, source->format));
     *operand = fpi_array_operand(source->handle->array);
     return FPA_OK;
 }
@@ -85,9 +85,10 @@ fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct ar
     return FPA_OK;
 }
 
-static fpa_status_t call_to_array(enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
+fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format format, const struct argument *sources,
+                               fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, format, mode));
     struct operand operands[MAX_OPERANDS];
     operands[0] = fpi_array_operand(r->array);
     FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", r->array));
@@ -96,7 +97,7 @@ static fpa_status_t call_to_array(enum opcode code, fpa_srcptr r, const struct a
 
 fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
-    return fpi_report(call, call_to_array(code, r, sources, mode));
+    return fpi_report(call, fpi_call_to_array(code, r, FORMAT_REAL, sources, mode));
 }
 
 static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,

@@ -9,18 +9,23 @@
 struct argument {
     const char *name;
     fpa_srcptr handle;
-    enum format format;
+    enum format format; /* that the array must have, or of the number */
     const void *number;
 };
 
-#define ARRAY(x) ((struct argument){.name = #x, .handle = (x)})
+#define ARRAY(x) ((struct argument){.name = #x, .handle = (x), .format = FORMAT_REAL})
 #define NUMBER(x, its_format) ((struct argument){.name = #x, .format = (its_format), .number = &(x)})
 #define SOURCES(...) ((const struct argument[]){__VA_ARGS__})
 
-/* The whole of a public call whose result is an array. It reports its own failure. */
+/* The whole of a public call whose result is an array of floats. It reports its own failure. */
 fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode);
 
-/* The same, where the results are machine numbers for the host, in the shape that the sources broadcast to. */
+/* The same for an array of any format, without the report. */
+fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format format, const struct argument *sources,
+                               fpa_rm_t mode);
+
+/* The whole of a public call whose results are machine numbers for the host, in the shape that the sources broadcast
+ * to. */
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode);
 
@@ -32,11 +37,11 @@ fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *s
 fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
                            const struct argument *sources);
 
-/* r may be written, in that mode, by a call that can be recorded. */
-fpa_status_t fpi_check_result(fpa_srcptr r, fpa_rm_t mode);
+/* r has that format and may be written, in that mode, by a call that can be recorded. */
+fpa_status_t fpi_check_result(fpa_srcptr r, enum format format, fpa_rm_t mode);
 
 /* The same for a call that has a buffer with an entry for each of r's elements. */
-fpa_status_t fpi_check_import(fpa_srcptr r, const void *buffer, fpa_rm_t mode);
+fpa_status_t fpi_check_import(fpa_srcptr r, enum format format, const void *buffer, fpa_rm_t mode);
 
 /* fpa_init_temp, fpa_init_matrix, fpa_init_view2 and fpa_advance, without their reports. */
 fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec);

@@ -26,7 +26,7 @@ static void search_piece(void *context, size_t first, size_t count, const struct
 
 static fpa_status_t find(struct search search, const char *name, size_t *found, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("index", search.index, search.capacity));
     FPI_TRY(fpi_check_buffer(name, found, 1));
 

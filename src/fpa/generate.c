@@ -73,7 +73,7 @@ static unsigned write_constant(void *context, size_t first, size_t end, const st
 
 static fpa_status_t fill_constant(fpa_ptr r, int (*function)(mpfr_ptr, mpfr_rnd_t), fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     return fpi_fill(r->array, write_constant, &(struct constant){function, r->array->storage->prec, mode});
 }
 

@@ -90,7 +90,7 @@ fpa_prec_t fpa_get_prec(fpa_srcptr x)
 
 static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_prec(prec));
     FPI_TRY(fpi_check_mode(mode));
     if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
@@ -124,13 +124,13 @@ fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd)
 
 fpa_status_t fpa_keep_ternary(fpa_ptr x)
 {
-    const fpa_status_t status = fpi_check_array("x", x);
+    const fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
     return fpi_report(__func__, status == FPA_OK ? fpi_array_keep_ternary(x->array) : status);
 }
 
 static fpa_status_t get_ternary(int8_t *out, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("out", out, fpi_count(x->array)));
     if (!x->array->storage->ternary)
         return FPI_FAIL(FPA_EINVAL, "x keeps no ternary values: call fpa_keep_ternary before writing it");

@@ -139,7 +139,7 @@ fpa_status_t fpa_repeat_end(void)
 static fpa_status_t break_if(fpa_srcptr cond)
 {
     FPI_TRY(check_recording());
-    FPI_TRY(fpi_check_operand("cond", cond));
+    FPI_TRY(fpi_check_operand("cond", cond, FORMAT_REAL));
     const struct operand operand = fpi_array_operand(cond->array);
     return fpi_record((struct op){.code = OP_BREAK_IF}, NULL, &operand);
 }

@@ -8,7 +8,7 @@ typedef fpa_status_t (*make_source)(struct fpa_array *x, enum format format, con
 
 static fpa_status_t import_from(make_source make, fpa_ptr r, const void *v, enum format format, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_import(r, v, mode));
+    FPI_TRY(fpi_check_import(r, FORMAT_REAL, v, mode));
     struct fpa_array source;
     FPI_TRY(make(&source, format, v, r->array->rows, r->array->cols));
     const struct operand operands[] = {fpi_array_operand(r->array), fpi_array_operand(&source)};
@@ -74,7 +74,7 @@ fpa_status_t fpa_get_exp(long *out, fpa_srcptr x)
 
 fpa_status_t fpa_get_d_2exp(double *v, long *exp, fpa_srcptr x, fpa_rm_t rnd)
 {
-    fpa_status_t status = fpi_check_array("x", x);
+    fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
     if (status == FPA_OK) status = fpi_check_buffer("exp", exp, fpi_count(x->array));
     if (status != FPA_OK) return fpi_report(__func__, status);
     FPI_TRY(fpi_call_to_host(__func__, OP_GET_FRACTION, "v", v, FORMAT_DOUBLE, SOURCES(ARRAY(x)), rnd));
@@ -88,7 +88,7 @@ fpa_status_t fpa_set_d_device(fpa_ptr r, const double *v, fpa_rm_t rnd)
 
 static fpa_status_t export_to_device(double *v, fpa_srcptr x, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_mode(mode));
     FPI_TRY(fpi_check_buffer("v", v, fpi_count(x->array)));
     struct fpa_array result;

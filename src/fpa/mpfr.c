@@ -86,7 +86,7 @@ static unsigned unpack(void *context, size_t first, size_t end, const struct pla
 
 static fpa_status_t set_all(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_import(r, v, mode));
+    FPI_TRY(fpi_check_import(r, FORMAT_REAL, v, mode));
     struct exchange exchange = exchange_with(v, r->array, mode);
     return fpi_import(r->array, pack, &exchange);
 }
@@ -98,7 +98,7 @@ fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd)
 
 static fpa_status_t get_all(mpfr_ptr v, fpa_srcptr x, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_mode(mode));
     FPI_TRY(fpi_check_buffer("v", v, fpi_count(x->array)));
     struct exchange exchange = exchange_with(v, x->array, mode);
@@ -112,8 +112,8 @@ fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd)
 
 static fpa_status_t set_one(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("r", r));
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_array("r", r, FORMAT_REAL));
+    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     FPI_TRY(fpi_check_index(i, "r", r->array));
     struct fpa_array element = fpi_array_piece(r->array, i, 1);
     return set_all(&(struct fpa_handle){&element}, v, mode);
@@ -126,7 +126,7 @@ fpa_status_t fpa_set_at(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t rnd)
 
 static fpa_status_t get_one(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_index(i, "x", x->array));
     struct fpa_array element = fpi_array_piece(x->array, i, 1);
     return get_all(v, &(struct fpa_handle){&element}, mode);
@@ -139,7 +139,7 @@ fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd)
 
 static fpa_status_t fill(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     FPI_TRY(fpi_check_buffer("v", v, 1));
     struct exchange exchange = exchange_with(v, r->array, mode);
     return fpi_fill(r->array, pack, &exchange);

@@ -1,22 +1,18 @@
-/* Reading numbers from text. These functions need MPFR's widest exponent range, which fpi_parallel sets. */
+/* Reading numbers from text. */
 #ifndef FPA_FPA_PARSE_H
 #define FPA_FPA_PARSE_H
 
-#include "core/array.h"
+#include "core/transfer.h"
 
-/* Null if all of `text` is a number; otherwise where it stops being one. */
+/* Null if all of `text` is a number; otherwise where it stops being one. It needs MPFR's widest exponent range, which
+ * fpi_parallel sets. */
 const char *fpi_find_fault(const char *text, int base);
 
-/* Texts that have no fault, one for each element. */
-struct numerals {
-    const char *const *texts;
-    int base;
-    fpa_prec_t prec;
-    fpa_rm_t mode;
-    unsigned options;
-};
+/* fpi_upload, fpi_import or fpi_fill. */
+typedef fpa_status_t (*fpi_store)(const struct fpa_array *r, fpi_convert write, void *context);
 
-/* For fpi_upload, with a struct numerals. */
-unsigned fpi_parse_all(void *context, size_t first, size_t end, const struct place *host);
+/* Rounds texts that have no fault into r. They are as many as `store` takes. */
+fpa_status_t fpi_parse(fpi_store store, const struct fpa_array *r, const char *const *texts, size_t count, int base,
+                       fpa_rm_t mode);
 
 #endif

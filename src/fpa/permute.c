@@ -48,8 +48,8 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
 
 static fpa_status_t move(fpa_ptr r, fpa_srcptr x, const size_t *index, bool scatter, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     const size_t count = fpi_count(scatter ? x->array : r->array);
     const size_t limit = fpi_count(scatter ? r->array : x->array);
     FPI_TRY(fpi_check_buffer("index", index, count));
@@ -103,8 +103,8 @@ static fpa_status_t record_exchange(const struct fpa_array *a, const struct fpa_
 
 static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
 {
-    FPI_TRY(fpi_check_operand("a", a));
-    FPI_TRY(fpi_check_operand("b", b));
+    FPI_TRY(fpi_check_operand("a", a, FORMAT_REAL));
+    FPI_TRY(fpi_check_operand("b", b, FORMAT_REAL));
     struct fpa_array *x = a->array;
     struct fpa_array *y = b->array;
     FPI_TRY(fpi_check_writable("a", x));

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "core/thread.h"
 #include "fpa/call.h"
 #include "fpa/fill.h"
 #include "fpa/parse.h"
@@ -41,12 +40,11 @@ static fpa_status_t check_strings(struct strings *s, size_t count, bool indexed)
 
 static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, int base, fpa_rm_t mode)
 {
-    FPI_TRY(one_each ? fpi_check_import(r, texts, mode) : fpi_check_result(r, mode));
+    FPI_TRY(one_each ? fpi_check_import(r, FORMAT_REAL, texts, mode) : fpi_check_result(r, FORMAT_REAL, mode));
     const size_t count = one_each ? fpi_count(r->array) : 1;
     struct strings s = {texts, base, SIZE_MAX};
     FPI_TRY(check_strings(&s, count, one_each));
-    struct numerals numerals = {texts, base, r->array->storage->prec, mode, fpi_thread.options};
-    return (one_each ? fpi_import : fpi_fill)(r->array, fpi_parse_all, &numerals);
+    return fpi_parse(one_each ? fpi_import : fpi_fill, r->array, texts, count, base, mode);
 }
 
 fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd)

@@ -1,4 +1,4 @@
-/* Writing one number as text that fpi_parse_all reads back in the same base. */
+/* Writing one number as text that fpi_parse reads back in the same base. */
 #ifndef FPA_IO_FORMAT_H
 #define FPA_IO_FORMAT_H
 

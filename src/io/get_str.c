@@ -35,7 +35,7 @@ static fpa_status_t no_memory(const struct strings *s, size_t count)
 
 static fpa_status_t get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     const size_t count = fpi_count(x->array);
     struct strings s = {0};
     FPI_TRY(fpi_choose_notation(&s.notation, base, digits, x->array->storage->prec, mode));

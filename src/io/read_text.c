@@ -23,8 +23,7 @@ static fpa_status_t init_from(fpa_ptr r, const struct table *table, fpa_prec_t p
     const bool plain = table->cols <= 1;
     FPI_TRY(fpi_init(r, plain ? 1 : table->rows, plain ? table->rows : table->cols, prec));
     const unsigned flags = fpi_thread.flags;
-    struct numerals numerals = {table->numbers, 0, prec, mode, fpi_thread.options};
-    const fpa_status_t status = fpi_upload(r->array, fpi_parse_all, &numerals);
+    const fpa_status_t status = fpi_parse(fpi_upload, r->array, table->numbers, fpi_count(r->array), 0, mode);
     if (status != FPA_OK) {
         fpi_thread.flags = flags;
         fpa_clear(r);

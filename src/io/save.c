@@ -37,7 +37,7 @@ static fpa_status_t write_array(int file, void *context)
 
 static fpa_status_t save(const char *path, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("path", path, 1));
     const fpa_status_t status = fpi_replace_file(path, write_array, x->array);
     return status == FPA_OK ? status : FPI_FAIL(status, "cannot save \"%.512s\": %s", path, fpi_cause());

@@ -10,7 +10,7 @@ struct spelling {
     char *end;         /* of the copy, after its null byte */
 };
 
-/* Copies a number as fpi_parse_all reads it in base 0. The copy is at most a null byte longer than the field. */
+/* Copies a number as fpi_parse reads it in base 0. The copy is at most a null byte longer than the field. */
 struct spelling fpi_respell(char *copy, struct range field);
 
 /* Whether the text is one number with `mark` between its thousands, such as "-12,345,678.9". */

@@ -6,7 +6,7 @@
 
 struct table {
     size_t rows, cols;
-    const char **numbers; /* row-major, as fpi_parse_all reads them in base 0 */
+    const char **numbers; /* row-major, as fpi_parse reads them in base 0 */
     char *characters;     /* what those point into */
 };
 

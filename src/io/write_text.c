@@ -55,7 +55,7 @@ static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page
 
 static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     struct page page;
     FPI_TRY(fpi_choose_notation(&page.notation, 10, digits, x->array->storage->prec, mode));
     FPI_TRY(fpi_check_buffer("f", f, 1));

@@ -120,7 +120,7 @@ static fpa_status_t factor(struct factoring *f, size_t first, size_t end)
 
 static fpa_status_t check_matrix(fpa_srcptr a)
 {
-    FPI_TRY(fpi_check_array("a", a));
+    FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("a", a->array));
     return fpi_check_square("a", a->array);
 }

@@ -19,11 +19,11 @@ static bool orient(struct fpa_array x[OPERANDS])
 
 static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds, bool negates, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("c", c));
+    FPI_TRY(fpi_check_array("c", c, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("c", c->array));
     FPI_TRY(fpi_check_mode(mode));
-    FPI_TRY(fpi_check_array("a", a));
-    FPI_TRY(fpi_check_array("b", b));
+    FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
+    FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
     struct fpa_array x[OPERANDS] = {*c->array, *a->array, *b->array};
     if (!orient(x))
         return FPI_FAIL(FPA_ESHAPE,

@@ -92,8 +92,8 @@ static bool stretches_to(const struct fpa_array *x, const struct fpa_array *full
 
 static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr first, fpa_srcptr second)
 {
-    FPI_TRY(fpi_check_operand("a", first));
-    FPI_TRY(fpi_check_operand("b", second));
+    FPI_TRY(fpi_check_operand("a", first, FORMAT_REAL));
+    FPI_TRY(fpi_check_operand("b", second, FORMAT_REAL));
     struct fpa_array a = *first->array;
     struct fpa_array b = *second->array;
     if ((a.rows == 1 || a.cols == 1) && a.rows == b.cols && a.cols == b.rows) {
@@ -117,9 +117,9 @@ fpa_status_t fpi_take_reduction(struct operands *x, enum reduction_kind kind, fp
                                 fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_not_recording());
-    FPI_TRY(fpi_check_result(r, mode));
+    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     if (kind == REDUCE_DOT) return take_factors(x, r, a, b);
-    FPI_TRY(fpi_check_operand("x", a));
+    FPI_TRY(fpi_check_operand("x", a, FORMAT_REAL));
     const struct fpa_array terms = stretched(*a->array, a->array->rows, a->array->cols);
     *x = (struct operands){*r->array, terms, terms};
     return check_axis(r->array, "x", a->array);
@@ -158,7 +158,7 @@ fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 
 static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("index", index, 1));
     if (fpi_count(x->array) == 0) return FPI_FAIL(FPA_ESHAPE, "x has no elements, but it needs at least 1");
 

@@ -45,9 +45,9 @@ struct system {
 
 static fpa_status_t take_system(struct system *system, const char *name, fpa_srcptr b, fpa_srcptr matrix)
 {
-    FPI_TRY(fpi_check_array("b", b));
+    FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("b", b->array));
-    FPI_TRY(fpi_check_array(name, matrix));
+    FPI_TRY(fpi_check_array(name, matrix, FORMAT_REAL));
     FPI_TRY(fpi_check_square(name, matrix->array));
     *system = (struct system){.name = name, .b = *b->array, .matrix = *matrix->array};
     const size_t n = system->matrix.rows;

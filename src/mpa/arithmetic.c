@@ -5,7 +5,7 @@
 fpa_status_t mpa_set(mpa_ptr r, mpa_srcptr x)
 {
     if (fpi_crosses_devices(HANDLE(r), HANDLE(x)))
-        return fpi_report(__func__, fpi_set_across(OP_INT_SET, HANDLE(r), HANDLE(x), FPA_RNDN));
+        return fpi_report(__func__, fpi_set_across(FORMAT_INTEGER, HANDLE(r), HANDLE(x), FPA_RNDN));
     return fpi_integer_call(__func__, OP_INT_SET, r, SOURCES(INTEGER(x)));
 }
 
@@ -154,5 +154,6 @@ fpa_status_t fpa_set_mpa(fpa_ptr r, mpa_srcptr x, fpa_rm_t rnd)
 fpa_status_t fpa_get_mpa(mpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
     const int64_t mode = rnd;
-    return fpi_call(__func__, OP_INT_FROM_REAL, HANDLE(r), SOURCES(ARRAY(x), NUMBER(mode, FORMAT_WORD)), rnd);
+    const struct argument sources[] = {ARRAY(x), NUMBER(mode, FORMAT_WORD)};
+    return fpi_report(__func__, fpi_call_to_array(OP_INT_FROM_REAL, HANDLE(r), FORMAT_INTEGER, sources, rnd));
 }

@@ -78,16 +78,16 @@ static void write_bytes(void *context, size_t i, mpz_srcptr value)
 
 static fpa_status_t import(fpa_srcptr r, struct buffer buffer)
 {
-    FPI_TRY(fpi_check_result(r, FPA_RNDN));
+    FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     FPI_TRY(check_buffer(&buffer, fpi_count(r->array)));
-    FPI_TRY(fpi_check_import(r, buffer.bytes, FPA_RNDN));
+    FPI_TRY(fpi_check_import(r, FORMAT_INTEGER, buffer.bytes, FPA_RNDN));
     return fpi_import_integers(r->array,
                                &(struct integer_import){check_bytes, store_bytes, &buffer, buffer.name, true});
 }
 
 static fpa_status_t export(fpa_srcptr x, struct buffer buffer)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_INTEGER));
     FPI_TRY(check_buffer(&buffer, fpi_count(x->array)));
     return fpi_export_integers(x->array, write_bytes, &buffer, buffer.name, 8 * buffer.each);
 }

@@ -6,8 +6,9 @@
 
 #include "fpa/call.h"
 
+/* The array comes first, so that the handles of floats, integers and moduli all lead to a format. */
 struct mpa_mod {
-    struct fpa_array *records;
+    struct fpa_array records;
     size_t first_even; /* SIZE_MAX if all are odd */
 };
 
@@ -15,8 +16,10 @@ struct mpa_mod {
 fpa_srcptr fpi_integer_handle(fpa_ptr room, mpa_srcptr x);
 fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 #define HANDLE(x) fpi_integer_handle(&(struct fpa_handle){0}, (x))
-#define INTEGER(x) ((struct argument){.name = #x, .handle = HANDLE(x)})
-#define MODULUS(m) ((struct argument){.name = #m, .handle = fpi_modulus_handle(&(struct fpa_handle){0}, (m))})
+#define INTEGER(x) ((struct argument){.name = #x, .handle = HANDLE(x), .format = FORMAT_INTEGER})
+#define MODULUS(m)                                                                                                     \
+    ((struct argument){                                                                                                \
+        .name = #m, .handle = fpi_modulus_handle(&(struct fpa_handle){0}, (m)), .format = FORMAT_MODULUS})
 
 /* The whole of a public call whose one result is the integer array r. */
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);

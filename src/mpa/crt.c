@@ -130,7 +130,7 @@ static fpa_status_t run(struct fpa_array *values, struct fpa_array *own)
 
 static fpa_status_t check_and_run(fpa_srcptr r, const struct argument *sources)
 {
-    FPI_TRY(fpi_check_result(r, FPA_RNDN));
+    FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     struct operand given[X - C];
     FPI_TRY(fpi_take_sources(given, sources, X - C, "r", r->array));
     struct fpa_array values[VALUES] = {*r->array};

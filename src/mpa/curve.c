@@ -78,7 +78,7 @@ static fpa_status_t read_given(mpz_t *v, const mpa_srcptr *given)
 {
     static const char *const names[PARAMETERS] = {"p", "a", "b"};
     for (int i = P; i < PARAMETERS; i++) {
-        FPI_TRY(fpi_check_array(names[i], HANDLE(given[i])));
+        FPI_TRY(fpi_check_array(names[i], HANDLE(given[i]), FORMAT_INTEGER));
         if (fpi_count(given[i]->array) != 1)
             return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but a curve has 1", names[i], fpi_count(given[i]->array));
         FPI_TRY(fpi_get_integer(v[i], names[i], given[i], 0));
@@ -131,12 +131,13 @@ static fpa_status_t check_width(const char *name, mpa_srcptr x)
 static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py,
                              mpa_curve_srcptr c)
 {
-    FPI_TRY(fpi_check_array("rx", HANDLE(rx)));
-    FPI_TRY(fpi_check_array("ry", HANDLE(ry)));
+    FPI_TRY(fpi_check_array("rx", HANDLE(rx), FORMAT_INTEGER));
+    FPI_TRY(fpi_check_array("ry", HANDLE(ry), FORMAT_INTEGER));
     if (!c) return FPI_FAIL(FPA_EINVAL, "c is null");
     if (!c->curve) return FPI_FAIL(FPA_EINVAL, "c is empty: it was cleared, or its init failed");
-    const struct argument a = {.name = "c", .handle = &(struct fpa_handle){c->curve->parameters[A]->array}};
-    const struct argument p = {.name = "c", .handle = &(struct fpa_handle){c->curve->p->mod->records}};
+    const struct argument a = {.name = "c", .handle = HANDLE(c->curve->parameters[A]), .format = FORMAT_INTEGER};
+    const struct argument p = {
+        .name = "c", .handle = &(struct fpa_handle){&c->curve->p->mod->records}, .format = FORMAT_MODULUS};
     struct operand all[MAX_OPERANDS];
     FPI_TRY(
         fpi_take_pair(all, OP_EC_MUL, INTEGER(rx), INTEGER(ry), SOURCES(INTEGER(k), INTEGER(px), INTEGER(py), a, p)));

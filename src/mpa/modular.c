@@ -31,10 +31,11 @@ static fpa_status_t prepare(struct mpa_mod *mod, mpa_srcptr moduli)
         return FPI_FAIL(FPA_EDOMAIN, "moduli[%zu] is zero, and a modulus is at least 1", firsts[PARITY_ZERO]);
     mod->first_even = firsts[PARITY_EVEN];
 
-    FPI_TRY(fpi_new_array(&mod->records, FORMAT_MODULUS, width, 1, count));
-    mod->records->storage->modulus_kind = mod->first_even == SIZE_MAX ? MODULUS_ODD : MODULUS_ANY;
-    FPI_TRY(recognise(&mod->records->storage->modulus_kind, moduli));
-    operands[0] = fpi_array_operand(mod->records);
+    FPI_TRY(fpi_array_create(&mod->records, FORMAT_MODULUS, width, 1, count));
+    mod->records.storage->public = true;
+    mod->records.storage->modulus_kind = mod->first_even == SIZE_MAX ? MODULUS_ODD : MODULUS_ANY;
+    FPI_TRY(recognise(&mod->records.storage->modulus_kind, moduli));
+    operands[0] = fpi_array_operand(&mod->records);
     return fpi_queue(OP_PREPARE, FPA_RNDN, operands);
 }
 
@@ -42,7 +43,7 @@ fpa_status_t fpi_init_modulus(mpa_mod_ptr m, mpa_srcptr moduli)
 {
     if (!m) return FPI_FAIL(FPA_EINVAL, "m is null");
     m->mod = NULL;
-    FPI_TRY(fpi_check_array("moduli", HANDLE(moduli)));
+    FPI_TRY(fpi_check_array("moduli", HANDLE(moduli), FORMAT_INTEGER));
     m->mod = calloc(1, sizeof *m->mod);
     if (!m->mod) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     const fpa_status_t status = prepare(m->mod, moduli);
@@ -58,7 +59,7 @@ fpa_status_t mpa_mod_init(mpa_mod_ptr m, mpa_srcptr moduli)
 void mpa_mod_clear(mpa_mod_ptr m)
 {
     if (!m || !m->mod) return;
-    fpa_clear(&(struct fpa_handle){m->mod->records});
+    fpi_array_release(&m->mod->records);
     free(m->mod);
     m->mod = NULL;
 }
@@ -102,7 +103,8 @@ fpa_status_t mpa_powm(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m)
 static fpa_status_t montgomery_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources,
                                     mpa_mod_srcptr m)
 {
-    if (!m || !m->mod || m->mod->first_even == SIZE_MAX) return fpi_integer_call(call, code, r, sources);
+    const bool holds_moduli = m && m->mod && m->mod->records.storage->format == FORMAT_MODULUS;
+    if (!holds_moduli || m->mod->first_even == SIZE_MAX) return fpi_integer_call(call, code, r, sources);
     return fpi_report(
         call, FPI_FAIL(FPA_EDOMAIN, "m[%zu] is even, and Montgomery form needs an odd modulus", m->mod->first_even));
 }

@@ -4,7 +4,7 @@
 
 static fpa_status_t set_all(fpa_srcptr r, mpz_srcptr v)
 {
-    FPI_TRY(fpi_check_import(r, v, FPA_RNDN));
+    FPI_TRY(fpi_check_import(r, FORMAT_INTEGER, v, FPA_RNDN));
     return fpi_set_integers(r->array, v, "v", true);
 }
 
@@ -15,7 +15,7 @@ fpa_status_t mpa_set_mpz(mpa_ptr r, mpz_t *v)
 
 static fpa_status_t fill(fpa_srcptr r, mpz_srcptr v)
 {
-    FPI_TRY(fpi_check_result(r, FPA_RNDN));
+    FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     FPI_TRY(fpi_check_buffer("v", v, 1));
     return fpi_set_integers(r->array, v, "v", false);
 }
@@ -27,8 +27,8 @@ fpa_status_t mpa_fill_mpz(mpa_ptr r, mpz_srcptr v)
 
 static fpa_status_t set_one(fpa_srcptr r, size_t i, mpz_srcptr v)
 {
-    FPI_TRY(fpi_check_array("r", r));
-    FPI_TRY(fpi_check_result(r, FPA_RNDN));
+    FPI_TRY(fpi_check_array("r", r, FORMAT_INTEGER));
+    FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     FPI_TRY(fpi_check_index(i, "r", r->array));
     FPI_TRY(fpi_check_buffer("v", v, 1));
     char name[48];
@@ -55,7 +55,7 @@ static fpa_status_t get(mpz_ptr v, const struct fpa_array *x)
 
 static fpa_status_t get_all(mpz_ptr v, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_INTEGER));
     return get(v, x->array);
 }
 
@@ -67,7 +67,7 @@ fpa_status_t mpa_get_mpz(mpz_t *v, mpa_srcptr x)
 fpa_status_t fpi_get_integer(mpz_ptr v, const char *name, mpa_srcptr x, size_t i)
 {
     fpa_srcptr handle = HANDLE(x);
-    FPI_TRY(fpi_check_array(name, handle));
+    FPI_TRY(fpi_check_array(name, handle, FORMAT_INTEGER));
     FPI_TRY(fpi_check_index(i, name, handle->array));
     const struct fpa_array element = fpi_array_piece(handle->array, i, 1);
     return get(v, &element);

@@ -7,6 +7,7 @@
 #include "cpu/cpu.h"
 #include "cpu/memory.h"
 #include "cpu/value.h"
+#include "fpa/numeral.h"
 #include "mpa/call.h"
 #include "mpa/transfer.h"
 
@@ -29,15 +30,6 @@ struct numerals {
     mpz_t *kept; /* null, or each value from its check to its store, where converting is too slow to do twice */
 };
 
-/* As GMP reads it. It is 62 for a character that is no digit. */
-static int digit_value(char c, int base)
-{
-    if (c >= '0' && c <= '9') return c - '0';
-    if (c >= 'A' && c <= 'Z') return c - 'A' + 10;
-    if (c >= 'a' && c <= 'z') return c - 'a' + (base > 36 ? 36 : 10);
-    return 62;
-}
-
 /* What one reading of a text shows. It has no digits if it is malformed. */
 struct outline {
     bool negative;
@@ -50,13 +42,13 @@ static struct outline outline_of(const char *text, int base)
     while (isspace((unsigned char)*text)) text++;
     struct outline outline = {.negative = *text == '-', .base = base ? base : 10};
     text += outline.negative;
-    if (digit_value(*text, outline.base) >= outline.base) return outline;
+    if (fpi_digit_value(*text, outline.base) >= outline.base) return outline;
     if (base == 0 && *text == '0') {
         outline.base = text[1] == 'x' || text[1] == 'X' ? 16 : text[1] == 'b' || text[1] == 'B' ? 2 : 8;
         if (outline.base != 8) text += 2;
     }
     for (; *text; text++) {
-        const int digit = digit_value(*text, outline.base);
+        const int digit = fpi_digit_value(*text, outline.base);
         if (digit < outline.base)
             outline.digits += outline.digits || digit;
         else if (!isspace((unsigned char)*text))
@@ -65,13 +57,22 @@ static struct outline outline_of(const char *text, int base)
     return outline;
 }
 
-/* Refuses a long text that cannot fit, without converting it. The bit to spare covers the rounding of the logarithm. */
+static fpa_status_t check_room(size_t needed)
+{
+    const size_t left = fpi_host_bytes_left(needed);
+    if (needed <= left) return FPA_OK;
+    return FPI_FAIL(FPA_ENOMEM, "converting the text needs %zu bytes: the host has %zu bytes of memory left", needed,
+                    left);
+}
+
+/* Refuses a long text that cannot fit, or that GMP cannot copy, without converting it. The bit to spare covers the
+ * rounding of the logarithm. */
 static fpa_status_t check_outline(const char *name, const char *text, int base, fpa_prec_t width)
 {
     if (strnlen(text, SHORT_TEXT) < SHORT_TEXT) return FPA_OK;
     const struct outline outline = outline_of(text, base);
     if (outline.negative && outline.digits) return FPI_FAIL(FPA_EDOMAIN, "%s is negative, and r is unsigned", name);
-    if (((double)outline.digits - 1) * log2(outline.base) <= (double)width + 1) return FPA_OK;
+    if (((double)outline.digits - 1) * log2(outline.base) <= (double)width + 1) return check_room(strlen(text));
     return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu digits in base %d, but r has %ld bits", name,
                     outline.digits, outline.base, width);
 }
@@ -108,16 +109,13 @@ static fpa_status_t check_memory(const struct numerals *n, size_t count, fpa_pre
         values += value;
         if (peak > working) working = peak;
     }
-    const size_t needed = values + fpi_most_workers(count) * working;
-    const size_t left = fpi_host_bytes_left(needed);
-    if (needed <= left) return FPA_OK;
-    return FPI_FAIL(FPA_ENOMEM, "converting the text needs %zu bytes: the host has %zu bytes of memory left", needed,
-                    left);
+    return check_room(values + fpi_most_workers(count) * working);
 }
 
 static fpa_status_t import(fpa_srcptr r, const char *const *texts, bool one_each, int base)
 {
-    FPI_TRY(one_each ? fpi_check_import(r, texts, FPA_RNDN) : fpi_check_result(r, FPA_RNDN));
+    FPI_TRY(one_each ? fpi_check_import(r, FORMAT_INTEGER, texts, FPA_RNDN)
+                     : fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     FPI_TRY(fpi_check_input_base(base));
     struct numerals numerals = {texts, base, NULL};
     const struct integer_import how = {check_text, store_text, &numerals, one_each ? "v" : "s", one_each};
@@ -165,7 +163,7 @@ static void write_text(void *context, size_t i, mpz_srcptr value)
 /* The strings are made apart and handed over together, so a refused call leaves `out` alone. */
 static fpa_status_t export(char **out, int base, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x));
+    FPI_TRY(fpi_check_array("x", x, FORMAT_INTEGER));
     const size_t count = fpi_count(x->array);
     FPI_TRY(fpi_check_output_base(base));
     FPI_TRY(fpi_check_buffer("out", out, count));

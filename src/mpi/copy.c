@@ -27,10 +27,10 @@ static fpa_status_t pass_batches(struct meeting *meeting, fpa_srcptr x, const st
     return FPA_OK;
 }
 
-static fpa_status_t copy(struct meeting *meeting, const char *name, fpa_srcptr x, int sender)
+static fpa_status_t copy(struct meeting *meeting, const char *name, fpa_srcptr x, enum format format, int sender)
 {
     struct outline outline;
-    FPI_TRY(fpi_take_outline(&outline, name, x, meeting->rank != sender));
+    FPI_TRY(fpi_take_outline(&outline, name, x, format, meeting->rank != sender));
     const size_t count = outline.rows * outline.cols;
     fpi_state(meeting, "the array's bits", outline.prec, FPA_EINVAL);
     fpi_state(meeting, "the array's count", (int64_t)count, FPA_ESHAPE);
@@ -43,52 +43,53 @@ static fpa_status_t copy(struct meeting *meeting, const char *name, fpa_srcptr x
     return status;
 }
 
-static fpa_status_t broadcast(const char *call, fpa_srcptr x, int root, MPI_Comm comm)
+static fpa_status_t broadcast(const char *call, fpa_srcptr x, enum format format, int root, MPI_Comm comm)
 {
     struct meeting meeting;
     fpa_status_t status = fpi_meet(&meeting, call, comm);
     if (status == FPA_OK) status = fpi_state_root(&meeting, root);
-    return fpi_adjourn(&meeting, status == FPA_OK ? copy(&meeting, "x", x, root) : status);
+    return fpi_adjourn(&meeting, status == FPA_OK ? copy(&meeting, "x", x, format, root) : status);
 }
 
-static fpa_status_t send_or_receive(const char *call, bool sends, fpa_srcptr x, int partner, int tag, MPI_Comm comm)
+static fpa_status_t send_or_receive(const char *call, bool sends, fpa_srcptr x, enum format format, int partner,
+                                    int tag, MPI_Comm comm)
 {
     struct meeting meeting;
-    const char *joint = call[0] == 'f' ? "fpa_mpi_send or _recv" : "mpa_mpi_send or _recv";
+    const char *joint = format == FORMAT_REAL ? "fpa_mpi_send or _recv" : "mpa_mpi_send or _recv";
     const fpa_status_t status = fpi_meet_partner(&meeting, call, joint, comm, sends ? "dest" : "source", partner);
     if (status != FPA_OK || meeting.is_over) return fpi_adjourn(&meeting, status);
     const int sender = sends ? meeting.rank : partner;
     fpi_state(&meeting, "the rank that is to send", sender, FPA_EINVAL);
     fpi_state(&meeting, "tag", tag, FPA_EINVAL);
-    return fpi_adjourn(&meeting, copy(&meeting, sends ? "x" : "r", x, sender));
+    return fpi_adjourn(&meeting, copy(&meeting, sends ? "x" : "r", x, format, sender));
 }
 
 fpa_status_t fpa_mpi_send(fpa_srcptr x, int dest, int tag, MPI_Comm comm)
 {
-    return send_or_receive(__func__, true, x, dest, tag, comm);
+    return send_or_receive(__func__, true, x, FORMAT_REAL, dest, tag, comm);
 }
 
 fpa_status_t fpa_mpi_recv(fpa_ptr r, int source, int tag, MPI_Comm comm)
 {
-    return send_or_receive(__func__, false, r, source, tag, comm);
+    return send_or_receive(__func__, false, r, FORMAT_REAL, source, tag, comm);
 }
 
 fpa_status_t fpa_mpi_bcast(fpa_ptr x, int root, MPI_Comm comm)
 {
-    return broadcast(__func__, x, root, comm);
+    return broadcast(__func__, x, FORMAT_REAL, root, comm);
 }
 
 fpa_status_t mpa_mpi_send(mpa_srcptr x, int dest, int tag, MPI_Comm comm)
 {
-    return send_or_receive(__func__, true, AS_FLOATS(x), dest, tag, comm);
+    return send_or_receive(__func__, true, AS_FLOATS(x), FORMAT_INTEGER, dest, tag, comm);
 }
 
 fpa_status_t mpa_mpi_recv(mpa_ptr r, int source, int tag, MPI_Comm comm)
 {
-    return send_or_receive(__func__, false, AS_FLOATS(r), source, tag, comm);
+    return send_or_receive(__func__, false, AS_FLOATS(r), FORMAT_INTEGER, source, tag, comm);
 }
 
 fpa_status_t mpa_mpi_bcast(mpa_ptr x, int root, MPI_Comm comm)
 {
-    return broadcast(__func__, AS_FLOATS(x), root, comm);
+    return broadcast(__func__, AS_FLOATS(x), FORMAT_INTEGER, root, comm);
 }

@@ -11,6 +11,7 @@ struct dealing {
     int root;
     bool has_whole;
     fpa_srcptr whole, part;
+    enum format format;
     struct outline outline; /* the part's */
     size_t whole_count;     /* if it has the whole */
 
@@ -22,12 +23,12 @@ struct dealing {
 
 static fpa_status_t take_arrays(struct dealing *d)
 {
-    FPI_TRY(fpi_take_outline(&d->outline, "part", d->part, d->way == SCATTER));
+    FPI_TRY(fpi_take_outline(&d->outline, "part", d->part, d->format, d->way == SCATTER));
     fpi_state(&d->meeting, "part's bits", d->outline.prec, FPA_EINVAL);
     if (!d->has_whole) return FPA_OK;
 
     struct outline whole;
-    FPI_TRY(fpi_take_outline(&whole, "whole", d->whole, d->way != SCATTER));
+    FPI_TRY(fpi_take_outline(&whole, "whole", d->whole, d->format, d->way != SCATTER));
     d->whole_count = whole.rows * whole.cols;
     if (whole.prec != d->outline.prec)
         return FPI_FAIL(FPA_EINVAL, "whole has %ld bits and part %ld, but they need the same", whole.prec,
@@ -110,9 +111,10 @@ static fpa_status_t move_all(struct dealing *d)
     return FPA_OK;
 }
 
-static fpa_status_t deal(const char *call, enum way way, fpa_srcptr whole, fpa_srcptr part, int root, MPI_Comm comm)
+static fpa_status_t deal(const char *call, enum way way, fpa_srcptr whole, fpa_srcptr part, enum format format,
+                         int root, MPI_Comm comm)
 {
-    struct dealing d = {.way = way, .root = root, .whole = whole, .part = part};
+    struct dealing d = {.way = way, .root = root, .whole = whole, .part = part, .format = format};
     fpa_status_t status = fpi_meet(&d.meeting, call, comm);
     if (status == FPA_OK) status = move_all(&d);
     fpa_clear(d.copy);
@@ -125,30 +127,30 @@ static fpa_status_t deal(const char *call, enum way way, fpa_srcptr whole, fpa_s
 
 fpa_status_t fpa_mpi_scatter(fpa_ptr part, fpa_srcptr whole, int root, MPI_Comm comm)
 {
-    return deal(__func__, SCATTER, whole, part, root, comm);
+    return deal(__func__, SCATTER, whole, part, FORMAT_REAL, root, comm);
 }
 
 fpa_status_t fpa_mpi_gather(fpa_ptr whole, fpa_srcptr part, int root, MPI_Comm comm)
 {
-    return deal(__func__, GATHER, whole, part, root, comm);
+    return deal(__func__, GATHER, whole, part, FORMAT_REAL, root, comm);
 }
 
 fpa_status_t fpa_mpi_allgather(fpa_ptr whole, fpa_srcptr part, MPI_Comm comm)
 {
-    return deal(__func__, ALLGATHER, whole, part, 0, comm);
+    return deal(__func__, ALLGATHER, whole, part, FORMAT_REAL, 0, comm);
 }
 
 fpa_status_t mpa_mpi_scatter(mpa_ptr part, mpa_srcptr whole, int root, MPI_Comm comm)
 {
-    return deal(__func__, SCATTER, AS_FLOATS(whole), AS_FLOATS(part), root, comm);
+    return deal(__func__, SCATTER, AS_FLOATS(whole), AS_FLOATS(part), FORMAT_INTEGER, root, comm);
 }
 
 fpa_status_t mpa_mpi_gather(mpa_ptr whole, mpa_srcptr part, int root, MPI_Comm comm)
 {
-    return deal(__func__, GATHER, AS_FLOATS(whole), AS_FLOATS(part), root, comm);
+    return deal(__func__, GATHER, AS_FLOATS(whole), AS_FLOATS(part), FORMAT_INTEGER, root, comm);
 }
 
 fpa_status_t mpa_mpi_allgather(mpa_ptr whole, mpa_srcptr part, MPI_Comm comm)
 {
-    return deal(__func__, ALLGATHER, AS_FLOATS(whole), AS_FLOATS(part), 0, comm);
+    return deal(__func__, ALLGATHER, AS_FLOATS(whole), AS_FLOATS(part), FORMAT_INTEGER, 0, comm);
 }

@@ -30,6 +30,8 @@ static void refuse_on_one_rank(void)
     ALL_REFUSED(fpa_mpi_bcast(ODD(empty, good), 0, WORLD), FPA_EINVAL, "rank x empty");
     ALL_REFUSED(fpa_mpi_bcast(ODD(NULL, good), 0, WORLD), FPA_EINVAL, "x null");
     ALL_REFUSED(mpa_mpi_bcast(ODD(NULL, integers), 0, WORLD), FPA_EINVAL, "x null");
+    ALL_REFUSED(fpa_mpi_bcast(ODD((fpa_ptr)integers, good), 0, WORLD), FPA_EINVAL, "x integers floats");
+    ALL_REFUSED(mpa_mpi_gather((mpa_ptr)whole, integers, 0, WORLD), FPA_EINVAL, "whole floats integers");
     ALL_REFUSED(fpa_mpi_bcast(good, ODD(ranks, 0), WORLD), FPA_EINVAL, "root ranks");
     ALL_REFUSED(fpa_mpi_gather(whole, good, -1, WORLD), FPA_EINVAL, "root -1");
     ALL_REFUSED(fpa_mpi_gather(NULL, good, 0, WORLD), FPA_EINVAL, "whole null");

@@ -17,4 +17,7 @@ void begin_import(struct import *import, size_t count, fpa_prec_t prec, fpa_rm_t
 /* Fails unless the values, ternary values and flags are those of rounding `exact`. Clears the destination. */
 void end_import(struct import *import, mpfr_t *exact, const char *call);
 
+/* Rounds to odd, which keeps all that a later rounding to two bits fewer needs. */
+void read_to_odd(mpfr_ptr x, const char *text, int base);
+
 #endif
