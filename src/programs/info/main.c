@@ -13,7 +13,7 @@ static const char help[] =
     "\n"
     "  --check      also compare the arithmetic with MPFR, in every rounding mode and at a few precisions\n"
     "  --warm BITS  also compile the everyday calls at that precision into the cache, ahead of a job: arithmetic,\n"
-    "               exp, log, sin, cos, sums, dots and doubles, on plain arrays. Recorded loops compile as they run.\n"
+    "               exp, log, sin, cos, sums, dots, fills and doubles, on plain arrays. Others compile as they run.\n"
     "  --version    print the library's version\n"
     "  --help       print this\n"
     "\n"

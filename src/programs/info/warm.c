@@ -17,10 +17,12 @@ static fpa_status_t divide_by_one_number(struct arrays *a)
     return fpa_div(a->r, a->x, a->one, FPA_RNDN);
 }
 
-static fpa_status_t fuse(struct arrays *a)
+static fpa_status_t fill(struct arrays *a)
 {
-    const fpa_status_t status = fpa_fma(a->r, a->x, a->x, a->x, FPA_RNDN);
-    return status == FPA_OK ? fpa_fms(a->r, a->x, a->x, a->x, FPA_RNDN) : status;
+    fpa_status_t status = fpa_index(a->r);
+    if (status == FPA_OK) status = fpa_fill_ui(a->r, 3, FPA_RNDN);
+    if (status == FPA_OK) status = fpa_fill_si(a->r, 3, FPA_RNDN);
+    return status == FPA_OK ? fpa_fill_d(a->r, 3, FPA_RNDN) : status;
 }
 
 static fpa_status_t reduce(struct arrays *a)
@@ -39,16 +41,57 @@ static fpa_status_t convert(struct arrays *a)
 static const struct call {
     fpa_status_t (*unary)(fpa_ptr, fpa_srcptr, fpa_rm_t);
     fpa_status_t (*binary)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
-    fpa_status_t (*with_word)(fpa_ptr, fpa_srcptr, uint64_t, fpa_rm_t);
+    fpa_status_t (*ternary)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
+    fpa_status_t (*quaternary)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
+    fpa_status_t (*by_ui)(fpa_ptr, fpa_srcptr, uint64_t, fpa_rm_t);
+    fpa_status_t (*by_si)(fpa_ptr, fpa_srcptr, int64_t, fpa_rm_t);
+    fpa_status_t (*by_d)(fpa_ptr, fpa_srcptr, double, fpa_rm_t);
+    fpa_status_t (*ui_by)(fpa_ptr, uint64_t, fpa_srcptr, fpa_rm_t);
+    fpa_status_t (*si_by)(fpa_ptr, int64_t, fpa_srcptr, fpa_rm_t);
+    fpa_status_t (*d_by)(fpa_ptr, double, fpa_srcptr, fpa_rm_t);
     fpa_status_t (*other)(struct arrays *);
 } calls[] = {
-    {.unary = fpa_exp},        {.unary = fpa_log},        {.unary = fpa_sin},
-    {.unary = fpa_cos},        {.other = reduce},         {.other = fuse},
-    {.unary = fpa_sqrt},       {.binary = fpa_div},       {.other = divide_by_one_number},
-    {.binary = fpa_mul},       {.unary = fpa_sqr},        {.binary = fpa_add},
-    {.binary = fpa_sub},       {.unary = fpa_set},        {.unary = fpa_neg_rnd},
-    {.unary = fpa_abs},        {.with_word = fpa_add_ui}, {.with_word = fpa_sub_ui},
-    {.with_word = fpa_mul_ui}, {.with_word = fpa_div_ui}, {.other = convert},
+    {.unary = fpa_exp},
+    {.unary = fpa_log},
+    {.unary = fpa_sin},
+    {.unary = fpa_cos},
+    {.other = reduce},
+    {.quaternary = fpa_fmma},
+    {.quaternary = fpa_fmms},
+    {.ternary = fpa_fma},
+    {.ternary = fpa_fms},
+    {.unary = fpa_rec_sqrt},
+    {.unary = fpa_sqrt},
+    {.binary = fpa_div},
+    {.other = divide_by_one_number},
+    {.ui_by = fpa_ui_div},
+    {.si_by = fpa_si_div},
+    {.d_by = fpa_d_div},
+    {.binary = fpa_mul},
+    {.unary = fpa_sqr},
+    {.binary = fpa_add},
+    {.binary = fpa_sub},
+    {.unary = fpa_set},
+    {.unary = fpa_neg_rnd},
+    {.unary = fpa_abs},
+    {.by_ui = fpa_add_ui},
+    {.by_si = fpa_add_si},
+    {.by_d = fpa_add_d},
+    {.by_ui = fpa_sub_ui},
+    {.by_si = fpa_sub_si},
+    {.by_d = fpa_sub_d},
+    {.by_ui = fpa_mul_ui},
+    {.by_si = fpa_mul_si},
+    {.by_d = fpa_mul_d},
+    {.by_ui = fpa_div_ui},
+    {.by_si = fpa_div_si},
+    {.by_d = fpa_div_d},
+    {.ui_by = fpa_ui_sub},
+    {.si_by = fpa_si_sub},
+    {.d_by = fpa_d_sub},
+    {.by_si = fpa_mul_2si},
+    {.other = fill},
+    {.other = convert},
 };
 
 enum { CALLS = sizeof calls / sizeof *calls };
@@ -57,7 +100,14 @@ static fpa_status_t make_call(const struct call *call, struct arrays *a)
 {
     if (call->unary) return call->unary(a->r, a->x, FPA_RNDN);
     if (call->binary) return call->binary(a->r, a->x, a->x, FPA_RNDN);
-    return call->with_word ? call->with_word(a->r, a->x, 3, FPA_RNDN) : call->other(a);
+    if (call->ternary) return call->ternary(a->r, a->x, a->x, a->x, FPA_RNDN);
+    if (call->quaternary) return call->quaternary(a->r, a->x, a->x, a->x, a->x, FPA_RNDN);
+    if (call->by_ui) return call->by_ui(a->r, a->x, 3, FPA_RNDN);
+    if (call->by_si) return call->by_si(a->r, a->x, 3, FPA_RNDN);
+    if (call->by_d) return call->by_d(a->r, a->x, 3, FPA_RNDN);
+    if (call->ui_by) return call->ui_by(a->r, 3, a->x, FPA_RNDN);
+    if (call->si_by) return call->si_by(a->r, 3, a->x, FPA_RNDN);
+    return call->d_by ? call->d_by(a->r, 3, a->x, FPA_RNDN) : call->other(a);
 }
 
 /* NaNs serve, since a kernel does not depend on the values. */
