@@ -2,6 +2,7 @@
 #ifndef BENCH_FUNCTION_OPERATIONS_H
 #define BENCH_FUNCTION_OPERATIONS_H
 
+#include "operations.h"
 #include "options.h"
 
 /* Where an argument lies. Sizes are from 2^-7 to 2^7 unless the name says otherwise. */
@@ -13,14 +14,8 @@ struct timed_function {
     const char *name;
     enum domain domains[MOST_ARGUMENTS];
     union {
-        struct {
-            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_rm_t);
-            int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
-        } unary;
-        struct {
-            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
-            int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
-        } binary;
+        struct unary_twins unary;
+        struct binary_twins binary;
         struct {
             fpa_status_t (*fpa)(fpa_ptr, fpa_ptr, fpa_srcptr, fpa_rm_t);
             int (*mpfr)(mpfr_ptr, mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);

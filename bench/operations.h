@@ -11,19 +11,23 @@ enum role { FIRST, SECOND, DIVIDEND, DIVISOR, RADICAND, ADDEND, ROLES };
 
 enum { MOST_SOURCES = 3 };
 
+struct unary_twins {
+    fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_rm_t);
+    int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+};
+
+struct binary_twins {
+    fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
+    int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+};
+
 struct timed_op {
     const char *name;
     int sources;
     enum role roles[MOST_SOURCES];
     union {
-        struct {
-            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_rm_t);
-            int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
-        } unary;
-        struct {
-            fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
-            int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
-        } binary;
+        struct unary_twins unary;
+        struct binary_twins binary;
         struct {
             fpa_status_t (*fpa)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
             int (*mpfr)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);

@@ -1,4 +1,4 @@
-/* Every allocation of a call fails in turn, and then every compile, launch and copy. The call must give its right
+/* Every allocation of a call fails in turn, and then every compile, launch, copy and wait. The call must give its right
  * result or a clear status, keep every array whole, and leak nothing. */
 #include <omp.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "support/huge_trial.h"
+#include "support/import.h"
 #include "support/oracle.h"
 #include "support/plan.h"
 #include "support/random.h"
@@ -106,42 +107,6 @@ static fpa_prec_t precision_for(size_t round)
     return precisions[round % LENGTH(precisions)];
 }
 
-static void convert_to_floats(mpz_t *values, size_t count, long bits, fpa_prec_t prec, fpa_rm_t mode)
-{
-    mpa_t x;
-    fpa_t r;
-    upload_integers(x, values, count, bits);
-    init_with_ones(r, count, prec);
-    CALL(fpa_keep_ternary(r));
-    CALL(fpa_clear_flags());
-    CALL(fpa_set_mpa(r, x, mode));
-    mpfr_t *got = read_stored(r);
-    int8_t *ternary = allocate(count, sizeof *ternary);
-    CALL(fpa_get_ternary(ternary, r));
-
-    char what[100];
-    (void)snprintf(what, sizeof what, "fpa_set_mpa of %ld bits to %ld, %s", bits, prec, mode_name(mode));
-    mpfr_t whole, rounded;
-    mpfr_init2(whole, bits);
-    mpfr_init2(rounded, prec);
-    unsigned flags = 0;
-    for (size_t n = 0; n < count; n++) {
-        struct outcome outcome = {.value = rounded, .mode = mode};
-        mpfr_set_z(whole, values[n], MPFR_RNDN);
-        predict_import(&outcome, whole);
-        flags |= outcome.flags;
-        EXPECT(same_value(got[n], rounded) && ternary[n] == outcome.ternary,
-               "%s: element %zu, from bit %lu to bit %zu\n     got %.32Ra (%d)\nexpected %.32Ra (%d)", what, n,
-               mpz_scan1(values[n], 0), mpz_sizeinbase(values[n], 2) - 1, got[n], ternary[n], rounded, outcome.ternary);
-    }
-    expect_raised(flags, what);
-    mpfr_clears(whole, rounded, (mpfr_ptr)NULL);
-    free(ternary);
-    free_values(got, count);
-    fpa_clear(r);
-    mpa_clear(x);
-}
-
 enum tail { NOTHING, HALF, HALF_AND_LOWEST_BIT, HALF_AND_A_BIT, A_BIT, UNDER_HALF, ALL_ONES, TAILS };
 
 /* Of `length` bits, with that tail under the highest `kept`. */
@@ -173,7 +138,7 @@ START_TEST(integers_round_once_to_floats)
             const long lengths[] = {bits, random_boundary(bits), smaller(bits, prec + random_between(-1, 130))};
             set_rounding(values[n], larger(1, lengths[n % 3]), prec, round < rounds() ? n % TAILS : NOTHING);
         }
-        convert_to_floats(values, CASES, bits, prec, modes[round % MODES]);
+        convert_to_floats(values, CASES, CASES, bits, prec, modes[round % MODES]);
         free_integers(values, CASES);
     }
 }
@@ -189,7 +154,7 @@ START_TEST(integers_overflow_the_range_of_floats)
         set_ones(*value, PREC + kind);
         mpz_mul_2exp(*value, *value, DEFAULT_EMAX - PREC - kind % 2);
         for (size_t i = 0; i < LENGTH(some_modes); i++)
-            convert_to_floats(value, 1, DEFAULT_EMAX + 130, PREC, some_modes[i]);
+            convert_to_floats(value, 1, 1, DEFAULT_EMAX + 130, PREC, some_modes[i]);
     }
     free_integers(value, 1);
 }
@@ -310,7 +275,7 @@ START_TEST(a_batch_crosses_a_chunk)
     CALL(mpa_init(x, MANY, BITS));
     CALL(mpa_urandom(x, SEED));
     expect_huge(x, values, "mpa_urandom in chunks");
-    convert_to_floats(values, MANY, BITS, PREC, FPA_RNDN);
+    convert_to_floats(values, MANY, MANY, BITS, PREC, FPA_RNDN);
 
     CALL(fpa_init(rounded, MANY, PREC));
     CALL(fpa_set_mpa(rounded, x, FPA_RNDZ));

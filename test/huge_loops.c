@@ -1,35 +1,12 @@
 /* Recorded loops that hold huge integers, against the same loops written with GMP. */
 #include "support/huge_integers.h"
+#include "support/integer_loops.h"
 #include "support/modular_trial.h"
 #include "support/random.h"
 #include "support/small_arrays.h"
 #include "support/values.h"
 
 enum { COUNT = 5, BITS = GROUP_BITS_MAX + 77 };
-
-static fpa_loop_t loop;
-
-static void end_and_run(uint64_t passes, int runs)
-{
-    CALL(fpa_loop_end(loop));
-    CALL(fpa_clear_flags());
-    while (runs--) CALL(fpa_loop_run(loop, passes));
-    fpa_loop_clear(loop);
-}
-
-/* Records a break for the elements of x that equal v. */
-static void break_where(mpa_srcptr x, uint64_t v)
-{
-    mpa_t constant;
-    fpa_t equal;
-    CALL(mpa_init_temp(constant, 64));
-    CALL(fpa_init_temp(equal, SMALL_PREC));
-    CALL(mpa_fill_ui(constant, v));
-    CALL(mpa_equal(equal, x, constant));
-    CALL(fpa_break_if(equal));
-    mpa_clear(constant);
-    fpa_clear(equal);
-}
 
 static mpz_t *uniform_integers(size_t count, long bits)
 {
@@ -64,7 +41,7 @@ START_TEST(euclid_with_two_results_and_a_break)
     CALL(mpa_init(sum, COUNT, BITS));
     CALL(mpa_init_temp(quotient, BITS));
     CALL(mpa_init_temp(remainder, BITS));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     break_where(y, 0);
     CALL(mpa_divrem(quotient, remainder, x, y));
     CALL(mpa_add(sum, sum, quotient));
@@ -95,7 +72,7 @@ START_TEST(collatz_with_nested_breaks)
     upload_integers(x, a, COUNT, BITS);
     init_doubles(counter, halvings, COUNT);
     CALL(mpa_init_temp(zeros, 20));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     CALL(fpa_repeat_begin(MOST_HALVINGS));
     CALL(mpa_scan1(zeros, x));
     break_where(zeros, 0);
@@ -127,57 +104,15 @@ START_TEST(collatz_with_nested_breaks)
 }
 END_TEST
 
-/* Horner's rule reads a sliding scalar, from the last coefficient down; then digits go out to a sliding row. */
 START_TEST(sliding_views)
 {
-    enum { TERMS = 3, POINT_BITS = 3000, VALUE_BITS = BITS + 2 * POINT_BITS - 9, DIGITS = 3, PASSES = 2 };
-    const uint64_t base = UINT64_C(10000000000000000000);
-    mpz_t *terms = uniform_integers(PASSES * TERMS, BITS), *points = uniform_integers(COUNT, POINT_BITS);
-    mpz_t *start = uniform_integers(1, 9), *expected = new_integers(PASSES * DIGITS * COUNT);
-    mpa_t coefficients, coefficient, x, value, digits, row;
-    upload_integers(coefficients, terms, PASSES * TERMS, BITS);
-    upload_integers(x, points, COUNT, POINT_BITS);
-    init_integer_ones(digits, PASSES * DIGITS * COUNT, 64);
-    CALL(mpa_init_view(coefficient, coefficients, PASSES * TERMS - 1, 1, 1));
-    CALL(mpa_init_view(row, digits, 0, COUNT, 1));
-    CALL(mpa_init_temp(value, VALUE_BITS));
-    CALL(fpa_loop_begin(loop));
-    CALL(mpa_fill_mpz(value, *start));
-    CALL(fpa_repeat_begin(TERMS));
-    CALL(mpa_mul(value, value, x));
-    CALL(mpa_add(value, value, coefficient));
-    CALL(mpa_advance(coefficient, -1));
-    CALL(fpa_repeat_end());
-    CALL(fpa_repeat_begin(DIGITS));
-    CALL(mpa_divrem_ui(value, row, value, base));
-    CALL(mpa_advance(row, COUNT));
-    CALL(fpa_repeat_end());
-    end_and_run(PASSES, 2);
-
-    mpz_t z;
-    mpz_init(z);
-    unsigned flags = 0;
-    for (size_t pass = 0; pass < PASSES; pass++) {
-        for (size_t n = 0; n < COUNT; n++) {
-            mpz_set(z, *start);
-            for (size_t i = 0; i < TERMS; i++) {
-                mpz_mul(z, z, points[n]);
-                mpz_add(z, z, terms[(PASSES - pass) * TERMS - 1 - i]);
-                if (!fits_in(z, VALUE_BITS)) flags = FPA_FLAG_OVERFLOW;
-                mpz_fdiv_r_2exp(z, z, VALUE_BITS);
-            }
-            for (size_t i = 0; i < DIGITS; i++) mpz_fdiv_qr_ui(z, expected[(pass * DIGITS + i) * COUNT + n], z, base);
-        }
-    }
-    mpz_clear(z);
-    expect_huge(digits, expected, "the digits");
-    expect_huge(row, expected, "the row, which has not moved");
-    expect_raised(flags, "the loop");
-    CLEAR_INTEGERS(coefficients, coefficient, x, value, digits, row);
-    free_integers(expected, PASSES * DIGITS * COUNT);
-    free_integers(terms, PASSES * TERMS);
-    free_integers(points, COUNT);
-    free_integers(start, 1);
+    try_sliding_views((struct horner){.count = COUNT,
+                                      .terms = 3,
+                                      .digits = 3,
+                                      .term_bits = BITS,
+                                      .point_bits = 3000,
+                                      .value_bits = BITS + 2 * 3000 - 9,
+                                      .draw = uniform_integers});
 }
 END_TEST
 
@@ -196,7 +131,7 @@ START_TEST(a_break_skips_writes_but_not_slides)
     CALL(mpa_init_temp(number, BITS));
     CALL(fpa_init_temp(index, SMALL_PREC));
     CALL(fpa_init_temp(pass, SMALL_PREC));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     CALL(fpa_repeat_begin(INNER));
     CALL(fpa_index(index));
     CALL(fpa_pass(pass));
@@ -233,50 +168,11 @@ START_TEST(a_break_skips_writes_but_not_slides)
 }
 END_TEST
 
-/* Each pass takes a root in floats, compares it with the integer root, and takes the smaller from x. */
 START_TEST(floats_and_integers_in_one_loop)
 {
-    enum { PASSES = 2, ROOT_BITS = BITS / 2 + 2 };
-    mpz_t *a = uniform_integers(COUNT, BITS), *rests = new_integers(COUNT), *roots = new_integers(2);
-    mpa_t x, rest, rough, root;
-    fpa_t real, less;
-    upload_integers(x, a, COUNT, BITS);
-    init_integer_ones(rest, COUNT, ROOT_BITS);
-    CALL(mpa_init_temp(rough, BITS));
-    CALL(mpa_init_temp(root, ROOT_BITS));
-    CALL(fpa_init(real, COUNT, SMALL_PREC));
-    CALL(fpa_init_temp(less, SMALL_PREC));
-    CALL(fpa_loop_begin(loop));
-    CALL(fpa_set_mpa(real, x, FPA_RNDU));
-    CALL(fpa_sqrt(real, real, FPA_RNDD));
-    CALL(fpa_get_mpa(rough, real, FPA_RNDN));
-    CALL(mpa_sqrtrem(root, rest, x));
-    CALL(mpa_less(less, rough, root));
-    CALL(mpa_select(root, less, rough, root));
-    CALL(mpa_sub(x, x, root));
-    end_and_run(PASSES, 1);
-
-    mpfr_t *reals = new_values(COUNT, SMALL_PREC), *got = read_stored(real);
-    for (size_t n = 0; n < COUNT; n++) {
-        for (int pass = 0; pass < PASSES; pass++) {
-            mpfr_set_z(reals[n], a[n], MPFR_RNDU);
-            mpfr_sqrt(reals[n], reals[n], MPFR_RNDD);
-            mpfr_get_z(roots[0], reals[n], MPFR_RNDN);
-            mpz_sqrtrem(roots[1], rests[n], a[n]);
-            mpz_sub(a[n], a[n], roots[mpz_cmp(roots[0], roots[1]) >= 0]);
-        }
-        EXPECT(same_value(got[n], reals[n]), "root %zu is %Ra, and not %Ra", n, got[n], reals[n]);
-    }
-    expect_huge(x, a, "the difference");
-    expect_huge(rest, rests, "the last remainder");
-    expect_raised(FPA_FLAG_INEXACT, "the loop");
-    CLEAR_INTEGERS(x, rest, rough, root);
-    CLEAR(real, less);
-    free_values(reals, COUNT);
-    free_values(got, COUNT);
-    free_integers(roots, 2);
+    mpz_t *a = uniform_integers(COUNT, BITS);
+    try_floats_and_integers(a, COUNT, BITS, SMALL_PREC, 2);
     free_integers(a, COUNT);
-    free_integers(rests, COUNT);
 }
 END_TEST
 
@@ -294,7 +190,7 @@ START_TEST(a_loop_over_a_matrix_breaks_by_element)
     init_counting(sum, ROWS, COLS, 10);
     CALL(mpa_init_temp(t, BITS));
     CALL(fpa_init_temp(term, SMALL_PREC));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     CALL(fpa_get_mpa(t, left, FPA_RNDN));
     break_where(t, 0);
     CALL(fpa_sub_ui(left, left, 1, FPA_RNDN));
@@ -327,7 +223,7 @@ START_TEST(broken_elements_raise_no_flag_in_modular_calls)
     upload_integers(x, a, COUNT, M_BITS);
     init_moduli(m, moduli, COUNT, M_BITS);
     CALL(mpa_init_temp(inverse, M_BITS));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     break_where(x, 0);
     CALL(mpa_invert(inverse, x, m));
     CALL(mpa_sub_ui(x, x, 1));

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/import.h"
 #include "support/integer_trial.h"
 #include "support/oracle.h"
 #include "support/plan.h"
@@ -156,39 +157,8 @@ static void try_to_float(const struct integer_job *job, size_t count, fpa_rm_t m
         mpz_fdiv_q_2exp(values[n], values[n], dropped);
         mpz_mul_2exp(values[n], values[n], dropped);
     }
-
-    mpa_t x;
-    fpa_t r;
-    upload_integers(x, values, length, bits);
-    init_with_ones(r, count, prec);
-    CALL(fpa_keep_ternary(r));
-    CALL(fpa_clear_flags());
-    CALL(fpa_set_mpa(r, x, mode));
-    mpfr_t *got = read_stored(r);
-    int8_t *ternary = allocate(count, sizeof *ternary);
-    CALL(fpa_get_ternary(ternary, r));
-
-    mpfr_t whole, rounded;
-    mpfr_init2(whole, bits);
-    mpfr_init2(rounded, prec);
-    unsigned flags = 0;
-    for (size_t n = 0; n < count; n++) {
-        struct outcome outcome = {.value = rounded, .mode = mode};
-        mpfr_set_z(whole, values[n % length], MPFR_RNDN);
-        predict_import(&outcome, whole);
-        flags |= outcome.flags;
-        EXPECT(same_value(got[n], rounded) && ternary[n] == outcome.ternary,
-               "fpa_set_mpa of %ld bits to %ld, %s: element %zu\nx = 0x%Zx\n     got %Ra (%d)\nexpected %Ra (%d)", bits,
-               prec, mode_name(mode), n, values[n % length], got[n], ternary[n], rounded, outcome.ternary);
-    }
-    expect_raised(flags, "fpa_set_mpa");
-
-    mpfr_clears(whole, rounded, (mpfr_ptr)NULL);
-    free(ternary);
-    free_values(got, count);
+    convert_to_floats(values, length, count, bits, prec, mode);
     free_integers(values, length);
-    fpa_clear(r);
-    mpa_clear(x);
 }
 
 static void try_to_floats(const struct integer_job *job)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "gpu/gpu.h"
+#include "support/integer_loops.h"
 #include "support/integer_operations.h"
 #include "support/plan.h"
 #include "support/random.h"
@@ -11,36 +12,12 @@
 /* It fills no whole number of warps, whatever the lanes. */
 enum { COUNT = 37 };
 
-static fpa_loop_t loop;
-
-static void end_and_run(uint64_t passes)
-{
-    CALL(fpa_loop_end(loop));
-    CALL(fpa_clear_flags());
-    CALL(fpa_loop_run(loop, passes));
-    fpa_loop_clear(loop);
-}
-
 /* Variant 0 is the one that every back end runs. */
 static void choose_lanes(int variant, int first, int second)
 {
     const int lanes[] = {first, second, 0};
     random_restart((uint64_t)variant);
     force_lanes(lanes[variant]);
-}
-
-/* Records a break for the elements of x that equal v. */
-static void break_where(mpa_srcptr x, uint64_t v)
-{
-    mpa_t constant;
-    fpa_t equal;
-    CALL(mpa_init_temp(constant, 64));
-    CALL(fpa_init_temp(equal, 2));
-    CALL(mpa_fill_ui(constant, v));
-    CALL(mpa_equal(equal, x, constant));
-    CALL(fpa_break_if(equal));
-    mpa_clear(constant);
-    fpa_clear(equal);
 }
 
 /* An element that has broken must not divide by its zero, although its warp goes on. */
@@ -57,13 +34,13 @@ START_TEST(euclid_with_two_results_and_a_break)
     CALL(mpa_init(sum, COUNT, SUM_BITS));
     CALL(mpa_init_temp(quotient, BITS));
     CALL(mpa_init_temp(remainder, BITS));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     break_where(y, 0);
     CALL(mpa_divrem(quotient, remainder, x, y));
     CALL(mpa_add(sum, sum, quotient));
     CALL(mpa_set(x, y));
     CALL(mpa_set(y, remainder));
-    end_and_run(2 * BITS);
+    end_and_run(2 * BITS, 1);
 
     mpz_t q;
     mpz_init(q);
@@ -99,7 +76,7 @@ START_TEST(collatz_with_nested_breaks)
     upload_integers(x, a, COUNT, BITS);
     init_doubles(counter, halvings, COUNT);
     CALL(mpa_init_temp(zeros, 8));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     CALL(fpa_repeat_begin(BITS));
     CALL(mpa_scan1(zeros, x));
     break_where(zeros, 0);
@@ -110,7 +87,7 @@ START_TEST(collatz_with_nested_breaks)
     CALL(mpa_mul_ui(x, x, 3));
     CALL(mpa_add_ui(x, x, 1));
     fpi_gpu_limit_passes(40);
-    end_and_run(PASSES);
+    end_and_run(PASSES, 1);
     fpi_gpu_limit_passes(0);
 
     for (size_t n = 0; n < COUNT; n++) {
@@ -130,108 +107,26 @@ START_TEST(collatz_with_nested_breaks)
 }
 END_TEST
 
-/* Horner's rule reads a sliding scalar, from the last coefficient down; then digits go out to a sliding row. */
 START_TEST(sliding_views)
 {
-    enum { TERMS = 7, TERM_BITS = 90, POINT_BITS = 130, BITS = 1000, DIGITS = 16 };
-    const uint64_t base = UINT64_C(10000000000000000000);
     choose_lanes(_i, 4, 1);
-    mpz_t *terms = random_integers(TERMS, TERM_BITS), *points = random_integers(COUNT, POINT_BITS);
-    mpa_t coefficients, coefficient, x, value, digits, row;
-    upload_integers(coefficients, terms, TERMS, TERM_BITS);
-    upload_integers(x, points, COUNT, POINT_BITS);
-    init_integer_ones(digits, DIGITS * COUNT, 64);
-    CALL(mpa_init_view(coefficient, coefficients, TERMS - 1, 1, 1));
-    CALL(mpa_init_view(row, digits, 0, COUNT, 1));
-    CALL(mpa_init_temp(value, BITS));
-    CALL(fpa_loop_begin(loop));
-    CALL(mpa_fill_str(value, "123456789012345678901234567890", 10));
-    CALL(fpa_repeat_begin(TERMS));
-    CALL(mpa_mul(value, value, x));
-    CALL(mpa_add(value, value, coefficient));
-    CALL(mpa_advance(coefficient, -1));
-    CALL(fpa_repeat_end());
-    CALL(fpa_repeat_begin(DIGITS));
-    CALL(mpa_divrem_ui(value, row, value, base));
-    CALL(mpa_advance(row, COUNT));
-    CALL(fpa_repeat_end());
-    end_and_run(1);
-
-    mpz_t *expected = new_integers(DIGITS * COUNT);
-    mpz_t z;
-    mpz_init(z);
-    unsigned flags = 0;
-    for (size_t n = 0; n < COUNT; n++) {
-        mpz_set_str(z, "123456789012345678901234567890", 10);
-        for (int i = TERMS - 1; i >= 0; i--) {
-            mpz_mul(z, z, points[n]);
-            mpz_add(z, z, terms[i]);
-            if (!fits_in(z, BITS)) flags = FPA_FLAG_OVERFLOW;
-            mpz_fdiv_r_2exp(z, z, BITS);
-        }
-        for (size_t i = 0; i < DIGITS; i++) mpz_fdiv_qr_ui(z, expected[i * COUNT + n], z, base);
-    }
-    mpz_clear(z);
-    EXPECT_INTEGERS(digits, expected, "the digits");
-    EXPECT_INTEGERS(row, expected, "the row, which has not moved");
-    expect_raised(flags, "the loop");
-    CLEAR_INTEGERS(coefficients, coefficient, x, value, digits, row);
-    free_integers(expected, DIGITS * COUNT);
-    free_integers(terms, TERMS);
-    free_integers(points, COUNT);
+    try_sliding_views((struct horner){.count = COUNT,
+                                      .terms = 7,
+                                      .digits = 16,
+                                      .term_bits = 90,
+                                      .point_bits = 130,
+                                      .value_bits = 1000,
+                                      .draw = random_integers});
 }
 END_TEST
 
-/* Each pass takes a root in floats, compares it with the integer root, and grows x by the smaller and by the pass. */
 START_TEST(floats_and_integers_in_one_loop)
 {
-    enum { BITS = 500, PREC = 113, PASSES = 5 };
+    enum { BITS = 500 };
     choose_lanes(_i, 1, 2);
-    mpz_t *a = random_integers(COUNT, BITS - 2), *rests = new_integers(COUNT);
-    mpa_t x, rest, rough, root;
-    fpa_t real, t;
-    upload_integers(x, a, COUNT, BITS);
-    init_integer_ones(rest, COUNT, BITS / 2 + 1);
-    CALL(mpa_init_temp(rough, BITS / 2 + 1));
-    CALL(mpa_init_temp(root, BITS / 2));
-    CALL(fpa_init(real, COUNT, PREC));
-    CALL(fpa_init_temp(t, 10));
-    CALL(fpa_loop_begin(loop));
-    CALL(fpa_set_mpa(real, x, FPA_RNDU));
-    CALL(fpa_sqrt(real, real, FPA_RNDD));
-    CALL(fpa_get_mpa(rough, real, FPA_RNDN));
-    CALL(mpa_sqrtrem(root, rest, x));
-    CALL(mpa_less(t, rough, root));
-    CALL(mpa_select(root, t, rough, root));
-    CALL(mpa_add(x, x, root));
-    CALL(fpa_pass(t));
-    CALL(fpa_get_mpa(rough, t, FPA_RNDZ));
-    CALL(mpa_add(x, x, rough));
-    end_and_run(PASSES);
-
-    mpfr_t *reals = new_values(COUNT, PREC), *got = read_stored(real);
-    mpz_t *roots = new_integers(2);
-    for (size_t n = 0; n < COUNT; n++) {
-        for (unsigned pass = 0; pass < PASSES; pass++) {
-            mpfr_set_z(reals[n], a[n], MPFR_RNDU);
-            mpfr_sqrt(reals[n], reals[n], MPFR_RNDD);
-            mpfr_get_z(roots[0], reals[n], MPFR_RNDN);
-            mpz_sqrtrem(roots[1], rests[n], a[n]);
-            mpz_add(a[n], a[n], roots[mpz_cmp(roots[0], roots[1]) >= 0]);
-            mpz_add_ui(a[n], a[n], pass);
-        }
-        EXPECT(same_value(got[n], reals[n]), "root %zu is %Ra, and not %Ra", n, got[n], reals[n]);
-    }
-    EXPECT_INTEGERS(x, a, "the sum");
-    EXPECT_INTEGERS(rest, rests, "the last remainder");
-    expect_raised(FPA_FLAG_INEXACT, "the loop");
-    CLEAR_INTEGERS(x, rest, rough, root);
-    CLEAR(real, t);
-    free_values(reals, COUNT);
-    free_values(got, COUNT);
-    free_integers(roots, 2);
+    mpz_t *a = random_integers(COUNT, BITS - 2);
+    try_floats_and_integers(a, COUNT, BITS, 113, 5);
     free_integers(a, COUNT);
-    free_integers(rests, COUNT);
 }
 END_TEST
 
@@ -258,7 +153,7 @@ START_TEST(modular_and_plain_calls_in_one_loop)
     CALL(mpa_init_temp(product, BITS));
     CALL(mpa_init_temp(difference, BITS));
     CALL(fpa_init_temp(found, 2));
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     CALL(mpa_set(saved, x));
     CALL(mpa_fill_ui(product, 1));
     CALL(fpa_repeat_begin(STEPS));
@@ -272,7 +167,7 @@ START_TEST(modular_and_plain_calls_in_one_loop)
     CALL(mpa_less(found, product, factor));
     CALL(fpa_break_if(found));
     mpa_mod_clear(m); /* the loop keeps what it needs */
-    end_and_run(PASSES);
+    end_and_run(PASSES, 1);
 
     for (size_t n = 0; n < COUNT; n++) {
         for (int pass = 0; pass < PASSES && mpz_cmp_ui(factors[n], 1) <= 0; pass++) {
@@ -430,9 +325,9 @@ START_TEST(a_random_recording_agrees_with_gmp)
         else
             upload_integers(arrays[i], values[i], i == SCALAR ? 1 : count, script.bits[i]);
     }
-    CALL(fpa_loop_begin(loop));
+    CALL(fpa_loop_begin(recorded));
     for (size_t i = 0; i < script.length; i++) record_step(&script.steps[i], arrays);
-    end_and_run(SCRIPT_PASSES);
+    end_and_run(SCRIPT_PASSES, 1);
 
     unsigned flags = 0;
     for (size_t i = 0; i < SCRIPT_PASSES * script.length; i++)

@@ -27,6 +27,7 @@ test_support = static_library('test_support',
   'support/huge_trial.c',
   'support/import.c',
   'support/integer_families.c',
+  'support/integer_loops.c',
   'support/integer_operations.c',
   'support/integer_trial.c',
   'support/integers.c',
@@ -162,7 +163,7 @@ foreach entry : sharded_tests
 endforeach
 
 wrapped = []
-foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'open_memstream', 'free']
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'open_memstream', 'asprintf', 'free']
   wrapped += '-Wl,--wrap=' + name
 endforeach
 faults_test = executable('faults', 'faults.c', 'support/fault.c', link_args: wrapped, dependencies: suite_dep)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdarg.h>
 
 #include "gpu/device.h"
 
@@ -86,6 +87,16 @@ FILE *__wrap_open_memstream(char **text, size_t *size)
     return fails(NO_MEMORY) ? NULL : __real_open_memstream(text, size);
 }
 
+int __wrap_asprintf(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = fails(NO_MEMORY) ? -1 : vasprintf(text, format, arguments);
+    va_end(arguments);
+    if (length >= 0) note(*text);
+    return length;
+}
+
 void __wrap_free(void *block)
 {
     forget(block);
@@ -163,6 +174,26 @@ static fpa_status_t multiply_matrices(const struct matrix_product *product, void
     FAIL_OR(NO_LAUNCH, multiply_matrices(product, stream));
 }
 
+static fpa_status_t wait_stream(void *stream)
+{
+    FAIL_OR(NO_LAUNCH, wait_stream(stream));
+}
+
+static fpa_status_t wait_event(void *event)
+{
+    FAIL_OR(NO_LAUNCH, wait_event(event));
+}
+
+static fpa_status_t create_event(void **event)
+{
+    FAIL_OR(NO_MEMORY, create_event(event));
+}
+
+static fpa_status_t record_event(void *event, void *stream)
+{
+    FAIL_OR(NO_LAUNCH, record_event(event, stream));
+}
+
 static void wrap_driver(void)
 {
     static struct driver wrapper;
@@ -179,6 +210,10 @@ static void wrap_driver(void)
     wrapper.copy_to_device = copy_to_device;
     wrapper.copy_to_host = copy_to_host;
     wrapper.multiply_matrices = multiply_matrices;
+    wrapper.wait_stream = wait_stream;
+    wrapper.wait_event = wait_event;
+    wrapper.create_event = create_event;
+    wrapper.record_event = record_event;
     fpi_driver = &wrapper;
 }
 

@@ -8,7 +8,8 @@
 
 enum fault {
     NO_MEMORY, /* on the host or the device */
-    NO_LAUNCH, /* a kernel is not compiled, loaded or launched, or a copy or a fill is not made */
+    NO_LAUNCH, /* a kernel is not compiled, loaded or launched, a copy or a fill is not made, or a wait reports a fault
+                */
     FAULTS
 };
 

@@ -1,4 +1,4 @@
-/* Checks of the calls that bring values in from the host. */
+/* Checks of the calls that bring values in from the host, or from integers. */
 #ifndef FPA_TEST_IMPORT_H
 #define FPA_TEST_IMPORT_H
 
@@ -19,5 +19,8 @@ void end_import(struct import *import, mpfr_t *exact, const char *call);
 
 /* Rounds to odd, which keeps all that a later rounding to two bits fewer needs. */
 void read_to_odd(mpfr_ptr x, const char *text, int base);
+
+/* Checks fpa_set_mpa into `count` floats, from as many integers of that width, or from one. */
+void convert_to_floats(mpz_t *values, size_t length, size_t count, long bits, fpa_prec_t prec, fpa_rm_t mode);
 
 #endif
