@@ -176,10 +176,14 @@ START_TEST(integers_in_place_of_floats)
     mpa_t n;
     CALL(mpa_init(n, COUNT, PREC));
     fpa_ptr bad = (fpa_ptr)n;
+    fpa_t view;
     char *strings[COUNT];
     refuse_handle(bad, false);
     REFUSED(fpa_add(good, good, bad, FPA_RNDN), FPA_EINVAL, "b holds integers must floats");
     REFUSED(fpa_swap(good, bad), FPA_EINVAL, "b integers");
+    REFUSED(fpa_init_view(view, bad, 0, 1, 1), FPA_EINVAL, "x integers");
+    REFUSED(fpa_init_block(view, bad, 0, 0, 1, 1), FPA_EINVAL, "x integers");
+    REFUSED(fpa_init_transpose(view, bad), FPA_EINVAL, "x integers");
     REFUSED(fpa_sum(good, bad, FPA_RNDN), FPA_EINVAL, "x integers");
     REFUSED(fpa_matmul(good, good, bad, FPA_RNDN), FPA_EINVAL, "b integers");
     REFUSED(fpa_lu(bad, positions), FPA_EINVAL, "a integers");

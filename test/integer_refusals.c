@@ -155,6 +155,13 @@ START_TEST(null_empty_and_mistaken_handles)
     }
     refuse_everywhere((mpa_ptr)reals, FPA_EINVAL);
     refuse_float((fpa_ptr)good);
+    REFUSED(mpa_init_view(v, (mpa_ptr)reals, 0, 1, 1), FPA_EINVAL, "x floats");
+    mpa_curve_t curve;
+    CALL(mpa_curve_init_named(curve, "SM2"));
+    refuse_everywhere((mpa_ptr)curve, FPA_EINVAL);
+    REFUSED(mpa_mont_sqr(good, good, (mpa_mod_ptr)curve), FPA_EINVAL, "m curve moduli");
+    REFUSED(mpa_ec_mul(good, other, good, good, good, (mpa_curve_ptr)good), FPA_EINVAL, "c integers curve");
+    mpa_curve_clear(curve);
     REFUSED(mpa_init(NULL, 1, 1), FPA_EINVAL, "r");
     REFUSED(mpa_init_temp(NULL, 1), FPA_EINVAL, "t");
     REFUSED(mpa_init_view(NULL, good, 0, 1, 1), FPA_EINVAL, "v");
@@ -491,15 +498,12 @@ START_TEST(work_that_the_host_cannot_hold)
     CALL(mpa_set(t, a));
     CALL(fpa_loop_end(loop));
 
-    char *padded = memset(allocate(bits / 4 + 1, 1), ' ', bits / 4);
-    padded[0] = '1';
     leave_memory(100);
     REFUSED(mpa_mul(r, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_divrem(r, NULL, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_sqrtrem(NULL, r, a), FPA_ENOMEM, "needs bytes");
     REFUSED(mpa_gcd(r, a, a), FPA_ENOMEM, "needs bytes");
     REFUSED(fpa_loop_run(loop, 1), FPA_ENOMEM, "needs bytes");
-    REFUSED(mpa_fill_str(narrow, padded, 10), FPA_ENOMEM, "needs bytes");
     char *out[2] = {NULL};
     REFUSED(mpa_get_str(out, 10, a), FPA_ENOMEM, "strings");
 
@@ -515,7 +519,6 @@ START_TEST(work_that_the_host_cannot_hold)
     EXPECT(words[0] == 1 && words[1] == 1, "a refused call changed its result");
     fpa_loop_clear(loop);
     fpa_clear(same);
-    free(padded);
     CLEAR_INTEGERS(a, r, narrow, t);
 }
 END_TEST

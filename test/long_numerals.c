@@ -1,9 +1,10 @@
-/* Texts of more digits than the library gives to MPFR: they round as the whole text does, within bounded memory. */
+/* Texts longer than the library gives to MPFR or GMP: they read as the whole text does, within bounded memory. */
 #include <stdlib.h>
 
 #include "fpa/numeral.h"
 #include "support/address_space.h"
 #include "support/import.h"
+#include "support/integers.h"
 #include "support/random.h"
 #include "support/refusal.h"
 #include "support/small_arrays.h"
@@ -158,6 +159,57 @@ START_TEST(an_absurd_table_under_a_memory_cap)
 }
 END_TEST
 
+/* GMP takes blanks anywhere after the first digit. */
+START_TEST(long_integers_are_gmps)
+{
+    static const char *const heads[] = {"", " 000", "0x0", "0B", "-"};
+    mpz_t *expected = new_integers(1);
+    random_restart(4);
+    for (size_t round = 0; round < 2000; round++) {
+        const int base = random_coin() ? 0 : (int)random_between(2, 62);
+        const long bits = random_between(1, random_coin() ? 200 : 70000);
+        const size_t head = random_below(LENGTH(heads));
+        random_pattern(*expected, bits);
+        if (random_below(8) == 0) mpz_set_ui(*expected, 0);
+        char *digits = allocate(bits + 8, 1);
+        mpz_get_str(stpcpy(digits, heads[head]), base ? base : ((int[]){10, 8, 16, 2, 10})[head], *expected);
+        char *text = with_run(digits, ' ', 5000, "");
+        if (random_below(4) == 0) text[random_below(strlen(text))] = " 01z-"[random_below(5)];
+        const bool is_number = mpz_set_str(*expected, text, base) == 0;
+        const bool fits = is_number && fits_in(*expected, bits);
+        mpa_t x;
+        CALL(mpa_init(x, 1, bits));
+        if (fits) {
+            CALL(mpa_fill_str(x, text, base));
+            EXPECT_INTEGERS(x, expected, "a long text");
+        } else {
+            REFUSED(mpa_fill_str(x, text, base), is_number ? FPA_EDOMAIN : FPA_EPARSE, "s");
+        }
+        mpa_clear(x);
+        free(digits);
+        free(text);
+    }
+    free_integers(expected, 1);
+}
+END_TEST
+
+START_TEST(absurd_integers_under_a_memory_cap)
+{
+    char *texts[] = {with_run("7", ' ', ABSURD, "1"), with_run("", '0', ABSURD, "5"), with_run("", '1', ABSURD, "x")};
+    uint64_t words[2];
+    mpa_t x;
+    CALL(mpa_init(x, 2, 64));
+    leave_memory(30);
+    CALL(mpa_set_str(x, (const char *const *)texts, 10));
+    REFUSED(mpa_fill_str(x, texts[2], 10), FPA_EPARSE, "s");
+    leave_memory(RLIM_INFINITY);
+    CALL(mpa_get_ui(words, x));
+    EXPECT(words[0] == 71 && words[1] == 5, "the texts gave %lu and %lu", words[0], words[1]);
+    mpa_clear(x);
+    for (size_t i = 0; i < LENGTH(texts); i++) free(texts[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_scanner_agrees_with_mpfr);
@@ -165,4 +217,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, long_runs_anywhere);
     tcase_add_test(tests, absurd_texts_under_a_memory_cap);
     tcase_add_test(tests, an_absurd_table_under_a_memory_cap);
+    tcase_add_test(tests, long_integers_are_gmps);
+    tcase_add_test(tests, absurd_integers_under_a_memory_cap);
 }

@@ -10,15 +10,22 @@ fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
     return FPA_OK;
 }
 
-fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
+fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format)
 {
     static const char *const kinds[FORMATS] = {[FORMAT_REAL] = "floats (fpa_t)",
                                                [FORMAT_INTEGER] = "integers (mpa_t)",
-                                               [FORMAT_MODULUS] = "moduli (mpa_mod_t)"};
+                                               [FORMAT_MODULUS] = "moduli (mpa_mod_t)",
+                                               [FORMAT_NOTHING] = "a curve (mpa_curve_t)"};
     FPI_TRY(fpi_check_handle(name, x));
+    const enum format held = x->array->storage->format;
+    return held == format ? FPA_OK
+                          : FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[held], kinds[format]);
+}
+
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_kind(name, x, format));
     const struct storage *storage = x->array->storage;
-    if (storage->format != format)
-        return FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[storage->format], kinds[format]);
     if (storage->temporary)
         return fpi_thread.recording
                    ? FPA_OK

@@ -7,8 +7,11 @@
 /* The handle holds an array. */
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
 
-/* It also has that format, and may be an operand of an elementwise call by this thread, which may be recording.
- * C compilers may only warn of one kind of handle in the place of another. */
+/* The array also has that format. C compilers may only warn of one kind of handle in the place of another, so those of
+ * moduli and of curves lead to an array too. A curve's has FORMAT_NOTHING. */
+fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format);
+
+/* It also may be an operand of an elementwise call by this thread, which may be recording. */
 fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format);
 
 /* It also may be used at once, by a call that cannot be recorded. */

@@ -46,8 +46,8 @@ fpa_status_t fpi_check_import(fpa_srcptr r, enum format format, const void *buff
 /* fpa_init_temp, fpa_init_matrix, fpa_init_view2 and fpa_advance, without their reports. */
 fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec);
 fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
-fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
-                           ptrdiff_t col_step);
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
+                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step);
 fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements);
 
 /* Gives an empty handle a new array, whose values are undefined; and makes one of no elements a temporary. */

@@ -121,10 +121,11 @@ static fpa_status_t check_room(const struct numeral *numeral, size_t length, siz
         fpi_most_workers(count) * (length + (size_t)(5 * log2(numeral->base) * (double)numeral->count));
     const size_t left = fpi_host_bytes_left(SIZE_MAX);
     if (needed <= left) return FPA_OK;
-    return FPI_FAIL(FPA_ENOMEM,
-                    "a number is so near a rounding boundary that all of its %zu digits count, which needs %zu bytes: "
-                    "the host has %zu bytes of memory left",
-                    numeral->count, needed, left);
+    return FPI_FAIL(
+        FPA_ENOMEM,
+        "a number is so near a rounding boundary that all of its %zu digits are read, which needs %zu bytes: "
+        "the host has %zu bytes of memory left",
+        numeral->count, needed, left);
 }
 
 static fpa_status_t shorten_each(struct numerals *n, size_t count)

@@ -6,12 +6,12 @@
 #include "core/thread.h"
 #include "fpa/call.h"
 
-static fpa_status_t begin(fpa_ptr v, fpa_srcptr x)
+static fpa_status_t begin(fpa_ptr v, fpa_srcptr x, enum format format)
 {
     if (!v) return FPI_FAIL(FPA_EINVAL, "v is null");
     if (v == x) return FPI_FAIL(FPA_EINVAL, "v and x are one handle, which would lose x");
     v->array = NULL;
-    FPI_TRY(fpi_check_handle("x", x));
+    FPI_TRY(fpi_check_kind("x", x, format));
     return x->array->storage->temporary ? FPI_FAIL(FPA_EINVAL, "x is a temporary, which has no elements") : FPA_OK;
 }
 
@@ -46,10 +46,10 @@ static bool can_express(const struct fpa_array *x, const struct fpa_array *wante
     return fpi_lies_within(&columns, x->cols);
 }
 
-fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
-                           ptrdiff_t col_step)
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
+                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
 {
-    FPI_TRY(begin(v, handle));
+    FPI_TRY(begin(v, handle, format));
     const struct fpa_array *x = handle->array;
     size_t count = 0;
     if (__builtin_mul_overflow(rows, cols, &count) || (count | rows | cols) > PTRDIFF_MAX)
@@ -75,18 +75,18 @@ fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, size_t first, size_t ro
 
 fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
 {
-    return fpi_report(__func__, fpi_init_view(v, x, first, 1, 0, count, step));
+    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, 1, 0, count, step));
 }
 
 fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
                             ptrdiff_t col_step)
 {
-    return fpi_report(__func__, fpi_init_view(v, x, first, rows, row_step, cols, col_step));
+    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, rows, row_step, cols, col_step));
 }
 
 static fpa_status_t init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
 {
-    FPI_TRY(begin(v, x));
+    FPI_TRY(begin(v, x, FORMAT_REAL));
     struct fpa_array view = *x->array;
     if (row > view.rows || rows > view.rows - row || col > view.cols || cols > view.cols - col)
         return FPI_FAIL(FPA_ESHAPE, "a block of %zu x %zu at row %zu and col %zu leaves x, which is %zu x %zu", rows,
@@ -104,7 +104,7 @@ fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, siz
 
 static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
 {
-    FPI_TRY(begin(v, handle));
+    FPI_TRY(begin(v, handle, FORMAT_REAL));
     const struct fpa_array *x = handle->array;
     return finish(v, (struct fpa_array){x->storage, x->first, x->cols, x->rows, x->col_step, x->row_step, 0});
 }

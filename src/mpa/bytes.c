@@ -114,7 +114,7 @@ fpa_status_t mpa_get_ui(uint64_t *v, mpa_srcptr x)
 
 fpa_status_t mpa_fill_ui(mpa_ptr r, uint64_t v)
 {
-    const fpa_prec_t width = r && r->array ? r->array->storage->prec : 64;
+    const fpa_prec_t width = fpi_check_kind("r", HANDLE(r), FORMAT_INTEGER) == FPA_OK ? r->array->storage->prec : 64;
     if (width >= 64 || v >> width == 0)
         return fpi_integer_call(__func__, OP_INT_SET, r, SOURCES(NUMBER(v, FORMAT_NATURAL)));
     return fpi_report(__func__, fpi_check_length("v", (size_t)(64 - __builtin_clzll(v)), width));

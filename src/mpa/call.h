@@ -6,10 +6,9 @@
 
 #include "fpa/call.h"
 
-/* The array comes first, so that the handles of floats, integers and moduli all lead to a format. */
 struct mpa_mod {
-    struct fpa_array records;
-    size_t first_even; /* SIZE_MAX if all are odd */
+    struct fpa_array records; /* first, for fpi_check_kind */
+    size_t first_even;        /* SIZE_MAX if all are odd */
 };
 
 /* Handles of integers and of moduli, as the shared checks take them. Null stays null. */

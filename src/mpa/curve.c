@@ -18,6 +18,7 @@ const struct named_curve fpi_named_curves[NAMED_CURVES] = {
 enum { P, A, B, PARAMETERS };
 
 struct mpa_curve {
+    struct fpa_array kind; /* first, for fpi_check_kind */
     mpa_mod_t p;
     mpa_t parameters[PARAMETERS]; /* all of p's length, and a and b reduced */
 };
@@ -51,8 +52,10 @@ static fpa_status_t check_parameters(mpz_t *v)
 
 static fpa_status_t build(mpa_curve_ptr c, mpz_t *v)
 {
+    static struct storage of_curves = {.format = FORMAT_NOTHING};
     c->curve = calloc(1, sizeof *c->curve);
     if (!c->curve) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    c->curve->kind.storage = &of_curves;
     for (int i = P; i < PARAMETERS; i++) {
         if (i != P) mpz_mod(v[i], v[i], v[P]);
         FPI_TRY(fpi_init_integers(c->curve->parameters[i], 1, mpz_sizeinbase(v[P], 2)));
@@ -134,7 +137,7 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
     FPI_TRY(fpi_check_array("rx", HANDLE(rx), FORMAT_INTEGER));
     FPI_TRY(fpi_check_array("ry", HANDLE(ry), FORMAT_INTEGER));
     if (!c) return FPI_FAIL(FPA_EINVAL, "c is null");
-    if (!c->curve) return FPI_FAIL(FPA_EINVAL, "c is empty: it was cleared, or its init failed");
+    FPI_TRY(fpi_check_kind("c", &(struct fpa_handle){(struct fpa_array *)c->curve}, FORMAT_NOTHING));
     const struct argument a = {.name = "c", .handle = HANDLE(c->curve->parameters[A]), .format = FORMAT_INTEGER};
     const struct argument p = {
         .name = "c", .handle = &(struct fpa_handle){&c->curve->p->mod->records}, .format = FORMAT_MODULUS};

@@ -55,7 +55,8 @@ fpa_status_t mpa_init_view(mpa_ptr v, mpa_srcptr x, size_t first, size_t count, 
 {
     if (!v) return fpi_report(__func__, FPI_FAIL(FPA_EINVAL, "v is null"));
     fpa_t view = {{v == x ? x->array : NULL}};
-    const fpa_status_t status = fpi_init_view(view, v == x ? view : HANDLE(x), first, 1, 0, count, step);
+    const fpa_status_t status =
+        fpi_init_view(view, v == x ? view : HANDLE(x), FORMAT_INTEGER, first, 1, 0, count, step);
     v->array = view->array;
     return fpi_report(__func__, status);
 }

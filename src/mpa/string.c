@@ -30,11 +30,12 @@ struct numerals {
     mpz_t *kept; /* null, or each value from its check to its store, where converting is too slow to do twice */
 };
 
-/* What one reading of a text shows. It has no digits if it is malformed. */
+/* What one reading of a text shows. */
 struct outline {
-    bool negative;
+    bool malformed, negative;
     int base;
-    size_t digits; /* from the first that is not 0 */
+    const char *first; /* the first digit that is not 0 */
+    size_t digits;     /* from there */
 };
 
 static struct outline outline_of(const char *text, int base)
@@ -42,57 +43,72 @@ static struct outline outline_of(const char *text, int base)
     while (isspace((unsigned char)*text)) text++;
     struct outline outline = {.negative = *text == '-', .base = base ? base : 10};
     text += outline.negative;
-    if (fpi_digit_value(*text, outline.base) >= outline.base) return outline;
+    if (fpi_digit_value(*text, outline.base) >= outline.base) return (struct outline){.malformed = true};
     if (base == 0 && *text == '0') {
         outline.base = text[1] == 'x' || text[1] == 'X' ? 16 : text[1] == 'b' || text[1] == 'B' ? 2 : 8;
         if (outline.base != 8) text += 2;
     }
     for (; *text; text++) {
         const int digit = fpi_digit_value(*text, outline.base);
-        if (digit < outline.base)
-            outline.digits += outline.digits || digit;
-        else if (!isspace((unsigned char)*text))
-            return (struct outline){.base = outline.base};
+        if (digit >= outline.base && !isspace((unsigned char)*text)) return (struct outline){.malformed = true};
+        if (digit < outline.base && (outline.digits || digit) && outline.digits++ == 0) outline.first = text;
     }
     return outline;
 }
 
-static fpa_status_t check_room(size_t needed)
+/* mpz_set_str would copy the whole text, blanks and all. This takes from GMP's allocator a byte for each digit. */
+static void convert_outline(mpz_ptr value, const struct outline *outline)
 {
-    const size_t left = fpi_host_bytes_left(needed);
-    if (needed <= left) return FPA_OK;
-    return FPI_FAIL(FPA_ENOMEM, "converting the text needs %zu bytes: the host has %zu bytes of memory left", needed,
-                    left);
+    mpz_set_ui(value, 0);
+    if (outline->digits == 0) return;
+    void *(*allocate)(size_t) = NULL;
+    void (*release)(void *, size_t) = NULL;
+    mp_get_memory_functions(&allocate, NULL, &release);
+    unsigned char *digits = allocate(outline->digits);
+    size_t taken = 0;
+    for (const char *at = outline->first; taken < outline->digits; at++) {
+        const int digit = fpi_digit_value(*at, outline->base);
+        if (digit < outline->base) digits[taken++] = (unsigned char)digit;
+    }
+    const mp_size_t room = (mp_size_t)((double)taken * log2(outline->base) / GMP_NUMB_BITS) + 3;
+    mpz_limbs_finish(value, mpn_set_str(mpz_limbs_write(value, room), digits, taken, outline->base));
+    release(digits, taken);
 }
 
-/* Refuses a long text that cannot fit, or that GMP cannot copy, without converting it. The bit to spare covers the
- * rounding of the logarithm. */
-static fpa_status_t check_outline(const char *name, const char *text, int base, fpa_prec_t width)
+static fpa_status_t refuse_malformed(const char *name, const char *text, int base)
 {
-    if (strnlen(text, SHORT_TEXT) < SHORT_TEXT) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "%s is not an integer in base %d: \"%.*s%s\"", name, base, QUOTED_CHARACTERS, text,
+                    strlen(text) > QUOTED_CHARACTERS ? "..." : "");
+}
+
+/* A long text that cannot fit is not converted. The bit to spare covers the rounding of the logarithm. */
+static fpa_status_t convert(mpz_ptr value, const char *name, const char *text, int base, fpa_prec_t width)
+{
+    if (strnlen(text, SHORT_TEXT) < SHORT_TEXT)
+        return mpz_set_str(value, text, base) == 0 ? FPA_OK : refuse_malformed(name, text, base);
     const struct outline outline = outline_of(text, base);
+    if (outline.malformed) return refuse_malformed(name, text, base);
     if (outline.negative && outline.digits) return FPI_FAIL(FPA_EDOMAIN, "%s is negative, and r is unsigned", name);
-    if (((double)outline.digits - 1) * log2(outline.base) <= (double)width + 1) return check_room(strlen(text));
-    return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu digits in base %d, but r has %ld bits", name,
-                    outline.digits, outline.base, width);
+    if (((double)outline.digits - 1) * log2(outline.base) > (double)width + 1)
+        return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu digits in base %d, but r has %ld bits", name,
+                        outline.digits, outline.base, width);
+    convert_outline(value, &outline);
+    return FPA_OK;
 }
 
 static fpa_status_t check_text(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)
 {
     const struct numerals *n = context;
-    const char *text = n->texts[i];
-    if (!text) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
-    FPI_TRY(check_outline(name, text, n->base, width));
+    if (!n->texts[i]) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
     mpz_ptr value = n->kept ? n->kept[i] : room;
-    if (mpz_set_str(value, text, n->base) == 0) return fpi_check_fits(name, value, width);
-    return FPI_FAIL(FPA_EPARSE, "%s is not an integer in base %d: \"%.*s%s\"", name, n->base, QUOTED_CHARACTERS, text,
-                    strlen(text) > QUOTED_CHARACTERS ? "..." : "");
+    FPI_TRY(convert(value, name, n->texts[i], n->base, width));
+    return fpi_check_fits(name, value, width);
 }
 
 static void store_text(const void *context, size_t i, fpa_prec_t width, mp_limb_t *limbs, mpz_ptr room)
 {
     const struct numerals *n = context;
-    if (!n->kept) mpz_set_str(room, n->texts[i], n->base);
+    if (!n->kept) (void)convert(room, "a checked text", n->texts[i], n->base, width);
     fpi_store_integer(limbs, width, n->kept ? n->kept[i] : room);
 }
 
@@ -109,7 +125,11 @@ static fpa_status_t check_memory(const struct numerals *n, size_t count, fpa_pre
         values += value;
         if (peak > working) working = peak;
     }
-    return check_room(values + fpi_most_workers(count) * working);
+    const size_t needed = values + fpi_most_workers(count) * working;
+    const size_t left = fpi_host_bytes_left(needed);
+    if (needed <= left) return FPA_OK;
+    return FPI_FAIL(FPA_ENOMEM, "converting the text needs %zu bytes: the host has %zu bytes of memory left", needed,
+                    left);
 }
 
 static fpa_status_t import(fpa_srcptr r, const char *const *texts, bool one_each, int base)
