@@ -113,10 +113,8 @@ sharded_tests = [
   ['factor_error',       {'cpu': 1, 'emulator': 1, 'cuda': 3}],
   ['factor_bits',        {'cpu': 0, 'emulator': 1, 'cuda': 3}],
   ['matmul_refusals',    {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['curves',             {'cpu': 1, 'emulator': 2, 'cuda': 3}],
   ['modular_calls',      {'cpu': 1, 'emulator': 2, 'cuda': 3}],
   ['modular_loops',      {'cpu': 1, 'emulator': 2, 'cuda': 3}],
-  ['rsa',                {'cpu': 1, 'emulator': 2, 'cuda': 3}],
   ['arrays',             {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['special',            {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['machine',            {'cpu': 1, 'emulator': 3, 'cuda': 3}],
@@ -126,10 +124,6 @@ sharded_tests = [
   ['transfer',           {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['exhaustive',         {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['compare',            {'cpu': 1, 'emulator': 2, 'cuda': 2}],
-  ['strings',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['text',               {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['long_numerals',      {'cpu': 1, 'emulator': 0, 'cuda': 0}],
-  ['files',              {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['ports',              {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['loops',              {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['integer_transfer',   {'cpu': 1, 'emulator': 1, 'cuda': 1}],
@@ -137,9 +131,7 @@ sharded_tests = [
   ['view_overlap',       {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['views',              {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['loop_refusals',      {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['runtime',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['soak',               {'cpu': 1, 'emulator': 0, 'cuda': 0}],
-  ['threads',            {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['bad_input',          {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['integer_refusals',   {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['devices',            {'cpu': 0, 'emulator': 1, 'cuda': 1}],
@@ -148,12 +140,22 @@ sharded_tests = [
   ['tour',               {'cpu': 0, 'emulator': 0, 'cuda': 8}],
   ['rare',               {'cpu': 0, 'emulator': 2, 'cuda': 4}],
 ]
-programs = {}
+
+# An area's folder adds rows of a name, its sources and its shards.
+area_tests = []
 foreach entry : sharded_tests
-  program = executable(entry[0], entry[0] + '.c', dependencies: suite_dep)
+  area_tests += [[entry[0], files(entry[0] + '.c'), entry[1]]]
+endforeach
+subdir('cryptography')
+subdir('process')
+subdir('io')
+
+programs = {}
+foreach entry : area_tests
+  program = executable(entry[0], entry[1], dependencies: suite_dep)
   programs += {entry[0]: program}
   foreach backend : test_backends
-    shards = entry[1][backend]
+    shards = entry[2][backend]
     foreach shard : range(shards)
       test(shards == 1 ? entry[0] : '@0@-@1@'.format(entry[0], shard), program,
         args: ['@0@'.format(shard), '@0@'.format(shards)],

@@ -1,0 +1,15 @@
+sources += files(
+  'array.c',
+  'backend.c',
+  'check.c',
+  'link.c',
+  'loop_check.c',
+  'op.c',
+  'operations.c',
+  'overlap.c',
+  'parallel.c',
+  'recording.c',
+  'runtime.c',
+  'status.c',
+  'transfer.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'devices.c',
+  'pack.c',
+  'sum.c',
+)

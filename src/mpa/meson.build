@@ -1,0 +1,12 @@
+sources += files(
+  'arithmetic.c',
+  'bytes.c',
+  'call.c',
+  'crt.c',
+  'curve.c',
+  'init.c',
+  'modular.c',
+  'mpz.c',
+  'string.c',
+  'transfer.c',
+)
