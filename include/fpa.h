@@ -464,9 +464,12 @@ FPA_API fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed);
 FPA_API fpa_status_t fpa_get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 FPA_API void fpa_free_str(char **out, size_t count);
 
-/* Decimal text: a plain array is one value a line, and a matrix a table. `digits` is as for fpa_get_str. Reading takes
- * the rest of f, and makes r in the shape that it finds. */
+/* Decimal text: a plain array is one value a line, and a matrix a table. `digits` is as for fpa_get_str. */
 FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* Both read the rest of f. fpa_init_read_text makes r in the shape that it finds. fpa_read_text fills an r that exists,
+ * and r's shape settles what the table alone leaves open, such as whether "2,1" is one number or two. */
+FPA_API fpa_status_t fpa_read_text(fpa_ptr r, FILE *f, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
 
 /* A binary file that keeps shape, precision and every bit. A save replaces the old file whole, or not at all. */
