@@ -6,7 +6,8 @@
  *  - An array is rows x cols, and a plain one 1 x count. A source's dimension of 1 stretches to the destination's.
  *  - Operands may overlap in any way: the result is as if the sources were read first.
  *  - Every operand has its own precision. The exact result is rounded once.
- *  - A refused call changes nothing, calls the error handler and returns its status.
+ *  - A refused call keeps every value, calls the error handler and returns its status. Under the default handler it
+ *    also marks what it would have written as stale, so that the error reaches the read-back: see fpa_clear_stale.
  */
 #ifndef FPA_H
 #define FPA_H
@@ -47,7 +48,7 @@ typedef struct fpa_handle {
 typedef struct fpa_handle *fpa_ptr;
 typedef const struct fpa_handle *fpa_srcptr;
 
-/* A recorded loop's handle. It is empty after a failed begin or end, and after a clear. */
+/* A recorded loop's handle. It is empty after a failed begin and after a clear. Clear it after a failed end too. */
 typedef struct fpa_loop_handle {
     struct fpa_loop *loop;
 } fpa_loop_t[1];
@@ -81,7 +82,8 @@ typedef enum {
     FPA_EDEVICE, /* the back end is unusable, or the device failed */
     FPA_EIO,     /* a file could not be read or written */
     FPA_EPARSE,  /* malformed text */
-    FPA_EDOMAIN  /* a value that the call is not defined for */
+    FPA_EDOMAIN, /* a value that the call is not defined for */
+    FPA_ESTALE   /* a source that an earlier call, which was refused, should have written */
 } fpa_status_t;
 
 /* Flags, with MPFR's values. */
@@ -92,8 +94,11 @@ typedef enum {
 #define FPA_FLAG_ERANGE 16U
 #define FPA_FLAG_DIVBY0 32U
 
-#define FPA_OPT_MPFR_UNDERFLOW 1U /* an underflow gives +-0, as in MPFR, and not +-1/inf */
+/* By default an underflow to zero gives +-1/inf, which computes as MPFR's zero but which fpa_classify can find. */
+#define FPA_OPT_MPFR_UNDERFLOW 1U /* it gives a plain +-0 */
 #define FPA_OPT_DIV0_NAN 2U       /* x/0 gives NaN, and not +-Inf */
+#define FPA_OPT_INFINITESIMAL 4U  /* 1/inf computes as a number that is under all others but not zero */
+#define FPA_OPT_CHECKED 8U /* the thread checks its statuses: refusals mark nothing stale, and skip the handler */
 
 /* What fpa_classify reports. After NaN, the order is that of the values. TINY is 1/inf. */
 enum {
@@ -122,7 +127,8 @@ FPA_API fpa_status_t fpa_write_info(FILE *f) FPA_NONNULL(1);
 /* The message of this thread's last refused call, or "". */
 FPA_API const char *fpa_last_error(void);
 
-/* Replaces the process's error handler, which by default prints the message to stderr. NULL is silent. */
+/* Replaces the process's error handler. NULL is silent. The default one prints the message to stderr, unless it is a
+ * repeat. A program that sets any handler deals with its errors itself, and no array is marked stale from then on. */
 FPA_API void fpa_set_error_handler(void (*handler)(fpa_status_t, const char *message, void *user), void *user);
 
 /* Waits for this thread's stream, and reports a device fault. */
@@ -145,7 +151,7 @@ FPA_API void *fpa_get_stream(void);
 FPA_API fpa_status_t fpa_get_flags(unsigned *flags) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_clear_flags(void);
 
-/* This thread's FPA_OPT_ bits. */
+/* This thread's FPA_OPT_ bits. FPA_OPT_MPFR_UNDERFLOW and FPA_OPT_INFINITESIMAL together are FPA_EINVAL. */
 FPA_API fpa_status_t fpa_set_options(unsigned options);
 FPA_API unsigned fpa_get_options(void);
 
@@ -157,6 +163,11 @@ FPA_API fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_pr
 
 /* Empties the handle. It is safe with work pending, and on an empty handle. */
 FPA_API void fpa_clear(fpa_ptr x);
+
+/* Lifts the stale mark from x's memory, which its views share, so that its old values can be read. A write to all of
+ * that memory, outside a recording, lifts it too, unless it was a change of precision that was refused. Until then a
+ * call that reads it is FPA_ESTALE and passes the mark on, and a read-back gives NaN, or 0 for integers. */
+FPA_API fpa_status_t fpa_clear_stale(fpa_ptr x);
 
 /* For an empty handle these report an error and return 0. */
 FPA_API size_t fpa_count(fpa_srcptr x);
@@ -480,7 +491,7 @@ FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
  *
  * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them, as one
  * kernel where it can, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end
- * fails. */
+ * fails, and so does each run. That includes the calls of other threads of an OpenMP region inside the recording. */
 
 FPA_API fpa_status_t fpa_loop_begin(fpa_loop_ptr loop);
 FPA_API fpa_status_t fpa_loop_end(fpa_loop_ptr loop);

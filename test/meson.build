@@ -53,6 +53,7 @@ test_support = static_library('test_support',
   'support/suite.c',
   'support/totals.c',
   'support/trial.c',
+  'support/unchecked.c',
   'support/values.c',
   'support/vary.c',
   dependencies: test_deps)
@@ -148,6 +149,7 @@ foreach entry : sharded_tests
 endforeach
 subdir('cryptography')
 subdir('process')
+subdir('refusals')
 subdir('io')
 
 programs = {}

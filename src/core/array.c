@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/backend.h"
+#include "core/stale.h"
 #include "core/thread.h"
 
 static const struct {
@@ -86,6 +87,7 @@ void fpi_array_release(struct fpa_array *x)
     if (!storage || atomic_fetch_sub(&storage->holders, 1) > 1) return;
     if (storage->values && !storage->borrowed) fpi_backend->release(storage, storage->values);
     if (storage->ternary) fpi_backend->release(storage, storage->ternary);
+    fpi_lift_marks(storage);
     free(storage);
 }
 

@@ -8,6 +8,9 @@
 #include "core/status.h"
 #include "kernels/protocol.h"
 
+/* What a refused call has left undone. core/stale.h has the rules. */
+enum stale_mark { STALE_VALUES, STALE_PRECISION, STALE_MARKS };
+
 struct storage {
     atomic_long holders;
     uint64_t shortest, longest; /* the lengths of huge moduli, on a GPU */
@@ -24,6 +27,10 @@ struct storage {
     bool temporary; /* it has no elements, and stands for a value in recordings */
     bool public;    /* a handle was given it, and the library did not make it for a step of its own */
     bool borrowed;  /* `values` is the caller's */
+
+    char *_Atomic stale[STALE_MARKS]; /* the message of the first refusal that left each mark, or null */
+    atomic_bool lacks_view;           /* a view of it was refused, and it is on the list of such storages */
+    struct storage *next_lacking;
 
     atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
     int device;

@@ -1,6 +1,8 @@
 #include "core/check.h"
 
 #include "core/overlap.h"
+#include "core/stale.h"
+#include "core/team.h"
 #include "core/thread.h"
 
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
@@ -22,9 +24,10 @@ fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format)
                           : FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[held], kinds[format]);
 }
 
-fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
+fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format format)
 {
     FPI_TRY(fpi_check_kind(name, x, format));
+    if (!fpi_thread.recording) FPI_TRY(fpi_check_team());
     const struct storage *storage = x->array->storage;
     if (storage->temporary)
         return fpi_thread.recording
@@ -40,6 +43,12 @@ fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format forma
     if (!x->array->view || fpi_thread.recording) return FPA_OK;
     const struct reach reach = fpi_reach(x->array, x->array->rows, x->array->cols);
     return fpi_check_reach(name, &reach, storage->count);
+}
+
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_reachable(name, x, format));
+    return fpi_thread.recording ? FPA_OK : fpi_check_fresh(name, x->array->storage);
 }
 
 fpa_status_t fpi_check_not_recording(void)
@@ -58,6 +67,12 @@ fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x)
 {
     if (!x->view || !fpi_repeats(x)) return FPA_OK;
     return FPI_FAIL(FPA_ESHAPE, "%s is a view that repeats an element, so it can only be a source", name);
+}
+
+fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_reachable(name, x, format));
+    return fpi_check_writable(name, x->array);
 }
 
 fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,

@@ -11,14 +11,20 @@ fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
  * moduli and of curves lead to an array too. A curve's has FORMAT_NOTHING. */
 fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format);
 
-/* It also may be an operand of an elementwise call by this thread, which may be recording. */
+/* Its memory is also within reach of a call by this thread, which may be recording. Its values may be stale. */
+fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format format);
+
+/* It is within reach, and may be read: it is not stale. In a recording that is left to each run. */
 fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format);
 
-/* It also may be used at once, by a call that cannot be recorded. */
+/* It may be read at once, by a call that cannot be recorded. */
 fpa_status_t fpi_check_array(const char *name, fpa_srcptr x, enum format format);
 
 /* It repeats no element, and so may be written. */
 fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x);
+
+/* It is within reach and may be written, by a call that does not read it. */
+fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format format);
 
 fpa_status_t fpi_check_not_recording(void);
 

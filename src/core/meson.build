@@ -10,6 +10,8 @@ sources += files(
   'parallel.c',
   'recording.c',
   'runtime.c',
+  'stale.c',
   'status.c',
+  'team.c',
   'transfer.c',
 )

@@ -86,11 +86,12 @@ void fpi_end_recorded_call(const char *call, fpa_status_t status)
     (void)snprintf(loop->cause, sizeof loop->cause, "%s was refused during the recording: %.900s", call, fpi_cause());
 }
 
-void fpi_free_loop(struct fpa_loop *loop)
+void fpi_release_loop(struct fpa_loop *loop)
 {
     for (int i = 0; i < loop->operand_count; i++) fpi_array_release(&loop->operands[i].array);
+    for (size_t i = 0; i < loop->refused_count; i++) fpi_array_release(&loop->refused[i]);
     free(loop->ops);
     free(loop->operands);
     free(loop->origins);
-    free(loop);
+    free(loop->refused);
 }

@@ -2,6 +2,8 @@
 #ifndef FPA_CORE_RECORDING_H
 #define FPA_CORE_RECORDING_H
 
+#include <omp.h>
+
 #include "core/op.h"
 
 /* What the checks before a run need to know of an operand. */
@@ -9,6 +11,15 @@ struct origin {
     int call;                /* the first that uses it, from 1 */
     const char *name;        /* of that call */
     uint64_t passes[LEVELS]; /* of the nested loops in which it slides */
+};
+
+/* core/team.c keeps this while a recording is open. */
+struct team_watch {
+    struct fpa_loop *next;
+    int number;
+    omp_sched_t callers_schedule;
+    int callers_chunk;
+    bool has_called; /* another thread of a team has made a call */
 };
 
 struct fpa_loop {
@@ -29,6 +40,9 @@ struct fpa_loop {
     int ops_before_call, operands_before_call;
     fpa_status_t failure; /* of the first call that was refused, and why */
     char cause[FPI_MESSAGE_SIZE];
+    struct fpa_array *refused; /* the destinations of such calls, which it holds */
+    size_t refused_count;
+    struct team_watch team;
 };
 
 /* Adds an operation to this thread's recording. `result` is null if it has none. A second follows the sources. */
@@ -47,6 +61,7 @@ fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
  * another, and may be null. */
 fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, bool *in_memory);
 
-void fpi_free_loop(struct fpa_loop *loop);
+/* Lets go of all that the loop holds. */
+void fpi_release_loop(struct fpa_loop *loop);
 
 #endif

@@ -127,16 +127,25 @@ fpa_status_t fpa_clear_flags(void)
     return fpi_report(__func__, status);
 }
 
+static fpa_status_t set_options(unsigned options)
+{
+    const unsigned underflows = FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_INFINITESIMAL;
+    if (options & ~(underflows | FPA_OPT_DIV0_NAN | FPA_OPT_CHECKED))
+        return FPI_FAIL(FPA_EINVAL, "options is %#x, which has bits that are no FPA_OPT_", options);
+    if ((options & underflows) == underflows)
+        return FPI_FAIL(FPA_EINVAL, "options has both FPA_OPT_MPFR_UNDERFLOW, which makes no 1/inf, and "
+                                    "FPA_OPT_INFINITESIMAL, which computes with it");
+    fpi_thread.options = options & ~FPA_OPT_CHECKED;
+    fpi_thread.checked = options & FPA_OPT_CHECKED;
+    return FPA_OK;
+}
+
 fpa_status_t fpa_set_options(unsigned options)
 {
-    if (options & ~(FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_DIV0_NAN))
-        return fpi_report(__func__,
-                          FPI_FAIL(FPA_EINVAL, "options is %#x, which has bits that are no FPA_OPT_", options));
-    fpi_thread.options = options;
-    return FPA_OK;
+    return fpi_report(__func__, set_options(options));
 }
 
 unsigned fpa_get_options(void)
 {
-    return fpi_thread.options;
+    return fpi_thread.options | (fpi_thread.checked ? FPA_OPT_CHECKED : 0);
 }

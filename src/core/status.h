@@ -3,6 +3,7 @@
 #define FPA_CORE_STATUS_H
 
 #include <fpa.h>
+#include <stdbool.h>
 
 /* Exported for libfpa-mpi of the same version, and no part of the interface. */
 #define FPI_SHARED FPA_API
@@ -27,5 +28,11 @@ FPI_SHARED const char *fpi_cause(void);
 
 /* Ends a public call. A failure becomes the last error, "call: cause", and goes to the handler. Returns `status`. */
 FPI_SHARED fpa_status_t fpi_report(const char *call, fpa_status_t status);
+
+/* The same for a call that passes a stale mark on, of which the default handler says nothing until the read-back. */
+fpa_status_t fpi_report_passing_on(const char *call, fpa_status_t status);
+
+/* Whether nothing shows that the program looks at this thread's statuses: no handler, and no FPA_OPT_CHECKED. */
+bool fpi_statuses_are_unchecked(void);
 
 #endif

@@ -2,11 +2,13 @@
 #ifndef FPA_CORE_THREAD_H
 #define FPA_CORE_THREAD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct thread_state {
-    unsigned flags; /* those raised on the host; a device keeps its own until they are asked for */
-    unsigned options;
+    unsigned flags;        /* those raised on the host; a device keeps its own until they are asked for */
+    unsigned options;      /* those that bear on results */
+    bool checked;          /* FPA_OPT_CHECKED */
     uint64_t left_to_host; /* elements */
     int device;
     void *stream;

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "core/status.h"
+#include "core/stale.h"
 #include "kernels/protocol.h"
 
 /* The handle of an array of integers, for these calls. Null stays null. */

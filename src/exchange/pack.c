@@ -16,12 +16,13 @@ static size_t packed_words(const struct storage *storage)
 
 fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format, bool written)
 {
-    FPI_TRY(fpi_check_array(name, x, format));
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY((written ? fpi_check_destination : fpi_check_operand)(name, x, format));
     const struct fpa_array *array = x->array;
     const size_t words = packed_words(array->storage);
     *outline = (struct outline){array->rows, array->cols, array->storage->prec, words,
                                 words < BATCH_WORDS ? BATCH_WORDS / words : 1};
-    return written ? fpi_check_writable(name, array) : FPA_OK;
+    return FPA_OK;
 }
 
 fpa_status_t fpi_allocate_batch(uint32_t **words, const struct outline *outline, size_t count)

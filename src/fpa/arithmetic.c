@@ -4,7 +4,7 @@
 
 fpa_status_t fpa_set(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    if (fpi_crosses_devices(r, x)) return fpi_report(__func__, fpi_set_across(FORMAT_REAL, r, x, rnd));
+    if (fpi_crosses_devices(r, x)) return fpi_report_write(__func__, fpi_set_across(FORMAT_REAL, r, x, rnd), r);
     return fpi_call(__func__, OP_SET, r, SOURCES(ARRAY(x)), rnd);
 }
 

@@ -6,8 +6,7 @@
 
 fpa_status_t fpi_check_result(fpa_srcptr r, enum format format, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_operand("r", r, format));
-    FPI_TRY(fpi_check_writable("r", r->array));
+    FPI_TRY(fpi_check_destination("r", r, format));
     return fpi_check_mode(mode);
 }
 
@@ -45,8 +44,9 @@ static fpa_status_t take_result(struct argument result, struct operand *operand)
 {
     *operand = fpi_no_result(1, 1);
     if (!result.handle) return FPA_OK;
-    FPI_TRY(take_source(&result, operand));
-    return fpi_check_writable(result.name, &operand->array);
+    FPI_TRY(fpi_check_destination(result.name, result.handle, result.format));
+    *operand = fpi_array_operand(result.handle->array);
+    return FPA_OK;
 }
 
 static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_name, const struct fpa_array *b,
@@ -97,7 +97,7 @@ fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format forma
 
 fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
 {
-    return fpi_report(call, fpi_call_to_array(code, r, FORMAT_REAL, sources, mode));
+    return fpi_report_write(call, fpi_call_to_array(code, r, FORMAT_REAL, sources, mode), r);
 }
 
 static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
@@ -126,8 +126,26 @@ static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, 
     return status;
 }
 
+/* The entries of a refused call's buffer, or 0 if its sources do not tell. */
+static size_t entries_to_blank(fpa_status_t status, enum opcode code, const void *out, const struct argument *sources)
+{
+    size_t rows = 1;
+    size_t cols = 1;
+    for (int k = 0; k < fpi_operations[code].sources; k++) {
+        if (sources[k].number) continue;
+        if (fpi_blank_count(status, out, sources[k].handle, sources[k].format) == 0) return 0;
+        const struct fpa_array *x = sources[k].handle->array;
+        if ((rows != 1 && x->rows != 1 && x->rows != rows) || (cols != 1 && x->cols != 1 && x->cols != cols)) return 0;
+        if (rows == 1) rows = x->rows;
+        if (cols == 1) cols = x->cols;
+    }
+    return rows * cols;
+}
+
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode)
 {
-    return fpi_report(call, call_to_host(code, name, out, format, sources, mode));
+    const fpa_status_t status = call_to_host(code, name, out, format, sources, mode);
+    if (status != FPA_OK) fpi_blank(out, format, entries_to_blank(status, code, out, sources));
+    return fpi_report(call, status);
 }

@@ -4,6 +4,7 @@
 
 #include "core/check.h"
 #include "core/op.h"
+#include "core/stale.h"
 
 /* A source as the caller gave it: a handle, or else one machine number. */
 struct argument {

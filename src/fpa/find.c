@@ -1,5 +1,6 @@
 /* Counting and listing the elements that are not zero. The back end classifies them, and the host reads that. */
 #include "core/check.h"
+#include "core/stale.h"
 #include "core/transfer.h"
 
 /* Elements that are classified at once, which bounds the memory. */
@@ -40,12 +41,18 @@ static fpa_status_t find(struct search search, const char *name, size_t *found, 
     return FPA_OK;
 }
 
+static fpa_status_t report_found(const char *call, fpa_status_t status, size_t *found, fpa_srcptr x)
+{
+    if (fpi_blank_count(status, found, x, FORMAT_REAL) > 0) *found = 0;
+    return fpi_report(call, status);
+}
+
 fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x)
 {
-    return fpi_report(__func__, find((struct search){0}, "n", n, x));
+    return report_found(__func__, find((struct search){0}, "n", n, x), n, x);
 }
 
 fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa_srcptr x)
 {
-    return fpi_report(__func__, find((struct search){index, capacity, 0, 0}, "found", found, x));
+    return report_found(__func__, find((struct search){index, capacity, 0, 0}, "found", found, x), found, x);
 }

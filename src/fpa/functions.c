@@ -169,7 +169,9 @@ static fpa_status_t sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t mode)
 
 fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, sin_cos(s, c, x, rnd));
+    const fpa_status_t status = sin_cos(s, c, x, rnd);
+    fpi_note_write(__func__, status, c);
+    return fpi_report_write(__func__, status, s);
 }
 
 uint64_t fpa_left_to_host(void)

@@ -79,20 +79,20 @@ static fpa_status_t fill_constant(fpa_ptr r, int (*function)(mpfr_ptr, mpfr_rnd_
 
 fpa_status_t fpa_const_pi(fpa_ptr r, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, fill_constant(r, mpfr_const_pi, rnd));
+    return fpi_report_write(__func__, fill_constant(r, mpfr_const_pi, rnd), r);
 }
 
 fpa_status_t fpa_const_log2(fpa_ptr r, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, fill_constant(r, mpfr_const_log2, rnd));
+    return fpi_report_write(__func__, fill_constant(r, mpfr_const_log2, rnd), r);
 }
 
 fpa_status_t fpa_const_euler(fpa_ptr r, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, fill_constant(r, mpfr_const_euler, rnd));
+    return fpi_report_write(__func__, fill_constant(r, mpfr_const_euler, rnd), r);
 }
 
 fpa_status_t fpa_const_catalan(fpa_ptr r, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, fill_constant(r, mpfr_const_catalan, rnd));
+    return fpi_report_write(__func__, fill_constant(r, mpfr_const_catalan, rnd), r);
 }

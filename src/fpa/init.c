@@ -90,7 +90,9 @@ fpa_prec_t fpa_get_prec(fpa_srcptr x)
 
 static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_reachable("x", x, FORMAT_REAL));
+    if (keep_values) FPI_TRY(fpi_check_mark("x", x->array->storage, STALE_VALUES));
     FPI_TRY(fpi_check_prec(prec));
     FPI_TRY(fpi_check_mode(mode));
     if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
@@ -112,19 +114,27 @@ static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fp
     return status;
 }
 
+/* A change that succeeds gives x new memory, which has no marks. */
+static fpa_status_t report_change(const char *call, fpa_status_t status, fpa_srcptr x)
+{
+    if (x) fpi_mark_stale(call, status, x->array, STALE_PRECISION);
+    return fpi_report_passing_on(call, status);
+}
+
 fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec)
 {
-    return fpi_report(__func__, change_prec(x, prec, false, FPA_RNDN));
+    return report_change(__func__, change_prec(x, prec, false, FPA_RNDN), x);
 }
 
 fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, change_prec(x, prec, true, rnd));
+    return report_change(__func__, change_prec(x, prec, true, rnd), x);
 }
 
 fpa_status_t fpa_keep_ternary(fpa_ptr x)
 {
-    const fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
+    fpa_status_t status = fpi_check_not_recording();
+    if (status == FPA_OK) status = fpi_check_reachable("x", x, FORMAT_REAL);
     return fpi_report(__func__, status == FPA_OK ? fpi_array_keep_ternary(x->array) : status);
 }
 
@@ -139,5 +149,7 @@ static fpa_status_t get_ternary(int8_t *out, fpa_srcptr x)
 
 fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x)
 {
-    return fpi_report(__func__, get_ternary(out, x));
+    const fpa_status_t status = get_ternary(out, x);
+    for (size_t i = fpi_blank_count(status, out, x, FORMAT_REAL); i > 0; i--) out[i - 1] = 0;
+    return fpi_report(__func__, status);
 }

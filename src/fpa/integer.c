@@ -35,7 +35,8 @@ static fpa_status_t step(const char *call, fpa_ptr x, fpa_rm_t direction)
 {
     fpa_status_t status = fpi_check_operand("x", x, FORMAT_REAL);
     if (status == FPA_OK) status = fpi_check_writable("x", x->array);
-    return status == FPA_OK ? fpi_call(call, OP_NEXT, x, SOURCES(ARRAY(x)), direction) : fpi_report(call, status);
+    return status == FPA_OK ? fpi_call(call, OP_NEXT, x, SOURCES(ARRAY(x)), direction)
+                            : fpi_report_write(call, status, x);
 }
 
 fpa_status_t fpa_nextabove(fpa_ptr x)

@@ -3,8 +3,19 @@
 
 #include "core/backend.h"
 #include "core/recording.h"
+#include "core/stale.h"
+#include "core/team.h"
 #include "core/thread.h"
 #include "fpa/call.h"
+
+/* Stands in for a recording that the host has no memory for, so that the calls meant for it do not run at once. */
+static _Thread_local struct fpa_loop stand_in;
+
+static void fail(struct fpa_loop *loop, fpa_status_t status)
+{
+    loop->failure = status;
+    (void)snprintf(loop->cause, sizeof loop->cause, "%s", fpi_cause());
+}
 
 static fpa_status_t begin(fpa_loop_ptr handle)
 {
@@ -16,8 +27,10 @@ static fpa_status_t begin(fpa_loop_ptr handle)
     handle->loop = NULL;
     FPI_TRY(fpi_start());
     struct fpa_loop *loop = malloc(sizeof *loop);
-    if (!loop) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    if (!loop) loop = &stand_in;
     *loop = (struct fpa_loop){.handle = handle, .device = fpi_thread.device, .rows = 1, .cols = 1};
+    if (loop == &stand_in) fail(loop, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
+    fpi_watch_team(loop);
     handle->loop = fpi_thread.recording = loop;
     return FPA_OK;
 }
@@ -31,7 +44,9 @@ void fpa_loop_clear(fpa_loop_ptr loop)
 {
     if (!loop || !loop->loop) return;
     if (loop->loop == fpi_thread.recording) fpi_thread.recording = NULL;
-    fpi_free_loop(loop->loop);
+    if (!loop->loop->ended) fpi_unwatch_team(loop->loop);
+    fpi_release_loop(loop->loop);
+    if (loop->loop != &stand_in) free(loop->loop);
     loop->loop = NULL;
 }
 
@@ -44,22 +59,36 @@ static fpa_status_t check_handle(fpa_loop_srcptr handle)
 static fpa_status_t complete(struct fpa_loop *loop)
 {
     if (loop->failure != FPA_OK) return FPI_FAIL(loop->failure, "%s", loop->cause);
+    if (loop->team.has_called) return FPI_FAIL(FPA_EINVAL, FPI_TEAM_CAUSE);
     if (loop->depth > 0) return FPI_FAIL(FPA_EINVAL, "an fpa_repeat_begin has no fpa_repeat_end");
     FPI_TRY(fpi_link_loop(loop));
     /* A run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once. */
     const uint64_t passes = loop->outer_slides && fpi_check_loop_bounds(loop, 2) == FPA_OK ? 2 : 1;
-    if (fpi_check_loop_bounds(loop, passes) == FPA_OK) FPI_TRY(fpi_check_loop_overlaps(loop, passes, NULL));
-    loop->ended = true;
-    return FPA_OK;
+    return fpi_check_loop_bounds(loop, passes) == FPA_OK ? fpi_check_loop_overlaps(loop, passes, NULL) : FPA_OK;
+}
+
+/* A loop that failed at its end, or that a run has refused, would have written these. */
+static void mark_destinations(const char *call, fpa_status_t status, const struct fpa_loop *loop)
+{
+    for (int i = 0; i < loop->operand_count; i++)
+        if (loop->operands[i].written) fpi_mark_stale(call, status, &loop->operands[i].array, STALE_VALUES);
+    for (size_t i = 0; i < loop->refused_count; i++) fpi_mark_stale(call, status, &loop->refused[i], STALE_VALUES);
 }
 
 static fpa_status_t end(fpa_loop_ptr handle)
 {
     FPI_TRY(check_handle(handle));
     if (handle->loop != fpi_thread.recording) return FPI_FAIL(FPA_EINVAL, "loop is not being recorded by this thread");
+    struct fpa_loop *loop = handle->loop;
     fpi_thread.recording = NULL;
-    const fpa_status_t status = complete(handle->loop);
-    if (status != FPA_OK) fpa_loop_clear(handle);
+    fpi_unwatch_team(loop);
+    const fpa_status_t status = complete(loop);
+    loop->ended = true;
+    if (status == FPA_OK) return status;
+
+    fail(loop, status);
+    mark_destinations("fpa_loop_end", status, loop);
+    if (loop == &stand_in || !fpi_statuses_are_unchecked()) fpa_loop_clear(handle);
     return status;
 }
 
@@ -83,16 +112,30 @@ static fpa_status_t check_and_run(const struct fpa_loop *loop, uint64_t passes, 
     return fpi_backend->run_loop(&list, passes);
 }
 
+static fpa_status_t check_sources(const struct fpa_loop *loop)
+{
+    for (const struct op *op = loop->ops; op < loop->ops + loop->op_count; op++) {
+        for (int k = 0; k < fpi_operations[op->code].sources; k++) {
+            const struct storage *storage = loop->operands[op->source[k]].array.storage;
+            if (storage) FPI_TRY(fpi_check_fresh("an array that the loop reads", storage));
+        }
+    }
+    return FPA_OK;
+}
+
 static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(check_handle(handle));
     const struct fpa_loop *loop = handle->loop;
     if (!loop->ended) return FPI_FAIL(FPA_EINVAL, "loop is still being recorded");
+    if (loop->failure != FPA_OK) return FPI_FAIL(FPA_EINVAL, "loop's recording failed: %s", loop->cause);
+    FPI_TRY(fpi_check_team());
     if (loop->device != fpi_thread.device)
         return FPI_FAIL(FPA_EINVAL, "loop is on device %d, but this thread uses device %d", loop->device,
                         fpi_thread.device);
     if (passes == 0 || loop->rows == 0 || loop->cols == 0 || loop->operand_count == 0) return FPA_OK;
+    FPI_TRY(check_sources(loop));
 
     struct operand *operands = malloc((size_t)loop->operand_count * sizeof *operands);
     bool *in_memory = malloc((size_t)loop->operand_count);
@@ -105,7 +148,9 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
 
 fpa_status_t fpa_loop_run(fpa_loop_srcptr loop, uint64_t iterations)
 {
-    return fpi_report(__func__, run(loop, iterations));
+    const fpa_status_t status = run(loop, iterations);
+    if (status != FPA_OK && loop && loop->loop && loop->loop->ended) mark_destinations(__func__, status, loop->loop);
+    return fpi_report_passing_on(__func__, status);
 }
 
 static fpa_status_t check_recording(void)
@@ -152,5 +197,5 @@ fpa_status_t fpa_break_if(fpa_srcptr cond)
 fpa_status_t fpa_pass(fpa_ptr r)
 {
     const fpa_status_t status = check_recording();
-    return status == FPA_OK ? fpi_call(__func__, OP_PASS, r, NULL, FPA_RNDN) : fpi_report(__func__, status);
+    return status == FPA_OK ? fpi_call(__func__, OP_PASS, r, NULL, FPA_RNDN) : fpi_report_write(__func__, status, r);
 }

@@ -24,27 +24,27 @@ static fpa_status_t import(fpa_ptr r, const void *v, enum format format, fpa_rm_
 
 fpa_status_t fpa_set_ui(fpa_ptr r, const uint64_t *v)
 {
-    return fpi_report(__func__, import(r, v, FORMAT_UINT64, FPA_RNDN));
+    return fpi_report_write(__func__, import(r, v, FORMAT_UINT64, FPA_RNDN), r);
 }
 
 fpa_status_t fpa_set_si(fpa_ptr r, const int64_t *v)
 {
-    return fpi_report(__func__, import(r, v, FORMAT_INT64, FPA_RNDN));
+    return fpi_report_write(__func__, import(r, v, FORMAT_INT64, FPA_RNDN), r);
 }
 
 fpa_status_t fpa_set_float(fpa_ptr r, const float *v)
 {
-    return fpi_report(__func__, import(r, v, FORMAT_FLOAT, FPA_RNDN));
+    return fpi_report_write(__func__, import(r, v, FORMAT_FLOAT, FPA_RNDN), r);
 }
 
 fpa_status_t fpa_set_double(fpa_ptr r, const double *v)
 {
-    return fpi_report(__func__, import(r, v, FORMAT_DOUBLE, FPA_RNDN));
+    return fpi_report_write(__func__, import(r, v, FORMAT_DOUBLE, FPA_RNDN), r);
 }
 
 fpa_status_t fpa_set_d(fpa_ptr r, const double *v, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, import(r, v, FORMAT_DOUBLE, rnd));
+    return fpi_report_write(__func__, import(r, v, FORMAT_DOUBLE, rnd), r);
 }
 
 fpa_status_t fpa_get_d(double *v, fpa_srcptr x, fpa_rm_t rnd)
@@ -76,14 +76,19 @@ fpa_status_t fpa_get_d_2exp(double *v, long *exp, fpa_srcptr x, fpa_rm_t rnd)
 {
     fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
     if (status == FPA_OK) status = fpi_check_buffer("exp", exp, fpi_count(x->array));
-    if (status != FPA_OK) return fpi_report(__func__, status);
-    FPI_TRY(fpi_call_to_host(__func__, OP_GET_FRACTION, "v", v, FORMAT_DOUBLE, SOURCES(ARRAY(x)), rnd));
-    return fpi_call_to_host(__func__, OP_GET_SCALE, "exp", exp, FORMAT_INT64, SOURCES(ARRAY(x)), rnd);
+    if (status != FPA_OK) fpi_report(__func__, status);
+    if (status == FPA_OK)
+        status = fpi_call_to_host(__func__, OP_GET_FRACTION, "v", v, FORMAT_DOUBLE, SOURCES(ARRAY(x)), rnd);
+    if (status == FPA_OK)
+        status = fpi_call_to_host(__func__, OP_GET_SCALE, "exp", exp, FORMAT_INT64, SOURCES(ARRAY(x)), rnd);
+    fpi_blank(v, FORMAT_DOUBLE, fpi_blank_count(status, v, x, FORMAT_REAL));
+    fpi_blank(exp, FORMAT_INT64, fpi_blank_count(status, exp, x, FORMAT_REAL));
+    return status;
 }
 
 fpa_status_t fpa_set_d_device(fpa_ptr r, const double *v, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, import_from(fpi_array_borrow, r, v, FORMAT_DOUBLE, rnd));
+    return fpi_report_write(__func__, import_from(fpi_array_borrow, r, v, FORMAT_DOUBLE, rnd), r);
 }
 
 static fpa_status_t export_to_device(double *v, fpa_srcptr x, fpa_rm_t mode)
@@ -101,5 +106,9 @@ static fpa_status_t export_to_device(double *v, fpa_srcptr x, fpa_rm_t mode)
 
 fpa_status_t fpa_get_d_device(double *v, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, export_to_device(v, x, rnd));
+    enum { HALF_OF_NAN = 0x7ff80000 }; /* two of these words are a quiet NaN */
+    const fpa_status_t status = fpi_report(__func__, export_to_device(v, x, rnd));
+    const size_t count = fpi_blank_count(status, v, x, FORMAT_REAL);
+    if (count > 0 && x->array->storage->device == fpa_get_device()) (void)fpi_backend->fill(v, HALF_OF_NAN, 2 * count);
+    return status;
 }

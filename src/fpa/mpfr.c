@@ -93,7 +93,7 @@ static fpa_status_t set_all(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
 
 fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, set_all(r, (mpfr_srcptr)v, rnd));
+    return fpi_report_write(__func__, set_all(r, (mpfr_srcptr)v, rnd), r);
 }
 
 static fpa_status_t get_all(mpfr_ptr v, fpa_srcptr x, fpa_rm_t mode)
@@ -105,14 +105,23 @@ static fpa_status_t get_all(mpfr_ptr v, fpa_srcptr x, fpa_rm_t mode)
     return fpi_download(x->array, unpack, &exchange);
 }
 
+static void blank(mpfr_ptr v, size_t count)
+{
+    const mpfr_flags_t callers = mpfr_flags_save();
+    for (size_t i = 0; i < count; i++) mpfr_set_nan(&v[i]);
+    mpfr_flags_restore(callers, MPFR_FLAGS_ALL);
+}
+
 fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, get_all((mpfr_ptr)v, x, rnd));
+    const fpa_status_t status = get_all((mpfr_ptr)v, x, rnd);
+    if (status != FPA_OK) blank((mpfr_ptr)v, fpi_blank_count(status, v, x, FORMAT_REAL));
+    return fpi_report(__func__, status);
 }
 
 static fpa_status_t set_one(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("r", r, FORMAT_REAL));
+    FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     FPI_TRY(fpi_check_index(i, "r", r->array));
     struct fpa_array element = fpi_array_piece(r->array, i, 1);
@@ -121,7 +130,7 @@ static fpa_status_t set_one(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t mode)
 
 fpa_status_t fpa_set_at(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, set_one(r, i, v, rnd));
+    return fpi_report_partial_write(__func__, set_one(r, i, v, rnd), r, 1);
 }
 
 static fpa_status_t get_one(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t mode)
@@ -134,7 +143,9 @@ static fpa_status_t get_one(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t mode)
 
 fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, get_one(v, x, i, rnd));
+    const fpa_status_t status = get_one(v, x, i, rnd);
+    if (fpi_blank_count(status, v, x, FORMAT_REAL) > 0) blank(v, 1);
+    return fpi_report(__func__, status);
 }
 
 static fpa_status_t fill(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
@@ -147,5 +158,5 @@ static fpa_status_t fill(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
 
 fpa_status_t fpa_fill_mpfr(fpa_ptr r, mpfr_srcptr v, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, fill(r, v, rnd));
+    return fpi_report_write(__func__, fill(r, v, rnd), r);
 }

@@ -24,8 +24,10 @@ static fpa_status_t locate(int64_t *positions, const size_t *index, size_t count
     return FPA_OK;
 }
 
-/* operands[indexed] is reached by index, and the other in order. They do not share a storage. */
-static fpa_status_t set_by_index(struct operand *operands, int indexed, const size_t *index, fpa_rm_t mode)
+/* operands[indexed] is reached by index, and the other in order. They do not share a storage. It counts the different
+ * elements that it writes. */
+static fpa_status_t set_by_index(struct operand *operands, int indexed, const size_t *index, fpa_rm_t mode,
+                                 size_t *written)
 {
     const struct fpa_array *in_order = &operands[1 - indexed].array;
     const size_t count = fpi_count(in_order);
@@ -34,6 +36,7 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
 
     struct fpa_array table = {0};
     fpa_status_t status = locate(positions, index, count, &operands[indexed].array, indexed == 0);
+    for (size_t i = 0; i < count; i++) *written += positions[i] >= 0;
     if (status == FPA_OK) status = fpi_buffer_as_source(&table, FORMAT_INT64, positions, 1, count);
     if (status == FPA_OK) {
         operands[indexed].array = (struct fpa_array){
@@ -46,7 +49,7 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
     return status;
 }
 
-static fpa_status_t move(fpa_ptr r, fpa_srcptr x, const size_t *index, bool scatter, fpa_rm_t mode)
+static fpa_status_t move(fpa_ptr r, fpa_srcptr x, const size_t *index, bool scatter, fpa_rm_t mode, size_t *written)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
@@ -62,19 +65,21 @@ static fpa_status_t move(fpa_ptr r, fpa_srcptr x, const size_t *index, bool scat
     struct fpa_array copy = {0};
     if (r->array->storage == x->array->storage) FPI_TRY(fpi_array_like(&copy, x->array, true));
     struct operand operands[] = {fpi_array_operand(r->array), fpi_array_operand(copy.storage ? &copy : x->array)};
-    const fpa_status_t status = set_by_index(operands, scatter ? 0 : 1, index, mode);
+    const fpa_status_t status = set_by_index(operands, scatter ? 0 : 1, index, mode, written);
     fpi_array_release(&copy);
     return status;
 }
 
 fpa_status_t fpa_gather(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, move(r, x, index, false, rnd));
+    return fpi_report_write(__func__, move(r, x, index, false, rnd, &(size_t){0}), r);
 }
 
 fpa_status_t fpa_scatter(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, move(r, x, index, true, rnd));
+    size_t written = 0;
+    const fpa_status_t status = move(r, x, index, true, rnd, &written);
+    return fpi_report_partial_write(__func__, status, r, written);
 }
 
 /* Both are read before either is written, so it does not matter how they overlap. */
@@ -129,5 +134,7 @@ static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
 
 fpa_status_t fpa_swap(fpa_ptr a, fpa_ptr b)
 {
-    return fpi_report(__func__, swap(a, b));
+    const fpa_status_t status = swap(a, b);
+    fpi_note_write(__func__, status, b);
+    return fpi_report_write(__func__, status, a);
 }

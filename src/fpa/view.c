@@ -3,6 +3,7 @@
 
 #include "core/overlap.h"
 #include "core/recording.h"
+#include "core/team.h"
 #include "core/thread.h"
 #include "fpa/call.h"
 
@@ -46,8 +47,8 @@ static bool can_express(const struct fpa_array *x, const struct fpa_array *wante
     return fpi_lies_within(&columns, x->cols);
 }
 
-fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
-                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
+static fpa_status_t init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
+                              ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
 {
     FPI_TRY(begin(v, handle, format));
     const struct fpa_array *x = handle->array;
@@ -71,6 +72,12 @@ fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, siz
     view.row_step = fpi_array_position(x, first + (size_t)reach.steps[ROW_AXIS]) - view.first;
     view.col_step = fpi_array_position(x, first + (size_t)reach.steps[COL_AXIS]) - view.first;
     return finish(v, view);
+}
+
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
+                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
+{
+    return fpi_note_view(init_view(v, handle, format, first, rows, row_step, cols, col_step), handle);
 }
 
 fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
@@ -99,7 +106,7 @@ static fpa_status_t init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, 
 
 fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
 {
-    return fpi_report(__func__, init_block(v, x, row, col, rows, cols));
+    return fpi_report(__func__, fpi_note_view(init_block(v, x, row, col, rows, cols), x));
 }
 
 static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
@@ -111,12 +118,13 @@ static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
 
 fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x)
 {
-    return fpi_report(__func__, init_transpose(v, x));
+    return fpi_report(__func__, fpi_note_view(init_transpose(v, x), x));
 }
 
-fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements)
+static fpa_status_t advance(fpa_srcptr view, ptrdiff_t elements)
 {
     FPI_TRY(fpi_check_handle("view", view));
+    if (!fpi_thread.recording) FPI_TRY(fpi_check_team());
     if (!view->array->view) return FPI_FAIL(FPA_EINVAL, "view is an array of its own, and only a view can slide");
 
     /* Half the range of positions, so that those of its elements do not overflow either. */
@@ -129,6 +137,14 @@ fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements)
     }
     view->array->first = (ptrdiff_t)first;
     return FPA_OK;
+}
+
+/* A view that stays behind would give later calls the wrong elements, so a refusal marks its memory. */
+fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements)
+{
+    const fpa_status_t status = advance(view, elements);
+    if (view && !fpi_thread.recording) fpi_mark_stale("advancing a view", status, view->array, STALE_VALUES);
+    return status;
 }
 
 fpa_status_t fpa_advance(fpa_ptr view, ptrdiff_t elements)

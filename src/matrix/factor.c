@@ -2,6 +2,7 @@
  * large product, and factor that. In a leaf each column takes the leaf's earlier ones out of itself with one dot.
  * Every step spans all the rows from the diagonal down, so the number of calls does not depend on their height. */
 #include "core/check.h"
+#include "core/stale.h"
 #include "core/transfer.h"
 #include "matrix/steps.h"
 
@@ -139,7 +140,7 @@ static fpa_status_t cholesky(fpa_srcptr a)
 
 fpa_status_t fpa_cholesky(fpa_ptr a)
 {
-    return fpi_report(__func__, cholesky(a));
+    return fpi_report_write(__func__, cholesky(a), a);
 }
 
 static fpa_status_t ldl(fpa_srcptr a, size_t *negative_pivots)
@@ -156,7 +157,9 @@ static fpa_status_t ldl(fpa_srcptr a, size_t *negative_pivots)
 
 fpa_status_t fpa_ldl(fpa_ptr a, size_t *negative_pivots)
 {
-    return fpi_report(__func__, ldl(a, negative_pivots));
+    const fpa_status_t status = ldl(a, negative_pivots);
+    if (fpi_must_blank(status) && negative_pivots) *negative_pivots = 0;
+    return fpi_report_write(__func__, status, a);
 }
 
 static unsigned read_pivots(void *pivots, size_t first, size_t end, const struct place *host)
@@ -180,5 +183,8 @@ static fpa_status_t lu(fpa_srcptr a, size_t *pivots)
 
 fpa_status_t fpa_lu(fpa_ptr a, size_t *pivots)
 {
-    return fpi_report(__func__, lu(a, pivots));
+    const fpa_status_t status = lu(a, pivots);
+    if (fpi_blank_count(status, pivots, a, FORMAT_REAL) > 0 && a->array->rows == a->array->cols)
+        fpi_blank(pivots, FORMAT_UINT64, a->array->rows);
+    return fpi_report_write(__func__, status, a);
 }

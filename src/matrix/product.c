@@ -1,5 +1,6 @@
 /* Matrix products. */
 #include "core/check.h"
+#include "core/stale.h"
 #include "matrix/steps.h"
 
 enum { C, A, B, OPERANDS };
@@ -19,8 +20,9 @@ static bool orient(struct fpa_array x[OPERANDS])
 
 static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds, bool negates, fpa_rm_t mode)
 {
-    FPI_TRY(fpi_check_array("c", c, FORMAT_REAL));
-    FPI_TRY(fpi_check_writable("c", c->array));
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_destination("c", c, FORMAT_REAL));
+    if (adds) FPI_TRY(fpi_check_fresh("c", c->array->storage));
     FPI_TRY(fpi_check_mode(mode));
     FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
     FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
@@ -41,15 +43,15 @@ static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds
 
 fpa_status_t fpa_matmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, multiply(c, a, b, false, false, rnd));
+    return fpi_report_write(__func__, multiply(c, a, b, false, false, rnd), c);
 }
 
 fpa_status_t fpa_addmatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, multiply(c, a, b, true, false, rnd));
+    return fpi_report_write(__func__, multiply(c, a, b, true, false, rnd), c);
 }
 
 fpa_status_t fpa_submatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, multiply(c, a, b, true, true, rnd));
+    return fpi_report_write(__func__, multiply(c, a, b, true, true, rnd), c);
 }

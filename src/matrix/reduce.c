@@ -138,22 +138,22 @@ static fpa_status_t reduce(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a,
 
 fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, reduce(REDUCE_SUM, r, x, NULL, rnd));
+    return fpi_report_write(__func__, reduce(REDUCE_SUM, r, x, NULL, rnd), r);
 }
 
 fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, reduce(REDUCE_DOT, r, a, b, rnd));
+    return fpi_report_write(__func__, reduce(REDUCE_DOT, r, a, b, rnd), r);
 }
 
 fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, reduce(FIND_MAX, r, x, NULL, rnd));
+    return fpi_report_write(__func__, reduce(FIND_MAX, r, x, NULL, rnd), r);
 }
 
 fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, reduce(FIND_MIN, r, x, NULL, rnd));
+    return fpi_report_write(__func__, reduce(FIND_MIN, r, x, NULL, rnd), r);
 }
 
 static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)
@@ -174,5 +174,7 @@ static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)
 
 fpa_status_t fpa_argmax_abs(size_t *index, fpa_srcptr x)
 {
-    return fpi_report(__func__, argmax_abs(index, x));
+    const fpa_status_t status = argmax_abs(index, x);
+    if (fpi_blank_count(status, index, x, FORMAT_REAL) > 0) *index = 0;
+    return fpi_report(__func__, status);
 }

@@ -1,5 +1,6 @@
 /* Triangular solves, by the recursion of the factorisations. Every triangle is seen as a lower one, through a view. */
 #include "core/check.h"
+#include "core/stale.h"
 #include "core/transfer.h"
 #include "matrix/steps.h"
 
@@ -87,7 +88,7 @@ static fpa_status_t solve_triangular(fpa_srcptr b, fpa_srcptr t, unsigned how)
 
 fpa_status_t fpa_solve_triangular(fpa_ptr b, fpa_srcptr t, unsigned how)
 {
-    return fpi_report(__func__, solve_triangular(b, t, how));
+    return fpi_report_write(__func__, solve_triangular(b, t, how), b);
 }
 
 static fpa_status_t ldl_steps(struct fpa_array b, const struct system *system)
@@ -106,7 +107,7 @@ static fpa_status_t ldl_solve(fpa_srcptr b, fpa_srcptr ldl)
 
 fpa_status_t fpa_ldl_solve(fpa_ptr b, fpa_srcptr ldl)
 {
-    return fpi_report(__func__, ldl_solve(b, ldl));
+    return fpi_report_write(__func__, ldl_solve(b, ldl), b);
 }
 
 static unsigned write_distances(void *pivots, size_t first, size_t end, const struct place *host)
@@ -144,5 +145,5 @@ static fpa_status_t lu_solve(fpa_srcptr b, fpa_srcptr lu, const size_t *pivots)
 
 fpa_status_t fpa_lu_solve(fpa_ptr b, fpa_srcptr lu, const size_t *pivots)
 {
-    return fpi_report(__func__, lu_solve(b, lu, pivots));
+    return fpi_report_write(__func__, lu_solve(b, lu, pivots), b);
 }

@@ -47,6 +47,7 @@ static fpa_status_t broadcast(const char *call, fpa_srcptr x, enum format format
 {
     struct meeting meeting;
     fpa_status_t status = fpi_meet(&meeting, call, comm);
+    if (status != FPA_OK || meeting.rank != root) meeting.destination = x;
     if (status == FPA_OK) status = fpi_state_root(&meeting, root);
     return fpi_adjourn(&meeting, status == FPA_OK ? copy(&meeting, "x", x, format, root) : status);
 }
@@ -57,6 +58,7 @@ static fpa_status_t send_or_receive(const char *call, bool sends, fpa_srcptr x, 
     struct meeting meeting;
     const char *joint = format == FORMAT_REAL ? "fpa_mpi_send or _recv" : "mpa_mpi_send or _recv";
     const fpa_status_t status = fpi_meet_partner(&meeting, call, joint, comm, sends ? "dest" : "source", partner);
+    if (!sends && partner != MPI_PROC_NULL) meeting.destination = x;
     if (status != FPA_OK || meeting.is_over) return fpi_adjourn(&meeting, status);
     const int sender = sends ? meeting.rank : partner;
     fpi_state(&meeting, "the rank that is to send", sender, FPA_EINVAL);

@@ -207,7 +207,7 @@ fpa_status_t fpi_agree(struct meeting *meeting)
 
 fpa_status_t fpi_adjourn(struct meeting *meeting, fpa_status_t status)
 {
-    return fpi_report(meeting->call, agree(meeting, status));
+    return fpi_report_write(meeting->call, agree(meeting, status), meeting->destination);
 }
 
 fpa_status_t fpa_mpi_agree(fpa_status_t status, MPI_Comm comm)

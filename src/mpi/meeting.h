@@ -20,8 +20,9 @@ struct meeting {
     const char *call;
     MPI_Comm comm; /* the library's own duplicate */
     int rank, size;
-    int partner;  /* MPI_PROC_NULL if all the ranks meet */
-    bool is_over; /* no agreement is to follow: all know of a failure, or none can be told */
+    int partner;            /* MPI_PROC_NULL if all the ranks meet */
+    bool is_over;           /* no agreement is to follow: all know of a failure, or none can be told */
+    fpa_srcptr destination; /* on this rank, or null: a failure marks it stale */
 
     struct facts facts;
     int fact_count;

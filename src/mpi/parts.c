@@ -116,6 +116,9 @@ static fpa_status_t deal(const char *call, enum way way, fpa_srcptr whole, fpa_s
 {
     struct dealing d = {.way = way, .root = root, .whole = whole, .part = part, .format = format};
     fpa_status_t status = fpi_meet(&d.meeting, call, comm);
+    /* If the root is no rank, any rank may have been meant. */
+    const bool gathers_here = way == ALLGATHER || d.meeting.rank == root || root < 0 || root >= d.meeting.size;
+    d.meeting.destination = way == SCATTER ? part : gathers_here ? whole : NULL;
     if (status == FPA_OK) status = move_all(&d);
     fpa_clear(d.copy);
     free(d.ends);

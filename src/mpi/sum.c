@@ -34,7 +34,7 @@ static fpa_status_t sum(struct meeting *meeting, const struct sum_call *call)
     fpi_state(meeting, call->dot ? "a's precision" : "x's precision", fpa_get_prec(call->a), FPA_EINVAL);
     if (call->dot) fpi_state(meeting, "b's precision", fpa_get_prec(call->b), FPA_EINVAL);
     fpi_state(meeting, "rnd", call->mode, FPA_EINVAL);
-    fpi_state(meeting, "the set of options", fpa_get_options(), FPA_EINVAL);
+    fpi_state(meeting, "the set of options", fpa_get_options() & ~FPA_OPT_CHECKED, FPA_EINVAL);
     return fpi_sum_parts(call, &(struct peers){meeting->size, combine, meeting});
 }
 
@@ -42,6 +42,7 @@ static fpa_status_t meet_and_sum(const char *name, const struct sum_call *call, 
 {
     struct meeting meeting;
     const fpa_status_t status = fpi_meet(&meeting, name, comm);
+    meeting.destination = call->r;
     return fpi_adjourn(&meeting, status == FPA_OK ? sum(&meeting, call) : status);
 }
 

@@ -188,7 +188,7 @@ int card_gib(void)
 /* Under CK_FORK=no, tests share a process. */
 static void reset_state(void)
 {
-    fpa_set_error_handler(NULL, NULL);
+    if (!settings.keeps_default_handler) fpa_set_error_handler(NULL, NULL);
     const char *name = fpa_backend_name();
     EXPECT(strcmp(name, settings.backend_name) == 0, "the back end is %s: %s", name, fpa_last_error());
     force_lanes(0);

@@ -24,6 +24,7 @@ struct settings {
     uint64_t seed;   /* FPA_TEST_SEED */
     size_t shard;    /* this process takes the jobs whose number is `shard` modulo `shards` */
     size_t shards;
+    bool keeps_default_handler; /* which no test can bring back, so a program sets this before its tests run */
 };
 extern struct settings settings;
 

@@ -1,0 +1,153 @@
+#include "core/stale.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/check.h"
+#include "core/team.h"
+#include "core/thread.h"
+
+/* It guards the texts of all marks, and the list. Calls that meet no refusal never take it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct storage *lacking_views;
+
+/* The mark, if the host has no memory for its text. */
+static char untold[] = "a call was refused, and the host had no memory to keep its message";
+
+/* What stands between an operand's name and the text of its mark. */
+static const char STALE_WORDS[] = " is stale, since an earlier call was refused: ";
+
+fpa_status_t fpi_check_mark(const char *name, const struct storage *storage, enum stale_mark mark)
+{
+    pthread_mutex_lock(&lock);
+    const char *text = storage->stale[mark];
+    if (text) fpi_set_cause("%s%s%s", name, STALE_WORDS, text);
+    pthread_mutex_unlock(&lock);
+    return text ? FPA_ESTALE : FPA_OK;
+}
+
+/* A mark that is passed on keeps the message of the first refusal, which ends the cause, also from another rank. */
+static char *new_text(const char *call, fpa_status_t status)
+{
+    const char *passed = status == FPA_ESTALE ? strstr(fpi_cause(), STALE_WORDS) : NULL;
+    char *text = NULL;
+    const int length =
+        passed ? asprintf(&text, "%s", passed + strlen(STALE_WORDS)) : asprintf(&text, "%s: %s", call, fpi_cause());
+    return length < 0 ? untold : text;
+}
+
+static bool holds_elements(const struct fpa_array *x)
+{
+    return x && !x->storage->temporary && (x->storage->format == FORMAT_REAL || x->storage->format == FORMAT_INTEGER);
+}
+
+void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark)
+{
+    if (status == FPA_OK || !holds_elements(x) || !fpi_statuses_are_unchecked()) return;
+    fpi_remember_refused(x);
+    pthread_mutex_lock(&lock);
+    if (!x->storage->stale[mark]) x->storage->stale[mark] = new_text(call, status);
+    pthread_mutex_unlock(&lock);
+}
+
+fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x)
+{
+    if (status == FPA_OK || !x || !holds_elements(x->array) || !fpi_statuses_are_unchecked()) return status;
+    struct storage *storage = x->array->storage;
+    pthread_mutex_lock(&lock);
+    if (!atomic_exchange(&storage->lacks_view, true)) {
+        storage->next_lacking = lacking_views;
+        lacking_views = storage;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+static void mark_those_lacking_views(const char *call, fpa_status_t status)
+{
+    pthread_mutex_lock(&lock);
+    for (struct storage *storage = lacking_views; storage; storage = storage->next_lacking)
+        if (!storage->stale[STALE_VALUES]) storage->stale[STALE_VALUES] = new_text(call, status);
+    pthread_mutex_unlock(&lock);
+}
+
+static void lift_mark(struct storage *storage, enum stale_mark mark)
+{
+    if (!fpi_has_mark(storage, mark)) return;
+    pthread_mutex_lock(&lock);
+    char *text = atomic_exchange(&storage->stale[mark], NULL);
+    pthread_mutex_unlock(&lock);
+    if (text != untold) free(text);
+}
+
+void fpi_lift_marks(struct storage *storage)
+{
+    if (storage->lacks_view) {
+        pthread_mutex_lock(&lock);
+        struct storage **link = &lacking_views;
+        while (*link && *link != storage) link = &(*link)->next_lacking;
+        if (*link) *link = storage->next_lacking;
+        storage->lacks_view = false;
+        pthread_mutex_unlock(&lock);
+    }
+    lift_mark(storage, STALE_VALUES);
+    lift_mark(storage, STALE_PRECISION);
+}
+
+static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)
+{
+    if (!r) return;
+    if (status == FPA_OK && count == r->array->storage->count && !fpi_thread.recording)
+        lift_mark(r->array->storage, STALE_VALUES);
+    else if (r->array)
+        fpi_mark_stale(call, status, r->array, STALE_VALUES);
+    else if (fpi_statuses_are_unchecked())
+        mark_those_lacking_views(call, status);
+}
+
+void fpi_note_write(const char *call, fpa_status_t status, fpa_srcptr r)
+{
+    note_write(call, status, r, r && r->array ? fpi_count(r->array) : 0);
+}
+
+fpa_status_t fpi_report_write(const char *call, fpa_status_t status, fpa_srcptr r)
+{
+    fpi_note_write(call, status, r);
+    return fpi_report_passing_on(call, status);
+}
+
+fpa_status_t fpi_report_partial_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)
+{
+    note_write(call, status, r, count);
+    return fpi_report_passing_on(call, status);
+}
+
+size_t fpi_blank_count(fpa_status_t status, const void *buffer, fpa_srcptr x, enum format format)
+{
+    if (!fpi_must_blank(status) || !buffer || !x || !holds_elements(x->array)) return 0;
+    return x->array->storage->format == format ? fpi_count(x->array) : 0;
+}
+
+void fpi_blank(void *buffer, enum format format, size_t count)
+{
+    if (format == FORMAT_DOUBLE)
+        for (size_t i = 0; i < count; i++) ((double *)buffer)[i] = NAN;
+    else if (format == FORMAT_FLOAT)
+        for (size_t i = 0; i < count; i++) ((float *)buffer)[i] = NAN;
+    else if (count > 0)
+        memset(buffer, 0, count * fpi_value_size(format, 0));
+}
+
+fpa_status_t fpi_clear_stale(const char *call, fpa_srcptr x, enum format format)
+{
+    const fpa_status_t status = fpi_check_kind("x", x, format);
+    if (status == FPA_OK) fpi_lift_marks(x->array->storage);
+    return fpi_report(call, status);
+}
+
+fpa_status_t fpa_clear_stale(fpa_ptr x)
+{
+    return fpi_clear_stale(__func__, x, FORMAT_REAL);
+}

@@ -1,0 +1,4 @@
+area_tests += [
+  ['stale', files('stale.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['stale_loops', files('stale_loops.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+]
