@@ -48,12 +48,23 @@ static int read_in_c_locale(mpfr_ptr x, const char *text, char **end, int base, 
     return ternary;
 }
 
+/* Null if only blanks follow, as the line break does in a line from fgets. */
+static const char *fault_after(const char *number_end)
+{
+    return *fpi_after_blanks(number_end) ? number_end : NULL;
+}
+
 static bool is_tiny(const char *text)
 {
     text = fpi_after_blanks(text);
     text += *text == '+' || *text == '-';
     return text[0] == '1' && text[1] == '/' && (text[2] | 32) == 'i' && (text[3] | 32) == 'n' &&
-           (text[4] | 32) == 'f' && text[5] == '\0';
+           (text[4] | 32) == 'f' && !fault_after(text + 5);
+}
+
+static bool is_fraction(const char *text)
+{
+    return strchr(text, '/') && !is_tiny(text);
 }
 
 /* MPFR reads those without a copy. */
@@ -71,13 +82,13 @@ const char *fpi_find_fault(const char *text, int base)
     if (is_tiny(text)) return NULL;
     if (is_long(text)) {
         const char *end = fpi_scan_numeral(text, base).end;
-        if (end) return *end ? end : NULL;
+        if (end) return fault_after(end);
         if (!starts_nan_or_infinity(text, base)) return text;
     }
     MPFR_DECL_INIT(rough, 1);
     char *end = NULL;
     read_in_c_locale(rough, text, &end, base, MPFR_RNDZ);
-    return end != text && *end == '\0' ? NULL : end;
+    return end == text ? text : fault_after(end);
 }
 
 /* ---- Long texts ---- */
@@ -115,17 +126,15 @@ static unsigned find_long(void *context, size_t first, size_t end)
 }
 
 /* Each thread may read one. The bytes for each bit are over the most that MPFR 4.2.0 was seen to take. */
-static fpa_status_t check_room(const struct numeral *numeral, size_t length, size_t count)
+static fpa_status_t check_room(const char *kind, size_t digits, int base, size_t length, size_t count)
 {
-    const size_t needed =
-        fpi_most_workers(count) * (length + (size_t)(5 * log2(numeral->base) * (double)numeral->count));
+    const size_t needed = fpi_most_workers(count) * (length + (size_t)(5 * log2(base) * (double)digits));
     const size_t left = fpi_host_bytes_left(SIZE_MAX);
     if (needed <= left) return FPA_OK;
-    return FPI_FAIL(
-        FPA_ENOMEM,
-        "a number is so near a rounding boundary that all of its %zu digits are read, which needs %zu bytes: "
-        "the host has %zu bytes of memory left",
-        numeral->count, needed, left);
+    return FPI_FAIL(FPA_ENOMEM,
+                    "a number is %s that all of its %zu digits are read, which needs %zu bytes: "
+                    "the host has %zu bytes of memory left",
+                    kind, digits, needed, left);
 }
 
 static fpa_status_t shorten_each(struct numerals *n, size_t count)
@@ -135,7 +144,9 @@ static fpa_status_t shorten_each(struct numerals *n, size_t count)
     for (size_t i = 0, whole = 0; i < count; i++) {
         if (!is_long(n->texts[i])) continue;
         const struct numeral numeral = fpi_scan_numeral(n->texts[i], n->base);
-        if (!numeral.end || *numeral.end) continue; /* a special value */
+        const size_t length = strlen(n->texts[i]);
+        if (is_fraction(n->texts[i])) FPI_TRY(check_room("a fraction, so", length - 1, 10, length, ++whole));
+        if (!numeral.end || fault_after(numeral.end)) continue; /* a special value or a fraction */
         char *cut = malloc(KEPT_DIGITS + NUMERAL_SPARE_BYTES);
         if (!cut) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
         fpi_spell_numeral(cut, &numeral, KEPT_DIGITS);
@@ -143,7 +154,7 @@ static fpa_status_t shorten_each(struct numerals *n, size_t count)
             n->shorter[i] = cut;
         } else {
             free(cut);
-            FPI_TRY(check_room(&numeral, strlen(n->texts[i]), ++whole));
+            FPI_TRY(check_room("so near a rounding boundary", numeral.count, numeral.base, length, ++whole));
         }
     }
     return FPA_OK;
@@ -171,13 +182,23 @@ static fpa_status_t shorten(struct numerals *n, size_t count)
 static bool has_vast_negative_exponent(const char *text)
 {
     const char *minus = strrchr(fpi_after_blanks(text) + 1, '-');
-    return minus && strlen(minus + 1 + strspn(minus + 1, "0")) > 18;
+    return minus && strspn(minus + 1 + strspn(minus + 1, "0"), "0123456789") > 18;
 }
 
 struct text {
     const char *characters;
     int base;
 };
+
+static int read_fraction(mpfr_ptr x, const char *text, mpfr_rnd_t mode)
+{
+    mpq_t fraction;
+    mpq_init(fraction);
+    mpq_set_str(fraction, text, 10);
+    const int ternary = mpfr_set_q(x, fraction, mode);
+    mpq_clear(fraction);
+    return ternary;
+}
 
 static int read_text(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
@@ -187,6 +208,7 @@ static int read_text(struct value *r, const void *arguments, mpfr_rnd_t mode)
         fpi_value_set_special(r, KIND_TINY, negative);
         return 0;
     }
+    if (is_fraction(text->characters)) return read_fraction(r->number, text->characters, mode);
     const int ternary = read_in_c_locale(r->number, text->characters, NULL, text->base, mode);
 
     /* MPFR 4.2.0 takes some such numbers, as .01e-99999999999999999999, to overflow. */

@@ -289,6 +289,37 @@ START_TEST(vast_exponents_and_runs_of_zeros_are_read)
 }
 END_TEST
 
+START_TEST(blanks_may_follow_a_number)
+{
+    check_spelling("25\n", 10, 25, 0);
+    check_spelling(" -0x19p1 \t\r\n", 0, -25, 1);
+    check_spelling(".01e-99999999999999999999\n", 10, 1, -(1L << 35));
+    check_spelling("1e-00000000000000000000              \n", 10, 1, 0);
+
+    static const char *const lines[] = {"25\n", "nan\r\n", "-inf ", "1/inf\n"};
+    static const int32_t expected[] = {FPA_CLASS_POS, FPA_CLASS_NAN, FPA_CLASS_NEG_INF, FPA_CLASS_POS_TINY};
+    int32_t classes[LENGTH(lines)];
+    fpa_t x;
+    CALL(fpa_init(x, LENGTH(lines), 53));
+    CALL(fpa_set_str(x, lines, 10, FPA_RNDN));
+    CALL(fpa_classify(classes, x));
+    ck_assert_mem_eq(classes, expected, sizeof expected);
+
+    /* Blanks are no digits of an exponent, and make a text long enough to be cut. */
+    enum { WIDTH = 3 * FPA_PREC_MAX };
+    char *padded = allocate(WIDTH + 1, 1);
+    (void)snprintf(padded, WIDTH + 1, "%-*s", WIDTH, "1e-1");
+    double values[LENGTH(lines)];
+    CALL(fpa_fill_str(x, padded, 10, FPA_RNDN));
+    CALL(fpa_get_d(values, x, FPA_RNDN));
+    ck_assert(values[0] == 0.1);
+    REFUSED(fpa_fill_str(x, "25\n26\n", 10, FPA_RNDN), FPA_EPARSE, "character 3");
+    REFUSED(fpa_fill_str(x, "\n", 10, FPA_RNDN), FPA_EPARSE, "character 1");
+    free(padded);
+    fpa_clear(x);
+}
+END_TEST
+
 static void set_specials_and_extremes(mpfr_t *values)
 {
     mpfr_set_nan(values[0]);
@@ -413,5 +444,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, breakpoints_are_read_in_every_base);
     tcase_add_test(tests, convergents_are_read_and_printed);
     tcase_add_test(tests, vast_exponents_and_runs_of_zeros_are_read);
+    tcase_add_test(tests, blanks_may_follow_a_number);
     tcase_add_test(tests, the_sufficient_count_is_right_at_every_precision);
 }
