@@ -77,7 +77,7 @@ static fpa_status_t init_from(fpa_ptr r, int file, const struct file_header *hea
 static fpa_status_t load(fpa_ptr r, const char *path)
 {
     /* Opening a pipe would otherwise wait for a writer. */
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    const int file = (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
     if (file < 0) return fail_with_errno();
     struct file_header header;
     struct records records = {0};

@@ -64,10 +64,11 @@ static fpa_status_t follow_links(struct target *target, const char *path)
 
 /* A rename asks less than opening for writing does, so this asks the rest: it must not replace a device or a
  * read-only file, nor follow a link that the kernel would not. */
-static fpa_status_t check_replaceable(const char *path)
+static fpa_status_t check_replaceable(const char *path, bool *exists)
 {
     struct stat old;
-    if (stat(path, &old) != 0) return errno == ENOENT ? FPA_OK : fail_with(errno);
+    *exists = stat(path, &old) == 0;
+    if (!*exists) return errno == ENOENT ? FPA_OK : fail_with(errno);
     if (!S_ISREG(old.st_mode)) return FPI_FAIL(FPA_EIO, "it is not a regular file");
     return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 ? FPA_OK : fail_with(errno);
 }
@@ -101,9 +102,9 @@ static void inherit(int file, const struct stat *old)
 static void sync_directory(char *path)
 {
     path[directory_length(path)] = '\0';
-    const int directory = open(*path ? path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int directory = (int)TEMP_FAILURE_RETRY(open(*path ? path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (directory < 0) return;
-    (void)fsync(directory);
+    (void)TEMP_FAILURE_RETRY(fsync(directory));
     (void)close(directory);
 }
 
@@ -112,15 +113,19 @@ fpa_status_t fpi_replace_file(const char *path, fpi_contents contents, void *con
     struct target target;
     char temporary[PATH_MAX];
     int file = -1;
-    FPI_TRY(check_replaceable(path));
+    bool exists = false;
+    FPI_TRY(check_replaceable(path, &exists));
     FPI_TRY(follow_links(&target, path));
+
+    /* /proc/self/fd can lead to a deleted file, whose link spells a name that nobody would look under. */
+    if (exists && !target.exists) return FPI_FAIL(FPA_EIO, "it leads to a file that has no name");
     FPI_TRY(create_beside(&file, temporary, &target));
     if (target.exists) inherit(file, &target.old);
 
     fpa_status_t status = contents(file, context);
-    if (status == FPA_OK && fsync(file) != 0) status = fail_with(errno);
-    if (close(file) != 0 && status == FPA_OK) status = fail_with(errno);
-    if (status == FPA_OK && rename(temporary, target.path) != 0) status = fail_with(errno);
+    if (status == FPA_OK && TEMP_FAILURE_RETRY(fsync(file)) != 0) status = fail_with(errno);
+    if (close(file) != 0 && errno != EINTR && status == FPA_OK) status = fail_with(errno); /* it is synced */
+    if (status == FPA_OK && TEMP_FAILURE_RETRY(rename(temporary, target.path)) != 0) status = fail_with(errno);
     if (status == FPA_OK)
         sync_directory(target.path);
     else

@@ -290,6 +290,14 @@ START_TEST(bad_paths_and_handles_are_refused)
     REFUSED(fpa_init_load(r, NULL), FPA_EINVAL, "path null");
     REFUSED(fpa_init_load(NULL, VERSION_1), FPA_EINVAL, "r null");
     REFUSED(fpa_save("a", r), FPA_EINVAL, "x empty");
+
+    /* The link of a deleted file spells its old name with " (deleted)" after it. */
+    FILE *deleted = fopen("a", "we");
+    char path[64];
+    ck_assert(deleted && unlink("a") == 0);
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(deleted));
+    REFUSED(fpa_save(path, x), FPA_EIO, "no name");
+    (void)fclose(deleted);
     ck_assert(S_ISFIFO(mode_of("pipe")) && visit_files(false) == 2);
     fpa_clear(x);
 }
