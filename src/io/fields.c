@@ -2,146 +2,149 @@
 
 #include <string.h>
 
+/* Tabs are not padding, since they may separate. */
+#define PADDING " \f\v"
+
 static bool is_one_of(char c, const char *set)
 {
-    for (; *set; set++)
-        if (c == *set) return true;
-    return false;
+    return c && strchr(set, c);
 }
 
-/* The bytes of the padding at `at`, if there is any. Tabs are not padding, since they may separate. */
-static size_t padding_at(const char *at, const char *end)
+/* CR CR LF is a CRLF that was converted again. \v stands for the spaces that pad but never separate: those that do not
+ * break or have no width, and the byte-order mark of a file that was appended. Editors make an en dash of a minus. */
+static void make_ascii(char *text)
 {
-    /* Spaces that do not break, a space of no width, and the byte-order mark of a file that was appended. */
-    static const char *const unseen[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x8b", "\xef\xbb\xbf"};
-    if (at == end) return 0;
-    if ((unsigned char)*at < 0x80) return *at == ' ' || *at == '\f' || *at == '\v';
-    for (size_t i = 0; i < sizeof unseen / sizeof *unseen; i++)
-        if (strncmp(at, unseen[i], strlen(unseen[i])) == 0) return strlen(unseen[i]);
-    return 0;
-}
-
-static const char *after_padding(const char *at, const char *end, bool and_tabs)
-{
-    for (;;) {
-        const size_t size = and_tabs && at < end && *at == '\t' ? 1 : padding_at(at, end);
-        if (size == 0) return at;
-        at += size;
+    static const char *const forms[][2] = {{"\r\r\n", "\n"},   {"\r\n", "\n"},     {"\r", "\n"},
+                                           {u8"\u00a0", "\v"}, {u8"\u202f", "\v"}, {u8"\u200b", "\v"},
+                                           {u8"\ufeff", "\v"}, {u8"\u2212", "-"},  {u8"\u2013", "-"}};
+    enum { FORMS = sizeof forms / sizeof *forms };
+    char *out = text;
+    while (*text) {
+        size_t i = *text == '\r' || *text & 0x80 ? 0 : FORMS;
+        while (i < FORMS && strncmp(text, forms[i][0], strlen(forms[i][0])) != 0) i++;
+        *out++ = *(i < FORMS ? forms[i][1] : text);
+        text += i < FORMS ? strlen(forms[i][0]) : 1;
     }
+    *out = '\0';
 }
 
-static struct range trimmed(struct range text)
+void fpi_simplify(char *text)
 {
-    const char *start = after_padding(text.start, text.end, true);
-    const char *end = start;
-    for (const char *at = start; at < text.end; at = after_padding(end, text.end, true)) end = at + 1;
-    return (struct range){start, end};
+    make_ascii(text);
+    char *out = text;
+    for (size_t joined = 0; *text;) {
+        /* A backslash continues a numeral, as in bc, but no words and no comment. Later lines keep their numbers. */
+        const size_t length = strcspn(text, "\n"), breaks = text[length] != '\0';
+        const bool goes_on = length > 1 && text[length - 1] == '\\' && text[length + breaks] > ' ' &&
+                             (joined || fpi_is_digit(text[strspn(text, " \t+-.")])) && !memchr(text, '#', length);
+        out = (char *)memmove(out, text, length) + length - goes_on;
+        for (joined += breaks; !goes_on && joined; joined--) *out++ = '\n';
+        text += length + breaks;
+    }
+    *out = '\0';
 }
 
-/* #N/A, #DIV/0! and their like stand for values, so they must not pass for comments. */
-static bool is_spreadsheet_error(const char *hash)
+struct range fpi_trimmed(struct range text)
 {
-    const size_t length = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0_");
-    const char *after = hash + 1 + length;
-    if (length >= 2 && (*after == '!' || *after == '?')) return true;
-    return length >= 2 && hash[1] == 'N' && (hash[2] == '/' || (hash[2] == 'V' && length == 2));
+    while (text.start < text.end && is_one_of(*text.start, PADDING "\t")) text.start++;
+    while (text.start < text.end && is_one_of(text.end[-1], PADDING "\t")) text.end--;
+    return text;
 }
 
-/* The bytes of the line break at `at`, if there is one. CR CR LF is a CRLF that was converted again. */
-static size_t break_at(const char *at)
+/* A spreadsheet's error stands for a value, so it is no comment. In every language it is capitals and then ! or ?, two
+ * letters around a slash as in #N/A, or one of a few words, here in UTF-8 and Windows-1250. */
+static bool is_spreadsheet_error(const char *word)
 {
-    if (*at != '\r') return *at == '\n';
-    if (at[1] == '\r' && at[2] == '\n') return 3;
-    return at[1] == '\n' ? 2 : 1;
+    static const char words[] = "#NV#YOK#HI\xc3\x81NYZIK#HI\xc1NYZIK#NEN\xc3\x8d_K_DISPOZICI#NEN\xcd_K_DISPOZICI"
+                                "#NEDOSTUPN\xc3\x9d#NEDOSTUPN\xdd#GETTING_DATA#n/a#Div/0!#Num!#Name?#Type!#";
+    const size_t length = 1 + strcspn(word + 1, " \t\n,;|#");
+    for (const char *known = words; (known = strchr(known, '#')); known++)
+        if (length > 1 && strncmp(known, word, length) == 0 && known[length] == '#') return true;
+    size_t end = 1;
+    while ((word[end] >= 'A' && word[end] <= 'Z') || word[end] & 0x80 || is_one_of(word[end], "/0_.")) end++;
+    return (end > 2 && is_one_of(word[end], "!?")) || ((end == 4 || end == 6) && word[end / 2] == '/');
 }
 
 /* A comment starts at a # outside quotes that has a blank before it, or no field. */
-static struct range without_comment(struct range line, bool *has_field)
-{
-    bool quoted = false;
-    *has_field = false;
-    for (const char *at = after_padding(line.start, line.end, true); at < line.end;
-         at = after_padding(at + 1, line.end, true)) {
-        if (*at == '#' && !quoted && (!*has_field || is_one_of(at[-1], " \t")) && !is_spreadsheet_error(at))
-            return (struct range){line.start, at};
-        quoted ^= *at == '"';
-        *has_field = *has_field || !is_one_of(*at, ",;|");
-    }
-    return line;
-}
-
 bool fpi_next_line(struct range *rest, struct range *line)
 {
     bool has_field = false;
     while (!has_field && rest->start < rest->end) {
-        const char *end = rest->start;
-        while (end < rest->end && *end != '\n' && *end != '\r') end++;
-        *line = without_comment((struct range){rest->start, end}, &has_field);
-        rest->start = end + break_at(end);
+        const char *at = rest->start, *end = strchrnul(at, '\n');
+        for (bool quoted = false; at < end; at++) {
+            if (*at == '#' && !quoted && (!has_field || is_one_of(at[-1], " \t")) && !is_spreadsheet_error(at)) break;
+            quoted ^= *at == '"';
+            has_field = has_field || !is_one_of(*at, PADDING "\t,;|");
+        }
+        *line = (struct range){rest->start, at};
+        rest->start = end + (*end == '\n');
     }
     return has_field;
 }
 
-struct position fpi_text_position(const char *text, const char *at)
+void fpi_locate_cause(const char *text, const char *at)
 {
-    struct position position = {1, 1};
-    while (text < at) {
-        const size_t size = break_at(text);
-        if (size)
-            position = (struct position){position.line + 1, 1};
-        else
-            position.column += (*text & 0xc0) != 0x80;
-        text += size ? size : 1;
+    size_t line = 1, column = 1;
+    for (; text < at; text++) {
+        line += *text == '\n';
+        column = *text == '\n' ? 1 : column + ((*text & 0xc0) != 0x80 && strncmp(text, u8"\ufeff", 3) != 0);
     }
-    return position;
+    fpi_set_cause("line %zu, column %zu: %s", line, column, fpi_cause());
+}
+
+/* Whether `at`, which starts no field, is the space of PARI's "1.5 E-7". */
+static bool is_before_exponent(const char *at)
+{
+    return *at == ' ' && (fpi_is_digit(at[-1]) || at[-1] == '.') && is_one_of(at[1], "Ee") &&
+           fpi_is_digit(at[2 + is_one_of(at[2], "+-")]);
 }
 
 char fpi_find_separator(struct range line)
 {
-    /* A comma between digits may be a decimal mark, so it comes last. Here it is a point. */
-    static const char ranking[] = ";|,\t .";
+    /* A comma between digits, and a space before an exponent, may be inside numbers. So they come last. */
+    static const char ranking[] = ";|,\t , ";
     const char *best = strchr(ranking, '\0');
-    line = trimmed(line);
+    line = fpi_trimmed(line);
     bool quoted = false;
     for (const char *at = line.start; at < line.end; at++) {
         quoted ^= *at == '"';
         if (quoted || !is_one_of(*at, ";|,\t ")) continue;
         const bool in_number = *at == ',' && at > line.start && fpi_is_digit(at[-1]) && fpi_is_digit(at[1]);
-        const char *rank = strchr(ranking, in_number ? '.' : *at);
+        const char *rank = in_number || is_before_exponent(at) ? strrchr(ranking, *at) : strchr(ranking, *at);
         if (rank < best) best = rank;
     }
-    return (char)(*best == '.' ? ',' : *best);
+    return *best;
 }
 
-/* Whether the space at `at` may be that of "12 345,6". */
-static bool may_group_thousands(const char *start, const char *at, const char *end)
+/* Whether the space at `at` may be that of "12 345,6" or of "1 1/2". */
+static bool may_be_in_number(const char *start, const char *at, const char *end)
 {
     start += *start == '-' || *start == '+';
-    return at > start && at - start <= 3 && fpi_after_digits(start, at) == at &&
-           fpi_after_digits(at + 1, end) == at + 4;
+    if (at == start || fpi_after_digits(start, at) != at) return false;
+    const char *after = fpi_after_digits(at + 1, end);
+    return (at - start <= 3 && after == at + 4) || (*after == '/' && fpi_is_digit(after[1]));
 }
 
 static bool ends_field(const struct splitter *s, const char *start, const char *at)
 {
-    if (*at == s->separator) return true;
-    if (s->separator == ' ') return *at == '\t';
-    return s->separator == '\t' && *at == ' ' && !s->names && !may_group_thousands(start, at, s->rest.end);
+    if (*at != ' ') return *at == s->separator || (*at == '\t' && s->separator == ' ');
+    if (s->names) return s->separator == ' ';
+    if (is_before_exponent(at)) return false;
+    return s->separator == ' ' || (s->separator == '\t' && !may_be_in_number(start, at, s->rest.end));
 }
 
 bool fpi_next_field(struct splitter *splitter, struct range *field)
 {
     if (!splitter->rest.start) return false;
-    const char *end = splitter->rest.end;
-    const bool tabs_pad = splitter->separator != '\t';
-    const char *start = after_padding(splitter->rest.start, end, tabs_pad);
-    const char *at = start;
+    const char *padding = splitter->separator == '\t' ? PADDING : PADDING "\t", *end = splitter->rest.end;
+    const char *start = splitter->rest.start + strspn(splitter->rest.start, padding), *at = start;
     for (bool quoted = false; at < end && (quoted || !ends_field(splitter, start, at)); at++) quoted ^= *at == '"';
 
-    *field = trimmed((struct range){start, at});
+    *field = fpi_trimmed((struct range){start, at});
     if (field->end - field->start >= 2 && is_one_of(*field->start, "\"'") && field->end[-1] == *field->start)
-        *field = trimmed((struct range){field->start + 1, field->end - 1});
+        *field = fpi_trimmed((struct range){field->start + 1, field->end - 1});
 
-    const char *next = after_padding(at, end, tabs_pad);
+    const char *next = at + strspn(at, padding);
     splitter->rest.start = at == end ? NULL : next + (next < end && *next == splitter->separator);
     return true;
 }

@@ -3,7 +3,8 @@
 #define FPA_IO_FIELDS_H
 
 #include <stdbool.h>
-#include <stddef.h>
+
+#include "core/status.h"
 
 /* Part of a UTF-8 text that ends in a null byte. */
 struct range {
@@ -21,14 +22,17 @@ static inline const char *fpi_after_digits(const char *at, const char *end)
     return at;
 }
 
-/* Takes the next line that holds more than blanks and separators, less its comment. False if there is none. */
+/* Makes breaks, blanks and signs ASCII and joins continued lines, as the calls below need. */
+void fpi_simplify(char *text);
+
+struct range fpi_trimmed(struct range text);
+
+/* Takes the next line that holds more than blanks and separators, less its # comment. False if there is none. */
 bool fpi_next_line(struct range *rest, struct range *line);
 
-/* Where a place is, counting lines and characters from 1. It takes time linear in the text. */
-struct position {
-    size_t line, column;
-};
-struct position fpi_text_position(const char *text, const char *at);
+/* States a cause after the line and column of `at`, and has the value FPA_EPARSE. */
+#define FPI_REFUSE_AT(text, at, ...) (fpi_set_cause(__VA_ARGS__), fpi_locate_cause(text, at), (fpa_status_t)FPA_EPARSE)
+void fpi_locate_cause(const char *text, const char *at);
 
 /* The separator that a line suggests: one of ";|,\t ", or 0 if it has one field. */
 char fpi_find_separator(struct range line);

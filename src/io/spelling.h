@@ -10,15 +10,16 @@ struct spelling {
     char *end;         /* of the copy, after its null byte */
 };
 
-/* Copies a number as fpi_parse reads it in base 0. The copy is at most a null byte longer than the field. */
+/* Copies a number as fpi_parse reads it in base 0. With its null byte, the copy is at most twice as long. */
 struct spelling fpi_respell(char *copy, struct range field);
 
-/* Whether the text is one number with `mark` between its thousands, such as "-12,345,678.9". */
+/* Whether the text is one number with `mark` inside: between thousands, as in "-12,345.6", or the space of "1 1/2". */
 bool fpi_is_grouped(struct range text, char mark);
 
 enum likeness {
-    LIKE_NUMBER, /* it starts as a number does */
-    LIKE_EITHER, /* it may be a mistyped or missing number */
+    LIKE_NUMBER,  /* it starts as a number does */
+    LIKE_MISSING, /* some program writes it in place of a number */
+    LIKE_EITHER,  /* it may be a mistyped number */
     LIKE_NAME
 };
 enum likeness fpi_likeness(struct range field);

@@ -1,16 +1,14 @@
 #include "io/stream.h"
 
+#include <endian.h>
 #include <errno.h>
-#include <stdbool.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4096, REPLACEMENT_CHARACTER = 0xfffd, BYTE_ORDER_MARK = 0xfeff, CONTROL_Z = 0x1a };
+#include "io/fields.h"
 
-static fpa_status_t no_memory(size_t size)
-{
-    return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for the text of f, which has %zu bytes or more", size);
-}
+enum { FIRST_CAPACITY = 4096, BYTE_ORDER_MARK = 0xfeff, CONTROL_Z = 0x1a };
 
 static fpa_status_t read_bytes(char **bytes, size_t *size, FILE *f)
 {
@@ -18,7 +16,7 @@ static fpa_status_t read_bytes(char **bytes, size_t *size, FILE *f)
         if (*size == capacity) {
             capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
             char *larger = realloc(*bytes, capacity + 1);
-            if (!larger) return no_memory(*size);
+            if (!larger) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", capacity);
             *bytes = larger;
         }
         errno = 0;
@@ -30,74 +28,43 @@ static fpa_status_t read_bytes(char **bytes, size_t *size, FILE *f)
     }
 }
 
-struct encoding {
-    size_t width; /* of a code unit, in bytes */
-    bool big_endian;
-};
-
-static uint32_t unit_at(const char *bytes, const struct encoding *encoding)
+/* UTF-16 and UTF-32 start with a byte-order mark or an ASCII character. Null for any other text. */
+static const char *wide_encoding(const char *bytes, size_t size)
 {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding->width; i++)
-        unit = unit << 8 | (unsigned char)bytes[encoding->big_endian ? i : encoding->width - 1 - i];
-    return unit;
-}
-
-/* Wide text starts with a mark, or with an ASCII character and so with null bytes. Null if it is not wide. */
-static const struct encoding *wide_encoding(const char *bytes, size_t size)
-{
-    static const struct encoding encodings[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (const struct encoding *e = encodings; e < encodings + sizeof encodings / sizeof *e; e++) {
-        const uint32_t first = size >= e->width ? unit_at(bytes, e) : 0;
-        if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80 && size > e->width && size % e->width == 0))
-            return e;
-    }
+    static const char *const names[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
+    uint32_t head = 0;
+    memcpy(&head, bytes, size < sizeof head ? size : sizeof head);
+    const uint32_t firsts[] = {le32toh(head), be32toh(head), le16toh((uint16_t)head), be16toh((uint16_t)head)};
+    for (size_t i = size < 4 ? 2 : 0; i < 4; i++)
+        if (firsts[i] == BYTE_ORDER_MARK || (firsts[i] > 0 && firsts[i] < 0x80 && size >= 4)) return names[i];
     return NULL;
 }
 
-static char *put_utf8(char *out, uint32_t code)
+static fpa_status_t make_utf8(char **text, size_t *size, const char *encoding)
 {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[more] | code >> 6 * more);
-    for (int i = more - 1; i >= 0; i--) *out++ = (char)(0x80 | (code >> 6 * i & 0x3f));
-    return out;
-}
-
-/* What is no character becomes U+FFFD, which no number holds. No unit grows by more than half. */
-static fpa_status_t make_utf8(char **text, size_t *size, const struct encoding *encoding)
-{
-    char *narrow = malloc(*size + *size / 2 + 4);
-    if (!narrow) return no_memory(*size);
-    char *out = narrow;
-    const size_t width = encoding->width;
-    for (size_t i = 0; i < *size; i += width) {
-        uint32_t code = i + width <= *size ? unit_at(*text + i, encoding) : REPLACEMENT_CHARACTER;
-        const uint32_t next = width == 2 && i + 4 <= *size ? unit_at(*text + i + 2, encoding) : 0;
-        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            i += width;
-        }
-        out = put_utf8(out, code > 0x10ffff || code >> 11 == 0xd800 >> 11 ? REPLACEMENT_CHARACTER : code);
-    }
-    free(*text);
+    size_t left = *size, room = *size + *size / 2; /* no character grows by more than half */
+    char *wide = *text, *narrow = malloc(room + 1), *in = wide, *out = narrow;
+    if (!narrow) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", room);
     *text = narrow;
+    iconv_t decoder = iconv_open("UTF-8", encoding);
+    const bool opened = (intptr_t)decoder != -1;
+    if (opened) (void)iconv(decoder, &in, &left, &out, &room), (void)iconv_close(decoder);
+    free(wide);
     *size = (size_t)(out - narrow);
-    return FPA_OK;
+    *out = '\0';
+    if (!opened) return FPI_FAIL(FPA_EIO, "the text is in %s, which this system's iconv cannot decode", encoding);
+    return left ? FPI_REFUSE_AT(narrow, out, "these bytes are not %s", encoding) : FPA_OK;
 }
 
-fpa_status_t fpi_read_stream(char **text, size_t *size, FILE *f)
+fpa_status_t fpi_read_stream(char **text, FILE *f)
 {
-    *text = NULL;
-    *size = 0;
-    FPI_TRY(read_bytes(text, size, f));
-    const struct encoding *wide = wide_encoding(*text, *size);
-    if (wide) FPI_TRY(make_utf8(text, size, wide));
-    if (*size >= 3 && memcmp(*text, "\xef\xbb\xbf", 3) == 0) {
-        *size -= 3;
-        memmove(*text, *text + 3, *size);
-    }
-    if (*size > 0 && (*text)[*size - 1] == CONTROL_Z) --*size; /* the end of a DOS file */
-    (*text)[*size] = '\0';
-    return FPA_OK;
+    size_t size = 0;
+    FPI_TRY(read_bytes(text, &size, f));
+    const char *wide = wide_encoding(*text, size);
+    if (wide) FPI_TRY(make_utf8(text, &size, wide));
+    if (size >= 3 && memcmp(*text, "\xef\xbb\xbf", 3) == 0) memmove(*text, *text + 3, size -= 3);
+    if (size > 0 && (*text)[size - 1] == CONTROL_Z) size--; /* the end of a DOS file */
+    (*text)[size] = '\0';
+    const char *end = strchr(*text, '\0');
+    return end == *text + size ? FPA_OK : FPI_REFUSE_AT(*text, end, "a null byte: this is not a text file");
 }

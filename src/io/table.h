@@ -2,16 +2,20 @@
 #ifndef FPA_IO_TABLE_H
 #define FPA_IO_TABLE_H
 
-#include "core/status.h"
+#include "core/array.h"
+
+/* It goes before "2 x 1", where rows of text cannot show the shape. */
+#define FPI_SHAPE_COMMENT "# fpa shape: "
 
 struct table {
     size_t rows, cols;
     const char **numbers; /* row-major, as fpi_parse reads them in base 0 */
+    size_t capacity;      /* of `numbers` */
     char *characters;     /* what those point into */
 };
 
-/* A null byte follows the text. The caller frees the table, after a failure too. */
-fpa_status_t fpi_table_read(struct table *table, const char *text, size_t size);
-void fpi_table_free(struct table *table);
+/* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`
+ * and `characters`, after a failure too. */
+fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_array *wanted);
 
 #endif

@@ -1,4 +1,4 @@
-/* The readers of tables and of strings. The first two bytes choose the precision, the mode and the base. */
+/* The readers of tables and of strings. The first two bytes choose the precision, the mode, the base and a shape. */
 #include <stdbool.h>
 #include <string.h>
 
@@ -6,10 +6,16 @@
 
 static const fpa_prec_t precs[] = {53, 1, 2, 64, 129, 1000, 24, 256};
 
-static fpa_status_t read_table(fpa_ptr x, const void *text, size_t size, fpa_prec_t prec, fpa_rm_t mode)
+static FILE *open_text(const void *text, size_t size)
 {
     FILE *stream = size ? fmemopen((void *)text, size, "r") : fopen("/dev/null", "re");
     PROMISE(stream);
+    return stream;
+}
+
+static fpa_status_t read_table(fpa_ptr x, const void *text, size_t size, fpa_prec_t prec, fpa_rm_t mode)
+{
+    FILE *stream = open_text(text, size);
     const fpa_status_t status = fpa_init_read_text(x, stream, prec, mode);
     (void)fclose(stream);
     PROMISE(status == FPA_OK || (status == FPA_EPARSE && !x->array && strstr(fpa_last_error(), "line")));
@@ -36,6 +42,24 @@ static void check_round_trip(fpa_srcptr x)
     free(text);
     free(text_again);
     fpa_clear(again);
+}
+
+/* A known shape gives what the table gives alone, if anything. A refusal changes no value. */
+static void read_into_shape(fpa_srcptr alone, const void *text, size_t size, size_t rows, size_t cols, fpa_rm_t mode)
+{
+    fpa_t x;
+    const bool is_same = alone->array && fpa_rows(alone) == rows && fpa_cols(alone) == cols;
+    PROMISE(fpa_init_matrix(x, rows, cols, alone->array ? fpa_get_prec(alone) : 53) == FPA_OK);
+    char *expected = write_table(is_same ? alone : x);
+    FILE *stream = open_text(text, size);
+    const fpa_status_t status = fpa_read_text(x, stream, mode);
+    (void)fclose(stream);
+    PROMISE(status == FPA_OK || (!is_same && (status == FPA_EPARSE || status == FPA_ESHAPE)));
+    char *got = write_table(x);
+    PROMISE((status == FPA_OK && !is_same) || strcmp(got, expected) == 0);
+    free(got);
+    free(expected);
+    fpa_clear(x);
 }
 
 static void read_strings(const char *text, int base, fpa_prec_t prec, fpa_rm_t mode)
@@ -66,7 +90,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const fpa_rm_t mode = (fpa_rm_t)(bytes[0] / 8 % 6 - 1);
     const int base = bytes[1] % 63 < 2 ? 0 : bytes[1] % 63;
     fpa_t x;
-    if (read_table(x, bytes + 2, size - 2, prec, mode) == FPA_OK) check_round_trip(x);
+    if (read_table(x, bytes + 2, size - 2, prec, mode) == FPA_OK) {
+        check_round_trip(x);
+        read_into_shape(x, bytes + 2, size - 2, fpa_rows(x), fpa_cols(x), mode);
+    }
+    read_into_shape(x, bytes + 2, size - 2, 1 + bytes[1] % 3, 1 + bytes[1] / 3 % 3, mode);
     fpa_clear(x);
 
     char *text = strndup((const char *)bytes + 2, size - 2);

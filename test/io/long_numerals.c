@@ -154,6 +154,14 @@ START_TEST(an_absurd_table_under_a_memory_cap)
     leave_memory(RLIM_INFINITY);
     EXPECT_ARRAY(x, 1.5, 0.75);
     fpa_clear(x);
+
+    /* A fraction cannot be cut. */
+    text[5] = '/';
+    text[4] = '1';
+    rewind(f);
+    leave_memory(220);
+    REFUSED(fpa_init_read_text(x, f, 2, FPA_RNDZ), FPA_ENOMEM, "fraction digits bytes");
+    leave_memory(RLIM_INFINITY);
     (void)fclose(f);
     free(text);
 }

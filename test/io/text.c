@@ -1,4 +1,4 @@
-/* fpa_write_text and fpa_init_read_text. */
+/* fpa_write_text, fpa_init_read_text and fpa_read_text. */
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -44,20 +44,39 @@ static void expect_text(fpa_srcptr x, size_t digits, fpa_rm_t mode, const char *
     free(text);
 }
 
+static void expect_elements(fpa_srcptr x, const char *text, const double *values)
+{
+    mpfr_t *got = read_stored(x);
+    for (size_t i = 0; i < fpa_count(x); i++)
+        EXPECT(isnan(values[i]) ? mpfr_nan_p(got[i]) : !mpfr_nan_p(got[i]) && mpfr_cmp_d(got[i], values[i]) == 0,
+               "%s\nelement %zu read as %Rg", text, i, got[i]);
+    free_values(got, fpa_count(x));
+}
+
+static void expect_in_shape(const void *bytes, size_t size, size_t rows, size_t cols, const double *values)
+{
+    fpa_t x;
+    CALL(fpa_init_matrix(x, rows, cols, 53));
+    FILE *f = stream_of(bytes, size);
+    EXPECT(fpa_read_text(x, f, FPA_RNDN) == FPA_OK, "%s\n%s", (const char *)bytes, fpa_last_error());
+    (void)fclose(f);
+    expect_elements(x, bytes, values);
+    fpa_clear(x);
+}
+
+/* What a table gives alone, it also gives to an array of that shape. */
 static void expect_table(const void *bytes, size_t size, size_t rows, size_t cols, const double *values)
 {
     fpa_t x;
     read_bytes(x, bytes, size, 53, FPA_RNDN);
     EXPECT(fpa_rows(x) == rows && fpa_cols(x) == cols, "%s\nread as %zu x %zu", (const char *)bytes, fpa_rows(x),
            fpa_cols(x));
-    mpfr_t *got = read_stored(x);
-    for (size_t i = 0; i < rows * cols; i++)
-        EXPECT(isnan(values[i]) ? mpfr_nan_p(got[i]) : !mpfr_nan_p(got[i]) && mpfr_cmp_d(got[i], values[i]) == 0,
-               "%s\nelement %zu read as %Rg", (const char *)bytes, i, got[i]);
-    free_values(got, rows * cols);
+    expect_elements(x, bytes, values);
     fpa_clear(x);
+    expect_in_shape(bytes, size, rows, cols, values);
 }
 
+#define EXPECT_IN_SHAPE(text, rows, cols, ...) expect_in_shape(text, strlen(text), rows, cols, (double[]){__VA_ARGS__})
 #define EXPECT_TABLE(text, rows, cols, ...) expect_table(text, strlen(text), rows, cols, (double[]){__VA_ARGS__})
 
 static const double sample[] = {1.5, -2, 300, 0.25, 5, -6000};
@@ -88,6 +107,21 @@ START_TEST(one_table_is_read_in_many_spellings)
         "0.15D+01 -2d0 3Q2\n25E-2 5e0 -0.6D+004\n",
         "0x1.8p0 -0X2 0x12c\n0x1P-2 0x.Ap3 -6000\n",
         u8"1.5\u00a0;\u22122;300\n\ufeff25e\u22122;005;\u20136000\n",
+        "1.5,-2,300;\n0.25,5,-6000;\n",
+        "1.5 -2 300 ;\n0.25 5 -6000\n",
+        ",a,b,c\n0,1.5,-2,300\n1,0.25,5,-6000\n",
+        ",0,1,2\n0,1.5,-2,300\n1,0.25,5,-6000\n",
+        "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,5;-2;300\n\"2\";0,25;5;-6000\n",
+        "\ta\tb\tc\n0\t1.5\t-2\t300\n1\t0.25\t5\t-6000\n",
+        "% a comment, 1 2\n%another\n1.5 -2 300\n  % 7 8 9\n%%\n0.25 5 -6000\n",
+        "x y z\n% units\n1.5 -2 300\n0.25 5 -6000\n",
+        "Run 12 of v1.5\nx y z\n1.5 -2 300\n0.25 5 -6000\n",
+        "\"Results, 2024\",,\nRate,1000,\n,,\nx,y,z\n1.5,-2,300\n0.25,5,-6000\n",
+        "3/2 -2/1 600/2\n1/4 5 -6000\n",
+        "1.5 E0 -2. 3.000 E2\n2.5 E-1 5 -6.0 E+3\n",
+        "1.5 E0,-2.,3.000 E2\n2.5 E-1,5,-6.0 E+3\n",
+        "1.5`30\t-2.`\t3.`20.5*^2\n2.5``12*^-1\t5`7\t-6*^3\n",
+        "1.\\\n5 -2 3\\\r\n0\\\r\n0\r\n# C:\\1\\\n.25 5 -60\\\n00\n",
     };
     for (size_t i = 0; i < LENGTH(texts); i++) expect_table(texts[i], strlen(texts[i]), 2, 3, sample);
 }
@@ -124,7 +158,31 @@ START_TEST(shapes_and_commas_follow_the_evidence)
     EXPECT_TABLE("1, 5\n", 1, 2, 1, 5);
     EXPECT_TABLE("sep=,\n1,5\n2,5\n", 2, 2, 1, 5, 2, 5);
     EXPECT_TABLE("sep=;\n1,5\n2,5\n", 1, 2, 1.5, 2.5);
-    EXPECT_TABLE("1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
+    EXPECT_TABLE("x;\n1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
+    EXPECT_TABLE("x\n1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
+    EXPECT_TABLE("1,5;\n2;\n", 1, 2, 1.5, 2);
+    EXPECT_TABLE("1,5;\n2,0625;\n", 1, 2, 1.5, 2.0625);
+    EXPECT_TABLE(",5;\n,25;\n", 1, 2, 0.5, 0.25);
+    EXPECT_TABLE("2,-1;\n-1,3;\n", 2, 2, 2, -1, -1, 3);
+    EXPECT_TABLE("400 100 100\n100 400 100\n100 100 400\n", 3, 3, 400, 100, 100, 100, 400, 100, 100, 100, 400);
+    EXPECT_TABLE("400 100\n-100 400\n", 2, 2, 400, 100, -100, 400);
+    EXPECT_TABLE("1 1/2\n1/2 1/4\n", 2, 2, 1, 0.5, 0.5, 0.25);
+    EXPECT_TABLE("1.0000000000000000-100 -0.25+101\n", 1, 2, 1e-100, -0.25e101);
+    EXPECT_TABLE(",a,b\n0,2.0,-1.0\n1,-1.0,3.0\n", 2, 2, 2, -1, -1, 3);
+    EXPECT_TABLE(",a\n0.0,5\n1.0,7\n", 1, 2, 5, 7);
+    EXPECT_TABLE(",a\n0.0,5\n1.0625,7\n", 2, 2, 0, 5, 1.0625, 7);
+    EXPECT_TABLE(",a\n1,5\n2,7\n", 1, 2, 5, 7);
+    EXPECT_TABLE(",a\n0,5\n2,7\n", 2, 2, 0, 5, 2, 7);
+    EXPECT_TABLE(",a\n2,5\n3,7\n", 2, 2, 2, 5, 3, 7);
+    EXPECT_TABLE("n,a\n0,5\n1,7\n", 2, 2, 0, 5, 1, 7);
+    EXPECT_TABLE(",0,1\n,5,7\n", 2, 2, 0, 1, 5, 7);
+    EXPECT_TABLE(",a,b\n,0,5\n,1,7\n", 2, 2, 0, 5, 1, 7);
+    EXPECT_TABLE("%err,x\n1,5\n", 1, 2, 1, 5);
+    EXPECT_TABLE("My results\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("Results\n\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("Results\n\"\"\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("ind1,ind2\n1,5\n", 1, 2, 1, 5);
+    EXPECT_TABLE(u8"#TODO\n1\n#####\n#\u0434\u0430\n#why?\n#2024/01/02\n2\n#END\n", 1, 2, 1, 2);
     EXPECT_TABLE("1,125;2,250\n", 1, 2, 1.125, 2.25);
     EXPECT_TABLE("1,125\t0,250\n", 1, 2, 1.125, 0.25);
     EXPECT_TABLE("sep=,\n100,200,300\n", 1, 3, 100, 200, 300);
@@ -155,6 +213,8 @@ static void expect_refusal(const char *text, size_t size, int line, int column, 
     memset(x, 0xff, sizeof x);
     FILE *f = stream_of(text, size);
     take_flags();
+    EXPECT(fpa_init_read_text(x, f, 2, FPA_RNDN) != FPA_OK, "%.200s\nwas read", text);
+    rewind(f);
     REFUSED_AS("fpa_init_read_text", fpa_init_read_text(x, f, 2, FPA_RNDN), FPA_EPARSE, words);
     char place[64];
     (void)snprintf(place, sizeof place, "line %d, column %d:", line, column);
@@ -178,51 +238,99 @@ START_TEST(doubtful_text_is_refused_with_its_place)
         {"1\t2\t\n\t5\t6\n", 2, 1, "empty"},
         {";2;3\n4;5;\n", 1, 1, "empty"},
         {"1\n\"\"\n2\n", 2, 1, "empty"},
-        {"a,b,c\n1.5,2,\n", 1, 1, "header 3 2"},
+        {"a,b,c\n1.5,2,\n", 1, 5, "c column empty"},
+        {"a,b,c\n,1.5,2\n,2.5,3\n", 1, 1, "a column empty"},
+        {"\tb\tc\n\t\t2\n", 1, 2, "b column empty"},
+        {",0,1\n0,2,3\n5,6,7\n", 1, 1, "empty"},
         {"a,b\n1,1.5,2\n", 1, 1, "header 2 3"},
         {"1,5\n2,5\n", 1, 1, "ambiguous decimal comma"},
+        {"2,1;\n1,3;\n", 1, 1, "ambiguous decimal comma"},
+        {"2,100;\n1,300\n", 1, 1, "ambiguous"},
+        {"% x,y,z\n1,5\n", 2, 1, "ambiguous"},
         {"Length, mm\n1,5\n", 2, 1, "ambiguous"},
         {"Length\n1,5\n", 1, 1, "header decimal"},
         {"1,234\t5,678\n", 1, 2, "ambiguous thousands"},
         {"\"1,234\",5\n", 1, 3, "ambiguous thousands"},
         {"1,050.25\n2,345.50\n", 1, 1, "ambiguous thousands"},
+        {"1.050,25\n345,50\n", 1, 1, "ambiguous thousands"},
+        {"1.050,25;\n2.345,50;\n", 1, 1, "ambiguous thousands"},
         {"1 234,5\n2 345,5\n", 1, 1, "ambiguous thousands"},
+        {"1 234 567\n2 345 678\n", 1, 1, "ambiguous thousands"},
+        {"100 000 000\n200 000 000\n", 1, 1, "ambiguous thousands"},
+        {"123 456\n234 567\n345 678\n", 1, 1, "ambiguous thousands"},
+        {"1 1/2\n2 3/4\n", 1, 1, "ambiguous space"},
         {"1,234.56\n12,345.67", 1, 1, "ambiguous thousands sep=,"},
         {"1,234,567\n-2,345,678", 1, 1, "ambiguous thousands sep=,"},
         {"1,234\n2,345", 1, 1, "ambiguous thousands sep=, decimal"},
-        {"Price\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands space"},
+        {"Price\n1 234.56\n2 345.10", 1, 1, "header 1 2"},
         {"Price USD\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands"},
-        {"Price,USD\n1 234.56\n2 345.10", 2, 1, "ambiguous thousands"},
         {"Price, USD\n1,234.56\n2,345.10", 2, 1, "ambiguous thousands"},
         {"Price,\n1,234.56\n2,345.10", 2, 1, "ambiguous thousands"},
-        {"1,5, 2,5\n3,5, 4,5", 1, 1, "ambiguous blank semicolons"},
-        {"1,5 , 2\n3,\t-4,5", 1, 1, "ambiguous blank"},
-        {"1,234.56, 2,345,678", 1, 1, "ambiguous blank"},
+        {"1,5, 2,5\n3,5, 4,5", 1, 1, "ambiguous decimal"},
+        {"1,5 , 2\n3,\t-4,5", 1, 1, "ambiguous decimal"},
+        {"1,234.56, 2,345,678", 1, 1, "ambiguous thousands"},
         {"x y z\n1 2", 1, 1, "header 3 2 quotes"},
         {"x y z\n1\t2", 1, 1, "header 3 2"},
         {"x \n1 2", 1, 1, "header 1 2"},
-        {"1 234,5\t2\n", 1, 2, "thousands"},
-        {"1.234,5;2\n", 1, 6, "thousands"},
+        {"1 234,5\t2\n", 1, 2, "number"},
+        {"1 1/2\t2\n", 1, 2, "number"},
+        {"1.234,5;2\n", 1, 6, "number"},
         {"1.234;2\n3;4,5\n", 2, 4, "comma point"},
-        {"1;2\n3,5\t4\n", 2, 4, "separator"},
-        {"1.5,\"2\n", 1, 5, "quote"},
+        {"1;2\n3,5\t4\n", 2, 4, "number"},
+        {"1.5,\"2\n", 1, 5, "number"},
         {"1\n#N/A\n3\n", 2, 1, "number"},
         {"1 #DIV/0!\n", 1, 3, "number"},
         {"1\n1.#INF\n", 2, 3, "number"},
         {"0.1 " MINUS "2 3x\n", 1, 9, "3x"},
         {"1\n1e\n", 2, 3, "1e"},
-        {"1\n1.0+100\n", 2, 4, "number"},
+        {"2024-01\n", 1, 5, "number"},
+        {"1\n2024-001\n", 2, 5, "number"},
+        {"1\n1.0-10\n", 2, 4, "number"},
+        {"1\n1.0-1000\n", 2, 4, "number"},
+        {"1\n1/0\n", 2, 3, "1/0"},
+        {"1\n1.5/2\n", 2, 4, "number"},
+        {"1\n01/12\n", 2, 3, "number"},
+        {"1\n1/2/2024\n", 2, 4, "number"},
+        {"1\n1`000\n", 2, 2, "number"},
+        {"12\\\n34\n56\\\n", 3, 3, "number"},
+        {"12\\\n 34\n", 1, 3, "number"},
+        {"1\n%50\n", 2, 1, "number"},
+        {"1\n%inf\n", 2, 1, "number"},
+        {"50 %\n", 1, 4, "number"},
+        {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 0.5\n", 1, 1, "Matrix Market"},
+        {"# fpa shape: 3 x 1\n4\n40\n", 1, 1, "shape 3 2"},
+        {"# fpa shape: 3 x 1\n", 1, 1, "shape 3 0"},
         {"1\n0x\n", 2, 3, "0x"},
         {"1\n50%\n", 2, 3, "number"},
         {"x y\n", 1, 1, "header"},
-        {"title\nx y\n1 2\n", 2, 1, "header"},
+        {"value\nerror\n1\n", 2, 1, "error header title"},
+        {"x y\nNA foo\n1 2\n", 2, 1, "NA"},
+        {"x y\nfoo 1\n1 2\n", 2, 1, "foo"},
+        {"1 2\nx y\n3 4\n", 2, 1, "x"},
         {"1 2\nx y\n", 2, 1, "x"},
         {"x 1.5\n1 2\n", 1, 1, "x header"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++)
         expect_refusal(cases[i].text, strlen(cases[i].text), cases[i].line, cases[i].column, cases[i].words);
     expect_refusal("12\n3\0\n", 6, 2, 2, "null");
-    expect_refusal("\xff\xfe\x31\0\x32", 5, 1, 2, "number");
+    expect_refusal("\xff\xfe\x31\0\x32", 5, 1, 2, "UTF-16LE");
+    expect_refusal("\xfe\xff\0\x31\0\n\xd8\0\0\x32", 10, 2, 1, "UTF-16BE");
+}
+END_TEST
+
+START_TEST(a_spreadsheets_error_is_no_comment)
+{
+    // clang-format off
+    static const char *const errors[] = {"#DIV/0!", u8"#\u00a1DIV/0!", "#\241DIV/0!", u8"#\u00bfNOMBRE?", "#WERT!", "#NV",
+        "#DELING.DOOR.0!", u8"#\u0414\u0415\u041b/0!", u8"#\u041d/\u0414", "#\315/\304", "#I/T", "#N/D", "#YOK", "#Num!",
+        u8"#HI\u00c1NYZIK", u8"#NEN\u00cd_K_DISPOZICI", u8"#D\u011aLEN\u00cd_NULOU!", "#GETTING_DATA", "#n/a"};
+    // clang-format on
+    for (size_t i = 0; i < LENGTH(errors); i++) {
+        char text[64];
+        expect_refusal(text, snprintf(text, sizeof text, "1.5\n%s\n2.5\n", errors[i]), 2, 1, "number");
+        expect_refusal(text, snprintf(text, sizeof text, "%s;1\n2;3\n", errors[i]), 1, 1, "number");
+        expect_refusal(text, snprintf(text, sizeof text, "1\t%s\n", errors[i]), 1, 3, "number");
+    }
 }
 END_TEST
 
@@ -230,13 +338,134 @@ START_TEST(a_mistyped_first_row_is_no_header)
 {
     // clang-format off
     static const char *const rows[] = {"l.5", "O.25", "l0", "x1.5", "about1.5", "$5", "e-5", "x1e5", "--1", "?", "NA",
-        "N/A", "null", "nna", "imf", "Infinty", "nan(0x1", "sNaN12", "nanq(0x1)",
-        u8"\u20ac5", u8"\uff11\uff15", u8"\u0661\u0665", u8"\u00ef\u00bb\u00bf15"};
+        "N/A", "null", "nan(0x1", "sNaN12", "nanq(0x1)", "l.5 E-7", u8"\u20ac5", u8"\uff11\uff15",
+        u8"\u00ef\u00bb\u00bf15", "Indeterminate", "ComplexInfinity", "DirectedInfinity[I]", "Overflow[]", "oo", "zoo",
+        "Missing[\"NotAvailable\"]", "undefined", "Float(undefined)", "und", "minf", "%nan", "Inf32", "<NA>", "Err:502"};
     // clang-format on
     for (size_t i = 0; i < LENGTH(rows); i++) {
         char text[64];
         const int size = snprintf(text, sizeof text, "%s\n2\n", rows[i]);
         expect_refusal(text, size, 1, *rows[i] == '-' ? 2 : 1, "number header");
+    }
+}
+END_TEST
+
+START_TEST(a_known_shape_settles_what_is_open)
+{
+    EXPECT_IN_SHAPE("2,1\n1,3\n", 2, 2, 2, 1, 1, 3);
+    EXPECT_IN_SHAPE("2,1\n1,3\n", 1, 2, 2.1, 1.3);
+    EXPECT_IN_SHAPE("2,1;\n1,3;\n", 2, 2, 2, 1, 1, 3);
+    EXPECT_IN_SHAPE("2,1;\n1,3;\n", 2, 1, 2.1, 1.3);
+    EXPECT_IN_SHAPE("2,1\n", 1, 2, 2, 1);
+    EXPECT_IN_SHAPE("2,1\n", 1, 1, 2.1);
+    EXPECT_IN_SHAPE("Length, mm\n2\n1,5\n", 1, 2, 2, 1.5);
+    EXPECT_IN_SHAPE("1,234.5\n2,345.5\n", 2, 2, 1, 234.5, 2, 345.5);
+    EXPECT_IN_SHAPE("4 100\n100 400\n", 2, 2, 4, 100, 100, 400);
+    EXPECT_IN_SHAPE("1,5, 2,5\n", 1, 4, 1, 5, 2, 5);
+    EXPECT_IN_SHAPE("Results\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_IN_SHAPE("1 2 3\n", 3, 1, 1, 2, 3);
+    EXPECT_IN_SHAPE("1\n2\n3\n", 3, 1, 1, 2, 3);
+}
+END_TEST
+
+START_TEST(text_that_does_not_fit_leaves_the_array_whole)
+{
+    static const struct {
+        const char *text;
+        size_t rows, cols;
+        fpa_status_t status;
+        const char *words;
+    } cases[] = {
+        {"0.1 2 3\n4 5 6\n", 3, 2, FPA_ESHAPE, "table 2 3 r"},
+        {"0.1 2 3\n4 5 6\n", 1, 6, FPA_ESHAPE, "table 2 3 r 6"},
+        {"1\n2\n3\n4\n", 2, 2, FPA_ESHAPE, "4 2"},
+        {"1\n2\n3\n", 1, 2, FPA_ESHAPE, "3 2"},
+        {"Pi\n2\n", 1, 2, FPA_ESHAPE, "1 2"},
+        {"", 1, 2, FPA_ESHAPE, "0 2"},
+        {"2,1\n1,3\n", 2, 3, FPA_ESHAPE, "2 3"},
+        {"x,y\n2,1\n1,3\n", 1, 2, FPA_ESHAPE, "2"},
+        {"sep=,\n2,1\n1,3\n", 1, 2, FPA_ESHAPE, "2"},
+        {",a,b\n0,2,3\n1,4,5\n", 2, 3, FPA_ESHAPE, "2 3"},
+        {"1,234\n2,345\n", 1, 2, FPA_EPARSE, "ambiguous thousands"},
+        {"1,234.5\n2,345.5\n", 1, 2, FPA_EPARSE, "ambiguous thousands"},
+        {"0.1 2\n3 x\n", 2, 2, FPA_EPARSE, "line 2 x"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        fpa_t x;
+        CALL(fpa_init_matrix(x, cases[i].rows, cases[i].cols, 53));
+        CALL(fpa_fill_ui(x, 7, FPA_RNDN));
+        FILE *f = stream_of(cases[i].text, strlen(cases[i].text));
+        take_flags();
+        REFUSED(fpa_read_text(x, f, FPA_RNDN), cases[i].status, cases[i].words);
+        ck_assert_uint_eq(take_flags(), 0);
+        expect_elements(x, cases[i].text, (double[]){7, 7, 7, 7, 7, 7});
+        (void)fclose(f);
+        fpa_clear(x);
+    }
+}
+END_TEST
+
+START_TEST(text_is_read_into_views)
+{
+    fpa_t x, block, view;
+    CALL(fpa_init_matrix(x, 2, 3, 53));
+    CALL(fpa_fill_ui(x, 7, FPA_RNDN));
+    CALL(fpa_init_block(block, x, 0, 1, 2, 2));
+    CALL(fpa_init_transpose(view, block));
+    FILE *f = stream_of("1,2\n3,4\n", 8);
+    CALL(fpa_read_text(view, f, FPA_RNDN));
+    expect_elements(x, "a transposed block", (double[]){7, 1, 3, 7, 2, 4});
+    fpa_clear(view);
+
+    rewind(f);
+    CALL(fpa_init_view(view, x, 0, 2, 0));
+    REFUSED(fpa_read_text(view, f, FPA_RNDN), FPA_ESHAPE, "r repeats");
+    REFUSED(fpa_read_text(block, NULL, FPA_RNDN), FPA_EINVAL, "f null");
+    REFUSED(fpa_read_text(block, f, (fpa_rm_t)9), FPA_EINVAL, "rnd");
+    fpa_clear(view);
+    REFUSED(fpa_read_text(view, f, FPA_RNDN), FPA_EINVAL, "r empty");
+    ck_assert(ftell(f) == 0);
+    (void)fclose(f);
+    fpa_clear(block);
+    fpa_clear(x);
+}
+END_TEST
+
+/* Each is a numerator, a denominator, and that value in another program's spelling. 5/2 and 7/2 are ties at 2 bits. */
+START_TEST(other_spellings_are_rounded_once)
+{
+    static const char *const cases[][3] = {
+        {"1", "3", "1/3"},
+        {"-22", "7", "-44/14"},
+        {"5", "2", "5/2"},
+        {"7", "2", "7/2"},
+        {"0", "1", "0/5"},
+        {"5.0000000000000000000000001e25", "2e25", "50000000000000000000000001/20000000000000000000000000"},
+        {"15", "1e8", "1.5 E-7"},
+        {"15", "1e8", "1.5`30*^-7"},
+        {"1", "1e100", "1.0000000000000000-100"},
+        {"-123456789", "1e9", "-.1234\\\n5678\\\n9"}};
+    static const fpa_prec_t precs[] = {2, 53, 200};
+    MPFR_DECL_INIT(numerator, 400);
+    MPFR_DECL_INIT(denominator, 400);
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        mpfr_set_str(numerator, cases[i][0], 10, MPFR_RNDN);
+        mpfr_set_str(denominator, cases[i][1], 10, MPFR_RNDN);
+        for (size_t j = 0; j < LENGTH(precs); j++) {
+            for (fpa_rm_t mode = FPA_RNDNA; mode <= FPA_RNDA; mode++) {
+                mpfr_t *expected = new_values(1, precs[j]);
+                const bool is_tie = j == 0 && strcmp(cases[i][1], "2") == 0;
+                const mpfr_rnd_t same = mode != FPA_RNDNA ? (mpfr_rnd_t)mode : is_tie ? MPFR_RNDA : MPFR_RNDN;
+                const int ternary = mpfr_div(*expected, numerator, denominator, same);
+                fpa_t x;
+                take_flags();
+                read_bytes(x, cases[i][2], strlen(cases[i][2]), precs[j], mode);
+                ck_assert_uint_eq(take_flags(), ternary ? FPA_FLAG_INEXACT : 0);
+                expect_values(x, expected, cases[i][2]);
+                fpa_clear(x);
+                free_values(expected, 1);
+            }
+        }
     }
 }
 END_TEST
@@ -248,7 +477,8 @@ START_TEST(long_lines_and_fields_are_read)
     static const struct {
         const char *unit, *end;
         size_t count;
-    } cases[] = {{"1 ", "", SIZE / 2}, {"1\r", "", SIZE / 2}, {" ", "1", 1}, {"0", "1", 1}, {"\n", "1", 1}};
+    } cases[] = {{"1 ", "", SIZE / 2}, {"1\r", "", SIZE / 2}, {" ", "1", 1},     {"0", "1", 1},
+                 {"\n", "1", 1},       {"00\\\n", "1", 1},    {"a b\n", "1", 1}, {"%\n", "1", 1}};
     char *text = allocate(SIZE + 2, 1);
     for (size_t i = 0; i < LENGTH(cases); i++) {
         const size_t period = strlen(cases[i].unit);
@@ -260,7 +490,7 @@ START_TEST(long_lines_and_fields_are_read)
         fpa_clear(x);
     }
     memset(text, '"', SIZE);
-    expect_refusal(text, SIZE + 1, 1, 1, "quote");
+    expect_refusal(text, SIZE + 1, 1, 1, "number");
     free(text);
 }
 END_TEST
@@ -305,7 +535,7 @@ static void check_layout_and_rounding(void)
     expect_text(view, 1, FPA_RNDNA, "9e-2 -inf\n-0 -1/inf\nnan 3e0\n");
     fpa_clear(view);
     CALL(fpa_init_block(view, x, 0, 2, 2, 1));
-    expect_text(view, 1, FPA_RNDN, "nan\n2e0\n");
+    expect_text(view, 1, FPA_RNDN, "# fpa shape: 2 x 1\nnan\n2e0\n");
     fpa_clear(view);
     CALL(fpa_init_view(view, x, 5, 2, -5));
     expect_text(view, 0, FPA_RNDU, "2.50e0\n9.38e-2\n");
@@ -328,7 +558,8 @@ END_TEST
 /* With 30000 digits, pieces end inside rows and between them. */
 START_TEST(written_text_reads_back)
 {
-    static const size_t shapes[][3] = {{1, 0, 0}, {1, 1, 0}, {1, 300, 0}, {17, 2, 0}, {2, 600, 30000}, {200, 3, 30000}};
+    static const size_t shapes[][3] = {{1, 0, 0}, {0, 3, 0},   {3, 0, 0},  {0, 0, 0},       {2, 1, 0},
+                                       {1, 1, 0}, {1, 300, 0}, {17, 2, 0}, {2, 600, 30000}, {200, 3, 30000}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         const size_t count = shapes[i][0] * shapes[i][1];
         mpfr_t *values = new_values(count, 130);
@@ -345,6 +576,27 @@ START_TEST(written_text_reads_back)
         fpa_clear(x);
         free_values(values, count);
     }
+}
+END_TEST
+
+START_TEST(a_column_that_was_written_divides_rows)
+{
+    fpa_t a, sums, back;
+    read_bytes(a, "1 3\n10 30\n", 10, 53, FPA_RNDN);
+    CALL(fpa_init_matrix(sums, 2, 1, 53));
+    CALL(fpa_sum(sums, a, FPA_RNDN));
+    char *text = text_of(sums, 0, FPA_RNDN);
+    read_bytes(back, text, strlen(text), 53, FPA_RNDN);
+    CALL(fpa_div(a, a, back, FPA_RNDN));
+    expect_elements(a, text, (double[]){0.25, 0.75, 0.25, 0.75});
+
+    char twice[256];
+    (void)snprintf(twice, sizeof twice, "sum\n%s%s", text, text);
+    EXPECT_TABLE(twice, 4, 1, 4, 40, 4, 40);
+    free(text);
+    fpa_clear(back);
+    fpa_clear(sums);
+    fpa_clear(a);
 }
 END_TEST
 
@@ -368,6 +620,10 @@ START_TEST(bad_calls_and_streams_are_refused)
     take_flags();
     REFUSED(fpa_write_text(f, x, 0, FPA_RNDN), FPA_EIO, "write f");
     ck_assert_uint_eq(take_flags(), 0);
+    FILE *full = fopen("/dev/full", "we");
+    REFUSED(fpa_write_text(full, x, 0, FPA_RNDN), FPA_EIO, "write f space");
+    ck_assert(ferror(full));
+    (void)fclose(full);
     fpa_clear(x);
     REFUSED(fpa_init_read_text(x, f, 53, FPA_RNDN), FPA_EIO, "read f");
     (void)fclose(f);
@@ -379,6 +635,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_table_is_read_in_many_spellings);
     tcase_add_test(tests, tables_are_written_alike_in_any_locale);
     tcase_add_test(tests, written_text_reads_back);
+    tcase_add_test(tests, text_is_read_into_views);
 
     /* Text is taken apart on the host, whichever back end gets the numbers. */
     if (on_gpu()) return;
@@ -386,6 +643,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, shapes_and_commas_follow_the_evidence);
     tcase_add_test(tests, doubtful_text_is_refused_with_its_place);
     tcase_add_test(tests, a_mistyped_first_row_is_no_header);
+    tcase_add_test(tests, a_spreadsheets_error_is_no_comment);
+    tcase_add_test(tests, a_known_shape_settles_what_is_open);
+    tcase_add_test(tests, text_that_does_not_fit_leaves_the_array_whole);
+    tcase_add_test(tests, other_spellings_are_rounded_once);
+    tcase_add_test(tests, a_column_that_was_written_divides_rows);
     tcase_add_test(tests, long_lines_and_fields_are_read);
     tcase_add_test(tests, noise_is_refused_or_read_consistently);
     tcase_add_test(tests, bad_calls_and_streams_are_refused);
