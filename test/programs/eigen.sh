@@ -161,6 +161,21 @@ rows "1 0.$(printf '9%.0s' {1..200})" "0.$(printf '9%.0s' {1..200}) 1"
 gives 1.0000e-200 --matrix "$matrix" --digits 5
 gives 1.0000e-200 --matrix - --digits 5 < <(cat "$matrix")
 
+# The matrix is square, which settles what its commas and spaces are: (5 - sqrt(5)) / 2, and 300.
+for text in '2,1\n1,3' '2,1;\r\n1,3;' '%% 1 comment\n# 2\n2,1\n\n1,3' 'Run 1\n,a,b\n0,2,1\n1,1,3'; do
+    # shellcheck disable=SC2059
+    printf "$text\n" >"$matrix"
+    gives 1.3819660112501051518e0 --matrix "$matrix"
+done
+gives 1.3819660112501051518e0 --matrix <(printf '2,1\n1,3\n' | iconv -t UTF-16)
+rows '400 100 100' '100 400 100' '100 100 400'
+gives 3.000e2 --matrix "$matrix" --digits 4
+gives 3.000e2 --matrix <(tr ' ' , <"$matrix") --digits 4
+
+# Fractions are exact too. This is the Hilbert matrix, whose eigenvalue is that of the integers above over 232792560.
+table 10 '"1/" (i + j + 1)'
+gives 1.0931538193796657638e-13 --matrix "$matrix"
+
 # ---- Rounding ----
 
 for entry in 7=7.00e0 0.1=1.00e-1 1.23499=1.23e0 1.23501=1.24e0 9.9949=9.99e0 9.9951=1.00e1 0.99951=1.00e0 \
@@ -179,6 +194,7 @@ both_give 2e0 --matrix "$matrix" --digits 1
 # ---- Refusals ----
 
 rejects 'not square: it has 2 rows and 3 columns' '1 2 3' '4 5 6'
+rejects 'as a square matrix: .*the table is 3 x 2' 2,1 1,3 4,5
 rejects 'not square: its 4 numbers' 2 0 0 2
 rejects 'not symmetric: the entry in row 2, column 3 is less than that in row 3, column 2' '9 1 1' '1 9 1' '1 2 9'
 rows '2 1' "1.$(printf '0%.0s' {1..100})1 2"

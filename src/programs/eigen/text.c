@@ -1,5 +1,6 @@
 #include "text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -39,14 +40,46 @@ static struct text *read_text(const char *path)
     return text;
 }
 
-static void init_table(fpa_ptr table, struct text *text, fpa_prec_t prec)
+static FILE *open_text(struct text *text)
 {
     if (text->size == 0) fail("%s has no numbers", text->name);
     FILE *stream = fmemopen(text->bytes, text->size, "r");
     if (!stream) fail("cannot read %s: %s", text->name, strerror(errno));
-    const fpa_status_t status = fpa_init_read_text(table, stream, prec, FPA_RNDN);
+    return stream;
+}
+
+static fpa_status_t init_square(fpa_ptr matrix, struct text *text, size_t order, fpa_prec_t prec)
+{
+    require(fpa_init_matrix(matrix, order, order, prec));
+    FILE *stream = open_text(text);
+    const fpa_status_t status = fpa_read_text(matrix, stream, FPA_RNDN);
     fclose(stream);
+    return status;
+}
+
+/* The lines that have a digit before any ASCII letter or comment. */
+static size_t count_rows(const struct text *text)
+{
+    size_t rows = 0;
+    bool is_settled = false;
+    for (size_t i = 0; i < text->size; i++) {
+        const int c = (unsigned char)text->bytes[i];
+        rows += !is_settled && isdigit(c);
+        is_settled = c != '\n' && c != '\r' && (is_settled || isalnum(c) || c == '#' || c == '%');
+    }
+    return rows;
+}
+
+/* A table that is ambiguous alone, as rows of "2,1" and "1,3" are, is read as the square that its rows call for. */
+static void init_table(fpa_ptr table, struct text *text)
+{
+    FILE *stream = open_text(text);
+    fpa_status_t status = fpa_init_read_text(table, stream, CHECKING_PREC, FPA_RNDN);
+    fclose(stream);
+    const size_t order = status == FPA_EPARSE ? count_rows(text) : 0;
+    if (order > 0 && order <= text->size / order) status = init_square(table, text, order, CHECKING_PREC);
     if (status == FPA_EPARSE) fail("cannot read %s as a matrix: %s", text->name, fpa_last_error());
+    if (status == FPA_ESHAPE) fail("cannot read %s as a square matrix: %s", text->name, fpa_last_error());
     require(status);
 }
 
@@ -129,7 +162,7 @@ static void init_matrix(const struct problem *problem, fpa_ptr matrix, fpa_prec_
     struct text *text = problem->data;
     fpa_t table = {{NULL}};
     fpa_ptr whole = team_size() > 1 ? table : matrix;
-    if (is_leader()) init_table(whole, text, prec);
+    if (is_leader()) require(init_square(whole, text, problem->order, prec));
     if (is_leader() && prec > CHECKING_PREC) check_symmetry(whole, text->name);
     if (whole == matrix) return;
     require(fpa_init_matrix(matrix, own_count(problem->order), problem->order, prec));
@@ -141,7 +174,7 @@ static void examine(struct problem *problem, struct text *text)
 {
     fpa_t matrix;
     require(fpa_clear_flags());
-    init_table(matrix, text, CHECKING_PREC);
+    init_table(matrix, text);
     check_shape(matrix, text->name);
     check_entries(matrix, text->name);
     check_symmetry(matrix, text->name);
