@@ -291,7 +291,7 @@ static fpa_status_t choose_reading(struct reader *r, const struct reader *start)
     fpa_status_t status = other ? read_rows(r, start, other) : FPA_EPARSE;
     if (status == FPA_ENOMEM) return status;
     const bool reads = status == FPA_OK && fits(r) && (start->separator == ';' || r->table->cols == 1);
-    const size_t other_count = r->count;
+    const size_t other_count = reads ? r->count : 0;
     status = read_rows(r, start, start->separator);
     if (!reads || status == FPA_ENOMEM) return status;
     if (status != FPA_OK || !fits(r)) return read_rows(r, start, other);

@@ -18,7 +18,9 @@ static fpa_status_t read_table(fpa_ptr x, const void *text, size_t size, fpa_pre
     FILE *stream = open_text(text, size);
     const fpa_status_t status = fpa_init_read_text(x, stream, prec, mode);
     (void)fclose(stream);
-    PROMISE(status == FPA_OK || (status == FPA_EPARSE && !x->array && strstr(fpa_last_error(), "line")));
+    const char *cause = status == FPA_ELIMIT ? "overflows" : "line"; /* a comment can give any shape to no values */
+    PROMISE(status == FPA_OK ||
+            ((status == FPA_EPARSE || status == FPA_ELIMIT) && !x->array && strstr(fpa_last_error(), cause)));
     return status;
 }
 
