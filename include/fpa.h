@@ -100,7 +100,8 @@ typedef enum {
 #define FPA_OPT_INFINITESIMAL 4U  /* 1/inf computes as a number that is under all others but not zero */
 #define FPA_OPT_CHECKED 8U /* the thread checks its statuses: refusals mark nothing stale, and skip the handler */
 
-/* What fpa_classify reports. After NaN, the order is that of the values. TINY is 1/inf. */
+/* What fpa_classify reports. After NaN, the order is that of the values. TINY is 1/inf: a zero that
+ * comes from an underflow. */
 enum {
     FPA_CLASS_NAN,
     FPA_CLASS_NEG_INF,
@@ -211,7 +212,7 @@ FPA_API fpa_status_t fpa_scatter(fpa_ptr r, fpa_srcptr x, const size_t *index, f
 
 /* ---- Arithmetic ----
  *
- * Each element is what the same operation of MPFR gives, but for 1/inf: see FPA_OPT_MPFR_UNDERFLOW. */
+ * Each element is what the same operation of MPFR gives. */
 
 FPA_API fpa_status_t fpa_set(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_neg(fpa_ptr r, fpa_srcptr x); /* to nearest, if r is too narrow */
@@ -336,7 +337,10 @@ FPA_API fpa_status_t fpa_greaterequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 FPA_API fpa_status_t fpa_equal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 FPA_API fpa_status_t fpa_unordered(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 
-/* r = a where cond is not zero (NaN and 1/inf are not), and b elsewhere. */
+/* r = 1 where x is a zero of either sign, and 0 elsewhere. 1/inf is one, unless FPA_OPT_INFINITESIMAL is set. */
+FPA_API fpa_status_t fpa_zero_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = a where cond is not zero, as fpa_zero_p judges, and b elsewhere. */
 FPA_API fpa_status_t fpa_select(fpa_ptr r, fpa_srcptr cond, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
 /* ---- Inspection ---- */
@@ -355,7 +359,7 @@ FPA_API fpa_status_t fpa_classify(int32_t *out, fpa_srcptr x) FPA_NONNULL(1);
 /* Each element's exponent, as MPFR counts it. One that is not a regular number gives 0 and raises FPA_FLAG_ERANGE. */
 FPA_API fpa_status_t fpa_get_exp(long *out, fpa_srcptr x) FPA_NONNULL(1);
 
-/* How many elements are not zero. NaN and 1/inf are among them. */
+/* How many elements are not zero, as fpa_zero_p judges. NaN is among them. */
 FPA_API fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x) FPA_NONNULL(1);
 
 /* The first `capacity` of their positions, ascending. *found counts them all, so it may exceed `capacity`. */
@@ -391,7 +395,7 @@ FPA_API fpa_status_t fpa_submatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm
 
 /* Factorisations of square matrices, in place. They and the solves round to nearest, and give the same bits on every
  * back end, though not in every release. A pivot that is not a regular number, or in Cholesky's a negative one, is
- * FPA_EDOMAIN with its index, and leaves the matrix unspecified. They wait.
+ * FPA_EDOMAIN with its index, and leaves the matrix partly overwritten. They wait.
  *
  * The first two use the lower triangle alone. a = L D L^T without pivoting, with D on the diagonal and L's ones left
  * out; `negative_pivots` counts D's negative entries, and may be NULL. a = L L^T. P a = L U, where step i exchanged
@@ -443,8 +447,8 @@ FPA_API fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NON
 FPA_API fpa_status_t fpa_set_at(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t rnd) FPA_NONNULL(3);
 FPA_API fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd) FPA_NONNULL(1);
 
-/* Reads what mpfr_set_str reads, in base 0 or 2 to 62, and also "1/inf" and "-1/inf". The point is '.' in any locale.
- */
+/* Reads what mpfr_set_str reads, in base 0 or 2 to 62, and also "1/inf" and "-1/inf". The point is '.' in any locale,
+ * and blanks may stand around a number. */
 FPA_API fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd) FPA_NONNULL(2);
 
 /* One value to every element. */
@@ -479,7 +483,8 @@ FPA_API void fpa_free_str(char **out, size_t count);
 FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd) FPA_NONNULL(1);
 
 /* Both read the rest of f. fpa_init_read_text makes r in the shape that it finds. fpa_read_text fills an r that exists,
- * and r's shape settles what the table alone leaves open, such as whether "2,1" is one number or two. */
+ * and r's shape settles what the table alone leaves open, such as whether "2,1" is one number or two. A table of
+ * another shape is FPA_ESHAPE. */
 FPA_API fpa_status_t fpa_read_text(fpa_ptr r, FILE *f, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
 

@@ -2,8 +2,6 @@
 #include "support/plan.h"
 #include "support/trial.h"
 
-static const unsigned all_options = FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_DIV0_NAN;
-
 static void try_mixed(const struct operation *operation, struct layout layout, struct shape shape, struct trial trial)
 {
     struct batch batch = mixed_batch(operation, layout, shape, case_count(operation, layout));
@@ -17,7 +15,7 @@ static void try_modes_and_shapes(const struct operation *operation, struct layou
     const size_t first = random_below((size_t)MODES * SHAPE_KINDS);
     for (size_t round = first; round < first + by_effort(MODES, 3 * (size_t)MODES); round++) {
         const struct trial trial = {.mode = modes[round % MODES],
-                                    .options = random_below(4) ? 0 : (unsigned)random_between(1, all_options),
+                                    .options = random_options(),
                                     .split = round % 9 == 0 ? BY_FLAGS : WHOLE_BATCH,
                                     .without_ternary = round % 7 == 0};
         try_mixed(operation, layout, random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS)), trial);

@@ -268,6 +268,7 @@ START_TEST(modes_options_and_null_buffers)
 
     CALL(fpa_set_options(FPA_OPT_DIV0_NAN));
     REFUSED(fpa_set_options(FPA_OPT_MPFR_UNDERFLOW | 1U << 31), FPA_EINVAL, "options");
+    REFUSED(fpa_set_options(FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_INFINITESIMAL), FPA_EINVAL, "both FPA_OPT_INFINITESIMAL");
     EXPECT(fpa_get_options() == FPA_OPT_DIV0_NAN, "the options became %u", fpa_get_options());
     REFUSED(fpa_set_device(-1), FPA_EINVAL, "device -1");
     REFUSED(fpa_set_device(fpa_device_count() + !on_gpu()), FPA_EINVAL, "device");
@@ -332,7 +333,7 @@ START_TEST(malformed_text)
 {
     begin();
     static const char *const malformed[] = {"",    " ",    "-",     ".",     "e5",     "1e",   "1e+",     "1.2.3",
-                                            "1,5", "1 ",   "1 2",   "--1",   "0x10",   "12a",  "in",      "infinit",
+                                            "1,5", "1 x",  "1 2",   "--1",   "0x10",   "12a",  "in",      "infinit",
                                             "1/",  "1/in", "2/inf", "1/nan", "1/inf1", "1\n2", "\xff\xfe"};
     for (size_t i = 0; i < LENGTH(malformed); i++) {
         const char *const mixed[COUNT] = {"0.1", "nan", malformed[i]};

@@ -17,13 +17,15 @@ static void try_cmp(const struct batch *batch, bool absolute, size_t a_count, si
     upload(b, batch->sources[1], b_count, batch->shape.sources[1]);
     int32_t *orders = allocate(count + 2, sizeof *orders);
     for (size_t i = 0; i < count + 2; i++) orders[i] = UNWRITTEN;
+    const unsigned options = random_options();
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     const char *name = absolute ? "fpa_cmpabs" : "fpa_cmp";
     CALL((absolute ? fpa_cmpabs : fpa_cmp)(orders + 1, a, b));
     mpfr_clear_flags();
     for (size_t i = 0; i < count; i++) {
-        mpfr_srcptr x = batch->sources[0][i % a_count];
-        mpfr_srcptr y = batch->sources[1][i % b_count];
+        mpfr_srcptr x = as_operand(batch->sources[0][i % a_count], options);
+        mpfr_srcptr y = as_operand(batch->sources[1][i % b_count], options);
         EXPECT(orders[i + 1] == sign_of(absolute ? mpfr_cmpabs(x, y) : mpfr_cmp(x, y)),
                "%s gives %d for\n  %Ra (%ld bits)\n  %Ra (%ld bits)", name, orders[i + 1], x, mpfr_get_prec(x), y,
                mpfr_get_prec(y));
@@ -40,6 +42,8 @@ static void try_sgn(const struct batch *batch)
     fpa_t x;
     upload(x, batch->sources[0], batch->count, batch->shape.sources[0]);
     int32_t *signs = allocate(batch->count, sizeof *signs);
+    const unsigned options = random_options();
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     CALL(fpa_classify(signs, x));
     EXPECT(take_flags() == 0, "fpa_classify raised a flag");
@@ -48,8 +52,8 @@ static void try_sgn(const struct batch *batch)
     CALL(fpa_sgn(signs, x));
     mpfr_clear_flags();
     for (size_t i = 0; i < batch->count; i++)
-        EXPECT(signs[i] == sign_of(mpfr_sgn(batch->sources[0][i])), "fpa_sgn gives %d for %Ra", signs[i],
-               batch->sources[0][i]);
+        EXPECT(signs[i] == sign_of((mpfr_sgn)(as_operand(batch->sources[0][i], options))), "fpa_sgn gives %d for %Ra",
+               signs[i], batch->sources[0][i]);
     expect_raised(mpfr_flags_save(), "fpa_sgn");
     free(signs);
     fpa_clear(x);
@@ -90,14 +94,16 @@ static void try_cmp_number(const struct batch *batch, mpfr_srcptr v)
     fpa_t x;
     upload(x, batch->sources[0], batch->count, batch->shape.sources[0]);
     int32_t *orders = allocate(batch->count, sizeof *orders);
+    const unsigned options = random_options();
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     if (type == A_NATURAL) CALL(fpa_cmp_ui(orders, x, mpfr_get_ui(v, MPFR_RNDN)));
     if (type == AN_INTEGER) CALL(fpa_cmp_si(orders, x, mpfr_get_si(v, MPFR_RNDN)));
     if (type == A_DOUBLE) CALL(fpa_cmp_d(orders, x, mpfr_get_d(v, MPFR_RNDN)));
     mpfr_clear_flags();
     for (size_t i = 0; i < batch->count; i++)
-        EXPECT(orders[i] == sign_of(mpfr_cmp(batch->sources[0][i], v)), "%Ra against %Ra of type %d gives %d",
-               batch->sources[0][i], v, (int)type, orders[i]);
+        EXPECT(orders[i] == sign_of(mpfr_cmp(as_operand(batch->sources[0][i], options), v)),
+               "%Ra against %Ra of type %d gives %d", batch->sources[0][i], v, (int)type, orders[i]);
     const unsigned expected = mpfr_flags_save();
     const unsigned flags = take_flags();
     EXPECT(flags == expected, "against %Ra of type %d: expected flags %#x, got %#x", v, (int)type, expected, flags);
@@ -148,14 +154,16 @@ static void try_search(fpa_prec_t prec, size_t count, size_t share)
     mpfr_set_zero(zeros[1], -1);
     mpfr_t *values = allocate(count, sizeof *values);
     size_t *expected = allocate(count, sizeof *expected);
+    const unsigned options = random_options();
     size_t nonzero = 0;
     for (size_t i = 0; i < count; i++) {
         const bool other = share && random_below(share) == 0;
         *values[i] = other ? *others.sources[0][random_below(others.count)] : *zeros[random_coin()];
-        if (!mpfr_zero_p(values[i])) expected[nonzero++] = i;
+        if (!mpfr_zero_p(as_operand(values[i], options))) expected[nonzero++] = i;
     }
     fpa_t x;
     upload(x, values, count, prec);
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     size_t found = SIZE_MAX;
     CALL(fpa_count_nonzero(&found, x));
@@ -197,12 +205,13 @@ END_TEST
 START_TEST(classes_are_ordered)
 {
     static const char *const ascending[] = {"nan", "-inf", "-1", "-1/inf", "-0", "0", "1/inf", "1", "inf"};
-    static const int32_t ranks[] = {0, -4, -3, -2, 0, 0, 2, 3, 4};
+    const int32_t ranks[] = {0, -4, -3, -_i, 0, 0, _i, 3, 4};
     enum { COUNT = LENGTH(ascending) };
     fpa_t x, scalar;
     int32_t answers[COUNT];
     CALL(fpa_init(x, COUNT, 128));
     CALL(fpa_init(scalar, 1, 53));
+    CALL(fpa_set_options(_i ? FPA_OPT_INFINITESIMAL : 0));
     CALL(fpa_set_str(x, ascending, 10, FPA_RNDN));
     CALL(fpa_classify(answers, x));
     for (int i = 0; i < COUNT; i++) EXPECT(answers[i] == i, "%s has class %d", ascending[i], answers[i]);
@@ -225,5 +234,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, close_pairs_are_ordered);
     tcase_add_test(tests, machine_numbers_are_ordered);
     if (in_shard(1)) tcase_add_test(tests, what_is_not_zero_is_found);
-    if (in_shard(0)) tcase_add_test(tests, classes_are_ordered);
+    if (in_shard(0)) tcase_add_loop_test(tests, classes_are_ordered, 0, 2);
 }

@@ -6,7 +6,7 @@
 #include "support/plan.h"
 #include "support/trial.h"
 
-enum { OPTION_SETS = 4, MOST_ROUNDS = 100 };
+enum { MOST_ROUNDS = 100 };
 
 // clang-format off
 static const struct layout layouts[] = {
@@ -61,7 +61,7 @@ static void try_modes_and_shapes(const struct operation *operation, struct layou
     const size_t first = random_below((size_t)MODES * SHAPE_KINDS);
     for (size_t round = first; round < first + by_effort(MODES, MODES * calls_per_mode(operation)); round++) {
         const struct trial trial = {.mode = modes[round % MODES],
-                                    .options = random_below(4) ? 0 : (unsigned)random_below(OPTION_SETS),
+                                    .options = random_options(),
                                     .split = round == first ? BY_FLAGS : WHOLE_BATCH,
                                     .without_ternary = round % 7 == 0};
         try_mixed(operation, layout, random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS)), trial);
@@ -166,7 +166,7 @@ static void try_landmarks(struct batch *batch, fpa_rm_t mode, enum split split)
 {
     const fpa_prec_t prec = batch->shape.result;
     if (!batch->operation->step.call && random_coin()) batch->shape.result = random_prec(prec - 1);
-    run_trial(batch, (struct trial){.mode = mode, .options = (unsigned)random_below(OPTION_SETS), .split = split});
+    run_trial(batch, (struct trial){.mode = mode, .options = option_sets[random_below(OPTION_SETS)], .split = split});
     batch->shape.result = prec;
 }
 

@@ -91,6 +91,7 @@ static mpfr_rnd_t mpfr_mode(enum call call, mpfr_srcptr x, fpa_rm_t mode)
 
 static struct answer expected_answer(enum call call, mpfr_srcptr x, fpa_rm_t mode)
 {
+    x = as_operand(x, fpa_get_options());
     const mpfr_rnd_t rnd = mpfr_mode(call, x, mode);
     struct answer answer = {0};
     if (call == GET_SI || call == GET_UI) {
@@ -143,6 +144,8 @@ static void set_near_limit(mpfr_ptr x)
 static void try_call(enum call call, const struct batch *batch, fpa_rm_t mode, unsigned flags)
 {
     mpfr_t *values = allocate(batch->count, sizeof *values);
+    const unsigned options = random_options();
+    CALL(fpa_set_options(options));
     size_t count = 0;
     for (size_t i = 0; i < batch->count; i++)
         if (expected_answer(call, batch->sources[0][i], mode).flags == flags) *values[count++] = *batch->sources[0][i];
@@ -151,6 +154,7 @@ static void try_call(enum call call, const struct batch *batch, fpa_rm_t mode, u
         upload(x, values, count, batch->shape.result);
         memset(&out, UNWRITTEN, sizeof out);
         const struct answer unwritten = answer_at(call, count);
+        CALL(fpa_set_options(options));
         CALL(fpa_clear_flags());
         make_call(call, x, mode);
         for (size_t i = 0; i < count; i++) {

@@ -71,7 +71,7 @@ static struct shape draw_shape(const struct job *job, enum shape_kind kind)
 static struct trial next_trial(const struct job *job, size_t turn)
 {
     return (struct trial){.mode = modes[turn % MODES],
-                          .options = random_coin() ? FPA_OPT_MPFR_UNDERFLOW : 0,
+                          .options = random_options() & ~FPA_OPT_DIV0_NAN,
                           .split = job->length || random_coin() ? WHOLE_BATCH : BY_FLAGS,
                           .length = job->length};
 }

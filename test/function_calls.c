@@ -15,9 +15,9 @@ static void use_shared_kernels(void)
     force_method(BY_TRUNCATED);
 }
 
-static bool is_for_host(mpfr_srcptr x, bool periodic)
+static bool is_for_host(mpfr_srcptr x, bool periodic, unsigned options)
 {
-    return is_tiny(x) || (periodic && mpfr_get_exp(x) >= UNREDUCED_EXPONENT);
+    return is_tiny(as_operand(x, options)) || (periodic && mpfr_get_exp(x) >= UNREDUCED_EXPONENT);
 }
 
 /* So many in 8 are for the host. */
@@ -71,7 +71,8 @@ static void check_arrangement(size_t which, const struct function *first, const 
 {
     const struct view *results = arrangements[which].results, *sources = arrangements[which].sources;
     const fpa_rm_t mode = random_mode();
-    const unsigned options = random_coin() ? FPA_OPT_MPFR_UNDERFLOW : 0;
+    /* Only an infinitesimal sends exp or a binary function to the host. */
+    const unsigned options = random_below(3) ? FPA_OPT_INFINITESIMAL : random_options() & ~FPA_OPT_DIV0_NAN;
     mpfr_t *before = draw_values(CELLS, eighths, first->periodic), *after = new_values(CELLS, PREC);
     for (size_t i = 0; i < CELLS; i++) mpfr_set(after[i], before[i], MPFR_RNDN);
 
@@ -81,7 +82,8 @@ static void check_arrangement(size_t which, const struct function *first, const 
     const long cols = results[0].cols;
     for (long n = 0; n < results[0].rows * cols; n++) {
         const mpfr_srcptr x[MAX_SOURCES] = {before[cell_of(sources[0], n, cols)], before[cell_of(sources[1], n, cols)]};
-        for_host += is_for_host(x[0], first->periodic) || (first->operation.binary.call && is_for_host(x[1], false));
+        for_host += is_for_host(x[0], first->periodic, options) ||
+                    (first->operation.binary.call && is_for_host(x[1], false, options));
         for (int k = 0; k < (second ? 2 : 1); k++) {
             const size_t cell = cell_of(results[k], n, cols);
             struct outcome outcome = {.value = after[cell], .mode = mode, .options = options};
@@ -141,7 +143,9 @@ START_TEST(any_number_of_elements_can_be_left)
         free_values(batch.sources[0], cases);
         batch.sources[0] = draw_values(cases, 8, true);
         const uint64_t left = fpa_left_to_host();
-        run_trial(&batch, (struct trial){.mode = random_mode(), .in_place = 1, .length = lengths[k]});
+        run_trial(&batch,
+                  (struct trial){
+                      .mode = random_mode(), .options = FPA_OPT_INFINITESIMAL, .in_place = 1, .length = lengths[k]});
         expect_left(left, lengths[k], lengths[k], "sin_cos");
         free_batch(&batch);
     }
@@ -199,7 +203,7 @@ START_TEST(the_host_functions_are_those_of_mpfr)
         }
         const uint64_t left = fpa_left_to_host();
         run_trial(&batch, (struct trial){.mode = modes[turn % MODES],
-                                         .options = random_coin() ? FPA_OPT_MPFR_UNDERFLOW : 0,
+                                         .options = random_options() & ~FPA_OPT_DIV0_NAN,
                                          .split = BY_FLAGS,
                                          .in_place = shape.result == PREC});
         expect_left(left, batch.count, batch.count, batch.operation->name);
@@ -240,7 +244,7 @@ START_TEST(poles_are_infinite_under_every_option)
 }
 END_TEST
 
-START_TEST(a_tiny_power_of_nan_is_nan)
+START_TEST(an_infinitesimal_power_of_nan_is_nan)
 {
     use_shared_kernels();
     mpfr_t *tiny = new_values(1, SMALL_PREC);
@@ -248,8 +252,12 @@ START_TEST(a_tiny_power_of_nan_is_nan)
     fpa_t x, y;
     INIT_ARRAY(x, NAN, 1);
     upload(y, tiny, 1, SMALL_PREC);
+    CALL(fpa_set_options(FPA_OPT_INFINITESIMAL));
     CALL(fpa_pow(x, x, y, FPA_RNDN));
     EXPECT_ARRAY(x, NAN, 1);
+    CALL(fpa_set_options(0));
+    CALL(fpa_pow(x, x, y, FPA_RNDN));
+    EXPECT_ARRAY(x, 1, 1);
     CLEAR(x, y);
     free_values(tiny, 1);
 }
@@ -323,7 +331,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sine_and_cosine_have_their_own_precisions);
     tcase_add_test(tests, the_host_functions_are_those_of_mpfr);
     tcase_add_test(tests, poles_are_infinite_under_every_option);
-    tcase_add_test(tests, a_tiny_power_of_nan_is_nan);
+    tcase_add_test(tests, an_infinitesimal_power_of_nan_is_nan);
     tcase_add_test(tests, an_angle_does_not_trust_an_exact_quotient);
     tcase_add_test(tests, refused_calls_change_nothing);
 }

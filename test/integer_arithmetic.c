@@ -94,9 +94,10 @@ static void try_select(const struct integer_job *job, size_t count, bool fitting
         const size_t length = random_below(4) ? count : 1;
         sources[i] = (struct shown){i ? "b" : "a", random_integers(length, bits), length, bits};
     }
+    const unsigned options = random_options();
     mpz_t *expected = new_integers(count);
     for (size_t n = 0; n < count; n++) {
-        const struct shown *source = &sources[mpfr_zero_p(condition[n % conditions]) ? 1 : 0];
+        const struct shown *source = &sources[mpfr_zero_p(as_operand(condition[n % conditions], options)) ? 1 : 0];
         mpz_ptr chosen = source->values[n % source->count];
         if (fitting) mpz_fdiv_r_2exp(chosen, chosen, result_bits);
         mpz_set(expected[n], chosen);
@@ -108,6 +109,7 @@ static void try_select(const struct integer_job *job, size_t count, bool fitting
     for (size_t i = 0; i < 2; i++) upload_integers(x[i], sources[i].values, sources[i].count, sources[i].bits);
     init_integer_ones(r, count, result_bits);
     mpa_ptr result = sources[full].count == count && sources[full].bits == result_bits ? x[full] : r;
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     CALL(mpa_select(result, cond, x[0], x[1]));
     expect_raised(EXPECT_INTEGERS(result, expected, "select", sources[0], sources[1]), "select");

@@ -161,10 +161,10 @@ START_TEST(options_are_frozen_and_flags_wait_for_the_run)
     CALL(fpa_loop_end(loop));
     CALL(fpa_loop_run(loop, 0));
     EXPECT(take_flags() == 0, "a call that never ran raised a flag");
-    for (unsigned options = 0; options < 4; options++) {
+    for (unsigned options = 0; options < OPTION_SETS; options++) {
         CALL(fpa_set_d(as_nan, (const double[]){1}, FPA_RNDN));
         CALL(fpa_set_d(as_inf, (const double[]){1}, FPA_RNDN));
-        CALL(fpa_set_options(options));
+        CALL(fpa_set_options(option_sets[options]));
         CALL(fpa_loop_run(loop, 1));
         const unsigned flags = take_flags();
         EXPECT(flags == (FPA_FLAG_DIVBY0 | FPA_FLAG_NAN | FPA_FLAG_INEXACT), "the flags are %#x", flags);

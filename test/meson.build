@@ -150,6 +150,7 @@ endforeach
 subdir('cryptography')
 subdir('process')
 subdir('refusals')
+subdir('underflow')
 subdir('io')
 
 programs = {}

@@ -11,12 +11,13 @@ static void try_prec_round(struct layout layout, enum shape_kind kind, fpa_rm_t 
     const struct operation *copy = find_operation("set");
     const struct shape shape = random_shape(copy, layout, kind);
     struct batch batch = mixed_batch(copy, layout, shape, 200);
-    struct import import = {.mode = mode};
-    /* A copy keeps tiny in every mode, where an import would round it up to the smallest number. */
+    struct import import = {.mode = mode, .options = FPA_OPT_INFINITESIMAL};
+    /* A copy keeps an infinitesimal in every mode, where an import would round it up to the smallest number. */
     for (size_t i = 0; i < batch.count; i++)
         if (is_tiny(batch.sources[0][i]) && mode != FPA_RNDN && mode != FPA_RNDZ) set_smallest(batch.sources[0][i], 1);
     upload(import.array, batch.sources[0], batch.count, shape.sources[0]);
     CALL(fpa_keep_ternary(import.array));
+    CALL(fpa_set_options(import.options));
     CALL(fpa_clear_flags());
     CALL(fpa_prec_round(import.array, shape.result, mode));
     EXPECT(fpa_get_prec(import.array) == shape.result && fpa_count(import.array) == batch.count,

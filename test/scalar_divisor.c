@@ -88,7 +88,7 @@ static void try_special_divisors(struct layout layout)
     mpfr_init2(divisor, layout.width);
     for (size_t which = 0; which < SPECIAL_DIVISORS; which++) {
         set_special_divisor(divisor, which);
-        const unsigned options = (unsigned)random_between(0, FPA_OPT_MPFR_UNDERFLOW | FPA_OPT_DIV0_NAN);
+        const unsigned options = random_options();
         divide_all(layout, equal_shape(layout.width), divisor, (struct trial){.copies = 1, .options = options});
     }
     mpfr_clear(divisor);

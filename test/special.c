@@ -1,8 +1,9 @@
-/* The special-value tables, written out. The oracle must give every cell, and the library what the oracle gives.
+/* The special-value tables under FPA_OPT_INFINITESIMAL, written out. Without it, the rows and columns of tiny are
+ * those of zero, and a zero in them is marked. The oracle must give every cell, and the library what the oracle gives.
  *
  * A cell is a number, an infinity or a zero, which raises no flag, or one of these:
  *   nan      NaN, with the NAN flag
- *   +t, -t   tiny, with UNDERFLOW and INEXACT; under FPA_OPT_MPFR_UNDERFLOW, a far underflow
+ *   +t, -t   tiny, with UNDERFLOW and INEXACT
  *   ~0       a zero that is negative only when rounding down
  *   3+, 3-   that number, inexact because the exact result is on that side of it
  *   +pole    Inf with DIVBY0; under FPA_OPT_DIV0_NAN, NaN with DIVBY0 and NAN
@@ -14,7 +15,7 @@
 #include "support/plan.h"
 #include "support/trial.h"
 
-enum { SIDE = 9, OPTION_SETS = 4 };
+enum { SIDE = 9, MINUS_TINY = 3, PLUS_TINY = 6, LONGEST_CELL = 8 };
 static const char *const row_values[SIDE] = {"nan", "-inf", "-4", "-t", "-0", "+0", "+t", "4", "+inf"};
 static const char *const column_values[SIDE] = {"nan", "-inf", "-2", "-t", "-0", "+0", "+t", "2", "+inf"};
 
@@ -86,12 +87,6 @@ static void read_tiny_cell(struct outcome *cell, int sign)
     cell->flags = FPA_FLAG_UNDERFLOW | FPA_FLAG_INEXACT;
     cell->ternary = -sign;
     set_tiny(cell->value, sign);
-    if (cell->options & FPA_OPT_MPFR_UNDERFLOW) {
-        const mpfr_rnd_t mode = cell->mode == FPA_RNDNA ? MPFR_RNDN : (mpfr_rnd_t)cell->mode;
-        use_default_range();
-        cell->ternary = sign_of(mpfr_check_range(cell->value, 0, mode));
-        use_widest_range();
-    }
 }
 
 static void read_cell(struct outcome *cell, const char *text)
@@ -135,17 +130,28 @@ static struct batch table_batch(const struct operation *operation, fpa_prec_t pr
     return batch;
 }
 
+/* The row or column that stands for this one. */
+static size_t line_of(size_t line, unsigned options)
+{
+    return options & FPA_OPT_INFINITESIMAL ? line : line + (line == MINUS_TINY) - (line == PLUS_TINY);
+}
+
 static void compare_oracle_with_table(const struct batch *batch, const char *cells, fpa_rm_t mode, unsigned options)
 {
+    char texts[SIDE * SIDE][LONGEST_CELL];
+    for (size_t i = 0; i < batch->count; i++) {
+        int length = 0;
+        EXPECT(sscanf(cells, "%7s%n", texts[i], &length) == 1, "the table of %s is short", batch->operation->name);
+        cells += length;
+    }
     mpfr_t *values = new_values(2, batch->shape.result);
     for (size_t i = 0; i < batch->count; i++) {
-        char text[8] = "";
-        int length = 0;
-        EXPECT(sscanf(cells, "%7s%n", text, &length) == 1, "the table of %s is short", batch->operation->name);
-        cells += length;
+        const size_t standing = line_of(i / SIDE, options) * SIDE + line_of(i % SIDE, options);
+        const char *text = texts[standing];
         struct outcome cell = {.value = values[0], .mode = mode, .options = options};
         struct outcome oracle = {.value = values[1], .mode = mode, .options = options};
         read_cell(&cell, text);
+        mark_zero(&cell, standing != i && !batch->operation->drops_marks);
         mpfr_srcptr sources[MAX_SOURCES] = {0};
         for (int j = 0; j < source_count(batch->operation); j++) sources[j] = batch->sources[j][i];
         predict(&oracle, batch->operation, sources);
@@ -173,7 +179,8 @@ START_TEST(every_cell)
         EXPECT(cells || n >= operation_count, "%s has no table", nth_operation(n)->name);
         if (!cells || !in_shard(n)) continue;
         struct batch batch = table_batch(nth_operation(n), 128);
-        for (unsigned options = 0; options < OPTION_SETS; options++) {
+        for (int set = 0; set < OPTION_SETS; set++) {
+            const unsigned options = option_sets[set];
             for (int mode = 0; mode < MODES; mode++) {
                 compare_oracle_with_table(&batch, cells, modes[mode], options);
                 run_trial(&batch, (struct trial){.mode = modes[mode], .options = options});
@@ -194,7 +201,7 @@ static void try_landmarks(const struct operation *operation, struct layout layou
     for (int round = 0; round < 2 * MODES; round++) {
         batch.shape.result = round < MODES ? layout.width : random_prec(layout.width - 1);
         run_trial(&batch, (struct trial){.mode = modes[round % MODES],
-                                         .options = (unsigned)random_below(OPTION_SETS),
+                                         .options = option_sets[(round + round / MODES) % OPTION_SETS],
                                          .split = round % 5 ? WHOLE_BATCH : BY_FLAGS});
     }
     free_batch(&batch);

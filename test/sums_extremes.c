@@ -62,11 +62,15 @@ static void (*const fills[])(mpfr_t *, size_t) = {fill_near_ties,   fill_special
 
 static void check_argmax(struct matrix x, enum placement placement, int teams)
 {
+    const unsigned options = random_options();
     size_t expected = 0;
     for (size_t i = 1; i < count_of(x) && !mpfr_nan_p(x.values[expected]); i++)
-        if (mpfr_nan_p(x.values[i]) || mpfr_cmpabs(x.values[i], x.values[expected]) > 0) expected = i;
+        if (mpfr_nan_p(x.values[i]) ||
+            mpfr_cmpabs(as_operand(x.values[i], options), as_operand(x.values[expected], options)) > 0)
+            expected = i;
     struct placed *placed = place(x, placement);
     size_t index = SIZE_MAX;
+    CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     fpi_gpu_force_teams(teams);
     CALL(fpa_argmax_abs(&index, placed->x));

@@ -62,11 +62,6 @@ static mpfr_t *values_to_import(size_t count, fpa_prec_t prec)
     return values;
 }
 
-static unsigned some_options(void)
-{
-    return random_coin() ? FPA_OPT_MPFR_UNDERFLOW : 0;
-}
-
 START_TEST(mpfr_values_come_in)
 {
     for (size_t round = 0; round < rounds(); round++) {
@@ -75,18 +70,18 @@ START_TEST(mpfr_values_come_in)
         struct import import;
 
         /* A caller whose range is wider than the library's. Lone values show their own flags. */
-        begin_import(&import, COUNT, prec_of(round), mode, some_options());
+        begin_import(&import, COUNT, prec_of(round), mode, random_options());
         CALL_IN_RANGE(fpa_set_mpfr(import.array, values, mode));
         end_import(&import, values, "fpa_set_mpfr");
         for (size_t i = 0; i < 3; i++) {
-            begin_import(&import, 1, prec_of(round), mode, some_options());
+            begin_import(&import, 1, prec_of(round), mode, random_options());
             CALL_IN_RANGE(fpa_set_at(import.array, 0, values[i], mode));
             end_import(&import, values + i, "fpa_set_at");
         }
 
         mpfr_t copies[5];
         for (size_t i = 0; i < LENGTH(copies); i++) *copies[i] = *values[3];
-        begin_import(&import, random_below(LENGTH(copies) + 1), prec_of(round), mode, some_options());
+        begin_import(&import, random_below(LENGTH(copies) + 1), prec_of(round), mode, random_options());
         CALL_IN_RANGE(fpa_fill_mpfr(import.array, values[3], mode));
         end_import(&import, copies, "fpa_fill_mpfr");
 
@@ -173,14 +168,14 @@ static void try_texts(const char *const *texts, size_t count, int base, fpa_prec
     mpfr_t *exact = new_values(count, prec + 2);
     for (size_t i = 0; i < count; i++) read_to_odd(exact[i], texts[i], base);
     struct import import;
-    begin_import(&import, count, prec, mode, some_options());
+    begin_import(&import, count, prec, mode, random_options());
     CALL(fpa_set_str(import.array, texts, base, mode));
     end_import(&import, exact, "fpa_set_str");
 
     const size_t one = random_below(count);
     mpfr_t copies[3];
     for (size_t i = 0; i < LENGTH(copies); i++) *copies[i] = *exact[one];
-    begin_import(&import, random_below(LENGTH(copies) + 1), prec, mode, some_options());
+    begin_import(&import, random_below(LENGTH(copies) + 1), prec, mode, random_options());
     CALL(fpa_fill_str(import.array, texts[one], base, mode));
     end_import(&import, copies, "fpa_fill_str");
     free_values(exact, count);
@@ -237,7 +232,8 @@ START_TEST(breakpoints_come_in_as_text)
 }
 END_TEST
 
-/* "1/inf" is tiny in every mode, so it is checked as an underflow toward zero. */
+/* In every mode "1/inf" is a marked zero, which is exact; or else an infinitesimal, as from an underflow toward zero.
+ */
 START_TEST(tiny_comes_in_as_text)
 {
     static const char *const texts[] = {"1/inf", "-1/inf"};
@@ -246,17 +242,24 @@ START_TEST(tiny_comes_in_as_text)
     set_tiny(tiny[1], -1);
     for (int mode = 0; mode < MODES; mode++) {
         struct import import;
-        begin_import(&import, 2, 100, FPA_RNDZ, 0);
+        begin_import(&import, 2, 100, FPA_RNDZ, FPA_OPT_INFINITESIMAL);
         CALL(fpa_set_str(import.array, texts, 10, modes[mode]));
         end_import(&import, tiny, "fpa_set_str");
 
-        begin_import(&import, 1, 100, FPA_RNDZ, 0);
+        begin_import(&import, 1, 100, FPA_RNDZ, FPA_OPT_INFINITESIMAL);
         CALL(fpa_fill_str(import.array, texts[mode % 2], 10, modes[mode]));
         end_import(&import, tiny + mode % 2, "fpa_fill_str");
 
-        begin_import(&import, 2, 100, modes[mode], FPA_OPT_MPFR_UNDERFLOW);
-        CALL(fpa_set_str(import.array, texts, 10, modes[mode]));
-        end_import(&import, tiny, "fpa_set_str");
+        for (int marks = 0; marks < 2; marks++) {
+            int32_t classes[2];
+            begin_import(&import, 2, 100, modes[mode], marks ? 0 : FPA_OPT_MPFR_UNDERFLOW);
+            CALL(fpa_set_str(import.array, texts, 10, modes[mode]));
+            expect_raised(0, "reading a marked zero");
+            CALL(fpa_classify(classes, import.array));
+            EXPECT(classes[0] == FPA_CLASS_POS_ZERO + marks && classes[1] == FPA_CLASS_NEG_ZERO - marks,
+                   "the classes are %d and %d", classes[0], classes[1]);
+            fpa_clear(import.array);
+        }
     }
     free_values(tiny, 2);
 }

@@ -179,7 +179,10 @@ struct operation {
     bool paired;     /* it has a second result */
     unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
     enum route route;
-    int table_parts; /* for an exponentiation, the working widths in a slot of its table */
+    unsigned sees_marks; /* bit k if it gets source k as it is stored, and so can tell a marked zero from a zero */
+    bool drops_marks;    /* a zero result does not inherit the marks of its other sources */
+    bool by_table;       /* its kernel finds special results by a table, and marks them there at no cost to others */
+    int table_parts;     /* for an exponentiation, the working widths in a slot of its table */
 };
 
 extern const struct operation fpi_operations[OPCODES];

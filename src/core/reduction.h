@@ -34,7 +34,12 @@ struct reduction {
     bool adds;    /* the result's old value is a further term, which does not */
     bool lower;   /* elements with j > i are neither read nor written */
     fpa_rm_t mode;
+
     unsigned options;
+
+    /* For FIND_MAX and FIND_MIN: room on the back end for a second position for each entry, which gets that of a
+     * tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
+    int64_t *tinies;
 };
 
 /* A sum's window is this many limbs wider than any operand, for the count of terms at both ends and for some

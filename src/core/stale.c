@@ -11,7 +11,7 @@
 
 /* It guards the texts of all marks, and the list. Calls that meet no refusal never take it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct storage *lacking_views;
+static struct storage *suspects;
 
 /* The mark, if the host has no memory for its text. */
 static char untold[] = "a call was refused, and the host had no memory to keep its message";
@@ -52,23 +52,28 @@ void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_arra
     pthread_mutex_unlock(&lock);
 }
 
-fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x)
+static void suspect(const struct fpa_array *x)
 {
-    if (status == FPA_OK || !x || !holds_elements(x->array) || !fpi_statuses_are_unchecked()) return status;
-    struct storage *storage = x->array->storage;
+    if (!holds_elements(x) || !fpi_statuses_are_unchecked()) return;
     pthread_mutex_lock(&lock);
-    if (!atomic_exchange(&storage->lacks_view, true)) {
-        storage->next_lacking = lacking_views;
-        lacking_views = storage;
+    if (!atomic_exchange(&x->storage->is_suspect, true)) {
+        x->storage->next_suspect = suspects;
+        suspects = x->storage;
     }
     pthread_mutex_unlock(&lock);
+}
+
+fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x)
+{
+    if (status != FPA_OK && x) suspect(x->array);
     return status;
 }
 
-static void mark_those_lacking_views(const char *call, fpa_status_t status)
+void fpi_mark_suspects(const char *call, fpa_status_t status)
 {
+    if (!fpi_statuses_are_unchecked()) return;
     pthread_mutex_lock(&lock);
-    for (struct storage *storage = lacking_views; storage; storage = storage->next_lacking)
+    for (struct storage *storage = suspects; storage; storage = storage->next_suspect)
         if (!storage->stale[STALE_VALUES]) storage->stale[STALE_VALUES] = new_text(call, status);
     pthread_mutex_unlock(&lock);
 }
@@ -84,12 +89,12 @@ static void lift_mark(struct storage *storage, enum stale_mark mark)
 
 void fpi_lift_marks(struct storage *storage)
 {
-    if (storage->lacks_view) {
+    if (storage->is_suspect) {
         pthread_mutex_lock(&lock);
-        struct storage **link = &lacking_views;
-        while (*link && *link != storage) link = &(*link)->next_lacking;
-        if (*link) *link = storage->next_lacking;
-        storage->lacks_view = false;
+        struct storage **link = &suspects;
+        while (*link && *link != storage) link = &(*link)->next_suspect;
+        if (*link) *link = storage->next_suspect;
+        storage->is_suspect = false;
         pthread_mutex_unlock(&lock);
     }
     lift_mark(storage, STALE_VALUES);
@@ -99,12 +104,13 @@ void fpi_lift_marks(struct storage *storage)
 static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)
 {
     if (!r) return;
+    if (fpi_thread.repeat_refused) suspect(r->array);
     if (status == FPA_OK && count == r->array->storage->count && !fpi_thread.recording)
         lift_mark(r->array->storage, STALE_VALUES);
     else if (r->array)
         fpi_mark_stale(call, status, r->array, STALE_VALUES);
-    else if (fpi_statuses_are_unchecked())
-        mark_those_lacking_views(call, status);
+    else
+        fpi_mark_suspects(call, status);
 }
 
 void fpi_note_write(const char *call, fpa_status_t status, fpa_srcptr r)
@@ -138,6 +144,18 @@ void fpi_blank(void *buffer, enum format format, size_t count)
         for (size_t i = 0; i < count; i++) ((float *)buffer)[i] = NAN;
     else if (count > 0)
         memset(buffer, 0, count * fpi_value_size(format, 0));
+}
+
+static char blank_float[] = "nan", blank_integer[] = "0";
+
+void fpi_blank_strings(char **strings, enum format format, size_t count)
+{
+    for (size_t i = 0; i < count; i++) strings[i] = format == FORMAT_REAL ? blank_float : blank_integer;
+}
+
+bool fpi_is_blank_string(const char *string)
+{
+    return string == blank_float || string == blank_integer;
 }
 
 fpa_status_t fpi_clear_stale(const char *call, fpa_srcptr x, enum format format)

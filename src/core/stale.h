@@ -23,9 +23,11 @@ static inline fpa_status_t fpi_check_fresh(const char *name, const struct storag
 /* Marks x's memory, if `status` is a failure that the program may not check. x may be null, or of any kind. */
 void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark);
 
-/* Takes the status of making a view of x, and returns it. A refused view is an empty handle, which does not tell whose
- * it was. So from then on, a write that is refused for an empty destination marks x. */
+/* Some refusals do not tell which memory they concern, and mark all *suspects*. One is a write to an empty handle,
+ * which may be a refused view: this takes the status of making a view of x, makes x a suspect if it failed, and returns
+ * it. The other is an fpa_repeat_end outside a recording, whose suspects are what its loop has written, once. */
 fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x);
+void fpi_mark_suspects(const char *call, fpa_status_t status);
 
 /* Forgets all refusals. */
 void fpi_lift_marks(struct storage *storage);
@@ -50,6 +52,10 @@ size_t fpi_blank_count(fpa_status_t status, const void *buffer, fpa_srcptr x, en
 
 /* Makes machine numbers of that format NaN, or 0 if they are integers. */
 void fpi_blank(void *buffer, enum format format, size_t count);
+
+/* Points strings to "nan", or to "0" for integers. Those take no memory, so a caller need not free them. */
+void fpi_blank_strings(char **strings, enum format format, size_t count);
+bool fpi_is_blank_string(const char *string);
 
 /* fpa_clear_stale and mpa_clear_stale. */
 fpa_status_t fpi_clear_stale(const char *call, fpa_srcptr x, enum format format);

@@ -32,6 +32,10 @@ void fpi_conclude(struct evaluation *e, struct value *r, int ternary, fpa_rm_t m
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, const struct value *const *sources,
                   fpa_rm_t mode);
 
+/* The same for an operation of any kind, whose sources may be marked zeros. `second` is for a paired one. */
+void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
+               const struct value *const *given, fpa_rm_t mode);
+
 /* The MPFR function that is the whole of an operation when its sources are regular, if there is one. */
 struct twin {
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);

@@ -13,6 +13,7 @@ struct candidate {
 struct contest {
     const struct entry *entry;
     struct candidate best;
+    size_t tiny; /* the number of such a term, or SIZE_MAX */
     pthread_mutex_t lock;
 };
 
@@ -23,7 +24,8 @@ static inline struct candidate next_candidate(const struct entry *entry, struct 
     /* Each search becomes one for the greatest. */
     term.negative = kind == FIND_MAX_ABS ? 0 : term.negative ^ (kind == FIND_MIN);
     const bool beats_all = kind == FIND_MAX_ABS && term.kind == KIND_NAN;
-    return (struct candidate){term, beats_all ? FPA_CLASS_POS_INF + 1 : class_of(term.kind, term.negative), number};
+    const int standing = class_of(kind_as_operand(term.kind, entry->reduction->options), term.negative);
+    return (struct candidate){term, beats_all ? FPA_CLASS_POS_INF + 1 : standing, number};
 }
 
 static inline bool beats(const struct candidate *a, const struct candidate *b)
@@ -42,13 +44,16 @@ static unsigned search_share(void *context, size_t first, size_t end)
     struct contest *contest = context;
     if (first == end) return 0;
     struct walk walk = fpi_walk_from(contest->entry, first);
-    struct candidate best = next_candidate(contest->entry, &walk, first);
-    for (size_t t = first + 1; t < end; t++) {
+    struct candidate best = {.standing = -1};
+    size_t tiny = SIZE_MAX;
+    for (size_t t = first; t < end; t++) {
         const struct candidate candidate = next_candidate(contest->entry, &walk, t);
         if (beats(&candidate, &best)) best = candidate;
+        if (candidate.term.kind == KIND_TINY) tiny = t;
     }
     pthread_mutex_lock(&contest->lock);
     if (beats(&best, &contest->best)) contest->best = best;
+    if (tiny != SIZE_MAX) contest->tiny = tiny;
     pthread_mutex_unlock(&contest->lock);
     return 0;
 }
@@ -56,7 +61,7 @@ static unsigned search_share(void *context, size_t first, size_t end)
 void fpi_find_entry(const struct entry *entry)
 {
     const struct reduction *reduction = entry->reduction;
-    struct contest contest = {entry, {.standing = -1}, PTHREAD_MUTEX_INITIALIZER};
+    struct contest contest = {entry, {.standing = -1}, SIZE_MAX, PTHREAD_MUTEX_INITIALIZER};
     if (entry->shared)
         fpi_parallel(entry->count, entry->nanoseconds, search_share, &contest);
     else
@@ -65,4 +70,7 @@ void fpi_find_entry(const struct entry *entry)
     const size_t number = contest.best.number;
     ((int64_t *)reduction->result.storage->values)[entry->result] =
         reduction->kind == FIND_MAX_ABS ? (int64_t)number : fpi_walk_from(entry, number).a - reduction->a.first;
+    if (reduction->tinies)
+        reduction->tinies[entry->result] =
+            fpi_walk_from(entry, contest.tiny != SIZE_MAX ? contest.tiny : number).a - reduction->a.first;
 }

@@ -75,12 +75,7 @@ static void run_op(struct worker *w, const struct op *op, struct twin twin)
     if (operands[op->result].in_memory) load(w, op->result);
     if (op->second != NO_OPERAND && operands[op->second].in_memory) load(w, op->second);
     struct value *second = op->second == NO_OPERAND ? NULL : &w->values[op->second];
-    if (fpi_operations[op->code].integral)
-        fpi_evaluate_integer(&w->e, op->code, r, second, sources);
-    else if (fpi_is_function(op->code))
-        fpi_evaluate_function(&w->e, op->code, r, second, sources, op->mode);
-    else
-        fpi_evaluate(&w->e, op->code, r, sources, op->mode);
+    fpi_apply(&w->e, op->code, r, second, sources, op->mode);
     if (operands[op->result].in_memory) store(w, op->result);
     if (second && operands[op->second].in_memory) store(w, op->second);
     w->e.flags |= op->raises;
@@ -117,7 +112,7 @@ static bool run_pass(struct worker *w)
                 level--;
         } else {
             if (list->operands[op->source[0]].in_memory) load(w, op->source[0]);
-            if (w->values[op->source[0]].kind == KIND_ZERO) continue;
+            if (kind_as_operand(w->values[op->source[0]].kind, op->options) == KIND_ZERO) continue;
             if (level-- == 0) return false;
             i = end_of_loop(list, i);
         }

@@ -1,4 +1,5 @@
 sources += files(
+  'apply.c',
   'backend.c',
   'compare.c',
   'curve.c',

@@ -35,12 +35,7 @@ static void run_element(struct evaluation *e, const struct job *job, size_t row,
     else if (fpi_has_limbs(result->format))
         fpi_value_load(&values[0], &job->places[0], i, result->format, result->prec);
     const int last = list->operand_count - 1;
-    if (fpi_operations[code].integral)
-        fpi_evaluate_integer(e, code, &values[0], &values[last], sources);
-    else if (fpi_is_function(code))
-        fpi_evaluate_function(e, code, &values[0], &values[last], sources, list->ops->mode);
-    else
-        fpi_evaluate(e, code, &values[0], sources, list->ops->mode);
+    fpi_apply(e, code, &values[0], &values[last], sources, list->ops->mode);
     if (!nowhere) fpi_value_store(&values[0], &job->places[0], i, result->format);
     if (fpi_operations[code].paired)
         fpi_value_store(&values[last], &job->places[last], fpi_position(&job->places[last], row, col, e->index),

@@ -35,10 +35,16 @@ void fpi_join_scaled(struct scaled *head, const struct scaled *tail)
     head->scale--;
 }
 
+struct judgement {
+    struct sum_outcome outcome;
+    unsigned options;
+};
+
 static int round_outcome(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
-    const struct sum_outcome *outcome = arguments;
-    const struct special_sum judged = judge_terms(outcome->terms, mpz_sgn(outcome->sum) == 0, mode);
+    const struct sum_outcome *outcome = &((const struct judgement *)arguments)->outcome;
+    const unsigned options = ((const struct judgement *)arguments)->options;
+    const struct special_sum judged = judge_terms(outcome->terms, mpz_sgn(outcome->sum) == 0, mode, options);
     if (judged.kind != KIND_REGULAR) {
         fpi_value_set_special(r, judged.kind, judged.negative);
         return 0;
@@ -52,6 +58,6 @@ void fpi_store_sum(struct evaluation *e, const struct place *place, ptrdiff_t i,
 {
     struct value r;
     fpi_value_bind(&r, fpi_limbs_at(place, i, prec), prec);
-    fpi_round(e, &r, round_outcome, &outcome, mode);
+    fpi_round(e, &r, round_outcome, &(struct judgement){outcome, e->options}, mode);
     fpi_value_store(&r, place, i, FORMAT_REAL);
 }

@@ -146,7 +146,7 @@ void fpi_sum_entry(struct evaluation *e, const struct entry *entry)
 {
     const struct survey survey = survey_entry(entry);
     mpz_t sum;
-    if (survey.high < survey.low || judge_terms(survey.terms, false, NEAREST_EVEN).kind != KIND_REGULAR) {
+    if (survey.high < survey.low || judge_terms(survey.terms, false, NEAREST_EVEN, 0).kind != KIND_REGULAR) {
         store(e, entry, (struct sum_outcome){survey.terms, mpz_roinit_n(sum, &(mp_limb_t){0}, 0), 0});
         return;
     }

@@ -80,7 +80,7 @@ static inline struct term fpi_next_term(const struct entry *entry, struct walk *
     term.negative ^= r->negates;
     if (r->kind == REDUCE_DOT) {
         const struct term b = fpi_element_term(r->b.storage, walk->b);
-        term.kind = product_kinds[term.kind][b.kind];
+        term.kind = look_up(product_kinds, term.kind, b.kind, r->options);
         term.negative ^= b.negative;
         term.exponent += b.exponent;
         term.factors[1] = b.factors[0];

@@ -75,6 +75,7 @@ void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enu
     if (fpi_has_limbs(format)) {
         x->limbs = format == FORMAT_NOTHING ? NULL : fpi_integer_at(place, i);
         x->width = format == FORMAT_NOTHING ? 0 : prec;
+        x->kind = KIND_REGULAR;
         return;
     }
     if (format != FORMAT_REAL) {

@@ -69,6 +69,12 @@ fpa_status_t fpa_unordered(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
     return fpi_call(__func__, OP_UNORDERED, r, SOURCES(ARRAY(a), ARRAY(b)), FPA_RNDN);
 }
 
+fpa_status_t fpa_zero_p(fpa_ptr r, fpa_srcptr x)
+{
+    const uint64_t zero = 0;
+    return fpi_call(__func__, OP_EQUAL, r, SOURCES(ARRAY(x), NUMBER(zero, FORMAT_UINT64)), FPA_RNDN);
+}
+
 fpa_status_t fpa_min(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 {
     return fpi_call(__func__, OP_MIN, r, SOURCES(ARRAY(a), ARRAY(b)), rnd);

@@ -1,7 +1,9 @@
 /* Counting and listing the elements that are not zero. The back end classifies them, and the host reads that. */
 #include "core/check.h"
 #include "core/stale.h"
+#include "core/thread.h"
 #include "core/transfer.h"
+#include "cpu/value.h"
 
 /* Elements that are classified at once, which bounds the memory. */
 enum { PIECE = 1 << 23 };
@@ -12,16 +14,22 @@ struct search {
     size_t start; /* of the piece at hand */
 };
 
+static bool is_nonzero(int32_t class, bool tiny_is_zero)
+{
+    if (class == FPA_CLASS_NEG_TINY || class == FPA_CLASS_POS_TINY) return !tiny_is_zero;
+    return class != FPA_CLASS_NEG_ZERO && class != FPA_CLASS_POS_ZERO;
+}
+
 static void search_piece(void *context, size_t first, size_t count, const struct place *host)
 {
     struct search *search = context;
     const int32_t *classes = host->values;
+    const bool tiny_is_zero = is_marked_zero(KIND_TINY, fpi_thread.options);
     size_t found = search->found;
     size_t i = 0;
     for (; i < count && found < search->capacity; i++)
-        if (classes[i] != FPA_CLASS_NEG_ZERO && classes[i] != FPA_CLASS_POS_ZERO)
-            search->index[found++] = search->start + first + i;
-    for (; i < count; i++) found += classes[i] != FPA_CLASS_NEG_ZERO && classes[i] != FPA_CLASS_POS_ZERO;
+        if (is_nonzero(classes[i], tiny_is_zero)) search->index[found++] = search->start + first + i;
+    for (; i < count; i++) found += is_nonzero(classes[i], tiny_is_zero);
     search->found = found;
 }
 

@@ -173,12 +173,16 @@ static fpa_status_t nest(struct op op, int change)
 
 fpa_status_t fpa_repeat_begin(uint64_t n)
 {
+    fpi_thread.repeat_refused = !fpi_thread.recording;
     return fpi_report(__func__, nest((struct op){.code = OP_REPEAT, .count = n}, 1));
 }
 
 fpa_status_t fpa_repeat_end(void)
 {
-    return fpi_report(__func__, nest((struct op){.code = OP_END}, -1));
+    const fpa_status_t status = nest((struct op){.code = OP_END}, -1);
+    if (!fpi_thread.recording) fpi_mark_suspects(__func__, status);
+    fpi_thread.repeat_refused = false;
+    return fpi_report(__func__, status);
 }
 
 static fpa_status_t break_if(fpa_srcptr cond)

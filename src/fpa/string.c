@@ -49,10 +49,10 @@ static fpa_status_t import(fpa_ptr r, const char *const *texts, bool one_each, i
 
 fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, import(r, v, true, base, rnd));
+    return fpi_report_write(__func__, import(r, v, true, base, rnd), r);
 }
 
 fpa_status_t fpa_fill_str(fpa_ptr r, const char *s, int base, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, import(r, &s, false, base, rnd));
+    return fpi_report_write(__func__, import(r, &s, false, base, rnd), r);
 }

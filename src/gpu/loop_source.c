@@ -147,11 +147,11 @@ static void write_assignment(struct writer *w, const struct op *op, int k, bool 
 static void write_operation(struct writer *w, const struct op *op)
 {
     const bool guarded = w->may_be_out[w->level] && w->plan->plan.lanes > 1;
-    WRITE(w, "{ e.options = %u; e.pass = pass%d; ", op->options, w->level);
+    WRITE(w, "{ e.options = %u; e.pass = pass%d; bool marked = false; ", op->options, w->level);
     for (int k = 0; k < fpi_operations[op->code].sources; k++) {
-        WRITE(w, "const auto &s%d = ", k);
+        WRITE(w, "const auto &s%d = %s", k, fpi_operand_opening(op->code, k, w->list->operands[op->source[k]].format));
         write_value(w, op->source[k]);
-        WRITE(w, "; ");
+        WRITE(w, "); ");
     }
     WRITE(w, "%sconst auto r = ", guarded ? "const Environment before = e; " : "");
     (fpi_operations[op->code].integral ? write_integer_call : write_real_call)(w, op);
@@ -176,9 +176,10 @@ static void write_body(struct writer *w)
             WRITE(w, "} while (++pass%d < end%d); }\n", w->level, w->level);
             w->level--;
         } else if (op->code == OP_BREAK_IF) {
-            WRITE(w, "active%d &= ", w->level);
+            WRITE(w, "active%d &= kind_as_operand(", w->level);
             write_value(w, op->source[0]);
-            WRITE(w, ".kind == KIND_ZERO%s; ", w->plan->elementary ? " && !(e.flags & UNDECIDED)" : "");
+            WRITE(w, ".kind, %u) == KIND_ZERO%s; ", op->options,
+                  w->plan->elementary ? " && !(e.flags & UNDECIDED)" : "");
             WRITE(w, "if (!GroupOf<W>::somewhere(active%d)) break;\n", w->level);
         } else {
             write_operation(w, op);

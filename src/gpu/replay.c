@@ -34,7 +34,6 @@ static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
     struct operand operands[MAX_OPERANDS];
     for (int k = 0; k < fpi_operand_count(recorded->code); k++) operands[k] = operand_now(r, fpi_use(recorded, k));
     struct op op = fpi_plain_op(recorded->code == OP_PASS ? OP_SET : recorded->code, recorded->mode);
-    op.options = recorded->options;
     if (recorded->code == OP_PASS) operands[1] = fpi_constant_operand(FORMAT_UINT64, &r->passes[r->level]);
     struct op_list list = fpi_plain_list(&op, operands);
     list.rows = r->list->rows;
@@ -98,6 +97,7 @@ static fpa_status_t run_pass(struct replay *r)
     int starts[LEVELS] = {0};
     for (int i = 0; i < r->list->op_count; i++) {
         const struct op *op = &r->list->ops[i];
+        fpi_thread.options = op->options; /* for the steps that an operation on huge integers makes, too */
         if (op->code == OP_REPEAT)
             starts[++r->level] = i;
         else if (op->code == OP_END && r->running > 0 && ++r->passes[r->level] < r->list->ops[starts[r->level]].count)
@@ -141,7 +141,9 @@ fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes)
     if (status == FPA_OK) {
         for (int k = 0; k < list->operand_count; k++)
             if (!is_made(&list->operands[k])) r.operands[k] = list->operands[k];
+        const unsigned callers_options = fpi_thread.options;
         status = run_passes(&r, passes);
+        fpi_thread.options = callers_options;
         for (int k = 0; k < list->operand_count; k++)
             if (is_made(&list->operands[k])) fpi_array_release(&r.operands[k].array);
     }

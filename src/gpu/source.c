@@ -55,11 +55,19 @@ void fpi_write_fetch(FILE *f, struct type type)
         (void)fprintf(f, "e.fetch<%s>", format_names[type.format]);
 }
 
+const char *fpi_operand_opening(enum opcode code, int k, enum format format)
+{
+    if (format != FORMAT_REAL || fpi_operations[code].by_table || fpi_operations[code].sees_marks >> k & 1) return "(";
+    return "as_operand(e, marked, ";
+}
+
 void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const char *bits)
 {
     const char *value = !fpi_operations[code].paired ? "r" : k == 0 ? "r.first" : "r.second";
     if (type.format == FORMAT_INTEGER)
         (void)fprintf(f, "integer::fit<%d>(e, %s, %s)", type.size, value, bits);
+    else if (type.format == FORMAT_REAL && !fpi_operations[code].drops_marks)
+        (void)fprintf(f, "as_result(e, marked, %s)", value);
     else
         (void)fputs(value, f);
 }
@@ -92,8 +100,10 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
         fpi_write_fetch(f, recipe->types[k]);
         (void)fprintf(f, "(launch.places[%d]);\n", k);
     }
-    (void)fprintf(f, "    e.end_fetches();\n");
-    for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, "    const auto v%d = e.unpack(in%d);\n", k, k);
+    (void)fprintf(f, "    e.end_fetches();\n    bool marked = false;\n");
+    for (int k = 1; k <= operation->sources; k++)
+        (void)fprintf(f, "    const auto v%d = %se.unpack(in%d));\n", k,
+                      fpi_operand_opening(code, k - 1, (enum format)recipe->types[k].format), k);
     write_plain_call(f, operation);
     for (int k = 0; k < fpi_operand_count(code); k++) {
         if (!fpi_is_result(code, k) || recipe->types[k].format == FORMAT_NOTHING) continue;

@@ -39,4 +39,7 @@ void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const 
 /* Ends a stream from open_memstream, which may be null, and frees the text if anything failed. */
 fpa_status_t fpi_close_source(FILE *f, char **text);
 
+/* What stands before source k of an operation, which follows and is closed by a parenthesis. */
+const char *fpi_operand_opening(enum opcode code, int k, enum format format);
+
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/check.h"
+#include "core/thread.h"
 #include "cpu/value.h"
 
 /* The count of mpfr_get_str_ndigits. Up to FPA_PREC_MAX, an irrational quotient here stays over 10^-8 from any
@@ -20,7 +21,8 @@ fpa_status_t fpi_choose_notation(struct notation *notation, int base, size_t dig
     FPI_TRY(fpi_check_output_base(base));
     if (digits > FPI_DIGITS_MAX)
         return FPI_FAIL(FPA_ELIMIT, "digits is %zu, but the limit is %d", digits, FPI_DIGITS_MAX);
-    *notation = (struct notation){base, digits ? digits : sufficient_digits(base, prec), prec, mode};
+    *notation =
+        (struct notation){base, digits ? digits : sufficient_digits(base, prec), prec, mode, fpi_thread.options};
     return FPA_OK;
 }
 
@@ -104,6 +106,6 @@ unsigned fpi_format(char *text, const struct notation *notation, const struct pl
     fpi_value_load(&x, host, (ptrdiff_t)i, FORMAT_REAL, notation->prec);
     if (x.kind == KIND_REGULAR) return format_regular(text, x.number, notation);
     (void)snprintf(text, fpi_text_size(notation), "%s%s", x.kind != KIND_NAN && fpi_negative(&x) ? "-" : "",
-                   names[x.kind][notation->base > 16]);
+                   names[kind_as_operand(x.kind, notation->options)][notation->base > 16]);
     return x.kind == KIND_NAN ? MADE_NAN : 0;
 }

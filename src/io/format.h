@@ -11,6 +11,7 @@ struct notation {
     size_t digits; /* at least 1 */
     fpa_prec_t prec;
     fpa_rm_t mode;
+    unsigned options;
 };
 
 /* Checks a caller's choices. 0 digits become the fewest that tell all numbers of `prec` bits apart. */

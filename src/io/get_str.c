@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/check.h"
+#include "core/stale.h"
 #include "core/thread.h"
 #include "core/transfer.h"
 #include "io/format.h"
@@ -59,13 +60,15 @@ static fpa_status_t get_str(char **out, int base, size_t digits, fpa_srcptr x, f
 
 fpa_status_t fpa_get_str(char **out, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, get_str(out, base, digits, x, rnd));
+    const fpa_status_t status = get_str(out, base, digits, x, rnd);
+    fpi_blank_strings(out, FORMAT_REAL, fpi_blank_count(status, (const void *)out, x, FORMAT_REAL));
+    return fpi_report(__func__, status);
 }
 
 void fpa_free_str(char **out, size_t count)
 {
     for (size_t i = 0; out && i < count; i++) {
-        free(out[i]);
+        if (!fpi_is_blank_string(out[i])) free(out[i]);
         out[i] = NULL;
     }
 }

@@ -46,7 +46,7 @@ fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rn
 
 fpa_status_t fpa_read_text(fpa_ptr r, FILE *f, fpa_rm_t rnd)
 {
-    fpa_status_t status = fpi_check_array("r", r, FORMAT_REAL);
-    if (status == FPA_OK) status = fpi_check_writable("r", r->array);
-    return fpi_report(__func__, status == FPA_OK ? read_text(r, f, 0, rnd) : status);
+    fpa_status_t status = fpi_check_not_recording();
+    if (status == FPA_OK) status = fpi_check_destination("r", r, FORMAT_REAL);
+    return fpi_report_write(__func__, status == FPA_OK ? read_text(r, f, 0, rnd) : status, r);
 }

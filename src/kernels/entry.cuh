@@ -91,7 +91,7 @@ public:
     {
         using R = Layout<32, Limbs>;
         Element<R> e(of.header, 32 * of.warps);
-        const special_sum sum = judge_terms(kinds, length == 0, of.header.mode);
+        const special_sum sum = judge_terms(kinds, length == 0, of.header.mode, of.header.options);
         const bool regular = sum.kind == KIND_REGULAR;
         const int64_t exponent =
             lesser<int64_t>(greater<int64_t>(total.base + length - BIAS, EXPONENT_MIN - 3), EXPONENT_MAX + 1);

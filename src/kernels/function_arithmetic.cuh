@@ -121,7 +121,7 @@ FPA_OUT_OF_LINE Real<W> tracked_product(const Real<W> &a, const Real<W> &b)
 template <class W>
 FPA_OUT_OF_LINE Real<W> sum(const Real<W> &a, const Real<W> &b, uint32_t subtracts)
 {
-    Environment quiet = {};
+    Environment quiet = inner_environment();
     const real::Sum<W> s = real::sum(quiet, a, with_sign(b, b.negative ^ subtracts), TOWARD_ZERO);
     return tidied(s.head, (GroupOf<W>::from_bottom(s.tail) != 0) | a.ternary | b.ternary);
 }
@@ -142,7 +142,7 @@ FPA_DEVICE Real<W> operator-(const Real<W> &a, const Real<W> &b)
 template <class W>
 FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
 {
-    Environment quiet = {};
+    Environment quiet = inner_environment();
     Real<W> q = real::div<W>(quiet, {a.significand, 0, a.negative, KIND_REGULAR, 0},
                              {b.significand, 0, b.negative, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
     q.kind = a.kind;
@@ -153,7 +153,7 @@ FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
 template <class W>
 FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
 {
-    Environment quiet = {};
+    Environment quiet = inner_environment();
     Real<W> s = real::sqrt<W>(quiet, {x.significand, x.exponent & 1, 0, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
     s.kind = x.kind;
     return tidied(scaled(s, x.exponent >> 1), s.ternary || x.ternary);

@@ -63,6 +63,7 @@ struct search_launch {
     struct reduction_header of;
     const int64_t *candidates; /* if not null, each entry's `terms` numbers to choose among */
     int64_t *found;            /* null if it goes to the result */
+    int64_t *tinies;           /* null, or as in struct reduction; they start as -1 */
     uint32_t blocks;
     int32_t goal;
 };

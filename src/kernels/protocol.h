@@ -16,7 +16,7 @@ enum kind { KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN, KINDS };
 /* fpa.h's values. core/op.c checks that they agree. */
 enum mode { NEAREST_AWAY = -1, NEAREST_EVEN, TOWARD_ZERO, UPWARD, DOWNWARD, AWAY_FROM_ZERO };
 enum flag { UNDERFLOWED = 1, OVERFLOWED = 2, MADE_NAN = 4, INEXACT = 8, OUT_OF_RANGE = 16, DIVIDED_BY_ZERO = 32 };
-enum option_bit { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2 };
+enum option_bit { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2, TINY_IS_INFINITESIMAL = 4 };
 enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
 
 /* An elementary function works with this many bits more than any operand has. Its kernel raises UNDECIDED, in place of

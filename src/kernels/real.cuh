@@ -39,6 +39,28 @@ struct Environment {
     const uint32_t *constants; // the tables of the elementary functions
 };
 
+// For the steps inside an operation, whose flags are dropped. They meet no marked zero, and so need no code for one.
+FPA_DEVICE Environment inner_environment()
+{
+    return {TINY_IS_INFINITESIMAL, 0, 0, 0, 0, nullptr};
+}
+
+// Generated kernels put these two around an operation, so that it need not know of marked zeros.
+template <class W>
+FPA_DEVICE Real<W> as_operand(const Environment &env, bool &marked, Real<W> x)
+{
+    marked = marked || is_marked_zero(x.kind, env.options);
+    x.kind = kind_as_operand(x.kind, env.options);
+    return x;
+}
+
+template <class W>
+FPA_DEVICE Real<W> as_result(const Environment &env, bool marked, Real<W> r)
+{
+    r.kind = kind_as_result(r.kind, marked, env.options);
+    return r;
+}
+
 namespace real {
 
 template <class W>

@@ -9,8 +9,9 @@ namespace real {
 template <class W>
 FPA_DEVICE void classify_sum(Environment &env, Real<W> &sum, Real<W> &a, Real<W> &b, int mode)
 {
-    const special_sum judged = judge_sum(a.kind, a.negative, b.kind, b.negative, mode);
-    sum.kind = judged.kind;
+    const special_sum judged = judge_sum(kind_as_operand(a.kind, env.options), a.negative,
+                                         kind_as_operand(b.kind, env.options), b.negative, mode);
+    sum.kind = with_marks(judged.kind, a.kind, b.kind, env.options);
     sum.ternary = judged.ternary;
     env.tails |= uint32_t(judged.ternary);
     slice::mask(a.significand, a.kind == KIND_REGULAR ? ONES : 0);

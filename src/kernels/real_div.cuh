@@ -13,7 +13,7 @@ template <uint32_t Error, class W, class Approximate>
 FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to, Approximate approximate)
 {
     uint32_t kind = KIND_REGULAR;
-    if ((a.kind | b.kind) != KIND_REGULAR) kind = quotient_kinds[a.kind][b.kind];
+    if ((a.kind | b.kind) != KIND_REGULAR) kind = look_up(quotient_kinds, a.kind, b.kind, env.options);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
     const Slice<W> &divisor = b.significand;

@@ -77,7 +77,7 @@ template <class W>
 FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, Rounding to)
 {
     using G = GroupOf<W>;
-    Real<W> p = classify_product(a, b);
+    Real<W> p = classify_product(env, a, b);
     limit_exponents(p, c);
     const Guarded<W> half = slice::multiply_high(a.significand, b.significand);
     const Unrounded<W> rough = normalise_product(p, half);
@@ -119,8 +119,8 @@ template <class W>
 FPA_DEVICE Real<W> fmma(Environment &env, const Real<W> &a, const Real<W> &b, const Real<W> &c, const Real<W> &d,
                         Rounding to)
 {
-    Real<W> p = classify_product(a, b);
-    Real<W> q = classify_product(c, d);
+    Real<W> p = classify_product(env, a, b);
+    Real<W> q = classify_product(env, c, d);
     limit_exponents(p, q);
     const Real<Doubled<W>> first = wide_term(p, slice::multiply(a.significand, b.significand));
     const Real<Doubled<W>> second = wide_term(q, slice::multiply(c.significand, d.significand));

@@ -33,10 +33,10 @@ FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice
 
 // All of a * b but its significand, which is taken to be in [1/4, 1).
 template <class W>
-FPA_DEVICE Real<W> classify_product(const Real<W> &a, const Real<W> &b)
+FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, const Real<W> &b)
 {
     Real<W> p = {{}, a.exponent + b.exponent, a.negative ^ b.negative, KIND_REGULAR, 0};
-    if ((a.kind | b.kind) != KIND_REGULAR) p.kind = product_kinds[a.kind][b.kind];
+    if ((a.kind | b.kind) != KIND_REGULAR) p.kind = look_up(product_kinds, a.kind, b.kind, env.options);
     return p;
 }
 
@@ -54,7 +54,7 @@ FPA_DEVICE Unrounded<W> normalise_product(Real<W> p, const Guarded<W> &half)
 template <bool Square, class W>
 FPA_DEVICE Unrounded<W> product(Environment &env, const Real<W> &a, const Real<W> &b)
 {
-    return normalise_product(classify_product(a, b), high_half<Square>(env, a.significand, b.significand));
+    return normalise_product(classify_product(env, a, b), high_half<Square>(env, a.significand, b.significand));
 }
 
 template <class W>

@@ -34,7 +34,7 @@ template <class W>
 FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
 {
     using G = GroupOf<W>;
-    Environment inner = {};
+    Environment inner = inner_environment();
     constexpr Rounding TRUNCATED = {W::BITS, TOWARD_ZERO};
     Real<W> positive = x;
     positive.kind = KIND_REGULAR;

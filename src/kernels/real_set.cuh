@@ -76,7 +76,7 @@ FPA_DEVICE Real<W> next(Environment &env, Real<W> x, Rounding to)
     slice::shift_left(x.significand, shift, ONES);
     x.exponent -= int32_t(shift);
 
-    Environment quiet = {UNDERFLOW_TO_ZERO, 0, 0, 0, 0, nullptr};
+    Environment quiet = {UNDERFLOW_TO_ZERO | TINY_IS_INFINITESIMAL, 0, 0, 0, 0, nullptr};
     Real<W> r = round<W>(quiet, {x, 1}, to);
     r.ternary = 0;
     env.flags |= quiet.flags & MADE_NAN;

@@ -9,8 +9,8 @@ namespace real {
 template <class W>
 FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    return round(env, normalise_product(classify_product(a, b), slice::multiply_by_word(a.significand, top_word(b))),
-                 to);
+    return round(
+        env, normalise_product(classify_product(env, a, b), slice::multiply_by_word(a.significand, top_word(b))), to);
 }
 
 // `reciprocal` is that of b's significand, as WordDivisor wants it.
@@ -18,7 +18,7 @@ template <class W>
 FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &b, uint64_t reciprocal, Rounding to)
 {
     uint32_t kind = KIND_REGULAR;
-    if ((a.kind | b.kind) != KIND_REGULAR) kind = quotient_kinds[a.kind][b.kind];
+    if ((a.kind | b.kind) != KIND_REGULAR) kind = look_up(quotient_kinds, a.kind, b.kind, env.options);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
     const slice::WordDivisor divisor = {top_word(b), reciprocal};

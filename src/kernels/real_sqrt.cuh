@@ -10,7 +10,8 @@ template <class W>
 FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 {
     uint32_t kind = KIND_REGULAR;
-    if ((x.kind | x.negative) != 0) kind = root_kinds[x.negative][x.kind];
+    if ((x.kind | x.negative) != 0)
+        kind = with_marks(root_kinds[x.negative][kind_as_operand(x.kind, env.options)], x.kind, x.kind, env.options);
 
     // An odd exponent gives a bit to the significand, which is then in [1/4, 1).
     Slice<W> radicand = x.significand;

@@ -12,15 +12,25 @@ struct Candidate {
 
 class Search {
 public:
-    FPA_DEVICE Search(const search_launch &launch, uint64_t index) : entry(launch.of, index), goal(launch.goal) {}
+    FPA_DEVICE Search(const search_launch &launch, uint64_t index)
+        : entry(launch.of, index), tiny(launch.tinies ? launch.tinies + index : nullptr), goal(launch.goal)
+    {
+    }
 
     const Entry entry;
+    int64_t *const tiny; // any one of the tiny terms serves, so threads need not agree on who writes last
     static constexpr int64_t NO_KEY = -0x7fffffffffffffff;
+
+    FPA_DEVICE int64_t position(int64_t number) const
+    {
+        return entry.start(entry.of.a) + entry.offset(entry.of.a, uint64_t(number));
+    }
 
     FPA_DEVICE Candidate candidate(int64_t number) const
     {
         const Stored x = entry.term(entry.of.a, uint64_t(number));
-        const uint32_t kind = x.kind();
+        const uint32_t kind = kind_as_operand(x.kind(), entry.of.header.options);
+        if (tiny && x.kind() == KIND_TINY) *tiny = position(number);
         if (kind == KIND_NAN) return {goal == GREATEST_SIZE ? -NO_KEY : NO_KEY + 1, number};
         const int64_t regular = (int64_t(x.exponent) - EXPONENT_SPECIAL) << 31 | (x.top_word() & ~TOP_BIT);
         const int64_t size = kind == KIND_REGULAR ? regular : kind == KIND_INF ? 1LL << 62 : kind == KIND_TINY;
@@ -70,12 +80,13 @@ FPA_DEVICE void search(const search_launch &launch)
         if (thread < half) best = search.better(best, shared[thread + half]);
     }
     if (thread != 0) return;
-    if (launch.found)
+    if (launch.found) {
         launch.found[ptx::block_index()] = best.number;
-    else
-        static_cast<int64_t *>(of.r.place.values)[search.entry.start(of.r)] =
-            launch.goal == GREATEST_SIZE ? best.number
-                                         : search.entry.start(of.a) + search.entry.offset(of.a, uint64_t(best.number));
+        return;
+    }
+    static_cast<int64_t *>(of.r.place.values)[search.entry.start(of.r)] =
+        launch.goal == GREATEST_SIZE ? best.number : search.position(best.number);
+    if (search.tiny && *search.tiny < 0) *search.tiny = search.position(best.number);
 }
 
 } // namespace matrix

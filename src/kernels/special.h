@@ -5,6 +5,30 @@
 
 #include "protocol.h"
 
+/* An underflow to zero gives a *tiny*. Unless the options make that an infinitesimal, it is a *marked zero*: an operand
+ * is a zero, and a zero result has the marks of its operands. A back end applies this rule around each operation, or
+ * around its table. So the tables, and the operations themselves, see a tiny only as an infinitesimal. */
+FPA_DEVICE bool is_marked_zero(uint32_t kind, uint32_t options)
+{
+    return kind == KIND_TINY && !(options & TINY_IS_INFINITESIMAL);
+}
+
+FPA_DEVICE uint32_t kind_as_operand(uint32_t kind, uint32_t options)
+{
+    return is_marked_zero(kind, options) ? (uint32_t)KIND_ZERO : kind;
+}
+
+FPA_DEVICE uint32_t kind_as_result(uint32_t kind, bool marked, uint32_t options)
+{
+    return marked && kind == KIND_ZERO && !(options & UNDERFLOW_TO_ZERO) ? (uint32_t)KIND_TINY : kind;
+}
+
+/* A result's kind, which a table gave for two operands as they are to be read, with the marks that they have. */
+FPA_DEVICE uint32_t with_marks(uint32_t kind, uint32_t a_kind, uint32_t b_kind, uint32_t options)
+{
+    return kind_as_result(kind, is_marked_zero(a_kind, options) || is_marked_zero(b_kind, options), options);
+}
+
 /* Kinds that a result has only until `settle` sees it. Both become infinities. */
 enum { KIND_HUGE = KINDS, KIND_POLE };
 
@@ -39,6 +63,13 @@ FPA_TABLE uint8_t root_kinds[2][KINDS] = {
     {KIND_NAN,     KIND_ZERO, KIND_NAN,  KIND_NAN, KIND_NAN}};
 /* clang-format on */
 
+/* The kind of a product or a quotient, by its table. */
+FPA_DEVICE uint32_t look_up(const uint8_t (*table)[KINDS], uint32_t a_kind, uint32_t b_kind, uint32_t options)
+{
+    const uint32_t kind = table[kind_as_operand(a_kind, options)][kind_as_operand(b_kind, options)];
+    return with_marks(kind, a_kind, b_kind, options);
+}
+
 /* What a + b is. If the kind is regular, the operands that are regular are added and the others count as zero. */
 struct special_sum {
     uint32_t kind, negative;
@@ -65,12 +96,14 @@ FPA_DEVICE uint32_t term_bit(uint32_t kind, uint32_t negative)
 
 /* What a sum of any terms is, given whether its regular ones add up to zero. If it is not finite, that does not matter.
  * A regular kind stands for the sum of the regular terms, with its own sign. */
-FPA_DEVICE struct special_sum judge_terms(uint32_t terms, bool zero, int mode)
+FPA_DEVICE struct special_sum judge_terms(uint32_t terms, bool zero, int mode, uint32_t options)
 {
     const uint32_t infinities = terms / term_bit(KIND_INF, 0) % 4;
-    const uint32_t tinies = terms / term_bit(KIND_TINY, 0) % 4;
-    const uint32_t signs = infinities ? infinities : tinies ? tinies : (terms | terms / term_bit(KIND_ZERO, 0)) % 4;
-    struct special_sum sum = {KIND_ZERO, signs == 3 ? mode == DOWNWARD : signs == 2, 0};
+    const uint32_t marked = is_marked_zero(KIND_TINY, options) ? terms / term_bit(KIND_TINY, 0) % 4 : 0;
+    const uint32_t tinies = terms / term_bit(KIND_TINY, 0) % 4 - marked;
+    const uint32_t others = (terms | terms / term_bit(KIND_ZERO, 0) | marked) % 4;
+    const uint32_t signs = infinities ? infinities : tinies ? tinies : others;
+    struct special_sum sum = {marked ? KIND_TINY : KIND_ZERO, signs == 3 ? mode == DOWNWARD : signs == 2, 0};
     if (infinities || tinies) sum.kind = signs == 3 ? KIND_NAN : infinities ? KIND_INF : KIND_TINY;
     if (!infinities && !zero) {
         sum.kind = KIND_REGULAR;
@@ -118,8 +151,11 @@ FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t expon
 {
     const bool away = is_directed_away(mode, negative);
     struct settled result = {kind, 0, 0, false};
+    const bool as_mpfr = (options & UNDERFLOW_TO_ZERO) != 0;
 
-    if (kind == KIND_HUGE || (kind == KIND_REGULAR && exponent > EXPONENT_MAX)) {
+    if (is_marked_zero(kind, options)) {
+        result.kind = as_mpfr ? KIND_ZERO : KIND_TINY;
+    } else if (kind == KIND_HUGE || (kind == KIND_REGULAR && exponent > EXPONENT_MAX)) {
         result.largest = kind == KIND_REGULAR && !away && !is_nearest(mode);
         result.kind = result.largest ? KIND_REGULAR : KIND_INF;
         result.growth = result.largest ? -1 : 1;
@@ -128,7 +164,6 @@ FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t expon
         /* The exact value is over half the smallest number if the rounded one is, or is just that after shrinking. */
         const bool over_half = !power_of_two || growth < 0 || (growth == 0 && mode == NEAREST_AWAY);
         const bool near = kind == KIND_REGULAR && exponent == EXPONENT_MIN - 1 && over_half;
-        const bool as_mpfr = (options & UNDERFLOW_TO_ZERO) != 0;
         const bool smallest = (kind == KIND_REGULAR || as_mpfr) && (is_nearest(mode) ? near : away);
         result.kind = smallest ? KIND_REGULAR : as_mpfr ? KIND_ZERO : KIND_TINY;
         result.growth = smallest ? 1 : -1;

@@ -241,7 +241,8 @@ private:
     {
         if (exponent == NO_EXPONENT && t < of.terms) {
             const uint32_t kind = entry.term(of.a, t).kind();
-            kinds |= term_bit(Dot ? product_kinds[kind][entry.term(of.b, t).kind()] : kind, negative);
+            kinds |= term_bit(Dot ? look_up(product_kinds, kind, entry.term(of.b, t).kind(), of.header.options) : kind,
+                              negative);
         }
         return ptx::any(kinds >= term_bit(KIND_NAN, 0));
     }

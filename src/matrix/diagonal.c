@@ -3,9 +3,15 @@
 #include "matrix/steps.h"
 
 static const char *const class_names[] = {
-    [FPA_CLASS_NAN] = "NaN",         [FPA_CLASS_NEG_INF] = "-Inf",  [FPA_CLASS_NEG] = "negative",
-    [FPA_CLASS_NEG_TINY] = "-1/inf", [FPA_CLASS_NEG_ZERO] = "zero", [FPA_CLASS_POS_ZERO] = "zero",
-    [FPA_CLASS_POS_TINY] = "+1/inf", [FPA_CLASS_POS] = "positive",  [FPA_CLASS_POS_INF] = "+Inf",
+    [FPA_CLASS_NAN] = "NaN",
+    [FPA_CLASS_NEG_INF] = "-Inf",
+    [FPA_CLASS_NEG] = "negative",
+    [FPA_CLASS_NEG_TINY] = "an underflow",
+    [FPA_CLASS_NEG_ZERO] = "zero",
+    [FPA_CLASS_POS_ZERO] = "zero",
+    [FPA_CLASS_POS_TINY] = "an underflow",
+    [FPA_CLASS_POS] = "positive",
+    [FPA_CLASS_POS_INF] = "+Inf",
 };
 
 static const struct {

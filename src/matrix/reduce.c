@@ -68,19 +68,24 @@ static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fp
     return fpi_reduce(fpi_reduction_along(kind, x, mode), &x.a, &x.b);
 }
 
-/* The operands are in storage order, so no position that is found is negative. */
+/* The operands are in storage order, so no position that is found is negative. The term that wins meets a tiny one in
+ * fpa_max or fpa_min, which keeps its value, and marks it if it is a zero. */
 static fpa_status_t set_to_extremes(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
 {
-    struct operand set[] = {fpi_array_operand(&x.r), fpi_constant_operand(FORMAT_DOUBLE, &(double){NAN})};
-    if (fpi_count(&x.a) == 0) return fpi_queue(OP_SET, mode, set);
+    struct operand call[3] = {fpi_array_operand(&x.r), fpi_constant_operand(FORMAT_DOUBLE, &(double){NAN})};
+    if (fpi_count(&x.a) == 0) return fpi_queue(OP_SET, mode, call);
 
     struct fpa_array positions;
-    FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, x.r.rows, x.r.cols));
-    set[1] = fpi_array_operand(
+    FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, 2 * x.r.rows, x.r.cols));
+    positions.rows = x.r.rows;
+    struct reduction search = fpi_reduction_along(kind, (struct operands){positions, x.a, x.b}, mode);
+    search.tinies = (int64_t *)positions.storage->values + fpi_count(&x.r);
+    call[1] = call[2] = fpi_array_operand(
         &(struct fpa_array){.storage = x.a.storage, .first = x.a.first, .rows = x.r.rows, .cols = x.r.cols});
-    set[1].positions = positions.storage->values;
-    fpa_status_t status = reduce_along(kind, (struct operands){positions, x.a, x.b}, mode);
-    if (status == FPA_OK) status = fpi_queue(OP_SET, mode, set);
+    call[1].positions = positions.storage->values;
+    call[2].positions = search.tinies;
+    fpa_status_t status = fpi_reduce(search, &x.a, &x.b);
+    if (status == FPA_OK) status = fpi_queue(kind == FIND_MAX ? OP_MAX : OP_MIN, mode, call);
     fpi_array_release(&positions);
     return status;
 }

@@ -345,6 +345,7 @@ START_TEST(enough_digits_read_back)
         char *texts[COUNT];
         upload(x, values, COUNT, prec);
         init_with_ones(back, COUNT, prec);
+        CALL(fpa_set_options(FPA_OPT_INFINITESIMAL)); /* under which 1/inf is printed */
         CALL(fpa_get_str(texts, base, 0, x, round % 2 ? FPA_RNDNA : FPA_RNDN));
         CALL(fpa_set_str(back, (const char *const *)texts, base, FPA_RNDN));
         expect_values(back, values, "printed and read");
@@ -388,6 +389,7 @@ START_TEST(special_values_and_the_ends_of_the_range_are_spelled_out)
     fpa_t x;
     char *texts[TEXTS];
     upload(x, values, TEXTS, 53);
+    CALL(fpa_set_options(FPA_OPT_INFINITESIMAL));
     take_flags();
     CALL(fpa_get_str(texts, 10, 3, x, FPA_RNDN));
     for (size_t i = 0; i < TEXTS; i++) ck_assert_str_eq(texts[i], decimal[i]);

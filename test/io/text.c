@@ -527,12 +527,14 @@ static void check_layout_and_rounding(void)
 {
     const char *text = "0,1;-0;nan\n-inf;-1/inf;2,5\n";
     fpa_t x, view;
+    CALL(fpa_set_options(FPA_OPT_INFINITESIMAL));
     take_flags();
     read_bytes(x, text, strlen(text), 4, FPA_RNDD);
     ck_assert_uint_eq(take_flags(), FPA_FLAG_INEXACT | FPA_FLAG_NAN | FPA_FLAG_UNDERFLOW);
     expect_text(x, 4, FPA_RNDN, "9.375e-2 -0 nan\n-inf -1/inf 2.500e0\n");
     CALL(fpa_init_transpose(view, x));
-    expect_text(view, 1, FPA_RNDNA, "9e-2 -inf\n-0 -1/inf\nnan 3e0\n");
+    CALL(fpa_set_options(0));
+    expect_text(view, 1, FPA_RNDNA, "9e-2 -inf\n-0 -0\nnan 3e0\n");
     fpa_clear(view);
     CALL(fpa_init_block(view, x, 0, 2, 2, 1));
     expect_text(view, 1, FPA_RNDN, "# fpa shape: 2 x 1\nnan\n2e0\n");

@@ -46,6 +46,10 @@ START_TEST(each_refusal_marks_its_destination)
     MARKS_X(fpa_set_mpfr, FPA_EINVAL, x, NULL, N);
     MARKS_X(fpa_set_at, FPA_ESHAPE, x, 4, number, N);
     MARKS_X(fpa_fill_mpfr, FPA_EINVAL, x, number, NO_MODE);
+    MARKS_X(fpa_fill_str, FPA_EPARSE, x, "1,5", 10, N);
+    FILE *text = fmemopen("1 2 3", 5, "r");
+    MARKS_X(fpa_read_text, FPA_ESHAPE, x, text, N);
+    (void)fclose(text);
     MARKS_X(fpa_const_pi, FPA_EINVAL, x, NO_MODE);
     MARKS_X(fpa_pass, FPA_EINVAL, x);
     MARKS_X(fpa_gather, FPA_ESHAPE, x, y, outside, N);
@@ -68,6 +72,39 @@ START_TEST(each_refusal_marks_its_destination)
     RETURNS(fpa_advance(x, 1), FPA_EINVAL);
     EXPECT_KEPT(x, "only a view can slide", 1, 4, 9, 16);
     EXPECT_FRESH(y, 5, 6, 7, 8);
+}
+END_TEST
+
+START_TEST(a_refused_batch_does_not_pass_for_the_one_before)
+{
+    RETURNS(fpa_set_str(x, (const char *const[]){"25", "36", "forty-nine", "64"}, 10, N), FPA_EPARSE);
+    RETURNS(fpa_sqrt(y, x, N), FPA_ESTALE);
+    EXPECT_STALE(y, "fpa_set_str: v[2]");
+    CALL(fpa_set_str(x, (const char *const[]){"25", "36", "49", "64"}, 10, N));
+    CALL(fpa_sqrt(y, x, N));
+    EXPECT_FRESH(y, 5, 6, 7, 8);
+}
+END_TEST
+
+START_TEST(stale_values_reach_no_text_and_no_file)
+{
+    char path[] = "/tmp/fpa-stale-XXXXXX", *texts[4] = {0};
+    FILE *f = fdopen(mkstemp(path), "w");
+    EXPECT(f, "there is no temporary file");
+    RETURNS(fpa_add(y, y, longer, N), FPA_ESHAPE);
+    RETURNS(fpa_get_str(texts, 10, 0, y, N), FPA_ESTALE);
+    EXPECT(strcmp(texts[0], "nan") == 0 && strcmp(texts[3], "nan") == 0, "the strings are not NaN");
+    fpa_free_str(texts, 4);
+    RETURNS(fpa_write_text(f, y, 0, N), FPA_ESTALE);
+    EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "text was written");
+
+    fpa_t loaded;
+    CALL(fpa_save(path, x));
+    RETURNS(fpa_save(path, y), FPA_ESTALE);
+    CALL(fpa_init_load(loaded, path));
+    EXPECT_FRESH(loaded, 1, 4, 9, 16);
+    fpa_clear(loaded);
+    unlink(path);
 }
 END_TEST
 
@@ -290,6 +327,8 @@ void add_tests(TCase *tests)
     settings.keeps_default_handler = true;
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, each_refusal_marks_its_destination);
+    tcase_add_test(tests, a_refused_batch_does_not_pass_for_the_one_before);
+    tcase_add_test(tests, stale_values_reach_no_text_and_no_file);
     tcase_add_test(tests, a_bad_pivot_reaches_the_solution);
     tcase_add_test(tests, readers_pass_the_mark_on);
     tcase_add_test(tests, read_backs_give_nan_or_zero);

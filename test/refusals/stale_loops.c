@@ -85,6 +85,16 @@ START_TEST(a_recorded_write_lifts_no_mark)
 }
 END_TEST
 
+START_TEST(a_nested_loop_outside_a_recording_marks_what_it_wrote)
+{
+    RETURNS(fpa_repeat_begin(100), FPA_EINVAL);
+    CALL(fpa_add(x, x, y, N));
+    RETURNS(fpa_repeat_end(), FPA_EINVAL);
+    EXPECT_STALE(x, "fpa_repeat_end: it belongs in a recording");
+    EXPECT_FRESH(y, 5, 6);
+}
+END_TEST
+
 /* The example of docs/loops.md: a loop keeps the position that a view had when it was recorded. */
 START_TEST(a_run_starts_where_the_view_was_recorded)
 {
@@ -179,6 +189,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_checked_recording_that_fails_holds_nothing);
     tcase_add_test(tests, each_run_checks_its_sources);
     tcase_add_test(tests, a_recorded_write_lifts_no_mark);
+    tcase_add_test(tests, a_nested_loop_outside_a_recording_marks_what_it_wrote);
     tcase_add_test(tests, a_run_starts_where_the_view_was_recorded);
     tcase_add_loop_test(tests, a_region_inside_a_recording_is_refused, 0, 2);
     tcase_add_test(tests, other_teams_go_on_beside_a_recording);

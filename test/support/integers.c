@@ -90,6 +90,7 @@ bool fits_in(mpz_srcptr z, long bits)
 
 unsigned predict_get_mpa(mpz_ptr z, mpfr_srcptr x, long bits, fpa_rm_t mode)
 {
+    x = as_operand(x, 0);
     mpz_set_ui(z, 0);
     if (!mpfr_number_p(x)) return FPA_FLAG_ERANGE;
     if (mpfr_regular_p(x) && mpfr_get_exp(x) > bits + mpfr_get_prec(x)) return FPA_FLAG_OVERFLOW;

@@ -5,7 +5,7 @@
 struct manner random_manner(fpa_rm_t mode)
 {
     struct manner manner = {.mode = mode};
-    manner.options = random_below(4) ? 0 : FPA_OPT_MPFR_UNDERFLOW;
+    manner.options = random_options();
     manner.result = random_placement();
     manner.a = random_placement();
     manner.b = random_placement();

@@ -13,7 +13,7 @@ struct manner {
     bool without_ternary;
 };
 
-/* With random views, and now and then MPFR's underflow or no ternary values. */
+/* With random views and options, and now and then no ternary values. */
 struct manner random_manner(fpa_rm_t mode);
 
 /* These go before and after the call. The second returns the rare branches that it took. */

@@ -88,7 +88,8 @@ const struct operation operations[] = {
 // clang-format on
 const size_t operation_count = LENGTH(operations);
 
-#define AS_INTEGER .solve = solve_copy, .vary = vary_sign, .families = {COPY_FAMILIES, rint_families}
+#define AS_PART .solve = solve_copy, .vary = vary_sign, .families = {COPY_FAMILIES, rint_families}
+#define AS_INTEGER AS_PART, .drops_marks = true
 #define AS_STEP .with_tiny = tiny_step, .solve = solve_copy, .vary = vary_copy, .families = {COPY_FAMILIES}
 #define AS_PAIR .solve = solve_pair, .vary = vary_pair, .families = {COPY_FAMILIES, sum_families}
 
@@ -126,7 +127,7 @@ const struct operation derived_operations[] = {
     {.name = "ceil", .modeless = {fpa_ceil, mpfr_ceil}, AS_INTEGER},
     {.name = "round", .modeless = {fpa_round, mpfr_round}, AS_INTEGER},
     {.name = "trunc", .modeless = {fpa_trunc, mpfr_trunc}, AS_INTEGER},
-    {.name = "frac", .unary = {fpa_frac, mpfr_frac}, AS_INTEGER},
+    {.name = "frac", .unary = {fpa_frac, mpfr_frac}, AS_PART},
     {.name = "nextabove", .step = {fpa_nextabove, mpfr_nextabove}, AS_STEP},
     {.name = "nextbelow", .step = {fpa_nextbelow, mpfr_nextbelow}, AS_STEP},
 
@@ -139,7 +140,7 @@ const struct operation derived_operations[] = {
     {.name = "greaterequal", .relation = {fpa_greaterequal, mpfr_greaterequal_p}, AS_PAIR},
     {.name = "equal", .relation = {fpa_equal, mpfr_equal_p}, AS_PAIR},
     {.name = "unordered", .relation = {fpa_unordered, mpfr_unordered_p}, AS_PAIR},
-    {.name = "select", .fused = {fpa_select, choose}, .solve = solve_choice, .vary = vary_choice,
+    {.name = "select", .fused = {fpa_select, choose}, .selects = true, .solve = solve_choice, .vary = vary_choice,
      .families = {COPY_FAMILIES}},
 
     {.name = "add_ui", .then_ui = {fpa_add_ui, mpfr_add_ui}, AS_PLUS},

@@ -71,8 +71,8 @@ struct operation {
         int (*reference)(mpfr_ptr, double, mpfr_srcptr, mpfr_rnd_t);
     } d_then;
 
-    /* `outcome` comes as MPFR's, with each tiny source read as a zero. This corrects it; no source is NaN.
-     * Without it, tiny is an infinitesimal that the reference can take as it is. */
+    /* Under FPA_OPT_INFINITESIMAL, `outcome` comes as MPFR's, with each tiny source read as a zero. This corrects it;
+     * no source is NaN. Without it, tiny is an infinitesimal that the reference can take as it is. */
     void (*with_tiny)(struct outcome *outcome, const mpfr_srcptr *sources);
 
     /* Sets sources whose exact result is the positive `target`, or as near to it as their precisions allow. */
@@ -85,6 +85,8 @@ struct operation {
     const struct family *families[MAX_FAMILY_LISTS];
 
     bool quadratic;       /* in the width, so that it has methods */
+    bool drops_marks;     /* by default, a zero result of a marked zero is plain */
+    bool selects;         /* or it has the mark of the source that its first one picks */
     bool shifts;          /* its machine number is an exponent */
     bool knows_ties_away; /* its reference takes MPFR_RNDNA */
 };

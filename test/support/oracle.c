@@ -21,14 +21,7 @@ static void give_tiny(struct outcome *outcome, int sign)
 {
     outcome->ternary = -sign;
     outcome->flags = FPA_FLAG_UNDERFLOW | FPA_FLAG_INEXACT;
-    if (!(outcome->options & FPA_OPT_MPFR_UNDERFLOW)) {
-        set_tiny(outcome->value, sign);
-    } else if (outcome->mode == FPA_RNDA || outcome->mode == (sign > 0 ? FPA_RNDU : FPA_RNDD)) {
-        set_smallest(outcome->value, sign);
-        outcome->ternary = sign;
-    } else {
-        mpfr_set_zero(outcome->value, sign);
-    }
+    set_tiny(outcome->value, sign);
 }
 
 void tiny_stays(struct outcome *outcome, const mpfr_srcptr *sources)
@@ -179,10 +172,9 @@ static void record(struct outcome *outcome, int ternary)
     use_widest_range();
 }
 
-static void mark_underflow(struct outcome *outcome)
+void mark_zero(struct outcome *outcome, bool marked)
 {
-    if (outcome->flags & FPA_FLAG_UNDERFLOW && mpfr_zero_p(outcome->value) &&
-        !(outcome->options & FPA_OPT_MPFR_UNDERFLOW))
+    if (marked && mpfr_zero_p(outcome->value) && !(outcome->options & FPA_OPT_MPFR_UNDERFLOW))
         set_tiny(outcome->value, sign_bit(outcome->value));
 }
 
@@ -200,23 +192,26 @@ static void predict_infinitesimal(struct outcome *outcome, const struct operatio
     }
 }
 
+static bool passes_a_mark(const struct operation *operation, const mpfr_srcptr *sources)
+{
+    if (operation->selects) return is_tiny(sources[mpfr_zero_p(as_operand(sources[0], 0)) ? 2 : 1]);
+    bool marked = false;
+    for (int i = 0; i < source_count(operation); i++) marked |= is_tiny(sources[i]);
+    return marked && !operation->drops_marks && !operation->relation.call;
+}
+
 void predict(struct outcome *outcome, const struct operation *operation, const mpfr_srcptr *sources)
 {
-    MPFR_DECL_INIT(positive_zero, 1);
-    MPFR_DECL_INIT(negative_zero, 1);
-    mpfr_set_zero(positive_zero, 1);
-    mpfr_set_zero(negative_zero, -1);
-
+    const bool infinitesimal = outcome->options & FPA_OPT_INFINITESIMAL;
     mpfr_srcptr plain[MAX_SOURCES] = {0};
     bool any_tiny = false;
     bool any_nan = false;
     for (int i = 0; i < source_count(operation); i++) {
-        plain[i] = sources[i];
+        plain[i] = as_operand(sources[i], 0);
         any_nan |= mpfr_nan_p(sources[i]);
         any_tiny |= is_tiny(sources[i]);
-        if (is_tiny(sources[i])) plain[i] = sign_bit(sources[i]) < 0 ? negative_zero : positive_zero;
     }
-    if (any_tiny && !operation->with_tiny) {
+    if (infinitesimal && any_tiny && !operation->with_tiny) {
         predict_infinitesimal(outcome, operation, sources);
         return;
     }
@@ -225,8 +220,8 @@ void predict(struct outcome *outcome, const struct operation *operation, const m
     use_default_range();
     mpfr_clear_flags();
     record(outcome, call_reference(operation, outcome->value, plain, mode));
-    mark_underflow(outcome);
-    if (any_tiny && !any_nan) operation->with_tiny(outcome, sources);
+    mark_zero(outcome, outcome->flags & FPA_FLAG_UNDERFLOW || (!infinitesimal && passes_a_mark(operation, sources)));
+    if (infinitesimal && any_tiny && !any_nan) operation->with_tiny(outcome, sources);
     if (outcome->flags & FPA_FLAG_DIVBY0 && outcome->options & FPA_OPT_DIV0_NAN) give_nan(outcome, FPA_FLAG_DIVBY0);
 }
 
@@ -243,7 +238,7 @@ static void round_into_range(struct outcome *outcome, mpfr_srcptr x, mpfr_exp_t 
 void predict_import(struct outcome *outcome, mpfr_srcptr x)
 {
     round_into_range(outcome, x, DEFAULT_EMIN, DEFAULT_EMAX);
-    mark_underflow(outcome);
+    mark_zero(outcome, outcome->flags & FPA_FLAG_UNDERFLOW);
 }
 
 void predict_export(struct outcome *outcome, mpfr_srcptr x, mpfr_exp_t emin, mpfr_exp_t emax)

@@ -17,6 +17,9 @@ struct outcome {
 
 void predict(struct outcome *outcome, const struct operation *operation, const mpfr_srcptr *sources);
 
+/* Makes a zero result tiny, if it is `marked` and the options allow marks. */
+void mark_zero(struct outcome *outcome, bool marked);
+
 /* Of importing x, which may have any exponent. */
 void predict_import(struct outcome *outcome, mpfr_srcptr x);
 

@@ -53,8 +53,10 @@ static mpfr_srcptr operand(const struct reduction *full, struct matrix m, size_t
 static void find_extreme(struct total *total, mpfr_t *terms, size_t count, enum reduction_kind kind)
 {
     mpfr_set_nan(total->value);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         (kind == MAXIMUM ? mpfr_max : mpfr_min)(total->value, total->value, terms[i], MPFR_RNDN);
+        total->marked |= is_tiny(terms[i]);
+    }
 }
 
 struct total *reduction_totals(const struct reduction *reduction)

@@ -77,6 +77,7 @@ static fpa_status_t make_fill_mpfr(fpa_ptr r, const fpa_ptr *x, struct scalars s
     X(greaterequal, 2, ORDINARY, r, x[0], x[1]) \
     X(equal, 2, ORDINARY, r, x[0], x[1]) \
     X(unordered, 2, ORDINARY, r, x[0], x[1]) \
+    X(zero_p, 1, ORDINARY, r, x[0]) \
     X(select, 3, ORDINARY, r, x[0], x[1], x[2], s.mode) \
     X(swap, 1, SWAPS, r, x[0]) \
     X(fill_ui, 0, ORDINARY, r, s.natural, s.mode) \

@@ -173,7 +173,7 @@ static void add_call(struct drawing *d, const struct script_call *call, size_t r
     struct script_step *step = add_step(d, STEP_CALL, result);
     step->call = call;
     step->scalars = random_scalars();
-    step->options = random_coin() ? 0 : (unsigned)random_below(4);
+    step->options = random_options();
     for (int i = 1; i <= call->sources; i++)
         step->operands[i] = random_below(6) == 0 && is_readable(d, result) ? result : random_source(d);
     if (call->trait == SWAPS) step->operands[1] = swap_partner(d, result);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/transfer.h"
+#include "support/random.h"
 #include "support/suite.h"
 
 const fpa_rm_t modes[MODES] = {FPA_RNDN, FPA_RNDZ, FPA_RNDU, FPA_RNDD, FPA_RNDNA, FPA_RNDA};
@@ -75,6 +76,29 @@ int class_of(mpfr_srcptr x)
     if (mpfr_zero_p(x)) return negative ? FPA_CLASS_NEG_ZERO : FPA_CLASS_POS_ZERO;
     if (is_tiny(x)) return negative ? FPA_CLASS_NEG_TINY : FPA_CLASS_POS_TINY;
     return negative ? FPA_CLASS_NEG : FPA_CLASS_POS;
+}
+
+const unsigned option_sets[OPTION_SETS] = {0,
+                                           FPA_OPT_INFINITESIMAL,
+                                           FPA_OPT_MPFR_UNDERFLOW,
+                                           FPA_OPT_DIV0_NAN,
+                                           FPA_OPT_DIV0_NAN | FPA_OPT_INFINITESIMAL,
+                                           FPA_OPT_DIV0_NAN | FPA_OPT_MPFR_UNDERFLOW};
+
+unsigned random_options(void)
+{
+    const size_t draw = random_below(2 * OPTION_SETS - 2);
+    return option_sets[draw < OPTION_SETS ? draw : draw == OPTION_SETS];
+}
+
+mpfr_srcptr as_operand(mpfr_srcptr x, unsigned options)
+{
+    static mp_limb_t limb;
+    static mpfr_t zeros[2];
+    if (!is_tiny(x) || options & FPA_OPT_INFINITESIMAL) return x;
+    mpfr_ptr zero = zeros[sign_bit(x) < 0];
+    mpfr_custom_init_set(zero, sign_bit(x) * MPFR_ZERO_KIND, 0, 1, &limb);
+    return zero;
 }
 
 bool same_value(mpfr_srcptr x, mpfr_srcptr y)

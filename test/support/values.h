@@ -33,6 +33,14 @@ bool is_tiny(mpfr_srcptr x);
 int sign_bit(mpfr_srcptr x); /* -1 or 1, for zeros too */
 int class_of(mpfr_srcptr x); /* an FPA_CLASS_ value */
 
+/* Every set of the options that bear on results, and one of them at random, most often the default. */
+enum { OPTION_SETS = 6 };
+extern const unsigned option_sets[OPTION_SETS];
+unsigned random_options(void);
+
+/* x as a call with those options reads it: a zero of its sign if it is tiny, unless tiny is an infinitesimal. */
+mpfr_srcptr as_operand(mpfr_srcptr x, unsigned options);
+
 /* Equal, with the same sign of zero, or both NaN. */
 bool same_value(mpfr_srcptr x, mpfr_srcptr y);
 

@@ -30,7 +30,7 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
 /* ---- partials.c, search.c and matmul.c ---- */
 
 void fpi_run_partials(struct work *work, const struct reduction_header *of, bool dot, const struct partials *partials);
-void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal);
+void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal, int64_t *tinies);
 void fpi_run_matmul(struct work *work, const struct reduction_header *of);
 
 /* ---- primes.c ---- */

@@ -39,7 +39,11 @@ fpa_status_t fpi_launch_reduction(const struct reduction *reduction)
     struct work work = {.status = FPA_OK};
     const enum reduction_kind kind = reduction->kind;
     if (kind >= FIND_MAX)
-        fpi_run_search(&work, &of, kind == FIND_MAX ? GREATEST : kind == FIND_MIN ? LEAST : GREATEST_SIZE);
+        fpi_run_search(&work, &of,
+                       kind == FIND_MAX   ? GREATEST
+                       : kind == FIND_MIN ? LEAST
+                                          : GREATEST_SIZE,
+                       reduction->tinies);
     else if (kind == REDUCE_DOT && of.terms > 0 && of.run == 0 && of.a.col_step == 0 && of.b.row_step == 0)
         fpi_run_matmul(&work, &of);
     else

@@ -1,4 +1,5 @@
 /* Launches searches, and exchanges of rows. */
+#include "core/thread.h"
 #include "gpu/matrix/matrix.h"
 
 /* An entry gets a further block only if each thread has this many terms, and the card has room for it. */
@@ -18,12 +19,13 @@ static void run_blocks(struct work *work, struct search_launch launch)
     }
 }
 
-void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal)
+void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal, int64_t *tinies)
 {
     const uint64_t entries = of->rows * of->cols;
     const uint64_t room = BLOCKS_EACH_PROCESSOR * (uint64_t)fpi_card()->processors / entries;
     const uint64_t blocks = least(of->terms / THREAD_TERMS / MOST_SEARCH_THREADS, room);
-    struct search_launch launch = {.of = *of, .blocks = 1, .goal = (int32_t)goal};
+    struct search_launch launch = {.of = *of, .tinies = tinies, .blocks = 1, .goal = (int32_t)goal};
+    if (tinies) STEP(work, fpi_driver->fill(tinies, UINT32_MAX, 2 * entries, fpi_thread.stream));
     if (blocks > 1) {
         struct search_launch first = launch;
         first.blocks = (uint32_t)blocks;

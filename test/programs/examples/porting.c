@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum { COUNT = 45, PREC = 200, STEPS = 60, COLLATZ_LIMIT = 111 };
 
@@ -38,6 +40,30 @@ static bool collatz_agrees(void)
            memcmp(got, expected, sizeof got) == 0 && got[0] == 0 && got[6] == 16 && got[53] == COLLATZ_LIMIT;
 }
 
+/* The address space has room for two of the arrays, and not for the third. */
+static bool a_refusal_reaches_the_read_back(void)
+{
+    enum { MANY = 8192 }; /* 64 MiB an array */
+    static mpfr_t x[MANY], r[MANY];
+    for (int i = 0; i < MANY; i++) {
+        mpfr_init_set_d(x[i], 0.3, MPFR_RNDN);
+        mpfr_init_set_d(r[i], 3.9, MPFR_RNDN);
+    }
+    char sizes[64] = "";
+    struct rlimit old, tight;
+    FILE *f = fopen("/proc/self/statm", "r");
+    if (!f || !fgets(sizes, sizeof sizes, f) || fclose(f) != 0 || getrlimit(RLIMIT_AS, &old) != 0) return false;
+    tight =
+        (struct rlimit){strtoul(sizes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + ((rlim_t)170 << 20), old.rlim_max};
+    bool reaches = setrlimit(RLIMIT_AS, &tight) == 0 && logistic_plain(x, r, MANY, STEPS, FPA_PREC_MAX) == FPA_ESTALE;
+    reaches &= setrlimit(RLIMIT_AS, &old) == 0;
+    for (int i = 0; i < MANY; i++) {
+        reaches &= mpfr_nan_p(x[i]);
+        mpfr_clears(x[i], r[i], (mpfr_ptr)NULL);
+    }
+    return reaches;
+}
+
 static bool report(const char *name, bool agrees)
 {
     printf("%s: %s\n", name, agrees ? "agrees with MPFR" : "FAILED");
@@ -49,5 +75,9 @@ int main(void)
     bool good = report("logistic_plain", logistic_agrees(logistic_plain));
     good &= report("logistic_recorded", logistic_agrees(logistic_recorded));
     good &= report("collatz_recorded", collatz_agrees());
+    if (strcmp(fpa_backend_name(), "cpu") == 0 && !a_refusal_reaches_the_read_back()) {
+        printf("logistic_plain: FAILED to report an array that did not fit\n");
+        good = false;
+    }
     return good ? EXIT_SUCCESS : EXIT_FAILURE;
 }
