@@ -299,6 +299,52 @@ START_TEST(malformed_text)
 }
 END_TEST
 
+/* Of a key it gives the index, the offset and the cause, and not four digits in a row. */
+START_TEST(no_message_quotes_digits)
+{
+    enum { LONG = 5000, RUN = 4 };
+    static const char key[] = "8796c3a5e1d2b4f09871";
+    static const struct {
+        const char *before, *after;
+        int base;
+        fpa_status_t status;
+        const char *words;
+    } cases[] = {
+        {"", "", 10, FPA_EPARSE, "2 base 10 offset 4 larger"},
+        {" 0", "", 0, FPA_EPARSE, "2 base 8 offset 2 larger"},
+        {"0x", ":", 0, FPA_EPARSE, "2 base 16 offset 22 no digit"},
+        {"+", "", 16, FPA_EPARSE, "2 offset 0 no digit"},
+        {"-", "", 16, FPA_EDOMAIN, "2 negative"},
+        {"", "", 16, FPA_EDOMAIN, "2 wide"},
+    };
+    begin();
+    char *text = allocate(LONG + 64, 1);
+    for (size_t n = 0; n < 2 * LENGTH(cases); n++) {
+        (void)sprintf(text, "%s%s%s%*s", cases[n / 2].before, key, cases[n / 2].after, n % 2 ? LONG : 0, "");
+        const char *const some[COUNT] = {"1", "2", text, "4", "5", "6"};
+        REFUSED(mpa_set_str(good, some, cases[n / 2].base), cases[n / 2].status, cases[n / 2].words);
+        for (const char *run = key; strlen(run) >= RUN; run++)
+            EXPECT(!memmem(fpa_last_error(), strlen(fpa_last_error()), run, RUN), "\"%s\" quotes the key",
+                   fpa_last_error());
+    }
+    free(text);
+    REFUSED(mpa_fill_str(good, " \n", 10), FPA_EPARSE, "s no digits");
+    expect_nothing_changed();
+}
+END_TEST
+
+START_TEST(a_line_may_keep_its_end)
+{
+    mpa_t x;
+    uint64_t got[3];
+    CALL(mpa_init(x, LENGTH(got), BITS));
+    CALL(mpa_set_str(x, (const char *const[]){"25\n", "25\r\n", " 0x19 \n"}, 0));
+    CALL(mpa_get_ui(got, x));
+    for (size_t i = 0; i < LENGTH(got); i++) EXPECT(got[i] == 25, "line %zu is read as %lu", i, got[i]);
+    mpa_clear(x);
+}
+END_TEST
+
 /* The message counts digits if the text was never converted. Zeros in front and spaces do not count. */
 START_TEST(long_text)
 {
@@ -546,6 +592,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lengths_indices_and_views);
     tcase_add_test(tests, modes_bases_and_byte_orders);
     tcase_add_test(tests, malformed_text);
+    tcase_add_test(tests, no_message_quotes_digits);
+    tcase_add_test(tests, a_line_may_keep_its_end);
     tcase_add_test(tests, long_text);
     tcase_add_test(tests, values_that_are_negative_or_too_wide);
     tcase_add_test(tests, a_late_fault_in_a_long_array);

@@ -11,8 +11,6 @@
 #include "mpa/call.h"
 #include "mpa/transfer.h"
 
-enum { QUOTED_CHARACTERS = 40 };
-
 /* A text of up to this many characters is quick to convert, whatever it holds. */
 enum { SHORT_TEXT = 1 << 12 };
 
@@ -32,7 +30,8 @@ struct numerals {
 
 /* What one reading of a text shows. */
 struct outline {
-    bool malformed, negative;
+    const char *fault; /* null, or where a digit was needed */
+    bool negative;
     int base;
     const char *first; /* the first digit that is not 0 */
     size_t digits;     /* from there */
@@ -43,14 +42,15 @@ static struct outline outline_of(const char *text, int base)
     while (isspace((unsigned char)*text)) text++;
     struct outline outline = {.negative = *text == '-', .base = base ? base : 10};
     text += outline.negative;
-    if (fpi_digit_value(*text, outline.base) >= outline.base) return (struct outline){.malformed = true};
+    if (fpi_digit_value(*text, outline.base) >= outline.base) return (struct outline){text, .base = outline.base};
     if (base == 0 && *text == '0') {
         outline.base = text[1] == 'x' || text[1] == 'X' ? 16 : text[1] == 'b' || text[1] == 'B' ? 2 : 8;
         if (outline.base != 8) text += 2;
     }
     for (; *text; text++) {
         const int digit = fpi_digit_value(*text, outline.base);
-        if (digit >= outline.base && !isspace((unsigned char)*text)) return (struct outline){.malformed = true};
+        if (digit >= outline.base && !isspace((unsigned char)*text))
+            return (struct outline){text, .base = outline.base};
         if (digit < outline.base && (outline.digits || digit) && outline.digits++ == 0) outline.first = text;
     }
     return outline;
@@ -75,19 +75,21 @@ static void convert_outline(mpz_ptr value, const struct outline *outline)
     release(digits, taken);
 }
 
-static fpa_status_t refuse_malformed(const char *name, const char *text, int base)
+/* The text may be a key, and messages end up in logs, so none of it is quoted. */
+static fpa_status_t refuse_malformed(const char *name, const char *text, const struct outline *outline)
 {
-    return FPI_FAIL(FPA_EPARSE, "%s is not an integer in base %d: \"%.*s%s\"", name, base, QUOTED_CHARACTERS, text,
-                    strlen(text) > QUOTED_CHARACTERS ? "..." : "");
+    if (!*outline->fault) return FPI_FAIL(FPA_EPARSE, "%s is not an integer: it has no digits", name);
+    const bool of_other_base = isalnum((unsigned char)*outline->fault);
+    return FPI_FAIL(FPA_EPARSE, "%s is not an integer in base %d: the character at offset %td is %s", name,
+                    outline->base, outline->fault - text, of_other_base ? "a digit only in a larger base" : "no digit");
 }
 
 /* A long text that cannot fit is not converted. The bit to spare covers the rounding of the logarithm. */
 static fpa_status_t convert(mpz_ptr value, const char *name, const char *text, int base, fpa_prec_t width)
 {
-    if (strnlen(text, SHORT_TEXT) < SHORT_TEXT)
-        return mpz_set_str(value, text, base) == 0 ? FPA_OK : refuse_malformed(name, text, base);
+    if (strnlen(text, SHORT_TEXT) < SHORT_TEXT && mpz_set_str(value, text, base) == 0) return FPA_OK;
     const struct outline outline = outline_of(text, base);
-    if (outline.malformed) return refuse_malformed(name, text, base);
+    if (outline.fault) return refuse_malformed(name, text, &outline);
     if (outline.negative && outline.digits) return FPI_FAIL(FPA_EDOMAIN, "%s is negative, and r is unsigned", name);
     if (((double)outline.digits - 1) * log2(outline.base) > (double)width + 1)
         return FPI_FAIL(FPA_EDOMAIN, "%s is too wide: it has %zu digits in base %d, but r has %ld bits", name,
