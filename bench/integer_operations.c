@@ -128,7 +128,23 @@ static void take_public_exponent(mpz_t *v, const char *curve)
     mpz_set_ui(v[1], PUBLIC_EXPONENT);
 }
 
+static fpa_status_t call_powm_sec(struct integer_arrays *a)
+{
+    return mpa_powm_sec(a->results[0], a->sources[0], a->sources[1], a->moduli[2]);
+}
+
+static void gmp_powm_sec(struct integer_registers *r, mpz_t *v)
+{
+    mpz_powm_sec(r->results[0], v[0], v[1], v[2]);
+}
+
 enum { CIPHER, DP, DQ, QINV, P, Q };
+
+static void take_coefficient(mpz_t *v, const char *curve)
+{
+    (void)curve;
+    while (!mpz_invert(v[QINV], v[Q], v[P])) mpz_sub_ui(v[Q], v[Q], 2);
+}
 
 static fpa_status_t call_powm_crt(struct integer_arrays *a)
 {
@@ -197,6 +213,11 @@ const struct integer_op integer_operations[INTEGER_OPERATIONS] = {
                             .gmp = gmp_powm,
                             .shared = 1U << 1,
                             .amend = take_public_exponent},
+    [INTEGER_POWM_SEC] = {"powm_sec",
+                          {SINGLE},
+                          {{SINGLE, LOW}, {SINGLE, EXPONENT}, {SINGLE, MODULUS}},
+                          .call = call_powm_sec,
+                          .gmp = gmp_powm_sec},
     /* Neither the formula nor its cost needs p and q to be prime. */
     [INTEGER_POWM_CRT] = {"powm_crt",
                           {SINGLE},
@@ -208,7 +229,8 @@ const struct integer_op integer_operations[INTEGER_OPERATIONS] = {
                            [Q] = {HALF, MODULUS}},
                           .call = call_powm_crt,
                           .gmp = gmp_powm_crt,
-                          .shared = ~(1U << CIPHER)},
+                          .shared = ~(1U << CIPHER),
+                          .amend = take_coefficient},
     [INTEGER_EC_SM2] = EC_MUL("ec_sm2", "SM2"),
     [INTEGER_EC_P256] = EC_MUL("ec_p256", "P-256"),
     [INTEGER_EC_SECP256K1] = EC_MUL("ec_secp256k1", "secp256k1"),

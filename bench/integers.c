@@ -36,6 +36,7 @@ static const struct subject {
     [INTEGER_P256_CHAIN] = {256, 256, ARITHMETIC, NULL},
     [INTEGER_POWM] = {256, 8192, ARITHMETIC, cgbn_powm},
     [INTEGER_POWM_65537] = {256, 8192, ARITHMETIC, NULL},
+    [INTEGER_POWM_SEC] = {256, 8192, ARITHMETIC, NULL},
     [INTEGER_POWM_CRT] = {2048, 2048, ARITHMETIC, NULL},
     [INTEGER_EC_SM2] = {256, 256, ARITHMETIC, NULL},
     [INTEGER_EC_P256] = {256, 256, ARITHMETIC, NULL},
@@ -63,7 +64,8 @@ static size_t integer_count(const struct options *options, enum integer_operatio
 {
     if (options->count || subjects[operation].bound != ARITHMETIC) return element_count(options, bits);
     if (!on_card()) return HOST_COUNT;
-    return count_for_blocks(bits, operation == INTEGER_POWM && bits >= WIDE_POWER_BITS ? FEW_BLOCKS : MANY_BLOCKS);
+    const bool full_power = operation == INTEGER_POWM || operation == INTEGER_POWM_SEC;
+    return count_for_blocks(bits, full_power && bits >= WIDE_POWER_BITS ? FEW_BLOCKS : MANY_BLOCKS);
 }
 
 static int list_rows(const struct options *options, struct row *rows)
@@ -183,6 +185,7 @@ static void print_notes(const struct options *options)
     puts("\nmul is the whole product, and divrem and sqrtrem take twice the width. divrem_ui divides by 1000003.\n"
          "Each element has its own odd modulus, but mulmod_chain has one for all, as do the chains of the two primes.\n"
          "A chain is x = x y in a recorded loop, counted in products. powm has a full exponent for each element.\n"
+         "powm_sec is the same for secrets, beside mpz_powm_sec.\n"
          "powm_crt has one key, of random odd numbers. ec_ is mpa_ec_mul, with a point and a scalar for each element.\n"
          "% of bw: bytes read and written, against the bandwidth above. An element is rounded up to 16 bytes.\n"
          "x CGBN: against figures measured separately on an H100 or H200, and not in this run.");

@@ -5,7 +5,7 @@
  *  - A result is reduced modulo 2^bits of its destination, which raises FPA_FLAG_OVERFLOW if that changed it.
  *  - An element that is divided by zero, or has no inverse, becomes 0 and raises FPA_FLAG_DIVBY0.
  *  - Arithmetic whose working memory is not to be had is FPA_ENOMEM, and its message gives the bytes that it needs.
- *  - Nothing here is hardened against side channels.
+ *  - Only the calls under "Secrets" and mpa_ec_mul are hardened against side channels. No message quotes a digit.
  */
 #ifndef MPA_H
 #define MPA_H
@@ -75,7 +75,8 @@ FPA_API fpa_status_t mpa_get_at(mpz_ptr v, mpa_srcptr x, size_t i) FPA_NONNULL(1
 FPA_API fpa_status_t mpa_import(mpa_ptr r, const void *bytes, size_t bytes_each, int endian) FPA_NONNULL(2);
 FPA_API fpa_status_t mpa_export(void *bytes, mpa_srcptr x, size_t bytes_each, int endian) FPA_NONNULL(1);
 
-/* As mpz_set_str, in base 0 or 2 to 62, and mpz_get_str, in base 2 to 62. fpa_free_str frees the strings. */
+/* As mpz_set_str, in base 0 or 2 to 62, and mpz_get_str, in base 2 to 62. White space is skipped, a line's end
+ * included. fpa_free_str frees the strings. */
 FPA_API fpa_status_t mpa_set_str(mpa_ptr r, const char *const *v, int base) FPA_NONNULL(2);
 FPA_API fpa_status_t mpa_get_str(char **out, int base, mpa_srcptr x) FPA_NONNULL(1);
 
@@ -147,7 +148,7 @@ FPA_API fpa_status_t mpa_select(mpa_ptr r, fpa_srcptr cond, mpa_srcptr a, mpa_sr
 /* Copies one modulus, or one for each element, and prepares them. A zero is FPA_EDOMAIN, with its index. It waits. */
 FPA_API fpa_status_t mpa_mod_init(mpa_mod_ptr m, mpa_srcptr moduli);
 
-/* Empties the handle, as mpa_clear does. */
+/* Empties the handle, as mpa_clear does. The copy is wiped once no call or recording needs it. */
 FPA_API void mpa_mod_clear(mpa_mod_ptr m);
 
 /* a, a + b, a - b, a b, a a and 1 / a, modulo m. */
@@ -158,12 +159,8 @@ FPA_API fpa_status_t mpa_mulmod(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_s
 FPA_API fpa_status_t mpa_sqrmod(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_invert(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 
-/* a^e, where 0^0 is 1. */
+/* a^e, where 0^0 is 1. Its time and addresses show the operands: secrets need mpa_powm_sec. */
 FPA_API fpa_status_t mpa_powm(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m);
-
-/* RSA's private operation: r = y + q ((x - y) qinv mod p), where x = c^dp mod p and y = c^dq mod q. */
-FPA_API fpa_status_t mpa_powm_crt(mpa_ptr r, mpa_srcptr c, mpa_srcptr dp, mpa_srcptr dq, mpa_srcptr qinv,
-                                  mpa_mod_srcptr p, mpa_mod_srcptr q);
 
 /* a R, a / R, a b / R and a a / R, where R = 2^w and w is the width of the moduli, rounded up to a multiple of 64.
  * If any modulus is even these are FPA_EDOMAIN, with its index. */
@@ -171,6 +168,26 @@ FPA_API fpa_status_t mpa_to_mont(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_from_mont(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_mont_mul(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_srcptr m);
 FPA_API fpa_status_t mpa_mont_sqr(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
+
+/* ---- Secrets ----
+ *
+ * These calls, mpa_ec_mul, and mpa_mod_init up to 32768 bits take no branch and touch no address that depends on an
+ * element's value, and wipe their scratch memory. Their work follows the arrays' widths. docs/integers.md says exactly
+ * what is promised.
+ *
+ * An even modulus is FPA_EDOMAIN, with its index. Moduli of over 32768 bits, or other arrays of over 65536, are
+ * FPA_ELIMIT. */
+
+/* a^e, as mpz_powm_sec; but e may be 0, and 0^0 is 1. */
+FPA_API fpa_status_t mpa_powm_sec(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m);
+
+/* RSA's private operation: r = y + q ((x - y) qinv mod p), where x = c^dp mod p and y = c^dq mod q.
+ *
+ * A qinv that is not 1 / q mod p is FPA_EDOMAIN, with the first index. It waits for that check; in a recording, each
+ * fpa_loop_run makes it. A wrong dp or dq cannot be found without the public exponent, and its result gives the key
+ * away: compare r^e with c before you publish r. */
+FPA_API fpa_status_t mpa_powm_crt(mpa_ptr r, mpa_srcptr c, mpa_srcptr dp, mpa_srcptr dq, mpa_srcptr qinv,
+                                  mpa_mod_srcptr p, mpa_mod_srcptr q);
 
 /* ---- Elliptic curves ---- */
 
@@ -186,7 +203,7 @@ FPA_API void mpa_curve_clear(mpa_curve_ptr c);
 
 /* (rx, ry) = k (px, py), where (0, 0) is the point at infinity, and coordinates count modulo p. A point that is off the
  * curve is FPA_EDOMAIN, with its index. It waits for that check, and so cannot be recorded.
- * Any of the five arrays that is wider than 65536 bits is FPA_ELIMIT. */
+ * k and the points may be secrets, as above. Any of the five arrays that is wider than 65536 bits is FPA_ELIMIT. */
 FPA_API fpa_status_t mpa_ec_mul(mpa_ptr rx, mpa_ptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py, mpa_curve_srcptr c);
 
 #ifdef __cplusplus

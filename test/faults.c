@@ -309,7 +309,9 @@ static void make_arrays(void)
                                : mpa_init(*array, 1, HUGE_BITS + 9000 * (seed % 2 == 0)));
         CALL(mpa_urandom(*array, seed++));
     }
-    CALL(mpa_mod_init(modulus, b));
+    CALL(mpa_fill_ui(c, 1)); /* modulo which any coefficient is right */
+    CALL(mpa_mod_init(modulus, c));
+    CALL(mpa_urandom(c, seed));
     CALL(mpa_mod_init(huge_modulus, huge));
     (void)snprintf(path, sizeof path, "faults-%ld.fpa", (long)getpid());
 }

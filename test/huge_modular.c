@@ -160,56 +160,6 @@ START_TEST(a_huge_exponent_with_a_narrow_modulus)
 }
 END_TEST
 
-/* The key is not checked, so any numbers serve. The variants have both moduli huge, one, and only the ciphertext. */
-START_TEST(the_private_operation_follows_its_formula)
-{
-    enum { C, DP, DQ, QINV, P, Q, SOURCES };
-    const long p_bits = _i == 2 ? 190 : LEAST_MODULUS + 100, q_bits = _i == 0 ? LEAST_MODULUS : 190;
-    const long e_bits = by_backend(70, 3, 70), r_bits = p_bits + q_bits - (_i == 1 ? 9 : 0);
-    const long bits[SOURCES] = {larger(LEAST_HUGE, p_bits + q_bits), e_bits, e_bits, p_bits, p_bits, q_bits};
-    const size_t count = (size_t)by_backend(3, 2, 5), keys = _i == 1 ? count : 1;
-    mpz_t *values[SOURCES], *expected = new_integers(count);
-    mpa_t arrays[SOURCES], r;
-    for (int i = 0; i < SOURCES; i++) {
-        values[i] = new_integers(count);
-        for (size_t n = 0; n < count; n++) {
-            random_uniform(values[i][n], bits[i]);
-            mpz_setbit(values[i][n], bits[i] - 1);
-        }
-        upload_integers(arrays[i], values[i], i == C ? count : keys, bits[i]);
-    }
-    mpz_t y;
-    mpz_init(y);
-    for (size_t n = 0; n < count; n++) {
-        const size_t key = n % keys;
-        mpz_ptr x = expected[n];
-        mpz_powm(x, values[C][n], values[DP][key], values[P][key]);
-        mpz_powm(y, values[C][n], values[DQ][key], values[Q][key]);
-        mpz_sub(x, x, y);
-        mpz_mul(x, x, values[QINV][key]);
-        mpz_mod(x, x, values[P][key]);
-        mpz_mul(x, x, values[Q][key]);
-        mpz_add(x, x, y);
-    }
-    mpz_clear(y);
-
-    mpa_mod_t p, q;
-    CALL(mpa_mod_init(p, arrays[P]));
-    CALL(mpa_mod_init(q, arrays[Q]));
-    init_integer_ones(r, count, r_bits);
-    CALL(mpa_powm_crt(r, arrays[C], arrays[DP], arrays[DQ], arrays[QINV], p, q));
-    expect_raised(expect_huge(r, expected, "mpa_powm_crt"), "mpa_powm_crt");
-    mpa_mod_clear(p);
-    mpa_mod_clear(q);
-    mpa_clear(r);
-    for (int i = 0; i < SOURCES; i++) {
-        mpa_clear(arrays[i]);
-        free_integers(values[i], count);
-    }
-    free_integers(expected, count);
-}
-END_TEST
-
 START_TEST(zero_and_even_moduli_are_refused_with_their_index)
 {
     enum { COUNT = 4 };
@@ -270,7 +220,6 @@ void add_tests(TCase *tests)
     add_job(tests, extreme_moduli_in_one_array, 0, &jobs);
     add_job(tests, shared_and_separate_exponents, 0, &jobs);
     add_job(tests, zero_and_even_moduli_are_refused_with_their_index, 0, &jobs);
-    for (int n = 0; n < 3; n++) add_job(tests, the_private_operation_follows_its_formula, n, &jobs);
     for (int n = 0; n < (settings.effort ? 3 : 1); n++) add_job(tests, a_huge_exponent_with_a_narrow_modulus, n, &jobs);
     if (settings.backend != ON_CUDA || settings.effort == 0) return;
     add_job(tests, extreme_moduli_in_one_array, 1, &jobs);

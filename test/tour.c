@@ -366,6 +366,24 @@ static void huge_power(long bits)
     CLEAR_INTEGERS(a, e);
 }
 
+/* With q = p - 2, the coefficient is (p - 1) / 2. */
+static void private_operation(mpa_ptr r, mpa_srcptr c, mpa_srcptr e, long bits)
+{
+    mpa_t values;
+    mpa_mod_t p, q;
+    init_integers(values, bits, 9);
+    CALL(mpa_mul_2exp(values, values, 2));
+    CALL(mpa_add_ui(values, values, 1));
+    CALL(mpa_mod_init(q, values));
+    CALL(mpa_add_ui(values, values, 2));
+    CALL(mpa_mod_init(p, values));
+    CALL(mpa_div_2exp(values, values, 1));
+    INTEGERS(r, mpa_powm_crt(r, c, e, e, values, p, q));
+    mpa_mod_clear(p);
+    mpa_mod_clear(q);
+    mpa_clear(values);
+}
+
 static void modular(long bits)
 {
     static fpa_status_t (*const unary[])(mpa_ptr, mpa_srcptr, mpa_mod_srcptr) = {mpa_sqrmod, mpa_to_mont, mpa_mont_sqr,
@@ -383,7 +401,8 @@ static void modular(long bits)
     CALL(mpa_mod(a, a, odd));
     for (size_t n = 0; n < LENGTH(binary); n++) INTEGERS(r, binary[n](r, r, a, odd));
     for (size_t n = 0; n < LENGTH(unary); n++) INTEGERS(r, unary[n](r, r, odd));
-    INTEGERS(r, mpa_powm_crt(r, a, e, e, r, odd, odd));
+    INTEGERS(r, mpa_powm_sec(r, a, e, odd));
+    private_operation(r, a, e, bits);
     INTEGERS(r, mpa_powm(r, a, e, even));
     INTEGERS(r, mpa_invert(r, a, even));
     mpa_mod_clear(odd);

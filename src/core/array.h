@@ -26,6 +26,7 @@ struct storage {
     enum modulus_kind modulus_kind;
     bool temporary; /* it has no elements, and stands for a value in recordings */
     bool public;    /* a handle was given it, and the library did not make it for a step of its own */
+    bool secret;    /* its values are wiped when it is released */
     bool borrowed;  /* `values` is the caller's */
 
     char *_Atomic stale[STALE_MARKS]; /* the message of the first refusal that left each mark, or null */

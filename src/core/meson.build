@@ -10,6 +10,7 @@ sources += files(
   'parallel.c',
   'recording.c',
   'runtime.c',
+  'secret.c',
   'stale.c',
   'status.c',
   'team.c',

@@ -38,7 +38,7 @@ struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
 {
     const int last = fpi_operand_count(code) - 1;
     return (struct op){
-        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5}, .second = last, .options = fpi_thread.options};
+        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5, 6}, .second = last, .options = fpi_thread.options};
 }
 
 struct op_list fpi_plain_list(const struct op *op, const struct operand *operands)

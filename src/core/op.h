@@ -110,12 +110,10 @@ enum opcode {
     OP_INT_CMP,
     OP_INT_LESS,
     OP_INT_EQUAL,
-    OP_INT_PARITY,
     OP_INT_TO_REAL,
     OP_INT_FROM_REAL, /* and a word: the mode */
 
     /* Modular arithmetic. The last source is the modulus. */
-    OP_PREPARE, /* makes that, from an integer and a word: the bits of R */
     OP_MOD,
     OP_ADDMOD,
     OP_SUBMOD,
@@ -128,9 +126,16 @@ enum opcode {
     OP_MONT_SQR,
     OP_POWM,
     OP_POWM_SHARED, /* all elements have one exponent */
-    OP_RECOMBINE,   /* y + h m */
-    OP_OFF_CURVE,   /* of x, y, a and b: 1 or 0 */
-    OP_EC_MUL,      /* of k, x, y and a */
+
+    /* Operations on secrets. */
+    OP_COPY_SECRET,
+    OP_INT_PARITY,
+    OP_PREPARE,           /* makes a modulus, from an integer and a word: the bits of R */
+    OP_POWM_SEC,          /* of a, e, a word that is e's width, and m */
+    OP_WRONG_COEFFICIENT, /* of qinv, q and p: 1 or 0 */
+    OP_RECOMBINE,         /* of x, y, and those three; a wrong coefficient gives 0, and fails a recorded loop */
+    OP_OFF_CURVE,         /* of x, y, a, b and p: 1 or 0 */
+    OP_EC_MUL,            /* of k, a word that is its width, x, y, a and p */
 
     /* The GPU back end's steps between floats and huge integers. They are in no list. */
     OP_WINDOW_TO_REAL,
@@ -160,7 +165,7 @@ enum family {
     FAMILIES
 };
 
-enum { MAX_SOURCES = 5, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
+enum { MAX_SOURCES = 6, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
 
 /* Where a GPU back end computes an operation. */
 enum route {
@@ -177,6 +182,7 @@ struct operation {
     int guard_bits;  /* that its working width needs beyond the widest operand */
     bool integral;   /* that function is in the namespace `integer`, and does no rounding */
     bool paired;     /* it has a second result */
+    bool secret;     /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
     unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
     enum route route;
     unsigned sees_marks; /* bit k if it gets source k as it is stored, and so can tell a marked zero from a zero */
@@ -236,6 +242,13 @@ static inline bool fpi_is_result(enum opcode code, int k)
 static inline int fpi_use(const struct op *op, int k)
 {
     return k == 0 ? op->result : fpi_is_result(op->code, k) ? op->second : op->source[k - 1];
+}
+
+static inline bool fpi_has_secrets(const struct op_list *list)
+{
+    for (int i = 0; i < list->op_count; i++)
+        if (fpi_operations[list->ops[i].code].secret) return true;
+    return false;
 }
 
 struct operand fpi_array_operand(const struct fpa_array *x);

@@ -15,8 +15,9 @@ _Static_assert(SAME(FPA_OPT_MPFR_UNDERFLOW, UNDERFLOW_TO_ZERO) && SAME(FPA_OPT_D
                "kernels use the public options and classes");
 
 /* Which integers may be twice the working width. */
-enum { NONE = 0, RESULTS = 1, FIRST_SOURCE = 2, ALL = (2 << MAX_SOURCES) - 1 };
+enum { NONE = 0, RESULTS = 1, FIRST_SOURCE = 2, THIRD_SOURCE = 8, ALL = (2 << MAX_SOURCES) - 1 };
 #define INTEGRAL(its_family, its_halved) .family = (its_family), .integral = true, .halved = (its_halved)
+#define SECRET(its_family, its_halved) INTEGRAL(its_family, its_halved), .secret = true
 
 #define ELEMENTARY(guard) .family = FAMILY_PRODUCT, .guard_bits = (guard), .route = MOSTLY_ON_DEVICE
 
@@ -119,9 +120,7 @@ const struct operation fpi_operations[OPCODES] = {
     [OP_INT_CMP] = {"cmp", "integer_linear.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE)},
     [OP_INT_LESS] = {"less", "integer_linear.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE)},
     [OP_INT_EQUAL] = {"equal", "integer_linear.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE)},
-    [OP_INT_PARITY] = {"parity", "integer_linear.cuh", 1, INTEGRAL(FAMILY_LINEAR, NONE)},
     [OP_INT_FROM_REAL] = {"from_real", "integer_convert.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE), .drops_marks = true},
-    [OP_PREPARE] = {"prepare", "modular_prepare.cuh", 2, INTEGRAL(FAMILY_DIVISION, NONE)},
     [OP_MOD] = {"mod", "modular.cuh", 2, INTEGRAL(FAMILY_DIVISION, ALL)},
     [OP_ADDMOD] = {"addmod", "modular.cuh", 3, INTEGRAL(FAMILY_LINEAR, ALL)},
     [OP_SUBMOD] = {"submod", "modular.cuh", 3, INTEGRAL(FAMILY_LINEAR, ALL)},
@@ -134,9 +133,14 @@ const struct operation fpi_operations[OPCODES] = {
     [OP_MONT_SQR] = {"mont_sqr", "montgomery.cuh", 2, INTEGRAL(FAMILY_MODULAR, ALL)},
     [OP_POWM] = {"powm", "modular_power.cuh", 3, INTEGRAL(FAMILY_POWER, ALL), .table_parts = 1},
     [OP_POWM_SHARED] = {"powm_shared", "modular_power.cuh", 3, INTEGRAL(FAMILY_POWER, ALL), .table_parts = 1},
-    [OP_RECOMBINE] = {"recombine", "modular_mul.cuh", 3, INTEGRAL(FAMILY_WHOLE_PRODUCT, RESULTS)},
-    [OP_OFF_CURVE] = {"off_curve", "curve.cuh", 5, INTEGRAL(FAMILY_MODULAR, ALL)},
-    [OP_EC_MUL] = {"ec_mul", "curve.cuh", 5, INTEGRAL(FAMILY_POWER, ALL), .paired = true, .table_parts = 3},
+    [OP_COPY_SECRET] = {"set", "integer_linear.cuh", 1, SECRET(FAMILY_LINEAR, NONE)},
+    [OP_INT_PARITY] = {"parity", "secret_modulus.cuh", 1, SECRET(FAMILY_LINEAR, NONE)},
+    [OP_PREPARE] = {"prepare", "secret_modulus.cuh", 2, SECRET(FAMILY_DIVISION, NONE)},
+    [OP_POWM_SEC] = {"powm_sec", "secret_power.cuh", 4, SECRET(FAMILY_POWER, ALL), .table_parts = 1},
+    [OP_WRONG_COEFFICIENT] = {"wrong_coefficient", "secret_crt.cuh", 3, SECRET(FAMILY_MODULAR, ALL)},
+    [OP_RECOMBINE] = {"recombine", "secret_crt.cuh", 5, SECRET(FAMILY_MODULAR, RESULTS | THIRD_SOURCE)},
+    [OP_OFF_CURVE] = {"off_curve", "secret_curve.cuh", 5, SECRET(FAMILY_MODULAR, ALL)},
+    [OP_EC_MUL] = {"ec_mul", "secret_curve.cuh", 6, SECRET(FAMILY_POWER, ALL), .paired = true, .table_parts = 3},
     [OP_INT_TO_REAL] = {"from_natural", "integer_convert.cuh", 1, .family = FAMILY_LINEAR},
     [OP_WINDOW_TO_REAL] = {"from_window", "integer_convert.cuh", 4, .family = FAMILY_LINEAR},
     [OP_SPLIT_REAL] = {"split_real", "integer_convert.cuh", 2, INTEGRAL(FAMILY_LINEAR, NONE), .paired = true,

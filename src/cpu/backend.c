@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/parallel.h"
 #include "cpu/cpu.h"
@@ -6,7 +7,7 @@
 
 static void release(const struct storage *owner, void *address)
 {
-    (void)owner;
+    if (owner->secret && address == owner->values) explicit_bzero(address, owner->count * owner->value_size);
     free(address);
 }
 

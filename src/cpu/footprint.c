@@ -70,7 +70,6 @@ static double peak(enum opcode code, double r, double a, double b, double c)
     case OP_MONT_SQR: return fmax(product(a, a), montgomery(2 * a, b));
     case OP_POWM:
     case OP_POWM_SHARED: return power(a, b, c);
-    case OP_RECOMBINE: return fmax(a, b + c) + product(b, c);
     default: return fmax(fmax(a, b), c);
     }
 }

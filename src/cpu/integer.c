@@ -4,6 +4,7 @@
 #include <mpa.h>
 
 #include "cpu/routines.h"
+#include "cpu/secret.h"
 #include "kernels/random.h"
 
 enum { WORK = sizeof((struct integer_scratch *)0)->work / sizeof(mpz_t) };
@@ -12,6 +13,7 @@ void fpi_init_scratch(struct integer_scratch *scratch)
 {
     mpz_inits(scratch->result, scratch->second, NULL);
     for (int i = 0; i < WORK; i++) mpz_init(scratch->work[i]);
+    scratch->first_wrong = SIZE_MAX;
 }
 
 void fpi_clear_scratch(struct integer_scratch *scratch)
@@ -60,11 +62,6 @@ static void less(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
 static void equal(mpz_ptr r, mpz_srcptr a, mpz_srcptr b)
 {
     mpz_set_ui(r, mpz_cmp(a, b) == 0);
-}
-
-static void parity(mpz_ptr r, mpz_srcptr a)
-{
-    mpz_set_ui(r, mpz_odd_p(a) ? PARITY_ODD : mpz_sgn(a) ? PARITY_EVEN : PARITY_ZERO);
 }
 
 static void divide_by(struct evaluation *e, mpz_srcptr a, mpz_srcptr d)
@@ -155,8 +152,6 @@ static const struct {
     [OP_INT_CMP] = {.binary = compare, .outcome = AS_MACHINE_NUMBER},
     [OP_INT_LESS] = {.binary = less, .outcome = AS_FLOAT},
     [OP_INT_EQUAL] = {.binary = equal, .outcome = AS_FLOAT},
-    [OP_INT_PARITY] = {.unary = parity, .outcome = AS_MACHINE_NUMBER},
-    [OP_PREPARE] = {.unary = mpz_set},
     [OP_MOD] = {.binary = mpz_tdiv_r},
     [OP_ADDMOD] = {.general = fpi_cpu_addmod},
     [OP_SUBMOD] = {.general = fpi_cpu_submod},
@@ -169,9 +164,6 @@ static const struct {
     [OP_MONT_SQR] = {.general = fpi_cpu_mont_sqr},
     [OP_POWM] = {.general = fpi_cpu_powm},
     [OP_POWM_SHARED] = {.general = fpi_cpu_powm},
-    [OP_RECOMBINE] = {.general = fpi_cpu_recombine},
-    [OP_OFF_CURVE] = {.general = fpi_cpu_off_curve, .outcome = AS_MACHINE_NUMBER},
-    [OP_EC_MUL] = {.general = fpi_cpu_ec_mul},
 };
 
 static mpz_srcptr view(mpz_ptr z, const struct value *x)
@@ -209,6 +201,10 @@ static void keep(struct evaluation *e, const struct value *r, mpz_srcptr exact)
 void fpi_evaluate_integer(struct evaluation *e, enum opcode code, struct value *r, const struct value *second,
                           sources s)
 {
+    if (fpi_operations[code].secret) {
+        fpi_evaluate_secret(e, code, r, second, s);
+        return;
+    }
     compute(e, code, s, routines[code].outcome == AS_INTEGER ? r->width : 0);
     switch (routines[code].outcome) {
     case AS_INTEGER: keep(e, r, e->scratch->result); break;

@@ -7,7 +7,8 @@
 /* A worker's numbers. They grow to what its operations need, so that elements allocate nothing. */
 struct integer_scratch {
     mpz_t result, second;
-    mpz_t work[7];
+    mpz_t work[2];
+    size_t first_wrong; /* the least index that has had a wrong coefficient, or SIZE_MAX */
 };
 
 void fpi_init_scratch(struct integer_scratch *scratch);
@@ -26,9 +27,6 @@ typedef void fpi_integer_routine(struct evaluation *e, const struct integer_sour
 
 /* modular.c */
 fpi_integer_routine fpi_cpu_addmod, fpi_cpu_submod, fpi_cpu_mulmod, fpi_cpu_sqrmod, fpi_cpu_invert, fpi_cpu_powm;
-fpi_integer_routine fpi_cpu_to_mont, fpi_cpu_from_mont, fpi_cpu_mont_mul, fpi_cpu_mont_sqr, fpi_cpu_recombine;
-
-/* curve.c */
-fpi_integer_routine fpi_cpu_off_curve, fpi_cpu_ec_mul;
+fpi_integer_routine fpi_cpu_to_mont, fpi_cpu_from_mont, fpi_cpu_mont_mul, fpi_cpu_mont_sqr;
 
 #endif

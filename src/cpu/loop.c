@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "core/secret.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/footprint.h"
@@ -18,7 +19,7 @@ struct job {
     struct place *places;
     struct twin *twins; /* for each op; null unless it may go straight to MPFR */
     size_t batch;
-    atomic_size_t next;
+    atomic_size_t next, first_wrong;
     char *memory; /* each worker's values, and then its temporaries' limbs */
     size_t worker_bytes;
 };
@@ -178,6 +179,7 @@ static unsigned work(void *context, size_t worker, size_t end)
             run_element(&w);
         }
     }
+    fpi_lower_to(&job->first_wrong, scratch.first_wrong);
     fpi_clear_scratch(&scratch);
     return w.e.flags;
 }
@@ -210,7 +212,7 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
 {
     const size_t count = selection->count;
     if (count == 0) return FPA_OK;
-    struct job job = {.list = list, .selection = *selection};
+    struct job job = {.list = list, .selection = *selection, .first_wrong = SIZE_MAX};
     size_t widest = 0;
     for (int k = 0; k < list->operand_count; k++) {
         job.worker_bytes += sizeof(struct value) + sizeof(mp_limb_t) * temporary_limbs(&list->operands[k]);
@@ -232,10 +234,11 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
         for (int i = 0; i < list->op_count; i++) job.twins[i] = twin_of(list, &list->ops[i]);
         fpi_thread.flags |= fpi_parallel(workers, nanoseconds / (double)workers, work, &job);
     }
+    if (ready && fpi_has_secrets(list)) explicit_bzero(job.memory, workers * job.worker_bytes);
     free(job.memory);
     free(job.places);
     free(job.twins);
-    return ready ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    return ready ? fpi_coefficient_status(job.first_wrong) : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
 }
 
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)

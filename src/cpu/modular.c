@@ -45,12 +45,6 @@ void fpi_cpu_powm(struct evaluation *e, const struct integer_sources *s)
     mpz_powm(e->scratch->result, s->value[0], s->value[1], s->value[2]);
 }
 
-void fpi_cpu_recombine(struct evaluation *e, const struct integer_sources *s)
-{
-    mpz_set(e->scratch->result, s->value[0]);
-    mpz_addmul(e->scratch->result, s->value[1], s->value[2]);
-}
-
 void fpi_cpu_to_mont(struct evaluation *e, const struct integer_sources *s)
 {
     mpz_mul_2exp(e->scratch->second, s->value[0], 64 * fpi_limbs(s->width));

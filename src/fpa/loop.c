@@ -3,6 +3,7 @@
 
 #include "core/backend.h"
 #include "core/recording.h"
+#include "core/secret.h"
 #include "core/stale.h"
 #include "core/team.h"
 #include "core/thread.h"
@@ -109,6 +110,7 @@ static fpa_status_t check_and_run(const struct fpa_loop *loop, uint64_t passes, 
         if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
     }
     const struct op_list list = {loop->rows, loop->cols, loop->operand_count, loop->op_count, operands, loop->ops};
+    FPI_TRY(fpi_check_loop_coefficients(&list));
     return fpi_backend->run_loop(&list, passes);
 }
 

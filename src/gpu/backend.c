@@ -86,7 +86,10 @@ static void release(const struct storage *owner, void *address)
     const bool here = owner->device == fpi_thread.device;
     if (owner->stream_key != (here ? fpi_thread.stream_key : 0) || owner->on_other_stream) fpi_driver->wait_device();
     if (owner->public && owner->count * owner->value_size >= LARGE_ARRAY_BYTES) fpi_driver->keep_idle(0);
-    fpi_driver->release(address, here ? fpi_thread.stream : NULL);
+    void *stream = here ? fpi_thread.stream : NULL;
+    if (owner->secret && address == owner->values)
+        (void)fpi_driver->fill(address, 0, owner->count * owner->value_size / sizeof(uint32_t), stream);
+    fpi_driver->release(address, stream);
     fpi_driver->leave(saved);
 }
 

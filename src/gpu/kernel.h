@@ -12,8 +12,8 @@ fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel);
 fpa_status_t fpi_text_kernel(const char *source, size_t shared, void **kernel);
 
 /* Runs a kernel on a range of elements. `header` starts its parameter, and gets the range, the flag word, and
- * tables of `table_bytes` for the groups in flight. */
+ * tables of those sizes for the groups in flight. */
 fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
-                              size_t table_bytes);
+                              struct table_bytes table);
 
 #endif

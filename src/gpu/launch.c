@@ -56,8 +56,9 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
 }
 
 fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
-                              size_t table_bytes)
+                              struct table_bytes table)
 {
+    const size_t table_bytes = table.plain + table.secret;
     FPI_TRY(fpi_flag_word(&header->flags));
     if (table_bytes == 0) return launch_in_grids(kernel, plan, header, range, MAX_BLOCKS);
 
@@ -71,7 +72,7 @@ fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct laun
     const size_t blocks = count < most * per_block ? (count + per_block - 1) / per_block : most;
     void *tables = NULL;
     FPI_TRY(fpi_driver->allocate(&tables, blocks * per_block * table_bytes, fpi_thread.stream));
-    header->tables = tables;
+    header->tables = (uint32_t *)tables + blocks * per_block * table.secret / sizeof(uint32_t);
     const fpa_status_t status = launch_in_grids(kernel, plan, header, range, blocks);
     fpi_driver->release(tables, fpi_thread.stream);
     return status;
@@ -81,8 +82,9 @@ static fpa_status_t start(const struct recipe *recipe, struct launch *launch, st
 {
     void *kernel = NULL;
     FPI_TRY(fpi_plain_kernel(recipe, &kernel));
-    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, range,
-                            fpi_table_bytes((enum opcode)recipe->code, &recipe->plan));
+    struct table_bytes table = {0};
+    fpi_add_table(&table, (enum opcode)recipe->code, &recipe->plan);
+    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table);
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/secret.h"
 #include "core/thread.h"
 #include "gpu/device.h"
 #include "gpu/kernel.h"
@@ -41,7 +42,7 @@ static void launch_passes(struct work *work, void *kernel, const struct op_list 
         loop->first_pass = loop->end_pass;
         loop->end_pass += least(passes - loop->first_pass, at_once);
         if (loop->stopped) STEP(work, fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
-        STEP(work, fpi_launch_grids(kernel, &plan->plan, &launch->header, all, plan->table_bytes));
+        STEP(work, fpi_launch_grids(kernel, &plan->plan, &launch->header, all, plan->table));
         if (plan->elementary) fpi_finish_undecided(work, &launch->header, list, loop->first_pass, passes);
         if (loop->stopped && loop->end_pass < passes) fpi_receive(work, &running, loop->stopped, 1);
     }
@@ -57,6 +58,11 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
     const size_t table_bytes = (size_t)source->places * sizeof(struct place);
     struct launch launch = {.header.cols = list->cols};
     struct work work = {.status = FPA_OK};
+    uint64_t *wrong = source->wrong ? fpi_scratch(&work, sizeof *wrong) : NULL;
+    if (wrong) {
+        *source->wrong = (int64_t)(uintptr_t)wrong;
+        STEP(&work, fpi_driver->fill(wrong, 0, 2, fpi_thread.stream));
+    }
     if (source->places <= NEAR_PLACES) {
         memcpy(launch.table, source->table, table_bytes);
     } else {
@@ -68,19 +74,22 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
         launch.loop.stopped = fpi_scratch(&work, sizeof(uint32_t) + count);
     if (plan->elementary) fpi_prepare_functions(&work, &launch.header, &plan->plan, count);
     launch_passes(&work, kernel, list, plan, &launch, passes);
+    uint64_t complement = 0;
+    if (wrong) fpi_receive(&work, &complement, wrong, 2);
+    STEP(&work, fpi_coefficient_status(~complement));
     fpi_release_to(&work, 0);
     return work.status;
 }
 
 /* A kernel cannot hold a huge integer or a function of the host's. Nor can it take back what it has stored, for an
- * element that it then leaves to the host. */
+ * element that it then leaves to the host. Secrets do not go there at all. */
 static bool can_be_fused(const struct op_list *list)
 {
-    bool stores = false;
-    for (int k = 0; k < list->operand_count; k++) stores |= list->operands[k].written && list->operands[k].in_memory;
+    bool stays = fpi_has_secrets(list);
+    for (int k = 0; k < list->operand_count; k++) stays |= list->operands[k].written && list->operands[k].in_memory;
     for (int i = 0; i < list->op_count; i++) {
         const enum route route = fpi_operations[list->ops[i].code].route;
-        if (fpi_needs_huge(list, &list->ops[i]) || route == ON_HOST || (route != ON_DEVICE && stores)) return false;
+        if (fpi_needs_huge(list, &list->ops[i]) || route == ON_HOST || (route != ON_DEVICE && stays)) return false;
     }
     return true;
 }

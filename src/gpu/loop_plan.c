@@ -167,10 +167,7 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
             break;
         chosen.plan = fpi_plan(&demand, card);
     }
-    for (int i = 0; i < list->op_count; i++) {
-        const size_t bytes = fpi_table_bytes(list->ops[i].code, &chosen.plan);
-        if (bytes > chosen.table_bytes) chosen.table_bytes = bytes;
-    }
+    for (int i = 0; i < list->op_count; i++) fpi_add_table(&chosen.table, list->ops[i].code, &chosen.plan);
     chosen.seconds = guess_seconds(&chosen.plan, runs, demand.count, card);
     return chosen;
 }

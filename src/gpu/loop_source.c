@@ -24,10 +24,15 @@ struct writer {
 
 #define WRITE(w, ...) ((void)fprintf((w)->f, __VA_ARGS__))
 
-static void write_word(struct writer *w, int64_t word)
+static int64_t *next_word(const struct writer *w)
 {
     struct place *place = &w->source->table[w->list->operand_count + w->words / 2];
-    *(w->words % 2 ? &place->col_step : &place->row_step) = word;
+    return w->words % 2 ? &place->col_step : &place->row_step;
+}
+
+static void write_word(struct writer *w, int64_t word)
+{
+    *next_word(w) = word;
     WRITE(w, "loop_word(launch, %d, %d)", w->list->operand_count, w->words++);
 }
 
@@ -89,7 +94,8 @@ static void write_integer_call(struct writer *w, const struct op *op)
     else
         WRITE(w, "integer_out_of_line(call_%s, e", operation->name);
     for (int k = 0; k < operation->sources; k++) WRITE(w, ", s%d", k);
-    WRITE(w, "%s)", operation->table_parts ? ", e.room" : "");
+    fpi_write_room(w->f, operation);
+    WRITE(w, ")");
 }
 
 static void write_function_objects(struct writer *w)
@@ -237,6 +243,13 @@ static void write_kernel(struct writer *w)
             WRITE(w, "v%d.ternary = 0; ", k);
         WRITE(w, "e.store(launch.at(%d), v%d%s);\n", k, k, w->plan->elementary ? ", 0, decided" : "");
     }
+    if (fpi_has_secrets(list)) WRITE(w, "e.wipe_shared_memory();\n");
+    if (included[OP_RECOMBINE]) {
+        w->source->wrong = next_word(w);
+        WRITE(w, "integer::report_wrong_coefficient(e, ");
+        write_word(w, 0);
+        WRITE(w, ");\n");
+    }
     WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
 }
 
@@ -245,7 +258,7 @@ static int count_words(const struct op_list *list)
     int words = 0;
     for (int i = 0; i < list->op_count; i++) {
         const struct op *op = &list->ops[i];
-        words += op->code == OP_REPEAT;
+        words += op->code == OP_REPEAT || op->code == OP_RECOMBINE;
         for (int k = 0; k < fpi_operand_count(op->code); k++) {
             const int use = fpi_use(op, k);
             for (int level = 0; use != NO_OPERAND && level < LEVELS; level++)
@@ -272,8 +285,8 @@ fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan 
                        .list = list,
                        .plan = plan,
                        .source = source,
-                       .keeps_sources =
-                           (arrays <= MOST_KEPT && plan->table_bytes == 0) || plan->plan.access == ACCESS_STAGED,
+                       .keeps_sources = (arrays <= MOST_KEPT && plan->table.plain + plan->table.secret == 0) ||
+                                        plan->plan.access == ACCESS_STAGED,
                        .may_be_out = {source->breaks}};
     if (w.f) write_kernel(&w);
     const fpa_status_t status = fpi_close_source(w.f, &source->text);

@@ -11,8 +11,8 @@ struct loop_plan {
     struct plan plan;
     enum inlining inlining;
     bool integers, elementary;
-    size_t table_bytes; /* for each group in flight */
-    double seconds;     /* a high guess at one outer pass over all elements */
+    struct table_bytes table;
+    double seconds; /* a high guess at one outer pass over all elements */
 };
 
 struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card);
@@ -28,7 +28,8 @@ struct loop_source {
     char *text;
     struct place *table;
     int places;
-    bool breaks; /* out of the outer loop, as an element that is left to the host does */
+    int64_t *wrong; /* null, or the word of the table that is to hold the address for report_wrong_coefficient */
+    bool breaks;    /* out of the outer loop, as an element that is left to the host does */
 };
 
 fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan *plan, struct loop_source *source);

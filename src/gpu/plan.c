@@ -18,6 +18,9 @@ enum { MAX_TRUNCATED_LIMBS = 48 };
 /* A lane's modular product of more limbs than this would not either. */
 enum { MAX_MODULAR_LIMBS = 32 };
 
+/* The short steps around a power on secrets hold many numbers. With more limbs some would stay in local memory. */
+enum { MAX_SECRET_STEP_LIMBS = 16 };
+
 /* An elementary function's guard bits would leave much of a wide group empty, so it takes up to this many in fewer
  * lanes. The second is a tenth quicker, but for all except the cube root it would take too long to compile. */
 enum { MAX_ELEMENTARY_LIMBS = 24, MAX_CUBE_ROOT_LIMBS = 36 };
@@ -108,6 +111,7 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
         demand->elementary = demand->digits = true;
         if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
     }
+    demand->secret |= operation->secret;
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
         const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
@@ -142,7 +146,7 @@ static bool can_use(int method, const struct plan *plan, const struct card *card
  * be fast take samples from the table. */
 static bool can_use_samples(const struct demand *demand, const struct card *card)
 {
-    return demand->family == FAMILY_POWER && !demand->other_powers &&
+    return demand->family == FAMILY_POWER && !demand->other_powers && !demand->secret &&
            (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
 }
 
@@ -195,7 +199,10 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
             limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS)
             lanes = 1;
     }
-    const int most_limbs = demand->unrolls_rows ? MAX_MODULAR_LIMBS : MAX_LANE_LIMBS;
+    const bool secret_step = demand->secret && demand->family != FAMILY_POWER && !demand->mixed;
+    const int most_limbs = secret_step            ? MAX_SECRET_STEP_LIMBS
+                           : demand->unrolls_rows ? MAX_MODULAR_LIMBS
+                                                  : MAX_LANE_LIMBS;
     while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > most_limbs)) lanes *= 2;
     return lanes;
 }
@@ -249,10 +256,14 @@ size_t fpi_shared_bytes(const struct plan *plan)
     return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
 }
 
-size_t fpi_table_bytes(enum opcode code, const struct plan *plan)
+void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct plan *plan)
 {
+    const struct operation *operation = &fpi_operations[code];
     const int limbs =
         plan->method == METHOD_SAMPLES ? (SAMPLE_COUNT(plan->lanes, plan->limbs) + 1) / 2 * 4 : plan->limbs;
     const int width = plan->lanes * limbs;
-    return sizeof(uint32_t) * (size_t)(fpi_operations[code].table_parts * width * TABLE_SLOTS(32 * width));
+    const int slots = operation->secret ? SECRET_SLOTS(32 * width) : TABLE_SLOTS(32 * width);
+    const size_t needed = sizeof(uint32_t) * (size_t)(operation->table_parts * width * slots);
+    size_t *kind = operation->secret ? &bytes->secret : &bytes->plain;
+    if (needed > *kind) *kind = needed;
 }

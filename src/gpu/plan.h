@@ -40,6 +40,7 @@ struct demand {
     bool elementary;    /* it has an elementary function */
     bool cube_root;     /* it is a plain call of that */
     bool curve;         /* it multiplies points */
+    bool secret;        /* it works on secrets, whose carries samples would show */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
     bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
 
@@ -58,8 +59,13 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card);
 /* The bytes of shared memory that a block takes. */
 size_t fpi_shared_bytes(const struct plan *plan);
 
-/* The bytes of table that an operation needs for each group in flight. */
-size_t fpi_table_bytes(enum opcode code, const struct plan *plan);
+/* The bytes of table for each group in flight. Those for secrets have another layout, and room of their own. */
+struct table_bytes {
+    size_t plain, secret;
+};
+
+/* Makes them enough for an operation. */
+void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct plan *plan);
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);

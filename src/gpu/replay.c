@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "core/secret.h"
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"
 
@@ -29,6 +30,13 @@ static struct operand operand_now(const struct replay *r, int i)
     return operand;
 }
 
+static fpa_status_t launch(const struct op_list *list, struct range range)
+{
+    if (list->ops->code == OP_RECOMBINE)
+        FPI_TRY(fpi_check_coefficients(&list->operands[1 + FIRST_OF_KEY], list->cols, range.first, range.end));
+    return fpi_launch(list, range);
+}
+
 static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
 {
     struct operand operands[MAX_OPERANDS];
@@ -40,10 +48,10 @@ static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
     list.cols = r->list->cols;
 
     fpi_thread.flags |= recorded->raises;
-    if (r->running == r->count) return fpi_launch(&list, (struct range){0, r->count});
+    if (r->running == r->count) return launch(&list, (struct range){0, r->count});
     for (struct range range = {0, 0}; range.first < r->count; range.first = range.end + 1) {
         for (range.end = range.first; range.end < r->count && !r->left[range.end];) range.end++;
-        if (range.end > range.first) FPI_TRY(fpi_launch(&list, range));
+        if (range.end > range.first) FPI_TRY(launch(&list, range));
     }
     return FPA_OK;
 }
@@ -113,10 +121,12 @@ static fpa_status_t run_pass(struct replay *r)
 static fpa_status_t run_passes(struct replay *r, uint64_t passes)
 {
     const struct op_list *list = r->list;
+    const bool secret = fpi_has_secrets(list);
     for (int k = 0; k < list->operand_count; k++) {
         if (!is_made(&list->operands[k])) continue;
         struct fpa_array made;
         FPI_TRY(fpi_array_create(&made, list->operands[k].format, list->operands[k].prec, list->rows, list->cols));
+        made.storage->secret = secret;
         r->operands[k] = fpi_array_operand(&made);
         if (list->operands[k].format == FORMAT_REAL) FPI_TRY(fpi_array_keep_ternary(&r->operands[k].array));
     }

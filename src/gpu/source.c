@@ -72,6 +72,15 @@ void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const 
         (void)fputs(value, f);
 }
 
+void fpi_write_room(FILE *f, const struct operation *operation)
+{
+    if (operation->table_parts == 0) return;
+    if (operation->secret)
+        (void)fprintf(f, ", e.secret_room(%d)", operation->table_parts);
+    else
+        (void)fputs(", e.room", f);
+}
+
 static void write_plain_call(FILE *f, const struct operation *operation)
 {
     (void)fprintf(f, "    const auto r = %s::%s<W>(e", operation->integral ? "integer" : "real", operation->name);
@@ -79,7 +88,8 @@ static void write_plain_call(FILE *f, const struct operation *operation)
     if (!operation->integral) (void)fprintf(f, ", Rounding{launch.header.prec, launch.header.mode}");
     if (!operation->integral && operation->paired)
         (void)fprintf(f, ", Rounding{launch.header.second_prec, launch.header.mode}");
-    (void)fprintf(f, "%s);\n", operation->table_parts ? ", e.room" : "");
+    fpi_write_room(f, operation);
+    (void)fputs(");\n", f);
     if (operation->route != ON_DEVICE) (void)fprintf(f, "    const bool decided = e.is_decided(launch.header);\n");
 }
 
@@ -111,6 +121,7 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
         fpi_write_result(f, code, k, recipe->types[k], k == 0 ? "launch.header.prec" : "launch.header.second_prec");
         (void)fprintf(f, "%s);\n", operation->route != ON_DEVICE ? ", 0, decided" : "");
     }
+    if (operation->secret) (void)fputs("    e.wipe_shared_memory();\n", f);
     (void)fprintf(f, "    e.report(launch.header);\n}\n");
     return fpi_close_source(f, source);
 }

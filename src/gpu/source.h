@@ -36,6 +36,9 @@ void fpi_write_fetch(FILE *f, struct type type);
 /* What is to be stored in an operand, from the variable `r` that an operation gave. `bits` is text for its width. */
 void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const char *bits);
 
+/* The last argument of an operation that has a table, with its comma. */
+void fpi_write_room(FILE *f, const struct operation *operation);
+
 /* Ends a stream from open_memstream, which may be null, and frees the text if anything failed. */
 fpa_status_t fpi_close_source(FILE *f, char **text);
 

@@ -78,7 +78,7 @@ FPA_DEVICE Integer<W, Parts> fit(Environment &env, Integer<W, Given> x, int bits
     for (int k = Parts; k < Given; k++) lost |= limbs::any_bits(x.part[k].limb);
     Integer<W, (Parts < Given ? Parts : Given)> kept = resized<(Parts < Given ? Parts : Given)>(x);
     lost |= truncate(kept, bits);
-    env.flags |= lost != 0 ? OVERFLOWED : 0;
+    env.flags |= ptx::reveal(lost != 0) ? OVERFLOWED : 0;
     return resized<Parts>(kept);
 }
 

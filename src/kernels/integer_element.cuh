@@ -87,6 +87,22 @@ public:
         if (this->is_live()) m.store(record(at, 0), int(at.quads));
     }
 
+    // For slots of so many parts. These tables lie under the others, since a recorded loop may need both at once.
+    FPA_DEVICE integer::SecretRoom secret_room(int parts) const
+    {
+        const uint64_t warp = room.group / (32 / W::LANES);
+        return {room.tables - (warp + 1) * (32 * SECRET_SLOTS(W::BITS) * parts * W::LIMBS)};
+    }
+
+    // The whole warp ends with this if it has worked on secrets.
+    static FPA_DEVICE void wipe_shared_memory()
+    {
+        ptx::sync_warp();
+        FPA_ROLLED
+        for (int word = 4 * int(warp_lane()); word < W::SCRATCH; word += 4 * 32)
+            ptx::wipe_quad(warp_scratch<W, 0>() + word);
+    }
+
     integer::TableRoom room;
 
 private:

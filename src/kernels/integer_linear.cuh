@@ -136,11 +136,4 @@ FPA_DEVICE Real<W> equal(Environment &env, const Integer<W> &a, const Integer<W>
     return real::from_integer<W>(slice::is_zero(bit_xor(env, a, b).part[0]));
 }
 
-template <class W>
-FPA_DEVICE int32_t parity(Environment & /*env*/, const Integer<W> &a)
-{
-    const int32_t parity = low_limb(a.part[0]) & 1 ? PARITY_ODD : PARITY_EVEN;
-    return slice::is_zero(a.part[0]) ? PARITY_ZERO : parity;
-}
-
 } // namespace integer

@@ -56,8 +56,9 @@ FPA_DEVICE void fold(int64_t *column, int64_t top)
 }
 
 // p mod such a prime, with no product. Folding also the high limb of the top column leaves a sum that is within a few
-// B^7 of the range, and so nearly always in it.
-template <class W, modulus_kind Kind>
+// B^7 of the range, and so nearly always in it. For a `Secret`, a little less is folded: the sum is then from 0 to 2 m,
+// and always takes the same last step.
+template <bool Secret = false, class W, modulus_kind Kind>
 FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, const Modulus<W, 8, Kind> &m)
 {
     int64_t column[16];
@@ -65,8 +66,9 @@ FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, 
     for (int i = 0; i < 16; i++) column[i] = p.part[i / 8].limb[i % 8];
     FPA_UNROLL
     for (int i = 7; i >= 0; i--) fold<Kind>(column + i, column[i + 8]);
-    const int32_t top = int32_t(column[7] >> 32);
-    column[7] = uint32_t(column[7]);
+    constexpr int64_t MARGIN = Secret ? 1 << 16 : 0;
+    const int32_t top = int32_t((column[7] - MARGIN) >> 32);
+    column[7] = uint32_t(column[7] - MARGIN) + MARGIN;
     fold<Kind>(column, top);
 
     Slice<W> r = {};
@@ -77,11 +79,11 @@ FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, 
         r.limb[i] = uint32_t(carry);
         carry >>= 32;
     }
-    if (carry != 0 || r.limb[7] >= m.value.limb[7]) {
-        env.flags |= RARE_SPARSE_FIX;
+    if (Secret || carry != 0 || r.limb[7] >= m.value.limb[7]) {
+        env.flags |= Secret ? 0 : RARE_SPARSE_FIX;
         FPA_UNROLL
         for (int i = 8; i < W::LIMBS; i++) r.limb[i] = uint32_t(i == 8 ? carry : carry >> 32);
-        if (carry < 0)
+        if (!Secret && carry < 0)
             slice::add(r, m.value);
         else
             r = reduce_once(r, W::LIMBS == 8 ? uint32_t(carry) : 0, m.value);
@@ -90,7 +92,7 @@ FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, 
 }
 
 // a b mod such a prime, for a and b under B^8.
-template <bool Square, class W, modulus_kind Kind>
+template <bool Square, bool Secret = false, class W, modulus_kind Kind>
 FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Slice<W> &b, const Modulus<W, 8, Kind> &m)
 {
     Slice<Layout<1, 8>> factors[2];
@@ -99,7 +101,7 @@ FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Sl
         factors[0].limb[i] = a.limb[i];
         factors[1].limb[i] = b.limb[i];
     }
-    return folded(env, product<Square>(factors[0], factors[1]), m);
+    return folded<Secret>(env, product<Square>(factors[0], factors[1]), m);
 }
 
 // a b mod m, for residues. `Square` promises that they are equal.
@@ -134,15 +136,6 @@ FPA_DEVICE Integer<W> sqrmod(Environment &env, const A &a, const M &m)
 {
     const Slice<W> x = as_factor(env, a, m);
     return {multiply_residues<true>(env, x, x, m)};
-}
-
-// y + h m, which ends the Chinese remainder theorem.
-template <class W, class M>
-FPA_DEVICE Integer<W, 2> recombine(Environment & /*env*/, const Integer<W> &y, const Integer<W> &h, const M &m)
-{
-    Integer<W, 2> r = product(h.part[0], m.value);
-    slice::add_word(r.part[1], slice::add(r.part[0], y.part[0]));
-    return r;
 }
 
 } // namespace integer

@@ -16,6 +16,7 @@ struct MontgomeryEngine {
     M m;
 
     FPA_DEVICE Value entry() const { return {m.low_field(FIELD_R_SQUARED)}; }
+    FPA_DEVICE Value radix() const { return entry(); }
     FPA_DEVICE Value unit() const { return {m.unit()}; }
 
     FPA_DEVICE Value multiply(Environment & /*env*/, const Value &a, const Value &b) const

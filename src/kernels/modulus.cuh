@@ -34,6 +34,7 @@ FPA_DEVICE void store_field(uint32_t *field, int quads, int first, const Slice<W
 template <class W, int Limbs, modulus_kind Kind>
 struct Modulus {
     static_assert(Limbs % 2 == 0 && Limbs <= W::WIDTH, "R is a power of 2^64 that the layout can hold");
+    static constexpr int LIMBS = Limbs;
     static constexpr int QUADS = (Limbs + 3) / 4;
 
     Slice<W> value;

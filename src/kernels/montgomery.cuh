@@ -173,7 +173,7 @@ FPA_DEVICE Slice<W> montgomery_in_group(const Slice<W> &a, const Slice<W> &b, co
             for (int i = 1; i < N; i++)
                 if (Square && i > j) row.limb[i] = ptx::funnel_left(i > j + 1 ? a.limb[i - 1] : 0, a.limb[i], 1);
             sum.template add<Square>(row.limb, digit, Square ? j : 0);
-            sum.reduce(m.value.limb, m.word, Square && j + 1 < N && a.top() >= TOP_BIT ? digit : 0);
+            sum.reduce(m.value.limb, m.word, Square && j + 1 < N ? ptx::select(a.top() >= TOP_BIT, digit, 0) : 0);
         }
     };
     FPA_ROLLED

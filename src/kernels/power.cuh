@@ -18,6 +18,11 @@ struct TableRoom {
     uint32_t group;
 };
 
+// Room for the tables of a warp that works on secrets.
+struct SecretRoom {
+    uint32_t *of_warp;
+};
+
 // A group's slots, in device memory. A lane reads back only what it wrote, but for the exponent.
 template <class W, int Parts>
 class Table {

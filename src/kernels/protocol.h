@@ -42,7 +42,6 @@ enum rare {
     RARE_UNREDUCED = 1 << 22,      /* an operand was not under its modulus */
     RARE_BARRETT_FIX = 1 << 23,    /* mulmod: the quotient was one too large */
     RARE_SPARSE_FIX = 1 << 24,     /* mulmod by a sparse prime: the folded product was out of range */
-    RARE_EQUAL_POINTS = 1 << 25,   /* ec_mul: an addition was a doubling */
     RARE_MOVED_WINDOW = 1 << 26,   /* sum, dot: cancellation left too few bits, and the window moved down */
     RARE_BREAKPOINT = 1 << 27,     /* sum, dot: it was so near a breakpoint that only the side was left to find */
     RARE_RESIDUES = 1 << 28,       /* matmul: an entry was rounded from residues */

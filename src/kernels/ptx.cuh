@@ -140,6 +140,30 @@ FPA_DEVICE double bits_to_double(uint64_t bits)
     return __longlong_as_double(int64_t(bits));
 }
 
+// ---- Secrets ----
+
+// One selection, and no branch.
+FPA_DEVICE uint32_t select(bool first, uint32_t a, uint32_t b)
+{
+    return first ? a : b;
+}
+
+// All ones or 0. The optimiser cannot tell that, so it does not skip the loads that a 0 masks.
+FPA_DEVICE uint32_t mask_if_equal(uint32_t a, uint32_t b)
+{
+    uint32_t mask;
+    asm("set.eq.u32.u32 %0, %1, %2;" : "=r"(mask) : "r"(a), "r"(b));
+    return mask;
+}
+
+// Marks a value that comes from secrets, but that the caller is told anyway.
+FPA_DEVICE uint32_t reveal(uint32_t x)
+{
+    return x;
+}
+
+// ---- Carries ----
+
 // One carry chain, lowest word first. The flag is the processor's, so one chain must end before the next begins.
 //
 // Every piece is volatile, which keeps the pieces in order and keeps those whose sum is unused.
@@ -308,6 +332,12 @@ FPA_DEVICE void store_pair(uint32_t *address, Pair pair)
 FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
 {
     *reinterpret_cast<uint4 *>(address) = make_uint4(quad.word[0], quad.word[1], quad.word[2], quad.word[3]);
+}
+
+// A store of zeros that is made even if nothing can read them.
+FPA_DEVICE void wipe_quad(uint32_t *address)
+{
+    asm volatile("st.volatile.v4.u32 [%0], {0, 0, 0, 0};" ::"l"(address) : "memory");
 }
 
 FPA_DEVICE void atomic_or(uint32_t *address, uint32_t bits)

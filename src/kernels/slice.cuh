@@ -37,7 +37,7 @@ FPA_DEVICE Slice<W> select(bool first, const Slice<W> &x, const Slice<W> &y)
 {
     Slice<W> chosen;
     FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i++) chosen.limb[i] = first ? x.limb[i] : y.limb[i];
+    for (int i = 0; i < W::LIMBS; i++) chosen.limb[i] = ptx::select(first, x.limb[i], y.limb[i]);
     return chosen;
 }
 

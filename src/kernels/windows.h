@@ -19,6 +19,10 @@ enum slot {
 #define WIDEST_WINDOW(bits) ((bits) <= 256 ? 4 : (bits) <= 1024 ? 5 : 6)
 #define TABLE_SLOTS(bits) (SLOT_POWERS + (1 << WIDEST_WINDOW(bits)))
 
+/* For secrets each window reads the whole table, which should therefore stay in the cache. The exponent follows it. */
+#define SECRET_WINDOW(bits) ((bits) <= 512 ? 3 : (bits) <= 2048 ? 4 : 5)
+#define SECRET_SLOTS(bits) ((1 << SECRET_WINDOW(bits)) + 2)
+
 /* In this order: take the value from a slot, square it so often, multiply it by a slot, and keep it in one. */
 struct power_step {
     int start, squarings, factor, keep;

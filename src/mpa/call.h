@@ -4,6 +4,7 @@
 
 #include <mpa.h>
 
+#include "core/secret.h"
 #include "fpa/call.h"
 
 struct mpa_mod {
@@ -23,14 +24,17 @@ fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 /* The whole of a public call whose one result is the integer array r. */
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);
 
-/* Runs an operation that gives a small number for each element, and finds the first element with each number under
- * `kinds`, or SIZE_MAX. The sources broadcast to `count`. It waits. */
-fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const struct operand *sources, size_t count);
+/* Refuses a huge array, whose methods follow its values. */
+fpa_status_t fpi_check_secret_width(const char *name, const struct storage *x);
 
-static inline enum opcode fpi_power_code(const struct fpa_array *exponent)
-{
-    return fpi_count(exponent) == 1 && !exponent->storage->temporary ? OP_POWM_SHARED : OP_POWM;
-}
+/* Checks r and `count` sources of a call on secrets, and makes operands of them. */
+fpa_status_t fpi_take_secrets(struct operand *operands, fpa_srcptr r, const struct argument *sources, int count);
+
+/* The word that says how many bits of an exponent to take. */
+struct operand fpi_width_operand(const struct fpa_array *x);
+
+fpa_status_t fpi_submit_secret_power(const struct fpa_array *r, const struct fpa_array *a, const struct fpa_array *e,
+                                     const struct fpa_array *m);
 
 /* mpa_init, mpa_mod_init and mpa_get_at, without their reports. */
 fpa_status_t fpi_init_integers(mpa_ptr r, size_t count, uint64_t bits);

@@ -123,14 +123,6 @@ void mpa_curve_clear(mpa_curve_ptr c)
     c->curve = NULL;
 }
 
-/* A group of lanes holds each number of a scalar multiplication. */
-static fpa_status_t check_width(const char *name, mpa_srcptr x)
-{
-    if (x->array->storage->prec <= GROUP_BITS_MAX) return FPA_OK;
-    return FPI_FAIL(FPA_ELIMIT, "%s has %ld bits, but the limit for points and scalars is %d", name,
-                    x->array->storage->prec, GROUP_BITS_MAX);
-}
-
 static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py,
                              mpa_curve_srcptr c)
 {
@@ -141,22 +133,24 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
     const struct argument a = {.name = "c", .handle = HANDLE(c->curve->parameters[A]), .format = FORMAT_INTEGER};
     const struct argument p = {
         .name = "c", .handle = &(struct fpa_handle){&c->curve->p->mod->records}, .format = FORMAT_MODULUS};
-    struct operand all[MAX_OPERANDS];
-    FPI_TRY(
-        fpi_take_pair(all, OP_EC_MUL, INTEGER(rx), INTEGER(ry), SOURCES(INTEGER(k), INTEGER(px), INTEGER(py), a, p)));
-    FPI_TRY(check_width("rx", rx));
-    FPI_TRY(check_width("ry", ry));
-    FPI_TRY(check_width("k", k));
-    FPI_TRY(check_width("px", px));
-    FPI_TRY(check_width("py", py));
+    const struct argument bits = {.name = "k", .number = &(uint64_t){0}, .format = FORMAT_WORD}; /* once k is checked */
+    enum { RX, K, K_BITS, PX, PY, CURVE_A, CURVE_P, RY, OPERANDS };
+    struct operand all[OPERANDS];
+    FPI_TRY(fpi_take_pair(all, OP_EC_MUL, INTEGER(rx), INTEGER(ry),
+                          SOURCES(INTEGER(k), bits, INTEGER(px), INTEGER(py), a, p)));
+    static const char *const names[OPERANDS] = {[RX] = "rx", [K] = "k", [PX] = "px", [PY] = "py", [RY] = "ry"};
+    for (int i = 0; i < OPERANDS; i++)
+        if (names[i]) FPI_TRY(fpi_check_secret_width(names[i], all[i].array.storage));
     if (fpi_count(rx->array) == 0) return FPA_OK;
+    all[K_BITS] = fpi_width_operand(k->array);
 
-    const struct operand point[] = {all[2], all[3], all[4], fpi_array_operand(c->curve->parameters[B]->array), all[5]};
-    const bool one_point = all[2].array.cols == 1 && all[3].array.cols == 1;
+    const struct operand b = fpi_array_operand(c->curve->parameters[B]->array);
+    const struct operand point[] = {all[PX], all[PY], all[CURVE_A], b, all[CURVE_P]};
+    const bool one_point = all[PX].array.cols == 1 && all[PY].array.cols == 1;
     size_t firsts[2];
     FPI_TRY(fpi_find_firsts(firsts, 2, OP_OFF_CURVE, point, one_point ? 1 : fpi_count(rx->array)));
     if (firsts[1] != SIZE_MAX) return FPI_FAIL(FPA_EDOMAIN, "the point (px, py)[%zu] is not on the curve", firsts[1]);
-    return fpi_queue(OP_EC_MUL, FPA_RNDN, all);
+    return fpi_submit_secret(OP_EC_MUL, all);
 }
 
 fpa_status_t mpa_ec_mul(mpa_ptr rx, mpa_ptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py, mpa_curve_srcptr c)

@@ -7,6 +7,7 @@ sources += files(
   'init.c',
   'modular.c',
   'mpz.c',
+  'secret.c',
   'string.c',
   'transfer.c',
 )

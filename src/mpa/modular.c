@@ -1,21 +1,37 @@
 /* Moduli, and the calls that take one. */
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/backend.h"
+#include "core/transfer.h"
+#include "cpu/secret_field.h"
 #include "mpa/call.h"
 #include "mpa/curves.h"
 
+enum { NAMED_PRIME_LIMBS = 4 };
+
+/* The modulus may be a secret prime, so every limb is compared, and a copy that came from a device is wiped. */
+static unsigned compare_with_named(void *kind, size_t first, size_t end, const struct place *host)
+{
+    (void)first, (void)end;
+    const mp_limb_t *limbs = host->values;
+    mpz_t prime;
+    mpz_init(prime);
+    for (int i = 0; i < NAMED_CURVES; i++) {
+        mpz_set_str(prime, fpi_named_curves[i].p, 16);
+        mp_limb_t differing = 0;
+        for (int k = 0; k < NAMED_PRIME_LIMBS; k++) differing |= limbs[k] ^ mpz_getlimbn(prime, k);
+        if (fpi_reveal(fpi_secret_is_zero(&differing, 1))) *(enum modulus_kind *)kind = fpi_named_curves[i].kind;
+    }
+    mpz_clear(prime);
+    if (!fpi_backend->on_host) explicit_bzero(host->values, NAMED_PRIME_LIMBS * sizeof *limbs);
+    return 0;
+}
+
 static fpa_status_t recognise(enum modulus_kind *kind, mpa_srcptr moduli)
 {
-    if (fpi_count(moduli->array) != 1 || (moduli->array->storage->prec + 63) / 64 != 4) return FPA_OK;
-    mpz_t value, prime;
-    mpz_inits(value, prime, NULL);
-    const fpa_status_t status = fpi_get_integer(value, "moduli", moduli, 0);
-    for (int i = 0; status == FPA_OK && i < NAMED_CURVES; i++) {
-        mpz_set_str(prime, fpi_named_curves[i].p, 16);
-        if (mpz_cmp(value, prime) == 0) *kind = fpi_named_curves[i].kind;
-    }
-    mpz_clears(value, prime, NULL);
-    return status;
+    if (fpi_count(moduli->array) != 1 || fpi_limbs(moduli->array->storage->prec) != NAMED_PRIME_LIMBS) return FPA_OK;
+    return fpi_download(moduli->array, compare_with_named, kind);
 }
 
 static fpa_status_t prepare(struct mpa_mod *mod, mpa_srcptr moduli)
@@ -31,7 +47,7 @@ static fpa_status_t prepare(struct mpa_mod *mod, mpa_srcptr moduli)
         return FPI_FAIL(FPA_EDOMAIN, "moduli[%zu] is zero, and a modulus is at least 1", firsts[PARITY_ZERO]);
     mod->first_even = firsts[PARITY_EVEN];
 
-    FPI_TRY(fpi_array_create(&mod->records, FORMAT_MODULUS, width, 1, count));
+    FPI_TRY(fpi_secret_create(&mod->records, FORMAT_MODULUS, width, count));
     mod->records.storage->public = true;
     mod->records.storage->modulus_kind = mod->first_even == SIZE_MAX ? MODULUS_ODD : MODULUS_ANY;
     FPI_TRY(recognise(&mod->records.storage->modulus_kind, moduli));
@@ -96,7 +112,8 @@ fpa_status_t mpa_mulmod(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_srcptr m)
 
 fpa_status_t mpa_powm(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m)
 {
-    const enum opcode code = e && e->array ? fpi_power_code(e->array) : OP_POWM;
+    const bool shared = e && e->array && fpi_count(e->array) == 1 && !e->array->storage->temporary;
+    const enum opcode code = shared ? OP_POWM_SHARED : OP_POWM;
     return fpi_integer_call(__func__, code, r, SOURCES(INTEGER(a), INTEGER(e), MODULUS(m)));
 }
 

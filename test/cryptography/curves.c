@@ -141,8 +141,7 @@ static void predict(struct products *batch, const struct curve *curve)
 
 enum target { OWN_ARRAYS, NARROW_ARRAYS, IN_PLACE, CROSSED, SHIFTED_VIEWS, TARGETS };
 
-/* Returns the bits of enum rare that the call reached. */
-static unsigned run_products(const struct products *batch, const struct curve *curve, enum target target)
+static void run_products(const struct products *batch, const struct curve *curve, enum target target)
 {
     const size_t count = batch->count;
     const struct shown shown_k = {"k", batch->k, batch->one_k ? 1 : count, batch->k_bits};
@@ -166,7 +165,6 @@ static unsigned run_products(const struct products *batch, const struct curve *c
     }
     (void)take_flags();
     CALL(mpa_ec_mul(rx, ry, k, px, py, curve->handle));
-    const unsigned rare = rare_branches();
     const unsigned flags = take_flags();
     char what[600];
     (void)gmp_snprintf(what, sizeof what, "mpa_ec_mul with p = %#Zx, a = %#Zx, b = %#Zx, to target %d", curve->p,
@@ -175,7 +173,6 @@ static unsigned run_products(const struct products *batch, const struct curve *c
     expected |= EXPECT_INTEGERS(ry, batch->ry, what, shown_k, shown_x, shown_y);
     EXPECT(flags == expected, "%s raised the flags %#x and not %#x", what, flags, expected);
     CLEAR_INTEGERS(k, px, py, rx, ry, pool);
-    return rare;
 }
 
 /* ---- Standard curves ---- */
@@ -294,7 +291,7 @@ static size_t list_points(unsigned long (*points)[2], unsigned long p, unsigned 
 
 /* Each point times each k up to four times the order, and then a few that fill several windows. The expected values are
  * running sums, which share no doubling with the call. */
-static unsigned run_every_point(const struct curve *curve)
+static void run_every_point(const struct curve *curve)
 {
     enum { LARGE_SCALARS = 6 };
     unsigned long points[MOST_POINTS][2];
@@ -313,9 +310,8 @@ static unsigned run_every_point(const struct curve *curve)
         if (place < in_turn) add_point(batch.rx[i], batch.ry[i], batch.px[i], batch.py[i], curve);
         EXPECT(k != order || is_infinity(batch.rx[i], batch.ry[i]), "the reference breaks Lagrange's theorem");
     }
-    const unsigned rare = run_products(&batch, curve, (enum target)random_below(TARGETS));
+    run_products(&batch, curve, (enum target)random_below(TARGETS));
     free_products(&batch);
-    return rare;
 }
 
 /* Between them these have orders that are odd and even, none, one or three points of order 2, and a = 0 and -3. */
@@ -324,7 +320,6 @@ START_TEST(every_curve_over_a_tiny_field)
     static const unsigned long primes[] = {5, 7, 11, 13};
     const unsigned long p = primes[_i];
     start_modular_job((struct layout){1, 64, BY_EXACT}, (unsigned)p);
-    unsigned rare = 0;
     for (unsigned long n = 0; n < p * p; n++) {
         const unsigned long a = n / p, b = n % p;
         struct curve curve;
@@ -334,11 +329,10 @@ START_TEST(every_curve_over_a_tiny_field)
             EXPECT(!curve.handle->curve, "a refused curve is not empty");
         } else {
             CALL(init_handle(&curve));
-            rare |= run_every_point(&curve);
+            run_every_point(&curve);
         }
         clear_curve(&curve);
     }
-    EXPECT(!on_gpu() || rare & RARE_EQUAL_POINTS, "no addition met equal points modulo %lu", p);
 }
 END_TEST
 
@@ -377,15 +371,13 @@ START_TEST(tiny_curves_in_groups)
     const long lanes = _i ? 32 : 2;
     start_modular_job((struct layout){lanes, 64, BY_EXACT}, 1);
     const size_t count = settings.backend != ON_EMULATOR ? LENGTH(curves) : _i ? 1 : 2;
-    unsigned rare = 0;
     for (size_t n = 0; n < count; n++) {
         struct curve curve;
         init_tiny(&curve, curves[n][0], curves[n][1], curves[n][2]);
         CALL(init_handle(&curve));
-        rare |= run_every_point(&curve);
+        run_every_point(&curve);
         clear_curve(&curve);
     }
-    EXPECT(!on_gpu() || rare & RARE_EQUAL_POINTS, "no addition met equal points in %ld lanes", lanes);
 }
 END_TEST
 

@@ -1,110 +1,12 @@
 /* RSA round trips, by mpa_powm and by mpa_powm_crt. */
+#include "keys.h"
+#include "mpa/crt.h"
 #include "support/meter.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"
 #include "support/random.h"
 #include "support/refusal.h"
 #include "support/values.h"
-
-enum { PUBLIC_EXPONENT = 65537, DISTINCT_KEYS = 3 };
-
-/* The first four are as wide as n, and the others as the layout. */
-enum part { MESSAGE, CIPHER, N, D, P, Q, DP, DQ, QINV, PARTS };
-
-/* Element i has key i % DISTINCT_KEYS, unless one key serves all. */
-struct keys {
-    size_t count, key_count;
-    long prime_bits;
-    mpz_t *values[PARTS];
-    mpa_t arrays[PARTS], e;
-    mpa_mod_t n, p, q;
-};
-
-static void draw_prime(mpz_ptr p, long bits)
-{
-    do {
-        random_uniform(p, bits);
-        mpz_setbit(p, bits - 1);
-        mpz_nextprime(p, p);
-    } while (!fits_in(p, bits) || mpz_fdiv_ui(p, PUBLIC_EXPONENT) == 1);
-}
-
-/* Either prime may be the larger, and by far. */
-static void draw_key(mpz_t **values, size_t i, long bits)
-{
-    draw_prime(values[P][i], i == 1 ? bits / 2 : bits);
-    draw_prime(values[Q][i], i == 2 ? bits / 2 : bits);
-    mpz_mul(values[N][i], values[P][i], values[Q][i]);
-    mpz_invert(values[QINV][i], values[Q][i], values[P][i]);
-    mpz_t e;
-    mpz_init_set_ui(e, PUBLIC_EXPONENT);
-    mpz_sub_ui(values[DP][i], values[P][i], 1);
-    mpz_sub_ui(values[DQ][i], values[Q][i], 1);
-    mpz_lcm(values[D][i], values[DP][i], values[DQ][i]);
-    static const enum part exponents[] = {D, DP, DQ};
-    for (size_t n = 0; n < LENGTH(exponents); n++) mpz_invert(values[exponents[n]][i], e, values[exponents[n]][i]);
-    mpz_clear(e);
-}
-
-/* Among them are 0, 1, n - 1, multiples of each prime, and messages that are the same modulo both. */
-static void draw_message(mpz_t **values, size_t i, long bits)
-{
-    mpz_ptr message = values[MESSAGE][i];
-    const size_t kind = random_below(8);
-    random_uniform(message, kind == 0 ? bits / 4 : 2 * bits);
-    if (kind == 1) mpz_set_si(message, random_between(-1, 1));
-    if (kind == 2 || kind == 3) mpz_mul(message, message, values[kind == 2 ? P : Q][i]);
-    if (i == 0) random_uniform(message, 2 * bits);
-    mpz_mod(message, message, values[N][i]);
-    mpz_powm_ui(values[CIPHER][i], message, PUBLIC_EXPONENT, values[N][i]);
-}
-
-static void init_keys(struct keys *keys, size_t count, long bits, bool one_key)
-{
-    *keys = (struct keys){.count = count, .key_count = one_key ? 1 : count, .prime_bits = bits};
-    const size_t distinct = one_key ? 1 : DISTINCT_KEYS;
-    for (int part = 0; part < PARTS; part++) keys->values[part] = new_integers(count);
-    for (size_t i = 0; i < count; i++) {
-        if (i < distinct) draw_key(keys->values, i, bits);
-        for (int part = N; part < PARTS; part++) mpz_set(keys->values[part][i], keys->values[part][i % distinct]);
-        draw_message(keys->values, i, bits);
-    }
-    for (int part = 0; part < PARTS; part++)
-        upload_integers(keys->arrays[part], keys->values[part], part < N ? count : keys->key_count,
-                        part < P ? 2 * bits : bits);
-    CALL(mpa_init(keys->e, 1, 17));
-    CALL(mpa_set_ui(keys->e, &(uint64_t){PUBLIC_EXPONENT}));
-    CALL(mpa_mod_init(keys->n, keys->arrays[N]));
-    CALL(mpa_mod_init(keys->p, keys->arrays[P]));
-    CALL(mpa_mod_init(keys->q, keys->arrays[Q]));
-}
-
-static void clear_keys(struct keys *keys)
-{
-    for (int part = 0; part < PARTS; part++) {
-        free_integers(keys->values[part], keys->count);
-        mpa_clear(keys->arrays[part]);
-    }
-    mpa_clear(keys->e);
-    mpa_mod_clear(keys->n);
-    mpa_mod_clear(keys->p);
-    mpa_mod_clear(keys->q);
-}
-
-static fpa_status_t decrypt(mpa_ptr r, mpa_srcptr c, const struct keys *keys)
-{
-    return mpa_powm_crt(r, c, keys->arrays[DP], keys->arrays[DQ], keys->arrays[QINV], keys->p, keys->q);
-}
-
-static void expect_part(mpa_srcptr x, const struct keys *keys, enum part part, const char *what)
-{
-    const long bits = keys->prime_bits;
-    const unsigned flags = take_flags();
-    const unsigned expected = EXPECT_INTEGERS(
-        x, keys->values[part], what, {"p", keys->values[P], keys->key_count, bits},
-        {"q", keys->values[Q], keys->key_count, bits}, {"c", keys->values[CIPHER], keys->count, 2 * bits});
-    EXPECT(flags == expected, "%s raised the flags %#x and not %#x", what, flags, expected);
-}
 
 /* The width is that of the primes. On the emulator, all but the first need a higher effort. */
 static const struct layout layouts[] = {
@@ -190,7 +92,7 @@ START_TEST(operands_may_differ_in_width)
 }
 END_TEST
 
-/* The formula holds whether or not its operands are a key. */
+/* The formula holds for any odd moduli without a common factor. The coefficient need not be reduced. */
 START_TEST(any_operands_follow_the_formula)
 {
     enum { COUNT = 200, BITS = 128 };
@@ -200,8 +102,13 @@ START_TEST(any_operands_follow_the_formula)
     struct modular_batch x = draw_modular_batch(POWM, layouts[0], ALL_ODD, shape);
     struct modular_batch y = draw_modular_batch(POWM, layouts[0], ALL_ODD, shape);
     mpz_t *factors = random_integers(COUNT, BITS);
+    mpz_t inverse;
+    mpz_init(inverse);
     for (size_t i = 0; i < COUNT; i++) {
         mpz_ptr expected = x.expected[i];
+        while (!mpz_invert(inverse, y.m[i], x.m[i])) mpz_sub_ui(y.m[i], y.m[i], 2);
+        mpz_mul(factors[i], factors[i], x.m[i]);
+        mpz_add(factors[i], factors[i], inverse);
         mpz_powm(y.expected[i], x.a[i], y.b[i], y.m[i]);
         mpz_sub(expected, expected, y.expected[i]);
         mpz_mul(expected, expected, factors[i]);
@@ -209,18 +116,19 @@ START_TEST(any_operands_follow_the_formula)
         mpz_mul(expected, expected, y.m[i]);
         mpz_add(expected, expected, y.expected[i]);
     }
+    mpz_clear(inverse);
     mpa_t r, c, dp, dq, qinv;
     mpa_mod_t p, q;
     init_integer_ones(r, COUNT, 2L * BITS);
     upload_integers(c, x.a, COUNT, 2L * BITS);
     upload_integers(dp, x.b, COUNT, BITS);
     upload_integers(dq, y.b, COUNT, BITS);
-    upload_integers(qinv, factors, COUNT, BITS);
+    upload_integers(qinv, factors, COUNT, 2L * BITS);
     init_moduli(p, x.m, COUNT, BITS);
     init_moduli(q, y.m, COUNT, BITS);
     CALL(mpa_powm_crt(r, c, dp, dq, qinv, p, q));
     EXPECT_INTEGERS(r, x.expected, "mpa_powm_crt", {"c", x.a, COUNT, 2L * BITS}, {"dp", x.b, COUNT, BITS},
-                    {"dq", y.b, COUNT, BITS}, {"qinv", factors, COUNT, BITS}, {"p", x.m, COUNT, BITS},
+                    {"dq", y.b, COUNT, BITS}, {"qinv", factors, COUNT, 2L * BITS}, {"p", x.m, COUNT, BITS},
                     {"q", y.m, COUNT, BITS});
     EXPECT(take_flags() == 0, "mpa_powm_crt raised a flag");
     mpa_mod_clear(p);
@@ -232,15 +140,16 @@ START_TEST(any_operands_follow_the_formula)
 }
 END_TEST
 
-/* The call works in pieces of 128 MiB, so moduli in the widest arrays take two, however small their values. Each result
- * lands on the next element's cipher. */
+/* Moduli of two widths keep a short batch in pieces. Each result lands on the next element's cipher. */
 START_TEST(pieces_do_not_reach_later_sources)
 {
-    enum { COUNT = (128 << 20) / (GROUP_MODULUS_BITS_MAX / 8) + 5, BITS = 16 };
+    enum { COUNT = 50, BITS = 100 };
+    start_modular_job(layouts[0], 57);
+    fpi_limit_crt_pieces(16);
     struct keys keys;
-    init_keys(&keys, COUNT, BITS, true);
+    init_keys(&keys, COUNT, BITS, false);
     mpa_mod_clear(keys.p);
-    init_moduli(keys.p, keys.values[P], 1, GROUP_MODULUS_BITS_MAX);
+    init_moduli(keys.p, keys.values[P], COUNT, BITS + 1);
     mpa_t pool, r, c;
     init_integer_ones(pool, COUNT + 1, 2L * BITS);
     CALL(mpa_init_view(c, pool, 0, COUNT, 1));
@@ -248,6 +157,7 @@ START_TEST(pieces_do_not_reach_later_sources)
     CALL(mpa_set_mpz(c, keys.values[CIPHER]));
     CALL(decrypt(r, c, &keys));
     expect_part(r, &keys, MESSAGE, "mpa_powm_crt in pieces");
+    fpi_limit_crt_pieces(0);
     CLEAR_INTEGERS(pool, r, c);
     clear_keys(&keys);
 }
@@ -316,6 +226,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, results_may_overlap_and_overflow);
     tcase_add_test(tests, operands_may_differ_in_width);
     tcase_add_test(tests, any_operands_follow_the_formula);
-    if (settings.backend != ON_EMULATOR && settings.effort) tcase_add_test(tests, pieces_do_not_reach_later_sources);
+    tcase_add_test(tests, pieces_do_not_reach_later_sources);
     tcase_add_test(tests, a_refusal_changes_nothing);
 }

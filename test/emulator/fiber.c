@@ -102,6 +102,7 @@ static bool map_stack(struct fiber *fiber)
         return false;
     }
     fiber->mapping = mapping;
+    (void)VALGRIND_STACK_REGISTER(mapping + GUARD_SIZE, mapping + GUARD_SIZE + STACK_SIZE);
     return true;
 }
 

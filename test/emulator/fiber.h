@@ -14,6 +14,13 @@
 #include <ucontext.h>
 #endif
 
+/* Under memcheck, the tests of secrets mark them as undefined. It must know of the stacks. */
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_STACK_REGISTER(start, end) 0
+#endif
+
 /* A zeroed fiber can stand for the thread's own stack. */
 struct fiber {
 #ifdef FIBER_UCONTEXT

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/secret_field.h"
 #include "fiber.h"
 
 enum stop { NO_STOP, SHUFFLE, BALLOT, ANY, SYNC_WARP, MATRIX_PRODUCT, SYNC_BLOCK, EXIT };
@@ -61,6 +62,8 @@ struct processor {
 };
 
 static _Thread_local struct processor *processor;
+
+void (*fpi_emulator_block_ended)(const void *shared, size_t bytes);
 
 /* ---- On a lane's stack ---- */
 
@@ -213,6 +216,11 @@ static void finish_chain(uint32_t ticket)
     if (ticket != processor->running->chain) fault("began a carry chain inside another");
 }
 
+static uint32_t reveal(uint32_t x)
+{
+    return (uint32_t)fpi_reveal(x);
+}
+
 const struct emulator_services fpi_emulator_services = {
     .thread_index = thread_index,
     .block_index = block_index,
@@ -225,6 +233,7 @@ const struct emulator_services fpi_emulator_services = {
     .multiply_matrices = multiply_matrices,
     .begin_chain = begin_chain,
     .finish_chain = finish_chain,
+    .reveal = reveal,
     .fault = fault,
 };
 
@@ -302,6 +311,7 @@ fpa_status_t fpi_emulator_run(const struct emulated_kernel *kernel, unsigned blo
         if (memory) memset(memory, 0xff, shared);
         unsigned phase = 0;
         while (run_phase(p, threads / WARP_LANES, phase) != EXIT) phase++;
+        if (memory && fpi_emulator_block_ended) fpi_emulator_block_ended(memory, shared);
     }
     free(memory);
 

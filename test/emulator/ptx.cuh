@@ -103,7 +103,7 @@ FPA_DEVICE uint32_t low_mask(uint32_t count)
 
 FPA_DEVICE int leading_zeros(uint32_t x)
 {
-    return x ? __builtin_clz(x) : 32;
+    return __builtin_clzll(uint64_t(x) << 32 | 1U << 31);
 }
 
 FPA_DEVICE int trailing_zeros(uint32_t x)
@@ -181,6 +181,28 @@ FPA_DEVICE double fma_toward_zero(double a, double b, double c)
     const double kept = double(int64_t(size >> dropped)) * bits_to_double(uint64_t(1023 + dropped) << 52);
     return sum < 0 ? -kept : kept;
 }
+
+// ---- Secrets ----
+
+FPA_DEVICE uint32_t mask_if_equal(uint32_t a, uint32_t b)
+{
+    uint32_t mask = 0 - uint32_t(a == b);
+    asm("" : "+r"(mask));
+    return mask;
+}
+
+// The host's compiler would branch.
+FPA_DEVICE uint32_t select(bool first, uint32_t a, uint32_t b)
+{
+    return b ^ ((a ^ b) & mask_if_equal(first, 1));
+}
+
+FPA_DEVICE uint32_t reveal(uint32_t x)
+{
+    return emulator::services.reveal(x);
+}
+
+// ---- Carries ----
 
 class Chain {
 public:
@@ -300,6 +322,11 @@ FPA_DEVICE void store_quad(uint32_t *address, Quad quad)
 {
     emulator::check_alignment(address, sizeof(Quad));
     *reinterpret_cast<Quad *>(address) = quad;
+}
+
+FPA_DEVICE void wipe_quad(uint32_t *address)
+{
+    store_quad(address, {});
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it

@@ -19,6 +19,8 @@ struct emulator_services {
     uint32_t (*begin_chain)(void);
     void (*finish_chain)(uint32_t ticket);
 
+    uint32_t (*reveal)(uint32_t x);
+
     /* Ends the launch. It does not return. */
     void (*fault)(const char *what);
 };

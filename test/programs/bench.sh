@@ -45,7 +45,8 @@ fi
 # Each operation costs the emulator a compile, so there it is one of each kind.
 integer_ops=(add divrem mont_chain sm2_chain mulmod_chain powm)
 [[ $FPA_BACKEND == emulator ]] ||
-    integer_ops+=(sub divrem_ui mul sqrtrem invert mulmod p256_chain powm_65537 powm_crt ec_sm2 ec_p256 ec_secp256k1)
+    integer_ops+=(sub divrem_ui mul sqrtrem invert mulmod p256_chain powm_65537 powm_sec powm_crt)
+    integer_ops+=(ec_sm2 ec_p256 ec_secp256k1)
 exits 0 "$bench" integers --quick --bits 256 --count 5 --csv "$scratch/csv" \
     --integer-ops "$(IFS=, && echo "${integer_ops[*]}")"
 for op in "${integer_ops[@]}"; do has csv "^integers,$FPA_BACKEND,$op,,,256,.*,ok$"; done

@@ -2,7 +2,7 @@
 // and multiples of a point. The reduction and the curve's formulas are the library's.
 #pragma once
 
-#include "curve.cuh"
+#include "secret_curve.cuh"
 #include "three_n.cuh"
 
 namespace study {
@@ -24,24 +24,25 @@ struct Alone : OneLane<N, Alone<N, Arithmetic>> {
 
 using Sm2Layout = Layout<1, 8>;
 using Sm2Residue = Slice<Sm2Layout>;
+using Sm2Modulus = Modulus<Sm2Layout, 8, MODULUS_SM2>;
+
+template <bool Square, bool Secret, class Arithmetic>
+FPA_DEVICE Sm2Residue sm2_product(const Limbs<8> &a, const Limbs<8> &b, const Sm2Modulus &m)
+{
+    Limbs<16> whole;
+    whole_product<Square, Arithmetic>(whole, a, b);
+    Integer<Sm2Layout, 2> parts;
+    take(parts.part[0].limb, whole);
+    take<8>(parts.part[1].limb, whole);
+    Environment env = {};
+    return integer::folded<Secret>(env, parts, m);
+}
 
 template <class Arithmetic>
-struct Sm2Prime : Modulus<Sm2Layout, 8, MODULUS_SM2> {
+struct Sm2Prime : Sm2Modulus {
     FPA_DEVICE explicit Sm2Prime(const Element<8> &element)
         : Modulus{element.load<Sm2Layout>(INPUT_MODULUS).part[0], 0, nullptr}
     {
-    }
-
-    template <bool Square>
-    FPA_DEVICE Sm2Residue product(const Limbs<8> &a, const Limbs<8> &b) const
-    {
-        Limbs<16> whole;
-        whole_product<Square, Arithmetic>(whole, a, b);
-        Integer<Sm2Layout, 2> parts;
-        take(parts.part[0].limb, whole);
-        take<8>(parts.part[1].limb, whole);
-        Environment env = {};
-        return integer::folded(env, parts, *this);
     }
 };
 
@@ -54,43 +55,38 @@ struct ModuloSm2 : OneLane<8, ModuloSm2<Arithmetic>> {
     template <bool Square>
     FPA_DEVICE void product(Limbs<8> &x, const Limbs<8> &a, const Limbs<8> &b) const
     {
-        take(x, m.template product<Square>(a, b).limb);
+        take(x, sm2_product<Square, false, Arithmetic>(a, b, m).limb);
     }
 };
 
-// What curve.cuh asks of an engine.
+// The library's engine, with these products.
 template <class Arithmetic>
-struct Sm2Engine {
+struct Sm2Engine : integer::FoldingEngine<Sm2Layout, Sm2Modulus> {
     using Value = Integer<Sm2Layout>;
-    static constexpr bool SQUARES = true;
-    Sm2Prime<Arithmetic> m;
-
-    FPA_DEVICE Value entry() const { return unit(); }
-    FPA_DEVICE Value unit() const { return {integer::from_word<Sm2Layout>(1)}; }
 
     FPA_DEVICE Value multiply(Environment & /*env*/, const Value &a, const Value &b) const
     {
-        return {m.template product<false>(a.part[0].limb, b.part[0].limb)};
+        return {sm2_product<false, true, Arithmetic>(a.part[0].limb, b.part[0].limb, m)};
     }
 
     FPA_DEVICE Value square(Environment & /*env*/, const Value &a) const
     {
-        return {m.template product<true>(a.part[0].limb, a.part[0].limb)};
+        return {sm2_product<true, true, Arithmetic>(a.part[0].limb, a.part[0].limb, m)};
     }
 };
 
 // ec_mul finds this by its argument's type.
 template <class Arithmetic>
-FPA_DEVICE Sm2Engine<Arithmetic> engine_for(const Sm2Prime<Arithmetic> &p)
+FPA_DEVICE integer::Field<Sm2Layout, Sm2Engine<Arithmetic>> field_of(const Sm2Prime<Arithmetic> &p)
 {
-    return {p};
+    return {{{p}}};
 }
 
 template <class Arithmetic>
 struct Sm2Multiples : Traits<8> {
     using W = Sm2Layout;
     static constexpr int BLOCKS = 3;
-    static constexpr int TABLE_WORDS = TABLE_SLOTS(W::BITS) * 3 * W::LIMBS;
+    static constexpr int TABLE_WORDS = SECRET_SLOTS(W::BITS) * 3 * W::LIMBS;
     static constexpr int RESULT_WORDS = 2 * W::LIMBS;
 
     static FPA_DEVICE void compute(const Element<8> &element)
@@ -98,8 +94,10 @@ struct Sm2Multiples : Traits<8> {
         const Sm2Prime<Arithmetic> p(element);
         const Integer<W> a = {integer::subtract_residues({}, integer::from_word<W>(3), p.value)};
         Environment env = {};
-        const auto point = integer::ec_mul(env, element.load<W>(INPUT_EXPONENT), element.load<W>(INPUT_X),
-                                           element.load<W>(INPUT_Y), a, p, element.room<W>());
+        const integer::TableRoom room = element.room<W>();
+        const auto point = integer::ec_mul(env, element.load<W>(INPUT_EXPONENT), W::BITS, element.load<W>(INPUT_X),
+                                           element.load<W>(INPUT_Y), a, p,
+                                           {room.tables + uint64_t(room.group / 32) * 32 * TABLE_WORDS});
         element.store(point.first);
         element.store(point.second, 1);
     }

@@ -65,11 +65,6 @@ static void multiply(const struct call *c)
     fpi_huge_copy(c->work, c->r, product);
 }
 
-static void recombine(const struct call *c)
-{
-    fpi_huge_add(c->work, c->r, c->a, fpi_huge_product(c->work, c->b, number_at(c, 3)));
-}
-
 static void logic(const struct call *c)
 {
     const enum opcode code = c->op->code;
@@ -194,7 +189,8 @@ static void modular(const struct call *c)
     fpi_huge_modular(c->work, c->op->code, c->operands);
 }
 
-/* Curves take no huge integers, and all the other operations that are not here are modular. */
+/* Of the operations on secrets only those that make moduli take huge integers. All the other operations that are not
+ * here are modular. */
 static void (*const routines[OPCODES])(const struct call *) = {
     [OP_INT_SET] = set,
     [OP_INT_ADD] = add,
@@ -220,7 +216,6 @@ static void (*const routines[OPCODES])(const struct call *) = {
     [OP_INT_PARITY] = parity,
     [OP_INT_TO_REAL] = to_real,
     [OP_INT_FROM_REAL] = from_real,
-    [OP_RECOMBINE] = recombine,
 };
 
 /* The elements at hand lie in one row, from `first` on. */
