@@ -44,7 +44,7 @@ fpa_status_t fpi_submit_secret(enum opcode code, const struct operand *operands)
     if (fpi_thread.recording || fpi_count(&operands[0].array) == 0) return fpi_submit(code, FPA_RNDN, operands);
     const int count = fpi_operand_count(code);
     const struct fpa_array *second = &operands[fpi_operations[code].paired ? count - 1 : 0].array;
-    struct operand apart[MAX_OPERANDS];
+    struct operand apart[MAX_OPERANDS] = {0};
     struct fpa_array copies[MAX_OPERANDS] = {0};
     fpa_status_t status = FPA_OK;
     for (int k = 0; k < count && status == FPA_OK; k++) {

@@ -11,15 +11,15 @@
 /* An operand is an integer of 1 or 2 times the width, a modulus, a word or a verdict. */
 static const struct kernel {
     enum opcode code;
+    enum modulus_kind kind;
     const char *operands;
     fpa_prec_t bits;
-    enum modulus_kind kind;
 } kernels[] = {
-    {OP_PREPARE, "m1w", 1024, MODULUS_ODD},      {OP_WRONG_COEFFICIENT, "v1mm", 1024, MODULUS_ODD},
-    {OP_RECOMBINE, "2111mm", 1024, MODULUS_ODD}, {OP_POWM_SEC, "121wm", 256, MODULUS_ODD},
-    {OP_OFF_CURVE, "v1111m", 256, MODULUS_SM2},  {OP_EC_MUL, "11w111m1", 256, MODULUS_P256},
-    {OP_EC_MUL, "11w111m1", 256, MODULUS_ODD},   {OP_POWM_SEC, "121wm", 1024, MODULUS_ODD},
-    {OP_POWM_SEC, "121wm", 1536, MODULUS_ODD},   {OP_POWM_SEC, "121wm", 2048, MODULUS_ODD},
+    {OP_PREPARE, MODULUS_ODD, "m1w", 1024},      {OP_WRONG_COEFFICIENT, MODULUS_ODD, "v1mm", 1024},
+    {OP_RECOMBINE, MODULUS_ODD, "2111mm", 1024}, {OP_POWM_SEC, MODULUS_ODD, "121wm", 256},
+    {OP_OFF_CURVE, MODULUS_SM2, "v1111m", 256},  {OP_EC_MUL, MODULUS_P256, "11w111m1", 256},
+    {OP_EC_MUL, MODULUS_ODD, "11w111m1", 256},   {OP_POWM_SEC, MODULUS_ODD, "121wm", 1024},
+    {OP_POWM_SEC, MODULUS_ODD, "121wm", 1536},   {OP_POWM_SEC, MODULUS_ODD, "121wm", 2048},
 };
 enum { QUICK_KERNELS = 6, TUNED = 90 };
 

@@ -1,6 +1,6 @@
 /* The calls on secrets wipe their scratch memory. All that a call gives back is searched on its way:
  *  - the device's memory, shared memory and GMP's blocks, in which each word must be zero or untouched;
- *  - the rest of the host's heap, for limbs of the key and of the two halves of the message. */
+ *  - the rest of the host's heap, for limbs of the keys and of the two halves of each message. */
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,7 @@ static const char *const memory_names[MEMORIES] = {"device memory", "shared memo
 static struct watch {
     bool on;
     atomic_size_t searched[MEMORIES], found[MEMORIES]; /* words */
-    mp_limb_t secrets[7];
+    mp_limb_t secrets[COUNT * (PARTS - P + 2)];
     const struct driver *real;
     struct driver driver;
     struct {
@@ -128,15 +128,22 @@ static void start(struct keys *keys, struct layout layout)
     force_lanes(layout.lanes);
     force_method(layout.method);
     init_keys(keys, COUNT, layout.width, false);
+    watch = (struct watch){.real = fpi_driver};
     mpz_t half;
     mpz_init(half);
-    watch = (struct watch){.real = fpi_driver};
-    for (int part = P; part <= QINV; part++) watch.secrets[part - P] = mpz_getlimbn(keys->values[part][0], 0);
-    for (int part = P; part <= Q; part++) {
-        mpz_mod(half, keys->values[MESSAGE][0], keys->values[part][0]);
-        watch.secrets[QINV + 1 - P + part - P] = mpz_getlimbn(half, 0);
+    mp_limb_t *secret = watch.secrets;
+    mpz_t **values = keys->values;
+    for (size_t i = 0; i < COUNT; i++) { /* no message is one of the easy ones, whose halves might be 0 */
+        mpz_tdiv_q_ui(values[MESSAGE][i], values[N][i], 1000 + i);
+        mpz_powm_ui(values[CIPHER][i], values[MESSAGE][i], PUBLIC_EXPONENT, values[N][i]);
+        for (int part = P; part <= QINV; part++) *secret++ = mpz_getlimbn(values[part][i], 0);
+        for (int part = P; part <= Q; part++) {
+            mpz_mod(half, values[MESSAGE][i], values[part][i]);
+            *secret++ = mpz_getlimbn(half, 0);
+        }
     }
     mpz_clear(half);
+    CALL(mpa_set_mpz(keys->arrays[CIPHER], values[CIPHER]));
 }
 
 static void begin_watching(void)
