@@ -49,6 +49,9 @@ FPA_API fpa_status_t mpa_init(mpa_ptr r, size_t count, uint64_t bits);
 /* Empties the handle. It is safe with work pending, and on an empty handle. */
 FPA_API void mpa_clear(mpa_ptr x);
 
+/* As fpa_clear_stale. */
+FPA_API fpa_status_t mpa_clear_stale(mpa_ptr x);
+
 /* For an empty handle these report an error and return 0. */
 FPA_API size_t mpa_count(mpa_srcptr x);
 FPA_API uint64_t mpa_bits(mpa_srcptr x);

@@ -113,15 +113,20 @@ static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size
         fpi_mark_suspects(call, status);
 }
 
-void fpi_note_write(const char *call, fpa_status_t status, fpa_srcptr r)
+static size_t count_of(fpa_srcptr r)
 {
-    note_write(call, status, r, r && r->array ? fpi_count(r->array) : 0);
+    return r && r->array ? fpi_count(r->array) : 0;
 }
 
 fpa_status_t fpi_report_write(const char *call, fpa_status_t status, fpa_srcptr r)
 {
-    fpi_note_write(call, status, r);
-    return fpi_report_passing_on(call, status);
+    return fpi_report_partial_write(call, status, r, count_of(r));
+}
+
+fpa_status_t fpi_report_writes(const char *call, fpa_status_t status, fpa_srcptr first, fpa_srcptr second)
+{
+    note_write(call, status, second, count_of(second));
+    return fpi_report_write(call, status, first);
 }
 
 fpa_status_t fpi_report_partial_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)

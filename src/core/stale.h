@@ -32,10 +32,12 @@ void fpi_mark_suspects(const char *call, fpa_status_t status);
 /* Forgets all refusals. */
 void fpi_lift_marks(struct storage *storage);
 
-/* For a call that writes every element of r, whose handle may be null or empty: a failure marks r, and a success lifts
- * the mark on its values if r is all of its memory. The second also reports, as fpi_report does. */
-void fpi_note_write(const char *call, fpa_status_t status, fpa_srcptr r);
+/* fpi_report, for a call that writes every element of r, whose handle may be null or empty. A failure marks r, and a
+ * success lifts the mark on its values if r is all of its memory. */
 FPI_SHARED fpa_status_t fpi_report_write(const char *call, fpa_status_t status, fpa_srcptr r);
+
+/* The same for two destinations. */
+fpa_status_t fpi_report_writes(const char *call, fpa_status_t status, fpa_srcptr first, fpa_srcptr second);
 
 /* The same for a call that writes only `count` different elements of r. */
 fpa_status_t fpi_report_partial_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count);

@@ -169,9 +169,7 @@ static fpa_status_t sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t mode)
 
 fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
 {
-    const fpa_status_t status = sin_cos(s, c, x, rnd);
-    fpi_note_write(__func__, status, c);
-    return fpi_report_write(__func__, status, s);
+    return fpi_report_writes(__func__, sin_cos(s, c, x, rnd), s, c);
 }
 
 uint64_t fpa_left_to_host(void)

@@ -134,7 +134,5 @@ static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
 
 fpa_status_t fpa_swap(fpa_ptr a, fpa_ptr b)
 {
-    const fpa_status_t status = swap(a, b);
-    fpi_note_write(__func__, status, b);
-    return fpi_report_write(__func__, status, a);
+    return fpi_report_writes(__func__, swap(a, b), a, b);
 }

@@ -5,7 +5,7 @@
 fpa_status_t mpa_set(mpa_ptr r, mpa_srcptr x)
 {
     if (fpi_crosses_devices(HANDLE(r), HANDLE(x)))
-        return fpi_report(__func__, fpi_set_across(FORMAT_INTEGER, HANDLE(r), HANDLE(x), FPA_RNDN));
+        return fpi_report_write(__func__, fpi_set_across(FORMAT_INTEGER, HANDLE(r), HANDLE(x), FPA_RNDN), HANDLE(r));
     return fpi_integer_call(__func__, OP_INT_SET, r, SOURCES(INTEGER(x)));
 }
 
@@ -64,17 +64,18 @@ fpa_status_t mpa_mul_ui(mpa_ptr r, mpa_srcptr a, uint64_t v)
     return fpi_integer_call(__func__, OP_INT_MUL_SHORT, r, SOURCES(INTEGER(a), NUMBER(v, FORMAT_WORD)));
 }
 
-static fpa_status_t call_pair(enum opcode code, struct argument first, struct argument second,
+static fpa_status_t call_pair(const char *call, enum opcode code, struct argument first, struct argument second,
                               const struct argument *sources)
 {
     struct operand operands[MAX_OPERANDS];
-    FPI_TRY(fpi_take_pair(operands, code, first, second, sources));
-    return first.handle || second.handle ? fpi_submit(code, FPA_RNDN, operands) : FPA_OK;
+    fpa_status_t status = fpi_take_pair(operands, code, first, second, sources);
+    if (status == FPA_OK && (first.handle || second.handle)) status = fpi_submit(code, FPA_RNDN, operands);
+    return fpi_report_writes(call, status, first.handle, second.handle);
 }
 
 fpa_status_t mpa_divrem(mpa_ptr q, mpa_ptr r, mpa_srcptr a, mpa_srcptr b)
 {
-    return fpi_report(__func__, call_pair(OP_INT_DIVREM, INTEGER(q), INTEGER(r), SOURCES(INTEGER(a), INTEGER(b))));
+    return call_pair(__func__, OP_INT_DIVREM, INTEGER(q), INTEGER(r), SOURCES(INTEGER(a), INTEGER(b)));
 }
 
 fpa_status_t mpa_divrem_ui(mpa_ptr q, mpa_ptr r, mpa_srcptr a, uint64_t d)
@@ -84,12 +85,12 @@ fpa_status_t mpa_divrem_ui(mpa_ptr q, mpa_ptr r, mpa_srcptr a, uint64_t d)
     const uint64_t reciprocal = fpi_word_reciprocal(d);
     const struct argument sources[] = {INTEGER(a), NUMBER(word, FORMAT_WORD), NUMBER(reciprocal, FORMAT_WORD),
                                        NUMBER(zeros, FORMAT_WORD)};
-    return fpi_report(__func__, call_pair(OP_INT_DIVREM_SHORT, INTEGER(q), INTEGER(r), sources));
+    return call_pair(__func__, OP_INT_DIVREM_SHORT, INTEGER(q), INTEGER(r), sources);
 }
 
 fpa_status_t mpa_sqrtrem(mpa_ptr s, mpa_ptr r, mpa_srcptr a)
 {
-    return fpi_report(__func__, call_pair(OP_INT_SQRTREM, INTEGER(s), INTEGER(r), SOURCES(INTEGER(a))));
+    return call_pair(__func__, OP_INT_SQRTREM, INTEGER(s), INTEGER(r), SOURCES(INTEGER(a)));
 }
 
 fpa_status_t mpa_mul_2exp(mpa_ptr r, mpa_srcptr a, uint64_t n)
@@ -155,5 +156,6 @@ fpa_status_t fpa_get_mpa(mpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
     const int64_t mode = rnd;
     const struct argument sources[] = {ARRAY(x), NUMBER(mode, FORMAT_WORD)};
-    return fpi_report(__func__, fpi_call_to_array(OP_INT_FROM_REAL, HANDLE(r), FORMAT_INTEGER, sources, rnd));
+    return fpi_report_write(__func__, fpi_call_to_array(OP_INT_FROM_REAL, HANDLE(r), FORMAT_INTEGER, sources, rnd),
+                            HANDLE(r));
 }

@@ -92,24 +92,35 @@ static fpa_status_t export(fpa_srcptr x, struct buffer buffer)
     return fpi_export_integers(x->array, write_bytes, &buffer, buffer.name, 8 * buffer.each);
 }
 
+static fpa_status_t report_export(const char *call, fpa_srcptr x, struct buffer buffer)
+{
+    const fpa_status_t status = export(x, buffer);
+    size_t bytes = 0;
+    if (!__builtin_mul_overflow(fpi_blank_count(status, buffer.bytes, x, FORMAT_INTEGER), buffer.each, &bytes) &&
+        bytes > 0 && status != FPA_ELIMIT)
+        memset(buffer.bytes, 0, bytes);
+    return fpi_report(call, status);
+}
+
 fpa_status_t mpa_import(mpa_ptr r, const void *bytes, size_t bytes_each, int endian)
 {
-    return fpi_report(__func__, import(HANDLE(r), (struct buffer){"bytes", (void *)bytes, bytes_each, endian}));
+    return fpi_report_write(__func__, import(HANDLE(r), (struct buffer){"bytes", (void *)bytes, bytes_each, endian}),
+                            HANDLE(r));
 }
 
 fpa_status_t mpa_export(void *bytes, mpa_srcptr x, size_t bytes_each, int endian)
 {
-    return fpi_report(__func__, export(HANDLE(x), (struct buffer){"bytes", bytes, bytes_each, endian}));
+    return report_export(__func__, HANDLE(x), (struct buffer){"bytes", bytes, bytes_each, endian});
 }
 
 fpa_status_t mpa_set_ui(mpa_ptr r, const uint64_t *v)
 {
-    return fpi_report(__func__, import(HANDLE(r), (struct buffer){"v", (void *)v, sizeof *v, -1}));
+    return fpi_report_write(__func__, import(HANDLE(r), (struct buffer){"v", (void *)v, sizeof *v, -1}), HANDLE(r));
 }
 
 fpa_status_t mpa_get_ui(uint64_t *v, mpa_srcptr x)
 {
-    return fpi_report(__func__, export(HANDLE(x), (struct buffer){"v", (void *)v, sizeof *v, -1}));
+    return report_export(__func__, HANDLE(x), (struct buffer){"v", (void *)v, sizeof *v, -1});
 }
 
 fpa_status_t mpa_fill_ui(mpa_ptr r, uint64_t v)
@@ -117,5 +128,5 @@ fpa_status_t mpa_fill_ui(mpa_ptr r, uint64_t v)
     const fpa_prec_t width = fpi_check_kind("r", HANDLE(r), FORMAT_INTEGER) == FPA_OK ? r->array->storage->prec : 64;
     if (width >= 64 || v >> width == 0)
         return fpi_integer_call(__func__, OP_INT_SET, r, SOURCES(NUMBER(v, FORMAT_NATURAL)));
-    return fpi_report(__func__, fpi_check_length("v", (size_t)(64 - __builtin_clzll(v)), width));
+    return fpi_report_write(__func__, fpi_check_length("v", (size_t)(64 - __builtin_clzll(v)), width), HANDLE(r));
 }

@@ -16,5 +16,5 @@ fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m)
 
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources)
 {
-    return fpi_report(call, fpi_call_to_array(code, HANDLE(r), FORMAT_INTEGER, sources, FPA_RNDN));
+    return fpi_report_write(call, fpi_call_to_array(code, HANDLE(r), FORMAT_INTEGER, sources, FPA_RNDN), HANDLE(r));
 }

@@ -136,5 +136,5 @@ fpa_status_t mpa_powm_crt(mpa_ptr r, mpa_srcptr c, mpa_srcptr dp, mpa_srcptr dq,
                           mpa_mod_srcptr q)
 {
     const struct argument sources[] = {INTEGER(c), INTEGER(dp), INTEGER(dq), INTEGER(qinv), MODULUS(q), MODULUS(p)};
-    return fpi_report(__func__, check_and_run(HANDLE(r), sources));
+    return fpi_report_write(__func__, check_and_run(HANDLE(r), sources), HANDLE(r));
 }

@@ -126,8 +126,9 @@ void mpa_curve_clear(mpa_curve_ptr c)
 static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py,
                              mpa_curve_srcptr c)
 {
-    FPI_TRY(fpi_check_array("rx", HANDLE(rx), FORMAT_INTEGER));
-    FPI_TRY(fpi_check_array("ry", HANDLE(ry), FORMAT_INTEGER));
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_handle("rx", HANDLE(rx)));
+    FPI_TRY(fpi_check_handle("ry", HANDLE(ry)));
     if (!c) return FPI_FAIL(FPA_EINVAL, "c is null");
     FPI_TRY(fpi_check_kind("c", &(struct fpa_handle){(struct fpa_array *)c->curve}, FORMAT_NOTHING));
     const struct argument a = {.name = "c", .handle = HANDLE(c->curve->parameters[A]), .format = FORMAT_INTEGER};
@@ -155,5 +156,5 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
 
 fpa_status_t mpa_ec_mul(mpa_ptr rx, mpa_ptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py, mpa_curve_srcptr c)
 {
-    return fpi_report(__func__, multiply(rx, ry, k, px, py, c));
+    return fpi_report_writes(__func__, multiply(rx, ry, k, px, py, c), HANDLE(rx), HANDLE(ry));
 }

@@ -41,6 +41,11 @@ void mpa_clear(mpa_ptr x)
     x->array = NULL;
 }
 
+fpa_status_t mpa_clear_stale(mpa_ptr x)
+{
+    return fpi_clear_stale(__func__, HANDLE(x), FORMAT_INTEGER);
+}
+
 size_t mpa_count(mpa_srcptr x)
 {
     return fpi_report(__func__, fpi_check_handle("x", HANDLE(x))) == FPA_OK ? fpi_count(x->array) : 0;

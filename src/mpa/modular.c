@@ -122,8 +122,9 @@ static fpa_status_t montgomery_call(const char *call, enum opcode code, mpa_srcp
 {
     const bool holds_moduli = m && m->mod && m->mod->records.storage->format == FORMAT_MODULUS;
     if (!holds_moduli || m->mod->first_even == SIZE_MAX) return fpi_integer_call(call, code, r, sources);
-    return fpi_report(
-        call, FPI_FAIL(FPA_EDOMAIN, "m[%zu] is even, and Montgomery form needs an odd modulus", m->mod->first_even));
+    return fpi_report_write(
+        call, FPI_FAIL(FPA_EDOMAIN, "m[%zu] is even, and Montgomery form needs an odd modulus", m->mod->first_even),
+        HANDLE(r));
 }
 
 fpa_status_t mpa_to_mont(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m)

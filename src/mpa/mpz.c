@@ -10,7 +10,7 @@ static fpa_status_t set_all(fpa_srcptr r, mpz_srcptr v)
 
 fpa_status_t mpa_set_mpz(mpa_ptr r, mpz_t *v)
 {
-    return fpi_report(__func__, set_all(HANDLE(r), (mpz_srcptr)v));
+    return fpi_report_write(__func__, set_all(HANDLE(r), (mpz_srcptr)v), HANDLE(r));
 }
 
 static fpa_status_t fill(fpa_srcptr r, mpz_srcptr v)
@@ -22,12 +22,12 @@ static fpa_status_t fill(fpa_srcptr r, mpz_srcptr v)
 
 fpa_status_t mpa_fill_mpz(mpa_ptr r, mpz_srcptr v)
 {
-    return fpi_report(__func__, fill(HANDLE(r), v));
+    return fpi_report_write(__func__, fill(HANDLE(r), v), HANDLE(r));
 }
 
 static fpa_status_t set_one(fpa_srcptr r, size_t i, mpz_srcptr v)
 {
-    FPI_TRY(fpi_check_array("r", r, FORMAT_INTEGER));
+    FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     FPI_TRY(fpi_check_index(i, "r", r->array));
     FPI_TRY(fpi_check_buffer("v", v, 1));
@@ -39,7 +39,7 @@ static fpa_status_t set_one(fpa_srcptr r, size_t i, mpz_srcptr v)
 
 fpa_status_t mpa_set_at(mpa_ptr r, size_t i, mpz_srcptr v)
 {
-    return fpi_report(__func__, set_one(HANDLE(r), i, v));
+    return fpi_report_partial_write(__func__, set_one(HANDLE(r), i, v), HANDLE(r), 1);
 }
 
 static void write_value(void *values, size_t i, mpz_srcptr value)
@@ -61,7 +61,9 @@ static fpa_status_t get_all(mpz_ptr v, fpa_srcptr x)
 
 fpa_status_t mpa_get_mpz(mpz_t *v, mpa_srcptr x)
 {
-    return fpi_report(__func__, get_all((mpz_ptr)v, HANDLE(x)));
+    const fpa_status_t status = get_all((mpz_ptr)v, HANDLE(x));
+    for (size_t i = fpi_blank_count(status, v, HANDLE(x), FORMAT_INTEGER); i > 0; i--) mpz_set_ui(v[i - 1], 0);
+    return fpi_report(__func__, status);
 }
 
 fpa_status_t fpi_get_integer(mpz_ptr v, const char *name, mpa_srcptr x, size_t i)
@@ -75,5 +77,7 @@ fpa_status_t fpi_get_integer(mpz_ptr v, const char *name, mpa_srcptr x, size_t i
 
 fpa_status_t mpa_get_at(mpz_ptr v, mpa_srcptr x, size_t i)
 {
-    return fpi_report(__func__, fpi_get_integer(v, "x", x, i));
+    const fpa_status_t status = fpi_get_integer(v, "x", x, i);
+    if (fpi_blank_count(status, v, HANDLE(x), FORMAT_INTEGER) > 0) mpz_set_ui(v, 0);
+    return fpi_report(__func__, status);
 }

@@ -48,5 +48,5 @@ static fpa_status_t power(fpa_srcptr r, const struct argument *sources)
 
 fpa_status_t mpa_powm_sec(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m)
 {
-    return fpi_report(__func__, power(HANDLE(r), SOURCES(INTEGER(a), INTEGER(e), MODULUS(m))));
+    return fpi_report_write(__func__, power(HANDLE(r), SOURCES(INTEGER(a), INTEGER(e), MODULUS(m))), HANDLE(r));
 }

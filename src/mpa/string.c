@@ -156,12 +156,12 @@ static fpa_status_t import(fpa_srcptr r, const char *const *texts, bool one_each
 
 fpa_status_t mpa_set_str(mpa_ptr r, const char *const *v, int base)
 {
-    return fpi_report(__func__, import(HANDLE(r), v, true, base));
+    return fpi_report_write(__func__, import(HANDLE(r), v, true, base), HANDLE(r));
 }
 
 fpa_status_t mpa_fill_str(mpa_ptr r, const char *s, int base)
 {
-    return fpi_report(__func__, import(HANDLE(r), &s, false, base));
+    return fpi_report_write(__func__, import(HANDLE(r), &s, false, base), HANDLE(r));
 }
 
 struct strings {
@@ -205,5 +205,7 @@ static fpa_status_t export(char **out, int base, fpa_srcptr x)
 
 fpa_status_t mpa_get_str(char **out, int base, mpa_srcptr x)
 {
-    return fpi_report(__func__, export(out, base, HANDLE(x)));
+    const fpa_status_t status = export(out, base, HANDLE(x));
+    fpi_blank_strings(out, FORMAT_INTEGER, fpi_blank_count(status, (const void *)out, HANDLE(x), FORMAT_INTEGER));
+    return fpi_report(__func__, status);
 }
