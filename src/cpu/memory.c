@@ -1,69 +1,85 @@
 #include "cpu/memory.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
 
-/* Asking reads several files, which takes a small part of the time that it takes to touch this much. */
-static const size_t WORTH_ASKING = (size_t)64 << 20;
+#include "core/parallel.h"
+#include "cpu/limits.h"
 
-/* The number after `label` at the start of a line of a file, or SIZE_MAX. */
-static size_t number_in(const char *path, const char *label)
+/* Asking reads several files, which takes a small part of the time that it takes to touch MOST_CREDIT. */
+enum { FIRST_CREDIT = 1 << 20, MOST_CREDIT = 64 << 20, CREDIT_PART = 16 };
+
+/* The ranks of a job allocate at the same moment, and each sees all that is left. So a block's pages are taken in
+ * rounds, each of at most this part of what is left then. */
+enum { ROUND_PART = 256, LEAST_ROUND = 1 << 20, PAGE = 4096, PAGE_NANOSECONDS = 1000 };
+
+/* What may be allocated before asking again, so that small arrays cannot add up unseen. */
+static _Atomic ptrdiff_t credit = FIRST_CREDIT;
+
+static size_t least(size_t a, size_t b)
 {
-    FILE *f = fopen(path, "re");
-    if (!f) return SIZE_MAX;
-    size_t number = SIZE_MAX;
-    for (char line[128]; number == SIZE_MAX && fgets(line, sizeof line, f);) {
-        char *end = NULL;
-        if (strncmp(line, label, strlen(label)) != 0) continue;
-        const size_t read = strtoul(line + strlen(label), &end, 10);
-        if (end != line + strlen(label)) number = read;
-    }
-    (void)fclose(f);
-    return number;
+    return a < b ? a : b;
 }
 
-/* What a limit leaves. Either number is SIZE_MAX if it is not known. */
-static size_t left_of(size_t limit, size_t used)
+static bool is_on_credit(size_t bytes)
 {
-    if (limit == SIZE_MAX || used == SIZE_MAX) return limit;
-    return limit > used ? limit - used : 0;
+    return bytes <= MOST_CREDIT && (ptrdiff_t)bytes <= credit;
 }
 
-static size_t left_in_system(void)
+static size_t renew_credit(size_t resident)
 {
-    const size_t memory = number_in("/proc/meminfo", "MemAvailable:");
-    const size_t swap = number_in("/proc/meminfo", "SwapFree:");
-    return memory == SIZE_MAX || swap == SIZE_MAX ? SIZE_MAX : (memory + swap) << 10;
-}
-
-/* Cached files do not count as used, since the system can drop them. */
-static size_t left_in_container(void)
-{
-    return left_of(number_in("/sys/fs/cgroup/memory.max", ""), number_in("/sys/fs/cgroup/memory.stat", "anon "));
-}
-
-static size_t left_in_address_space(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
-    const size_t mapped = number_in("/proc/self/status", "VmSize:");
-    return left_of(limit.rlim_cur, mapped == SIZE_MAX ? SIZE_MAX : mapped << 10);
+    const size_t left = least(resident, fpi_address_space_left());
+    credit = (ptrdiff_t)least(left / CREDIT_PART, MOST_CREDIT);
+    return left;
 }
 
 size_t fpi_host_bytes_left(size_t wanted)
 {
-    if (wanted <= WORTH_ASKING) return SIZE_MAX;
-    const size_t bounds[] = {left_in_system(), left_in_container(), left_in_address_space()};
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
-        if (bounds[i] < least) least = bounds[i];
-    return least;
+    return is_on_credit(wanted) ? SIZE_MAX : renew_credit(fpi_resident_memory_left());
+}
+
+struct round {
+    volatile char *block;
+    double from, to; /* the parts of the block that are taken before it and after it */
+};
+
+/* Each thread takes pages of its own share, so that they land near the thread that will use them. */
+static unsigned take_pages(void *context, size_t first, size_t end)
+{
+    const struct round *round = context;
+    const size_t from = (size_t)(round->from * (double)(end - first)), to = (size_t)(round->to * (double)(end - first));
+    for (size_t page = first + from; page < first + to; page++) round->block[page * PAGE] = 0;
+    return 0;
+}
+
+/* Takes all but the last round, which is left to the block's user. Returns false if *resident falls under the rest. */
+static bool take_block(void *block, size_t bytes, size_t *resident)
+{
+    for (size_t taken = 0; bytes - taken <= *resident; *resident = fpi_resident_memory_left()) {
+        const size_t more = *resident / ROUND_PART + LEAST_ROUND;
+        if (bytes - taken <= more) return true;
+        struct round round = {block, (double)taken / (double)bytes, (double)(taken + more) / (double)bytes};
+        fpi_parallel(bytes / PAGE, PAGE_NANOSECONDS, take_pages, &round);
+        taken += more;
+    }
+    return false;
 }
 
 fpa_status_t fpi_host_allocate(void **address, size_t bytes)
 {
-    const size_t left = fpi_host_bytes_left(bytes);
-    if (bytes > left) return FPI_FAIL(FPA_ENOMEM, "the host has %zu bytes of memory left", left);
-    return posix_memalign(address, 64, bytes) == 0 ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    size_t resident = SIZE_MAX;
+    if (!is_on_credit(bytes)) {
+        resident = fpi_resident_memory_left();
+        const size_t left = renew_credit(resident);
+        if (bytes > left) return FPI_FAIL(FPA_ENOMEM, "the host has %zu bytes of memory left", left);
+    }
+    void *block = NULL;
+    if (posix_memalign(&block, 64, bytes) != 0) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    if (!take_block(block, bytes, &resident)) {
+        free(block);
+        return FPI_FAIL(FPA_ENOMEM, "other processes or threads have taken the host's memory meanwhile");
+    }
+    credit -= (ptrdiff_t)bytes;
+    *address = block;
+    return FPA_OK;
 }
