@@ -1,15 +1,15 @@
 #include "core/parallel.h"
 
-#include <omp.h>
 #include <pthread.h>
+#include <stdbool.h>
 
-#include "core/backend.h"
+#include "core/pool.h"
 
-/* About what it costs to wake a team of threads. */
-static const double TEAM_NANOSECONDS = 10e3;
+/* About what it costs to wake the pool. */
+static const double WAKE_NANOSECONDS = 10e3;
 
 /* MPFR keeps constants and integers for each thread. A caller need not know that fpa made some on its threads, and
- * cannot reach OpenMP's. */
+ * cannot reach the pool's. */
 static pthread_key_t cache_key;
 static bool have_cache_key;
 
@@ -46,20 +46,28 @@ static unsigned work_in_widest_range(fpi_work work, void *context, size_t first,
     return flags;
 }
 
+struct job {
+    fpi_work work;
+    void *context;
+    size_t count;
+    atomic_uint flags;
+};
+
+static void run_share(void *context, size_t share, size_t shares)
+{
+    struct job *job = context;
+    const size_t each = job->count / shares;
+    const size_t longer = job->count % shares; /* this many shares have an element more */
+    const size_t first = share * each + (share < longer ? share : longer);
+    const unsigned flags = work_in_widest_range(job->work, job->context, first, first + each + (share < longer));
+    if (flags & ~job->flags) job->flags |= flags;
+}
+
 unsigned fpi_parallel(size_t count, double nanoseconds, fpi_work work, void *context)
 {
-    /* OpenMP's threads do not survive a fork, and an MPFR without thread-local state cannot be shared. */
-    if (count < 2 || (double)count * nanoseconds < TEAM_NANOSECONDS || fpi_forked() || !mpfr_buildopt_tls_p())
+    if (count < 2 || (double)count * nanoseconds < WAKE_NANOSECONDS)
         return work_in_widest_range(work, context, 0, count);
-
-    unsigned flags = 0;
-#pragma omp parallel reduction(| : flags)
-    {
-        const size_t threads = (size_t)omp_get_num_threads();
-        const size_t thread = (size_t)omp_get_thread_num();
-        const size_t longer = count % threads; /* this many shares have an element more */
-        const size_t first = thread * (count / threads) + (thread < longer ? thread : longer);
-        flags |= work_in_widest_range(work, context, first, first + count / threads + (thread < longer));
-    }
-    return flags;
+    struct job job = {work, context, count, 0};
+    fpi_run_shares(count, run_share, &job);
+    return job.flags;
 }

@@ -1,4 +1,17 @@
 area_tests += [
+  ['cgroups', files('cgroups.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
   ['runtime', files('runtime.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['threads', files('threads.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
 ]
+
+# OpenMP reads its settings as a process starts.
+pool_test = executable('pool', 'pool.c', dependencies: suite_dep)
+foreach name, settings : {
+  'pool': {},
+  'pool-polling': {'OMP_WAIT_POLICY': 'active', 'GOMP_SPINCOUNT': '0'},
+  'pool-close': {'OMP_PROC_BIND': 'close'},
+  'pool-spread': {'OMP_PROC_BIND': 'spread'},
+  'pool-master': {'OMP_PROC_BIND': 'master'},
+}
+  test(name, pool_test, env: test_environments['cpu'] + settings, suite: 'cpu', timeout: test_timeout)
+endforeach

@@ -1,0 +1,200 @@
+/* Each calling thread has a pool of its own, which it starts with its first job and stops when it ends. */
+#include "core/pool.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/worker.h"
+
+enum { CACHE_LINE = 64 };
+
+/* A thread polls this long before it sleeps. That bridges the gaps in a series of calls, and soon leaves the core to
+ * the program's own threads. */
+static const double POLL_SECONDS = 200e-6;
+
+/* A count that threads wait on. */
+struct event {
+    _Alignas(CACHE_LINE) atomic_uint count;
+    atomic_uint sleepers;
+};
+
+struct worker {
+    _Alignas(CACHE_LINE) atomic_bool has_offer; /* of its share, which goes to the thread that clears this */
+    atomic_bool must_end;
+    struct pool *pool;
+    pthread_t thread;
+};
+
+struct pool {
+    struct event begun, finished; /* jobs */
+
+    /* The job, which a worker reads only while it holds a share. */
+    _Alignas(CACHE_LINE) fpi_share run;
+    void *context;
+    size_t shares;
+    atomic_size_t unfinished; /* of the shares after the first */
+
+    _Alignas(CACHE_LINE) size_t wanted, size; /* threads, with the caller */
+    size_t cores;                             /* to poll on: none under OMP_WAIT_POLICY=passive */
+    struct worker workers[];                  /* by share, so the first is unused */
+};
+
+static _Thread_local struct pool *own_pool;
+static _Thread_local bool is_in_share;
+static atomic_size_t worker_count; /* of all the pools */
+
+static pthread_key_t pool_key;
+static bool can_have_pools;
+
+/* ---- Waiting ---- */
+
+static void announce(struct event *event)
+{
+    event->count++;
+    if (event->sleepers) syscall(SYS_futex, &event->count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+static void relax(void)
+{
+#if defined __x86_64__
+    __builtin_ia32_pause();
+#elif defined __aarch64__
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Returns the count, once it is not `seen`. Polling would keep a core from a thread with work if there are too few. */
+static unsigned await(const struct pool *pool, struct event *event, unsigned seen)
+{
+    if (event->count == seen && worker_count < pool->cores)
+        for (const double end = omp_get_wtime() + POLL_SECONDS; event->count == seen && omp_get_wtime() < end;) relax();
+    while (event->count == seen) {
+        event->sleepers++;
+        syscall(SYS_futex, &event->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+        event->sleepers--;
+    }
+    return event->count;
+}
+
+/* ---- Jobs ---- */
+
+static void take_offer(struct worker *worker)
+{
+    struct pool *pool = worker->pool;
+    if (!worker->has_offer || !atomic_exchange(&worker->has_offer, false)) return;
+    pool->run(pool->context, (size_t)(worker - pool->workers), pool->shares);
+    if (--pool->unfinished == 0) announce(&pool->finished);
+}
+
+static void *serve(void *context)
+{
+    struct worker *worker = context;
+    struct pool *pool = worker->pool;
+    is_in_share = true;
+    for (unsigned seen = pool->begun.count; !worker->must_end; seen = await(pool, &pool->begun, seen))
+        take_offer(worker);
+    return NULL;
+}
+
+static void run_job(struct pool *pool, size_t shares, fpi_share run, void *context)
+{
+    const unsigned finished = pool->finished.count;
+    pool->run = run;
+    pool->context = context;
+    pool->shares = shares;
+    atomic_store_explicit(&pool->unfinished, shares - 1, memory_order_relaxed);
+    for (size_t i = 1; i < shares; i++) atomic_store_explicit(&pool->workers[i].has_offer, true, memory_order_release);
+    announce(&pool->begun);
+
+    is_in_share = true;
+    run(context, 0, shares);
+    for (size_t i = shares - 1; i > 0 && pool->finished.count == finished; i--) take_offer(&pool->workers[i]);
+    is_in_share = false;
+    await(pool, &pool->finished, finished);
+}
+
+/* ---- Starting and stopping ---- */
+
+static void shrink(struct pool *pool, size_t size)
+{
+    for (size_t i = size; i < pool->size; i++) pool->workers[i].must_end = true;
+    announce(&pool->begun);
+    for (; pool->size > size; worker_count--) pthread_join(pool->workers[--pool->size].thread, NULL);
+}
+
+static void stop_own_pool(void *unused)
+{
+    (void)unused;
+    if (own_pool) shrink(own_pool, 1);
+    free(own_pool);
+    own_pool = NULL;
+}
+
+/* In a forked child, which has none of the workers. */
+static void forget_workers(void)
+{
+    worker_count = 0;
+    if (own_pool) own_pool->size = own_pool->wanted = 1;
+}
+
+static void watch_threads_and_forks(void)
+{
+    can_have_pools =
+        pthread_key_create(&pool_key, stop_own_pool) == 0 && pthread_atfork(NULL, NULL, forget_workers) == 0;
+}
+
+static struct pool *start_pool(size_t wanted)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_threads_and_forks);
+    if (!can_have_pools || pthread_setspecific(pool_key, &pool_key) != 0) return NULL;
+    const size_t affordable = fpi_affordable_workers(), others = worker_count;
+    const size_t room = 1 + (affordable > others ? affordable - others : 0), size = wanted < room ? wanted : room;
+    struct pool *pool = aligned_alloc(CACHE_LINE, sizeof *pool + size * sizeof *pool->workers);
+    if (!pool) return NULL;
+
+    const char *policy = getenv("OMP_WAIT_POLICY");
+    const bool polls = !policy || strcasecmp(policy, "passive") != 0;
+    *pool = (struct pool){.wanted = wanted, .size = 1, .cores = polls ? (size_t)omp_get_num_procs() : 0};
+    for (; pool->size < size; pool->size++, worker_count++) {
+        struct worker *worker = &pool->workers[pool->size];
+        *worker = (struct worker){.pool = pool};
+        if (!fpi_start_worker(&worker->thread, pool->size, size, serve, worker)) break;
+    }
+    /* At the system's limit, half go back: the program and the GPU's driver need threads too. */
+    if (pool->size < size) shrink(pool, (pool->size + 1) / 2);
+    return pool;
+}
+
+/* As many as a parallel region would have here. An MPFR without thread-local state cannot be shared. */
+static size_t wanted_threads(void)
+{
+    if (is_in_share || omp_get_active_level() >= omp_get_max_active_levels() || !mpfr_buildopt_tls_p()) return 1;
+    const int threads = omp_get_max_threads(), limit = omp_get_thread_limit();
+    return (size_t)(threads < limit ? threads : limit);
+}
+
+size_t fpi_run_shares(size_t most, fpi_share run, void *context)
+{
+    const size_t wanted = most > 1 ? wanted_threads() : 1;
+    if (wanted > 1 && (!own_pool || own_pool->wanted != wanted)) {
+        stop_own_pool(NULL);
+        own_pool = start_pool(wanted);
+    }
+    const size_t threads = wanted > 1 && own_pool ? own_pool->size : 1;
+    if (threads == 1) {
+        run(context, 0, 1);
+        return 1;
+    }
+    const size_t shares = most < threads ? most : threads;
+    run_job(own_pool, shares, run, context);
+    return shares;
+}
