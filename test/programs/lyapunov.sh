@@ -25,6 +25,19 @@ fi
 # At the stable fixed point x = 1 it is log(0.3 + sqrt(0.39)).
 estimates -0.0785025 0.000001 --a 0.3 --orbits 2 --steps 100 --settle 300
 
+# For a = 0 it is log |b| / 2, and for b = 0 and a small a it is log 2a. Such tangents soon pass the range of exponents.
+if [[ $FPA_BACKEND != emulator ]]; then
+    estimates -23025.8509299 0.000001 --a 0 --b 1e-20000 --orbits 2 --steps 70000
+    estimates -46051.0087127 0.000001 --a 1e-20000 --b 0 --orbits 2 --steps 70000
+fi
+estimates -345387763.9491 0.001 --a 0 --b 1e-300000000 --orbits 2 --steps 10 --settle 10
+refuses "--b: '1e-400000000' is outside the range" "$henon" lyapunov --a 0 --b 1e-400000000
+
+# An orbit escapes by where it is going, and not by the range of doubles.
+estimates -0.3465736 0.000001 --a 0 --b 0.5 --x0 1e400 --orbits 2 --steps 10 --settle 0
+exits 1 "$henon" lyapunov --x0 10 --orbits 2 --steps 4 --settle 0
+has stderr 'every orbit escapes'
+
 # The cycle 0, 1 of x' = 1 - x^2 passes through the critical point.
 exits 0 "$henon" lyapunov --a 1 --b 0 --orbits 1 --steps 10 --settle 10
 has stdout '^largest exponent: -inf$'

@@ -41,6 +41,13 @@ finds 'period 4' --a 0.9130
 # x = 1 is fixed, with multipliers -0.3 -+ sqrt(0.39).
 finds 'period 1, multiplier 0.9245, x = 1, y = 0.3' --a 0.3 --details --digits 30
 
+# The multiplier is 2 a for b = 0, and sqrt |b| for a = 0, however small.
+finds 'period 1, multiplier 2e-200, x = 1, y = 0' --a 1e-200 --b 0 --details
+finds 'period 1, multiplier 2e-300000000, x = 1, y = 0' --a 1e-300000000 --b 0 --details
+finds 'period 1, multiplier 1e-200, x = 1, y = 1e-400' --a 0 --b 1e-400 --details
+# That of x = 2/3 is exactly 1.
+finds 'no sink found' --a 0.75 --b 0 --x0 0.666666666666666666666
+
 finds $'a = 0.2: period 1\na = 0.6: period 2\na = 1: period 4' --a 0.2:1.8 --count 5 --steps 2000
 finds 'no sink found' --a 2:3 --count 3 --steps 100
 
@@ -50,6 +57,7 @@ refuses "--prec: '15' .* 16 to 65536" "$henon" sink --prec 15
 refuses '--count needs a range' "$henon" sink --count 5
 refuses "--count: '1'" "$henon" sink --a 1:2 --count 1
 refuses 'LO is not under HI' "$henon" sink --a 1.4:1.3
+refuses 'HI - LO is at the end of the range' "$henon" sink --a -2e323228496:2e323228496
 refuses "--a: ''" "$henon" sink --a 1.3:
 refuses "--a: '2:3'" "$henon" sink --a 1:2:3
 

@@ -82,8 +82,11 @@ uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_
 void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec)
 {
     mpfr_init2(x, prec);
-    if (mpfr_set_str(x, argument->text, 0, MPFR_RNDN) != 0 || !mpfr_number_p(x))
-        refuse("%s: '%s' is not a finite number", argument->name, argument->text);
+    mpfr_clear_flags();
+    const bool is_read = mpfr_set_str(x, argument->text, 0, MPFR_RNDN) == 0;
+    if (is_read && (mpfr_underflow_p() || mpfr_overflow_p()))
+        refuse("%s: '%s' is outside the range of exponents", argument->name, argument->text);
+    if (!is_read || !mpfr_number_p(x)) refuse("%s: '%s' is not a finite number", argument->name, argument->text);
 }
 
 char *take_item(struct argument *argument, char separator)
@@ -104,5 +107,10 @@ bool init_range_argument(mpfr_ptr low, mpfr_ptr high, const struct argument *arg
     init_real_argument(high, rest.text ? &rest : argument, prec);
     if (rest.text && !mpfr_less_p(low, high))
         refuse("%s: in '%s', LO is not under HI at %ld bits", argument->name, argument->text, prec);
+    MPFR_DECL_INIT(span, 64);
+    mpfr_sub(span, high, low, MPFR_RNDU);
+    /* It is cut into up to 2^52 parts. */
+    if (rest.text && (mpfr_inf_p(span) || mpfr_get_exp(span) < mpfr_get_emin() + 64))
+        refuse("%s: in '%s', HI - LO is at the end of the range of exponents", argument->name, argument->text);
     return rest.text != NULL;
 }

@@ -26,7 +26,7 @@ bool read_command_options(struct argument *arguments, int count, const char *des
 
 uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most);
 
-/* Initialises x to the nearest number of `prec` bits, which must be finite. */
+/* Initialises x to the nearest number of `prec` bits, which must neither overflow nor underflow. */
 void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec);
 
 /* Likewise both ends of "LO:HI", where LO < HI. One number is both ends. Returns whether there were two. */

@@ -1,6 +1,6 @@
 #include "cycle.h"
 
-#include <math.h>
+#include <float.h>
 #include <stdbool.h>
 
 /* After a period doubling the orbit nearly repeats at half its period too, so later returns get their turn. */
@@ -105,13 +105,22 @@ static uint64_t least_period(struct solver *solver, uint64_t period)
 }
 
 /* The eigenvalues are h +- sqrt(h^2 - determinant), where h is half the trace. Each step's determinant is -b. */
-static double multiplier(struct solver *solver, uint64_t period)
+static void set_multiplier(mpfr_ptr modulus, struct solver *solver, uint64_t period)
 {
+    mpfr_ptr h = solver->s, determinant = solver->t, discriminant = solver->u;
     go_round(solver, period);
-    mpfr_add(solver->s, solver->columns[0].x, solver->columns[1].y, MPFR_RNDN);
-    const double h = mpfr_get_d(solver->s, MPFR_RNDN) / 2;
-    const double determinant = pow(-mpfr_get_d(solver->b, MPFR_RNDN), (double)period);
-    return h * h < determinant ? sqrt(determinant) : fabs(h) + sqrt(h * h - determinant);
+    mpfr_add(h, solver->columns[0].x, solver->columns[1].y, MPFR_RNDN);
+    mpfr_div_2ui(h, h, 1, MPFR_RNDN);
+    mpfr_abs(h, h, MPFR_RNDN);
+    mpfr_neg(determinant, solver->b, MPFR_RNDN);
+    mpfr_pow_ui(determinant, determinant, period, MPFR_RNDN);
+    mpfr_fms(discriminant, h, h, determinant, MPFR_RNDN);
+    if (mpfr_sgn(discriminant) < 0) {
+        mpfr_sqrt(modulus, determinant, MPFR_RNDN);
+    } else {
+        mpfr_sqrt(discriminant, discriminant, MPFR_RNDN);
+        mpfr_add(modulus, h, discriminant, MPFR_RNDN);
+    }
 }
 
 struct sink find_sink(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, uint64_t longest_period)
@@ -139,7 +148,13 @@ struct sink find_sink(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, uint
     mpfr_set(start.y, y, MPFR_RNDN);
     set_point(&walker, &start);
 
+    /* A product round the cycle has up to 2^32 factors, with exponents of up to 2^30. */
+    const mpfr_exp_t emin = mpfr_get_emin(), emax = mpfr_get_emax();
+    mpfr_set_emin(mpfr_get_emin_min());
+    mpfr_set_emax(mpfr_get_emax_max());
+
     struct sink sink = {0};
+    MPFR_DECL_INIT(modulus, DBL_MANT_DIG); /* few bits, so that a neutral cycle's rounds to 1 */
     int returns = 0;
     for (uint64_t steps = 1; !sink.period && steps <= longest_period && returns < MOST_RETURNS; steps++) {
         step(&solver, &walker);
@@ -149,13 +164,18 @@ struct sink find_sink(mpfr_ptr x, mpfr_ptr y, mpfr_srcptr a, mpfr_srcptr b, uint
         set_point(&solver.z, &start);
         if (!solve(&solver, steps)) continue;
         const uint64_t period = least_period(&solver, steps);
-        const double modulus = multiplier(&solver, period);
-        if (modulus < 1) sink = (struct sink){period, modulus};
+        set_multiplier(modulus, &solver, period);
+        if (is_under(modulus, 0)) sink.period = period;
     }
     if (sink.period) {
+        mpfr_snprintf(sink.multiplier, sizeof sink.multiplier, "%.6Rg", modulus);
         mpfr_set(x, solver.z.x, MPFR_RNDN);
         mpfr_set(y, solver.z.y, MPFR_RNDN);
     }
+    mpfr_set_emin(emin);
+    mpfr_set_emax(emax);
+    mpfr_check_range(x, 0, MPFR_RNDN);
+    mpfr_check_range(y, 0, MPFR_RNDN);
     for (const mpfr_ptr *number = numbers; *number; number++) mpfr_clear(*number);
     return sink;
 }

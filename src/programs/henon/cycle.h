@@ -14,8 +14,10 @@ static inline int return_exponent(mpfr_prec_t prec)
 }
 
 struct sink {
-    uint64_t period;   /* the least one, or 0 if there is no sink */
-    double multiplier; /* the largest modulus of an eigenvalue of the period's Jacobian: under 1 */
+    uint64_t period; /* the least one, or 0 if there is no sink */
+    /* The largest modulus of an eigenvalue of the period's Jacobian: under 1. It is text, since it can be under the
+     * range of exponents. */
+    char multiplier[32];
 };
 
 /* If there is a sink, (x, y) moves onto it. */

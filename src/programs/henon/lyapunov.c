@@ -17,9 +17,9 @@ static const char description[] =
     "Prints the largest Lyapunov exponent, in natural logarithms per step: the mean over the orbits, and its standard\n"
     "error. Orbit 0 starts at (x0, y0), and orbit k at (x0 - k/2^32, y0). Orbits that escape are left out.\n";
 
-/* The tangent's direction corrects itself, so it needs few bits. Its length is kept in the exponent, whose range of
- * 2^30 allows a factor of 2^16384 at every step of a stretch. */
-enum { TANGENT_BITS = 64, STRETCH = 1 << 16 };
+/* The tangent's direction corrects itself, so it needs few bits. Its length is kept in the exponent, and is normalised
+ * before that has moved by half its range. */
+enum { TANGENT_BITS = 64, LONGEST_INTERVAL = 1 << 16, MOST_DRIFT = 1 << 29 };
 
 struct request {
     struct parameters parameters;
@@ -85,29 +85,47 @@ static void tangents_init(struct tangents *tangents, struct orbits *orbits)
     fpa_clear(t);
 }
 
+static long exponent_of(mpfr_srcptr x)
+{
+    return mpfr_zero_p(x) ? 0 : mpfr_get_exp(x);
+}
+
+/* The steps between normalisations. A step stretches a tangent by at most N = 1 + |b| + 2 |a x|, and shrinks it by at
+ * most N / |b|. For b = 0 the factor is 2 |a x|, where x is 0 or at least 2^-prec. An orbit that stays bounded has
+ * |a x| <= 1 + |b| + sqrt |a|, once it has come in from its first two points. */
+static uint64_t choose_interval(const struct parameters *parameters)
+{
+    const long x0 = exponent_of(parameters->x0), y0 = exponent_of(parameters->y0);
+    const long size =
+        labs(exponent_of(parameters->a)) + labs(exponent_of(parameters->b)) + (x0 > 0 ? x0 : 0) + (y0 > 0 ? y0 : 0);
+    const uint64_t drift = (uint64_t)(2 * size + mpfr_get_prec(parameters->a) + TANGENT_BITS); /* bits a step */
+    uint64_t interval = LONGEST_INTERVAL;
+    while (interval > 1 && interval * drift > MOST_DRIFT) interval /= 2;
+    return interval;
+}
+
 /* Gives each tangent length 1 again, and adds the logarithm of the length that it had to its growth. */
 static void normalise(struct tangents *tangents, double *growths)
 {
-    const size_t count = fpa_count(tangents->u);
-    double *u = allocate(2 * count, sizeof *u), *v = u + count;
-    long *u_exponents = allocate(2 * count, sizeof *u_exponents), *v_exponents = u_exponents + count;
-    require(fpa_get_d_2exp(u, u_exponents, tangents->u, FPA_RNDN));
-    require(fpa_get_d_2exp(v, v_exponents, tangents->v, FPA_RNDN));
-    for (size_t k = 0; k < count; k++) {
-        const bool u_leads = v[k] == 0 || (u[k] != 0 && u_exponents[k] > v_exponents[k]);
-        const long exponent = u_leads ? u_exponents[k] : v_exponents[k];
-        u[k] = scalbln(u[k], u_exponents[k] - exponent);
-        v[k] = scalbln(v[k], v_exponents[k] - exponent);
-        const double length = hypot(u[k], v[k]);
-        growths[k] += log(length) + (double)exponent * M_LN2;
+    mpfr_t *u = download(tangents->u), *v = download(tangents->v);
+    MPFR_DECL_INIT(length, TANGENT_BITS);
+    for (size_t k = 0; k < fpa_count(tangents->u); k++) {
+        long exponent = 0;
+        mpfr_hypot(length, u[k], v[k], MPFR_RNDN);
+        const double fraction = mpfr_get_d_2exp(&exponent, length, MPFR_RNDN);
+        growths[k] += log(fraction) + (double)exponent * M_LN2;
         /* With b = 0 a tangent can vanish. */
-        u[k] = length == 0 ? 1 : u[k] / length;
-        v[k] = length == 0 ? 0 : v[k] / length;
+        if (mpfr_zero_p(length)) {
+            mpfr_set_ui(u[k], 1, MPFR_RNDN);
+        } else {
+            mpfr_div(u[k], u[k], length, MPFR_RNDN);
+            mpfr_div(v[k], v[k], length, MPFR_RNDN);
+        }
     }
-    require(fpa_set_double(tangents->u, u));
-    require(fpa_set_double(tangents->v, v));
+    require(fpa_set_mpfr(tangents->u, u, FPA_RNDN));
+    require(fpa_set_mpfr(tangents->v, v, FPA_RNDN));
     free(u);
-    free(u_exponents);
+    free(v);
 }
 
 struct run {
@@ -144,25 +162,63 @@ static void keep_run(struct archive *archive, void *context)
 static void grow(struct run *run, uint64_t steps, const char *label)
 {
     const struct task task = {{keep_run, run}, label, steps, 0, 1};
+    const uint64_t interval = choose_interval(&run->request->parameters);
     while (run->done < steps) {
-        const uint64_t left = STRETCH - run->done % STRETCH;
+        const uint64_t left = interval - run->done % interval;
         run_steps(run->tangents.step, &run->done, steps - run->done < left ? steps : run->done + left, &task);
         normalise(&run->tangents, run->growths);
     }
     end_progress();
 }
 
+/* If |y| <= |b x| and |a| x^2 > 1 + (1 + |b|) |x|, the next point has a larger |x| and meets both conditions again.
+ * The second is asked with a factor of 2, for the rounding errors. */
+static bool escapes(mpfr_srcptr x, mpfr_srcptr y, const struct parameters *parameters)
+{
+    if (!mpfr_number_p(x) || !mpfr_number_p(y)) return true;
+    MPFR_DECL_INIT(size, TANGENT_BITS);
+    MPFR_DECL_INIT(push, TANGENT_BITS);
+    MPFR_DECL_INIT(hold, TANGENT_BITS);
+    mpfr_abs(size, x, MPFR_RNDN);
+    mpfr_mul(hold, parameters->b, x, MPFR_RNDN);
+    if (mpfr_cmpabs(y, hold) > 0) return false;
+    mpfr_abs(hold, hold, MPFR_RNDN);
+    mpfr_add(hold, hold, size, MPFR_RNDN);
+    mpfr_add_ui(hold, hold, 1, MPFR_RNDN);
+    mpfr_mul_2ui(hold, hold, 1, MPFR_RNDN);
+    mpfr_mul(push, parameters->a, size, MPFR_RNDN);
+    mpfr_mul(push, push, size, MPFR_RNDN);
+    return mpfr_cmpabs(push, hold) >= 0;
+}
+
+/* This rank's, with NaN for the orbits that escape. The caller frees them. */
+static double *own_exponents(const struct run *run)
+{
+    const struct parameters *parameters = &run->request->parameters;
+    const size_t own = fpa_count(run->orbits.x);
+    double *exponents = allocate(own, sizeof *exponents);
+    mpfr_t *x = download(run->orbits.x), *y = download(run->orbits.y);
+    for (size_t k = 0; k < own; k++) {
+        const double growth = run->growths[k];
+        const bool is_kept = !escapes(x[k], y[k], parameters);
+        if (is_kept && !isfinite(growth) && !(growth < 0 && mpfr_zero_p(parameters->b)))
+            fail("the tangent of orbit %zu has left the range of exponents", own_row(k));
+        exponents[k] = is_kept ? growth / (double)run->request->steps : NAN;
+    }
+    free(x);
+    free(y);
+    return exponents;
+}
+
 /* For the leader, the exponents of all the orbits that have not escaped, in order. The caller frees them. */
 static double *collect_exponents(const struct run *run, size_t *kept)
 {
     const size_t count = run->request->count, own = own_count(count);
-    double *x = allocate(own, sizeof *x);
-    require(fpa_get_d(x, run->orbits.x, FPA_RNDN));
-    for (size_t k = 0; k < own; k++) x[k] = isfinite(x[k]) ? run->growths[k] / (double)run->request->steps : NAN;
+    double *exponents = own_exponents(run);
     fpa_t array;
-    init_doubles(array, x, own);
+    init_doubles(array, exponents, own);
     mpfr_t *all = collect_numbers(array, count);
-    double *exponents = reallocate(x, is_leader() ? count : 0, sizeof *exponents);
+    exponents = reallocate(exponents, is_leader() ? count : 0, sizeof *exponents);
     *kept = 0;
     for (size_t k = 0; k < count && is_leader(); k++)
         if (!mpfr_nan_p(all[k])) exponents[(*kept)++] = mpfr_get_d(all[k], MPFR_RNDN);
