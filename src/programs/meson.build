@@ -1,4 +1,10 @@
-# These use the public interface only. The run path lets them find the library under any prefix.
+# Only this file reaches behind the public interface, to borrow the library's threads.
+program_tasks = static_library('program_tasks', 'common/tasks.c',
+  c_args: strict_warnings,
+  include_directories: private_headers,
+  dependencies: fpa_dep)
+
+# The run path lets the programs find the library under any prefix.
 program_options = {
   'c_args': strict_warnings,
   'dependencies': [fpa_dep, openmp],
@@ -6,7 +12,9 @@ program_options = {
   'install_rpath': get_option('prefix') / get_option('libdir'),
 }
 
-fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/warm.c'), kwargs: program_options)
+fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/warm.c'),
+  link_with: program_tasks,
+  kwargs: program_options)
 
 # With MPI they link libfpa-mpi, and start MPI only under a launcher.
 team_deps = [fpa_dep, openmp, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
@@ -22,7 +30,7 @@ fpa_henon = executable('fpa-henon',
   files('henon/canvas.c', 'henon/cycle.c', 'henon/lyapunov.c', 'henon/main.c', 'henon/manifold.c', 'henon/map.c',
         'henon/orbit.c', 'henon/picture.c', 'henon/plot.c', 'henon/reference.c', 'henon/scatter.c', 'henon/sink.c',
         'henon/steps.c'),
-  link_with: program_common,
+  link_with: [program_common, program_tasks],
   kwargs: program_options + {
     'c_args': strict_warnings + (libpng.found() ? ['-DFPA_HAVE_PNG'] : []),
     'dependencies': team_deps + [libpng],
@@ -31,5 +39,5 @@ fpa_henon = executable('fpa-henon',
 fpa_eigen = executable('fpa-eigen',
   files('eigen/confirm.c', 'eigen/factors.c', 'eigen/hankel.c', 'eigen/inverse.c', 'eigen/journal.c', 'eigen/main.c',
         'eigen/moments.c', 'eigen/search.c', 'eigen/secant.c', 'eigen/solver.c', 'eigen/text.c'),
-  link_with: program_common,
+  link_with: [program_common, program_tasks],
   kwargs: program_options + {'dependencies': team_deps})

@@ -33,4 +33,10 @@ foreach backend : test_backends
   endforeach
 endforeach
 
+# A sanitizer needs more address space than these limits leave.
+if get_option('b_sanitize') == 'none'
+  test('fpa-limits', find_program('limits.sh'), args: [fpa_info, fpa_henon, fpa_eigen],
+    env: test_environments['cpu'], suite: 'cpu', timeout: test_timeout)
+endif
+
 subdir('examples')

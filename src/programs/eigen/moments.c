@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/numbers.h"
+#include "common/tasks.h"
 
 _Static_assert(ULONG_MAX / MOST_BETA_TERM > MOST_MOMENTS, "MPFR's integer operands must hold the recurrence's factors");
 
@@ -40,18 +41,26 @@ static void set_gamma(mpfr_ptr gamma, unsigned long a, unsigned long b)
     mpfr_clears(term, scale, (mpfr_ptr)NULL);
 }
 
+struct chains {
+    mpfr_t *moments;
+    size_t count;
+    struct beta beta;
+};
+
 /* For beta = p / q, the moments first, first + p, ... have arguments that differ by integers. So they all follow from
  * one value, by Gamma(z + 1) = z Gamma(z). */
-static void set_chain(mpfr_t *moments, size_t first, size_t count, struct beta beta)
+static void set_chain(void *context, size_t first)
 {
-    const unsigned long p = beta.numerator, q = beta.denominator;
+    const struct chains *chains = context;
+    mpfr_t *moments = chains->moments;
+    const unsigned long p = chains->beta.numerator, q = chains->beta.denominator;
     unsigned long a = ((first + 1) * q - 1) % p + 1;
     mpfr_t value; /* Gamma(a / p) / beta */
     mpfr_init2(value, mpfr_get_prec(moments[first]) + GUARD_BITS);
     set_gamma(value, a, p);
     mpfr_mul_ui(value, value, q, MPFR_RNDN);
     mpfr_div_ui(value, value, p, MPFR_RNDN);
-    for (size_t k = first; k < count; k += p) {
+    for (size_t k = first; k < chains->count; k += p) {
         for (; a < (k + 1) * q; a += p) {
             mpfr_mul_ui(value, value, a, MPFR_RNDN);
             mpfr_div_ui(value, value, p, MPFR_RNDN);
@@ -70,12 +79,6 @@ bool moments_fit(struct beta beta, size_t count)
 mpfr_t *compute_moments(struct beta beta, size_t count, fpa_prec_t prec)
 {
     mpfr_t *moments = allocate_numbers(count, prec);
-    const size_t chains = count < beta.numerator ? count : beta.numerator;
-#pragma omp parallel if (mpfr_buildopt_tls_p())
-    {
-#pragma omp for schedule(dynamic)
-        for (size_t first = 0; first < chains; first++) set_chain(moments, first, count, beta);
-        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-    }
+    run_tasks(count < beta.numerator ? count : beta.numerator, set_chain, &(struct chains){moments, count, beta});
     return moments;
 }

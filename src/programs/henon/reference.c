@@ -1,13 +1,18 @@
 #include "reference.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "common/progress.h"
+#include "common/tasks.h"
 #include "common/team.h"
+
+/* The orbits go to the threads in this many batches: enough to share them evenly, and too few to cost time. */
+enum { BATCHES = 4096 };
 
 static bool identical(mpfr_srcptr a, mpfr_srcptr b)
 {
@@ -15,46 +20,58 @@ static bool identical(mpfr_srcptr a, mpfr_srcptr b)
     return mpfr_equal_p(a, b) && mpfr_signbit(a) == mpfr_signbit(b);
 }
 
+struct comparison {
+    mpfr_t *last_x, *last_y;
+    size_t count, batches;
+    const struct parameters *parameters;
+    uint64_t steps;
+    pthread_t main_thread;
+    bool *differs; /* for each orbit */
+};
+
 /* An orbit at a time, so that its numbers stay in the cache: the fastest way to use MPFR. */
+static void compare_batch(void *context, size_t batch)
+{
+    const struct comparison *c = context;
+    const struct parameters *parameters = c->parameters;
+    const uint64_t steps = c->steps;
+    mpfr_t x, y, t;
+    mpfr_inits2(mpfr_get_prec(parameters->a), x, y, t, (mpfr_ptr)NULL);
+    for (size_t k = batch * c->count / c->batches; k < (batch + 1) * c->count / c->batches; k++) {
+        mpfr_sub_d(x, parameters->x0, (double)own_row(k) * orbit_spacing, MPFR_RNDN);
+        mpfr_set(y, parameters->y0, MPFR_RNDN);
+        for (uint64_t step = 0; step < steps; step++) {
+            mpfr_sqr(t, x, MPFR_RNDN);
+            mpfr_mul(t, parameters->a, t, MPFR_RNDN);
+            mpfr_sub(t, y, t, MPFR_RNDN);
+            mpfr_mul(y, parameters->b, x, MPFR_RNDN);
+            mpfr_add_ui(x, t, 1, MPFR_RNDN);
+        }
+        if (!identical(x, c->last_x[k]) || !identical(y, c->last_y[k])) c->differs[k] = true;
+    }
+    mpfr_clears(x, y, t, (mpfr_ptr)NULL);
+    if (pthread_equal(pthread_self(), c->main_thread)) show_progress("MPFR", (double)batch / (double)c->batches);
+}
+
+static void do_nothing(void *context, size_t index)
+{
+    (void)context, (void)index;
+}
+
 static void compare_orbits(mpfr_t *last_x, mpfr_t *last_y, size_t count, const struct parameters *parameters,
                            uint64_t steps, struct verdict *verdict)
 {
-    size_t different = 0, first = count;
-    size_t done = 0;
-    const int threads = count < (size_t)omp_get_max_threads() ? (int)count : omp_get_max_threads();
-    double start = 0, seconds = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : different) reduction(min : first)
-    {
-        mpfr_t x, y, t;
-        mpfr_inits2(mpfr_get_prec(parameters->a), x, y, t, (mpfr_ptr)NULL);
-        /* The clock starts once the whole team is there. */
-#pragma omp barrier
-#pragma omp single
-        start = omp_get_wtime();
-#pragma omp for schedule(guided)
-        for (size_t k = 0; k < count; k++) {
-            mpfr_sub_d(x, parameters->x0, (double)own_row(k) * orbit_spacing, MPFR_RNDN);
-            mpfr_set(y, parameters->y0, MPFR_RNDN);
-            for (uint64_t step = 0; step < steps; step++) {
-                mpfr_sqr(t, x, MPFR_RNDN);
-                mpfr_mul(t, parameters->a, t, MPFR_RNDN);
-                mpfr_sub(t, y, t, MPFR_RNDN);
-                mpfr_mul(y, parameters->b, x, MPFR_RNDN);
-                mpfr_add_ui(x, t, 1, MPFR_RNDN);
-            }
-            if (!identical(x, last_x[k]) || !identical(y, last_y[k])) {
-                different++;
-                if (k < first) first = k;
-            }
-            /* The first thread's share stands for all, so that the threads share no counter. */
-            if (omp_get_thread_num() == 0)
-                show_progress("MPFR", (double)++done * omp_get_num_threads() / (double)count);
-        }
-        if (omp_get_thread_num() == 0) seconds = omp_get_wtime() - start;
-        mpfr_clears(x, y, t, (mpfr_ptr)NULL);
-    }
+    const size_t batches = count < BATCHES ? count : BATCHES;
+    bool *differs = allocate(count, sizeof *differs);
+    struct comparison comparison = {last_x, last_y, count, batches, parameters, steps, pthread_self(), differs};
+    run_tasks(batches, do_nothing, NULL); /* so that the threads are there when the clock starts */
+    const double start = omp_get_wtime();
+    verdict->threads = (int)run_tasks(batches, compare_batch, &comparison);
+    verdict->seconds = omp_get_wtime() - start;
     end_progress();
-    *verdict = (struct verdict){different, different ? own_row(first) : INT64_MAX, seconds, threads};
+    for (size_t k = 0; k < count; k++)
+        if (differs[k] && verdict->different++ == 0) verdict->first_different = own_row(k);
+    free(differs);
 }
 
 struct verdict verify_orbits(const struct orbits *orbits, const struct parameters *parameters, uint64_t steps)

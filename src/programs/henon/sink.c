@@ -9,6 +9,7 @@
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "common/progress.h"
+#include "common/tasks.h"
 #include "common/team.h"
 #include "cycle.h"
 #include "map.h"
@@ -143,12 +144,24 @@ static void append_line(struct block *lines, const struct request *request, size
     if (request->is_range) mpfr_fprintf(stream, "a = %.*Rg: ", request->digits, a);
     fprintf(stream, "period %" PRIu64, sink.period);
     if (request->details)
-        mpfr_fprintf(stream, ", multiplier %.6g, x = %.*Rg, y = %.*Rg", sink.multiplier, request->digits, x,
+        mpfr_fprintf(stream, ", multiplier %s, x = %.*Rg, y = %.*Rg", sink.multiplier, request->digits, x,
                      request->digits, y);
     fputc('\n', stream);
     if (fclose(stream) != 0) fail("too little memory");
     append_to_block(lines, line.bytes, line.size + 1);
     free(line.bytes);
+}
+
+struct candidates {
+    const struct request *request;
+    mpfr_t *a, *x, *y;
+    struct sink *sinks;
+};
+
+static void examine_one(void *context, size_t i)
+{
+    const struct candidates *c = context;
+    c->sinks[i] = find_sink(c->x[i], c->y[i], c->a[i], c->request->parameters.b, c->request->longest_period);
 }
 
 /* Examines some orbits that returned. Each sink gets a string: its orbit's number, and then its line. */
@@ -158,9 +171,7 @@ static void examine(struct block *lines, const struct request *request, const st
     mpfr_t *a = download_some(orbits->a, positions, count);
     mpfr_t *x = download_some(orbits->x, positions, count), *y = download_some(orbits->y, positions, count);
     struct sink *sinks = allocate(count, sizeof *sinks);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < count; i++)
-        sinks[i] = find_sink(x[i], y[i], a[i], request->parameters.b, request->longest_period);
+    run_tasks(count, examine_one, &(struct candidates){request, a, x, y, sinks});
     for (size_t i = 0; i < count; i++)
         if (sinks[i].period) append_line(lines, request, own_row(positions[i]), sinks[i], a[i], x[i], y[i]);
     free(a);

@@ -1,9 +1,12 @@
 #include "check.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <fpa.h>
+
+#include "common/tasks.h"
 
 static const struct operation {
     const char *name;
@@ -129,9 +132,18 @@ static bool compare(const struct operation *op, const struct mode *mode, const s
     return same;
 }
 
-static bool check_operation(const struct operation *op, const struct size *size, const struct operand *a,
-                            const struct operand *b)
+struct trial {
+    const struct size *size;
+    struct operand a, b;
+    atomic_bool has_failed;
+};
+
+static void check_operation(void *context, size_t index)
 {
+    struct trial *trial = context;
+    const struct operation *op = &operations[index];
+    const struct size *size = trial->size;
+    const struct operand *a = &trial->a, *b = &trial->b;
     struct operand r = {.values = make_values(size)};
     bool good = r.values && fpa_init(r.array, size->count, size->bits) == FPA_OK;
     for (const struct mode *mode = modes; good && mode < modes + size->modes; mode++) {
@@ -141,7 +153,7 @@ static bool check_operation(const struct operation *op, const struct size *size,
                compare(op, mode, size, r.values, a->values, b->values);
     }
     clear_operand(&r, size);
-    return good;
+    if (!good) trial->has_failed = true;
 }
 
 static bool upload(struct operand *operand, const struct size *size)
@@ -152,21 +164,17 @@ static bool upload(struct operand *operand, const struct size *size)
 
 static bool check_size(const struct size *size)
 {
-    struct operand a = {.values = make_values(size)};
-    struct operand b = {.values = make_values(size)};
-    bool good = a.values && b.values;
-    if (good) {
-        draw(a.values, b.values, size->count);
-        good = upload(&a, size) && upload(&b, size);
+    struct trial trial = {.size = size, .a.values = make_values(size), .b.values = make_values(size)};
+    bool is_ready = trial.a.values && trial.b.values;
+    if (is_ready) {
+        draw(trial.a.values, trial.b.values, size->count);
+        is_ready = upload(&trial.a, size) && upload(&trial.b, size);
     }
-    if (good) {
-        /* In parallel, because the time goes into compiling a kernel for each. */
-#pragma omp parallel for schedule(dynamic) reduction(&& : good)
-        for (int op = 0; op < OPERATIONS; op++) good = check_operation(&operations[op], size, &a, &b) && good;
-    }
-    clear_operand(&a, size);
-    clear_operand(&b, size);
-    return good;
+    /* In parallel, because the time goes into compiling a kernel for each. */
+    if (is_ready) run_tasks(OPERATIONS, check_operation, &trial);
+    clear_operand(&trial.a, size);
+    clear_operand(&trial.b, size);
+    return is_ready && !trial.has_failed;
 }
 
 bool check_against_mpfr(void)

@@ -1,8 +1,11 @@
 #include "warm.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "common/tasks.h"
 
 /* The kernel changes where the length doubles, until the card is full. That takes fewer elements, and fewer bits. */
 enum { LONGEST = 1 << 19, LONGEST_EMULATED = 1 << 10, MOST_BITS = 1 << 29 };
@@ -124,6 +127,19 @@ static bool warm_call(const struct call *call, size_t count, fpa_prec_t prec)
     return good;
 }
 
+struct warming {
+    fpa_prec_t prec;
+    size_t longest;
+    atomic_bool has_failed;
+};
+
+static void warm_lengths(void *context, size_t index)
+{
+    struct warming *w = context;
+    for (size_t count = 1; !w->has_failed && count <= w->longest && count * (size_t)w->prec <= MOST_BITS; count *= 2)
+        if (!warm_call(&calls[index], count, w->prec)) w->has_failed = true;
+}
+
 /* The library carries on without its cache, and says so only in its description. */
 static bool cache_serves(void)
 {
@@ -151,12 +167,9 @@ bool warm_cache(fpa_prec_t prec)
     if (!cache_serves()) return false;
     const size_t longest = strcmp(fpa_backend_name(), "emulator") == 0 ? LONGEST_EMULATED : LONGEST;
     const double start = omp_get_wtime();
-    bool good = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : good)
-    for (int i = 0; i < CALLS; i++)
-        for (size_t count = 1; good && count <= longest && count * (size_t)prec <= MOST_BITS; count *= 2)
-            good = warm_call(&calls[i], count, prec);
-    good = good && cache_serves();
+    struct warming warming = {prec, longest, false};
+    run_tasks(CALLS, warm_lengths, &warming);
+    const bool good = !warming.has_failed && cache_serves();
     if (good) printf("warm: the kernels for %ld bits are compiled (%.1f s)\n", prec, omp_get_wtime() - start);
     return good;
 }
