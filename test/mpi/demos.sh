@@ -76,6 +76,8 @@ if [[ $has_png ]]; then
     picture=(--columns 90 --rows 64 --output "$scratch/picture")
     alike "$henon" plot --kind bifurcation --steps 200 "${picture[@]}"
     alike "$henon" plot --width 1 "${picture[@]}"
+    exits 1 on 2 "$henon" plot --kind orbits --settle 99999999999999 --output "$scratch/absent/picture"
+    once 'cannot write .*absent/picture'
     stops_and_resumes '3 2 0' "$henon" plot --kind orbits --overview --orbits 20 --settle 1 --steps 3 "${picture[@]}"
 fi
 stops_and_resumes '2 3' "$henon" sink --count 5 --b 0 --a 0:2 --x0 0 --steps 3 --details
@@ -93,6 +95,7 @@ resumes 2 "${long[@]}"
 # One rank's signal stops all.
 to_child=1 interrupt TERM 3 "$MPIRUN" -n 2 "${long[@]}"
 resumes 3 "${long[@]}"
+to_child=1 interrupt HUP 3 "$MPIRUN" -n 2 "${long[@]}"
 
 # mpirun passes SIGTERM on after its timeout, and its own status is then none of the ranks'.
 OMPI_MCA_odls_base_sigkill_timeout=2 interrupt TERM any "$MPIRUN" -n 2 "${long[@]}" --steps 9999999

@@ -59,11 +59,32 @@ survives() {
     resumes 0 "$@"
     interrupt KILL 137 "$@"
     resumes 0 "$@"
-    [[ ! -e $checkpoint.saving ]] || complain 'a temporary file is left'
+    [[ -z $(find "$scratch" -name '.fpa-*') ]] || complain 'a temporary file is left'
 }
 survives "$henon" orbit --orbits 2000 --steps 6000
 survives "$eigen" --beta 7/4 --order 250
 survives "$henon" lyapunov --orbits 20 --steps 200000
+
+endless=("${orbit[@]}" --steps 99999999999)
+for signal in INT HUP PIPE USR2 XCPU; do interrupt $signal 3 "${endless[@]}"; done
+
+# hold COMMAND...: starts a run that saves after every step, and waits for its first save.
+hold() {
+    rm -f "$checkpoint"
+    "$@" --checkpoint "$checkpoint" --save-every 0 >/dev/null 2>"$scratch/holder" &
+    holder=$!
+    until [[ -e $checkpoint ]] || ! kill -0 $holder; do sleep 0.01; done
+}
+
+# Under nohup it goes on, and so saves again and again.
+hold nohup "${endless[@]}"
+kill -HUP $holder
+for _ in 1 2 3; do
+    rm -f "$checkpoint"
+    until [[ -e $checkpoint ]] || ! kill -0 $holder; do sleep 0.01; done
+done
+exits 0 kill $holder
+wait $holder
 
 # ---- Refusals, which leave the file as it is ----
 
@@ -104,6 +125,8 @@ for text in '' 'three years of results'; do
 done
 
 exits 1 "${orbit[@]}" --checkpoint "$scratch"
+has stderr 'Is a directory'
+exits 1 "${orbit[@]}" --checkpoint /dev/null
 has stderr 'is not a checkpoint'
 exits 1 "${orbit[@]}" --checkpoint "$scratch/absent/file"
 has stderr 'cannot write .*absent/file.*No such file'
@@ -121,20 +144,47 @@ chmod 600 "$scratch/elsewhere/real"
 exits 3 "${orbit[@]}" --checkpoint "$scratch/link" --stop-after 0
 [[ -L $scratch/link && $(stat -c %a "$scratch/elsewhere/"*) == 600 ]] || complain 'the link, the mode or the folder is wrong'
 
+# Other files are left alone, by a run that is refused and by one that saves.
+mkdir "$scratch/project"
+for name in Pipfile Pipfile.lock Pipfile.saving; do echo "$name" >"$scratch/project/$name"; done
+exits 1 "${orbit[@]}" --checkpoint "$scratch/project/Pipfile"
+rm "$scratch/project/Pipfile"
+exits 3 "${orbit[@]}" --checkpoint "$scratch/project/Pipfile" --stop-after 0
+[[ $(cat "$scratch"/project/Pipfile.*) == $'Pipfile.lock\nPipfile.saving' ]] || complain 'another file has changed'
+[[ $(find "$scratch/project" -type f | wc -l) == 3 ]] || complain 'a hidden file is left'
+
 # One run has it at a time.
-rm "$checkpoint"
-endless=("${orbit[@]}" --steps 99999999999 --checkpoint "$checkpoint")
-"${endless[@]}" --save-every 0 &>/dev/null &
-holder=$!
-until [[ -e $checkpoint ]] || ! kill -0 $holder; do sleep 0.01; done
-exits 1 "${endless[@]}" --stop-after 0
+hold "${endless[@]}"
+exits 1 "${endless[@]}" --checkpoint "$checkpoint" --stop-after 0
 has stderr 'is in use by another run'
+
+# What a killed run has left goes, and what belongs to another checkpoint stays.
+kill -KILL $holder
+wait $holder 2>/dev/null
+lock=("$scratch"/.fpa-*.lock)
+touch "${lock[0]%.lock}.part-1" "$scratch/.fpa-00000000.part-1"
+exits 3 "${endless[@]}" --checkpoint "$checkpoint" --stop-after 0
+[[ $(find "$scratch" -name '.fpa-*') == "$scratch/.fpa-00000000.part-1" ]] || complain 'the wrong files are left'
+
+# A file that takes its place during a run, as another run's can where there are no locks, is not overwritten.
+: >"$scratch/stderr"
+"${endless[@]}" --checkpoint "$checkpoint" 2>"$scratch/stderr" &
+holder=$!
+until grep -q resuming "$scratch/stderr" || ! kill -0 $holder; do sleep 0.01; done
+cp "$data/version-1-sink.checkpoint" "$checkpoint"
 kill $holder
 wait $holder
-exits 3 "${endless[@]}" --stop-after 0
+has stderr "is no longer this run's checkpoint"
+cmp -s "$data/version-1-sink.checkpoint" "$checkpoint" || complain 'the other file is lost'
+
+# Results that would go nowhere are refused first.
+rm "$checkpoint"
+# shellcheck disable=SC2016 # the inner shell expands it
+exits 1 bash -c 'exec "$@" >&-' - "${orbit[@]}" --checkpoint "$checkpoint"
+has stderr 'stdout is not open'
 
 # A signal that comes while the table is read is not lost.
-rm "$checkpoint"
+rm -f "$checkpoint"
 mkfifo "$scratch/pipe"
 "$eigen" --matrix "$scratch/pipe" --checkpoint "$checkpoint" &>/dev/null &
 reader=$!
@@ -143,7 +193,6 @@ exits 3 wait $reader
 
 # A save that fails leaves the last one.
 cp "$data/version-1-eigen.checkpoint" "$checkpoint"
-# shellcheck disable=SC2016 # the inner shell expands it
-rejects 'cannot write .*File too large' bash -c 'trap "" XFSZ; ulimit -f 4; exec "$@"' - "${hankel[@]}" --save-every 0
+rejects 'cannot write .*File too large' on_full_disk 4 "${hankel[@]}" --save-every 0
 
 finish

@@ -43,6 +43,11 @@ refuses() {
     is_empty stdout
 }
 
+# on_full_disk KIB COMMAND...: no file can grow past that size.
+on_full_disk() {
+    (ulimit -f "$1" && exec "${@:2}")
+}
+
 finish() {
     exit $((failures > 0))
 }

@@ -55,7 +55,8 @@ interrupt() {
     [[ $1 != KILL ]] || interval=0
     before=$(cksum <"$checkpoint")
     : >"$scratch/stderr"
-    "${@:3}" --checkpoint "$checkpoint" --save-every $interval >"$scratch/stdout" 2>"$scratch/stderr" &
+    # A shell has its background commands ignore SIGINT.
+    env --default-signal "${@:3}" --checkpoint "$checkpoint" --save-every $interval >"$scratch/stdout" 2>"$scratch/stderr" &
     local process=$!
     until grep -q resuming "$scratch/stderr" && [[ $1 != KILL || $(cksum <"$checkpoint") != "$before" ]]; do
         kill -0 $process 2>/dev/null || break

@@ -12,7 +12,6 @@
 
 #include "fail.h"
 #include "progress.h"
-#include "replace.h"
 #include "team.h"
 
 static const char magic[] = "fpa checkpoint ", version[] = "1\n";
@@ -24,6 +23,7 @@ enum { DEFAULT_INTERVAL = 600, EXIT_STOPPED = 3, CHECKSUM_SIZE = sizeof(uint32_t
 
 static struct {
     const char *path;        /* null without checkpoints */
+    struct output file;      /* the leader's */
     struct block parameters; /* a line for each, and then an empty one */
     double interval, next_save, end;
     bool chooses_interval, has_polled, is_resumed;
@@ -35,7 +35,7 @@ static volatile sig_atomic_t is_signalled;
 void list_checkpoint_arguments(struct argument *rows)
 {
     rows[PATH] = (struct argument){"--checkpoint", "FILE", NULL,
-                                   "resume from this file if it exists; save to it at intervals and on SIGTERM"};
+                                   "resume from this file if it exists; save to it at intervals and on a signal"};
     rows[INTERVAL] = (struct argument){"--save-every", "S", NULL,
                                        "the seconds between saves (default: 600, or more if saves are slow)"};
     rows[LIMIT] = (struct argument){"--stop-after", "S", NULL, "save and stop after this many seconds"};
@@ -44,6 +44,11 @@ void list_checkpoint_arguments(struct argument *rows)
 bool keeps_checkpoints(void)
 {
     return run.path != NULL;
+}
+
+bool is_checkpoint(const struct output *output)
+{
+    return run.path && is_same_output(output, &run.file);
 }
 
 /* ---- Resuming ---- */
@@ -88,8 +93,7 @@ static void check_format(struct archive *archive)
     struct stat facts;
     char start[sizeof magic + sizeof version - 2];
     if (fstat(fileno(archive->stream), &facts) != 0) fail("cannot read %s: %s", run.path, strerror(errno));
-    if (!S_ISREG(facts.st_mode) || fread(start, sizeof start, 1, archive->stream) != 1 ||
-        memcmp(start, magic, sizeof magic - 1) != 0)
+    if (fread(start, sizeof start, 1, archive->stream) != 1 || memcmp(start, magic, sizeof magic - 1) != 0)
         fail("%s is not a checkpoint; name another file, or remove it", run.path);
     if (memcmp(start + sizeof magic - 1, version, sizeof version - 1) != 0)
         fail("%s is a checkpoint in the format of a later release", run.path);
@@ -116,13 +120,21 @@ static void check_parameters(struct archive *archive)
     free(line);
 }
 
-static bool open_old_file(void)
+/* Null if there is none. */
+static FILE *open_file(void)
 {
     /* Opening a pipe would otherwise wait for a writer. */
     const int file = open(run.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0 && errno == ENOENT) return false;
-    run.resumed.stream = file < 0 ? NULL : fdopen(file, "rb");
-    if (!run.resumed.stream) fail("cannot read %s: %s", run.path, strerror(errno));
+    if (file < 0 && errno == ENOENT) return NULL;
+    FILE *stream = file < 0 ? NULL : fdopen(file, "rb");
+    if (!stream) fail("cannot read %s: %s", run.path, strerror(errno));
+    return stream;
+}
+
+static bool open_old_file(void)
+{
+    run.resumed.stream = open_file();
+    if (!run.resumed.stream) return false;
     check_format(&run.resumed);
     check_parameters(&run.resumed);
     return true;
@@ -148,15 +160,33 @@ void checkpoint_load(struct state state)
 
 /* ---- Saving ---- */
 
+static bool continues_with(FILE *stream, const char *text)
+{
+    while (*text && getc(stream) == (unsigned char)*text) text++;
+    return !*text;
+}
+
+/* A lock holds off only other runs, and only where the file system has locks. */
+static void require_own_file(void)
+{
+    FILE *old = open_file();
+    if (!old) return;
+    if (!continues_with(old, magic) || !continues_with(old, version) || !continues_with(old, run.parameters.bytes))
+        fail("%s is no longer this run's checkpoint: another process has written it, so it is left as it is", run.path);
+    fclose(old);
+}
+
 static void save(struct state state)
 {
-    struct archive archive = {is_leader() ? begin_replacement() : NULL, run.path, false, 0};
+    struct archive archive = {is_leader() ? begin_replacement(&run.file) : NULL, run.path, false, 0};
     keep_bytes(&archive, (char *)magic, sizeof magic - 1);
     keep_bytes(&archive, (char *)version, sizeof version - 1);
     keep_bytes(&archive, run.parameters.bytes, run.parameters.size);
     state.keep(&archive, state.context);
     keep_bytes(&archive, &(uint32_t){archive.checksum}, CHECKSUM_SIZE);
-    if (is_leader()) end_replacement(archive.stream);
+    if (!is_leader()) return;
+    require_own_file();
+    end_replacement(&run.file, archive.stream);
 }
 
 void checkpoint_poll(struct state state)
@@ -185,12 +215,16 @@ static void note_signal(int number)
 
 void catch_stop_signals(int argc, char **argv)
 {
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    for (int i = 1; i < argc; i++) {
-        if (strncmp(argv[i], "--checkpoint", strlen("--checkpoint")) != 0) continue;
-        sigaction(SIGTERM, &action, NULL);
-        /* mpirun passes this on, and unlike SIGTERM does not follow it with SIGKILL. */
-        sigaction(SIGUSR1, &action, NULL);
+    /* Batch systems warn by the last three, and mpirun passes SIGUSR1 on with no SIGKILL after it. SIGPIPE comes when
+     * Ctrl-C has ended the reader of a pipe first. */
+    static const int signals[] = {SIGTERM, SIGINT, SIGHUP, SIGPIPE, SIGUSR1, SIGUSR2, SIGXCPU};
+    bool has_option = false;
+    for (int i = 1; i < argc; i++) has_option |= strncmp(argv[i], "--checkpoint", strlen("--checkpoint")) == 0;
+    for (size_t i = 0; has_option && i < sizeof signals / sizeof *signals; i++) {
+        /* What the caller has set to be ignored, as nohup does, stays so. */
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(signals[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
     }
 }
 
@@ -211,7 +245,9 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
     run.resumed = (struct archive){NULL, run.path, true, 0};
     if (is_leader()) {
         list_parameters(command, arguments, count - CHECKPOINT_ARGUMENTS, ignored);
-        claim_file(run.path);
+        output_init(&run.file, run.path);
+        if (run.file.is_stream) fail("%s is not a checkpoint, nor any regular file", run.path);
+        lock_output(&run.file);
         run.is_resumed = open_old_file();
     }
     team_broadcast(&run.is_resumed, sizeof run.is_resumed);

@@ -5,6 +5,7 @@
 
 #include "archive.h"
 #include "arguments.h"
+#include "replace.h"
 
 /* Comes before team_start, since a signal may arrive while MPI starts. It does nothing without --checkpoint. */
 void catch_stop_signals(int argc, char **argv);
@@ -18,6 +19,9 @@ void list_checkpoint_arguments(struct argument *rows);
 void checkpoint_start(const char *command, const struct argument *arguments, int count, unsigned ignored);
 
 bool keeps_checkpoints(void);
+
+/* For the leader alone. */
+bool is_checkpoint(const struct output *output);
 
 /* The file's state, or null for a new run. It stays open until checkpoint_close. */
 struct archive *checkpoint_resumed(void);

@@ -1,7 +1,9 @@
 #include "team.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "fail.h"
@@ -36,9 +38,17 @@ static void require_alike(const char *const *words, int count, const char *what)
     if (own != leaders) fail("every rank needs the same %s as rank 0", what);
 }
 
+/* If stdout is closed, the next file to be opened takes its number and gets the results. */
+static void check_stdout(void)
+{
+    const int mode = fcntl(STDOUT_FILENO, F_GETFL);
+    if (mode < 0 || (mode & O_ACCMODE) == O_RDONLY) fail("cannot write the output: stdout is not open for writing");
+}
+
 void team_start(int argc, char **argv)
 {
     fpa_set_error_handler(NULL, NULL);
+    check_stdout();
     if (!is_launched()) return;
 #ifdef FPA_HAVE_MPI
     open_mpi_wire(&wire);

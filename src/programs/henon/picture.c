@@ -87,7 +87,7 @@ static void fill_palette(unsigned char palette[COLOURS][3])
     memcpy(palette[MARK], ring, sizeof ring);
 }
 
-void write_png(const struct picture *picture, const char *path)
+void write_png(const struct picture *picture, const struct output *output)
 {
     unsigned char palette[COLOURS][3];
     fill_palette(palette);
@@ -98,17 +98,15 @@ void write_png(const struct picture *picture, const char *path)
         .format = PNG_FORMAT_RGB_COLORMAP,
         .colormap_entries = COLOURS,
     };
-    /* Through a stream of our own, since libpng removes a named file that it fails to write, whatever it was. */
-    FILE *file = fopen(path, "wb");
-    if (!file) fail("cannot write %s: %s", path, strerror(errno));
+    FILE *file = begin_replacement(output);
     if (!png_image_write_to_stdio(&image, file, 0, picture->pixels, 0, palette))
-        fail("cannot write %s: %s", path, image.message);
-    if (fclose(file) != 0) fail("cannot write %s: %s", path, strerror(errno));
+        fail("cannot write %s: %s", output->name, ferror(file) ? strerror(errno) : image.message);
+    end_replacement(output, file);
 }
 #else
-void write_png(const struct picture *picture, const char *path)
+void write_png(const struct picture *picture, const struct output *output)
 {
     (void)picture;
-    fail("cannot write %s without libpng", path);
+    fail("cannot write %s without libpng", output->name);
 }
 #endif

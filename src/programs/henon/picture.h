@@ -3,6 +3,7 @@
 #define FPA_HENON_PICTURE_H
 
 #include "canvas.h"
+#include "common/replace.h"
 
 struct picture {
     int columns, rows;
@@ -18,6 +19,6 @@ bool paste(struct picture *picture, const struct canvas *canvas, int left, int t
 /* A ring round a pixel. */
 void mark(struct picture *picture, double column, double row);
 
-void write_png(const struct picture *picture, const char *path);
+void write_png(const struct picture *picture, const struct output *output);
 
 #endif

@@ -1,4 +1,5 @@
 /* fpa-henon plot: a PNG of the attractor or of the bifurcation diagram. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +48,9 @@ enum { MOST_PANELS = 8, LEAST_PIXELS = 32, MOST_PIXELS = 16384, RULE_PIXELS = 2 
 /* A window's edge is this many bits above the rounding errors. */
 enum { GUARD_BITS = 96 };
 
+/* The manifold is held in doubles, where y is b times as large as x. */
+static const double least_manifold_b = 1e-280;
+
 /* Wide enough for the attractor at the usual parameters. */
 static const char whole_width[] = "2.8";
 
@@ -70,13 +74,26 @@ static void init_radius(mpfr_ptr radius, const struct argument *size)
     mpfr_div_2ui(radius, radius, 1, MPFR_RNDN);
 }
 
-/* Raises *prec so that it resolves the extent. A multiple of 128 bits costs no more, and its kernels are reused. */
-static void resolve(fpa_prec_t *prec, mpfr_srcptr extent, const char *name)
+/* Raises *prec so that it resolves the extent, among numbers of 2^excess times the usual size. A multiple of 128 bits
+ * costs no more, and its kernels are reused. */
+static void resolve(fpa_prec_t *prec, mpfr_srcptr extent, long excess, const char *name)
 {
-    const fpa_prec_t needed = (GUARD_BITS - mpfr_get_exp(extent) + 127) / 128 * 128;
+    if (!mpfr_regular_p(extent)) refuse("%s is outside the range of exponents", name);
+    const fpa_prec_t needed = (GUARD_BITS + excess - mpfr_get_exp(extent) + 127) / 128 * 128;
     if (needed > FPA_PREC_MAX)
         refuse("%s is too small: it takes %ld bits, and the most is %d", name, needed, FPA_PREC_MAX);
     if (needed > *prec) *prec = needed;
+}
+
+/* The bits by which a coordinate of the centre is too large for the guard bits, of which it may take a third. */
+static long excess_of(const struct argument *coordinate)
+{
+    if (!coordinate->text) return 0;
+    mpfr_t value;
+    init_real_argument(value, coordinate, 64);
+    const long excess = mpfr_zero_p(value) ? 0 : mpfr_get_exp(value) - GUARD_BITS / 3;
+    mpfr_clear(value);
+    return excess > 0 ? excess : 0;
 }
 
 /* All that one canvas shows. */
@@ -93,7 +110,7 @@ static fpa_prec_t init_extents(struct window *window, const struct request *requ
     const struct argument *arguments = request->arguments;
     fpa_prec_t prec = 128;
     init_radius(window->x_radius, width);
-    resolve(&prec, window->x_radius, "--width");
+    resolve(&prec, window->x_radius, excess_of(&arguments[X]), "--width");
     if (arguments[HEIGHT].text && !whole) {
         init_radius(window->y_radius, &arguments[HEIGHT]);
     } else {
@@ -102,15 +119,14 @@ static fpa_prec_t init_extents(struct window *window, const struct request *requ
         mpfr_abs(window->y_radius, window->y_radius, MPFR_RNDN);
         mpfr_mul(window->y_radius, window->y_radius, window->x_radius, MPFR_RNDN);
     }
-    if (mpfr_zero_p(window->y_radius)) refuse("the window's height is too small");
-    resolve(&prec, window->y_radius, "the window's height");
+    resolve(&prec, window->y_radius, excess_of(&arguments[Y]), "the window's height");
 
     mpfr_t low, high;
     const bool is_range = init_range_argument(low, high, &arguments[A], FPA_PREC_MAX);
     if (is_range && request->kind != BIFURCATION) refuse("a range of --a needs --kind bifurcation");
     if (!is_range && request->kind == BIFURCATION) refuse("--kind bifurcation needs a range, such as --a 1:1.42");
     mpfr_sub(high, high, low, MPFR_RNDU);
-    if (is_range) resolve(&prec, high, "the range of --a");
+    if (is_range) resolve(&prec, high, 0, "the range of --a");
     mpfr_clears(low, high, (mpfr_ptr)NULL);
     return prec;
 }
@@ -132,6 +148,8 @@ static void scene_init(struct scene *scene, const struct request *request, const
         !mpfr_zero_p(parameters->b) && mpfr_cmp_si(parameters->b, -1) > 0 && mpfr_cmp_si(parameters->b, 1) < 0;
     if (request->kind == ATTRACTOR && !(is_saddle && contracts))
         refuse("--kind attractor needs 0 < |b| < 1 and a > 3 (1 - b)^2 / 4; try --kind orbits");
+    if (request->kind == ATTRACTOR && fabs(mpfr_get_d(parameters->b, MPFR_RNDN)) < least_manifold_b)
+        refuse("--kind attractor needs |b| of at least %g; try --kind orbits", least_manifold_b);
     if (whole) {
         mpfr_set_zero(window->x, 1);
         mpfr_set_zero(window->y, 1);
@@ -191,6 +209,13 @@ static bool draw(struct easel *easel, struct place place, const struct scene *sc
     return true;
 }
 
+static double ratio(mpfr_srcptr a, mpfr_srcptr b)
+{
+    MPFR_DECL_INIT(quotient, 64);
+    mpfr_div(quotient, a, b, MPFR_RNDN);
+    return mpfr_get_d(quotient, MPFR_RNDN);
+}
+
 /* Draws the whole attractor above the panels, with a ring where they are. Returns the rows that this takes. */
 static int draw_overview(struct easel *easel, const struct window *marked, const struct request *request)
 {
@@ -199,8 +224,7 @@ static int draw_overview(struct easel *easel, const struct window *marked, const
     scene_init(&scene, request, whole_width, true);
     const struct place place = {0, 0, picture->columns, picture->rows * 5 / 8};
     const bool is_new = draw(easel, place, &scene, request);
-    const double u = mpfr_get_d(marked->x, MPFR_RNDN) / mpfr_get_d(scene.window.x_radius, MPFR_RNDN);
-    const double v = mpfr_get_d(marked->y, MPFR_RNDN) / mpfr_get_d(scene.window.y_radius, MPFR_RNDN);
+    const double u = ratio(marked->x, scene.window.x_radius), v = ratio(marked->y, scene.window.y_radius);
     if (is_new) mark(picture, (1 + u) / 2 * place.columns, (1 - v) / 2 * place.rows);
     scene_clear(&scene);
     return place.rows + RULE_PIXELS;
@@ -259,7 +283,10 @@ int plot_command(int argc, char **argv)
 
     if (arguments[CHECKPOINT].text && request.kind == ATTRACTOR)
         refuse("--checkpoint is for --kind orbits and --kind bifurcation");
+    struct output output;
+    if (is_leader()) output_init(&output, arguments[OUTPUT].text);
     checkpoint_start("fpa-henon plot", arguments, ARGUMENTS, 1U << OUTPUT);
+    if (is_leader() && is_checkpoint(&output)) refuse("--output and --checkpoint name one file");
 
     struct easel easel = {.picture = make_picture(columns, rows)};
     if (checkpoint_resumed()) keep_easel(checkpoint_resumed(), &easel);
@@ -269,7 +296,7 @@ int plot_command(int argc, char **argv)
         draw(&easel, (struct place){left, top, next - left - RULE_PIXELS, rows - top}, &scenes[i], &request);
         scene_clear(&scenes[i]);
     }
-    if (is_leader()) write_png(&easel.picture, arguments[OUTPUT].text);
+    if (is_leader()) write_png(&easel.picture, &output);
     printf("wrote %s\n", arguments[OUTPUT].text);
     free(easel.picture.pixels);
     return EXIT_SUCCESS;
