@@ -44,16 +44,17 @@ static size_t less(size_t a, size_t b)
 
 /* ---- Address space ---- */
 
-static size_t left_by_rlimit(int resource, const char *label)
+static size_t left_by_rlimit(struct rlimit limit, const char *label)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
+    if (limit.rlim_cur == RLIM_INFINITY) return SIZE_MAX;
     return less(limit.rlim_cur >> 10, number_in("/proc/self", "status", label)) << 10;
 }
 
 size_t fpi_address_space_left(void)
 {
-    return least(left_by_rlimit(RLIMIT_AS, "VmSize:"), left_by_rlimit(RLIMIT_DATA, "VmData:"));
+    struct rlimit all, data;
+    if (getrlimit(RLIMIT_AS, &all) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return SIZE_MAX;
+    return least(left_by_rlimit(all, "VmSize:"), left_by_rlimit(data, "VmData:"));
 }
 
 /* ---- Cgroups ---- */

@@ -8,7 +8,7 @@
 /* The bytes that this process can still take. It is SIZE_MAX if `wanted` is too little to be worth the asking. */
 size_t fpi_host_bytes_left(size_t wanted);
 
-/* Memory for free(), aligned to 64 bytes. */
+/* Memory for free(), aligned to 64 bytes. Most pages of a large block are resident when it returns. */
 fpa_status_t fpi_host_allocate(void **address, size_t bytes);
 
 #endif

@@ -129,6 +129,9 @@ refuses "no function 'sqrt'" "$bench" functions --functions exp,sqrt
 refuses "--order: '0'" "$bench" matrices --order 0
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
+echo 'old results' >"$scratch/csv"
+exits 1 env FPA_BACKEND=abacus "$bench" rates --csv "$scratch/csv"
+has csv '^old results$'
 exits 1 "$bench" --csv "$scratch/absent/csv"
 has stderr 'cannot write'
 

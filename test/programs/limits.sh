@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The programs go on with fewer threads than they ask for. Usage: FPA_BACKEND=cpu limits.sh FPA-INFO FPA-HENON FPA-EIGEN
+# shellcheck disable=SC2317 # exits calls the functions
 set -u
 # shellcheck source=test/programs/expect.sh
 source "$(dirname "$0")/expect.sh"
