@@ -5,6 +5,7 @@
 #include <linux/futex.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -16,9 +17,11 @@
 
 enum { CACHE_LINE = 64 };
 
-/* A thread polls this long before it sleeps. That bridges the gaps in a series of calls, and soon leaves the core to
- * the program's own threads. */
-static const double POLL_SECONDS = 200e-6;
+/* A thread polls about as long as OpenMP's do before it sleeps, since waking it can take 0.1 ms. */
+static const double POLL_SECONDS = 3e-3;
+
+/* A yield that takes this long has run another thread, and the worker then does not poll for CROWDED_SECONDS. */
+static const double SLOW_YIELD_SECONDS = 200e-6, CROWDED_SECONDS = 0.1;
 
 /* A count that threads wait on. */
 struct event {
@@ -31,6 +34,7 @@ struct worker {
     atomic_bool must_end;
     struct pool *pool;
     pthread_t thread;
+    double crowded_until;
 };
 
 struct pool {
@@ -71,17 +75,45 @@ static void relax(void)
 #endif
 }
 
-/* Returns the count, once it is not `seen`. Polling would keep a core from a thread with work if there are too few. */
-static unsigned await(const struct pool *pool, struct event *event, unsigned seen)
+/* Returns the count, once it is not `seen`. */
+static unsigned sleep_on(struct event *event, unsigned seen)
 {
-    if (event->count == seen && worker_count < pool->cores)
-        for (const double end = omp_get_wtime() + POLL_SECONDS; event->count == seen && omp_get_wtime() < end;) relax();
     while (event->count == seen) {
         event->sleepers++;
         syscall(SYS_futex, &event->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
         event->sleepers--;
     }
     return event->count;
+}
+
+/* Polling keeps a core from a thread with work, if there are too few. */
+static bool may_poll(const struct pool *pool)
+{
+    return worker_count < pool->cores;
+}
+
+static void await_end(struct pool *pool, unsigned seen)
+{
+    if (pool->finished.count == seen && may_poll(pool))
+        for (const double end = omp_get_wtime() + POLL_SECONDS; pool->finished.count == seen && omp_get_wtime() < end;)
+            relax();
+    sleep_on(&pool->finished, seen);
+}
+
+/* The program's own OpenMP threads poll on the same cores between their regions. A worker that polls beside one waits
+ * for the end of its time slice, but one that is woken gets the core at once. */
+static unsigned await_job(struct worker *worker, unsigned seen)
+{
+    struct pool *pool = worker->pool;
+    const double start = omp_get_wtime();
+    for (double now = start;
+         pool->begun.count == seen && may_poll(pool) && now > worker->crowded_until && now < start + POLL_SECONDS;) {
+        const double before = now;
+        sched_yield();
+        now = omp_get_wtime();
+        if (now - before > SLOW_YIELD_SECONDS) worker->crowded_until = now + CROWDED_SECONDS;
+    }
+    return sleep_on(&pool->begun, seen);
 }
 
 /* ---- Jobs ---- */
@@ -99,8 +131,7 @@ static void *serve(void *context)
     struct worker *worker = context;
     struct pool *pool = worker->pool;
     is_in_share = true;
-    for (unsigned seen = pool->begun.count; !worker->must_end; seen = await(pool, &pool->begun, seen))
-        take_offer(worker);
+    for (unsigned seen = pool->begun.count; !worker->must_end; seen = await_job(worker, seen)) take_offer(worker);
     return NULL;
 }
 
@@ -118,7 +149,7 @@ static void run_job(struct pool *pool, size_t shares, fpi_share run, void *conte
     run(context, 0, shares);
     for (size_t i = shares - 1; i > 0 && pool->finished.count == finished; i--) take_offer(&pool->workers[i]);
     is_in_share = false;
-    await(pool, &pool->finished, finished);
+    await_end(pool, finished);
 }
 
 /* ---- Starting and stopping ---- */
