@@ -1,7 +1,9 @@
 #include "csv.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fail.h"
 
@@ -10,12 +12,20 @@ static FILE *file;
 void csv_open(const char *path)
 {
     if (!path) return;
-    file = fopen(path, "w");
+    file = fopen(path, "a");
     if (!file) fail("cannot write %s: %s", path, strerror(errno));
+}
+
+/* An old file stays until there is something to put in its place. A pipe cannot be truncated, and need not be. */
+static void write_header_once(void)
+{
+    static bool has_header;
+    if (has_header) return;
+    has_header = true;
+    if (ftruncate(fileno(file), 0) != 0 && errno != EINVAL) fail("cannot write the CSV file: %s", strerror(errno));
     fputs("section,backend,operation,data,mode,bits,lanes,count,seconds,mops,gb_per_s,share_of_bandwidth,"
           "ratio_to_cgbn_measured_separately,mpfr_mops,speedup,method,check\n",
           file);
-    fflush(file);
 }
 
 static void write_text(const char *text)
@@ -38,6 +48,7 @@ static void write_ratio(double numerator, double denominator)
 void csv_write(const struct record *record)
 {
     if (!file) return;
+    write_header_once();
     const double rate = (double)record->count / record->seconds;
     const double traffic = record->bytes / record->seconds;
     fputs(record->section, file);
@@ -63,6 +74,7 @@ void csv_write(const struct record *record)
 
 void csv_close(void)
 {
+    if (file) write_header_once();
     if (file && (ferror(file) || fclose(file) != 0)) fail("cannot write the CSV file");
     file = NULL;
 }

@@ -8,6 +8,7 @@ sources += files(
   'operations.c',
   'overlap.c',
   'parallel.c',
+  'pool.c',
   'recording.c',
   'runtime.c',
   'secret.c',
@@ -15,4 +16,5 @@ sources += files(
   'status.c',
   'team.c',
   'transfer.c',
+  'worker.c',
 )

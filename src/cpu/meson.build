@@ -9,6 +9,7 @@ sources += files(
   'function.c',
   'generate.c',
   'integer.c',
+  'limits.c',
   'loop.c',
   'memory.c',
   'modular.c',
