@@ -185,6 +185,7 @@ struct operation {
     bool secret;     /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
     unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
     enum route route;
+    bool lean;           /* as an elementary function, it needs fewer registers than most */
     unsigned sees_marks; /* bit k if it gets source k as it is stored, and so can tell a marked zero from a zero */
     bool drops_marks;    /* a zero result does not inherit the marks of its other sources */
     bool by_table;       /* its kernel finds special results by a table, and marks them there at no cost to others */

@@ -5,7 +5,7 @@
 #include <fpa.h>
 #include <stdbool.h>
 
-/* Exported for libfpa-mpi of the same version, and no part of the interface. */
+/* Exported for libfpa-mpi and the programs of the same version, and no part of the interface. */
 #define FPI_SHARED FPA_API
 
 enum { FPI_MESSAGE_SIZE = 1024 };

@@ -1,4 +1,4 @@
-/* The CPU back end: MPFR on the stored limbs, with OpenMP. */
+/* The CPU back end: MPFR on the stored limbs, on the pool of threads. */
 #ifndef FPA_CPU_CPU_H
 #define FPA_CPU_CPU_H
 

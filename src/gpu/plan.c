@@ -29,7 +29,7 @@ enum { MAX_ELEMENTARY_LIMBS = 24, MAX_CUBE_ROOT_LIMBS = 36 };
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
 /* The threads of elementary functions that a processor should hold, which limits their registers. */
-#define ELEMENTARY_THREADS(limbs) ((limbs) <= 16 ? 512 : 256)
+#define ELEMENTARY_THREADS(limbs, lean) ((limbs) <= 16 ? 512 : (lean) ? 384 : 256)
 
 /* The same for points of this many limbs in one lane, which would otherwise take a few registers too many. */
 enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
@@ -109,6 +109,7 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
     const struct operation *operation = &fpi_operations[op->code];
     if (operation->route != ON_DEVICE) {
         demand->elementary = demand->digits = true;
+        demand->lean = operation->lean;
         if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
     }
     demand->secret |= operation->secret;
@@ -240,7 +241,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         /* Other cards take the layout, but not a limit on registers that was found for this one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
-    if (demand->elementary) plan.blocks = ELEMENTARY_THREADS(plan.limbs) / plan.threads;
+    if (demand->elementary)
+        plan.blocks = ELEMENTARY_THREADS(plan.limbs, demand->lean && !demand->mixed && plan.lanes == 1) / plan.threads;
     if (demand->curve && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = CURVE_THREADS / plan.threads;
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */

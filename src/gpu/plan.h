@@ -39,6 +39,7 @@ struct demand {
     bool integers;      /* it has some, so its slices are whole quads */
     bool elementary;    /* it has an elementary function */
     bool cube_root;     /* it is a plain call of that */
+    bool lean;          /* its last elementary function needs fewer registers than most */
     bool curve;         /* it multiplies points */
     bool secret;        /* it works on secrets, whose carries samples would show */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */

@@ -167,9 +167,16 @@ FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool neede
     env.flags |= s.flags;
 }
 
+// A cell of a table of kinds. It is KIND_REGULAR if both are.
+FPA_DEVICE uint32_t cell(uint32_t row, uint32_t column)
+{
+    return 8 * row + column;
+}
+
 // The exponent must be under 2^31 - 1. `Varying` is as for `cut`.
+// With a table of `kinds`, x has a `cell` of it in place of its kind, so that only unusual results pay for the lookup.
 template <class W, bool Varying = false>
-FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to)
+FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, const uint8_t (*kinds)[KINDS] = nullptr)
 {
     using G = GroupOf<W>;
     Real<W> r = x.head;
@@ -188,6 +195,7 @@ FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to)
     if (growth != 0) r.ternary = r.negative ? -growth : growth;
     const bool unusual = r.kind != KIND_REGULAR || r.exponent < EXPONENT_MIN || r.exponent > EXPONENT_MAX;
     if (G::somewhere(unusual)) {
+        if (kinds) r.kind = look_up(kinds, r.kind / 8, r.kind % 8, env.options);
         apply_range(env, r, growth, unusual, to);
         if (unusual) at.tail = 0;
     }

@@ -6,6 +6,15 @@
 
 namespace real {
 
+// As `outline_product`, with its true kind.
+template <class W>
+FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, const Real<W> &b)
+{
+    Real<W> p = outline_product(a, b);
+    if (p.kind != KIND_REGULAR) p.kind = look_up(product_kinds, a.kind, b.kind, env.options);
+    return p;
+}
+
 // The layout that holds a whole product. Only additions are done in it.
 template <class W>
 using Doubled = Layout<W::LANES, 2 * W::LIMBS>;

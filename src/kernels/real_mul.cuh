@@ -31,13 +31,11 @@ FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice
     return half;
 }
 
-// All of a * b but its significand, which is taken to be in [1/4, 1).
+// All of a * b but its significand, which is taken to be in [1/4, 1). Its kind is a cell of `product_kinds`.
 template <class W>
-FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, const Real<W> &b)
+FPA_DEVICE Real<W> outline_product(const Real<W> &a, const Real<W> &b)
 {
-    Real<W> p = {{}, a.exponent + b.exponent, a.negative ^ b.negative, KIND_REGULAR, 0};
-    if ((a.kind | b.kind) != KIND_REGULAR) p.kind = look_up(product_kinds, a.kind, b.kind, env.options);
-    return p;
+    return {{}, a.exponent + b.exponent, a.negative ^ b.negative, cell(a.kind, b.kind), 0};
 }
 
 // Gives p its significand, moved up a bit if it is under 1/2.
@@ -54,19 +52,19 @@ FPA_DEVICE Unrounded<W> normalise_product(Real<W> p, const Guarded<W> &half)
 template <bool Square, class W>
 FPA_DEVICE Unrounded<W> product(Environment &env, const Real<W> &a, const Real<W> &b)
 {
-    return normalise_product(classify_product(env, a, b), high_half<Square>(env, a.significand, b.significand));
+    return normalise_product(outline_product(a, b), high_half<Square>(env, a.significand, b.significand));
 }
 
 template <class W>
 FPA_DEVICE Real<W> mul(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    return round(env, product<false>(env, a, b), to);
+    return round(env, product<false>(env, a, b), to, product_kinds);
 }
 
 template <class W>
 FPA_DEVICE Real<W> sqr(Environment &env, const Real<W> &x, Rounding to)
 {
-    return round(env, product<true>(env, x, x), to);
+    return round(env, product<true>(env, x, x), to, product_kinds);
 }
 
 } // namespace real

@@ -9,16 +9,15 @@ namespace real {
 template <class W>
 FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    return round(
-        env, normalise_product(classify_product(env, a, b), slice::multiply_by_word(a.significand, top_word(b))), to);
+    return round(env, normalise_product(outline_product(a, b), slice::multiply_by_word(a.significand, top_word(b))), to,
+                 product_kinds);
 }
 
 // `reciprocal` is that of b's significand, as WordDivisor wants it.
 template <class W>
 FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &b, uint64_t reciprocal, Rounding to)
 {
-    uint32_t kind = KIND_REGULAR;
-    if ((a.kind | b.kind) != KIND_REGULAR) kind = look_up(quotient_kinds, a.kind, b.kind, env.options);
+    const uint32_t kind = cell(a.kind, b.kind);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
     const slice::WordDivisor divisor = {top_word(b), reciprocal};
@@ -27,7 +26,7 @@ FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &
     const uint32_t next = slice::shift_right(dividend, halved);
     const Guarded<W> q = slice::divide_by_word(dividend, next, divisor);
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
-    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to);
+    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, quotient_kinds);
 }
 
 } // namespace real

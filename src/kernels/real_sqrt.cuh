@@ -9,9 +9,7 @@ namespace real {
 template <class W>
 FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 {
-    uint32_t kind = KIND_REGULAR;
-    if ((x.kind | x.negative) != 0)
-        kind = with_marks(root_kinds[x.negative][kind_as_operand(x.kind, env.options)], x.kind, x.kind, env.options);
+    const uint32_t kind = cell(x.negative, x.kind);
 
     // An odd exponent gives a bit to the significand, which is then in [1/4, 1).
     Slice<W> radicand = x.significand;
@@ -19,7 +17,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 
     const Expansion<W> s = slice::root(radicand, next);
     env.flags |= kind == KIND_REGULAR ? s.rare : 0;
-    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to);
+    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, root_kinds);
 }
 
 } // namespace real

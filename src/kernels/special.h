@@ -63,7 +63,7 @@ FPA_TABLE uint8_t root_kinds[2][KINDS] = {
     {KIND_NAN,     KIND_ZERO, KIND_NAN,  KIND_NAN, KIND_NAN}};
 /* clang-format on */
 
-/* The kind of a product or a quotient, by its table. */
+/* The kind of a product, a quotient or a root, by its table. */
 FPA_DEVICE uint32_t look_up(const uint8_t (*table)[KINDS], uint32_t a_kind, uint32_t b_kind, uint32_t options)
 {
     const uint32_t kind = table[kind_as_operand(a_kind, options)][kind_as_operand(b_kind, options)];

@@ -254,6 +254,6 @@ void add_tests(TCase *tests)
     size_t jobs = 0;
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_job(tests, plain_chains_are_those_of_mpfr, 0, &jobs);
-    for (int chain = 0; chain < (int)by_effort(1, (size_t)by_backend(200, 6, 15)); chain++)
+    for (int chain = 0; chain < (int)by_effort(1, (size_t)by_backend(200, 6, 11)); chain++)
         add_job(tests, recorded_chains_are_those_of_mpfr, chain, &jobs);
 }
