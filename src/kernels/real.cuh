@@ -47,27 +47,29 @@ FPA_DEVICE Environment inner_environment()
 
 // Generated kernels put these two around an operation, so that it need not know of marked zeros.
 template <class W>
-FPA_DEVICE Real<W> as_operand(const Environment &env, bool &marked, Real<W> x)
+FPA_DEVICE Real<W> as_operand(const Environment &env, bool &marked, const Real<W> &x)
 {
     marked = marked || is_marked_zero(x.kind, env.options);
-    x.kind = kind_as_operand(x.kind, env.options);
-    return x;
+    return {x.significand, x.exponent, x.negative, kind_as_operand(x.kind, env.options), x.ternary};
 }
 
 template <class W>
-FPA_DEVICE Real<W> as_result(const Environment &env, bool marked, Real<W> r)
+FPA_DEVICE Real<W> as_result(const Environment &env, bool marked, const Real<W> &r)
 {
-    r.kind = kind_as_result(r.kind, marked, env.options);
-    return r;
+    return {r.significand, r.exponent, r.negative, kind_as_result(r.kind, marked, env.options), r.ternary};
 }
 
 namespace real {
 
+// Unlike slice::select, this may load from one side only, which saves a copy where both are on the stack.
 template <class W>
 FPA_DEVICE Real<W> choose(bool first, const Real<W> &a, const Real<W> &b)
 {
-    return {slice::select(first, a.significand, b.significand), first ? a.exponent : b.exponent,
-            first ? a.negative : b.negative, first ? a.kind : b.kind, first ? a.ternary : b.ternary};
+    Slice<W> significand;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) significand.limb[i] = first ? a.significand.limb[i] : b.significand.limb[i];
+    return {significand, first ? a.exponent : b.exponent, first ? a.negative : b.negative, first ? a.kind : b.kind,
+            first ? a.ternary : b.ternary};
 }
 
 // The top 64 bits of the significand, in all lanes.
@@ -173,10 +175,19 @@ FPA_DEVICE uint32_t cell(uint32_t row, uint32_t column)
     return 8 * row + column;
 }
 
+// What `round` finds in place of a kind: the kind itself, or a cell, so that only unusual results pay for the lookup.
+struct TrueKinds {
+    FPA_DEVICE uint32_t operator()(uint32_t kind, uint32_t /*options*/) const { return kind; }
+};
+
+struct CellsOf {
+    const uint8_t (*table)[KINDS];
+    FPA_DEVICE uint32_t operator()(uint32_t at, uint32_t options) const { return look_up(table, at / 8, at % 8, options); }
+};
+
 // The exponent must be under 2^31 - 1. `Varying` is as for `cut`.
-// With a table of `kinds`, x has a `cell` of it in place of its kind, so that only unusual results pay for the lookup.
-template <class W, bool Varying = false>
-FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, const uint8_t (*kinds)[KINDS] = nullptr)
+template <class W, bool Varying = false, class Kinds = TrueKinds>
+FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, Kinds kinds = {})
 {
     using G = GroupOf<W>;
     Real<W> r = x.head;
@@ -195,7 +206,7 @@ FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, c
     if (growth != 0) r.ternary = r.negative ? -growth : growth;
     const bool unusual = r.kind != KIND_REGULAR || r.exponent < EXPONENT_MIN || r.exponent > EXPONENT_MAX;
     if (G::somewhere(unusual)) {
-        if (kinds) r.kind = look_up(kinds, r.kind / 8, r.kind % 8, env.options);
+        r.kind = kinds(r.kind, env.options);
         apply_range(env, r, growth, unusual, to);
         if (unusual) at.tail = 0;
     }

@@ -32,7 +32,7 @@ FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, 
     env.flags |= kind == KIND_REGULAR ? q.rare : 0;
 
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
-    return round<W>(env, {{q.head, exponent, a.negative ^ b.negative, kind, 0}, q.tail}, to, quotient_kinds);
+    return round<W>(env, {{q.head, exponent, a.negative ^ b.negative, kind, 0}, q.tail}, to, CellsOf{quotient_kinds});
 }
 
 template <class W>

@@ -58,13 +58,13 @@ FPA_DEVICE Unrounded<W> product(Environment &env, const Real<W> &a, const Real<W
 template <class W>
 FPA_DEVICE Real<W> mul(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    return round(env, product<false>(env, a, b), to, product_kinds);
+    return round(env, product<false>(env, a, b), to, CellsOf{product_kinds});
 }
 
 template <class W>
 FPA_DEVICE Real<W> sqr(Environment &env, const Real<W> &x, Rounding to)
 {
-    return round(env, product<true>(env, x, x), to, product_kinds);
+    return round(env, product<true>(env, x, x), to, CellsOf{product_kinds});
 }
 
 } // namespace real

@@ -10,7 +10,7 @@ template <class W>
 FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
     return round(env, normalise_product(outline_product(a, b), slice::multiply_by_word(a.significand, top_word(b))), to,
-                 product_kinds);
+                 CellsOf{product_kinds});
 }
 
 // `reciprocal` is that of b's significand, as WordDivisor wants it.
@@ -26,7 +26,7 @@ FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &
     const uint32_t next = slice::shift_right(dividend, halved);
     const Guarded<W> q = slice::divide_by_word(dividend, next, divisor);
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
-    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, quotient_kinds);
+    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, CellsOf{quotient_kinds});
 }
 
 } // namespace real

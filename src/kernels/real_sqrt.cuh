@@ -17,7 +17,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 
     const Expansion<W> s = slice::root(radicand, next);
     env.flags |= kind == KIND_REGULAR ? s.rare : 0;
-    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, root_kinds);
+    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, CellsOf{root_kinds});
 }
 
 } // namespace real
