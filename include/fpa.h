@@ -496,7 +496,7 @@ FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
  *
  * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them, as one
  * kernel where it can, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end
- * fails, and so does each run. That includes the calls of other threads of an OpenMP region inside the recording. */
+ * fails, and so does each run. An OpenMP region inside a recording may not make calls on its other threads. */
 
 FPA_API fpa_status_t fpa_loop_begin(fpa_loop_ptr loop);
 FPA_API fpa_status_t fpa_loop_end(fpa_loop_ptr loop);

@@ -8,8 +8,9 @@
 #include "core/status.h"
 #include "kernels/protocol.h"
 
-/* What a refused call has left undone. core/stale.h has the rules. */
-enum stale_mark { STALE_VALUES, STALE_PRECISION, STALE_MARKS };
+/* What a refused call has left undone: a write, or a change of precision, shape or position, which no write makes up
+ * for. */
+enum stale_mark { STALE_VALUES, STALE_FORM, STALE_MARKS };
 
 struct storage {
     atomic_long holders;

@@ -1,7 +1,6 @@
 #include "core/stale.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,8 +8,7 @@
 #include "core/team.h"
 #include "core/thread.h"
 
-/* It guards the texts of all marks, and the list. Calls that meet no refusal never take it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock on refusals guards this list, and the texts of all marks. */
 static struct storage *suspects;
 
 /* The mark, if the host has no memory for its text. */
@@ -21,10 +19,10 @@ static const char STALE_WORDS[] = " is stale, since an earlier call was refused:
 
 fpa_status_t fpi_check_mark(const char *name, const struct storage *storage, enum stale_mark mark)
 {
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     const char *text = storage->stale[mark];
     if (text) fpi_set_cause("%s%s%s", name, STALE_WORDS, text);
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
     return text ? FPA_ESTALE : FPA_OK;
 }
 
@@ -45,66 +43,71 @@ static bool holds_elements(const struct fpa_array *x)
 
 void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark)
 {
-    if (status == FPA_OK || !holds_elements(x) || !fpi_statuses_are_unchecked()) return;
+    if (status == FPA_OK || !x || !fpi_statuses_are_unchecked()) return;
+    if (!holds_elements(x) && !(x->storage->temporary && mark == STALE_FORM)) return;
     fpi_remember_refused(x);
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     if (!x->storage->stale[mark]) x->storage->stale[mark] = new_text(call, status);
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
 }
 
 static void suspect(const struct fpa_array *x)
 {
     if (!holds_elements(x) || !fpi_statuses_are_unchecked()) return;
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     if (!atomic_exchange(&x->storage->is_suspect, true)) {
         x->storage->next_suspect = suspects;
         suspects = x->storage;
     }
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
 }
 
-fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x)
+fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x)
 {
-    if (status != FPA_OK && x) suspect(x->array);
+    if (status == FPA_OK || !x) return status;
+    if (v == x)
+        fpi_mark_stale("making a view", status, x->array, STALE_FORM);
+    else
+        suspect(x->array);
     return status;
 }
 
 void fpi_mark_suspects(const char *call, fpa_status_t status)
 {
     if (!fpi_statuses_are_unchecked()) return;
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     for (struct storage *storage = suspects; storage; storage = storage->next_suspect)
         if (!storage->stale[STALE_VALUES]) storage->stale[STALE_VALUES] = new_text(call, status);
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
 }
 
 static void lift_mark(struct storage *storage, enum stale_mark mark)
 {
     if (!fpi_has_mark(storage, mark)) return;
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     char *text = atomic_exchange(&storage->stale[mark], NULL);
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
     if (text != untold) free(text);
 }
 
 void fpi_lift_marks(struct storage *storage)
 {
     if (storage->is_suspect) {
-        pthread_mutex_lock(&lock);
+        fpi_lock_refusals();
         struct storage **link = &suspects;
         while (*link && *link != storage) link = &(*link)->next_suspect;
         if (*link) *link = storage->next_suspect;
         storage->is_suspect = false;
-        pthread_mutex_unlock(&lock);
+        fpi_unlock_refusals();
     }
     lift_mark(storage, STALE_VALUES);
-    lift_mark(storage, STALE_PRECISION);
+    lift_mark(storage, STALE_FORM);
 }
 
 static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)
 {
     if (!r) return;
-    if (fpi_thread.repeat_refused) suspect(r->array);
+    if (fpi_thread.steers_nothing) suspect(r->array);
     if (status == FPA_OK && count == r->array->storage->count && !fpi_thread.recording)
         lift_mark(r->array->storage, STALE_VALUES);
     else if (r->array)
@@ -167,6 +170,7 @@ fpa_status_t fpi_clear_stale(const char *call, fpa_srcptr x, enum format format)
 {
     const fpa_status_t status = fpi_check_kind("x", x, format);
     if (status == FPA_OK) fpi_lift_marks(x->array->storage);
+    fpi_thread.steers_nothing = false;
     return fpi_report(call, status);
 }
 

@@ -16,17 +16,19 @@ static inline bool fpi_has_mark(const struct storage *storage, enum stale_mark m
 /* The same for either mark. */
 static inline fpa_status_t fpi_check_fresh(const char *name, const struct storage *storage)
 {
-    if (fpi_has_mark(storage, STALE_PRECISION)) FPI_TRY(fpi_check_mark(name, storage, STALE_PRECISION));
+    if (fpi_has_mark(storage, STALE_FORM)) FPI_TRY(fpi_check_mark(name, storage, STALE_FORM));
     return fpi_has_mark(storage, STALE_VALUES) ? fpi_check_mark(name, storage, STALE_VALUES) : FPA_OK;
 }
 
 /* Marks x's memory, if `status` is a failure that the program may not check. x may be null, or of any kind. */
 void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark);
 
-/* Some refusals do not tell which memory they concern, and mark all *suspects*. One is a write to an empty handle,
- * which may be a refused view: this takes the status of making a view of x, makes x a suspect if it failed, and returns
- * it. The other is an fpa_repeat_end outside a recording, whose suspects are what its loop has written, once. */
-fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr x);
+/* Some refusals do not tell which memory they concern, and mark all *suspects*:
+ *  - A write to an empty handle, which may be a refused view. fpi_note_view takes the status of making a view v of x,
+ *    makes x a suspect if it failed, and returns it. If v is x's own handle it marks x at once.
+ *  - A call that steers a loop outside a recording. The suspects are what the thread has written since the last such
+ * call. */
+fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x);
 void fpi_mark_suspects(const char *call, fpa_status_t status);
 
 /* Forgets all refusals. */

@@ -8,7 +8,7 @@
 #include "core/recording.h"
 #include "core/thread.h"
 
-static pthread_mutex_t handler_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct handler {
     void (*call)(fpa_status_t, const char *, void *);
     void *user;
@@ -17,6 +17,21 @@ static atomic_bool is_installed;
 
 static _Thread_local char cause[FPI_MESSAGE_SIZE];
 static _Thread_local char last_error[FPI_MESSAGE_SIZE + 64];
+
+void fpi_lock_refusals(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void fpi_unlock_refusals(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void keep_lock_across_forks(void)
+{
+    (void)pthread_atfork(fpi_lock_refusals, fpi_unlock_refusals, fpi_unlock_refusals);
+}
 
 void fpi_set_cause(const char *format, ...)
 {
@@ -74,10 +89,10 @@ static fpa_status_t report(const char *call, fpa_status_t status, bool prints)
     (void)snprintf(last_error, sizeof last_error, "%s: %s", call, cause);
     if (fpi_thread.checked) return status;
 
-    pthread_mutex_lock(&handler_lock);
+    fpi_lock_refusals();
     const struct handler handler = installed;
     prints = prints && !is_installed && is_news(call, status, last_error);
-    pthread_mutex_unlock(&handler_lock);
+    fpi_unlock_refusals();
     if (prints) (void)fprintf(stderr, "%s\n", last_error);
     if (handler.call) handler.call(status, last_error, handler.user);
     return status;
@@ -100,8 +115,8 @@ const char *fpa_last_error(void)
 
 void fpa_set_error_handler(void (*handler)(fpa_status_t, const char *message, void *user), void *user)
 {
-    pthread_mutex_lock(&handler_lock);
+    fpi_lock_refusals();
     installed = (struct handler){handler, user};
     is_installed = true;
-    pthread_mutex_unlock(&handler_lock);
+    fpi_unlock_refusals();
 }

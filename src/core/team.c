@@ -2,15 +2,13 @@
  * recording keeps its own number there, as the chunk size, which changes no result of any loop. */
 #include "core/team.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "core/thread.h"
 
 enum { FIRST_NUMBER = 0x66700000, NUMBERS = 1 << 20 };
 
-/* It guards the list, and each open recording's `team` and `refused`. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock on refusals guards this list, and each open recording's `team` and `refused`. */
 static struct fpa_loop *_Atomic open_recordings;
 
 static int inherited_number(void)
@@ -25,11 +23,11 @@ void fpi_watch_team(struct fpa_loop *loop)
 {
     static unsigned opened;
     omp_get_schedule(&loop->team.callers_schedule, &loop->team.callers_chunk);
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     loop->team.number = FIRST_NUMBER + (int)(opened++ % NUMBERS);
     loop->team.next = open_recordings;
     open_recordings = loop;
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
     omp_set_schedule(omp_sched_dynamic, loop->team.number);
 }
 
@@ -37,12 +35,12 @@ void fpi_unwatch_team(struct fpa_loop *loop)
 {
     if (inherited_number() == loop->team.number)
         omp_set_schedule(loop->team.callers_schedule, loop->team.callers_chunk);
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     struct fpa_loop *before = open_recordings;
     if (before == loop) open_recordings = loop->team.next;
     while (before && before->team.next != loop) before = before->team.next;
     if (before) before->team.next = loop->team.next;
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
 }
 
 /* The lock is held. */
@@ -58,10 +56,10 @@ fpa_status_t fpi_check_team(void)
 {
     if (!atomic_load_explicit(&open_recordings, memory_order_relaxed) || inherited_number() < FIRST_NUMBER)
         return FPA_OK;
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     struct fpa_loop *loop = recording_of_team();
     if (loop) loop->team.has_called = true;
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
     return loop ? FPI_FAIL(FPA_EINVAL, FPI_TEAM_CAUSE) : FPA_OK;
 }
 
@@ -78,8 +76,8 @@ static void hold(struct fpa_loop *loop, const struct fpa_array *x)
 
 void fpi_remember_refused(const struct fpa_array *x)
 {
-    pthread_mutex_lock(&lock);
+    fpi_lock_refusals();
     struct fpa_loop *loop = fpi_thread.recording ? fpi_thread.recording : recording_of_team();
     if (loop) hold(loop, x);
-    pthread_mutex_unlock(&lock);
+    fpi_unlock_refusals();
 }

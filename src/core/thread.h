@@ -13,7 +13,7 @@ struct thread_state {
     int device;
     void *stream;
     uintptr_t stream_key;       /* equal in two threads only if their streams are, which the handle does not tell */
-    bool repeat_refused;        /* it is between an fpa_repeat_begin and its end, outside any recording */
+    bool steers_nothing;        /* it has begun a nested loop, or made a break, outside any recording */
     struct fpa_loop *recording; /* null unless its calls are being recorded */
 };
 

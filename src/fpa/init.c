@@ -117,7 +117,7 @@ static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fp
 /* A change that succeeds gives x new memory, which has no marks. */
 static fpa_status_t report_change(const char *call, fpa_status_t status, fpa_srcptr x)
 {
-    if (x) fpi_mark_stale(call, status, x->array, STALE_PRECISION);
+    if (x) fpi_mark_stale(call, status, x->array, STALE_FORM);
     return fpi_report_passing_on(call, status);
 }
 

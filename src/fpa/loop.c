@@ -74,6 +74,7 @@ static void mark_destinations(const char *call, fpa_status_t status, const struc
     for (int i = 0; i < loop->operand_count; i++)
         if (loop->operands[i].written) fpi_mark_stale(call, status, &loop->operands[i].array, STALE_VALUES);
     for (size_t i = 0; i < loop->refused_count; i++) fpi_mark_stale(call, status, &loop->refused[i], STALE_VALUES);
+    if (loop->failure != FPA_OK) fpi_mark_suspects(call, status);
 }
 
 static fpa_status_t end(fpa_loop_ptr handle)
@@ -151,7 +152,8 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
 fpa_status_t fpa_loop_run(fpa_loop_srcptr loop, uint64_t iterations)
 {
     const fpa_status_t status = run(loop, iterations);
-    if (status != FPA_OK && loop && loop->loop && loop->loop->ended) mark_destinations(__func__, status, loop->loop);
+    if (status != FPA_OK && loop && loop->loop && (loop->loop->ended || loop->loop == fpi_thread.recording))
+        mark_destinations(__func__, status, loop->loop);
     return fpi_report_passing_on(__func__, status);
 }
 
@@ -173,18 +175,22 @@ static fpa_status_t nest(struct op op, int change)
     return FPA_OK;
 }
 
+/* Outside a recording, the calls that this was to steer run unsteered. `more` says whether such calls follow it. */
+static fpa_status_t report_steering(const char *call, fpa_status_t status, bool more)
+{
+    if (!fpi_thread.recording) fpi_mark_suspects(call, status);
+    fpi_thread.steers_nothing = !fpi_thread.recording && more;
+    return fpi_report(call, status);
+}
+
 fpa_status_t fpa_repeat_begin(uint64_t n)
 {
-    fpi_thread.repeat_refused = !fpi_thread.recording;
-    return fpi_report(__func__, nest((struct op){.code = OP_REPEAT, .count = n}, 1));
+    return report_steering(__func__, nest((struct op){.code = OP_REPEAT, .count = n}, 1), true);
 }
 
 fpa_status_t fpa_repeat_end(void)
 {
-    const fpa_status_t status = nest((struct op){.code = OP_END}, -1);
-    if (!fpi_thread.recording) fpi_mark_suspects(__func__, status);
-    fpi_thread.repeat_refused = false;
-    return fpi_report(__func__, status);
+    return report_steering(__func__, nest((struct op){.code = OP_END}, -1), false);
 }
 
 static fpa_status_t break_if(fpa_srcptr cond)
@@ -197,7 +203,7 @@ static fpa_status_t break_if(fpa_srcptr cond)
 
 fpa_status_t fpa_break_if(fpa_srcptr cond)
 {
-    return fpi_report(__func__, break_if(cond));
+    return report_steering(__func__, break_if(cond), true);
 }
 
 fpa_status_t fpa_pass(fpa_ptr r)

@@ -77,7 +77,7 @@ static fpa_status_t init_view(fpa_ptr v, fpa_srcptr handle, enum format format, 
 fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
                            ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
 {
-    return fpi_note_view(init_view(v, handle, format, first, rows, row_step, cols, col_step), handle);
+    return fpi_note_view(init_view(v, handle, format, first, rows, row_step, cols, col_step), v, handle);
 }
 
 fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
@@ -106,7 +106,7 @@ static fpa_status_t init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, 
 
 fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
 {
-    return fpi_report(__func__, fpi_note_view(init_block(v, x, row, col, rows, cols), x));
+    return fpi_report(__func__, fpi_note_view(init_block(v, x, row, col, rows, cols), v, x));
 }
 
 static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
@@ -118,7 +118,7 @@ static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
 
 fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x)
 {
-    return fpi_report(__func__, fpi_note_view(init_transpose(v, x), x));
+    return fpi_report(__func__, fpi_note_view(init_transpose(v, x), v, x));
 }
 
 static fpa_status_t advance(fpa_srcptr view, ptrdiff_t elements)
@@ -143,7 +143,7 @@ static fpa_status_t advance(fpa_srcptr view, ptrdiff_t elements)
 fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements)
 {
     const fpa_status_t status = advance(view, elements);
-    if (view && !fpi_thread.recording) fpi_mark_stale("advancing a view", status, view->array, STALE_VALUES);
+    if (view && !fpi_thread.recording) fpi_mark_stale("advancing a view", status, view->array, STALE_FORM);
     return status;
 }
 

@@ -182,7 +182,25 @@ struct TrueKinds {
 
 struct CellsOf {
     const uint8_t (*table)[KINDS];
-    FPA_DEVICE uint32_t operator()(uint32_t at, uint32_t options) const { return look_up(table, at / 8, at % 8, options); }
+    FPA_DEVICE uint32_t operator()(uint32_t at, uint32_t options) const
+    {
+        return look_up(table, at / 8, at % 8, options);
+    }
+};
+
+// For quotients and roots: a cell in one lane, and the kind itself in a group, whose loop of digits a cell slows by 5%.
+template <class W>
+struct CellsInOneLane : CellsOf {
+    FPA_DEVICE uint32_t of(uint32_t row, uint32_t column, uint32_t options) const
+    {
+        if constexpr (W::LANES == 1) return cell(row, column);
+        return (row | column) == KIND_REGULAR ? uint32_t(KIND_REGULAR) : look_up(table, row, column, options);
+    }
+
+    FPA_DEVICE uint32_t operator()(uint32_t at, uint32_t options) const
+    {
+        return W::LANES == 1 ? CellsOf::operator()(at, options) : at;
+    }
 };
 
 // The exponent must be under 2^31 - 1. `Varying` is as for `cut`.

@@ -12,7 +12,8 @@ namespace real {
 template <uint32_t Error, class W, class Approximate>
 FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to, Approximate approximate)
 {
-    const uint32_t kind = cell(a.kind, b.kind);
+    const CellsInOneLane<W> kinds = {{quotient_kinds}};
+    const uint32_t kind = kinds.of(a.kind, b.kind, env.options);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
     const Slice<W> &divisor = b.significand;
@@ -32,7 +33,7 @@ FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, 
     env.flags |= kind == KIND_REGULAR ? q.rare : 0;
 
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
-    return round<W>(env, {{q.head, exponent, a.negative ^ b.negative, kind, 0}, q.tail}, to, CellsOf{quotient_kinds});
+    return round<W>(env, {{q.head, exponent, a.negative ^ b.negative, kind, 0}, q.tail}, to, kinds);
 }
 
 template <class W>

@@ -17,7 +17,8 @@ FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &
 template <class W>
 FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &b, uint64_t reciprocal, Rounding to)
 {
-    const uint32_t kind = cell(a.kind, b.kind);
+    const CellsInOneLane<W> kinds = {{quotient_kinds}};
+    const uint32_t kind = kinds.of(a.kind, b.kind, env.options);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
     const slice::WordDivisor divisor = {top_word(b), reciprocal};
@@ -26,7 +27,7 @@ FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &
     const uint32_t next = slice::shift_right(dividend, halved);
     const Guarded<W> q = slice::divide_by_word(dividend, next, divisor);
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
-    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, CellsOf{quotient_kinds});
+    return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, kinds);
 }
 
 } // namespace real

@@ -9,7 +9,8 @@ namespace real {
 template <class W>
 FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 {
-    const uint32_t kind = cell(x.negative, x.kind);
+    const CellsInOneLane<W> kinds = {{root_kinds}};
+    const uint32_t kind = kinds.of(x.negative, x.kind, env.options);
 
     // An odd exponent gives a bit to the significand, which is then in [1/4, 1).
     Slice<W> radicand = x.significand;
@@ -17,7 +18,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
 
     const Expansion<W> s = slice::root(radicand, next);
     env.flags |= kind == KIND_REGULAR ? s.rare : 0;
-    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, CellsOf{root_kinds});
+    return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, kinds);
 }
 
 } // namespace real

@@ -182,7 +182,7 @@ static void write_text(void *context, size_t i, mpz_srcptr value)
         s->out_of_memory = true;
 }
 
-/* The strings are made apart and handed over together, so a refused call leaves `out` alone. */
+/* The strings are made apart and handed over together, so a refused call leaves none to free. */
 static fpa_status_t export(char **out, int base, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_INTEGER));

@@ -12,10 +12,10 @@ on() {
     "${@:2}"
 }
 
-# opens NAME COMMAND...: a checkpoint of format 1, which the CPU back end made, resumes to the same results.
+# opens NAME COMMAND...: a checkpoint of that format, by default 1, which the CPU back end made, resumes to the same results.
 opens() {
     remember "${@:2}"
-    cp "$data/version-1-$1.checkpoint" "$checkpoint"
+    cp "$data/version-${format:-1}-$1.checkpoint" "$checkpoint"
     resumes 0 "${@:2}"
 }
 
@@ -46,6 +46,11 @@ if [[ $has_png ]]; then
     plot=("$henon" plot --kind orbits --overview --width '2,2.5' --orbits 20 --settle 12 --steps 9 --columns 40 --rows 32)
     stops_and_resumes 0 "${plot[@]}" --output "$scratch/picture"
     opens plot "${plot[@]}" --output "$scratch/picture"
+    # The two formats hold these orbits at different precisions.
+    far=("$henon" plot --kind orbits --a 0 --b 0.9999999999 --x0 1e10 --y0 9999999999 --x 1e10 --y 9999999999
+        --width 5e-10 --height 5e-10 --orbits 3 --settle 0 --steps 9 --columns 32 --rows 32 --output "$scratch/picture")
+    opens far "${far[@]}"
+    format=2 opens far "${far[@]}"
     stops_and_resumes 0 "$henon" plot --kind bifurcation --orbits 40 --steps 6 --settle 0 --columns 40 --rows 32 --output "$scratch/picture"
 fi
 
@@ -117,7 +122,7 @@ head -c -1 "$data/version-1-orbit.checkpoint" >"$checkpoint"
 rejects 'damaged or cut short' "${orbit[@]}"
 sed 's/--steps 30/--steps 31/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
 rejects 'damaged or cut short' "${orbit[@]}" --steps 31
-sed '1s/1/2/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
+sed '1s/1/3/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
 rejects 'a later release' "${orbit[@]}"
 for text in '' 'three years of results'; do
     printf %s "$text" >"$checkpoint"

@@ -1,8 +1,12 @@
 /* A program that checks no status: each kind of refusal reaches its read-back, and loses no value. */
 #include <math.h>
 #include <mpa.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/unchecked.h"
@@ -69,6 +73,8 @@ START_TEST(each_refusal_marks_its_destination)
     MARKS_X(fpa_lu_solve, FPA_ESHAPE, x, y, outside);
     MARKS_X(fpa_set_prec, FPA_ELIMIT, x, FPA_PREC_MAX + 1);
     MARKS_X(fpa_prec_round, FPA_EINVAL, x, 0, N);
+    RETURNS(fpa_init_transpose(x, x), FPA_EINVAL);
+    EXPECT_KEPT(x, "one handle", 1, 4, 9, 16);
     RETURNS(fpa_advance(x, 1), FPA_EINVAL);
     EXPECT_KEPT(x, "only a view can slide", 1, 4, 9, 16);
     EXPECT_FRESH(y, 5, 6, 7, 8);
@@ -291,6 +297,33 @@ START_TEST(nothing_floods_stderr)
 }
 END_TEST
 
+static void *refuse_calls(void *stop)
+{
+    while (!*(atomic_bool *)stop) fpa_add(y, y, longer, N);
+    return NULL;
+}
+
+START_TEST(a_fork_finds_no_lock_held)
+{
+    atomic_bool stop = false;
+    pthread_t other;
+    capture_stderr();
+    EXPECT(pthread_create(&other, NULL, refuse_calls, &stop) == 0, "there is no thread");
+    for (int round = 0; round < 100; round++) {
+        int status = -1;
+        const pid_t child = fork();
+        if (child == 0) {
+            (void)signal(SIGALRM, SIG_DFL);
+            alarm(10);
+            _exit(fpa_add(x, x, longer, N) != FPA_ESHAPE);
+        }
+        EXPECT(waitpid(child, &status, 0) == child && status == 0, "child %d ended with status %#x", round, status);
+    }
+    stop = true;
+    pthread_join(other, NULL);
+}
+END_TEST
+
 static void count_call(fpa_status_t status, const char *message, void *calls)
 {
     (void)status, (void)message;
@@ -336,5 +369,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_refused_precision_outlasts_writes);
     tcase_add_test(tests, a_write_through_a_refused_view_marks_its_array);
     tcase_add_test(tests, nothing_floods_stderr);
+    if (settings.backend == ON_CPU) tcase_add_test(tests, a_fork_finds_no_lock_held);
     tcase_add_loop_test(tests, a_program_that_checks_gets_no_marks, 0, 2);
 }

@@ -70,6 +70,8 @@ START_TEST(each_refusal_marks_its_destination)
     MARKS(x, mpa_powm_crt, FPA_ESHAPE, x, longer, y, y, y, even, even);
     MARKS(x, mpa_ec_mul, FPA_ESHAPE, x, narrow, longer, y, y, curve);
     expect_kept(narrow, "mpa_ec_mul");
+    RETURNS(mpa_init_view(x, x, 0, 1, 1), FPA_EINVAL);
+    expect_kept(x, "one handle");
     RETURNS(fpa_set_mpa(floats, x, FPA_RNDN), FPA_ESHAPE);
     EXPECT_KEPT(floats, "fpa_set_mpa", 1, 2, 3);
 

@@ -95,6 +95,54 @@ START_TEST(a_nested_loop_outside_a_recording_marks_what_it_wrote)
 }
 END_TEST
 
+START_TEST(a_break_outside_a_recording_marks_what_goes_on)
+{
+    for (int pass = 0; pass < 3; pass++) {
+        fpa_add(x, x, y, N);
+        RETURNS(fpa_break_if(y), FPA_EINVAL);
+    }
+    EXPECT_STALE(x, "fpa_break_if: it belongs in a recording");
+}
+END_TEST
+
+START_TEST(a_run_before_the_end_marks_the_destinations)
+{
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_add(x, x, y, N));
+    RETURNS(fpa_loop_run(loop, 10), FPA_EINVAL);
+    fpa_loop_clear(loop);
+    EXPECT_KEPT(x, "fpa_loop_run", 1, 2);
+}
+END_TEST
+
+START_TEST(a_refused_view_is_a_destination_too)
+{
+    fpa_t view;
+    RETURNS(fpa_init_view(view, x, 1, 2, 1), FPA_ESHAPE);
+    CALL(fpa_loop_begin(loop));
+    RETURNS(fpa_set(view, y, N), FPA_EINVAL);
+    RETURNS(fpa_loop_end(loop), FPA_EINVAL);
+    CALL(fpa_set(x, y, N));
+    RETURNS(fpa_loop_run(loop, 1), FPA_EINVAL);
+    EXPECT_KEPT(x, "fpa_set was refused", 5, 6);
+}
+END_TEST
+
+START_TEST(a_temporary_of_the_wrong_precision_is_not_read)
+{
+    fpa_t t;
+    CALL(fpa_init_temp(t, 2));
+    RETURNS(fpa_set_prec(t, SMALL_PREC), FPA_EINVAL);
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_set(t, y, N));
+    CALL(fpa_set(x, t, N));
+    CALL(fpa_loop_end(loop));
+    RETURNS(fpa_loop_run(loop, 1), FPA_ESTALE);
+    EXPECT_KEPT(x, "fpa_set_prec", 1, 2);
+    fpa_clear(t);
+}
+END_TEST
+
 /* The example of docs/loops.md: a loop keeps the position that a view had when it was recorded. */
 START_TEST(a_run_starts_where_the_view_was_recorded)
 {
@@ -190,6 +238,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_run_checks_its_sources);
     tcase_add_test(tests, a_recorded_write_lifts_no_mark);
     tcase_add_test(tests, a_nested_loop_outside_a_recording_marks_what_it_wrote);
+    tcase_add_test(tests, a_break_outside_a_recording_marks_what_goes_on);
+    tcase_add_test(tests, a_run_before_the_end_marks_the_destinations);
+    tcase_add_test(tests, a_refused_view_is_a_destination_too);
+    tcase_add_test(tests, a_temporary_of_the_wrong_precision_is_not_read);
     tcase_add_test(tests, a_run_starts_where_the_view_was_recorded);
     tcase_add_loop_test(tests, a_region_inside_a_recording_is_refused, 0, 2);
     tcase_add_test(tests, other_teams_go_on_beside_a_recording);

@@ -14,7 +14,8 @@
 #include "progress.h"
 #include "team.h"
 
-static const char magic[] = "fpa checkpoint ", version[] = "1\n";
+static const char magic[] = "fpa checkpoint ";
+static char version[] = "2\n"; /* a resumed run keeps that of its file */
 
 enum { PATH, INTERVAL, LIMIT };
 /* By default it works at least this many times as long as it saves. */
@@ -44,6 +45,11 @@ void list_checkpoint_arguments(struct argument *rows)
 bool keeps_checkpoints(void)
 {
     return run.path != NULL;
+}
+
+int checkpoint_version(void)
+{
+    return version[0] - '0';
 }
 
 bool is_checkpoint(const struct output *output)
@@ -95,8 +101,10 @@ static void check_format(struct archive *archive)
     if (fstat(fileno(archive->stream), &facts) != 0) fail("cannot read %s: %s", run.path, strerror(errno));
     if (fread(start, sizeof start, 1, archive->stream) != 1 || memcmp(start, magic, sizeof magic - 1) != 0)
         fail("%s is not a checkpoint; name another file, or remove it", run.path);
-    if (memcmp(start + sizeof magic - 1, version, sizeof version - 1) != 0)
+    const char *found = start + sizeof magic - 1;
+    if (found[0] < '1' || found[0] > version[0] || found[1] != '\n')
         fail("%s is a checkpoint in the format of a later release", run.path);
+    version[0] = found[0];
 
     uint32_t stored = 0;
     const uint32_t checksum = checksum_of(archive, (size_t)facts.st_size - CHECKSUM_SIZE);
@@ -251,5 +259,6 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
         run.is_resumed = open_old_file();
     }
     team_broadcast(&run.is_resumed, sizeof run.is_resumed);
+    team_broadcast(version, sizeof version);
     if (run.is_resumed) log_progress("resuming from %s", run.path);
 }

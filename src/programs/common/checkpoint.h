@@ -20,6 +20,9 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
 
 bool keeps_checkpoints(void);
 
+/* The format of the file that the run resumes from, or else the newest. */
+int checkpoint_version(void);
+
 /* For the leader alone. */
 bool is_checkpoint(const struct output *output);
 
