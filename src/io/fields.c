@@ -51,18 +51,27 @@ struct range fpi_trimmed(struct range text)
     return text;
 }
 
-/* A spreadsheet's error stands for a value, so it is no comment. In every language it is capitals and then ! or ?, two
- * letters around a slash as in #N/A, or one of a few words, here in UTF-8 and Windows-1250. */
+/* Past ASCII, the capitals are Latin, Greek and Cyrillic: in UTF-8, or the bytes under 0xe0 of an 8-bit encoding. */
+static bool may_be_in_capital(const unsigned char *c)
+{
+    if (*c >= 0xce && (c[1] & 0xc0) == 0x80) return (*c == 0xce || *c == 0xd0) && c[1] < 0xb0;
+    return (*c >= 'A' && *c <= 'Z') || (*c >= 0x80 && *c < 0xe0);
+}
+
+/* A spreadsheet's error stands for a value, so it is no comment. It is capitals and then ! or ?, a form of #N/A, or one
+ * of a few words, here in UTF-8 and Windows-1250. "#Error" and "#n/a" may also start a sentence. */
 static bool is_spreadsheet_error(const char *word)
 {
-    static const char words[] = "#NV#YOK#HI\xc3\x81NYZIK#HI\xc1NYZIK#NEN\xc3\x8d_K_DISPOZICI#NEN\xcd_K_DISPOZICI"
-                                "#NEDOSTUPN\xc3\x9d#NEDOSTUPN\xdd#GETTING_DATA#n/a#Div/0!#Num!#Name?#Type!#";
+    const char *known = "#NV#I/T#YOK#BRAK#HI\xc3\x81NYZIK#HI\xc1NYZIK#NEN\xc3\x8d_K_DISPOZICI#NEN\xcd_K_DISPOZICI"
+                        "#NEDOSTUPN\xc3\x9d#NEDOSTUPN\xdd#GETTING_DATA#n/a#Div/0!#Num!#Name?#Type!#Error#";
     const size_t length = 1 + strcspn(word + 1, " \t\n,;|#");
-    for (const char *known = words; (known = strchr(known, '#')); known++)
+    const bool is_prose = is_one_of(word[1], "En") && word[length] == ' ' && (unsigned char)word[length + 1] >= 'A';
+    for (; !is_prose && (known = strchr(known, '#')); known++)
         if (length > 1 && strncmp(known, word, length) == 0 && known[length] == '#') return true;
     size_t end = 1;
-    while ((word[end] >= 'A' && word[end] <= 'Z') || word[end] & 0x80 || is_one_of(word[end], "/0_.")) end++;
-    return (end > 2 && is_one_of(word[end], "!?")) || ((end == 4 || end == 6) && word[end / 2] == '/');
+    while (may_be_in_capital((const unsigned char *)word + end) || is_one_of(word[end], "/0_.")) end++;
+    if (end > 2 && is_one_of(word[end + is_one_of(word[end], " \v")], "!?")) return true;
+    return (end == 4 || end == 6) && word[end / 2] == '/' && (word[1] == 'N' || word[1] & 0x80);
 }
 
 /* A comment starts at a # outside quotes that has a blank before it, or no field. */

@@ -1,4 +1,4 @@
-/* Export of strings. They are made apart and handed over together, so a refused call leaves `out` alone. */
+/* Export of strings. They are made apart and handed over together, so a refused call allocates none. */
 #include <stdlib.h>
 #include <string.h>
 

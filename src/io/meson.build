@@ -8,7 +8,6 @@ sources += files(
   'replace.c',
   'save.c',
   'spelling.c',
-  'stream.c',
   'table.c',
   'write_text.c',
 )

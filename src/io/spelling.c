@@ -22,9 +22,15 @@ static bool take(struct range *text, const char *word)
     return true;
 }
 
-static bool is_word(struct range text, const char *word)
+/* Whether the text, in any case, is one of the lower-case words. Each of those ends in a space. */
+static bool is_among(struct range text, const char *words)
 {
-    return take(&text, word) && text.start == text.end;
+    for (const char *word = words; *word; word = strchr(word, ' ') + 1) {
+        const char *at = text.start;
+        while (at < text.end && *word != ' ' && lower(*at) == *word) at++, word++;
+        if (at == text.end && *word == ' ') return true;
+    }
+    return false;
 }
 
 /* Passes over a sign, and says whether it is a minus. */
@@ -36,15 +42,11 @@ static bool take_minus(struct range *text)
 /* The usual spelling of a special value without its sign, or null. A NaN may have a payload, as in C's nan(0x1). */
 static const char *special_value(struct range text)
 {
-    if (is_word(text, "inf") || is_word(text, "infinity") || is_word(text, "@inf@") || is_word(text, u8"\u221e"))
-        return "inf";
-    if (is_word(text, "1/inf")) return "1/inf";
+    if (fpi_is_digit(*text.start)) return is_among(text, "1/inf ") ? "1/inf" : NULL;
+    if (is_among(text, u8"inf infinity @inf@ \u221e ")) return "inf";
     if (!take(&text, "nan") && !take(&text, "@nan@")) return NULL;
-    const bool has_payload = take(&text, "(");
-    while (has_payload && text.start < text.end &&
-           (is_letter(*text.start) || fpi_is_digit(*text.start) || *text.start == '_'))
-        text.start++;
-    return is_word(text, has_payload ? ")" : "") ? "nan" : NULL;
+    const char *bracket = memchr(text.start, ')', (size_t)(text.end - text.start));
+    return text.start == text.end || (*text.start == '(' && bracket == text.end - 1) ? "nan" : NULL;
 }
 
 /* False if there are none. */
@@ -112,39 +114,35 @@ bool fpi_is_grouped(struct range text, char mark)
     if (head_end == text.start || head_end - text.start > 3 || *text.start == '0') return false;
     const char *at = head_end;
     while (at < text.end && *at == mark && fpi_after_digits(at + 1, text.end) - at == 4) at += 4;
-    if (at == head_end) return false;
-    if (at < text.end && *at != mark && (*at == '.' || *at == ',')) at = fpi_after_digits(at + 1, text.end);
-    return at == text.end;
+    if (at > head_end && at < text.end && *at != mark && (*at == '.' || *at == ','))
+        at = fpi_after_digits(at + 1, text.end);
+    return at > head_end && at == text.end;
 }
 
-/* What algebra systems and languages write for NaN, an infinity or no value, with any payload, as in sNaN12. */
+/* Past ASCII all are letters, but for the blocks of symbols, and for the last 48 of every 128 code points from Arabic
+ * to Lao, where those scripts have their digits. */
+static bool starts_letter(const char *at)
+{
+    const unsigned char lead = (unsigned char)*at, *c = (const unsigned char *)at + (lead == 0xe0);
+    if (lead >= 0xd9 && lead <= 0xe0 && c[0] % 2 && c[1] >= 0x90 && c[1] < 0xc0) return false;
+    return is_letter(*at) || (lead >= 0xc3 && lead != 0xe2 && lead != 0xef);
+}
+
+/* What algebra systems and languages write for no value, or for NaN or an infinity in any wrapping, as in mpf('nan'),
+ * +inf.0 and ComplexInfinity. A word that is part of a phrase, as in L_inf or inf-norm, is a name's. */
 static bool stands_for_value(struct range text)
 {
-    // clang-format off
-    static const char *const words[] = {"nan", "@nan@", "qnan", "snan", "nanq", "nans", "%nan", "%inf", "%pi", "%e",
-        "inf16", "inf32", "minf", "oo", "zoo", "ind", "und", "undef", "undefined", "indeterminate", "complexinfinity",
-        "directedinfinity[", "unsigned_infinity", "float(undefined)", "float(infinity)", "float(-infinity)", "rd_nan",
-        "rd_inf", "rd_ninf", "overflow[", "underflow[", "$failed", "err:", "na", "nat", "<na>", "na_real_", "n/a",
-        "n.a.", "null", "none", "nil", "nothing", "missing", "missing[", "true", "false", "%infinity", "%plusinfinity",
-        "%minusinfinity", "\\[infinity]", "\\infty", "infty"};
-    // clang-format on
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        struct range rest = text;
-        if (!take(&rest, words[i])) continue;
-        if (rest.start == rest.end || strchr("[:", rest.start[-1])) return true;
-        if (strstr(words[i], "nan") && (*rest.start == '(' || fpi_is_digit(*rest.start))) return true;
+    for (struct range word = {text.start, text.start}; word.start < text.end; word.start = ++word.end) {
+        while (word.end < text.end && (is_letter(*word.end) || *word.end == '_' || *word.end & 0x80)) word.end++;
+        const bool follows = word.start - text.start > 1 && strchr(" -", word.start[-1]) && is_letter(word.start[-2]);
+        const bool leads = text.end - word.end > 1 && strchr(" -", *word.end) && is_letter(word.end[1]);
+        if ((follows || leads) && *word.end != '*') continue;
+        if (is_among(word, "nan qnan snan nanq nans inf infty undefined rd_nan rd_inf rd_ninf ")) return true;
+        if (word.end - word.start >= 8 && is_among((struct range){word.end - 8, word.end}, "infinity ")) return true;
     }
-    return *text.start == '#';
-}
-
-/* A Latin or Greek letter with an index, such as x1 or x_12. */
-static bool is_indexed_letter(struct range text)
-{
-    const bool greek = (*text.start & 0xfe) == 0xce && text.end - text.start > 2;
-    if (!greek && !is_letter(*text.start)) return false;
-    text.start += 1 + greek;
-    take(&text, "_");
-    return text.end - text.start <= 2 && fpi_after_digits(text.start, text.end) == text.end;
+    return is_among(text, "%pi %e minf oo zoo ind undef indeterminate overflow[] underflow[] $failed na nat <na> "
+                          "na_real_ n/a n.a. null none nil nothing missing true false ") ||
+           take(&text, "#") || take(&text, "err:") || take(&text, "missing[");
 }
 
 enum likeness fpi_likeness(struct range field)
@@ -152,8 +150,7 @@ enum likeness fpi_likeness(struct range field)
     take_minus(&field);
     if (field.start == field.end) return LIKE_EITHER;
     const char *start = field.start;
-    const bool has_point = *start == '.' && start + 1 < field.end;
-    if (fpi_is_digit(start[has_point]) || special_value(field)) return LIKE_NUMBER;
+    if (fpi_is_digit(start[*start == '.' && start + 1 < field.end]) || special_value(field)) return LIKE_NUMBER;
     if (stands_for_value(field)) return LIKE_MISSING;
 
     size_t digits = 0, letters = 0, like_digits = 0;
@@ -162,10 +159,12 @@ enum likeness fpi_likeness(struct range field)
         if (after_digit && *at == '.' && fpi_is_digit(at[1])) return LIKE_EITHER;
         if (after_digit && (lower(*at) == 'e' || lower(*at) == 'd')) continue; /* an exponent's mark */
         digits += fpi_is_digit(*at);
-        const unsigned char lead = (unsigned char)*at; /* past ASCII, all are letters but the blocks of symbols */
-        letters += is_letter(*at) || (lead >= 0xc3 && lead != 0xe2 && lead != 0xef);
+        letters += starts_letter(at);
         like_digits += lower(*at) == 'o' || *at == 'l' || *at == 'I';
     }
     if (digits == 0) return letters ? LIKE_NAME : LIKE_EITHER;
-    return letters > like_digits && (letters > 1 || is_indexed_letter(field)) ? LIKE_NAME : LIKE_EITHER;
+    struct range index = {start + 1 + ((*start & 0xfe) == 0xce), field.end}; /* after a Latin or Greek letter */
+    take(&index, "_");
+    const bool is_indexed = starts_letter(start) && digits <= 2 && index.start + digits == index.end;
+    return letters > like_digits && (letters > 1 || is_indexed) ? LIKE_NAME : LIKE_EITHER;
 }

@@ -5,7 +5,7 @@
 
 #include "io/spelling.h"
 
-enum { QUOTED_BYTES = 40, FIRST_CAPACITY = 256 };
+enum { QUOTED_BYTES = 40 };
 enum notation { DECIMAL_COMMAS = 1, THOUSANDS = 2 };
 
 struct reader {
@@ -17,19 +17,25 @@ struct reader {
 
     char separator;
     bool declared;                /* by a "sep=" line */
-    struct range title, header;   /* a start is null if there is none; the title is its last line */
+    struct range titles;          /* all the text after that line */
+    struct range header;          /* its start is null if there is none */
     struct range rows, first_row; /* all the text after the header, and its first line */
-    size_t margin;                /* the empty fields that start each row */
+    size_t margin, width;         /* the empty fields that start each row, and all up to its last number */
 
     /* The evidence on what commas and spaces mean. */
     struct range first_marked; /* the first number with a decimal mark */
     char mark;                 /* that mark */
     bool comma_is_decimal;     /* some number's comma cannot be between thousands */
-    bool zero_follows;         /* some mark is as in 1,05, where it cannot separate */
     bool uneven;               /* some number is not an integer of three digits */
     unsigned notations;        /* in which every row is also `fewer` numbers, with separators inside them */
     size_t fewer;
 };
+
+static const char AMBIGUOUS[] = "is ambiguous: a comma or a space may separate columns, or be decimal or between "
+                                "thousands; name the separator in a first line, as \"sep=,\", \"sep=;\" or \"sep= \"";
+static const char EMPTY[] = "a field is empty; write nan for a missing value";
+static const char NO_ROW[] = "is not a row of numbers; start a title with # if it could pass for the header or a row";
+static const char NO_VALUE[] = "has no number where one belongs; write nan, or start a comment with # and a blank";
 
 #define REFUSE(r, at, ...) FPI_REFUSE_AT((r)->text, at, __VA_ARGS__)
 
@@ -53,19 +59,11 @@ static bool spells(struct range text, size_t n)
     return size == text.end - text.start && memcmp(text.start, digits, (size_t)size) == 0;
 }
 
-/* As in MATLAB and TeX. But "%50" is a percentage in Turkish, and "%inf" a value in Scilab. */
+/* As in MATLAB and TeX. But "%50" is a percentage in Turkish, and "%eps" a value in Scilab. */
 static bool is_comment(struct range line)
 {
-    const char *start = line.start + strspn(line.start, " \t");
-    return *start == '%' && !fpi_is_digit(start[1]) &&
-           fpi_likeness((struct range){start, start + strcspn(start, " \t\n,;|")}) != LIKE_MISSING;
-}
-
-static bool next_row(struct range *rest, struct range *line)
-{
-    while (fpi_next_line(rest, line))
-        if (!is_comment(*line)) return true;
-    return false;
+    const char *start = fpi_trimmed(line).start;
+    return *start == '%' && strchr(" \t\n", start[strspn(start, "%-=*")]);
 }
 
 /* MATLAB ends a row with a semicolon. */
@@ -75,15 +73,23 @@ static struct range without_semicolon(struct range line)
     return *last == ';' ? (struct range){line.start, last} : line;
 }
 
+/* Names above rows with tabs may have spaces between them. */
+static struct splitter split(struct range line, int separator, bool names)
+{
+    if (names && separator == '\t' && !find(line, '\t')) separator = ' ';
+    return (struct splitter){separator == ';' ? line : without_semicolon(line), (char)separator, names};
+}
+
 /* ---- What comes before the numbers ---- */
 
-enum role { ROW, EMPTY, TITLE, HEADER };
+enum role { ROW, TITLE, HEADER };
 
 /* A header has a name and nothing that starts as a number does, or is the ",0,1" of pandas above a row 0. A title
  * starts with a name. After either, words such as NA are taken for missing values. */
 static enum role role_of(const struct reader *r, struct range line, struct range rest, bool is_first)
 {
-    struct splitter splitter = {line, (char)(r->declared ? r->separator : fpi_find_separator(line)), true};
+    const int suggested = fpi_find_separator(without_semicolon(line)) == ',' ? ',' : fpi_find_separator(line);
+    struct splitter splitter = split(line, r->declared ? r->separator : suggested, true);
     struct range field, word = {line.start, line.start};
     bool has_name = false, has_value = false, counts = true;
     size_t i = 0;
@@ -94,30 +100,27 @@ static enum role role_of(const struct reader *r, struct range line, struct range
         counts = counts && (i ? spells(field, i - 1) : field.start == field.end);
         if (word.start == word.end) word = (struct range){field.start, find(field, ' ') ? find(field, ' ') : field.end};
     }
-    if (has_name ? !has_value : counts && i > 1 && next_row(&rest, &line) && *line.start == '0') return HEADER;
-    return fpi_likeness(word) == LIKE_NAME ? TITLE : word.start == word.end ? EMPTY : ROW;
+    if (has_name ? !has_value : counts && i > 1 && fpi_next_line(&rest, &line) && *line.start == '0') return HEADER;
+    return fpi_likeness(word) == LIKE_NAME || word.start == word.end ? TITLE : ROW;
 }
 
-/* Moves r->rows past the header, and finds the separator. A % comment may be a header, whose first name has a %. */
+/* Moves r->rows past the header and % comments, and finds the separator. A line that starts with % may be a header. */
 static void read_preamble(struct reader *r)
 {
-    struct range rest = r->rows, line, above = {NULL, NULL};
-    while (fpi_next_line(&rest, &line)) {
-        const enum role role = role_of(r, line, rest, !above.start);
-        if (line.end - line.start == 5 && !memcmp(line.start, "sep=", 4) && strchr(";|,\t ", line.start[4])) {
-            r->separator = line.start[4];
-            r->declared = true;
-            r->rows = rest;
-        } else if (is_comment(line)) {
-            if (role == HEADER && !above.start) r->header = line;
-        } else if (role == ROW) {
-            break;
-        } else if (role != EMPTY) {
-            if (role == HEADER) r->title = above, r->header = line, r->rows = rest;
-            above = line;
-        }
+    struct range rest = r->rows, line;
+    r->declared = fpi_next_line(&rest, &line) && line.end - line.start == 5 && !memcmp(line.start, "sep=", 4) &&
+                  strchr(";|,\t ", line.start[4]);
+    if (r->declared) r->separator = line.start[4], r->rows = rest;
+    rest = r->titles = r->rows;
+    for (bool is_first = true, lacks_header = false; fpi_next_line(&rest, &line);) {
+        const enum role role = role_of(r, line, rest, is_first);
+        if (role == ROW && !is_comment(line)) break;
+        if (role == HEADER && !(is_comment(line) && r->header.start)) r->header = line;
+        is_first &= *fpi_trimmed(line).start == '%';
+        if (!is_first && !is_comment(line)) lacks_header = role == TITLE;
+        if (!lacks_header) r->rows = rest;
     }
-    for (rest = r->rows; !r->separator && next_row(&rest, &line);) r->separator = fpi_find_separator(line);
+    for (rest = r->rows; !r->separator && fpi_next_line(&rest, &line);) r->separator = fpi_find_separator(line);
     if (!r->separator) r->separator = fpi_find_separator(r->header) == '\t' && find(r->rows, '\t') ? '\t' : ' ';
 }
 
@@ -125,31 +128,18 @@ static void read_preamble(struct reader *r)
 
 static fpa_status_t add_number(struct reader *r, struct range field)
 {
-    struct table *table = r->table;
     const struct spelling spelling = fpi_respell(r->unused, field);
     const char *cause = r->count || r->header.start ? "is not a number" : "is not a number, nor in a header of names";
+    if (strchr("#%", *field.start)) cause = NO_VALUE;
     if (spelling.fault) return refuse_text(r, spelling.fault, field, cause);
     if (spelling.mark && !r->mark) r->mark = *spelling.mark, r->first_marked = field;
     if (spelling.mark && *spelling.mark != r->mark)
         return REFUSE(r, spelling.mark, "the table has a decimal point and a decimal comma, so one may mark thousands");
     if (spelling.mark && r->mark == ',' && !fpi_is_grouped(field, ',')) r->comma_is_decimal = true;
-    if (spelling.mark && spelling.mark[1] == '0' && fpi_is_digit(spelling.mark[2])) r->zero_follows = true;
-    if (r->count == table->capacity) {
-        const size_t capacity = r->count ? 2 * r->count : FIRST_CAPACITY;
-        const char **numbers = realloc(table->numbers, capacity * sizeof *numbers);
-        if (!numbers) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu numbers", capacity);
-        table->numbers = numbers;
-        table->capacity = capacity;
-    }
-    table->numbers[r->count++] = r->unused;
+    r->table->numbers[r->count++] = r->unused;
     r->unused = spelling.end;
     r->uneven |= field.end - field.start != 3 + (*field.start == '-') || field.end[-3] == '0';
     return FPA_OK;
-}
-
-static fpa_status_t refuse_empty(const struct reader *r, const char *at)
-{
-    return REFUSE(r, at, "a field is empty; write nan for a missing value");
 }
 
 /* Reads the row again, from its first number to its last, as if only commas beside blanks separated. */
@@ -173,7 +163,7 @@ static void note_other_reading(struct reader *r, struct range row, bool has_oute
 static fpa_status_t read_row(struct reader *r, struct range line)
 {
     struct table *table = r->table;
-    struct splitter splitter = {r->separator == ';' ? line : without_semicolon(line), r->separator, false};
+    struct splitter splitter = split(line, r->separator, false);
     struct range row = {line.start, line.start};
     const char *gap = NULL; /* the first empty field since the last number */
     size_t cols = 0, margin = 0;
@@ -183,8 +173,8 @@ static fpa_status_t read_row(struct reader *r, struct range line)
             margin += cols == 0;
             continue;
         }
-        if (gap && (cols > 0 || (table->rows > 0 && margin > r->margin))) return refuse_empty(r, gap);
-        if (table->rows > 0 && margin < r->margin) return refuse_empty(r, r->first_row.start);
+        if (gap && (cols > 0 || (table->rows > 0 && margin > r->margin))) return REFUSE(r, gap, EMPTY);
+        if (table->rows > 0 && margin < r->margin) return REFUSE(r, r->first_row.start, EMPTY);
         FPI_TRY(add_number(r, field));
         if (table->rows > 0 && cols == table->cols)
             return REFUSE(r, field.start, "this row has more values than the %zu of the first row", cols);
@@ -192,8 +182,8 @@ static fpa_status_t read_row(struct reader *r, struct range line)
         gap = NULL;
     }
 
-    if (cols == 0) return refuse_empty(r, line.start);
-    if (table->rows++ == 0) table->cols = cols, r->margin = margin, r->first_row = line;
+    if (cols == 0) return REFUSE(r, line.start, EMPTY);
+    if (table->rows++ == 0) table->cols = cols, r->margin = margin, r->width = margin + cols, r->first_row = line;
     if (cols < table->cols)
         return REFUSE(r, row.end, "this row has only %zu of the %zu values of the first row", cols, table->cols);
     note_other_reading(r, row, margin || gap);
@@ -218,26 +208,45 @@ static bool drop_row_numbers(struct reader *r)
 
 static fpa_status_t apply_header(struct reader *r)
 {
-    const size_t cols = r->margin + r->table->cols;
-    if (cols == 0) return refuse_text(r, r->header.start, r->header, "is not a number, nor a header above numbers");
-    const bool by_spaces = r->separator == ' ' || (r->separator == '\t' && !find(r->header, '\t'));
-    if (by_spaces && cols == 1) return FPA_OK; /* the whole line is the column's name */
+    if (r->width == 0) return refuse_text(r, r->header.start, r->header, "is not a number, nor a header above numbers");
+    struct splitter splitter = split(r->header, r->separator, true);
+    const bool by_spaces = splitter.separator == ' ';
+    if (by_spaces && r->width == 1) return FPA_OK; /* the whole line is the column's name */
 
-    struct splitter splitter = {r->header, (char)(by_spaces ? ' ' : r->separator), true};
-    struct range field, first = {NULL, NULL}; /* the first name */
-    size_t fields = 0, named = 0, unnamed = 0;
-    for (; fpi_next_field(&splitter, &field); fields++) {
-        if (named == 0) first = field, unnamed = fields;
+    size_t fields = 0, named = 0, unnamed = 0, numbers = 0; /* role_of lets in those of ",0,1" and "x 1;" */
+    for (struct range field; fpi_next_field(&splitter, &field); fields++) {
+        if (named == 0) unnamed = fields;
+        numbers += (named == 0 || splitter.rest.end < r->header.end) && fpi_likeness(field) == LIKE_NUMBER;
         if (field.start < field.end) named = fields + 1;
-        if (field.start < field.end && (fields < r->margin || (fields >= cols && !by_spaces)))
+        if (field.start < field.end && (fields < r->margin || (fields >= r->width && !by_spaces)))
             return refuse_text(r, field.start, field, "names a column that is empty; write nan for a missing value");
     }
-    if (named > cols || cols > (by_spaces ? named : fields))
-        return REFUSE(r, r->header.start, "the header names %zu of the columns, but the rows have %zu; %s", named, cols,
+    if (named > r->width || r->width > (by_spaces ? named : fields))
+        return REFUSE(r, r->header.start, "the header has %zu names for %zu columns; %s", named, r->width,
                       by_spaces ? "start a title with #, and put a name that has spaces in double quotes"
                                 : "start a title with #, and if commas are decimal, make the first line \"sep=;\"");
-    const bool is_numbered = unnamed > r->margin && r->table->cols > 1 && drop_row_numbers(r);
-    return is_numbered || fpi_likeness(first) != LIKE_NUMBER ? FPA_OK : refuse_empty(r, r->header.start);
+    if ((unnamed > r->margin && r->table->cols > 1 && drop_row_numbers(r)) || !numbers) return FPA_OK;
+    return unnamed ? REFUSE(r, r->header.start, EMPTY) : refuse_text(r, r->header.start, r->header, NO_ROW);
+}
+
+/* Whether a title or a # comment has as many fields as a row. A comment's must be numbers, or what spreadsheets write
+ * in their place: "####", or "#Word" where that is inside the table and not between spaces. */
+static bool may_be_row(const struct reader *r, struct range line, bool is_title)
+{
+    struct splitter splitter = split(line, r->separator, true);
+    const bool by_spaces = splitter.separator == ' ';
+    const bool has_errors = !by_spaces && line.start > (r->header.start ? r->header : r->first_row).start;
+    size_t fields = 0, width = 0;
+    for (struct range field; fpi_next_field(&splitter, &field); fields++) {
+        if (field.start == field.end) continue;
+        const struct range word = {field.start + strspn(field.start, "#"), field.end};
+        const bool is_filled = word.start == word.end && word.end - field.start > (by_spaces ? 3 : 1);
+        const bool is_error = has_errors && word.start == field.start + 1 && fpi_likeness(word) == LIKE_NAME &&
+                              !find(word, ' ') && (*word.start < 'a' || *word.start > 'z');
+        if (!is_title && !is_filled && !is_error && fpi_likeness(field) != LIKE_NUMBER) return false;
+        width = fields + 1;
+    }
+    return r->width == 1 ? is_title : width == r->width; /* any line can name one column */
 }
 
 /* ---- The whole table ---- */
@@ -249,11 +258,10 @@ static fpa_status_t read_rows(struct reader *r, const struct reader *start, char
     r->separator = separator;
     r->notations = separator == ',' || separator == ' ' ? DECIMAL_COMMAS | THOUSANDS : 0;
     r->table->rows = r->table->cols = 0;
-    for (struct range rest = r->rows, line; next_row(&rest, &line);) FPI_TRY(read_row(r, line));
+    for (struct range rest = r->rows, line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(r, line));
     const fpa_status_t status = r->header.start ? apply_header(r) : FPA_OK;
-    if (status == FPA_OK || !is_comment(r->header)) return status;
-    r->header.start = NULL;
-    return FPA_OK;
+    if (status != FPA_OK && *fpi_trimmed(r->header).start == '%') r->header.start = NULL;
+    return r->header.start ? status : FPA_OK;
 }
 
 /* One row and one column fit each other. */
@@ -269,50 +277,51 @@ static bool is_separator_named(const struct reader *r)
 {
     for (const char *at = r->header.start; at && at + 1 < r->header.end; at++)
         if (*at == ',' && r->separator == ',' && !strchr(" \t", at[1])) return true;
-    return r->declared || (r->separator == ';' && find(r->header, ';'));
+    return r->declared || (r->separator == ';' && r->header.start && find(without_semicolon(r->header), ';'));
 }
 
 /* A semicolon that only ends the row may be MATLAB's. And commas are no separators if one value a row is wanted. */
 static char other_separator(const struct reader *r)
 {
     struct range rest = r->rows, line;
-    if (is_separator_named(r) || !next_row(&rest, &line)) return 0;
+    if (is_separator_named(r) || !fpi_next_line(&rest, &line)) return 0;
     if (r->separator == ',' && r->wanted && (r->wanted->rows == 1 || r->wanted->cols == 1)) return ' ';
     const char other = r->separator == ';' ? fpi_find_separator(without_semicolon(line)) : 0;
     return other == ';' ? 0 : other;
 }
 
-static const char AMBIGUOUS[] = "is ambiguous: a comma or a space may separate columns, or be decimal or between "
-                                "thousands; name the separator in a first line, as \"sep=,\", \"sep=;\" or \"sep= \"";
-
 static fpa_status_t choose_reading(struct reader *r, const struct reader *start)
 {
     const char other = other_separator(start);
-    fpa_status_t status = other ? read_rows(r, start, other) : FPA_EPARSE;
-    if (status == FPA_ENOMEM) return status;
-    const bool reads = status == FPA_OK && fits(r) && (start->separator == ';' || r->table->cols == 1);
-    const size_t other_count = reads ? r->count : 0;
-    status = read_rows(r, start, start->separator);
-    if (!reads || status == FPA_ENOMEM) return status;
-    if (status != FPA_OK || !fits(r)) return read_rows(r, start, other);
-    if (r->count == other_count || r->zero_follows) return FPA_OK;
+    const bool fitted = other && read_rows(r, start, other) == FPA_OK && fits(r);
+    const size_t other_count = fitted && (start->separator == ';' || r->table->cols == 1) ? r->count : 0;
+    const fpa_status_t status = read_rows(r, start, start->separator);
+    if (other_count && (status != FPA_OK || !fits(r))) return read_rows(r, start, other);
+    if (!other_count || r->count == other_count) return status;
     return refuse_text(r, r->first_row.start, r->first_row, AMBIGUOUS);
 }
 
-/* Refuses what has a second reading. */
+/* Refuses what has a second reading, skipped lines included. */
 static fpa_status_t check_doubts(const struct reader *r)
 {
-    const size_t rows = r->table->rows, cols = r->table->cols;
+    for (struct range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
+        const struct range fault = r->header.start ? r->header : line;
+        if (line.start != r->header.start && !is_comment(line) && may_be_row(r, line, true))
+            return refuse_text(r, fault.start, fault, NO_ROW);
+    }
+    for (struct range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {
+        line.end = strchrnul(line.start, '\n');
+        if (line.start[strspn(line.start, " \t,;|")] == '#' && may_be_row(r, line, false))
+            return refuse_text(r, line.start, line, NO_VALUE);
+    }
     if (r->mark == ',' && !r->comma_is_decimal && r->separator != ';')
         return refuse_text(r, find(r->first_marked, ','), r->first_marked,
                            "is ambiguous: its comma may be decimal, or mark thousands; use decimal points");
-    if (cols == 1 && !r->wanted && r->title.end && r->title.end + 1 == r->header.start && !fpi_find_separator(r->title))
-        return refuse_text(r, r->header.start, r->header, "is not a number; if it is a header, start the title with #");
 
     /* With three digits in every field it is a matrix, unless it may be a column of six-digit numbers. */
-    const bool is_matrix = r->separator == ' ' && !r->uneven && (cols > 2 || rows == 2);
-    if (!r->notations || cols < 2 || is_matrix || is_separator_named(r)) return FPA_OK;
-    if (r->wanted && fpi_count(r->wanted) != rows * r->fewer) return FPA_OK;
+    const bool is_matrix = r->separator == ' ' && !r->uneven && (r->table->cols > 2 || r->table->rows == 2);
+    if (!r->notations || r->table->cols < 2 || is_matrix || is_separator_named(r)) return FPA_OK;
+    if (r->wanted && fpi_count(r->wanted) != r->table->rows * r->fewer) return FPA_OK;
     return refuse_text(r, r->first_row.start, r->first_row, AMBIGUOUS);
 }
 
@@ -326,8 +335,7 @@ static fpa_status_t settle_column(const struct reader *r)
         rows += strtoul(at + strlen(FPI_SHAPE_COMMENT), &end, 10);
         cols = strtoul(end + strspn(end, " x"), NULL, 10);
     }
-    r->table->rows = rows;
-    r->table->cols = cols;
+    *r->table = (struct table){rows, cols, r->table->numbers};
     if (!comment || (r->count ? rows == r->count && cols == 1 : rows == 0 || cols == 0)) return FPA_OK;
     return REFUSE(r, comment, "the shape here is %zu x %zu, but the count of values is %zu", rows, cols, r->count);
 }
@@ -336,10 +344,12 @@ fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_ar
 {
     fpi_simplify(text);
     const size_t size = strlen(text);
+    size_t most = 1; /* a blank or a separator ends every number but the last */
+    for (const char *at = text; (at = strpbrk(at, " \t\n,;|")); at++) most++;
     /* A copy is at most 8/7 of a number and its separator. The rest is room to try a row as one number. */
-    table->characters = malloc(2 * size + size / 2 + 4);
-    if (!table->characters) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", size);
-    struct reader r, start = {text, wanted, table, .unused = table->characters, .rows = {text, text + size}};
+    table->numbers = malloc(most * sizeof *table->numbers + 2 * size + size / 2 + 4);
+    if (!table->numbers) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", size);
+    struct reader r, start = {text, wanted, table, 0, (char *)(table->numbers + most), .rows = {text, text + size}};
     if (!strncmp(text, "%%MatrixMarket", strlen("%%MatrixMarket")))
         return REFUSE(&start, text, "a Matrix Market file is not a table of its matrix");
     read_preamble(&start);

@@ -9,13 +9,11 @@
 
 struct table {
     size_t rows, cols;
-    const char **numbers; /* row-major, as fpi_parse reads them in base 0 */
-    size_t capacity;      /* of `numbers` */
-    char *characters;     /* what those point into */
+    const char **numbers; /* row-major, as fpi_parse reads them in base 0; their characters follow in one allocation */
 };
 
-/* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`
- * and `characters`, after a failure too. */
+/* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
+ * after a failure too. */
 fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_array *wanted);
 
 #endif

@@ -113,7 +113,9 @@ START_TEST(one_table_is_read_in_many_spellings)
         ",0,1,2\n0,1.5,-2,300\n1,0.25,5,-6000\n",
         "\"\";\"V1\";\"V2\";\"V3\"\n\"1\";1,5;-2;300\n\"2\";0,25;5;-6000\n",
         "\ta\tb\tc\n0\t1.5\t-2\t300\n1\t0.25\t5\t-6000\n",
-        "% a comment, 1 2\n%another\n1.5 -2 300\n  % 7 8 9\n%%\n0.25 5 -6000\n",
+        "% a comment, 1 2\n%another\n  % 7 8 9\n%%\n%---\n1.5 -2 300\n0.25 5 -6000\n",
+        "x,y,z;\n1.5,-2,300;\n0.25,5,-6000;\n",
+        "x y z ;\n1.5 -2 300 ;\n0.25 5 -6000 ;\n",
         "x y z\n% units\n1.5 -2 300\n0.25 5 -6000\n",
         "Run 12 of v1.5\nx y z\n1.5 -2 300\n0.25 5 -6000\n",
         "\"Results, 2024\",,\nRate,1000,\n,,\nx,y,z\n1.5,-2,300\n0.25,5,-6000\n",
@@ -161,7 +163,9 @@ START_TEST(shapes_and_commas_follow_the_evidence)
     EXPECT_TABLE("x;\n1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
     EXPECT_TABLE("x\n1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
     EXPECT_TABLE("1,5;\n2;\n", 1, 2, 1.5, 2);
-    EXPECT_TABLE("1,5;\n2,0625;\n", 1, 2, 1.5, 2.0625);
+    EXPECT_TABLE("Run 1;\n1,5;\n2,5;\n", 1, 2, 1.5, 2.5);
+    EXPECT_TABLE("NaN,1;\n1,3;\n", 2, 2, NAN, 1, 1, 3);
+    EXPECT_TABLE("Inf,NaN;\n2,1;\n1,3;\n", 3, 2, INFINITY, NAN, 2, 1, 1, 3);
     EXPECT_TABLE(",5;\n,25;\n", 1, 2, 0.5, 0.25);
     EXPECT_TABLE("2,-1;\n-1,3;\n", 2, 2, 2, -1, -1, 3);
     EXPECT_TABLE("400 100 100\n100 400 100\n100 100 400\n", 3, 3, 400, 100, 100, 100, 400, 100, 100, 100, 400);
@@ -178,9 +182,9 @@ START_TEST(shapes_and_commas_follow_the_evidence)
     EXPECT_TABLE(",0,1\n,5,7\n", 2, 2, 0, 1, 5, 7);
     EXPECT_TABLE(",a,b\n,0,5\n,1,7\n", 2, 2, 0, 5, 1, 7);
     EXPECT_TABLE("%err,x\n1,5\n", 1, 2, 1, 5);
-    EXPECT_TABLE("My results\nvalue\n1\n2\n", 1, 2, 1, 2);
-    EXPECT_TABLE("Results\n\nvalue\n1\n2\n", 1, 2, 1, 2);
-    EXPECT_TABLE("Results\n\"\"\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("% err,x\n% more\n1,5\n", 1, 2, 1, 5);
+    EXPECT_TABLE("% My results\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_TABLE("Results\n\"\"\nx y\n1 2\n", 1, 2, 1, 2);
     EXPECT_TABLE("ind1,ind2\n1,5\n", 1, 2, 1, 5);
     EXPECT_TABLE(u8"#TODO\n1\n#####\n#\u0434\u0430\n#why?\n#2024/01/02\n2\n#END\n", 1, 2, 1, 2);
     EXPECT_TABLE("1,125;2,250\n", 1, 2, 1.125, 2.25);
@@ -304,6 +308,28 @@ START_TEST(doubtful_text_is_refused_with_its_place)
         {"1\n50%\n", 2, 3, "number"},
         {"x y\n", 1, 1, "header"},
         {"value\nerror\n1\n", 2, 1, "error header title"},
+        {"Time (s)\nerror\n1.5\n2.5\n", 2, 1, "error row title"},
+        {"Results\n\nvalue\n1\n2\n", 3, 1, "value row title"},
+        {"x,y\nN.D.,N.D.\nN.D.,N.D.\n1.5,2.5\n", 3, 1, "N.D. row title"},
+        {"x,y\nerror,3.5\nbad,bad\n1.5,2.5\n", 3, 1, "bad row title"},
+        {"error,3.5\nx,y\n1.5,2.5\n", 2, 1, "row title"},
+        {"x y\nbad\tbad\n1\t2\n", 2, 1, "bad row title"},
+        {",a,b\nbad,bad,bad\n0,1.5,2\n", 2, 1, "bad row title"},
+        {"%err,x\nbad,bad\n1.5,2\n", 2, 1, "bad row title"},
+        {"%eps,1.5\n2,3.5\n", 1, 1, "%eps row"},
+        {"x\n%eps\n1.5\n", 2, 1, "%eps row"},
+        {"1.5\n%i\n2\n", 2, 1, "%i number comment"},
+        {"1.5\n%gamma\n2\n", 2, 1, "%gamma number comment"},
+        {"1.5\n% 2\n3\n", 2, 1, "number comment"},
+        {"a,b;\n2,1;\n1,3;\n", 2, 1, "ambiguous"},
+        {"2,10;\n1,01;\n", 1, 1, "ambiguous"},
+        {"error,1;\n1,3;\n", 1, 1, "number"},
+        {"error 1;\n1 3;\n", 2, 2, "number"},
+        {"a,b\n1.5,2\n########,3\n4,5\n", 3, 1, "######## number nan"},
+        {"a b\n1.5 2\n ######## 3\n4 5\n", 3, 1, "######## number nan"},
+        {"###\t###\n1.5\t2\n", 1, 1, "### number nan"},
+        {"a;b\n#Fehler;3\n4;5\n", 2, 1, "#Fehler number nan"},
+        {",1.5,2\n,#FOUT,#FOUT\n", 2, 1, "#FOUT number nan"},
         {"x y\nNA foo\n1 2\n", 2, 1, "NA"},
         {"x y\nfoo 1\n1 2\n", 2, 1, "foo"},
         {"1 2\nx y\n3 4\n", 2, 1, "x"},
@@ -323,7 +349,8 @@ START_TEST(a_spreadsheets_error_is_no_comment)
     // clang-format off
     static const char *const errors[] = {"#DIV/0!", u8"#\u00a1DIV/0!", "#\241DIV/0!", u8"#\u00bfNOMBRE?", "#WERT!", "#NV",
         "#DELING.DOOR.0!", u8"#\u0414\u0415\u041b/0!", u8"#\u041d/\u0414", "#\315/\304", "#I/T", "#N/D", "#YOK", "#Num!",
-        u8"#HI\u00c1NYZIK", u8"#NEN\u00cd_K_DISPOZICI", u8"#D\u011aLEN\u00cd_NULOU!", "#GETTING_DATA", "#n/a"};
+        u8"#HI\u00c1NYZIK", u8"#NEN\u00cd_K_DISPOZICI", u8"#D\u011aLEN\u00cd_NULOU!", "#GETTING_DATA", "#n/a",
+        "#BRAK", "#NOM ?", u8"#VALEUR\u00a0!", "#Error", u8"#\u0394/\u03a5", "#\304\305\313/0!"};
     // clang-format on
     for (size_t i = 0; i < LENGTH(errors); i++) {
         char text[64];
@@ -334,18 +361,56 @@ START_TEST(a_spreadsheets_error_is_no_comment)
 }
 END_TEST
 
+START_TEST(ordinary_comments_are_skipped)
+{
+    // clang-format off
+    static const char *const comments[] = {"#U/V", "#I/O", u8"#\u6570\u636e!", u8"#\u0434\u0430?", "#Error bars", "#x,y",
+        "#X,Y", "#7,8", "#-7 8", "##7,8", "#NaN,8", "#NA,8", "#run,2", "#Run 2", "# Run,2", "### 2", "########",
+        "#### 1 of 2", "#Size,2,2"};
+    // clang-format on
+    for (size_t i = 0; i < LENGTH(comments); i++) {
+        for (const char *separator = ", \t"; *separator; separator++) {
+            char text[128];
+            (void)snprintf(text, sizeof text, "%s\n1.5%c2\n%s\n3%c4 %s\n", comments[i], *separator, comments[i],
+                           *separator, comments[i]);
+            EXPECT_TABLE(text, 2, 2, 1.5, 2, 3, 4);
+        }
+    }
+    EXPECT_TABLE("#Rate,1000\n1.5,2\n", 1, 2, 1.5, 2);
+}
+END_TEST
+
+START_TEST(names_that_resemble_values_are_headers)
+{
+    // clang-format off
+    static const char *const names[] = {"info", "nanoseconds", "und", "L_inf", "inf-norm", "nan_count", "\"max inf\"",
+        u8"inf\u00e9rieur", u8"\u6e29\u5ea6", u8"\u03bb1", u8"\u064a\u0648\u0645", u8"\u0938\u092e\u092f",
+        u8"\u0e04\u0e48\u0e32", "\xe0\xe1\xe2"};
+    // clang-format on
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        char text[64];
+        (void)snprintf(text, sizeof text, "%s\n1.5\n2.5\n", names[i]);
+        EXPECT_TABLE(text, 1, 2, 1.5, 2.5);
+    }
+}
+END_TEST
+
 START_TEST(a_mistyped_first_row_is_no_header)
 {
     // clang-format off
     static const char *const rows[] = {"l.5", "O.25", "l0", "x1.5", "about1.5", "$5", "e-5", "x1e5", "--1", "?", "NA",
         "N/A", "null", "nan(0x1", "sNaN12", "nanq(0x1)", "l.5 E-7", u8"\u20ac5", u8"\uff11\uff15",
         u8"\u00ef\u00bb\u00bf15", "Indeterminate", "ComplexInfinity", "DirectedInfinity[I]", "Overflow[]", "oo", "zoo",
-        "Missing[\"NotAvailable\"]", "undefined", "Float(undefined)", "und", "minf", "%nan", "Inf32", "<NA>", "Err:502"};
+        "Missing[\"NotAvailable\"]", "undefined", "Float(undefined)", "minf", "%nan", "Inf32", "<NA>", "Err:502",
+        u8"\u0661\u0662\u0663", u8"\u0661\u066b\u0665", u8"\u06f1\u06f2", u8"\u0967\u0968\u0969", u8"\u09e7", u8"\u0e51\u0e52",
+        ".nan", ".inf", "NaN%", "mpf('nan')", "mpf('-inf')", "np.nan", "+inf.0", "+nan.0", "UnsignedInfinity",
+        "NaN+NaN*I", "Inf-Inf*I", "\\[Infinity]", "RD_NAN"};
     // clang-format on
     for (size_t i = 0; i < LENGTH(rows); i++) {
         char text[64];
         const int size = snprintf(text, sizeof text, "%s\n2\n", rows[i]);
-        expect_refusal(text, size, 1, *rows[i] == '-' ? 2 : 1, "number header");
+        const int column = 1 + (int)strspn(rows[i], "+.") + (*rows[i] == '-');
+        expect_refusal(text, size, 1, column, *rows[i] == '%' ? "number comment" : "number header");
     }
 }
 END_TEST
@@ -362,7 +427,9 @@ START_TEST(a_known_shape_settles_what_is_open)
     EXPECT_IN_SHAPE("1,234.5\n2,345.5\n", 2, 2, 1, 234.5, 2, 345.5);
     EXPECT_IN_SHAPE("4 100\n100 400\n", 2, 2, 4, 100, 100, 400);
     EXPECT_IN_SHAPE("1,5, 2,5\n", 1, 4, 1, 5, 2, 5);
-    EXPECT_IN_SHAPE("Results\nvalue\n1\n2\n", 1, 2, 1, 2);
+    EXPECT_IN_SHAPE("a,b;\n2,1;\n1,3;\n", 2, 2, 2, 1, 1, 3);
+    EXPECT_IN_SHAPE("2,10;\n1,01;\n", 2, 2, 2, 10, 1, 1);
+    EXPECT_IN_SHAPE("1,5;\n2,0625;\n", 1, 2, 1.5, 2.0625);
     EXPECT_IN_SHAPE("1 2 3\n", 3, 1, 1, 2, 3);
     EXPECT_IN_SHAPE("1\n2\n3\n", 3, 1, 1, 2, 3);
 }
@@ -388,6 +455,7 @@ START_TEST(text_that_does_not_fit_leaves_the_array_whole)
         {",a,b\n0,2,3\n1,4,5\n", 2, 3, FPA_ESHAPE, "2 3"},
         {"1,234\n2,345\n", 1, 2, FPA_EPARSE, "ambiguous thousands"},
         {"1,234.5\n2,345.5\n", 1, 2, FPA_EPARSE, "ambiguous thousands"},
+        {"Time (s)\nerror\n1.5\n2.5\n", 1, 2, FPA_EPARSE, "line 2 error"},
         {"0.1 2\n3 x\n", 2, 2, FPA_EPARSE, "line 2 x"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -478,7 +546,7 @@ START_TEST(long_lines_and_fields_are_read)
         const char *unit, *end;
         size_t count;
     } cases[] = {{"1 ", "", SIZE / 2}, {"1\r", "", SIZE / 2}, {" ", "1", 1},     {"0", "1", 1},
-                 {"\n", "1", 1},       {"00\\\n", "1", 1},    {"a b\n", "1", 1}, {"%\n", "1", 1}};
+                 {"\n", "1", 1},       {"00\\\n", "1", 1},    {"#a,\n", "1", 1}, {"%\n", "1", 1}};
     char *text = allocate(SIZE + 2, 1);
     for (size_t i = 0; i < LENGTH(cases); i++) {
         const size_t period = strlen(cases[i].unit);
@@ -646,6 +714,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, doubtful_text_is_refused_with_its_place);
     tcase_add_test(tests, a_mistyped_first_row_is_no_header);
     tcase_add_test(tests, a_spreadsheets_error_is_no_comment);
+    tcase_add_test(tests, ordinary_comments_are_skipped);
+    tcase_add_test(tests, names_that_resemble_values_are_headers);
     tcase_add_test(tests, a_known_shape_settles_what_is_open);
     tcase_add_test(tests, text_that_does_not_fit_leaves_the_array_whole);
     tcase_add_test(tests, other_spellings_are_rounded_once);
