@@ -31,8 +31,8 @@ struct storage {
     bool borrowed;  /* `values` is the caller's */
 
     char *_Atomic stale[STALE_MARKS]; /* the message of the first refusal that left each mark, or null */
-    atomic_bool is_suspect;           /* it is on the list of those that a later refusal will mark */
     struct storage *next_suspect;
+    atomic_bool is_suspect; /* it is on the list of those that a later refusal will mark */
 
     atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
     int device;

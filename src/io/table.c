@@ -306,7 +306,8 @@ static fpa_status_t check_doubts(const struct reader *r)
 {
     for (struct range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
         const struct range fault = r->header.start ? r->header : line;
-        if (line.start != r->header.start && !is_comment(line) && may_be_row(r, line, true))
+        const bool is_phrase = r->table->cols == 1 && find(fpi_trimmed(line), ' ') && !strchr(")]", line.end[-1]);
+        if (line.start != r->header.start && !is_comment(line) && !is_phrase && may_be_row(r, line, true))
             return refuse_text(r, fault.start, fault, NO_ROW);
     }
     for (struct range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {

@@ -183,6 +183,7 @@ START_TEST(shapes_and_commas_follow_the_evidence)
     EXPECT_TABLE(",a,b\n,0,5\n,1,7\n", 2, 2, 0, 5, 1, 7);
     EXPECT_TABLE("%err,x\n1,5\n", 1, 2, 1, 5);
     EXPECT_TABLE("% err,x\n% more\n1,5\n", 1, 2, 1, 5);
+    EXPECT_TABLE("Results of the run\nvalue\n1\n2\n", 1, 2, 1, 2);
     EXPECT_TABLE("% My results\nvalue\n1\n2\n", 1, 2, 1, 2);
     EXPECT_TABLE("Results\n\"\"\nx y\n1 2\n", 1, 2, 1, 2);
     EXPECT_TABLE("ind1,ind2\n1,5\n", 1, 2, 1, 5);
