@@ -195,7 +195,8 @@ static void quote_log(nvrtcProgram program)
 {
     struct image log;
     if (fetch(program, nvrtc.log_size, nvrtc.log, &log) != FPA_OK) return;
-    const char *text = log.bytes, *line = strstr(text, "error");
+    const char *text = log.bytes, *line = strstr(text, "error"), *fatal = strstr(text, "fatal");
+    if (fatal && (!line || fatal < line)) line = fatal;
     if (!line) line = text;
     while (line > text && line[-1] != '\n') line--;
     fpi_set_cause("%s: %s", fpi_cause(), line);

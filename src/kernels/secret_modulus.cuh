@@ -30,21 +30,6 @@ FPA_DEVICE uint32_t secret_length(const Slice<W> &x)
     return length;
 }
 
-// As slice::rotate_down, for a count of at most WIDTH.
-template <int Step = 1, class W>
-FPA_DEVICE Slice<W> secretly_rotated(const Slice<W> &x, uint32_t count)
-{
-    if constexpr (Step < W::WIDTH) {
-        Slice<W> moved;
-        FPA_UNROLL
-        for (int i = 0; i < W::LIMBS; i++)
-            moved.limb[i] = GroupOf<W>::from(GroupOf<W>::lane() + (i + Step) / W::LIMBS, x.limb[(i + Step) % W::LIMBS]);
-        return secretly_rotated<2 * Step>(slice::select((count & Step) != 0, moved, x), count);
-    } else {
-        return x;
-    }
-}
-
 // Moves x up by a limb, over the bottom lane's `entering`. Returns the limb that leaves.
 template <class W>
 FPA_DEVICE uint32_t push_limb(Slice<W> &x, uint32_t entering)
@@ -54,6 +39,23 @@ FPA_DEVICE uint32_t push_limb(Slice<W> &x, uint32_t entering)
     FPA_UNROLL
     for (int i = W::LIMBS - 1; i >= 0; i--) x.limb[i] = i ? x.limb[i - 1] : below;
     return leaving;
+}
+
+// Rotates x up by `count` limbs, at most WIDTH, in a step for every limb. Steps by powers of two would be fewer, but
+// beside the divisions ptxas then fails to allocate its predicates in some layouts.
+template <class W>
+FPA_DEVICE Slice<W> secretly_rotated(Slice<W> x, uint32_t count)
+{
+    uint32_t stays = 0;
+    FPA_ROLLED
+    for (uint32_t step = 0; step < W::WIDTH; step++) {
+        stays |= ptx::mask_if_equal(step, count);
+        Slice<W> moved = x;
+        push_limb(moved, GroupOf<W>::from_top(x.top()));
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) x.limb[i] = (x.limb[i] & stays) | (moved.limb[i] & ~stays);
+    }
+    return x;
 }
 
 // Long division by a d whose top bit is set, in steps that are all alike.
@@ -119,7 +121,7 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
     p.value = m.part[0];
     p.length = int(secret_length(p.value));
     const uint32_t zeros = W::BITS - p.length;
-    p.normalised = secretly_rotated(p.value, W::WIDTH - zeros / 32);
+    p.normalised = secretly_rotated(p.value, zeros / 32);
     slice::shift_left(p.normalised, zeros % 32);
     const SecretDivisor<W> divisor(p.normalised);
 
@@ -140,7 +142,7 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
     FPA_ROLLED
     for (int i = 0; i < int(bits) / 16; i++) divisor.step(rest, 0);
     slice::shift_right(rest, zeros % 32);
-    p.r_squared = secretly_rotated(rest, zeros / 32);
+    p.r_squared = secretly_rotated(rest, W::WIDTH - zeros / 32);
 
     // x (2 + m x) is right to twice as many bits as x.
     p.negated_inverse = from_word<W>(negated_inverse(low_limb(p.value)));

@@ -21,7 +21,7 @@ static const struct kernel {
     {OP_EC_MUL, MODULUS_ODD, "11w111m1", 256},   {OP_POWM_SEC, MODULUS_ODD, "121wm", 1024},
     {OP_POWM_SEC, MODULUS_ODD, "121wm", 1536},   {OP_POWM_SEC, MODULUS_ODD, "121wm", 2048},
 };
-enum { QUICK_KERNELS = 6, TUNED = 90 };
+enum { RSA_KERNELS = 4, QUICK_KERNELS = 6, TUNED = 90 };
 
 /* That of a plain call on long arrays. */
 static char *source_of(const struct kernel *kernel, int architecture)
@@ -74,6 +74,19 @@ START_TEST(other_cards_have_the_kernels)
 }
 END_TEST
 
+/* The emulator cannot show that the assembler takes a kernel, and the widest ones strain it most. */
+START_TEST(the_widest_moduli_have_the_kernels)
+{
+    struct kernel kernel = kernels[_i];
+    kernel.bits = GROUP_MODULUS_BITS_MAX;
+    char *source = source_of(&kernel, TUNED);
+    struct image image = {0};
+    EXPECT(fpi_nvrtc_compile(source, TUNED, &image) == FPA_OK, "%s: %s", fpi_operations[kernel.code].name, fpi_cause());
+    free(image.bytes);
+    free(source);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     int major = 0;
@@ -82,6 +95,7 @@ void add_tests(TCase *tests)
     /* The manual's promise is of this compiler, since another may spill. */
     if (major >= 13) tcase_add_loop_test(tests, secrets_stay_in_registers, 0, (int)LENGTH(kernels));
     tcase_add_loop_test(tests, other_cards_have_the_kernels, 0, 2 * QUICK_KERNELS);
+    tcase_add_loop_test(tests, the_widest_moduli_have_the_kernels, 0, RSA_KERNELS);
 }
 
 #else
