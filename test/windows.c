@@ -1,14 +1,12 @@
 /* The schedules of exponentiation, replayed on the host in a group where a product adds exponents. */
 #include <stdlib.h>
 
+#include "kernels/windows.h"
 #include "support/families_modular.h"
 #include "support/integers.h"
 #include "support/plan.h"
 #include "support/random.h"
 #include "support/values.h"
-
-#define FPA_DEVICE static inline
-#include "kernels/windows.h"
 
 enum { MOST_SLOTS = TABLE_SLOTS(GROUP_MODULUS_BITS_MAX), CONVERSIONS = 2 };
 

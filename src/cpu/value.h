@@ -3,9 +3,6 @@
 #define FPA_CPU_VALUE_H
 
 #include "core/array.h"
-
-#define FPA_TABLE __attribute__((unused)) static const
-#define FPA_DEVICE static inline
 #include "kernels/special.h"
 
 _Static_assert(GMP_NUMB_BITS == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,

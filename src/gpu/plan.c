@@ -5,8 +5,6 @@
 
 #include "gpu/gpu.h"
 #include "gpu/tuned.h"
-
-#define FPA_DEVICE static inline
 #include "kernels/windows.h"
 
 /* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "element.cuh"
-#include "total.cuh"
-
 #include "matrix.h"
+#include "total.cuh"
 
 namespace matrix {
 

@@ -1,9 +1,8 @@
 // Reading the tables of the elementary functions, which functions.h lays out.
 #pragma once
 
-#include "real.cuh"
-
 #include "functions.h"
+#include "real.cuh"
 
 namespace elementary {
 

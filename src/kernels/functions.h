@@ -1,7 +1,8 @@
-/* The tables of the elementary functions at one working width. It is both C and CUDA C++.
- * The includer supplies the fixed-width integer types. */
+/* The tables of the elementary functions at one working width. It is both C and CUDA C++. */
 #ifndef FPA_KERNELS_FUNCTIONS_H
 #define FPA_KERNELS_FUNCTIONS_H
+
+#include "dialect.h"
 
 /* An argument is reduced by this many digits, each with a table of its own. */
 #define FUNCTION_LEVELS(bits) ((bits) <= 256 ? 2 : (bits) <= 2048 ? 4 : 6)

@@ -5,9 +5,8 @@
 // That keeps the masks constant, and lets all 32 lanes work on one group's product.
 #pragma once
 
-#include "ptx.cuh"
-
 #include "protocol.h"
+#include "ptx.cuh"
 
 // A kernel's working width, and how it works.
 template <int Lanes, int Limbs, method Method = METHOD_EXACT, access Access = ACCESS_ROW, int Scratch = 0>

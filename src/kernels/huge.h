@@ -1,7 +1,8 @@
-/* What the host and the kernels for huge integers agree on. It is both C and CUDA C++.
- * The includer supplies the fixed-width integer types. */
+/* What the host and the kernels for huge integers agree on. It is both C and CUDA C++. */
 #ifndef FPA_KERNELS_HUGE_H
 #define FPA_KERNELS_HUGE_H
+
+#include "dialect.h"
 
 /* A block has this many threads, but for a scan. Linear kernels cut each element into tiles. */
 enum { HUGE_THREADS = 256, HUGE_WARPS = HUGE_THREADS / 32, TILE_QUADS = 1024, MOST_SCAN_THREADS = 1024 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "huge_number.cuh"
-
 #include "random.h"
 
 namespace huge {

@@ -1,9 +1,8 @@
 // Reading and writing huge integers, a quad at a time, and which quads a thread has.
 #pragma once
 
-#include "limbs.cuh"
-
 #include "huge.h"
+#include "limbs.cuh"
 
 namespace huge {
 

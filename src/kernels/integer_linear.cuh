@@ -2,9 +2,8 @@
 #pragma once
 
 #include "integer.cuh"
-#include "real_import.cuh"
-
 #include "random.h"
+#include "real_import.cuh"
 
 namespace integer {
 

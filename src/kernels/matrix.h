@@ -1,5 +1,4 @@
-/* What the host and the kernels for reductions and matrix products agree on. It is both C and CUDA C++.
- * The includer supplies the fixed-width integer types. */
+/* What the host and the kernels for reductions and matrix products agree on. It is both C and CUDA C++. */
 #ifndef FPA_KERNELS_MATRIX_H
 #define FPA_KERNELS_MATRIX_H
 

@@ -1,4 +1,5 @@
 kernel_files = files(
+  'dialect.h',
   'element.cuh',
   'entry.cuh',
   'field.cuh',

@@ -1,9 +1,8 @@
 // Moving chosen elements of any format between an array and a packed copy.
 #pragma once
 
-#include "ptx.cuh"
-
 #include "protocol.h"
+#include "ptx.cuh"
 
 // A thread for each word.
 FPA_DEVICE void move_elements(const move_launch &launch)

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "integer.cuh"
-
 #include "windows.h"
 
 namespace integer {

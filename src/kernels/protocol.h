@@ -1,7 +1,8 @@
-/* What the host and the kernels agree on: the stored format, launch parameters and flags. It is both C and CUDA C++.
- * The includer supplies the fixed-width integer types. */
+/* What the host and the kernels agree on: the stored format, launch parameters and flags. It is both C and CUDA C++. */
 #ifndef FPA_KERNELS_PROTOCOL_H
 #define FPA_KERNELS_PROTOCOL_H
+
+#include "dialect.h"
 
 /* An element is a header, 2 * exponent + sign, and a significand of whole quads (16 bytes). The significand is in
  * MPFR's limb order with its leading bit at the top, and the bits under the precision are zero.

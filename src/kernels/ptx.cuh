@@ -3,16 +3,9 @@
 // Every shuffle, vote and matrix product names the whole warp, so all 32 lanes must reach it.
 #pragma once
 
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef int int32_t;
-typedef unsigned uint32_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
+#include "dialect.h"
 
-#define FPA_DEVICE __device__ __forceinline__
 #define FPA_OUT_OF_LINE __device__ __noinline__
-#define FPA_TABLE static __device__ const
 #define FPA_UNROLL _Pragma("unroll")
 #define FPA_ROLLED _Pragma("unroll 1")
 

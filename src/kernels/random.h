@@ -1,7 +1,9 @@
 /* The bits of fpa_urandom: a hash of the seed, the element and the word, so any lane can make any of them.
- * It is both C and CUDA C++: the includer defines FPA_DEVICE. Saved results depend on it, so it never changes. */
+ * It is both C and CUDA C++. Saved results depend on it, so it never changes. */
 #ifndef FPA_KERNELS_RANDOM_H
 #define FPA_KERNELS_RANDOM_H
+
+#include "dialect.h"
 
 /* SplitMix64's step and output function (Steele, Lea and Flood), a bijection. */
 FPA_DEVICE uint64_t scramble_word(uint64_t x)

@@ -1,10 +1,9 @@
 // Values that come from no array.
 #pragma once
 
+#include "random.h"
 #include "real_import.cuh"
 #include "real_set.cuh"
-
-#include "random.h"
 
 namespace real {
 

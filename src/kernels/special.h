@@ -1,5 +1,5 @@
 /* The rules for special values and for the ends of the exponent range, which every back end follows.
- * It is both C and CUDA C++: the includer defines FPA_TABLE and FPA_DEVICE. */
+ * It is both C and CUDA C++. */
 #ifndef FPA_KERNELS_SPECIAL_H
 #define FPA_KERNELS_SPECIAL_H
 

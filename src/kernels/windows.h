@@ -1,10 +1,11 @@
-/* The steps of an exponentiation, by fixed or by sliding windows. It is both C and CUDA C++: the includer defines
- * FPA_DEVICE.
+/* The steps of an exponentiation, by fixed or by sliding windows. It is both C and CUDA C++.
  *
  * The steps work on one running value and on a table of slots. The table is part of the schedule, and so are the two
  * products that enter and leave an engine's form, so that a kernel needs only one copy of its product. */
 #ifndef FPA_KERNELS_WINDOWS_H
 #define FPA_KERNELS_WINDOWS_H
+
+#include "dialect.h"
 
 enum slot {
     NO_SLOT = -1,

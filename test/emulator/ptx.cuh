@@ -1,23 +1,15 @@
 // The instruction layer for the host compiler. src/kernels/ptx.cuh, which this replaces, has the contracts.
 #pragma once
 
-typedef signed char int8_t;
-typedef unsigned char uint8_t;
-typedef int int32_t;
-typedef unsigned uint32_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
-
+#include "dialect.h"
 #include "services.h"
 
-#define FPA_DEVICE inline
 // What g++ 12 infers about such a function's stores (-fipa-modref) makes it drop some that a long loop needs.
 #if __has_attribute(noipa)
 #define FPA_OUT_OF_LINE __attribute__((noipa))
 #else
 #define FPA_OUT_OF_LINE __attribute__((noinline))
 #endif
-#define FPA_TABLE static const
 #define FPA_UNROLL
 #define FPA_ROLLED
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#define FPA_DEVICE static inline
 #include "kernels/random.h"
 
 void set_near_power(mpz_ptr z, long exponent, long offset)
