@@ -1,3 +1,4 @@
+subdir('abi')
 subdir('kernels')
 embedded_kernels = custom_target('embedded_kernels',
   input: kernel_files,

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "support/plan.h"
 #include "support/trial.h"
 

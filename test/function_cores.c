@@ -1,10 +1,10 @@
 /* The measured error of each core of the elementary functions, against the bound that the kernels rely on. */
 #include <stdlib.h>
 
+#include "abi/functions.h"
 #include "gpu/function_tables.h"
 #include "gpu/gpu.h"
 #include "gpu/plan.h"
-#include "kernels/functions.h"
 #include "support/device_memory.h"
 #include "support/random.h"
 #include "support/suite.h"
@@ -73,7 +73,7 @@ static void run_cores(struct layout layout, uint32_t *rows, size_t count, size_t
     EXPECT(32L * plan.lanes * plan.limbs == layout.width, "the plan has %d lanes of %d limbs", plan.lanes, plan.limbs);
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"function_core.cuh\"\nusing W = Layout<%d, %d, method(%d), ACCESS_ROW, %d>;\n%s",
+                   "#include \"function/core.cuh\"\nusing W = Layout<%d, %d, method(%d), ACCESS_ROW, %d>;\n%s",
                    plan.lanes, plan.limbs, plan.method, plan.scratch, kernel_text);
 
     struct {

@@ -1,7 +1,7 @@
 /* Quotients, roots and their remainders against GMP; and the families reach every correction that a kernel makes. */
 #include <stdint.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "support/integer_trial.h"
 #include "support/plan.h"
 #include "support/random.h"

@@ -1,7 +1,7 @@
 /* Every modular call on the hard families, with each engine, and that the families reach the rare branches. */
 #include <stdint.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"
 #include "support/random.h"

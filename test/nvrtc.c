@@ -59,15 +59,15 @@ START_TEST(the_kernels_for_matrices_compile)
     static const struct {
         const char *file, *parameter, *body;
     } kernels[] = {
-        {"sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true>(launch);"},
-        {"sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false>(launch);"},
-        {"sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11>(launch);"},
-        {"search.cuh", "search_launch", "matrix::search(launch);"},
-        {"swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
-        {"residues.cuh", "residue_launch",
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true>(launch);"},
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false>(launch);"},
+        {"reduce/sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11>(launch);"},
+        {"reduce/search.cuh", "search_launch", "matrix::search(launch);"},
+        {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
+        {"reduce/residues.cuh", "residue_launch",
          "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
          "reduce_values(launch);"},
-        {"residues_round.cuh", "residue_launch", "matrix::round_entries<4>(launch);"},
+        {"reduce/residues_round.cuh", "residue_launch", "matrix::round_entries<4>(launch);"},
     };
     for (size_t i = 0; i < LENGTH(kernels); i++) {
         char source[512];

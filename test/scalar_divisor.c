@@ -1,7 +1,7 @@
 /* Division of a long array by one number, which is a product with that number's inverse. */
 #include <stdint.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "support/plan.h"
 #include "support/trial.h"
 

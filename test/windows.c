@@ -1,7 +1,7 @@
 /* The schedules of exponentiation, replayed on the host in a group where a product adds exponents. */
 #include <stdlib.h>
 
-#include "kernels/windows.h"
+#include "abi/windows.h"
 #include "support/families_modular.h"
 #include "support/integers.h"
 #include "support/plan.h"

@@ -3,7 +3,7 @@
 #define BENCH_STUDIES_STUDIES_H
 
 #include "../integer_operations.h"
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "workload.h"
 
 enum { MOST_COLUMNS = 5 };

@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "abi/protocol.h"
 #include "core/status.h"
-#include "kernels/protocol.h"
 
 /* What a refused call has left undone: a write, or a change of precision, shape or position, which no write makes up
  * for. */

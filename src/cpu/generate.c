@@ -1,6 +1,6 @@
 /* Floats that come from no array: positions, passes and random numbers. */
+#include "abi/random.h"
 #include "cpu/routines.h"
-#include "kernels/random.h"
 
 void fpi_cpu_set_integer(struct evaluation *e, struct value *r, uint64_t n)
 {

@@ -3,9 +3,9 @@
 
 #include <mpa.h>
 
+#include "abi/random.h"
 #include "cpu/routines.h"
 #include "cpu/secret.h"
-#include "kernels/random.h"
 
 enum { WORK = sizeof((struct integer_scratch *)0)->work / sizeof(mpz_t) };
 

@@ -1,4 +1,4 @@
-/* One element's multiple of a point, by the formulas of kernels/secret_curve.cuh. A point is X, Y and Z side by side,
+/* One element's multiple of a point, by the formulas of kernels/secret/curve.cuh. A point is X, Y and Z side by side,
  * and stands for (X / Z^2, Y / Z^3), or for infinity if Z is 0. */
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef FPA_CPU_VALUE_H
 #define FPA_CPU_VALUE_H
 
+#include "abi/special.h"
 #include "core/array.h"
-#include "kernels/special.h"
 
 _Static_assert(GMP_NUMB_BITS == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the stored format is MPFR's only with 64-bit, little-endian limbs");

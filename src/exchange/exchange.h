@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
+#include "abi/protocol.h"
 #include "core/stale.h"
-#include "kernels/protocol.h"
 
 /* The handle of an array of integers, for these calls. Null stays null. */
 #define AS_FLOATS(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)

@@ -4,10 +4,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "abi/functions.h"
 #include "core/parallel.h"
 #include "core/thread.h"
 #include "gpu/work.h"
-#include "kernels/functions.h"
 
 /* A table is made by repeated products, at this many bits over the working width. */
 enum { EXTRA_BITS = 64 };

@@ -1,4 +1,4 @@
-/* The tables of kernels/functions.h, made with MPFR once for each device and working width. */
+/* The tables of abi/functions.h, made with MPFR once for each device and working width. */
 #ifndef FPA_GPU_FUNCTION_TABLES_H
 #define FPA_GPU_FUNCTION_TABLES_H
 

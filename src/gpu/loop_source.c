@@ -211,7 +211,7 @@ static void write_kernel(struct writer *w)
 {
     const struct op_list *list = w->list;
     bool included[OPCODES] = {0};
-    WRITE(w, "#include \"loop.cuh\"\n");
+    WRITE(w, "#include \"launch/loop.cuh\"\n");
     for (int i = 0; i < list->op_count; i++) {
         if (!included[list->ops[i].code]) WRITE(w, "#include \"%s\"\n", fpi_operations[list->ops[i].code].file);
         included[list->ops[i].code] = true;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/windows.h"
 #include "gpu/gpu.h"
 #include "gpu/tuned.h"
-#include "kernels/windows.h"
 
 /* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */
 enum { BUSY_LANES = 128 };

@@ -37,7 +37,7 @@ struct type fpi_type_of(const struct operand *operand, const struct plan *plan)
 
 void fpi_write_opening(FILE *f, const struct plan *plan, const char *parameter, bool integers)
 {
-    (void)fprintf(f, "#include \"%selement.cuh\"\n\n", integers ? "integer_" : "");
+    (void)fprintf(f, "#include \"launch/%selement.cuh\"\n\n", integers ? "integer_" : "");
     (void)fprintf(f, "using W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes, plan->limbs,
                   plan->method, plan->access, plan->scratch);
     (void)fprintf(f, "FPA_KERNEL(%d, %d, %s)\n{\n", plan->threads, plan->blocks, parameter);

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Writes a C file that holds the kernel files as strings, and their digest.
+# A file is named as it is included, with its folder: real/add.cuh.
 #   usage: embed.sh OUTPUT FILE...
 set -eu
 output=$1
@@ -9,7 +10,8 @@ shift
     echo '#include "gpu/driver.h"'
     echo 'const struct kernel_file fpi_kernel_files[] = {'
     for file in "$@"; do
-        printf '{"%s", (const char[]){\n' "${file##*/}"
+        folder=${file%/*}
+        printf '{"%s/%s", (const char[]){\n' "${folder##*/}" "${file##*/}"
         od -An -v -tx1 "$file" | sed "s/ \(..\)/'\\\\x\1',/g"
         echo '0}},'
     done

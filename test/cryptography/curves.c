@@ -1,7 +1,7 @@
 /* mpa_ec_mul against affine arithmetic in GMP, on standard curves and on every point of tiny ones. */
 #include <stdint.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 #include "support/known_curves.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"

@@ -1,9 +1,10 @@
 #include "compiler.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
 #include <limits.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -77,14 +78,15 @@ static fpa_status_t open_workspace(struct workspace *space)
     return FPA_OK;
 }
 
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
 static void close_workspace(const struct workspace *space)
 {
-    if (getenv("FPA_EMULATOR_KEEP")) return;
-    DIR *directory = opendir(space->directory);
-    if (!directory) return;
-    for (const struct dirent *entry; (entry = readdir(directory));) (void)unlinkat(dirfd(directory), entry->d_name, 0);
-    closedir(directory);
-    (void)rmdir(space->directory);
+    if (!getenv("FPA_EMULATOR_KEEP")) (void)nftw(space->directory, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
 }
 
 static fpa_status_t write_file(const struct workspace *space, const char *name, const void *bytes, size_t size)
@@ -100,7 +102,11 @@ static fpa_status_t write_file(const struct workspace *space, const char *name, 
 
 static fpa_status_t write_files(const struct workspace *space, const struct kernel_file *files, int count)
 {
-    for (int i = 0; i < count; i++) FPI_TRY(write_file(space, files[i].name, files[i].text, strlen(files[i].text)));
+    for (int i = 0; i < count; i++) {
+        struct path folder = path_in(space, files[i].name);
+        (void)mkdir(dirname(folder.text), 0700); /* if it is still missing, the file says so */
+        FPI_TRY(write_file(space, files[i].name, files[i].text, strlen(files[i].text)));
+    }
     return FPA_OK;
 }
 
@@ -231,14 +237,15 @@ static fpa_status_t refuse_source(const struct workspace *space)
 static fpa_status_t compile_in(const struct workspace *space, const char *source, int architecture, struct image *image)
 {
     FPI_TRY(write_files(space, fpi_kernel_files, fpi_kernel_file_count));
-    FPI_TRY(write_files(space, fpi_emulator_files, fpi_emulator_file_count)); /* over the library's ptx.cuh */
+    FPI_TRY(write_files(space, fpi_emulator_files, fpi_emulator_file_count)); /* over the library's warp/ptx.cuh */
     FPI_TRY(write_file(space, "kernel.cpp", source, strlen(source)));
 
     const struct path input = path_in(space, "kernel.cpp"), output = path_in(space, "kernel.so");
     char target[32];
     (void)snprintf(target, sizeof target, "-D__CUDA_ARCH__=%d0", architecture);
-    const char *arguments[ARGUMENTS_MAX] = {compiler.program, input.text, "-o", output.text, target};
-    list_options(arguments + 5);
+    const char *arguments[ARGUMENTS_MAX] = {compiler.program, input.text, "-o", output.text, target, "-I",
+                                            space->directory};
+    list_options(arguments + 7);
     return run(space, arguments) ? read_file(space, "kernel.so", image) : refuse_source(space);
 }
 

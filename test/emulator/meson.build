@@ -6,6 +6,6 @@ configure_file(output: 'emulator_config.h', configuration: emulator_config)
 
 emulator_sources = files('compiler.c', 'driver.c', 'fiber.c', 'processor.c')
 emulator_sources += custom_target('emulator_files',
-  input: files('ptx.cuh', 'services.h'),
+  input: files('warp/ptx.cuh', 'services.h'),
   output: 'emulator_files.h',
   command: [find_program('../../src/kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])

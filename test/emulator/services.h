@@ -3,7 +3,7 @@
 #ifndef FPA_EMULATOR_SERVICES_H
 #define FPA_EMULATOR_SERVICES_H
 
-/* The instructions that need to know their lane. Each is as in ptx.cuh. */
+/* The instructions that need to know their lane. Each is as in warp/ptx.cuh. */
 struct emulator_services {
     uint32_t (*thread_index)(void);
     uint32_t (*block_index)(void);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "kernels/random.h"
+#include "abi/random.h"
 
 void set_near_power(mpz_ptr z, long exponent, long offset)
 {

@@ -8,7 +8,7 @@
 #include <fpa.h>
 #include <stdbool.h>
 
-#include "kernels/protocol.h"
+#include "abi/protocol.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 

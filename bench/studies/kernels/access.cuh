@@ -1,9 +1,9 @@
 // The five ways of Emmart's chapter 5 to take a grid through long arrays, with or without a barrier after each step.
 #pragma once
 
-#include "group.cuh"
+#include "warp/group.cuh"
 
-#include "trial.h"
+#include "kernels/trial.h"
 
 namespace study {
 

@@ -2,9 +2,9 @@
 // A third form has the carry chains of PTX too.
 #pragma once
 
-#include "instructions.cuh"
-#include "three_n.cuh"
-#include "traditional.cuh"
+#include "kernels/instructions.cuh"
+#include "kernels/three_n.cuh"
+#include "kernels/traditional.cuh"
 
 namespace study {
 

@@ -2,8 +2,8 @@
 // The rows are the library's own, so this shows what its quicker squares and its choice of lanes are worth.
 #pragma once
 
-#include "montgomery.cuh"
-#include "workloads.cuh"
+#include "kernels/workloads.cuh"
+#include "modular/montgomery.cuh"
 
 namespace study {
 

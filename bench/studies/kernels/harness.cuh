@@ -1,9 +1,9 @@
 // The loop over a trial's elements, around a body that computes one.
 #pragma once
 
-#include "power.cuh"
+#include "modular/exponentiation.cuh"
 
-#include "trial.h"
+#include "kernels/trial.h"
 
 namespace study {
 

@@ -1,7 +1,7 @@
 // The papers' instructions that the library has no use for, each with its meaning for the emulator.
 #pragma once
 
-#include "group.cuh"
+#include "warp/group.cuh"
 
 namespace study {
 

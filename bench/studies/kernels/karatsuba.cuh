@@ -2,8 +2,8 @@
 // differences is the library's. Emmart takes their sums for a product, at one level.
 #pragma once
 
-#include "limbs_karatsuba.cuh"
-#include "words.cuh"
+#include "kernels/words.cuh"
+#include "warp/karatsuba.cuh"
 
 namespace study {
 

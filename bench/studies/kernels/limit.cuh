@@ -1,7 +1,7 @@
 // The limit of the methods that the multiplier bounds: whole limb products, each added to 64 bits, and nothing else.
 #pragma once
 
-#include "harness.cuh"
+#include "kernels/harness.cuh"
 
 namespace study {
 

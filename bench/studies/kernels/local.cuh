@@ -2,8 +2,8 @@
 // wait in local memory.
 #pragma once
 
-#include "rows.cuh"
-#include "three_n.cuh"
+#include "kernels/rows.cuh"
+#include "kernels/three_n.cuh"
 
 namespace study {
 

@@ -2,8 +2,8 @@
 // reduction always follows the product, as in the papers.
 #pragma once
 
-#include "montgomery.cuh"
-#include "words.cuh"
+#include "kernels/words.cuh"
+#include "modular/montgomery.cuh"
 
 namespace study {
 

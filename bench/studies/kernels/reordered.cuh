@@ -2,7 +2,7 @@
 // product is the row-oriented one. Their square needs N - 1 chains in place of twice as many.
 #pragma once
 
-#include "rows.cuh"
+#include "kernels/rows.cuh"
 
 namespace study {
 

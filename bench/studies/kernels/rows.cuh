@@ -1,8 +1,8 @@
 // The row-oriented method: a row is one carry chain of the low halves of its limb products, and one of the high halves.
 #pragma once
 
-#include "instructions.cuh"
-#include "words.cuh"
+#include "kernels/instructions.cuh"
+#include "kernels/words.cuh"
 
 namespace study {
 

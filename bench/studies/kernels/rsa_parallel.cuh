@@ -2,8 +2,8 @@
 // thread makes one row, and the rows are added in a tree through shared memory, with ever more threads idle.
 #pragma once
 
-#include "traditional.cuh"
-#include "workloads.cuh"
+#include "kernels/traditional.cuh"
+#include "kernels/workloads.cuh"
 
 namespace study {
 

@@ -5,9 +5,9 @@
 // extended to the second; the quotient is found in the second and extended back. Values stay under 3 m.
 #pragma once
 
-#include "traditional.cuh"
-#include "word_reductions.cuh"
-#include "workloads.cuh"
+#include "kernels/traditional.cuh"
+#include "kernels/word_reductions.cuh"
+#include "kernels/workloads.cuh"
 
 namespace study {
 

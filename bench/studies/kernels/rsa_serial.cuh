@@ -2,8 +2,8 @@
 // products of numbers. The first may be a square, and the second needs only its low half.
 #pragma once
 
-#include "three_n.cuh"
-#include "traditional.cuh"
+#include "kernels/three_n.cuh"
+#include "kernels/traditional.cuh"
 
 namespace study {
 

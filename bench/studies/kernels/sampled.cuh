@@ -2,9 +2,9 @@
 // the 24-bit multiplier, with no carries.
 #pragma once
 
-#include "instructions.cuh"
-#include "words.cuh"
-#include "workloads.cuh"
+#include "kernels/instructions.cuh"
+#include "kernels/words.cuh"
+#include "kernels/workloads.cuh"
 
 namespace study {
 

@@ -3,7 +3,7 @@
 // another.
 #pragma once
 
-#include "harness.cuh"
+#include "kernels/harness.cuh"
 
 namespace study {
 

@@ -2,8 +2,8 @@
 // and multiples of a point. The reduction and the curve's formulas are the library's.
 #pragma once
 
-#include "secret_curve.cuh"
-#include "three_n.cuh"
+#include "kernels/three_n.cuh"
+#include "secret/curve.cuh"
 
 namespace study {
 

@@ -5,8 +5,8 @@
 //   reduce(x, product, m, word)    x = product / R mod m, and under R; word is -1 / m mod 2^32
 #pragma once
 
-#include "words.cuh"
-#include "workloads.cuh"
+#include "kernels/words.cuh"
+#include "kernels/workloads.cuh"
 
 namespace study {
 

@@ -1,7 +1,7 @@
 // The schoolbook method in plain C: each step is a 64-bit a * b + sum + carry, which cannot overflow.
 #pragma once
 
-#include "words.cuh"
+#include "kernels/words.cuh"
 
 namespace study {
 

@@ -2,8 +2,8 @@
 // half straddle two limbs, so they are summed first and moved up together. Then the rest are added where they fall.
 #pragma once
 
-#include "instructions.cuh"
-#include "words.cuh"
+#include "kernels/instructions.cuh"
+#include "kernels/words.cuh"
 
 namespace study {
 

@@ -1,7 +1,7 @@
 // Harrison and Waldron's six ways to multiply two words modulo a third. Factors are under the modulus.
 #pragma once
 
-#include "harness.cuh"
+#include "kernels/harness.cuh"
 
 namespace study {
 

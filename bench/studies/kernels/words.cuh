@@ -1,7 +1,7 @@
 // Small steps on arrays of limbs that several methods share.
 #pragma once
 
-#include "limbs.cuh"
+#include "warp/limbs.cuh"
 
 namespace study {
 

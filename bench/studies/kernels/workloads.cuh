@@ -1,7 +1,8 @@
-// Chains and powers, for any engine of power.cuh that is also made from an element, and can load and store a value.
+// Chains and powers, for any engine of modular/exponentiation.cuh that is also made from an element, and can load and
+// store a value.
 #pragma once
 
-#include "harness.cuh"
+#include "kernels/harness.cuh"
 
 namespace study {
 

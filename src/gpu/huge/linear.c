@@ -26,7 +26,7 @@ static void run_blocks(struct work *work, const char *file, const char *call, co
 
 static void run_bits(struct work *work, const char *call, const struct sweep *sweep)
 {
-    run_blocks(work, "huge_bits.cuh", call, sweep, sweep->count * sweep->tiles, 0);
+    run_blocks(work, "huge/bits.cuh", call, sweep, sweep->count * sweep->tiles, 0);
 }
 
 /* a itself, or a copy if it is r. */
@@ -140,18 +140,18 @@ static size_t sum_bytes(struct sweep sweep)
     return sweep.tiles > 1 ? sweep.count * (sweep.tiles * sizeof *sweep.deferred + CARRY_BYTES(sweep.tiles)) : 0;
 }
 
-/* `terms` is one of the sources of huge_sum.cuh, and `room` has sum_bytes. */
+/* `terms` is one of the sources of huge/sum.cuh, and `room` has sum_bytes. */
 static void add_terms_in(struct work *work, const char *terms, struct sweep sweep, void *room)
 {
     sweep.deferred = room;
     if (room) sweep.carries = (uint8_t *)(sweep.deferred + sweep.count * sweep.tiles);
     char call[48];
     (void)snprintf(call, sizeof call, "huge::add_tiles<huge::%s>", terms);
-    run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * sweep.tiles, 1);
+    run_blocks(work, "huge/sum.cuh", call, &sweep, sweep.count * sweep.tiles, 1);
     if (sweep.tiles == 1) return;
 
     (void)snprintf(call, sizeof call, "huge::finish_tiles<huge::%s>", strcmp(terms, "Difference") == 0 ? terms : "Sum");
-    run_blocks(work, "huge_sum.cuh", call, &sweep, sweep.count * divide_up(sweep.tiles, FINISHED_TILES),
+    run_blocks(work, "huge/sum.cuh", call, &sweep, sweep.count * divide_up(sweep.tiles, FINISHED_TILES),
                32 / HUGE_WARPS);
 }
 
@@ -200,7 +200,7 @@ void fpi_huge_add_spills(struct work *work, struct number r, uint64_t bits, cons
 
 static void run_short(struct work *work, const char *call, const struct sweep *sweep)
 {
-    run_blocks(work, "huge_short.cuh", call, sweep, divide_up(sweep->count * sweep->tiles, HUGE_WARPS),
+    run_blocks(work, "huge/short.cuh", call, sweep, divide_up(sweep->count * sweep->tiles, HUGE_WARPS),
                SHORT_STAGE_WORDS);
 }
 
@@ -214,7 +214,7 @@ static void find_remainders(struct work *work, struct sweep *sweep)
     sweep->remainders = fpi_scratch(work, sizeof(uint64_t) * sweep->count * sweep->scan_threads << sweep->share_bits);
     run_short(work, "huge::find_remainders", sweep);
     const size_t shared = sizeof(uint64_t) * MOST_SCAN_THREADS;
-    const struct grid grid = {"huge_short.cuh", "sweep",      MOST_SCAN_THREADS,  1,
+    const struct grid grid = {"huge/short.cuh", "sweep",      MOST_SCAN_THREADS,  1,
                               shared,           sweep->count, sweep->scan_threads};
     fpi_run_grid(work, grid, "huge::scan_remainders", sweep);
 }

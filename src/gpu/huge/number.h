@@ -2,8 +2,8 @@
 #ifndef FPA_GPU_HUGE_NUMBER_H
 #define FPA_GPU_HUGE_NUMBER_H
 
+#include "abi/huge.h"
 #include "gpu/work.h"
-#include "kernels/huge.h"
 
 /* A number in scratch memory, with undefined bits: one for `each` element, or one for all. It is quiet. */
 struct number fpi_new_number(struct work *work, uint64_t bits, bool each);

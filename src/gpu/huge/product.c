@@ -50,7 +50,7 @@ static void run_outer_pass(struct work *work, struct transforms *t, int k, bool 
     char call[48];
     (void)snprintf(call, sizeof call, "%s<%d>", names[k > 0][back], bits);
     const uint64_t blocks = (t->count * t->shape->length >> bits) / (uint64_t)PASS_COLUMNS(bits);
-    run_pass(work, t, k > 0 ? "huge_transform.cuh" : "huge_pieces.cuh", call, blocks, HUGE_THREADS);
+    run_pass(work, t, k > 0 ? "huge/transform.cuh" : "huge/pieces.cuh", call, blocks, HUGE_THREADS);
 }
 
 static void transform(struct work *work, struct transforms *t, struct number x, enum pointwise then)
@@ -60,7 +60,7 @@ static void transform(struct work *work, struct transforms *t, struct number x, 
     t->pass.done_bits = (uint32_t)t->shape->outer_bits;
     char call[48];
     (void)snprintf(call, sizeof call, "huge::inner_pass<%d, %d>", t->shape->inner / 256, then);
-    run_pass(work, t, "huge_inner.cuh", call, t->count << t->pass.done_bits, t->shape->inner / 16);
+    run_pass(work, t, "huge/inner.cuh", call, t->count << t->pass.done_bits, t->shape->inner / 16);
 }
 
 static void transform_back(struct work *work, struct transforms *t, struct number r)

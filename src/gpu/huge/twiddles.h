@@ -4,7 +4,7 @@
 
 #include "core/status.h"
 
-/* The tables of kernels/huge.h, which are made once for each device. */
+/* The tables of abi/huge.h, which are made once for each device. */
 fpa_status_t fpi_roots(const uint64_t **roots);
 
 /* 2^128 / length, for a divisor of FULL_TURN. */

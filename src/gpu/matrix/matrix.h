@@ -2,8 +2,8 @@
 #ifndef FPA_GPU_MATRIX_MATRIX_H
 #define FPA_GPU_MATRIX_MATRIX_H
 
+#include "abi/matrix.h"
 #include "gpu/work.h"
-#include "kernels/matrix.h"
 
 /* Of a lane, when a whole warp holds a result. */
 static inline int result_limbs(const struct reduction_header *of)
@@ -44,7 +44,7 @@ void fpi_choose_primes(struct work *work, struct residue_launch *launch, uint64_
 
 /* ---- panels.c ---- */
 
-/* Runs a kernel of residues.cuh with that many threads, or a few more. */
+/* Runs a kernel of reduce/residues.cuh with that many threads, or a few more. */
 void fpi_run_threads(struct work *work, struct residue_launch *launch, const char *call, uint64_t threads);
 
 /* Tries every entry, or if it retries those that are pending, with the launch's widths. Returns false, having changed

@@ -21,7 +21,8 @@ void fpi_run_threads(struct work *work, struct residue_launch *launch, const cha
 {
     launch->of.warps = MATRIX_THREADS / 32;
     const struct grid grid = {
-        "residues.cuh", "residue_launch", MATRIX_THREADS, 1, 0, divide_up(threads, MATRIX_THREADS), MATRIX_THREADS};
+        "reduce/residues.cuh", "residue_launch", MATRIX_THREADS, 1, 0, divide_up(threads, MATRIX_THREADS),
+        MATRIX_THREADS};
     fpi_run_grid(work, grid, call, launch);
 }
 
@@ -141,7 +142,7 @@ static void round_entries(const struct panels *p)
     char call[48];
     (void)snprintf(call, sizeof call, "matrix::round_entries<%d>", result_limbs(&launch->of));
     const struct grid grid = {
-        "residues_round.cuh",           "residue_launch", MATRIX_THREADS / 2, 1, warps * rounding_bytes(launch),
+        "reduce/residues_round.cuh",    "residue_launch", MATRIX_THREADS / 2, 1, warps * rounding_bytes(launch),
         divide_up(launch->each, warps), 32 * warps};
     fpi_run_grid(p->work, grid, call, launch);
 }

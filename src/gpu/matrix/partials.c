@@ -23,7 +23,7 @@ static void launch_partials(struct work *work, struct partial_launch *launch, bo
 {
     const struct sum_plan plan = fpi_plan_sums(&launch->of, dot);
     struct grid grid = plan.grid;
-    grid.file = "sum_partials.cuh";
+    grid.file = "reduce/sum_partials.cuh";
     grid.parameter = "partial_launch";
     char call[160];
     (void)snprintf(call, sizeof call, "matrix::partials<%s>", plan.layout);

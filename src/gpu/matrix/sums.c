@@ -112,7 +112,7 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
 {
     const struct sum_plan plan = fpi_plan_sums(of, dot);
     struct grid grid = plan.grid;
-    grid.file = "sum.cuh";
+    grid.file = "reduce/sum.cuh";
     grid.parameter = "sum_launch";
     struct sum_launch launch = {.of = *of};
     launch.of.warps = grid.threads / 32;

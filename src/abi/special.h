@@ -1,0 +1,179 @@
+/* The rules for special values and for the ends of the exponent range, which every back end follows.
+ * It is both C and CUDA C++. */
+#ifndef FPA_ABI_SPECIAL_H
+#define FPA_ABI_SPECIAL_H
+
+#include "abi/protocol.h"
+
+/* An underflow to zero gives a *tiny*. Unless the options make that an infinitesimal, it is a *marked zero*: an operand
+ * is a zero, and a zero result has the marks of its operands. A back end applies this rule around each operation, or
+ * around its table. So the tables, and the operations themselves, see a tiny only as an infinitesimal. */
+FPA_DEVICE bool is_marked_zero(uint32_t kind, uint32_t options)
+{
+    return kind == KIND_TINY && !(options & TINY_IS_INFINITESIMAL);
+}
+
+FPA_DEVICE uint32_t kind_as_operand(uint32_t kind, uint32_t options)
+{
+    return is_marked_zero(kind, options) ? (uint32_t)KIND_ZERO : kind;
+}
+
+FPA_DEVICE uint32_t kind_as_result(uint32_t kind, bool marked, uint32_t options)
+{
+    return marked && kind == KIND_ZERO && !(options & UNDERFLOW_TO_ZERO) ? (uint32_t)KIND_TINY : kind;
+}
+
+/* A result's kind, which a table gave for two operands as they are to be read, with the marks that they have. */
+FPA_DEVICE uint32_t with_marks(uint32_t kind, uint32_t a_kind, uint32_t b_kind, uint32_t options)
+{
+    return kind_as_result(kind, is_marked_zero(a_kind, options) || is_marked_zero(b_kind, options), options);
+}
+
+/* Kinds that a result has only until `settle` sees it. Both become infinities. */
+enum { KIND_HUGE = KINDS, KIND_POLE };
+
+enum sum_action { ADD_BOTH, TAKE_A, TAKE_B, ADD_ZEROS, NEED_LIKE_SIGNS };
+
+/* Rows are a's kind and columns b's: regular, zero, tiny, Inf, NaN. */
+/* clang-format off */
+FPA_TABLE uint8_t sum_actions[KINDS][KINDS] = {
+    {ADD_BOTH, TAKE_A,    TAKE_A,          TAKE_B,          TAKE_B},
+    {TAKE_B,   ADD_ZEROS, TAKE_B,          TAKE_B,          TAKE_B},
+    {TAKE_B,   TAKE_A,    NEED_LIKE_SIGNS, TAKE_B,          TAKE_B},
+    {TAKE_A,   TAKE_A,    TAKE_A,          NEED_LIKE_SIGNS, TAKE_B},
+    {TAKE_A,   TAKE_A,    TAKE_A,          TAKE_A,          TAKE_A}};
+
+FPA_TABLE uint8_t product_kinds[KINDS][KINDS] = {
+    {KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN},
+    {KIND_ZERO,    KIND_ZERO, KIND_ZERO, KIND_NAN, KIND_NAN},
+    {KIND_TINY,    KIND_ZERO, KIND_TINY, KIND_NAN, KIND_NAN},
+    {KIND_INF,     KIND_NAN,  KIND_NAN,  KIND_INF, KIND_NAN},
+    {KIND_NAN,     KIND_NAN,  KIND_NAN,  KIND_NAN, KIND_NAN}};
+
+FPA_TABLE uint8_t quotient_kinds[KINDS][KINDS] = {
+    {KIND_REGULAR, KIND_POLE, KIND_HUGE, KIND_ZERO, KIND_NAN},
+    {KIND_ZERO,    KIND_NAN,  KIND_ZERO, KIND_ZERO, KIND_NAN},
+    {KIND_TINY,    KIND_POLE, KIND_NAN,  KIND_TINY, KIND_NAN},
+    {KIND_INF,     KIND_INF,  KIND_INF,  KIND_NAN,  KIND_NAN},
+    {KIND_NAN,     KIND_NAN,  KIND_NAN,  KIND_NAN,  KIND_NAN}};
+
+/* Rows are the sign, plus and then minus. */
+FPA_TABLE uint8_t root_kinds[2][KINDS] = {
+    {KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN},
+    {KIND_NAN,     KIND_ZERO, KIND_NAN,  KIND_NAN, KIND_NAN}};
+/* clang-format on */
+
+/* The kind of a product, a quotient or a root, by its table. */
+FPA_DEVICE uint32_t look_up(const uint8_t (*table)[KINDS], uint32_t a_kind, uint32_t b_kind, uint32_t options)
+{
+    const uint32_t kind = table[kind_as_operand(a_kind, options)][kind_as_operand(b_kind, options)];
+    return with_marks(kind, a_kind, b_kind, options);
+}
+
+/* What a + b is. If the kind is regular, the operands that are regular are added and the others count as zero. */
+struct special_sum {
+    uint32_t kind, negative;
+    int ternary; /* if that sum is exact: a tiny term is left out of it */
+};
+
+FPA_DEVICE struct special_sum judge_sum(uint32_t a_kind, uint32_t a_negative, uint32_t b_kind, uint32_t b_negative,
+                                        int mode)
+{
+    const uint32_t action = sum_actions[a_kind][b_kind];
+    struct special_sum sum = {action == TAKE_B ? b_kind : a_kind, action == TAKE_B ? b_negative : a_negative, 0};
+    if (action == ADD_ZEROS && a_negative != b_negative) sum.negative = mode == DOWNWARD;
+    if (action == NEED_LIKE_SIGNS && a_negative != b_negative) sum.kind = KIND_NAN;
+    if (a_kind == KIND_TINY && b_kind == KIND_REGULAR) sum.ternary = a_negative ? 1 : -1;
+    if (b_kind == KIND_TINY && a_kind == KIND_REGULAR) sum.ternary = b_negative ? 1 : -1;
+    return sum;
+}
+
+/* A set of these says what a sum has among its terms. */
+FPA_DEVICE uint32_t term_bit(uint32_t kind, uint32_t negative)
+{
+    return 1U << (2 * kind + negative);
+}
+
+/* What a sum of any terms is, given whether its regular ones add up to zero. If it is not finite, that does not matter.
+ * A regular kind stands for the sum of the regular terms, with its own sign. */
+FPA_DEVICE struct special_sum judge_terms(uint32_t terms, bool zero, int mode, uint32_t options)
+{
+    const uint32_t infinities = terms / term_bit(KIND_INF, 0) % 4;
+    const uint32_t marked = is_marked_zero(KIND_TINY, options) ? terms / term_bit(KIND_TINY, 0) % 4 : 0;
+    const uint32_t tinies = terms / term_bit(KIND_TINY, 0) % 4 - marked;
+    const uint32_t others = (terms | terms / term_bit(KIND_ZERO, 0) | marked) % 4;
+    const uint32_t signs = infinities ? infinities : tinies ? tinies : others;
+    struct special_sum sum = {marked ? KIND_TINY : KIND_ZERO, signs == 3 ? mode == DOWNWARD : signs == 2, 0};
+    if (infinities || tinies) sum.kind = signs == 3 ? KIND_NAN : infinities ? KIND_INF : KIND_TINY;
+    if (!infinities && !zero) {
+        sum.kind = KIND_REGULAR;
+        sum.ternary = tinies == 0 ? 0 : tinies == 2 ? 1 : -1;
+    }
+    if (terms >= term_bit(KIND_NAN, 0)) sum.kind = KIND_NAN;
+    return sum;
+}
+
+/* A value's FPA_CLASS_. */
+FPA_DEVICE int class_of(uint32_t kind, uint32_t negative)
+{
+    const int from_zero = kind == KIND_REGULAR ? 2 : kind == KIND_INF ? 3 : kind == KIND_TINY;
+    if (kind == KIND_NAN) return CLASS_OF_NAN;
+    return negative ? CLASS_OF_POSITIVE_ZERO - 1 - from_zero : CLASS_OF_POSITIVE_ZERO + from_zero;
+}
+
+/* Orders values other than NaN, except among regular ones of one sign. */
+FPA_DEVICE int rank_of(uint32_t kind, uint32_t negative)
+{
+    return class_of(kind, kind == KIND_ZERO ? 0 : negative);
+}
+
+FPA_DEVICE bool is_nearest(int mode)
+{
+    return mode <= NEAREST_EVEN;
+}
+
+FPA_DEVICE bool is_directed_away(int mode, uint32_t negative)
+{
+    return mode == AWAY_FROM_ZERO || mode == (negative ? DOWNWARD : UPWARD);
+}
+
+/* A result as it is stored. If the kind is regular, it is the largest number or the smallest. */
+struct settled {
+    uint32_t kind, flags;
+    int growth; /* the sign of |stored| - |exact| */
+    bool largest;
+};
+
+/* Ends a result that is special, or whose exponent left the range when it was rounded without limits.
+ * `growth` is the sign of |rounded| - |exact|, and `power_of_two` says whether |rounded| is one. */
+FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t exponent, bool power_of_two, int growth,
+                                 int mode, uint32_t options)
+{
+    const bool away = is_directed_away(mode, negative);
+    struct settled result = {kind, 0, 0, false};
+    const bool as_mpfr = (options & UNDERFLOW_TO_ZERO) != 0;
+
+    if (is_marked_zero(kind, options)) {
+        result.kind = as_mpfr ? KIND_ZERO : KIND_TINY;
+    } else if (kind == KIND_HUGE || (kind == KIND_REGULAR && exponent > EXPONENT_MAX)) {
+        result.largest = kind == KIND_REGULAR && !away && !is_nearest(mode);
+        result.kind = result.largest ? KIND_REGULAR : KIND_INF;
+        result.growth = result.largest ? -1 : 1;
+        result.flags = OVERFLOWED | INEXACT;
+    } else if (kind == KIND_REGULAR || kind == KIND_TINY) {
+        /* The exact value is over half the smallest number if the rounded one is, or is just that after shrinking. */
+        const bool over_half = !power_of_two || growth < 0 || (growth == 0 && mode == NEAREST_AWAY);
+        const bool near = kind == KIND_REGULAR && exponent == EXPONENT_MIN - 1 && over_half;
+        const bool smallest = (kind == KIND_REGULAR || as_mpfr) && (is_nearest(mode) ? near : away);
+        result.kind = smallest ? KIND_REGULAR : as_mpfr ? KIND_ZERO : KIND_TINY;
+        result.growth = smallest ? 1 : -1;
+        result.flags = UNDERFLOWED | INEXACT;
+    } else if (kind == KIND_POLE) {
+        result.kind = options & POLE_IS_NAN ? KIND_NAN : KIND_INF;
+        result.flags = DIVIDED_BY_ZERO;
+    }
+    if (result.kind == KIND_NAN) result.flags |= MADE_NAN;
+    return result;
+}
+
+#endif

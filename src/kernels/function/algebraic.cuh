@@ -1,0 +1,110 @@
+// Integer powers and hypot, which take no series and know when they are exact.
+#pragma once
+
+#include "function/result.cuh"
+
+namespace elementary {
+
+// |x|^n, within 2 n units.
+template <class W>
+FPA_OUT_OF_LINE Real<W> power(const Real<W> &x, uint64_t n)
+{
+    constexpr int64_t SATURATED = 1LL << 40;
+    const Real<W> base = {x.significand, 0, 0, KIND_REGULAR, x.ternary};
+    const int length = n >> 32 ? 64 - ptx::leading_zeros(uint32_t(n >> 32)) : 32 - ptx::leading_zeros(uint32_t(n));
+    const int top = int(GroupOf<W>::most(uint32_t(length))) - 1;
+    const bool starts = top >= 0 && n >> top & 1;
+    Real<W> y = choose(starts, base, number<W>(1));
+    int64_t exponent = starts ? x.exponent : 0; // beyond y's own
+    FPA_ROLLED
+    for (int bit = top - 1; bit >= 0; bit--) {
+        exponent = 2 * lesser(greater(exponent + y.exponent, -SATURATED), SATURATED);
+        y.exponent = 0;
+        y = tracked_product(y, y);
+        const bool set = n >> bit & 1;
+        if (GroupOf<W>::somewhere(set)) y = choose(set, tracked_product(y, base), y);
+        exponent += set ? x.exponent : 0;
+    }
+    return scaled(y, exponent);
+}
+
+// Whether two regular numbers are equal, the first exactly.
+template <class W>
+FPA_DEVICE bool is_exactly(const Real<W> &x, const Real<W> &y)
+{
+    return real::order(x, y) == 0 && x.ternary == 0;
+}
+
+// The position of a regular number's lowest set bit, which for an integer is at least 0.
+template <class W>
+FPA_DEVICE int32_t lowest_bit(const Real<W> &y)
+{
+    return y.exponent - W::BITS + slice::trailing_zeros(y.significand);
+}
+
+// What x^y is where either is special or |x| is 1. Returns the sign of what is left.
+template <class W>
+FPA_DEVICE uint32_t power_specials(Result<W> &result, const Real<W> &x, const Real<W> &y)
+{
+    const int size = against_one(x);
+    const int32_t lowest = lowest_bit(y);
+    const uint32_t negative = x.negative && y.kind == KIND_REGULAR && lowest == 0;
+    result.leave(y.kind == KIND_TINY);
+    result.exactly(y.kind == KIND_ZERO || (size == 0 && (!x.negative || y.kind == KIND_INF)), number<W>(1));
+    result.special(real::either_is_nan(x, y), KIND_NAN);
+    result.pole(x.kind == KIND_ZERO && y.kind == KIND_REGULAR && y.negative, negative);
+    result.special(x.kind != KIND_REGULAR || y.kind == KIND_INF, (size > 0) != (y.negative != 0) ? KIND_INF : KIND_ZERO,
+                   negative);
+    result.special(x.negative && lowest < 0, KIND_NAN);
+    result.exactly(size == 0, with_sign(number<W>(1), negative));
+    return negative;
+}
+
+// Offers +-|x|^y, where that is wanted and y is an integer under 2^64 in size.
+template <class W>
+FPA_DEVICE void offer_power(Result<W> &result, const Real<W> &x, const Real<W> &y, uint32_t negative, bool wanted)
+{
+    const uint64_t word = real::top_word(y);
+    wanted = wanted && result.is_open();
+    Real<W> z = power(x, wanted ? word >> (64 - y.exponent) : 0);
+    if (GroupOf<W>::somewhere(wanted && y.negative)) z = choose(y.negative != 0, number<W>(1) / z, z);
+    result.offer(with_sign(z, negative), lesser(y.exponent, 64) + 4, wanted);
+}
+
+} // namespace elementary
+
+namespace real {
+
+template <class W>
+FPA_DEVICE Real<W> pow_short(Environment &env, const Real<W> &x, const Real<W> &n, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    const uint32_t negative = power_specials(result, x, n);
+    if (result.is_open_somewhere()) offer_power(result, result.argument(x), n, negative, true);
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> hypot(Environment &env, const Real<W> &x, const Real<W> &y, Rounding to)
+{
+    using namespace elementary;
+    constexpr int HYPOT_ERROR_BITS = 4;
+    Result<W> result(env, to, x);
+    result.leave(y.kind == KIND_TINY);
+    result.special(x.kind == KIND_INF || y.kind == KIND_INF, KIND_INF);
+    result.special(either_is_nan(x, y), KIND_NAN);
+    const bool swapped = x.kind == KIND_ZERO || (y.kind == KIND_REGULAR && y.exponent > x.exponent);
+    const Real<W> larger = with_sign(choose(swapped, y, x), 0);
+    const Real<W> smaller = choose(swapped, x, y);
+    result.exactly(smaller.kind == KIND_ZERO, larger);
+    result.hugs(larger.exponent - smaller.exponent >= OPERAND_BITS<W> / 2 + 2, larger, true);
+    if (result.is_open_somewhere()) {
+        const Real<W> a = result.argument(scaled(larger, -larger.exponent));
+        const Real<W> b = result.argument(scaled(smaller, -larger.exponent));
+        result.offer(scaled(root(tracked_product(a, a) + tracked_product(b, b)), larger.exponent), HYPOT_ERROR_BITS);
+    }
+    return result.rounded();
+}
+
+} // namespace real

@@ -1,0 +1,162 @@
+// The floats inside an elementary function: regular or zero, with no rounding mode and no range.
+//
+// Each operation cuts its result to the working width, for a relative error of about one *unit*, 2^(1 - BITS). A
+// ternary value of 0 says that a number is exact. A kernel has one copy of each operation, whose operands lie in local
+// memory.
+#pragma once
+
+#include "integer/integer.cuh"
+#include "real/add.cuh"
+#include "real/compare.cuh"
+#include "real/div.cuh"
+#include "real/mul.cuh"
+#include "real/sqrt.cuh"
+#include "slice/short.cuh"
+
+namespace elementary {
+
+using real::choose;
+
+// Exponents stop here, which is past the range by more than any width.
+constexpr int32_t FAR_EXPONENT = EXPONENT_MAX + (1 << 18);
+
+FPA_DEVICE int32_t within_reach(int64_t exponent)
+{
+    return int32_t(lesser<int64_t>(greater<int64_t>(exponent, -FAR_EXPONENT), FAR_EXPONENT));
+}
+
+template <class W>
+FPA_DEVICE Real<W> number(int64_t n, int scale = 0)
+{
+    return real::from_integer<W>(uint64_t(n < 0 ? -n : n), scale, n < 0);
+}
+
+template <class W>
+FPA_DEVICE Real<W> with_sign(Real<W> x, uint32_t negative)
+{
+    x.negative = negative;
+    return x;
+}
+
+// x 2^n
+template <class W>
+FPA_DEVICE Real<W> scaled(Real<W> x, int64_t n)
+{
+    x.exponent = within_reach(x.exponent + n);
+    return x;
+}
+
+// The integer nearest to word 2^(exponent - 64), which is under 2^62.
+FPA_DEVICE int64_t nearest(uint64_t word, int exponent, uint32_t negative)
+{
+    const int64_t size = exponent < 0 ? 0 : int64_t(((word >> (63 - exponent)) + 1) / 2);
+    return negative ? -size : size;
+}
+
+// About x 2^scale.
+template <class W>
+FPA_DEVICE int64_t nearest(const Real<W> &x, int scale = 0)
+{
+    const uint64_t word = real::top_word(x);
+    return nearest(x.kind == KIND_REGULAR ? word : 0, lesser(x.exponent + scale, 62), x.negative);
+}
+
+// The top 53 bits of the size of an x that is under 2^100.
+template <class W>
+FPA_DEVICE double rough(const Real<W> &x)
+{
+    const double top = double(int64_t(real::top_word(x) >> 11));
+    return x.kind == KIND_REGULAR ? top * ptx::bits_to_double(uint64_t(1023 - 53 + greater(x.exponent, -900)) << 52)
+                                  : 0;
+}
+
+template <class W>
+FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
+{
+    if (GroupOf<W>::is_top()) x.significand.top() |= TOP_BIT;
+    x.exponent = x.kind == KIND_REGULAR ? x.exponent : 0;
+    x.ternary = inexact;
+    return x;
+}
+
+template <class W>
+FPA_OUT_OF_LINE Guarded<W> high_half(const Slice<W> &a, const Slice<W> &b)
+{
+    return slice::multiply_high(a, b);
+}
+
+template <class W>
+FPA_DEVICE Real<W> product_from(const Real<W> &a, const Real<W> &b, const Guarded<W> &half)
+{
+    const Real<W> frame = {
+        {}, within_reach(int64_t(a.exponent) + b.exponent), a.negative ^ b.negative, a.kind | b.kind, 0};
+    return tidied(real::normalise_product(frame, half).head, true);
+}
+
+template <class W>
+FPA_OUT_OF_LINE Real<W> operator*(const Real<W> &a, const Real<W> &b)
+{
+    return product_from(a, b, high_half(a.significand, b.significand));
+}
+
+// The same in linear time, and exactly if a has PART_ROOM.
+template <class W>
+FPA_OUT_OF_LINE Real<W> operator*(const Real<W> &a, int64_t n)
+{
+    const Real<W> b = number<W>(n);
+    return product_from(a, b, slice::multiply_by_word(a.significand, real::top_word(b)));
+}
+
+// A product that knows whether it is exact.
+template <class W>
+FPA_OUT_OF_LINE Real<W> tracked_product(const Real<W> &a, const Real<W> &b)
+{
+    const bool fits = slice::trailing_zeros(a.significand) + slice::trailing_zeros(b.significand) >= W::BITS;
+    Real<W> p = a * b;
+    p.ternary = !fits || a.ternary || b.ternary;
+    return p;
+}
+
+// The exponents differ by under 2^31.
+template <class W>
+FPA_OUT_OF_LINE Real<W> sum(const Real<W> &a, const Real<W> &b, uint32_t subtracts)
+{
+    Environment quiet = inner_environment();
+    const real::Sum<W> s = real::sum(quiet, a, with_sign(b, b.negative ^ subtracts), TOWARD_ZERO);
+    return tidied(s.head, (GroupOf<W>::from_bottom(s.tail) != 0) | a.ternary | b.ternary);
+}
+
+template <class W>
+FPA_DEVICE Real<W> operator+(const Real<W> &a, const Real<W> &b)
+{
+    return sum(a, b, 0);
+}
+
+template <class W>
+FPA_DEVICE Real<W> operator-(const Real<W> &a, const Real<W> &b)
+{
+    return sum(a, b, 1);
+}
+
+// b is not zero.
+template <class W>
+FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
+{
+    Environment quiet = inner_environment();
+    Real<W> q = real::div<W>(quiet, {a.significand, 0, a.negative, KIND_REGULAR, 0},
+                             {b.significand, 0, b.negative, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
+    q.kind = a.kind;
+    return tidied(scaled(q, int64_t(a.exponent) - b.exponent), q.ternary || a.ternary || b.ternary);
+}
+
+// Of the size.
+template <class W>
+FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
+{
+    Environment quiet = inner_environment();
+    Real<W> s = real::sqrt<W>(quiet, {x.significand, x.exponent & 1, 0, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
+    s.kind = x.kind;
+    return tidied(scaled(s, x.exponent >> 1), s.ternary || x.ternary);
+}
+
+} // namespace elementary

@@ -1,0 +1,147 @@
+// Exponentials and hyperbolic functions.
+#pragma once
+
+#include "function/result.cuh"
+
+namespace elementary {
+
+// Any x from 2^31 up in size overflows or underflows as this one does.
+template <class W>
+FPA_DEVICE Real<W> saturated(const Real<W> &x)
+{
+    return choose(x.exponent > 31, with_sign(number<W>((3LL << 31) + 1, -2), x.negative), x);
+}
+
+template <class W>
+FPA_DEVICE Reduced<W> reduce_by_log_2(Tables<W> tables, const Real<W> &x)
+{
+    return reduce(tables, saturated(x), LOG_2_PARTS, 0xb8aa3b295c17f0bb, 1);
+}
+
+// Offers +-2^multiple exp(rest). It hugs that power of two if the rest is small, and its sign is known.
+template <class W>
+FPA_DEVICE void offer_exponential(Result<W> &result, const Reduced<W> &r, uint32_t negative = 0,
+                                  int error_bits = ERROR_BITS<W>)
+{
+    const Real<W> power = scaled(with_sign(number<W>(1), negative), r.multiple);
+    result.hugs(r.reliable && r.rest.exponent < -result.to.prec - 3, power, !r.rest.negative);
+    const Exponential<W> e = exp_core(result.tables, r.rest);
+    result.offer(scaled(with_sign(e.head + e.excess, negative), r.multiple), error_bits);
+}
+
+template <class W>
+FPA_DEVICE void exponential_specials(Result<W> &result, const Real<W> &x)
+{
+    result.special(x.kind == KIND_NAN, KIND_NAN);
+    result.special(x.kind == KIND_INF, x.negative ? KIND_ZERO : KIND_INF);
+    result.exactly(x.kind == KIND_ZERO, number<W>(1));
+}
+
+// Past twice the working width, the 1 that it takes off or the exponential counts for nothing.
+template <class W>
+FPA_DEVICE Real<W> expm1_of(Tables<W> tables, const Reduced<W> &r)
+{
+    const Exponential<W> e = exp_core(tables, r.rest);
+    const int64_t multiple = lesser<int64_t>(greater<int64_t>(r.multiple, -2 * W::BITS), 2 * W::BITS);
+    const Real<W> y = (scaled(e.head, multiple) - number<W>(1)) + scaled(e.excess, multiple);
+    return scaled(y, greater<int64_t>(r.multiple - multiple, 0));
+}
+
+// sinh |x| or cosh x from m = expm1 |x|: (m + m / (m + 1)) / 2, or (m + 1 + 1 / (m + 1)) / 2.
+template <class W>
+FPA_DEVICE Real<W> hyperbolic(Tables<W> tables, const Real<W> &x, bool even)
+{
+    Reduced<W> r = reduce_by_log_2(tables, with_sign(x, 0));
+    const int64_t beyond = greater<int64_t>(r.multiple - W::BITS, 0);
+    r.multiple -= beyond;
+    const Real<W> m = expm1_of(tables, r);
+    const Real<W> e = m + number<W>(1);
+    return scaled(even ? e + number<W>(1) / e : m + m / e, beyond - 1);
+}
+
+} // namespace elementary
+
+namespace real {
+
+template <class W>
+FPA_DEVICE Real<W> exp(Environment &env, const Real<W> &x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    exponential_specials(result, x);
+    if (result.is_open_somewhere()) offer_exponential(result, reduce_by_log_2(result.tables, result.argument(x)));
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> exp2(Environment &env, Real<W> x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    exponential_specials(result, x);
+    x = saturated(result.argument(x));
+    const int64_t whole = nearest(x);
+    const Real<W> fraction = x - number<W>(whole);
+    result.exactly(fraction.kind == KIND_ZERO, scaled(number<W>(1), whole));
+    if (result.is_open_somewhere()) offer_exponential(result, {fraction * result.tables[LOG_2], whole, true});
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> expm1(Environment &env, const Real<W> &x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    result.exactly(x.kind == KIND_INF && x.negative, number<W>(-1));
+    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
+    result.hugs(x.exponent < -OPERAND_BITS<W> - 3, x, !x.negative);
+    if (result.is_open_somewhere()) {
+        const Reduced<W> r = reduce_by_log_2(result.tables, result.argument(x));
+        result.hugs(r.multiple < -to.prec - 3, number<W>(-1), false);
+        result.offer(expm1_of(result.tables, r));
+    }
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> sinh(Environment &env, const Real<W> &x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    result.odd_near_zero(x, true);
+    result.special(x.kind == KIND_INF, KIND_INF, x.negative);
+    if (result.is_open_somewhere())
+        result.offer(with_sign(hyperbolic(result.tables, result.argument(x), false), x.negative));
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> cosh(Environment &env, const Real<W> &x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    exponential_specials(result, with_sign(x, 0));
+    result.hugs(2 * int64_t(x.exponent) < -to.prec - 2, number<W>(1), true);
+    if (result.is_open_somewhere()) result.offer(hyperbolic(result.tables, result.argument(x), true));
+    return result.rounded();
+}
+
+// m / (m + 2), for m = expm1 |2 x|. It is under 1 by 2 / (m + 2).
+template <class W>
+FPA_DEVICE Real<W> tanh(Environment &env, const Real<W> &x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    const Real<W> limit = with_sign(number<W>(1), x.negative);
+    result.odd_near_zero(x, false);
+    result.exactly(x.kind == KIND_INF, limit);
+    if (result.is_open_somewhere()) {
+        const Real<W> m =
+            expm1_of(result.tables, reduce_by_log_2(result.tables, scaled(with_sign(result.argument(x), 0), 1)));
+        result.hugs(m.exponent > to.prec + 4, limit, false);
+        result.offer(with_sign(m / (m + number<W>(2)), x.negative));
+    }
+    return result.rounded();
+}
+
+} // namespace real

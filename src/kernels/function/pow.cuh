@@ -1,0 +1,83 @@
+// Powers and decimal logarithms, whose exact cases are found when their rounding test has failed.
+#pragma once
+
+#include "function/algebraic.cuh"
+#include "function/exp.cuh"
+#include "function/log.cuh"
+
+namespace elementary {
+
+// An exponential that is in range multiplies the relative error of its argument by less than 2^30.
+constexpr int AMPLIFIED_BITS = 30;
+
+// For an argument that is not exact.
+template <class W>
+FPA_DEVICE void offer_exp_of(Result<W> &result, const Real<W> &x, uint32_t negative, int error_bits)
+{
+    Reduced<W> r = reduce_by_log_2(result.tables, x);
+    r.reliable = r.multiple == 0;
+    offer_exponential(result, r, negative, error_bits);
+}
+
+} // namespace elementary
+
+namespace real {
+
+template <class W>
+FPA_DEVICE Real<W> exp10(Environment &env, Real<W> x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    exponential_specials(result, x);
+    x = result.argument(x);
+    if (result.is_open_somewhere()) offer_exp_of(result, x * result.tables[LOG_10], 0, AMPLIFIED_BITS + 6);
+    const bool whole = lowest_bit(x) >= 0 && x.exponent <= 64;
+    if (result.is_open_somewhere()) offer_power(result, number<W>(10), x, 0, whole);
+    return result.rounded();
+}
+
+template <class W>
+FPA_DEVICE Real<W> log10(Environment &env, Real<W> x, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    logarithm_specials(result, x);
+    if (!result.is_open_somewhere()) return result.rounded();
+
+    x = result.argument(x);
+    const Real<W> y = logarithm(result.tables, x).natural(result.tables) * result.tables[LOG10_E];
+    result.offer(y);
+    if (result.is_open_somewhere()) {
+        const int64_t whole = greater<int64_t>(nearest(y), 0);
+        result.exactly(is_exactly(power(number<W>(10), result.is_open() ? uint64_t(whole) : 0), x), number<W>(whole));
+    }
+    return result.rounded();
+}
+
+// It is exact only if x has as many exact square roots as y has bits after the point.
+template <class W>
+FPA_DEVICE Real<W> pow(Environment &env, Real<W> x, Real<W> y, Rounding to)
+{
+    using namespace elementary;
+    Result<W> result(env, to, x);
+    const uint32_t negative = power_specials(result, x, y);
+    if (!result.is_open_somewhere()) return result.rounded();
+
+    x = result.argument(x);
+    y = result.argument(y);
+    offer_exp_of(result, y * logarithm(result.tables, x).natural(result.tables), negative,
+                 ERROR_BITS<W> + AMPLIFIED_BITS);
+    if (!result.is_open_somewhere()) return result.rounded();
+
+    int32_t lowest = lowest_bit(y);
+    for (bool halving = false;
+         halving = result.is_open() && lowest < 0 && x.ternary == 0, GroupOf<W>::somewhere(halving);) {
+        x = choose(halving, root(x), x);
+        y.exponent += halving;
+        lowest += halving;
+    }
+    offer_power(result, x, y, negative, x.ternary == 0 && y.exponent <= 64);
+    return result.rounded();
+}
+
+} // namespace real

@@ -1,0 +1,55 @@
+// Whole products of integers.
+#pragma once
+
+#include "integer/integer.cuh"
+#include "slice/product.cuh"
+
+namespace integer {
+
+// One lane's unrolled product of more limbs than this would not leave room for its factors.
+template <class W>
+constexpr bool BY_COLUMNS = W::LANES == 1 && W::LIMBS <= 16;
+
+// `Square` promises that a and b are equal.
+template <bool Square = false, class W>
+FPA_DEVICE Integer<W, 2> product(const Slice<W> &a, const Slice<W> &b)
+{
+    Product<W> p;
+    if constexpr (W::METHOD == METHOD_TENSOR) {
+        slice::TensorSpace<W> space = slice::tensor_factors(a, b);
+        const Guarded<W> high = space.high_half();
+        p = slice::join_halves(high, space.unrolled_low_half());
+    } else if constexpr (BY_COLUMNS<W>) {
+        p = slice::multiply_by_columns<0, Square>(a, b);
+    } else {
+        p = slice::multiply_by_rows<true>(a, b);
+    }
+    return {{p.low, p.high}};
+}
+
+template <class W>
+FPA_DEVICE Slice<W> low_product(const Slice<W> &a, const Slice<W> &b)
+{
+    Slice<W> low;
+    if constexpr (W::METHOD == METHOD_TENSOR)
+        low = slice::tensor_factors(a, b).unrolled_low_half();
+    else if constexpr (W::LANES == 1 && W::LIMBS <= 32)
+        limbs::multiply_low(low.limb, a.limb, b.limb);
+    else
+        low = slice::multiply_by_rows<true>(a, b).low;
+    return low;
+}
+
+template <class W>
+FPA_DEVICE Integer<W, 2> mul(Environment & /*env*/, const Integer<W> &a, const Integer<W> &b)
+{
+    return product(a.part[0], b.part[0]);
+}
+
+template <class W>
+FPA_DEVICE Integer<W, 2> sqr(Environment & /*env*/, const Integer<W> &a)
+{
+    return product<true>(a.part[0], a.part[0]);
+}
+
+} // namespace integer

@@ -1,0 +1,35 @@
+// Square roots of integers, with their remainders.
+#pragma once
+
+#include "integer/mul.cuh"
+#include "slice/newton.cuh"
+
+namespace integer {
+
+// The radicand moves up by an even count, until it has two parts and a top limb of at least B / 4. Its low part is
+// then under B^WIDTH, and twice its root is not, so leaving that part out makes the root at most one short.
+template <class W, int Parts>
+FPA_DEVICE Both<Integer<W>, Integer<W, 2>> sqrtrem(Environment &env, const Integer<W, Parts> &a)
+{
+    const int length = bit_length(a);
+    const int pairs = W::BITS - (greater(length, 1) + 1) / 2;
+    const bool one_part = 2 * pairs >= W::BITS;
+    Integer<W, 2> rest = resized<2>(a);
+    Slice<W> high =
+        shifted_left(choose(one_part, {{{}, a.part[0]}}, rest), 2 * pairs - (one_part ? W::BITS : 0)).part[1];
+    if (length == 0) high.top() = TOP_BIT;
+
+    Slice<W> s = shifted_right(slice::root(high, 0).head, length == 0 ? W::BITS : pairs);
+    subtract(rest, product<true>(s, s));
+
+    // (s + 1)^2 = s^2 + (2 s + 1)
+    Integer<W, 2> odd = {{s, from_word<W>(GroupOf<W>::from_top(s.top()) >> 31)}};
+    slice::shift_left(odd.part[0], 1, ONES);
+    Integer<W, 2> reduced = rest;
+    const bool short_by_one = subtract(reduced, odd) == 0;
+    slice::add_word(s, short_by_one);
+    env.flags |= short_by_one ? RARE_ROOT_STEP : 0;
+    return {{s}, choose(short_by_one, reduced, rest)};
+}
+
+} // namespace integer

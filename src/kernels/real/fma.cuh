@@ -1,0 +1,146 @@
+// Sums of products, rounded once.
+#pragma once
+
+#include "real/add.cuh"
+#include "real/mul.cuh"
+
+namespace real {
+
+// As `outline_product`, with its true kind.
+template <class W>
+FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, const Real<W> &b)
+{
+    Real<W> p = outline_product(a, b);
+    if (p.kind != KIND_REGULAR) p.kind = look_up(product_kinds, a.kind, b.kind, env.options);
+    return p;
+}
+
+// The layout that holds a whole product. Only additions are done in it.
+template <class W>
+using Doubled = Layout<W::LANES, 2 * W::LIMBS>;
+
+// Of the 2 LANES slices of p, lane j takes numbers 2 j and 2 j + 1.
+template <class W>
+FPA_DEVICE Slice<Doubled<W>> widen(const Product<W> &p)
+{
+    using G = GroupOf<W>;
+    Slice<Doubled<W>> wide;
+    FPA_UNROLL
+    for (int i = 0; i < 2 * W::LIMBS; i++) {
+        const uint32_t source = 2 * G::lane() + i / W::LIMBS;
+        const uint32_t low = G::from(source, p.low.limb[i % W::LIMBS]);
+        const uint32_t high = G::from(source, p.high.limb[i % W::LIMBS]);
+        wide.limb[i] = source < W::LANES ? low : high;
+    }
+    return wide;
+}
+
+// The low half of a wide number if `half` is 0, and the high half if it is 1.
+template <class W>
+FPA_DEVICE Slice<W> half_of(const Slice<Doubled<W>> &wide, int half)
+{
+    using G = GroupOf<W>;
+    const uint32_t wanted = G::lane() + half * W::LANES;
+    Slice<W> x;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) {
+        const uint32_t even = G::from(wanted / 2, wide.limb[i]);
+        const uint32_t odd = G::from(wanted / 2, wide.limb[W::LIMBS + i]);
+        x.limb[i] = wanted % 2 ? odd : even;
+    }
+    return x;
+}
+
+// A term with the sign, exponent and kind of `term`, and a significand in [1/4, 1).
+template <class W>
+FPA_DEVICE Real<Doubled<W>> wide_term(const Real<W> &term, const Product<W> &significand)
+{
+    const Real<Doubled<W>> wide = {{}, term.exponent, term.negative, term.kind, 0};
+    return normalise_product<Doubled<W>>(wide, {widen(significand), 0}).head;
+}
+
+// Moves two exponents in from the ends of int32_t, so far as that changes nothing about a rounded sum.
+template <class W>
+FPA_DEVICE void limit_exponents(Real<W> &a, Real<W> &b)
+{
+    constexpr int32_t FAR = 1 << 20; // more than any sum can cancel, or keep
+    if (a.kind != KIND_REGULAR) a.exponent = b.exponent;
+    if (b.kind != KIND_REGULAR) b.exponent = a.exponent;
+    const int32_t top = greater(a.exponent, b.exponent);
+    const int32_t limited = lesser(greater(top, EXPONENT_MIN - FAR), EXPONENT_MAX + FAR);
+    a.exponent = limited - int32_t(lesser<uint32_t>(uint32_t(top) - uint32_t(a.exponent), FAR));
+    b.exponent = limited - int32_t(lesser<uint32_t>(uint32_t(top) - uint32_t(b.exponent), FAR));
+}
+
+template <class W>
+FPA_DEVICE Unrounded<W> wide_sum(Environment &env, const Real<Doubled<W>> &a, const Real<Doubled<W>> &b, int mode)
+{
+    const Sum<Doubled<W>> s = sum(env, a, b, mode);
+    const Guarded<W> high =
+        slice::high_half_of<W>({half_of<W>(s.head.significand, 1), half_of<W>(s.head.significand, 0)});
+    return {{high.limbs, s.head.exponent, s.head.negative, s.head.kind, s.head.ternary}, high.guard | (s.tail != 0)};
+}
+
+// a * b + c. The product's high half nearly always decides it.
+template <class W>
+FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, Rounding to)
+{
+    using G = GroupOf<W>;
+    Real<W> p = classify_product(env, a, b);
+    limit_exponents(p, c);
+    const Guarded<W> half = slice::multiply_high(a.significand, b.significand);
+    const Unrounded<W> rough = normalise_product(p, half);
+    Unrounded<W> result;
+
+    // Before it moved left, the sum's guard was off by at most the product's error and the bits lost from both terms.
+    constexpr uint32_t ERROR = slice::HIGH_HALF_ERROR<W> + 4;
+    const Sum<W> s = sum(env, rough.head, c, to.mode, rough.tail);
+    const uint32_t margin = ERROR << lesser(s.shift, 20U);
+    bool sure = s.shift <= 20 && (s.tail + margin & ~TOP_BIT) > 2 * margin;
+    result = s;
+
+    if (G::somewhere(G::is_bottom() && !sure)) {
+        // The sum is also right if nothing of the product was lost, or nothing but stickiness: if it fits its head,
+        // or lies a limb under c and has a head that its error cannot change.
+        const int zeros = slice::trailing_zeros(a.significand) + slice::trailing_zeros(b.significand);
+        const bool short_product = zeros >= W::BITS && half.guard == 0;
+        const bool head_is_sure = rough.tail != 0 && rough.tail <= ONES - 2 * ERROR;
+        sure = sure || p.kind != KIND_REGULAR || short_product ||
+               (c.kind == KIND_REGULAR && c.exponent - rough.head.exponent >= 31 && head_is_sure);
+        if (G::somewhere(G::is_bottom() && !sure)) {
+            env.flags |= RARE_EXACT_FMA;
+            const Product<W> whole = slice::complete_product(half, a.significand, b.significand);
+            result = wide_sum<W>(env, wide_term(p, whole), wide_term<W>(c, {c.significand, {}}), to.mode);
+        }
+    }
+    return round(env, result, to);
+}
+
+template <class W>
+FPA_DEVICE Real<W> fms(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, Rounding to)
+{
+    c.negative ^= 1;
+    return fma(env, a, b, c, to);
+}
+
+// a * b + c * d.
+template <class W>
+FPA_DEVICE Real<W> fmma(Environment &env, const Real<W> &a, const Real<W> &b, const Real<W> &c, const Real<W> &d,
+                        Rounding to)
+{
+    Real<W> p = classify_product(env, a, b);
+    Real<W> q = classify_product(env, c, d);
+    limit_exponents(p, q);
+    const Real<Doubled<W>> first = wide_term(p, slice::multiply(a.significand, b.significand));
+    const Real<Doubled<W>> second = wide_term(q, slice::multiply(c.significand, d.significand));
+    return round(env, wide_sum<W>(env, first, second, to.mode), to);
+}
+
+template <class W>
+FPA_DEVICE Real<W> fmms(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, const Real<W> &d, Rounding to)
+{
+    c.negative ^= 1;
+    return fmma(env, a, b, c, d, to);
+}
+
+} // namespace real

@@ -1,0 +1,68 @@
+// The reciprocal of the square root.
+#pragma once
+
+#include "real/div.cuh"
+#include "real/sqrt.cuh"
+
+namespace real {
+
+// Whether m^2 x is under the power of two that it is very near. Its top limb is then all ones from some bit down.
+template <class W>
+FPA_DEVICE bool falls_short(const Slice<W> &m, const Slice<W> &x)
+{
+    Product<W> square;
+    Slice<W> carried; // from the square's low half
+    Slice<W> factors[2] = {m, m};
+    FPA_ROLLED
+    for (int step = 0;; step++) {
+        Product<W> p = slice::multiply_by_rows(factors[0], factors[1]);
+        if (step == 2) {
+            slice::add_word(p.high, slice::add(p.low, carried));
+            return (GroupOf<W>::from_top(p.high.top()) & 1) != 0;
+        }
+        if (step == 0) square = p;
+        carried = p.high;
+        factors[0] = slice::select(step == 0, square.low, square.high);
+        factors[1] = x;
+    }
+}
+
+// The working width has 40 bits more than either precision. A root and a quotient, both truncated to it, are within 3
+// units of the truth, which decides the rounding unless a breakpoint is within 8. Exact products then tell its side.
+// The truth is a breakpoint only for a power of 4.
+template <class W>
+FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
+{
+    using G = GroupOf<W>;
+    Environment inner = inner_environment();
+    constexpr Rounding TRUNCATED = {W::BITS, TOWARD_ZERO};
+    Real<W> positive = x;
+    positive.kind = KIND_REGULAR;
+    positive.negative = 0;
+    Real<W> one = {{}, 1, 0, KIND_REGULAR, 0};
+    if (G::is_top()) one.significand.top() = TOP_BIT;
+    Real<W> r = div(inner, one, sqrt(inner, positive, TRUNCATED), TRUNCATED);
+    r.kind = quotient_kinds[KIND_REGULAR][root_kinds[x.negative][x.kind]];
+    r.ternary = 0;
+
+    const bool exact = is_power_of_two(x.significand) && x.exponent % 2 != 0;
+    slice::add_word(r.significand, exact ? 0 : 8);
+    Slice<W> breakpoint = r.significand;
+    fill_low_bits(breakpoint, W::BITS - to.prec - 1, 0);
+    Slice<W> beyond = r.significand;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) beyond.limb[i] ^= breakpoint.limb[i];
+    if (G::is_bottom()) beyond.limb[0] &= ~15U;
+
+    const bool doubtful = slice::is_zero(beyond) && !exact && r.kind == KIND_REGULAR;
+    if (G::somewhere(doubtful)) {
+        const bool under = !falls_short(breakpoint, x.significand) && doubtful;
+        env.flags |= doubtful ? RARE_EXACT_REC_SQRT : 0;
+        slice::flip(r.significand, ONES);
+        slice::add_word(r.significand, under ? 16 : 0);
+        slice::flip(r.significand, ONES);
+    }
+    return round<W>(env, {r, !exact}, to);
+}
+
+} // namespace real

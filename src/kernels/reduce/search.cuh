@@ -1,0 +1,92 @@
+// Finding an entry's greatest term.
+#pragma once
+
+#include "reduce/entry.cuh"
+
+namespace matrix {
+
+// A term's number, and a key that orders it, except among regular terms with the same leading word.
+struct Candidate {
+    int64_t key, number;
+};
+
+class Search {
+public:
+    FPA_DEVICE Search(const search_launch &launch, uint64_t index)
+        : entry(launch.of, index), tiny(launch.tinies ? launch.tinies + index : nullptr), goal(launch.goal)
+    {
+    }
+
+    const Entry entry;
+    int64_t *const tiny; // any one of the tiny terms serves, so threads need not agree on who writes last
+    static constexpr int64_t NO_KEY = -0x7fffffffffffffff;
+
+    FPA_DEVICE int64_t position(int64_t number) const
+    {
+        return entry.start(entry.of.a) + entry.offset(entry.of.a, uint64_t(number));
+    }
+
+    FPA_DEVICE Candidate candidate(int64_t number) const
+    {
+        const Stored x = entry.term(entry.of.a, uint64_t(number));
+        const uint32_t kind = kind_as_operand(x.kind(), entry.of.header.options);
+        if (tiny && x.kind() == KIND_TINY) *tiny = position(number);
+        if (kind == KIND_NAN) return {goal == GREATEST_SIZE ? -NO_KEY : NO_KEY + 1, number};
+        const int64_t regular = (int64_t(x.exponent) - EXPONENT_SPECIAL) << 31 | (x.top_word() & ~TOP_BIT);
+        const int64_t size = kind == KIND_REGULAR ? regular : kind == KIND_INF ? 1LL << 62 : kind == KIND_TINY;
+        return {is_reversed(x) ? ~size : size, number};
+    }
+
+    FPA_DEVICE Candidate better(Candidate x, Candidate y) const
+    {
+        if (x.key != y.key) return x.key > y.key ? x : y;
+        if (x.key == NO_KEY) return x;
+        const Stored terms[] = {entry.term(entry.of.a, uint64_t(x.number)), entry.term(entry.of.a, uint64_t(y.number))};
+        for (int i = terms[0].significand.count - 2; terms[0].is_regular() && i >= 0; i--) {
+            const uint32_t words[] = {terms[0].significand[i], terms[1].significand[i]};
+            if (words[0] != words[1]) return (words[0] > words[1]) != is_reversed(terms[0]) ? x : y;
+        }
+        return x.number < y.number ? x : y;
+    }
+
+private:
+    // Whether it is the better for being smaller in size.
+    FPA_DEVICE bool is_reversed(const Stored &x) const
+    {
+        return goal != GREATEST_SIZE && (x.negative != 0) == (goal == GREATEST);
+    }
+
+    const int goal;
+};
+
+// A block has a power of two of threads, and at least one term.
+FPA_DEVICE void search(const search_launch &launch)
+{
+    const reduction_header &of = launch.of;
+    const uint64_t index = of.header.first + ptx::block_index() / launch.blocks;
+    const Search search(launch, index);
+    const uint32_t thread = ptx::thread_index();
+    const uint32_t threads = 32 * of.warps;
+    Candidate best = {Search::NO_KEY, 0};
+    for (uint64_t t = uint64_t(ptx::block_index() % launch.blocks) * threads + thread; t < of.terms;
+         t += uint64_t(launch.blocks) * threads)
+        best = search.better(
+            best, search.candidate(launch.candidates ? launch.candidates[index * of.terms + t] : int64_t(t)));
+
+    Candidate *shared = reinterpret_cast<Candidate *>(ptx::shared_memory());
+    for (uint32_t half = threads / 2; half > 0; half /= 2) {
+        if (thread >= half && thread < 2 * half) shared[thread] = best;
+        ptx::sync_block();
+        if (thread < half) best = search.better(best, shared[thread + half]);
+    }
+    if (thread != 0) return;
+    if (launch.found) {
+        launch.found[ptx::block_index()] = best.number;
+        return;
+    }
+    static_cast<int64_t *>(of.r.place.values)[search.entry.start(of.r)] =
+        launch.goal == GREATEST_SIZE ? best.number : search.position(best.number);
+    if (search.tiny && *search.tiny < 0) *search.tiny = search.position(best.number);
+}
+
+} // namespace matrix

@@ -1,0 +1,49 @@
+// The kernel of partial sums: one round over each of some entries' terms, in a range that the host has chosen.
+#pragma once
+
+#include "reduce/sum_terms.cuh"
+
+namespace matrix {
+
+// A position that a share of the terms is under, from their headers alone.
+template <bool Dot>
+FPA_DEVICE int64_t survey(const Entry &entry, Share share)
+{
+    int32_t exponent = NO_EXPONENT;
+    for (uint64_t t = 32 * share.index + warp_lane(); t < entry.of.terms; t += 32 * share.count)
+        exponent = greater(exponent, term_exponent<Dot>(entry, t));
+    return highest_position(exponent);
+}
+
+// A warp takes one share of one range. W is the layout of the factors, and a lane has Words of a window.
+template <class W, bool Dot, int Words>
+FPA_DEVICE void partials(const partial_launch &launch)
+{
+    using Terms = Accumulator<W, Dot, Words>;
+    const reduction_header &of = launch.of;
+    const uint64_t warp = warp_of_grid(of);
+    const uint64_t index = warp / launch.warps;
+    if (index >= launch.count) return;
+    const bit_range range = launch.ranges[index];
+    const Entry entry(of, range.entry);
+    const Share share = {warp % launch.warps, launch.warps};
+    uint64_t *partial = launch.partials + index * (PARTIAL_SUM + launch.columns);
+
+    Findings findings = {0, 0, 0};
+    if (launch.columns == 0) {
+        findings.rest = survey<Dot>(entry, share);
+    } else {
+        uint32_t *stashes = ptx::shared_memory() + of.warps * W::SCRATCH + warp_of_block() * Terms::SHARED;
+        const Total total = {reinterpret_cast<int64_t *>(stashes + Terms::STASHES), Terms::COLUMNS, range.base};
+        Terms::clear_stashes(stashes);
+        total.clear();
+        findings = Terms(entry, stashes).run(share, total, range.ceiling, false);
+        for (uint32_t c = warp_lane(); c < launch.columns; c += 32)
+            if (total.columns[c] != 0) ptx::atomic_add(partial + PARTIAL_SUM + c, uint64_t(total.columns[c]));
+    }
+    if (warp_lane() != 0) return;
+    ptx::atomic_max(partial + PARTIAL_REST, uint64_t(findings.rest));
+    ptx::atomic_or(reinterpret_cast<uint32_t *>(partial + PARTIAL_KINDS), findings.kinds);
+}
+
+} // namespace matrix

@@ -1,0 +1,149 @@
+// What follows a round over a sum's terms: round the total, or move its window down. docs/matrix-algorithms.md has the
+// argument.
+#pragma once
+
+#include "reduce/sum_terms.cuh"
+
+namespace matrix {
+
+// The total holds the terms' bits from its base up. The next round is to add those under `ceiling`.
+struct Window {
+    int64_t base, ceiling;
+    int64_t guess; // in the first round, the position that it takes the terms to be under; and then 0
+
+    // Once the sum is known to be next to a breakpoint, that is kept apart, and the total is the sum less it.
+    uint32_t negative;
+    int64_t breakpoint_base; // 0 until then
+};
+
+// The base of a window just over a position, with bits for a sum of two numbers under that, for a breakpoint over such
+// a sum, and for the sign.
+FPA_DEVICE int64_t base_under(int64_t top, int count)
+{
+    return top + 3 - 32 * count;
+}
+
+// For terms under that position.
+FPA_DEVICE Window first_window(const Entry &entry, int64_t top, int count)
+{
+    return {base_under(top + entry.of.term_bits, count), 2 * BIAS, top, 0, 0};
+}
+
+// One warp's work. The breakpoint's columns follow the total's.
+template <int Limbs>
+class Conclusion {
+public:
+    FPA_DEVICE Conclusion(const Entry &its_entry, Window &its_window, int64_t *columns, int count)
+        : entry(its_entry), window(its_window), total{columns, count, window.base}
+    {
+    }
+
+    // Returns whether the entry has been stored. It starts again after a wrong guess, or a rough round that is not
+    // enough.
+    FPA_DEVICE bool run(Findings findings, bool rough)
+    {
+        uint32_t kinds = findings.kinds;
+        rest = findings.rest;
+        if (entry.of.adds) kinds |= take_addend();
+        if (kinds < term_bit(KIND_INF, 0)) {
+            take_size();
+            if (window.guess != 0 && (findings.top > window.guess || (rough && rest != 0 && !decides()))) {
+                if (findings.top <= window.guess) entry.raise(RARE_EXACT_PRODUCT);
+                total.clear();
+                window = first_window(entry, greater(findings.top, window.guess), total.count);
+                window.guess = 0;
+                return false;
+            }
+            window.guess = 0;
+            if (!is_decided()) {
+                move();
+                return false;
+            }
+            if (window.breakpoint_base != 0) restore_breakpoint();
+        }
+        entry.store<Limbs>(total, length, negative, kinds);
+        return true;
+    }
+
+private:
+    // Returns its term_bit.
+    FPA_DEVICE uint32_t take_addend()
+    {
+        const Stored c = entry.addend();
+        if (c.is_regular() && total.add(c.significand, c.bottom(), c.negative != 0, 0, window.ceiling))
+            rest = greater(rest, lesser(c.top(), total.base));
+        return term_bit(c.kind(), c.negative);
+    }
+
+    FPA_DEVICE void take_size()
+    {
+        negative = total.take_size();
+        length = total.size().length();
+    }
+
+    FPA_DEVICE int error_bits() const
+    {
+        return int(lesser<int64_t>(greater<int64_t>(rest + entry.of.term_bits - total.base, 0), 32 * total.count));
+    }
+    FPA_DEVICE bool decides() const { return entry.decides(total.size(), length, error_bits()); }
+
+    FPA_DEVICE bool is_decided()
+    {
+        if (rest == 0) return true;
+        if (window.breakpoint_base == 0) {
+            if (decides()) return true;
+            if (entry.round_bit(length) < error_bits() + 2) return false;
+            set_breakpoint_aside();
+        }
+        return length > error_bits();
+    }
+
+    // The size's bits from the error up to the round bit are all alike.
+    FPA_DEVICE void set_breakpoint_aside()
+    {
+        const int bit = entry.round_bit(length);
+        const int64_t above = total.size().bits_from(error_bits()) & 1 ? 1LL << bit % 32 : 0;
+        const int64_t sign = negative ? -1 : 1;
+        const auto high = [&](int c) {
+            return (total.columns[c] & ~real::bits_under(bit, c)) + (c == bit / 32 ? above : 0);
+        };
+        Total{total.columns + total.count, total.count, 0}.set(high);
+        total.set([&](int c) { return sign * (total.columns[c] - high(c)); });
+        window.negative = negative;
+        window.breakpoint_base = total.base;
+        take_size();
+        entry.raise(RARE_BREAKPOINT);
+    }
+
+    // A unit to the side that the sum is on stands for all that is left.
+    FPA_DEVICE void restore_breakpoint()
+    {
+        const int64_t side = length == 0 ? 0 : negative == (window.negative != 0) ? 1 : -1;
+        total.set([&](int c) { return total.columns[total.count + c] + (c == 0 ? side : 0); });
+        total.base = window.breakpoint_base;
+        take_size();
+        negative = window.negative != 0;
+    }
+
+    // To just over the total, and all that the terms have left.
+    FPA_DEVICE void move()
+    {
+        const int64_t base =
+            base_under(greater(length > 0 ? total.base + length : 0, rest + entry.of.term_bits), total.count);
+        const Words<2> size = total.size();
+        const int64_t sign = negative ? -1 : 1;
+        total.set([&](int c) { return sign * size.bits_from(size.clamped(base - total.base + 32 * c)); });
+        window.ceiling = window.base;
+        window.base = base;
+        entry.raise(RARE_MOVED_WINDOW);
+    }
+
+    const Entry &entry;
+    Window &window;
+    Total total;
+    int64_t rest = 0;
+    int length = 0;
+    bool negative = false;
+};
+
+} // namespace matrix

@@ -1,0 +1,50 @@
+// The Chinese remainder theorem for secrets, by Garner's formula.
+#pragma once
+
+#include "secret/field.cuh"
+
+namespace integer {
+
+// Among an element's flags until the end of a recorded loop. It is over all those of protocol.h.
+constexpr uint32_t WRONG_COEFFICIENT = TOP_BIT;
+
+// Whether the coefficient, which is in the field's form, is not 1 / q. That much is no secret.
+template <class W, class F>
+FPA_DEVICE bool is_wrong(const F &f, const Slice<W> &coefficient, const Slice<W> &q)
+{
+    const Slice<W> product = f.mul(coefficient, f.enter(Integer<W>{q}));
+    return ptx::reveal(!slice::is_zero(f.sub(product, f.small(1)))) != 0;
+}
+
+template <class W, class C, class Q, class P>
+FPA_DEVICE int32_t wrong_coefficient(Environment & /*env*/, const C &qinv, const Q &q, const P &p)
+{
+    const auto f = field_of(p);
+    return is_wrong(f, f.enter(qinv), q.value);
+}
+
+// y + q ((x - y) qinv mod p). With a wrong coefficient that would give q away, so it is 0.
+template <class W, class C, class Q, class P>
+FPA_DEVICE Integer<W, 2> recombine(Environment &env, const Integer<W> &x, const Integer<W> &y, const C &qinv,
+                                   const Q &q, const P &p)
+{
+    const auto f = field_of(p);
+    const Slice<W> coefficient = f.enter(qinv);
+    const bool wrong = is_wrong(f, coefficient, q.value);
+    env.flags |= wrong ? WRONG_COEFFICIENT : 0;
+    const Slice<W> x_form = f.enter(x);
+    Integer<W, 2> r = product(f.leave(f.mul(f.sub(x_form, f.enter(y)), coefficient)), q.value);
+    slice::add_word(r.part[1], slice::add(r.part[0], y.part[0]));
+    return choose(wrong, {}, r);
+}
+
+// Ends a recorded loop. The word at that address becomes the complement of the first index that had one.
+template <class Element>
+FPA_DEVICE void report_wrong_coefficient(Element &e, int64_t address)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it comes among the loop's words
+    if (e.is_live() && (e.flags & WRONG_COEFFICIENT)) ptx::atomic_max(reinterpret_cast<uint64_t *>(address), ~e.index);
+    e.flags &= ~WRONG_COEFFICIENT;
+}
+
+} // namespace integer

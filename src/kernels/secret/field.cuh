@@ -1,0 +1,124 @@
+// Residues modulo an odd number, for secrets.
+//
+// In the files whose names start with `secret`, and in all that they call, no branch and no address depends on a value:
+// only on widths, lanes and counts. A choice between values is ptx::select, or a mask.
+#pragma once
+
+#include "modular/power.cuh"
+
+namespace integer {
+
+// Residues as they are, modulo a prime that folds.
+template <class W, class M>
+struct FoldingEngine {
+    using Value = Integer<W>;
+    static constexpr bool SQUARES = true;
+    M m;
+
+    FPA_DEVICE Value entry() const { return unit(); }
+    FPA_DEVICE Value unit() const { return {from_word<W>(1)}; }
+
+    FPA_DEVICE Value radix() const
+    {
+        Value r = {};
+        slice::subtract(r.part[0], m.value);
+        truncate(r, 32 * M::LIMBS);
+        return r;
+    }
+
+    FPA_DEVICE Value multiply(Environment &env, const Value &a, const Value &b) const
+    {
+        return {folded_product<false, true>(env, a.part[0], b.part[0], m)};
+    }
+
+    FPA_DEVICE Value square(Environment &env, const Value &a) const
+    {
+        return {folded_product<true, true>(env, a.part[0], a.part[0], m)};
+    }
+};
+
+// The modulus comes in pieces, since a long structure would be passed in local memory, and stay there.
+template <class Engine, class W>
+FPA_OUT_OF_LINE Slice<W> field_product(Slice<W> m, uint32_t word, const uint32_t *record, Slice<W> a, Slice<W> b)
+{
+    Environment quiet = {};
+    return Engine{{m, word, record}}.multiply(quiet, {a}, {b}).part[0];
+}
+
+template <class Engine, class W>
+FPA_OUT_OF_LINE Slice<W> field_square(Slice<W> m, uint32_t word, const uint32_t *record, Slice<W> a)
+{
+    Environment quiet = {};
+    return Engine{{m, word, record}}.square(quiet, {a}).part[0];
+}
+
+// Limbs `first` to first + Count - 1 of a.
+template <int Count, class W, int Parts>
+FPA_DEVICE Slice<W> limbs_from(const Integer<W, Parts> &a, int first)
+{
+    Integer<W> x = {slice::select(first < W::WIDTH, a.part[0], a.part[Parts - 1])};
+    if constexpr (Count < W::WIDTH) {
+        const bool has_next = Parts > 1 && first < W::WIDTH;
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++)
+            if (slice::offset<W>() + i < first % W::WIDTH) x.part[0].limb[i] = has_next ? a.part[Parts - 1].limb[i] : 0;
+        slice::rotate_down(x.part[0], first % W::WIDTH);
+        truncate(x, 32 * Count);
+    }
+    return x.part[0];
+}
+
+// Residues in the form of an engine, which also gives R in that form as radix(). Products are out of line, for work
+// that has too many for a copy of each.
+template <class W, class Engine>
+struct Field {
+    static constexpr int LIMBS = decltype(Engine::m)::LIMBS;
+    Engine engine;
+
+    FPA_DEVICE Slice<W> mul(const Slice<W> &a, const Slice<W> &b) const
+    {
+        return field_product<Engine>(engine.m.value, engine.m.word, engine.m.record, a, b);
+    }
+
+    FPA_DEVICE Slice<W> add(const Slice<W> &a, const Slice<W> &b) const { return add_residues(a, b, engine.m.value); }
+    FPA_DEVICE Slice<W> twice(const Slice<W> &a) const { return add(a, a); }
+    FPA_DEVICE Slice<W> small(uint32_t a) const { return mul(from_word<W>(a), engine.entry().part[0]); }
+    FPA_DEVICE Slice<W> leave(const Slice<W> &a) const { return mul(a, engine.unit().part[0]); }
+
+    // Any number, by Horner's rule on its digits in base R. Nothing is divided.
+    template <int Parts>
+    FPA_DEVICE Slice<W> enter(const Integer<W, Parts> &a) const
+    {
+        int first = (Parts * W::WIDTH - 1) / LIMBS * LIMBS;
+        Slice<W> x = mul(limbs_from<LIMBS>(a, first), engine.entry().part[0]);
+        FPA_ROLLED
+        for (first -= LIMBS; first >= 0; first -= LIMBS) {
+            x = mul(x, engine.radix().part[0]);
+            x = add(x, mul(limbs_from<LIMBS>(a, first), engine.entry().part[0]));
+        }
+        return x;
+    }
+
+    FPA_DEVICE Slice<W> sqr(const Slice<W> &a) const
+    {
+        if constexpr (Engine::SQUARES && BY_COLUMNS<W>)
+            return field_square<Engine>(engine.m.value, engine.m.word, engine.m.record, a);
+        return mul(a, a);
+    }
+
+    FPA_DEVICE Slice<W> sub(const Slice<W> &a, const Slice<W> &b) const
+    {
+        return subtract_residues(a, b, engine.m.value);
+    }
+};
+
+template <class W, int Limbs, modulus_kind Kind>
+FPA_DEVICE auto field_of(const Modulus<W, Limbs, Kind> &m)
+{
+    if constexpr (FOLDS<W, Kind>)
+        return Field<W, FoldingEngine<W, Modulus<W, Limbs, Kind>>>{{m}};
+    else
+        return Field<W, MontgomeryEngine<W, Modulus<W, Limbs, Kind>>>{{m}};
+}
+
+} // namespace integer

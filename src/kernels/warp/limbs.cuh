@@ -1,0 +1,216 @@
+// Arithmetic within one lane, on arrays of 32-bit limbs, lowest first.
+//
+// Every index is a constant once the loops are unrolled. One that is not would move its array to local memory.
+#pragma once
+
+#include "warp/group.cuh"
+
+namespace limbs {
+
+// x += y + carry. Returns the carry out.
+template <int N>
+FPA_DEVICE uint32_t add(uint32_t (&x)[N], const uint32_t (&y)[N], ptx::Chain chain = ptx::Chain())
+{
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = chain.add(x[i], y[i]);
+    return chain.finish();
+}
+
+// x += high:low. Returns the carry out.
+template <int N>
+FPA_DEVICE uint32_t add_words(uint32_t (&x)[N], uint32_t low, uint32_t high = 0)
+{
+    ptx::Chain chain;
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = chain.add(x[i], i == 0 ? low : i == 1 ? high : 0);
+    return chain.finish();
+}
+
+// x -= y + borrow. Returns `above` less the borrow out.
+template <int N>
+FPA_DEVICE uint32_t subtract(uint32_t (&x)[N], const uint32_t (&y)[N], uint32_t above = 0,
+                             ptx::BorrowChain chain = ptx::BorrowChain())
+{
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = chain.subtract(x[i], y[i]);
+    return chain.finish(above);
+}
+
+template <int N>
+FPA_DEVICE uint32_t any_bits(const uint32_t (&x)[N])
+{
+    uint32_t bits = 0;
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) bits |= x[i];
+    return bits;
+}
+
+template <int N>
+FPA_DEVICE bool all_ones(const uint32_t (&x)[N])
+{
+    uint32_t bits = ONES;
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) bits &= x[i];
+    return bits == ONES;
+}
+
+// Whether x > y, which is when x + ~y carries.
+template <int N>
+FPA_DEVICE bool exceeds(const uint32_t (&x)[N], const uint32_t (&y)[N])
+{
+    ptx::Chain chain;
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) chain.add(x[i], ~y[i]);
+    return chain.finish() != 0;
+}
+
+template <int Step, int N>
+FPA_DEVICE void rotate_down_if(bool wanted, uint32_t (&x)[N])
+{
+    uint32_t moved[N];
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) moved[i] = wanted ? x[(i + Step) % N] : x[i];
+    FPA_UNROLL
+    for (int i = 0; i < N; i++) x[i] = moved[i];
+}
+
+// Moves limb (i + count) mod N to position i, for count < N, with one layer of selections for each bit of count.
+// Long arrays take two short loops, which spares the compiler.
+template <int N, int Step = 1>
+FPA_DEVICE void rotate_down(uint32_t (&x)[N], uint32_t count)
+{
+    if constexpr (N > 16) {
+        constexpr int STRIDE = 6;
+        FPA_ROLLED
+        for (; count >= STRIDE; count -= STRIDE) rotate_down_if<STRIDE>(true, x);
+        FPA_ROLLED
+        for (; count > 0; count--) rotate_down_if<1>(true, x);
+    } else if constexpr (Step < N) {
+        rotate_down_if<Step>((count & Step) != 0, x);
+        rotate_down<N, 2 * Step>(x, count);
+    }
+}
+
+// One row of a product: x += a * digit + (high:low << 32 At), for an odd At. x is N + 1 limbs; returns what overflows.
+//
+// A limb product fills two limbs. Those at even positions fall on aligned pairs of x, and are added where they are.
+// Those at odd positions are made apart and then added, which costs the other pipe one instruction a limb, and lets
+// a rolled loop move x by one limb for nothing.
+template <int At, int N>
+FPA_DEVICE uint32_t add_row(uint32_t (&x)[N + 1], const uint32_t (&a)[N], uint32_t digit, uint32_t low,
+                            uint32_t high = 0)
+{
+    uint32_t odd[N + 1];
+    ptx::Chain odd_chain;
+    FPA_UNROLL
+    for (int i = 1; i < N; i += 2) {
+        if (i < At) {
+            const uint64_t product = uint64_t(a[i]) * digit;
+            odd[i] = uint32_t(product);
+            odd[i + 1] = uint32_t(product >> 32);
+        } else { // the caller's bound on high:low keeps this chain from carrying out
+            odd[i] = i == At ? low : 0;
+            odd[i + 1] = i == At ? high : 0;
+            odd_chain.multiply_add(odd[i], odd[i + 1], a[i], digit);
+        }
+    }
+
+    ptx::Chain even_chain;
+    FPA_UNROLL
+    for (int i = 0; i < N; i += 2) even_chain.multiply_add(x[i], x[i + 1], a[i], digit);
+    x[N] = even_chain.add(x[N], 0);
+    const uint32_t overflow = even_chain.finish();
+
+    ptx::Chain chain;
+    FPA_UNROLL
+    for (int i = 1; i <= N; i++) x[i] = chain.add(x[i], odd[i]);
+    return chain.finish(overflow);
+}
+
+// a * word. Returns its lowest limb, and leaves the others in `rest`.
+template <int N>
+FPA_DEVICE uint32_t multiply_by_word(uint32_t (&rest)[N + 1], const uint32_t (&a)[N], uint64_t word)
+{
+    FPA_UNROLL
+    for (int i = 0; i <= N; i++) rest[i] = 0;
+    add_row<N + 1>(rest, a, uint32_t(word), 0);
+    const uint32_t lowest = rest[0];
+    FPA_UNROLL
+    for (int i = 0; i <= N; i++) rest[i] = i < N ? rest[i + 1] : 0;
+    add_row<N + 1>(rest, a, uint32_t(word >> 32), 0);
+    return lowest;
+}
+
+// The sum of the limb products a[i] b[j] with i + j >= First, as its limbs from First up. First is even.
+// With `Square`, only those with i > j.
+//
+// Products that start at even and at odd limbs have an accumulator each, so that all fall on aligned pairs.
+template <int First, bool Square, int N>
+FPA_DEVICE void sum_products(uint32_t (&sum)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
+{
+    constexpr int SIZE = 2 * N - First;
+    uint64_t pairs[SIZE] = {}; // each is the two limbs from its own position
+    FPA_UNROLL
+    for (int j = 0; j < N; j++) {
+        FPA_UNROLL
+        for (int last = N - 2; last < N; last++) {
+            const int least = greater(First - j, Square ? j + 1 : 0);
+            ptx::Chain chain;
+            FPA_UNROLL
+            for (int i = last % 2; i < N; i += 2)
+                if (i >= least) chain.multiply_add(pairs[i + j - First], a[i], b[j]);
+            // The pair above this chain is still zero. The other chain ends on a pair that holds at most 1.
+            if (last == N - 2 && last >= least) pairs[N + j - First] = chain.finish();
+        }
+    }
+    ptx::Chain chain;
+    sum[0] = uint32_t(pairs[0]);
+    FPA_UNROLL
+    for (int i = 1; i < SIZE; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
+}
+
+// The limbs from First up of a * b, less the limb products with i + j < First, which sum to under First units of
+// limb First + 1.
+template <int First, int N>
+FPA_DEVICE void multiply(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
+{
+    sum_products<First, false>(product, a, b);
+}
+
+// The low half of a * b.
+template <int N>
+FPA_DEVICE void multiply_low(uint32_t (&product)[N], const uint32_t (&a)[N], const uint32_t (&b)[N])
+{
+    uint64_t pairs[N - 1] = {};
+    uint32_t top = 0;
+    FPA_UNROLL
+    for (int j = 0; j < N; j++) {
+        FPA_UNROLL
+        for (int first = 0; first < 2; first++) {
+            ptx::Chain chain;
+            FPA_UNROLL
+            for (int i = first; i + j < N - 1; i += 2) chain.multiply_add(pairs[i + j], a[i], b[j]);
+            if ((first + j) % 2 == 1) top = chain.finish(top + a[N - 1 - j] * b[j]);
+        }
+    }
+    ptx::Chain chain;
+    product[0] = uint32_t(pairs[0]);
+    FPA_UNROLL
+    for (int i = 1; i < N; i++)
+        product[i] = chain.add(i < N - 1 ? uint32_t(pairs[i]) : top, uint32_t(pairs[i - 1] >> 32));
+}
+
+// The same value as `multiply` for a * a, from half the limb products.
+template <int First, int N>
+FPA_DEVICE void square(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N])
+{
+    sum_products<First, true>(product, a, a);
+    FPA_UNROLL
+    for (int i = 2 * N - First - 1; i >= 0; i--) product[i] = ptx::funnel_left(i ? product[i - 1] : 0, product[i], 1);
+    ptx::Chain chain;
+    FPA_UNROLL
+    for (int i = First / 2; i < N; i++)
+        chain.multiply_add(product[2 * i - First], product[2 * i - First + 1], a[i], a[i]);
+}
+
+} // namespace limbs
