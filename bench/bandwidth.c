@@ -6,7 +6,7 @@
 #include "buffers.h"
 #include "csv.h"
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "own_kernel.h"
 #include "timing.h"
 

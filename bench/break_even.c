@@ -4,7 +4,7 @@
 
 #include "csv.h"
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "henon.h"
 #include "sections.h"
 #include "trial.h"

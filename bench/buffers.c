@@ -1,7 +1,7 @@
 #include "buffers.h"
 
 #include "fail.h"
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 
 /* One more than asked for, so that `words` may be 0. */
 uint32_t *filled_device_words(size_t words, uint32_t word)

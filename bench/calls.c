@@ -1,7 +1,7 @@
 /* The host's time for a warm call, beside that for a bare launch. */
 #include "csv.h"
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "own_kernel.h"
 #include "precompile.h"
 #include "sections.h"

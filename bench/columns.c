@@ -1,7 +1,7 @@
 #include "columns.h"
 
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/hooks.h"
 
 int column_count(const struct options *options)
 {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "api/integer/curves.h"
 #include "fail.h"
-#include "mpa/curves.h"
 
 static const struct named_curve *curve_named(const char *name)
 {

@@ -2,7 +2,7 @@
 #include "children.h"
 #include "csv.h"
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "operations.h"
 #include "sections.h"
 #include "timing.h"

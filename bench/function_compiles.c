@@ -3,7 +3,7 @@
 #include "csv.h"
 #include "fail.h"
 #include "function_operations.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "sections.h"
 
 static const char *const usual_functions[] = {"exp", "sin", "atan", "pow", "asinh"};

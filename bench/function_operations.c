@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "kepler.h"
 #include "timing.h"
 

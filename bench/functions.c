@@ -5,7 +5,7 @@
 #include "columns.h"
 #include "csv.h"
 #include "function_trial.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "sections.h"
 
 /* Compiles on all cores what the table would compile one by one: backwards, so that the slowest start first. */

@@ -2,7 +2,7 @@
  */
 #include "csv.h"
 #include "fail.h"
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 #include "sections.h"
 #include "timing.h"
 

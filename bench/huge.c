@@ -7,7 +7,7 @@
 #include "columns.h"
 #include "csv.h"
 #include "data.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "huge_trial.h"
 #include "sections.h"
 

@@ -5,9 +5,9 @@
 
 #include "data.h"
 #include "fail.h"
-#include "gpu/device.h"
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/device.h"
+#include "gpu/runtime/hooks.h"
 
 /* The pool is a prime number of elements, and several warps of them, so that a warp's lanes branch as on any data. */
 enum { POOL_SIZE = 251, POOLS_IN_PIECE = 512, SAMPLE_SIZE = 16 };

@@ -9,8 +9,8 @@
 #include "csv.h"
 #include "curves.h"
 #include "fail.h"
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/hooks.h"
 #include "integer_trial.h"
 #include "sections.h"
 

@@ -3,7 +3,7 @@
 #include "csv.h"
 #include "data.h"
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "sections.h"
 #include "timing.h"
 

@@ -4,7 +4,7 @@
 #include "bandwidth.h"
 #include "columns.h"
 #include "csv.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "matrix_data.h"
 #include "matrix_trial.h"
 #include "sections.h"

@@ -7,8 +7,8 @@
 #include "data.h"
 #include "fail.h"
 #include "function_operations.h"
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/hooks.h"
 #include "integer_operations.h"
 #include "operations.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 void *load_own_kernel(const char *source)
 {

@@ -1,7 +1,7 @@
 #include "precompile.h"
 
 #include "fail.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 /* A call's kernel depends on its length: short arrays get wider groups, and a scalar divisor is inverted only for
  * arrays that give each processor some thousands of lanes. From this length on, nothing changes. */

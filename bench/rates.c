@@ -6,7 +6,7 @@
 #include "cgbn.h"
 #include "columns.h"
 #include "csv.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "precompile.h"
 #include "sections.h"
 #include "trial.h"

@@ -6,19 +6,19 @@ embedded_kernels = custom_target('embedded_kernels',
   command: [find_program('kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])
 
 sources = []
-foreach folder : ['core', 'cpu', 'exchange', 'fpa', 'gpu', 'io', 'matrix', 'mpa']
+foreach folder : ['core', 'ir', 'host', 'cpu', 'gpu', 'api']
   subdir(folder)
 endforeach
 
 config_args = []
 if have_cuda
   sources += files(
-    'gpu/cublas.c',
-    'gpu/cuda_driver.c',
-    'gpu/libcuda.c',
-    'gpu/nvrtc.c',
-    'gpu/symbols.c',
-    'gpu/toolkit.c',
+    'gpu/driver/cublas.c',
+    'gpu/driver/cuda_driver.c',
+    'gpu/driver/libcuda.c',
+    'gpu/driver/nvrtc.c',
+    'gpu/driver/symbols.c',
+    'gpu/driver/toolkit.c',
   )
   config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root)]
   if cuda_root != '/usr'

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "gpu/disk_cache.h"
+#include "gpu/jit/disk_cache.h"
 
 enum { KIB = 1 << 10, HOUR = 3600 };
 

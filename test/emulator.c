@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/driver.h"
+#include "gpu/driver/driver.h"
 
 enum { THREADS = 64, SHARED = 4 * THREADS };
 

@@ -2,7 +2,7 @@
  */
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/cpu_child.h"
 #include "support/factors.h"
 #include "support/placed.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "exchange/exchange.h"
-#include "gpu/gpu.h"
+#include "api/exchange/exchange.h"
+#include "gpu/runtime/hooks.h"
 #include "support/fault.h"
 #include "support/integers.h"
 #include "support/matrices.h"

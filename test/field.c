@@ -1,7 +1,7 @@
 /* Arithmetic modulo 2^64 - 2^32 + 1 and the short transforms, against 128-bit arithmetic. */
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/device_memory.h"
 #include "support/random.h"
 #include "support/suite.h"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "abi/functions.h"
-#include "gpu/function_tables.h"
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/elementwise/function_tables.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/hooks.h"
 #include "support/device_memory.h"
 #include "support/random.h"
 #include "support/suite.h"

@@ -1,7 +1,7 @@
 /* Elementary functions in recorded loops, beside MPFR loops, with elements that the host must finish. */
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/functions.h"
 #include "support/integers.h"
 #include "support/small_arrays.h"

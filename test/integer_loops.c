@@ -1,7 +1,7 @@
 /* Recorded loops on integers, against the same loops written with GMP. */
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/integer_loops.h"
 #include "support/integer_operations.h"
 #include "support/plan.h"

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/device_memory.h"
 #include "support/refusal.h"
 #include "support/small_arrays.h"

@@ -2,8 +2,8 @@
  */
 #include <stdlib.h>
 
-#include "gpu/gpu.h"
-#include "gpu/nvrtc.h"
+#include "gpu/driver/nvrtc.h"
+#include "gpu/runtime/hooks.h"
 #include "support/operations.h"
 #include "support/suite.h"
 

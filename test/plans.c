@@ -1,9 +1,9 @@
 /* Which calls and loops get Karatsuba's method, and how short powers are laid out, planned on the host for an H100. */
 #include <mpa.h>
 
-#include "core/recording.h"
-#include "gpu/gpu.h"
-#include "gpu/loop_source.h"
+#include "gpu/loop/source.h"
+#include "gpu/runtime/hooks.h"
+#include "ir/recording.h"
 #include "support/suite.h"
 
 enum { BITS = 1024, COUNT = 4 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/driver.h"
+#include "gpu/driver/driver.h"
 
 /* Each thread reads WORDS words and writes WORDS words. */
 enum { BLOCKS = 3, THREADS = 96, ALL = BLOCKS * THREADS, WORDS = 16, SKIPPED = 77 };

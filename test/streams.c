@@ -8,7 +8,7 @@
 #include <semaphore.h>
 
 #include "core/array.h"
-#include "gpu/libcuda.h"
+#include "gpu/driver/libcuda.h"
 #include "support/values.h"
 
 enum { COUNT = 20001, PREC = 4096, STEPS = 200, POLLS = 10000 };

@@ -1,5 +1,5 @@
 /* fpa_reduce_max, fpa_reduce_min and fpa_argmax_abs. */
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/plan.h"
 #include "support/reduction_trial.h"
 

@@ -1,5 +1,5 @@
 /* Which terms go to which result: lengths, axes, views, broadcasts and overlaps. */
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/batch.h"
 #include "support/plan.h"
 #include "support/reduction_trial.h"

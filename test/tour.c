@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "exchange/exchange.h"
-#include "gpu/gpu.h"
+#include "api/exchange/exchange.h"
+#include "gpu/runtime/hooks.h"
 #include "support/cpu_child.h"
 #include "support/integers.h"
 #include "support/known_curves.h"

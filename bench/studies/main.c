@@ -6,7 +6,7 @@
 #include "../arguments.h"
 #include "../fail.h"
 #include "../timing.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "tables.h"
 
 static void print_help(void)

@@ -5,7 +5,7 @@
 
 #include "../fail.h"
 #include "cell.h"
-#include "gpu/driver.h"
+#include "gpu/driver/driver.h"
 
 /* Embedded as the library's are, but under other names. */
 #define fpi_kernel_files study_files

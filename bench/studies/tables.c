@@ -5,8 +5,8 @@
 #include "../bandwidth.h"
 #include "../fail.h"
 #include "cell.h"
-#include "gpu/kernel.h"
-#include "gpu/nvrtc.h"
+#include "gpu/driver/nvrtc.h"
+#include "gpu/jit/kernel.h"
 
 enum { NAME_WIDTH = 26, FIGURE_WIDTH = 10, SHARE_WIDTH = 6, BANDWIDTH_BYTES = 1 << 30 };
 

@@ -8,7 +8,7 @@
 #include "../fail.h"
 #include "../timing.h"
 #include "cell.h"
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 
 /* A short run ends within a block, and on the emulator it is longer than the grid. */
 enum { DISTINCT = 8 * KEY_RUN, SHORT_COUNT = DISTINCT + 45 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 
 enum { USUAL_THREADS = 128, TINY_BITS = 256 };
 

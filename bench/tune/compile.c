@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "../fail.h"
-#include "gpu/device.h"
-#include "gpu/kernel.h"
-#include "gpu/nvrtc.h"
+#include "gpu/driver/nvrtc.h"
+#include "gpu/jit/kernel.h"
+#include "gpu/runtime/device.h"
 #include "integers.h"
 
 enum { MOST_BITS_IN_REGISTERS = 8192 };

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "../integer_trial.h"
-#include "gpu/device.h"
-#include "gpu/kernel.h"
+#include "api/integer/call.h"
+#include "gpu/jit/kernel.h"
+#include "gpu/runtime/device.h"
 #include "measure.h"
-#include "mpa/call.h"
 
 /* Whole rounds of a processor that holds 2, 3, 4 or 6 blocks. Layouts of more lanes get a multiple. */
 enum { BLOCKS_A_PROCESSOR = 12 };

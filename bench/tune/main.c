@@ -8,7 +8,7 @@
 #include "../timing.h"
 #include "candidates.h"
 #include "compile.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "measure.h"
 #include "table.h"
 
@@ -23,7 +23,7 @@ static const char help[] =
     "  --bits LIST      widths (default: 19 of them, from 128 to 65536); gcd and those after it stop at 32768\n"
     "  --stages N       1 searches lanes, method and staging; 2 then block size and registers as well (default),\n"
     "                   which among integers is only the registers of power\n"
-    "  --output FILE    after each stage, write a table to replace src/gpu/tuned.h; rows that were not measured\n"
+    "  --output FILE    after each stage, write a table to replace src/gpu/jit/tuned.h; rows that were not measured\n"
     "                   are kept from the built-in one, and a wrong candidate is never chosen. If FILE holds the\n"
     "                   built-in table, the kept rows keep their rates and the heading names their run too\n"
     "  --help           print this\n"
@@ -100,7 +100,7 @@ static char *command_of(const struct settings *settings, int stages)
     if (memcmp(&settings->bits, &usual_bits, sizeof usual_bits) != 0)
         for (int i = 0; i < settings->bits.length; i++)
             fprintf(f, "%s%d", i ? "," : " --bits ", settings->bits.item[i]);
-    fprintf(f, " --stages %d --output src/gpu/tuned.h", stages);
+    fprintf(f, " --stages %d --output src/gpu/jit/tuned.h", stages);
     if (fclose(f) != 0) fail("no memory for the command line");
     return text;
 }

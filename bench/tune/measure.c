@@ -5,7 +5,7 @@
 
 #include "../fail.h"
 #include "../trial.h"
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 #include "integers.h"
 
 enum { BATCHES = 3, POOL_BYTES = 1 << 20, EMULATED_COUNT = 70 };

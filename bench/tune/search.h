@@ -3,7 +3,7 @@
 #define BENCH_TUNE_SEARCH_H
 
 #include "../integer_operations.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
 
 struct tuned_family {
     const char *name;

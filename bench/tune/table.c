@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../fail.h"
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 #include "integers.h"
 
 /* What the file held before this run. */

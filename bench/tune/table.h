@@ -1,4 +1,4 @@
-/* The tuning table, as the text of src/gpu/tuned.h. */
+/* The tuning table, as the text of src/gpu/jit/tuned.h. */
 #ifndef BENCH_TUNE_TABLE_H
 #define BENCH_TUNE_TABLE_H
 

@@ -4,7 +4,7 @@
 
 #include "abi/protocol.h"
 
-/* As struct terms of core/reduction.h. The place has steps of 0, and no ternary values. */
+/* As struct terms of ir/reduction.h. The place has steps of 0, and no ternary values. */
 struct lattice {
     struct place place;
     int64_t row_step, col_step, steps[2];

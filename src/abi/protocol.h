@@ -14,7 +14,7 @@ enum kind { KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN, KINDS };
 /* The top word holds KIND_NAN minus the kind, so that zeroed memory is NaN. */
 #define STORED_KIND(kind) ((uint32_t)KIND_NAN - (uint32_t)(kind))
 
-/* fpa.h's values. core/op.c checks that they agree. */
+/* fpa.h's values. ir/op.c checks that they agree. */
 enum mode { NEAREST_AWAY = -1, NEAREST_EVEN, TOWARD_ZERO, UPWARD, DOWNWARD, AWAY_FROM_ZERO };
 enum flag { UNDERFLOWED = 1, OVERFLOWED = 2, MADE_NAN = 4, INEXACT = 8, OUT_OF_RANGE = 16, DIVIDED_BY_ZERO = 32 };
 enum option_bit { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2, TINY_IS_INFINITESIMAL = 4 };

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "api/stale.h"
 #include "core/backend.h"
-#include "core/stale.h"
 #include "core/thread.h"
 
 static const struct {

@@ -2,8 +2,8 @@
 #ifndef FPA_CORE_BACKEND_H
 #define FPA_CORE_BACKEND_H
 
-#include "core/op.h"
-#include "core/reduction.h"
+#include "ir/op.h"
+#include "ir/reduction.h"
 
 /* Reads or writes elements first to first + count - 1 of a transfer, which lie side by side at the start of `host`. */
 typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struct place *host);

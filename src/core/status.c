@@ -5,8 +5,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "core/recording.h"
 #include "core/thread.h"
+#include "ir/recording.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct handler {

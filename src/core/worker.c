@@ -3,7 +3,7 @@
 #include <omp.h>
 #include <sched.h>
 
-#include "cpu/limits.h"
+#include "core/limits.h"
 
 enum { MOST_CORES = 8192 };
 

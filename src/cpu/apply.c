@@ -1,6 +1,6 @@
 /* One operation of any kind on one element. Marked zeros are read here, so no routine has to know of them. */
-#include "cpu/function.h"
 #include "cpu/integer.h"
+#include "host/function.h"
 
 void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
                const struct value *const *given, fpa_rm_t mode)

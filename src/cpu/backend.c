@@ -3,7 +3,7 @@
 
 #include "core/parallel.h"
 #include "cpu/cpu.h"
-#include "cpu/memory.h"
+#include "host/memory.h"
 
 static void release(const struct storage *owner, void *address)
 {

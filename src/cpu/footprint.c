@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "cpu/memory.h"
+#include "host/memory.h"
 
 static const double TRANSFORM = 3.7; /* for each byte of a product that is made in one piece */
 static const double MOST_UNEVEN = 9; /* a product of more times its shorter factor than this is made in pieces */

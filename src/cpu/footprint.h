@@ -2,7 +2,7 @@
 #ifndef FPA_CPU_FOOTPRINT_H
 #define FPA_CPU_FOOTPRINT_H
 
-#include "core/op.h"
+#include "ir/op.h"
 
 /* Lowers *workers until the host has room for each to run the list, with `own_bytes` besides what GMP takes.
  * It is FPA_ENOMEM if there is no room for one. */

@@ -4,8 +4,8 @@
 #include <mpa.h>
 
 #include "abi/random.h"
-#include "cpu/routines.h"
 #include "cpu/secret.h"
+#include "host/routines.h"
 
 enum { WORK = sizeof((struct integer_scratch *)0)->work / sizeof(mpz_t) };
 

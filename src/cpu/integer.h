@@ -2,7 +2,7 @@
 #ifndef FPA_CPU_INTEGER_H
 #define FPA_CPU_INTEGER_H
 
-#include "cpu/evaluate.h"
+#include "host/evaluate.h"
 
 /* A worker's numbers. They grow to what its operations need, so that elements allocate nothing. */
 struct integer_scratch {

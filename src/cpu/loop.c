@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "core/secret.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/footprint.h"
-#include "cpu/function.h"
 #include "cpu/integer.h"
+#include "host/function.h"
+#include "ir/secret.h"
 
 /* Elements may break early, so workers take them in this many batches each. */
 enum { BATCHES_PER_WORKER = 64, CACHE_LINE = 128 };

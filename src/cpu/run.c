@@ -3,8 +3,8 @@
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/footprint.h"
-#include "cpu/function.h"
 #include "cpu/integer.h"
+#include "host/function.h"
 
 struct job {
     const struct op_list *list;

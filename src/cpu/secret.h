@@ -2,7 +2,7 @@
 #ifndef FPA_CPU_SECRET_H
 #define FPA_CPU_SECRET_H
 
-#include "cpu/routines.h"
+#include "host/routines.h"
 
 /* As fpi_evaluate_integer. */
 typedef void fpi_secret_routine(struct evaluation *e, struct value *r, const struct value *second, sources s);

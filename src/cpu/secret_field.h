@@ -6,7 +6,7 @@
 #ifndef FPA_CPU_SECRET_FIELD_H
 #define FPA_CPU_SECRET_FIELD_H
 
-#include "cpu/value.h"
+#include "host/value.h"
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>

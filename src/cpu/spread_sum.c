@@ -2,8 +2,8 @@
  * cannot reach the bits that matter. So the sum is never much longer than a term and the result together. */
 #include <stdlib.h>
 
-#include "cpu/scaled.h"
 #include "cpu/terms.h"
+#include "host/scaled.h"
 
 /* Terms are put in order a batch at a time, by a pass over all of them. Few sums need a second batch. Batches grow
  * while the host has the memory; without it there are only more passes. */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "cpu/scaled.h"
 #include "cpu/terms.h"
+#include "host/scaled.h"
 
 /* Terms that are too far apart for this go to fpi_spread_sum. */
 enum { WINDOW_LIMBS_MAX = PRODUCT_LIMBS_MAX + 1024 };

@@ -2,8 +2,8 @@
 #ifndef FPA_CPU_TERMS_H
 #define FPA_CPU_TERMS_H
 
-#include "core/reduction.h"
-#include "cpu/evaluate.h"
+#include "host/evaluate.h"
+#include "ir/reduction.h"
 
 enum { PRODUCT_LIMBS_MAX = 2 * FPA_PREC_MAX / 64 };
 

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "core/thread.h"
-#include "gpu/device.h"
-#include "gpu/disk_cache.h"
-#include "gpu/plan.h"
+#include "gpu/jit/disk_cache.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/device.h"
 
 const struct driver *fpi_driver;
 static struct card cards[MAX_DEVICES];

@@ -3,7 +3,7 @@
 #define FPA_GPU_BACKEND_H
 
 #include "core/backend.h"
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 extern const struct backend fpi_gpu_backend;
 

@@ -7,7 +7,7 @@ output=$1
 shift
 
 {
-    echo '#include "gpu/driver.h"'
+    echo '#include "gpu/driver/driver.h"'
     echo 'const struct kernel_file fpi_kernel_files[] = {'
     for file in "$@"; do
         folder=${file%/*}

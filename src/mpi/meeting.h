@@ -6,7 +6,7 @@
 
 #include <fpa_mpi.h>
 
-#include "exchange/exchange.h"
+#include "api/exchange/exchange.h"
 
 enum { MOST_FACTS = 8, NAME_BYTES = 24 };
 

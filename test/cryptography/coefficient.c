@@ -1,5 +1,5 @@
 /* mpa_powm_crt with a qinv that is not 1 / q mod p. One result s from it would give q away, as gcd(s^e - c, n). */
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "keys.h"
 #include "support/refusal.h"
 

@@ -12,8 +12,8 @@
 #include <unistd.h>
 #include <valgrind/memcheck.h>
 
+#include "api/integer/crt.h"
 #include "core/array.h"
-#include "mpa/crt.h"
 #include "support/known_curves.h"
 #include "support/modular_trial.h"
 

@@ -2,8 +2,8 @@
  * which nothing would wipe. It needs no GPU. */
 #include <stdlib.h>
 
-#include "gpu/nvrtc.h"
-#include "gpu/source.h"
+#include "gpu/driver/nvrtc.h"
+#include "gpu/jit/source.h"
 #include "support/suite.h"
 
 #ifdef FPA_HAVE_CUDA

@@ -1,6 +1,6 @@
 /* RSA round trips, by mpa_powm and by mpa_powm_crt. */
+#include "api/integer/crt.h"
 #include "keys.h"
-#include "mpa/crt.h"
 #include "support/meter.h"
 #include "support/modular_trial.h"
 #include "support/plan.h"

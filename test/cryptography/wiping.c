@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/work.h"
+#include "api/integer/crt.h"
+#include "gpu/jit/work.h"
 #include "keys.h"
-#include "mpa/crt.h"
 #include "support/known_curves.h"
 
 #ifdef FPA_HAVE_EMULATOR

@@ -6,7 +6,7 @@
 #ifndef FPA_EMULATOR_COMPILER_H
 #define FPA_EMULATOR_COMPILER_H
 
-#include "gpu/driver.h"
+#include "gpu/driver/driver.h"
 
 /* Fails, and says what to do, if there is no compiler. */
 fpa_status_t fpi_host_compiler_find(void);

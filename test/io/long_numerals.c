@@ -1,7 +1,7 @@
 /* Texts longer than the library gives to MPFR or GMP: they read as the whole text does, within bounded memory. */
 #include <stdlib.h>
 
-#include "fpa/numeral.h"
+#include "api/real/numeral.h"
 #include "support/address_space.h"
 #include "support/import.h"
 #include "support/integers.h"

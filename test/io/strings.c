@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/format.h"
+#include "api/io/format.h"
 #include "support/import.h"
 #include "support/plan.h"
 #include "support/refusal.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/integers.h"
 
 enum { THREADS = 8, ORDER = 6, COUNT = ORDER * ORDER, PREC = 100, BITS = 256, HUGE_BITS = 70000 };

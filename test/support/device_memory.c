@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/suite.h"
 
 void *copy_to_device(const void *host, size_t bytes)

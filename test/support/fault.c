@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdarg.h>
 
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 
 enum { MOST_BLOCKS = 4096 };
 

@@ -1,7 +1,7 @@
 /* A program for process.sh, with the default error handler. It adds two arrays, and prints what that took. */
 #include <fpa.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 #include "support/meter.h"
 
-#include "gpu/device.h"
+#include "gpu/runtime/device.h"
 #include "support/suite.h"
 
 enum { MOST_BLOCKS = 256 };

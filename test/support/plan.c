@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 // clang-format off
 static const struct layout quick_layouts[] = {

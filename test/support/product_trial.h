@@ -2,7 +2,7 @@
 #ifndef FPA_TEST_PRODUCT_TRIAL_H
 #define FPA_TEST_PRODUCT_TRIAL_H
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 #include "support/families_terms.h"
 
 /* ---- product_trial.c ---- */

@@ -1,6 +1,6 @@
 #include "support/reduction_trial.h"
 
-#include "gpu/gpu.h"
+#include "gpu/runtime/hooks.h"
 
 enum { MOST_PRINTED = 80 };
 

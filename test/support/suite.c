@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gpu/gpu.h"
-#include "gpu/plan.h"
+#include "gpu/jit/plan.h"
+#include "gpu/runtime/hooks.h"
 #include "support/random.h"
 #include "support/values.h"
 

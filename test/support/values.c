@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/transfer.h"
+#include "ir/transfer.h"
 #include "support/random.h"
 #include "support/suite.h"
 

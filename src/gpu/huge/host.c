@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cpu/cpu.h"
-#include "cpu/memory.h"
 #include "gpu/huge/arithmetic.h"
+#include "host/memory.h"
 
 enum { OPERANDS = 3 };
 

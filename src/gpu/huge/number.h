@@ -3,7 +3,7 @@
 #define FPA_GPU_HUGE_NUMBER_H
 
 #include "abi/huge.h"
-#include "gpu/work.h"
+#include "gpu/jit/work.h"
 
 /* A number in scratch memory, with undefined bits: one for `each` element, or one for all. It is quiet. */
 struct number fpi_new_number(struct work *work, uint64_t bits, bool each);

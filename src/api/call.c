@@ -1,0 +1,151 @@
+#include "api/call.h"
+
+#include "core/thread.h"
+#include "ir/overlap.h"
+#include "ir/transfer.h"
+
+fpa_status_t fpi_check_result(fpa_srcptr r, enum format format, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_destination("r", r, format));
+    return fpi_check_mode(mode);
+}
+
+fpa_status_t fpi_check_import(fpa_srcptr r, enum format format, const void *buffer, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_result(r, format, mode));
+    if (r->array->storage->temporary)
+        return FPI_FAIL(FPA_EINVAL, "r is a temporary, which has no length to say how long v is");
+    return fpi_check_buffer("v", buffer, fpi_count(r->array));
+}
+
+static fpa_status_t take_source(const struct argument *source, struct operand *operand)
+{
+    if (source->number) {
+        *operand = fpi_constant_operand(source->format, source->number);
+        return FPA_OK;
+    }
+    FPI_TRY(fpi_check_operand(source->name, source->handle, source->format));
+    *operand = fpi_array_operand(source->handle->array);
+    return FPA_OK;
+}
+
+fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
+                              const char *result_name, const struct fpa_array *result)
+{
+    for (int k = 0; k < count; k++) {
+        FPI_TRY(take_source(&sources[k], &operands[k]));
+        if (result->storage->temporary) continue; /* it has the loop's shape */
+        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array, result_name, result->rows, result->cols));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t take_result(struct argument result, struct operand *operand)
+{
+    *operand = fpi_no_result(1, 1);
+    if (!result.handle) return FPA_OK;
+    FPI_TRY(fpi_check_destination(result.name, result.handle, result.format));
+    *operand = fpi_array_operand(result.handle->array);
+    return FPA_OK;
+}
+
+static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_name, const struct fpa_array *b,
+                                    const char *b_name)
+{
+    if (a->rows == b->rows && a->cols == b->cols) return FPA_OK;
+    if (a->rows == 1 && b->rows == 1)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
+                        b->cols, a_name, a->cols);
+    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; the two results need one shape", b_name, b->rows,
+                    b->cols, a_name, a->rows, a->cols);
+}
+
+static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,
+                                const char *b_name)
+{
+    if (a->format == FORMAT_NOTHING || b->format == FORMAT_NOTHING) return FPA_OK;
+    if (!fpi_is_temporary(a) && !fpi_is_temporary(b)) FPI_TRY(check_one_shape(&a->array, a_name, &b->array, b_name));
+    if (fpi_thread.recording && (a->array.view || b->array.view)) return FPA_OK; /* the loop checks where they slide */
+    if (!fpi_share_elements(&a->array, &b->array)) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
+}
+
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources)
+{
+    const int last = fpi_operand_count(code) - 1;
+    FPI_TRY(take_result(first, &operands[0]));
+    FPI_TRY(take_result(second, &operands[last]));
+    FPI_TRY(check_apart(&operands[0], first.name, &operands[last], second.name));
+
+    const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
+    FPI_TRY(
+        fpi_take_sources(operands + 1, sources, last - 1, shaped ? second.name : first.name, &operands[shaped].array));
+    if (!first.handle) operands[0] = fpi_no_result(1, operands[last].array.cols);
+    return FPA_OK;
+}
+
+fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format format, const struct argument *sources,
+                               fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_result(r, format, mode));
+    struct operand operands[MAX_OPERANDS];
+    operands[0] = fpi_array_operand(r->array);
+    FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", r->array));
+    return fpi_submit(code, mode, operands);
+}
+
+fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)
+{
+    return fpi_report_write(call, fpi_call_to_array(code, r, FORMAT_REAL, sources, mode), r);
+}
+
+static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
+                                 const struct argument *sources, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_mode(mode));
+    struct operand operands[MAX_OPERANDS];
+    size_t rows = 1;
+    size_t cols = 1;
+    for (int k = 0; k < fpi_operations[code].sources; k++) {
+        FPI_TRY(take_source(&sources[k], &operands[1 + k]));
+        const struct fpa_array *source = &operands[1 + k].array;
+        if (rows == 1) rows = source->rows;
+        if (cols == 1) cols = source->cols;
+        FPI_TRY(fpi_check_broadcast(sources[k].name, source, sources[0].name, rows, cols));
+    }
+    FPI_TRY(fpi_check_buffer(name, out, rows * cols));
+
+    struct fpa_array result;
+    FPI_TRY(fpi_buffer_as_result(&result, format, out, rows, cols));
+    operands[0] = fpi_array_operand(&result);
+    fpa_status_t status = fpi_submit(code, mode, operands);
+    if (status == FPA_OK) status = fpi_buffer_deliver(&result, out);
+    fpi_array_release(&result);
+    return status;
+}
+
+/* The entries of a refused call's buffer, or 0 if its sources do not tell. */
+static size_t entries_to_blank(fpa_status_t status, enum opcode code, const void *out, const struct argument *sources)
+{
+    size_t rows = 1;
+    size_t cols = 1;
+    for (int k = 0; k < fpi_operations[code].sources; k++) {
+        if (sources[k].number) continue;
+        if (fpi_blank_count(status, out, sources[k].handle, sources[k].format) == 0) return 0;
+        const struct fpa_array *x = sources[k].handle->array;
+        if ((rows != 1 && x->rows != 1 && x->rows != rows) || (cols != 1 && x->cols != 1 && x->cols != cols)) return 0;
+        if (rows == 1) rows = x->rows;
+        if (cols == 1) cols = x->cols;
+    }
+    return rows * cols;
+}
+
+fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
+                              const struct argument *sources, fpa_rm_t mode)
+{
+    const fpa_status_t status = call_to_host(code, name, out, format, sources, mode);
+    if (status != FPA_OK) fpi_blank(out, format, entries_to_blank(status, code, out, sources));
+    return fpi_report(call, status);
+}

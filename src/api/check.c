@@ -1,0 +1,124 @@
+#include "api/check.h"
+
+#include "api/stale.h"
+#include "core/thread.h"
+#include "ir/overlap.h"
+#include "ir/team.h"
+
+fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
+{
+    if (!x) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
+    if (!x->array) return FPI_FAIL(FPA_EINVAL, "%s is empty: it was cleared, or its init failed", name);
+    return FPA_OK;
+}
+
+fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format)
+{
+    static const char *const kinds[FORMATS] = {[FORMAT_REAL] = "floats (fpa_t)",
+                                               [FORMAT_INTEGER] = "integers (mpa_t)",
+                                               [FORMAT_MODULUS] = "moduli (mpa_mod_t)",
+                                               [FORMAT_NOTHING] = "a curve (mpa_curve_t)"};
+    FPI_TRY(fpi_check_handle(name, x));
+    const enum format held = x->array->storage->format;
+    return held == format ? FPA_OK
+                          : FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[held], kinds[format]);
+}
+
+fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_kind(name, x, format));
+    if (!fpi_thread.recording) FPI_TRY(fpi_check_team());
+    const struct storage *storage = x->array->storage;
+    if (storage->temporary)
+        return fpi_thread.recording
+                   ? FPA_OK
+                   : FPI_FAIL(FPA_EINVAL, "%s is a temporary, which lives only inside recordings", name);
+    if (storage->device != fpi_thread.device)
+        return FPI_FAIL(FPA_EINVAL,
+                        "%s is on device %d, but this thread uses device %d; arrays of two devices meet only in a "
+                        "plain fpa_set or mpa_set",
+                        name, storage->device, fpi_thread.device);
+
+    /* A recorded view may yet slide into its array, so it is checked before the run. */
+    if (!x->array->view || fpi_thread.recording) return FPA_OK;
+    const struct reach reach = fpi_reach(x->array, x->array->rows, x->array->cols);
+    return fpi_check_reach(name, &reach, storage->count);
+}
+
+fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_reachable(name, x, format));
+    return fpi_thread.recording ? FPA_OK : fpi_check_fresh(name, x->array->storage);
+}
+
+fpa_status_t fpi_check_not_recording(void)
+{
+    if (!fpi_thread.recording) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "it cannot be recorded, since it does not run element by element on the device");
+}
+
+fpa_status_t fpi_check_array(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_not_recording());
+    return fpi_check_operand(name, x, format);
+}
+
+fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x)
+{
+    if (!x->view || !fpi_repeats(x)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s is a view that repeats an element, so it can only be a source", name);
+}
+
+fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format format)
+{
+    FPI_TRY(fpi_check_reachable(name, x, format));
+    return fpi_check_writable(name, x->array);
+}
+
+fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
+                                 size_t cols)
+{
+    if ((source->rows == rows || source->rows == 1) && (source->cols == cols || source->cols == 1)) return FPA_OK;
+    if (source->rows == 1 && rows == 1)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; a source needs as many, or 1", name,
+                        source->cols, result_name, cols);
+    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; each dimension of a source must agree, or be 1",
+                    name, source->rows, source->cols, result_name, rows, cols);
+}
+
+fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x)
+{
+    if (i < fpi_count(x)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "index i is %zu, but %s has %zu elements", i, name, fpi_count(x));
+}
+
+fpa_status_t fpi_check_mode(fpa_rm_t mode)
+{
+    if ((int)mode >= FPA_RNDNA && (int)mode <= FPA_RNDA) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "rnd is %d, which is no rounding mode: they are FPA_RNDN, Z, U, D, A and NA",
+                    (int)mode);
+}
+
+fpa_status_t fpi_check_prec(fpa_prec_t prec)
+{
+    if (prec >= FPA_PREC_MIN && prec <= FPA_PREC_MAX) return FPA_OK;
+    return FPI_FAIL(prec < FPA_PREC_MIN ? FPA_EINVAL : FPA_ELIMIT, "prec is %ld, but a precision is from %d to %d bits",
+                    prec, FPA_PREC_MIN, FPA_PREC_MAX);
+}
+
+fpa_status_t fpi_check_input_base(int base)
+{
+    if (base == 0 || (base >= 2 && base <= 62)) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is 0 or from 2 to 62", base);
+}
+
+fpa_status_t fpi_check_output_base(int base)
+{
+    if (base >= 2 && base <= 62) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "base is %d, but a base is from 2 to 62", base);
+}
+
+fpa_status_t fpi_check_buffer(const char *name, const void *buffer, size_t count)
+{
+    return buffer || count == 0 ? FPA_OK : FPI_FAIL(FPA_EINVAL, "%s is null", name);
+}

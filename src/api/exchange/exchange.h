@@ -1,0 +1,66 @@
+/* All that libfpa-mpi needs of the arrays: their elements as words, and sums whose terms several processes hold.
+ * It passes handles alone, and those of integers as handles of floats. */
+#ifndef FPA_API_EXCHANGE_EXCHANGE_H
+#define FPA_API_EXCHANGE_EXCHANGE_H
+
+#include <stdbool.h>
+
+#include "abi/protocol.h"
+#include "api/stale.h"
+
+/* The handle of an array of integers, for these calls. Null stays null. */
+#define AS_FLOATS(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
+
+/* Moves this thread to the device whose turn that is, as the devices go round. */
+FPI_SHARED fpa_status_t fpi_take_turn(int turn);
+
+/* ---- Elements as words ---- */
+
+struct outline {
+    size_t rows, cols;
+    fpa_prec_t prec; /* or the width */
+    size_t words;    /* of a packed element: at most 2^29 */
+    size_t batch;    /* the elements to move at once: at least 1, and if more, then in at most 16 MiB */
+};
+
+/* Checks an operand of a call that cannot be recorded. */
+FPI_SHARED fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format,
+                                         bool written);
+
+/* Room for a batch, or for `count` elements if that is less. The caller frees it. */
+FPI_SHARED fpa_status_t fpi_allocate_batch(uint32_t **words, const struct outline *outline, size_t count);
+
+/* `count` elements from row-major position `first`, bit for bit. No flag is raised, and ternary values become 0. */
+FPI_SHARED fpa_status_t fpi_pack(uint32_t *words, fpa_srcptr x, size_t first, size_t count);
+FPI_SHARED fpa_status_t fpi_unpack(fpa_srcptr r, size_t first, size_t count, const uint32_t *words);
+
+/* Gives an empty handle a copy of x, if x shares an element with r. */
+FPI_SHARED fpa_status_t fpi_copy_if_shared(fpa_ptr copy, fpa_srcptr x, fpa_srcptr r);
+
+/* ---- Sums in parts ---- */
+
+/* The arguments of fpa_dot, or of fpa_sum, whose x is a. */
+struct sum_call {
+    bool dot;
+    fpa_srcptr r, a, b;
+    fpa_rm_t mode;
+};
+
+/* The processes, this one among them. */
+struct peers {
+    int count;
+    /* Replaces some partial sums, of `words` each, with what fpi_merge_partials makes of those of all. */
+    fpa_status_t (*combine)(void *context, uint64_t *partials, size_t count, size_t words);
+    void *context;
+};
+
+/* It is exact, associative and commutative. */
+FPI_SHARED void fpi_merge_partials(uint64_t *into, const uint64_t *others, size_t count, size_t words);
+
+FPI_SHARED fpa_status_t fpi_check_sum(const struct sum_call *call);
+
+/* The call, over the terms of all the processes. If they agree in r's shape, the precisions, the mode and the options,
+ * each combines as often as the others, unless it fails first. */
+FPI_SHARED fpa_status_t fpi_sum_parts(const struct sum_call *call, const struct peers *peers);
+
+#endif

@@ -1,0 +1,37 @@
+/* The saved format, which docs/files.md defines: a header, a record for each element, and the records' checksum. */
+#ifndef FPA_API_IO_BINARY_H
+#define FPA_API_IO_BINARY_H
+
+#include "host/value.h"
+
+enum { FILE_HEADER_SIZE = 40, CHECKSUM_SIZE = 4 };
+
+struct file_header {
+    fpa_prec_t prec;
+    size_t rows, cols;
+};
+
+void fpi_encode_header(unsigned char *bytes, const struct file_header *header);
+
+/* `bytes` starts a file of `file_size` bytes, and has zeros past its end. The size must be what the header implies. */
+fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size);
+
+/* Room for as many records as pass between an array and a file at once. */
+struct records {
+    fpa_prec_t prec;
+    size_t size;     /* of each, in bytes */
+    size_t capacity; /* at least 1 */
+    unsigned char *bytes;
+};
+
+/* For an array of `count` elements. The caller frees the bytes. */
+fpa_status_t fpi_records_create(struct records *records, fpa_prec_t prec, size_t count);
+
+/* Null if record i is one that fpi_encode_records can write; otherwise what is wrong with it. */
+const char *fpi_record_fault(const struct records *records, size_t i);
+
+/* For fpi_download and fpi_upload, with a struct records. Those to decode have no fault. */
+unsigned fpi_encode_records(void *context, size_t first, size_t end, const struct place *host);
+unsigned fpi_decode_records(void *context, size_t first, size_t end, const struct place *host);
+
+#endif

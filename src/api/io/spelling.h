@@ -1,0 +1,27 @@
+/* What a field of a table spells: a number, a column's name, or neither. */
+#ifndef FPA_API_IO_SPELLING_H
+#define FPA_API_IO_SPELLING_H
+
+#include "api/io/fields.h"
+
+struct spelling {
+    const char *fault; /* where the field stops being a number, or null */
+    const char *mark;  /* its decimal point or comma, or null */
+    char *end;         /* of the copy, after its null byte */
+};
+
+/* Copies a number as fpi_parse reads it in base 0. With its null byte, the copy is at most twice as long. */
+struct spelling fpi_respell(char *copy, struct range field);
+
+/* Whether the text is one number with `mark` inside: between thousands, as in "-12,345.6", or the space of "1 1/2". */
+bool fpi_is_grouped(struct range text, char mark);
+
+enum likeness {
+    LIKE_NUMBER,  /* it starts as a number does */
+    LIKE_MISSING, /* some program writes it in place of a number */
+    LIKE_EITHER,  /* it may be a mistyped number */
+    LIKE_NAME
+};
+enum likeness fpi_likeness(struct range field);
+
+#endif

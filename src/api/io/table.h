@@ -1,0 +1,19 @@
+/* Finding the numbers in a text, and their shape, by the rules of docs/files.md. It takes time linear in the text. */
+#ifndef FPA_API_IO_TABLE_H
+#define FPA_API_IO_TABLE_H
+
+#include "core/array.h"
+
+/* It goes before "2 x 1", where rows of text cannot show the shape. */
+#define FPI_SHAPE_COMMENT "# fpa shape: "
+
+struct table {
+    size_t rows, cols;
+    const char **numbers; /* row-major, as fpi_parse reads them in base 0; their characters follow in one allocation */
+};
+
+/* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
+ * after a failure too. */
+fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_array *wanted);
+
+#endif

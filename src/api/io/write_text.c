@@ -1,0 +1,121 @@
+/* Writing an array as decimal text, a piece at a time. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/check.h"
+#include "api/io/format.h"
+#include "api/io/table.h"
+#include "core/thread.h"
+#include "ir/transfer.h"
+
+enum { PIECE_BYTES = 16 << 20 };
+_Static_assert(PIECE_BYTES > 2 * FPI_DIGITS_MAX, "a piece holds the longest number");
+
+struct page {
+    struct notation notation;
+    size_t capacity; /* numbers */
+    char *slots;     /* of fpi_text_size bytes each */
+};
+
+static unsigned unpack(void *context, size_t first, size_t end, const struct place *host)
+{
+    const struct page *page = context;
+    unsigned flags = 0;
+    for (size_t i = first; i < end; i++)
+        flags |= fpi_format(page->slots + i * fpi_text_size(&page->notation), &page->notation, host, i - first);
+    return flags;
+}
+
+static fpa_status_t cannot_write(void)
+{
+    return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(errno ? errno : EIO));
+}
+
+/* stdio drops its buffer when a signal interrupts a write. So the caller's own text is flushed with signals blocked,
+ * and the wait for room comes first, where they can still be handled. */
+static fpa_status_t flush_earlier_text(FILE *f)
+{
+    struct pollfd room = {.fd = fileno(f), .events = POLLOUT};
+    if (room.fd < 0) return FPA_OK;
+    if (__fpending(f) > 0) (void)TEMP_FAILURE_RETRY(poll(&room, 1, -1));
+    sigset_t all, callers;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &callers);
+    const fpa_status_t status = fflush(f) == 0 ? FPA_OK : cannot_write();
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return status;
+}
+
+/* Writes to the descriptor, which can be retried after a signal. stdio gets what that does not take: all the text of a
+ * stream in memory, or a write that fails again and so sets ferror(f). */
+static fpa_status_t put(FILE *f, const char *text, size_t size)
+{
+    for (ssize_t written; size > 0 && (written = TEMP_FAILURE_RETRY(write(fileno(f), text, size))) > 0;) {
+        text += written;
+        size -= (size_t)written;
+    }
+    errno = 0;
+    return fwrite(text, 1, size, f) == size && fflush(f) == 0 ? FPA_OK : cannot_write();
+}
+
+/* A column, or a matrix of no elements, would otherwise be read back as a plain array. */
+static fpa_status_t put_shape(FILE *f, const struct fpa_array *x)
+{
+    if (x->rows == 1 || (x->rows > 1 && x->cols > 1)) return FPA_OK;
+    char comment[sizeof FPI_SHAPE_COMMENT "18446744073709551615 x 18446744073709551615\n"];
+    return put(f, comment,
+               (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", x->rows, x->cols));
+}
+
+static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page)
+{
+    FPI_TRY(flush_earlier_text(f));
+    FPI_TRY(put_shape(f, x));
+    const size_t per_line = x->rows == 1 ? 1 : x->cols;
+    for (size_t done = 0; done < fpi_count(x);) {
+        const struct fpa_array piece = fpi_array_piece(x, done, page->capacity);
+        FPI_TRY(fpi_download(&piece, unpack, page));
+
+        /* Closes the gaps between the slots. Each null byte becomes a separator. */
+        size_t size = 0;
+        for (size_t i = 0; i < fpi_count(&piece); i++) {
+            const char *text = page->slots + i * fpi_text_size(&page->notation);
+            const size_t length = strlen(text);
+            memmove(page->slots + size, text, length);
+            size += length;
+            page->slots[size++] = ++done % per_line ? ' ' : '\n';
+        }
+        FPI_TRY(put(f, page->slots, size));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    struct page page;
+    FPI_TRY(fpi_choose_notation(&page.notation, 10, digits, x->array->storage->prec, mode));
+    FPI_TRY(fpi_check_buffer("f", f, 1));
+    const size_t count = fpi_count(x->array);
+    const size_t most = PIECE_BYTES / fpi_text_size(&page.notation);
+    page.capacity = count < most ? count + 1 : most;
+    page.slots = malloc(page.capacity * fpi_text_size(&page.notation));
+    if (!page.slots) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const unsigned flags = fpi_thread.flags;
+    flockfile(f);
+    const fpa_status_t status = write_pieces(f, x->array, &page);
+    funlockfile(f);
+    if (status != FPA_OK) fpi_thread.flags = flags;
+    free(page.slots);
+    return status;
+}
+
+fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, write_text(f, x, digits, rnd));
+}

@@ -1,0 +1,190 @@
+/* Cholesky, LDL^T and LU, by recursion on the columns: factor the left half, take it out of the right half with one
+ * large product, and factor that. In a leaf each column takes the leaf's earlier ones out of itself with one dot.
+ * Every step spans all the rows from the diagonal down, so the number of calls does not depend on their height. */
+#include "api/check.h"
+#include "api/linalg/steps.h"
+#include "api/stale.h"
+#include "ir/transfer.h"
+
+/* The host looks at the pivots after this many columns. Until then a bad one only spreads special values. */
+enum { UNCHECKED_COLUMNS = 256 };
+
+struct factoring;
+
+struct factorisation {
+    /* Takes columns first to middle - 1, which are finished, out of those from there to end - 1. */
+    fpa_status_t (*update)(const struct factoring *f, size_t first, size_t middle, size_t end);
+
+    /* Finishes column j of the leaf from first to end - 1, and leaves its pivot on the diagonal. */
+    fpa_status_t (*column)(const struct factoring *f, size_t first, size_t j, size_t end);
+    enum diagonal_rule rule;
+};
+
+struct factoring {
+    const struct factorisation *method;
+    struct fpa_array a;
+    struct fpa_array work; /* a row: Cholesky's roots, LDL's products of L and D, or LU's distances to its pivots */
+    size_t checked, negatives;
+};
+
+/* Columns first to end - 1, from `row` down. */
+static struct fpa_array columns(const struct factoring *f, size_t row, size_t first, size_t end)
+{
+    return fpi_block(f->a, row, first, f->a.rows - row, end - first);
+}
+
+static fpa_status_t divide_by_pivot(const struct factoring *f, size_t j)
+{
+    return fpi_divide(columns(f, j + 1, j, j + 1), fpi_block(f->a, j, j, 1, 1));
+}
+
+static fpa_status_t update_cholesky(const struct factoring *f, size_t first, size_t middle, size_t end)
+{
+    const struct fpa_array beside = fpi_block(f->a, middle, first, end - middle, middle - first);
+    return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle),
+                                fpi_transposed(beside), true);
+}
+
+/* The roots stay apart until the end, since that of a negative pivot would hide what was wrong with it. */
+static fpa_status_t column_of_cholesky(const struct factoring *f, size_t first, size_t j, size_t end)
+{
+    (void)end;
+    const struct fpa_array pivot = fpi_block(f->a, j, j, 1, 1);
+    const struct fpa_array root = fpi_block(f->work, 0, j, 1, 1);
+    FPI_TRY(update_cholesky(f, first, j, j + 1));
+    FPI_TRY(fpi_queue(OP_SQRT, FPA_RNDN, (struct operand[]){fpi_array_operand(&root), fpi_array_operand(&pivot)}));
+    return fpi_divide(columns(f, j + 1, j, j + 1), root);
+}
+
+static fpa_status_t update_ldl(const struct factoring *f, size_t first, size_t middle, size_t end)
+{
+    const struct fpa_array l = fpi_block(f->a, middle, first, end - middle, middle - first);
+    const struct fpa_array d = fpi_diagonal(f->a, first, middle - first);
+    struct fpa_array scaled = fpi_block(f->work, 0, 0, l.rows, l.cols);
+    scaled.row_step = (ptrdiff_t)l.cols;
+    FPI_TRY(fpi_queue(OP_MUL, FPA_RNDN,
+                      (struct operand[]){fpi_array_operand(&scaled), fpi_array_operand(&l), fpi_array_operand(&d)}));
+    return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle),
+                                fpi_transposed(scaled), true);
+}
+
+static fpa_status_t column_of_ldl(const struct factoring *f, size_t first, size_t j, size_t end)
+{
+    (void)end;
+    FPI_TRY(update_ldl(f, first, j, j + 1));
+    return divide_by_pivot(f, j);
+}
+
+static fpa_status_t update_lu(const struct factoring *f, size_t first, size_t middle, size_t end)
+{
+    const struct fpa_array u = fpi_block(f->a, first, middle, middle - first, end - middle);
+    FPI_TRY(fpi_solve_lower(u, fpi_block(f->a, first, first, u.rows, u.rows), true));
+    return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle), u, false);
+}
+
+/* Crout's step, which also finishes row j within the leaf. Whole rows are exchanged, so none is left to do later. */
+static fpa_status_t column_of_lu(const struct factoring *f, size_t first, size_t j, size_t end)
+{
+    const struct fpa_array column = columns(f, j, j, j + 1);
+    const struct reduction search = {.kind = FIND_MAX_ABS,
+                                     .result = fpi_block(f->work, 0, j, 1, 1),
+                                     .a = {column.storage, column.first, .steps = {0, column.row_step}},
+                                     .lengths = {1, column.rows}};
+    const size_t done = j - first;
+    FPI_TRY(fpi_subtract_product(column, columns(f, j, first, j), fpi_block(f->a, first, j, done, 1), false));
+    FPI_TRY(fpi_reduce(search, &column, NULL));
+    FPI_TRY(fpi_swap_rows(columns(f, j, 0, f->a.cols), search.result));
+    FPI_TRY(divide_by_pivot(f, j));
+    return fpi_subtract_product(fpi_block(f->a, j, j + 1, 1, end - j - 1), fpi_block(f->a, j, first, 1, done),
+                                fpi_block(f->a, first, j + 1, done, end - j - 1), false);
+}
+
+static const struct factorisation CHOLESKY = {update_cholesky, column_of_cholesky, POSITIVE_PIVOTS};
+static const struct factorisation LDL = {update_ldl, column_of_ldl, REGULAR_PIVOTS};
+static const struct factorisation LU = {update_lu, column_of_lu, REGULAR_PIVOTS};
+
+/* NOLINTNEXTLINE(misc-no-recursion): the columns are halved */
+static fpa_status_t factor(struct factoring *f, size_t first, size_t end)
+{
+    if (end - first > LEAF) {
+        const size_t middle = first + fpi_first_half(end - first);
+        FPI_TRY(factor(f, first, middle));
+        FPI_TRY(f->method->update(f, first, middle, end));
+        return factor(f, middle, end);
+    }
+    for (size_t j = first; j < end; j++) FPI_TRY(f->method->column(f, first, j, end));
+    if (end - f->checked < UNCHECKED_COLUMNS && end < f->a.cols) return FPA_OK;
+    FPI_TRY(fpi_check_diagonal("a", f->a, f->checked, end, f->method->rule, &f->negatives));
+    f->checked = end;
+    return FPA_OK;
+}
+
+static fpa_status_t check_matrix(fpa_srcptr a)
+{
+    FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
+    FPI_TRY(fpi_check_writable("a", a->array));
+    return fpi_check_square("a", a->array);
+}
+
+static fpa_status_t cholesky(fpa_srcptr a)
+{
+    FPI_TRY(check_matrix(a));
+    struct factoring f = {.method = &CHOLESKY, .a = *a->array};
+    const struct fpa_array diagonal = fpi_diagonal(f.a, 0, f.a.rows);
+    FPI_TRY(fpi_array_like(&f.work, &diagonal, false));
+    fpa_status_t status = factor(&f, 0, f.a.cols);
+    if (status == FPA_OK) status = fpi_copy(&diagonal, &f.work);
+    fpi_array_release(&f.work);
+    return status;
+}
+
+fpa_status_t fpa_cholesky(fpa_ptr a)
+{
+    return fpi_report_write(__func__, cholesky(a), a);
+}
+
+static fpa_status_t ldl(fpa_srcptr a, size_t *negative_pivots)
+{
+    FPI_TRY(check_matrix(a));
+    struct factoring f = {.method = &LDL, .a = *a->array};
+    /* An update's two sides are at most the order together, so their product is at most this. */
+    FPI_TRY(fpi_array_create(&f.work, FORMAT_REAL, f.a.storage->prec, 1, fpi_count(&f.a) / 4));
+    const fpa_status_t status = factor(&f, 0, f.a.cols);
+    if (status == FPA_OK && negative_pivots) *negative_pivots = f.negatives;
+    fpi_array_release(&f.work);
+    return status;
+}
+
+fpa_status_t fpa_ldl(fpa_ptr a, size_t *negative_pivots)
+{
+    const fpa_status_t status = ldl(a, negative_pivots);
+    if (fpi_must_blank(status) && negative_pivots) *negative_pivots = 0;
+    return fpi_report_write(__func__, status, a);
+}
+
+static unsigned read_pivots(void *pivots, size_t first, size_t end, const struct place *host)
+{
+    const int64_t *distances = host->values;
+    for (size_t i = first; i < end; i++) ((size_t *)pivots)[i] = i + (size_t)distances[i - first];
+    return 0;
+}
+
+static fpa_status_t lu(fpa_srcptr a, size_t *pivots)
+{
+    FPI_TRY(check_matrix(a));
+    struct factoring f = {.method = &LU, .a = *a->array};
+    FPI_TRY(fpi_check_buffer("pivots", pivots, f.a.rows));
+    FPI_TRY(fpi_array_create(&f.work, FORMAT_INT64, 0, 1, f.a.rows));
+    fpa_status_t status = factor(&f, 0, f.a.cols);
+    if (status == FPA_OK) status = fpi_download(&f.work, read_pivots, pivots);
+    fpi_array_release(&f.work);
+    return status;
+}
+
+fpa_status_t fpa_lu(fpa_ptr a, size_t *pivots)
+{
+    const fpa_status_t status = lu(a, pivots);
+    if (fpi_blank_count(status, pivots, a, FORMAT_REAL) > 0 && a->array->rows == a->array->cols)
+        fpi_blank(pivots, FORMAT_UINT64, a->array->rows);
+    return fpi_report_write(__func__, status, a);
+}

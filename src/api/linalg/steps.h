@@ -1,0 +1,86 @@
+/* What reductions, products, factorisations and solves are made of. The arrays have been checked, and views of them do
+ * not hold the storage. Nothing here waits, but for fpi_check_diagonal. */
+#ifndef FPA_API_LINALG_STEPS_H
+#define FPA_API_LINALG_STEPS_H
+
+#include "ir/op.h"
+#include "ir/reduction.h"
+
+/* Recursions end at this many rows or columns. It decides where roundings fall, so it is the same everywhere. */
+enum { LEAF = 16 };
+
+/* Where a recursion splits more than a leaf: at whole leaves, near the middle. */
+static inline size_t fpi_first_half(size_t size)
+{
+    return (size + LEAF - 1) / LEAF / 2 * LEAF;
+}
+
+static inline struct fpa_array fpi_block(struct fpa_array x, size_t row, size_t col, size_t rows, size_t cols)
+{
+    x.first += (ptrdiff_t)row * x.row_step + (ptrdiff_t)col * x.col_step;
+    x.rows = rows;
+    x.cols = cols;
+    return x;
+}
+
+static inline struct fpa_array fpi_transposed(struct fpa_array x)
+{
+    return (struct fpa_array){x.storage, x.first, x.cols, x.rows, x.col_step, x.row_step, x.view};
+}
+
+/* The rows of x, which has some, from the last to the first. */
+static inline struct fpa_array fpi_upside_down(struct fpa_array x)
+{
+    x.first += (ptrdiff_t)(x.rows - 1) * x.row_step;
+    x.row_step = -x.row_step;
+    return x;
+}
+
+/* The same for its columns. */
+static inline struct fpa_array fpi_mirrored(struct fpa_array x)
+{
+    return fpi_transposed(fpi_upside_down(fpi_transposed(x)));
+}
+
+/* `count` entries of x's diagonal from index `first`, as a row. */
+static inline struct fpa_array fpi_diagonal(struct fpa_array x, size_t first, size_t count)
+{
+    x = fpi_block(x, first, first, 1, count);
+    x.col_step += x.row_step;
+    return x;
+}
+
+/* Queues a reduction of a's terms, and of b's if that is not null, with this thread's options. */
+fpa_status_t fpi_reduce(struct reduction reduction, const struct fpa_array *a, const struct fpa_array *b);
+
+/* The reduction that makes c = a b, to nearest. */
+struct reduction fpi_product(struct fpa_array c, struct fpa_array a, struct fpa_array b);
+
+/* c -= a b, to nearest, where c shares no element with a or b. With `lower`, not over c's diagonal. */
+fpa_status_t fpi_subtract_product(struct fpa_array c, struct fpa_array a, struct fpa_array b, bool lower);
+
+/* x /= divisors, to nearest. They broadcast. */
+fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors);
+
+fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances);
+
+/* Replaces b with the solution for t's lower triangle. They share no element. A `unit` diagonal is not read. */
+fpa_status_t fpi_solve_lower(struct fpa_array b, struct fpa_array t, bool unit);
+
+/* Where to make a result: r itself, or if it shares an element with a or b, a new array, which with `filled` is a copy.
+ * b may be null. fpi_end_apart brings a new array's values to r if `status` is FPA_OK, and releases it. */
+fpa_status_t fpi_begin_apart(struct fpa_array *apart, const struct fpa_array *r, const struct fpa_array *a,
+                             const struct fpa_array *b, bool filled);
+fpa_status_t fpi_end_apart(struct fpa_array *apart, const struct fpa_array *r, fpa_status_t status);
+
+fpa_status_t fpi_check_square(const char *name, const struct fpa_array *x);
+
+/* What the entries of a diagonal must be, and what messages call them. */
+enum diagonal_rule { REGULAR_PIVOTS, POSITIVE_PIVOTS, REGULAR_DIVISORS };
+
+/* Entries first to end - 1 of x's diagonal keep the rule, or it is FPA_EDOMAIN for the first that does not.
+ * Adds the number of negative ones to *negatives, unless that is null. */
+fpa_status_t fpi_check_diagonal(const char *name, struct fpa_array x, size_t first, size_t end, enum diagonal_rule rule,
+                                size_t *negatives);
+
+#endif

@@ -1,0 +1,155 @@
+/* Making, asking about and clearing arrays, and changing what they store: their precision, and ternary values. */
+#include <stdlib.h>
+
+#include "api/call.h"
+#include "core/backend.h"
+#include "ir/transfer.h"
+
+fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
+{
+    FPI_TRY(fpi_start());
+    struct fpa_array *array = calloc(1, sizeof *array);
+    if (!array) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const fpa_status_t status = fpi_array_create(array, format, prec, rows, cols);
+    if (status != FPA_OK) {
+        free(array);
+        return status;
+    }
+    array->storage->public = true;
+    *x = array;
+    return FPA_OK;
+}
+
+void fpi_make_temporary(struct fpa_array *x)
+{
+    x->storage->temporary = true;
+    x->rows = x->cols = 1; /* so that it broadcasts */
+}
+
+fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
+{
+    if (!r) return FPI_FAIL(FPA_EINVAL, "r is null");
+    r->array = NULL;
+    FPI_TRY(fpi_check_prec(prec));
+    FPI_TRY(fpi_new_array(&r->array, FORMAT_REAL, prec, rows, cols));
+    const fpa_status_t status = fpi_storage_reset(r->array->storage);
+    if (status != FPA_OK) fpa_clear(r);
+    return status;
+}
+
+fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec)
+{
+    return fpi_report(__func__, fpi_init(r, 1, count, prec));
+}
+
+fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
+{
+    return fpi_report(__func__, fpi_init(r, rows, cols, prec));
+}
+
+fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec)
+{
+    if (!t) return FPI_FAIL(FPA_EINVAL, "t is null");
+    FPI_TRY(fpi_init(t, 0, 0, prec));
+    fpi_make_temporary(t->array);
+    return FPA_OK;
+}
+
+fpa_status_t fpa_init_temp(fpa_ptr t, fpa_prec_t prec)
+{
+    return fpi_report(__func__, fpi_init_temp(t, prec));
+}
+
+void fpa_clear(fpa_ptr x)
+{
+    if (!x || !x->array) return;
+    fpi_array_release(x->array);
+    free(x->array);
+    x->array = NULL;
+}
+
+size_t fpa_count(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? fpi_count(x->array) : 0;
+}
+
+size_t fpa_rows(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->rows : 0;
+}
+
+size_t fpa_cols(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->cols : 0;
+}
+
+fpa_prec_t fpa_get_prec(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->storage->prec : 0;
+}
+
+static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_not_recording());
+    FPI_TRY(fpi_check_reachable("x", x, FORMAT_REAL));
+    if (keep_values) FPI_TRY(fpi_check_mark("x", x->array->storage, STALE_VALUES));
+    FPI_TRY(fpi_check_prec(prec));
+    FPI_TRY(fpi_check_mode(mode));
+    if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
+    if (x->array->storage->holders > 1)
+        return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its precision cannot change; clear those first");
+
+    fpa_t changed;
+    FPI_TRY(fpi_init(changed, x->array->rows, x->array->cols, prec));
+    fpa_status_t status = x->array->storage->ternary ? fpi_array_keep_ternary(changed->array) : FPA_OK;
+    if (status == FPA_OK && keep_values)
+        status =
+            fpi_queue(OP_SET, mode, (struct operand[]){fpi_array_operand(changed->array), fpi_array_operand(x->array)});
+    if (status == FPA_OK) {
+        const struct fpa_array old = *x->array;
+        *x->array = *changed->array;
+        *changed->array = old;
+    }
+    fpa_clear(changed);
+    return status;
+}
+
+/* A change that succeeds gives x new memory, which has no marks. */
+static fpa_status_t report_change(const char *call, fpa_status_t status, fpa_srcptr x)
+{
+    if (x) fpi_mark_stale(call, status, x->array, STALE_FORM);
+    return fpi_report_passing_on(call, status);
+}
+
+fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec)
+{
+    return report_change(__func__, change_prec(x, prec, false, FPA_RNDN), x);
+}
+
+fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd)
+{
+    return report_change(__func__, change_prec(x, prec, true, rnd), x);
+}
+
+fpa_status_t fpa_keep_ternary(fpa_ptr x)
+{
+    fpa_status_t status = fpi_check_not_recording();
+    if (status == FPA_OK) status = fpi_check_reachable("x", x, FORMAT_REAL);
+    return fpi_report(__func__, status == FPA_OK ? fpi_array_keep_ternary(x->array) : status);
+}
+
+static fpa_status_t get_ternary(int8_t *out, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_check_buffer("out", out, fpi_count(x->array)));
+    if (!x->array->storage->ternary)
+        return FPI_FAIL(FPA_EINVAL, "x keeps no ternary values: call fpa_keep_ternary before writing it");
+    return fpi_download_ternary(x->array, out);
+}
+
+fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x)
+{
+    const fpa_status_t status = get_ternary(out, x);
+    for (size_t i = fpi_blank_count(status, out, x, FORMAT_REAL); i > 0; i--) out[i - 1] = 0;
+    return fpi_report(__func__, status);
+}

@@ -1,5 +1,0 @@
-sources += files(
-  'devices.c',
-  'pack.c',
-  'sum.c',
-)

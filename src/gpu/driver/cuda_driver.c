@@ -1,0 +1,384 @@
+/* The driver for NVIDIA's cards. It works in each device's primary context, which the caller's own CUDA code shares. */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "gpu/driver/cublas.h"
+#include "gpu/driver/driver.h"
+#include "gpu/driver/libcuda.h"
+#include "gpu/driver/nvrtc.h"
+
+/* A pool keeps up to 1 / IDLE_SHARE of the card's memory idle, for the next calls' scratch. */
+enum { IDLE_SHARE = 16 };
+
+/* A kernel must ask in advance for more shared memory than this. */
+enum { SHARED_BY_DEFAULT = 48 << 10 };
+
+struct device {
+    CUdevice handle;
+    size_t memory;
+    CUmemoryPool pool;          /* null if the card has no pools */
+    void *cublas;               /* its handle, or null */
+    atomic_size_t wanted_idle;  /* bytes */
+    _Atomic(CUcontext) context; /* null until the device is first entered; set after the pool */
+};
+
+static const struct libcuda *const cuda = &fpi_libcuda;
+static struct device *devices;
+static int device_count;
+static pthread_mutex_t retaining = PTHREAD_MUTEX_INITIALIZER;
+static bool forked;
+static char version_line[64];
+
+static fpa_status_t check(CUresult result, const char *action)
+{
+    return result == CUDA_SUCCESS ? FPA_OK : fpi_libcuda_fail(result, action);
+}
+
+/* ---- Devices ---- */
+
+static fpa_status_t check_device(int device)
+{
+    if (device >= 0 && device < device_count) return FPA_OK;
+    return FPI_FAIL(FPA_EDEVICE, "there is no device %d among the %d", device, device_count);
+}
+
+static fpa_status_t query(const struct device *device, CUdevice_attribute attribute, int *value)
+{
+    return check(cuda->device_attribute(value, attribute, device->handle), "query the card");
+}
+
+static fpa_status_t describe(int index, struct card *card)
+{
+    FPI_TRY(check_device(index));
+    const struct device *device = &devices[index];
+    int major, minor, processors, cache, shared;
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &processors));
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache));
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared));
+    *card = (struct card){.architecture = 10 * major + minor,
+                          .processors = processors,
+                          .memory = device->memory,
+                          .cache = (size_t)cache,
+                          .shared_per_block = (size_t)shared};
+    return check(cuda->device_name(card->name, (int)sizeof card->name - 1, device->handle), "name the card");
+}
+
+static fpa_status_t list_devices(void)
+{
+    int count;
+    FPI_TRY(check(cuda->init(0), "start CUDA"));
+    FPI_TRY(check(cuda->device_count(&count), "count the cards"));
+    if (count == 0) return check(CUDA_ERROR_NO_DEVICE, "start CUDA");
+    devices = calloc((size_t)count, sizeof *devices);
+    if (!devices) return FPI_FAIL(FPA_ENOMEM, "no memory for a list of %d cards", count);
+    for (int i = 0; i < count; i++) {
+        FPI_TRY(check(cuda->device_get(&devices[i].handle, i), "find the card"));
+        FPI_TRY(check(cuda->device_memory(&devices[i].memory, devices[i].handle), "query the card"));
+    }
+    device_count = count;
+    return FPA_OK;
+}
+
+/* Threads start on device 0, so the driver is usable only if the compiler's code runs there. */
+static fpa_status_t check_compiler(void)
+{
+    int major, minor;
+    FPI_TRY(fpi_nvrtc_version(&major, &minor));
+    const int driver_major = fpi_libcuda_version() / 1000, driver_minor = fpi_libcuda_version() % 1000 / 10;
+    (void)snprintf(version_line, sizeof version_line, "driver for CUDA %d.%d, NVRTC %d.%d", driver_major, driver_minor,
+                   major, minor);
+    if (major > driver_major)
+        return FPI_FAIL(FPA_EDEVICE,
+                        "the NVIDIA driver, for CUDA %d.%d, cannot run the code of NVRTC %d.%d; update the driver, or "
+                        "set CUDA_HOME to a CUDA %d toolkit",
+                        driver_major, driver_minor, major, minor, driver_major);
+    struct card card;
+    FPI_TRY(describe(0, &card));
+    return fpi_nvrtc_check_architecture(card.architecture);
+}
+
+static void note_fork(void)
+{
+    forked = true;
+}
+
+static fpa_status_t open_cuda(int *count)
+{
+    FPI_TRY(fpi_libcuda_load());
+    FPI_TRY(list_devices());
+    FPI_TRY(check_compiler());
+    (void)pthread_atfork(NULL, NULL, note_fork);
+    *count = device_count;
+    return FPA_OK;
+}
+
+static const char *versions(void)
+{
+    return version_line;
+}
+
+/* ---- Contexts ---- */
+
+/* The pool is the library's own, so that its settings do not touch the caller's cudaMallocAsync. */
+static CUmemoryPool create_pool(const struct device *device)
+{
+    const CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->handle}};
+    int supported;
+    CUmemoryPool pool;
+    if (query(device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &supported) != FPA_OK || !supported) return NULL;
+    return cuda->pool_create(&pool, &properties) == CUDA_SUCCESS ? pool : NULL;
+}
+
+/* Retains the primary context for the life of the process. The thread's current context is left as `caller`. */
+static fpa_status_t retain(struct device *device, CUcontext caller)
+{
+    if (device->context) return FPA_OK;
+    CUcontext context;
+    FPI_TRY(check(cuda->context_retain(&context, device->handle), "open the card"));
+    FPI_TRY(check(cuda->context_set(context), "open the card"));
+    device->pool = create_pool(device);
+    device->context = context;
+    return check(cuda->context_set(caller), "restore the caller's context");
+}
+
+/* What `enter` saves if it had nothing to change. Null cannot say so, since it is "no context". */
+static char unchanged;
+
+static fpa_status_t enter(int index, void **saved)
+{
+    if (forked) return FPI_FAIL(FPA_EDEVICE, "a process cannot use the GPU if its parent did before the fork");
+    FPI_TRY(check_device(index));
+    struct device *device = &devices[index];
+    CUcontext caller;
+    FPI_TRY(check(cuda->context_get(&caller), "find the current context"));
+    if (!device->context) {
+        pthread_mutex_lock(&retaining);
+        const fpa_status_t status = retain(device, caller);
+        pthread_mutex_unlock(&retaining);
+        FPI_TRY(status);
+    }
+    if (caller == device->context) {
+        *saved = &unchanged;
+        return FPA_OK;
+    }
+    *saved = caller;
+    return check(cuda->context_set(device->context), "enter the card's context");
+}
+
+static void leave(void *saved)
+{
+    if (saved != &unchanged) (void)cuda->context_set(saved);
+}
+
+static struct device *entered_device(void)
+{
+    CUcontext current;
+    if (cuda->context_get(&current) != CUDA_SUCCESS || !current) return NULL;
+    for (int i = 0; i < device_count; i++)
+        if (devices[i].context == current) return &devices[i];
+    return NULL;
+}
+
+/* ---- Memory ---- */
+
+static CUdeviceptr on_device(const void *address)
+{
+    return (CUdeviceptr)(uintptr_t)address;
+}
+
+static CUresult allocate_pooled(CUmemoryPool pool, CUdeviceptr *pointer, size_t bytes, CUstream stream)
+{
+    CUresult result = cuda->pool_allocate(pointer, bytes, pool, stream);
+    if (result != CUDA_ERROR_OUT_OF_MEMORY) return result;
+
+    /* Frees may be pending on other streams, and what the pool holds idle may be in pieces too small. */
+    result = cuda->context_wait();
+    if (result == CUDA_SUCCESS) result = cuda->pool_trim(pool, 0);
+    return result == CUDA_SUCCESS ? cuda->pool_allocate(pointer, bytes, pool, stream) : result;
+}
+
+static fpa_status_t allocate(void **address, size_t bytes, void *stream)
+{
+    const struct device *device = entered_device();
+    if (!device) return FPI_FAIL(FPA_EDEVICE, "the thread has entered no device");
+    if (bytes == 0) bytes = 1;
+
+    CUdeviceptr pointer = 0;
+    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
+    if (bytes <= device->memory)
+        result = device->pool ? allocate_pooled(device->pool, &pointer, bytes, stream)
+                              : cuda->plain_allocate(&pointer, bytes);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return FPI_FAIL(FPA_ENOMEM, "no room for %zu bytes on the card, which has %zu in all", bytes, device->memory);
+    FPI_TRY(check(result, "allocate on the card"));
+    *address = (void *)(uintptr_t)pointer; // NOLINT(performance-no-int-to-ptr): CUDA gives addresses as integers
+    return FPA_OK;
+}
+
+/* At each wait the pool gives back idle memory until it holds no more than its threshold. That counts the memory in
+ * use too, so under a fixed threshold large arrays would leave no scratch to be reused. */
+static void limit_idle_memory(const struct device *device)
+{
+    cuuint64_t used;
+    if (cuda->pool_get(device->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used) != CUDA_SUCCESS) return;
+    cuuint64_t threshold = used + device->memory / IDLE_SHARE + device->wanted_idle;
+    (void)cuda->pool_set(device->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
+}
+
+static void keep_idle(size_t bytes)
+{
+    struct device *device = entered_device();
+    if (device && (bytes == 0 || bytes > device->wanted_idle)) device->wanted_idle = bytes;
+}
+
+static void release(void *address, void *stream)
+{
+    const struct device *device = entered_device();
+    if (!address || !device) return;
+    if (device->pool) {
+        (void)cuda->pool_free(on_device(address), stream);
+        limit_idle_memory(device);
+    } else {
+        (void)cuda->stream_wait(stream);
+        (void)cuda->plain_free(on_device(address));
+    }
+}
+
+static fpa_status_t fill(void *address, uint32_t word, size_t words, void *stream)
+{
+    return check(cuda->fill(on_device(address), word, words, stream), "fill memory on the card");
+}
+
+static fpa_status_t allocate_pinned(void **address, size_t bytes)
+{
+    return check(cuda->pinned_allocate(address, bytes ? bytes : 1, CU_MEMHOSTALLOC_PORTABLE), "pin host memory");
+}
+
+static void release_pinned(void *address)
+{
+    if (address) (void)cuda->pinned_free(address);
+}
+
+static fpa_status_t copy_to_device(void *device, const void *pinned, size_t bytes, void *stream)
+{
+    return check(cuda->copy_to_device(on_device(device), pinned, bytes, stream), "copy to the card");
+}
+
+static fpa_status_t copy_to_host(void *pinned, const void *device, size_t bytes, void *stream)
+{
+    return check(cuda->copy_to_host(pinned, on_device(device), bytes, stream), "copy from the card");
+}
+
+/* ---- Kernels ---- */
+
+static fpa_status_t load(const struct image *image, size_t shared, void **kernel)
+{
+    CUmodule module;
+    CUfunction function;
+    FPI_TRY(check(cuda->module_load(&module, image->bytes), "load a kernel"));
+    fpa_status_t status = check(cuda->module_function(&function, module, "fpa_kernel"), "load a kernel");
+    if (status == FPA_OK && shared > SHARED_BY_DEFAULT)
+        status = check(cuda->function_set(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)shared),
+                       "give a kernel its shared memory");
+    if (status == FPA_OK)
+        *kernel = function;
+    else
+        (void)cuda->module_unload(module);
+    return status;
+}
+
+static fpa_status_t count_resident_blocks(void *kernel, unsigned threads, size_t shared, int *blocks)
+{
+    FPI_TRY(check(cuda->resident_blocks(blocks, kernel, (int)threads, shared), "count a kernel's blocks"));
+    return *blocks > 0 ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "a block of %u threads does not fit the card", threads);
+}
+
+static fpa_status_t launch(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
+                           void *stream)
+{
+    void *parameters[] = {(void *)parameter};
+    return check(cuda->launch(kernel, blocks, 1, 1, threads, 1, 1, (unsigned)shared, stream, parameters, NULL),
+                 "launch a kernel");
+}
+
+static fpa_status_t multiply_matrices(const struct matrix_product *product, void *stream)
+{
+    struct device *device = entered_device();
+    if (!device) return FPI_FAIL(FPA_EDEVICE, "the thread has entered no device");
+    return fpi_cublas_multiply(&device->cublas, product, stream);
+}
+
+/* ---- Order ---- */
+
+static fpa_status_t wait_stream(void *stream)
+{
+    return check(cuda->stream_wait(stream), "finish the card's work");
+}
+
+static fpa_status_t wait_device(void)
+{
+    return check(cuda->context_wait(), "finish the card's work");
+}
+
+static fpa_status_t create_event(void **event)
+{
+    CUevent created;
+    FPI_TRY(check(cuda->event_create(&created, CU_EVENT_DISABLE_TIMING), "create an event"));
+    *event = created;
+    return FPA_OK;
+}
+
+static void destroy_event(void *event)
+{
+    if (event) (void)cuda->event_destroy(event);
+}
+
+static fpa_status_t record_event(void *event, void *stream)
+{
+    return check(cuda->event_record(event, stream), "record an event");
+}
+
+static fpa_status_t order_after(void *stream, void *event)
+{
+    return check(cuda->stream_order_after(stream, event, 0), "order two streams");
+}
+
+static fpa_status_t wait_event(void *event)
+{
+    return check(cuda->event_wait(event), "finish the card's work");
+}
+
+const struct driver fpi_cuda_driver = {
+    .name = "cuda",
+    .open = open_cuda,
+    .describe = describe,
+    .versions = versions,
+    .describe_compiler = fpi_nvrtc_describe,
+    .compile = fpi_nvrtc_compile,
+    .enter = enter,
+    .leave = leave,
+    .allocate = allocate,
+    .release = release,
+    .keep_idle = keep_idle,
+    .fill = fill,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .copy_to_device = copy_to_device,
+    .copy_to_host = copy_to_host,
+    .load = load,
+    .count_resident_blocks = count_resident_blocks,
+    .launch = launch,
+    .find_matrix_library = fpi_cublas_find,
+    .multiply_matrices = multiply_matrices,
+    .wait_stream = wait_stream,
+    .wait_device = wait_device,
+    .create_event = create_event,
+    .destroy_event = destroy_event,
+    .record_event = record_event,
+    .order_after = order_after,
+    .wait_event = wait_event,
+};

@@ -1,0 +1,103 @@
+/* What the GPU back end needs of a device and its compiler. CUDA is one driver, and the tests' emulator another.
+ *
+ * Every function may be called from any thread. Those from `allocate` to `wait_event` act on the device that the
+ * thread has entered. A stream is the caller's own; NULL is the legacy default stream.
+ */
+#ifndef FPA_GPU_DRIVER_DRIVER_H
+#define FPA_GPU_DRIVER_DRIVER_H
+
+#include <stdbool.h>
+
+#include "core/status.h"
+
+struct card {
+    char name[128];
+    int architecture; /* 90 for sm_90 */
+    int processors;
+    size_t memory;           /* bytes */
+    size_t cache;            /* bytes of L2 */
+    size_t shared_per_block; /* the most bytes that a block may ask for */
+};
+
+/* A compiled kernel. The bytes are from malloc. */
+struct image {
+    void *bytes;
+    size_t size;
+};
+
+/* A file of src/kernels, embedded at build time. */
+struct kernel_file {
+    const char *name;
+    const char *text;
+};
+extern const struct kernel_file fpi_kernel_files[];
+extern const int fpi_kernel_file_count;
+extern const char fpi_kernel_digest[]; /* of all their names and texts, in hex */
+
+/* For each of `batches`, z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All are dense, and
+ * batches follow one another. The doubles are integers, and so is every partial sum, under 2^53 in size. */
+struct matrix_product {
+    double *z;
+    const double *x, *y;
+    int m, n, k, batches;
+    bool inner_first; /* the factors are [l][i] and [l][j], and not [i][l] and [j][l] */
+    bool accumulates; /* z's old value is a further term */
+};
+
+struct driver {
+    const char *name;
+
+    /* Loads the libraries and counts the devices, or says why the driver is unusable and what to do. Called once. */
+    fpa_status_t (*open)(int *devices);
+    fpa_status_t (*describe)(int device, struct card *card);
+    /* One line on the driver's and the compiler's versions. */
+    const char *(*versions)(void);
+
+    /* Writes all that decides an image besides its source and fpi_kernel_digest: compiler, version, options, target. */
+    void (*describe_compiler)(int architecture, char *text, size_t size);
+    /* Compiles a source that includes the embedded files by name and defines one FPA_KERNEL. */
+    fpa_status_t (*compile)(const char *source, int architecture, struct image *image);
+
+    /* Makes the device's primary context current, until `leave` puts back the caller's. Pairs nest. */
+    fpa_status_t (*enter)(int device, void **saved);
+    void (*leave)(void *saved);
+
+    /* Device memory in stream order, aligned to 256 bytes. Too little of it is FPA_ENOMEM. */
+    fpa_status_t (*allocate)(void **address, size_t bytes, void *stream);
+    void (*release)(void *address, void *stream);
+    /* From the next release on, at least that many more released bytes than usual are kept for reuse. 0 ends that. */
+    void (*keep_idle)(size_t bytes);
+    fpa_status_t (*fill)(void *address, uint32_t word, size_t words, void *stream);
+
+    /* Pinned host memory, good for every device, and copies in stream order between it and the device. */
+    fpa_status_t (*allocate_pinned)(void **address, size_t bytes);
+    void (*release_pinned)(void *address);
+    fpa_status_t (*copy_to_device)(void *device, const void *pinned, size_t bytes, void *stream);
+    fpa_status_t (*copy_to_host)(void *pinned, const void *device, size_t bytes, void *stream);
+
+    /* A loaded kernel lasts as long as the process. It may use up to `shared` bytes of shared memory a block. */
+    fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);
+    /* How many of its blocks one processor can hold. It is at least 1. */
+    fpa_status_t (*count_resident_blocks)(void *kernel, unsigned threads, size_t shared, int *blocks);
+    /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
+    fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
+                           void *stream);
+
+    /* The first says whether there is a library for the second, or why not. It loads that, which takes a while. A
+     * product of no batches starts the library on this device, which takes memory. */
+    fpa_status_t (*find_matrix_library)(void);
+    fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
+
+    fpa_status_t (*wait_stream)(void *stream);
+    fpa_status_t (*wait_device)(void);
+    fpa_status_t (*create_event)(void **event);
+    void (*destroy_event)(void *event);
+    fpa_status_t (*record_event)(void *event, void *stream);
+    fpa_status_t (*order_after)(void *stream, void *event); /* the stream waits, and not the host */
+    fpa_status_t (*wait_event)(void *event);                /* at once, if it was never recorded */
+};
+
+extern const struct driver fpi_cuda_driver;     /* in builds with FPA_HAVE_CUDA */
+extern const struct driver fpi_emulator_driver; /* in builds with FPA_HAVE_EMULATOR */
+
+#endif

@@ -1,0 +1,264 @@
+#include "gpu/driver/nvrtc.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <nvrtc.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/driver/symbols.h"
+#include "gpu/driver/toolkit.h"
+
+enum { ARCHITECTURES_MAX = 128, OPTIONS_MAX = 8 };
+
+/* The kernels count on lanes that are scheduled independently, and on __grid_constant__. */
+enum { OLDEST_ARCHITECTURE = 70 };
+
+#define NVRTC_FUNCTIONS(X)                                                                                             \
+    X(version, nvrtcVersion)                                                                                           \
+    X(error_string, nvrtcGetErrorString)                                                                               \
+    X(architecture_count, nvrtcGetNumSupportedArchs)                                                                   \
+    X(architectures, nvrtcGetSupportedArchs)                                                                           \
+    X(create, nvrtcCreateProgram)                                                                                      \
+    X(destroy, nvrtcDestroyProgram)                                                                                    \
+    X(compile, nvrtcCompileProgram)                                                                                    \
+    X(log_size, nvrtcGetProgramLogSize)                                                                                \
+    X(log, nvrtcGetProgramLog)                                                                                         \
+    X(cubin_size, nvrtcGetCUBINSize)                                                                                   \
+    X(cubin, nvrtcGetCUBIN)                                                                                            \
+    X(ptx_size, nvrtcGetPTXSize)                                                                                       \
+    X(ptx, nvrtcGetPTX)
+
+static struct {
+    NVRTC_FUNCTIONS(FPI_SYMBOL_MEMBER)
+} nvrtc;
+
+static struct {
+    bool found;
+    int major, minor;
+    int architectures[ARCHITECTURES_MAX], architecture_count;
+} compiler;
+
+/* ---- Finding the compiler ---- */
+
+/* NVRTC opens its builtins by their bare name. Off the loader's path, that works only if they are loaded already. */
+static void preload_builtins(void *library)
+{
+    Dl_info origin;
+    if (!dladdr(dlsym(library, "nvrtcVersion"), &origin) || !origin.dli_fname) return;
+    const char *slash = strrchr(origin.dli_fname, '/');
+    if (!slash) return;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - origin.dli_fname),
+                   origin.dli_fname, compiler.major, compiler.minor);
+    (void)dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+static bool adopt(void *library)
+{
+    static const char *const names[] = {NVRTC_FUNCTIONS(FPI_SYMBOL_NAME) NULL};
+    if (fpi_bind_symbols(library, names, &nvrtc) || nvrtc.version(&compiler.major, &compiler.minor) != NVRTC_SUCCESS ||
+        nvrtc.architecture_count(&compiler.architecture_count) != NVRTC_SUCCESS ||
+        compiler.architecture_count > ARCHITECTURES_MAX || nvrtc.architectures(compiler.architectures) != NVRTC_SUCCESS)
+        return false;
+    preload_builtins(library);
+    return true;
+}
+
+static void load(void)
+{
+    compiler.found = fpi_open_toolkit_library("nvrtc", adopt);
+}
+
+static fpa_status_t find_compiler(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (compiler.found) return FPA_OK;
+    return FPI_FAIL(FPA_EDEVICE,
+                    "no libnvrtc.so.%d or .%d on the library path or under %s; install the CUDA toolkit's NVRTC, or "
+                    "set CUDA_HOME to a toolkit that has it",
+                    OLDEST_MAJOR, NEWEST_MAJOR, FPA_CUDA_ROOT);
+}
+
+fpa_status_t fpi_nvrtc_version(int *major, int *minor)
+{
+    FPI_TRY(find_compiler());
+    *major = compiler.major;
+    *minor = compiler.minor;
+    return FPA_OK;
+}
+
+/* ---- Options ---- */
+
+/* The newest architecture that the compiler knows and that is no newer than this one, or 0. */
+static int nearest_known(int architecture)
+{
+    int nearest = 0;
+    for (int i = 0; i < compiler.architecture_count; i++)
+        if (compiler.architectures[i] <= architecture && compiler.architectures[i] > nearest)
+            nearest = compiler.architectures[i];
+    return nearest;
+}
+
+fpa_status_t fpi_nvrtc_check_architecture(int architecture)
+{
+    FPI_TRY(find_compiler());
+    if (architecture < OLDEST_ARCHITECTURE)
+        return FPI_FAIL(FPA_EDEVICE, "the card is sm_%d, and the kernels need sm_%d or later", architecture,
+                        OLDEST_ARCHITECTURE);
+    if (nearest_known(architecture) == 0)
+        return FPI_FAIL(FPA_EDEVICE, "NVRTC %d.%d no longer compiles for sm_%d; set CUDA_HOME to a CUDA %d toolkit",
+                        compiler.major, compiler.minor, architecture, OLDEST_MAJOR);
+    return FPA_OK;
+}
+
+struct options {
+    const char *list[OPTIONS_MAX];
+    int count;
+    char target[48];
+    bool assembles;
+};
+
+static void choose_options(int architecture, struct options *options)
+{
+    const int known = nearest_known(architecture);
+    *options = (struct options){.assembles = known == architecture};
+    (void)snprintf(options->target, sizeof options->target, "--gpu-architecture=%s_%d",
+                   options->assembles ? "sm" : "compute", known);
+    options->list[options->count++] = options->target;
+    options->list[options->count++] = "--std=c++17";
+    options->list[options->count++] = "--device-as-default-execution-space";
+
+    /* Doubles round where the source says that they do, as on the emulator. */
+    options->list[options->count++] = "--fmad=false";
+
+    /* From 12.9 NVRTC has a cache of its own, which initialises CUDA and skips the assembler's report. */
+    if (100 * compiler.major + compiler.minor >= 1209) options->list[options->count++] = "--no-cache";
+}
+
+void fpi_nvrtc_describe(int architecture, char *text, size_t size)
+{
+    if (find_compiler() != FPA_OK) {
+        (void)snprintf(text, size, "no NVRTC");
+        return;
+    }
+    struct options options;
+    choose_options(architecture, &options);
+    size_t used = (size_t)snprintf(text, size, "NVRTC %d.%d", compiler.major, compiler.minor);
+    for (int i = 0; i < options.count && used < size; i++)
+        used += (size_t)snprintf(text + used, size - used, " %s", options.list[i]);
+}
+
+/* ---- Compiling ---- */
+
+static fpa_status_t check(nvrtcResult result)
+{
+    if (result == NVRTC_SUCCESS) return FPA_OK;
+    return FPI_FAIL(result == NVRTC_ERROR_OUT_OF_MEMORY ? FPA_ENOMEM : FPA_EDEVICE,
+                    "NVRTC cannot compile a kernel (%s)", nvrtc.error_string(result));
+}
+
+/* Copies one of a program's outputs. The size of a text counts its final zero. */
+static fpa_status_t fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
+                          nvrtcResult (*get)(nvrtcProgram, char *), struct image *output)
+{
+    size_t size;
+    FPI_TRY(check(get_size(program, &size)));
+    char *bytes = calloc(size + 1, 1);
+    const fpa_status_t status = check(bytes ? get(program, bytes) : NVRTC_ERROR_OUT_OF_MEMORY);
+    if (status == FPA_OK)
+        *output = (struct image){bytes, size};
+    else
+        free(bytes);
+    return status;
+}
+
+static fpa_status_t create_program(const char *source, nvrtcProgram *program)
+{
+    const int count = fpi_kernel_file_count;
+    const char **texts = malloc(2 * (size_t)count * sizeof *texts);
+    if (!texts) return check(NVRTC_ERROR_OUT_OF_MEMORY);
+    const char **names = texts + count;
+    for (int i = 0; i < count; i++) {
+        texts[i] = fpi_kernel_files[i].text;
+        names[i] = fpi_kernel_files[i].name;
+    }
+    const nvrtcResult result = nvrtc.create(program, source, "kernel.cu", count, texts, names);
+    free(texts);
+    return check(result);
+}
+
+/* Adds the log to the cause, from the line of its first error. */
+static void quote_log(nvrtcProgram program)
+{
+    struct image log;
+    if (fetch(program, nvrtc.log_size, nvrtc.log, &log) != FPA_OK) return;
+    const char *text = log.bytes, *line = strstr(text, "error"), *fatal = strstr(text, "fatal");
+    if (fatal && (!line || fatal < line)) line = fatal;
+    if (!line) line = text;
+    while (line > text && line[-1] != '\n') line--;
+    fpi_set_cause("%s: %s", fpi_cause(), line);
+    free(log.bytes);
+}
+
+/* On success the caller destroys the program. */
+static fpa_status_t build(const char *source, const struct options *options, nvrtcProgram *program)
+{
+    FPI_TRY(create_program(source, program));
+    const fpa_status_t status = check(nvrtc.compile(*program, options->count, options->list));
+    if (status != FPA_OK) {
+        quote_log(*program);
+        (void)nvrtc.destroy(program);
+    }
+    return status;
+}
+
+fpa_status_t fpi_nvrtc_compile(const char *source, int architecture, struct image *image)
+{
+    struct options options;
+    nvrtcProgram program;
+    FPI_TRY(fpi_nvrtc_check_architecture(architecture));
+    choose_options(architecture, &options);
+    FPI_TRY(build(source, &options, &program));
+    const fpa_status_t status = options.assembles ? fetch(program, nvrtc.cubin_size, nvrtc.cubin, image)
+                                                  : fetch(program, nvrtc.ptx_size, nvrtc.ptx, image);
+    (void)nvrtc.destroy(&program);
+    return status;
+}
+
+/* The sum of the numbers that stand just before `unit`, or -1 if the log never has it. */
+static int sum_before(const char *log, const char *unit)
+{
+    int sum = -1;
+    for (const char *end = strstr(log, unit); end; end = strstr(end + 1, unit)) {
+        const char *digits = end;
+        while (digits > log && digits[-1] >= '0' && digits[-1] <= '9') digits--;
+        if (digits < end) sum = (sum < 0 ? 0 : sum) + (int)strtol(digits, NULL, 10);
+    }
+    return sum;
+}
+
+fpa_status_t fpi_nvrtc_usage(const char *source, int architecture, struct kernel_usage *usage)
+{
+    struct options options;
+    FPI_TRY(fpi_nvrtc_check_architecture(architecture));
+    choose_options(architecture, &options);
+    if (!options.assembles)
+        return FPI_FAIL(FPA_ELIMIT, "NVRTC %d.%d does not know sm_%d", compiler.major, compiler.minor, architecture);
+    options.list[options.count++] = "--ptxas-options=-v";
+
+    nvrtcProgram program;
+    struct image log;
+    FPI_TRY(build(source, &options, &program));
+    const fpa_status_t status = fetch(program, nvrtc.log_size, nvrtc.log, &log);
+    (void)nvrtc.destroy(&program);
+    FPI_TRY(status);
+
+    /* Spills go to the stack frame, so its size counts them. */
+    *usage = (struct kernel_usage){sum_before(log.bytes, " registers"), sum_before(log.bytes, " bytes stack frame")};
+    free(log.bytes);
+    if (usage->registers < 0 || usage->local_bytes < 0) return FPI_FAIL(FPA_EDEVICE, "the assembler made no report");
+    return FPA_OK;
+}

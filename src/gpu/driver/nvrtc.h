@@ -1,0 +1,26 @@
+/* NVIDIA's run-time compiler, opened when first needed. None of this needs a GPU or a driver. */
+#ifndef FPA_GPU_DRIVER_NVRTC_H
+#define FPA_GPU_DRIVER_NVRTC_H
+
+#include "gpu/driver/driver.h"
+
+/* Finds the compiler's version, or says that there is none and what to do. */
+fpa_status_t fpi_nvrtc_version(int *major, int *minor);
+
+/* Fails if the architecture is too old for the kernels or for the compiler. */
+fpa_status_t fpi_nvrtc_check_architecture(int architecture);
+
+/* As in struct driver. The image is a cubin, or PTX if the compiler does not know the architecture. */
+void fpi_nvrtc_describe(int architecture, char *text, size_t size);
+fpa_status_t fpi_nvrtc_compile(const char *source, int architecture, struct image *image);
+
+struct kernel_usage {
+    int registers;   /* of a thread */
+    int local_bytes; /* stack frames and spills of the kernel and all that it calls */
+};
+
+/* Compiles as fpi_nvrtc_compile does, and reads the assembler's report.
+ * It is FPA_ELIMIT if the compiler does not know the architecture, since then nothing is assembled. */
+fpa_status_t fpi_nvrtc_usage(const char *source, int architecture, struct kernel_usage *usage);
+
+#endif

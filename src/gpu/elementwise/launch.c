@@ -1,0 +1,158 @@
+/* Runs a plain call: picks its kernel and launches it. */
+#include "core/thread.h"
+#include "gpu/elementwise/undecided.h"
+#include "gpu/jit/kernel.h"
+#include "gpu/runtime/device.h"
+
+/* The most blocks that a grid may have, rounded down. */
+static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
+
+/* Inverting a divisor takes a launch that keeps one group busy. That pays once the divisions would take a few rounds
+ * of all the lanes that a card can hold. */
+enum { LANES_TO_INVERT_FOR = 2048 };
+
+/* An exponentiation has a table for each group of a grid. Its grids are whole rounds of the blocks that the card holds,
+ * and as many of those as have tables of this size, or one. */
+static const size_t TABLE_BYTES = (size_t)256 << 20;
+
+struct launch {
+    struct launch_header header;
+    struct place places[MAX_OPERANDS];
+};
+
+static struct demand demand_of(const struct op_list *list)
+{
+    const struct operation *operation = &fpi_operations[list->ops->code];
+    struct demand demand = {.family = operation->family,
+                            .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
+                            .few_lanes = list->ops->code == OP_DIV_SHORT || list->ops->code == OP_INT_DIVREM_SHORT,
+                            .cube_root = list->ops->code == OP_CBRT,
+                            .count = list->rows * list->cols,
+                            .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
+    fpi_add_demand(&demand, list, list->ops);
+    return demand;
+}
+
+static struct recipe recipe_of(const struct op_list *list)
+{
+    const struct demand demand = demand_of(list);
+    struct recipe recipe = {.plan = fpi_plan(&demand, fpi_card()), .code = (int)list->ops->code};
+    for (int k = 0; k < list->operand_count; k++) recipe.types[k] = fpi_type_of(&list->operands[k], &recipe.plan);
+    return recipe;
+}
+
+static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header,
+                                    struct range range, uint64_t most_blocks)
+{
+    const uint64_t per_block = (uint64_t)(plan->threads / plan->lanes);
+    for (header->first = range.first; header->first < range.end; header->first = header->end) {
+        const uint64_t left = range.end - header->first;
+        const uint64_t share = left < most_blocks * per_block ? left : most_blocks * per_block;
+        header->end = header->first + share;
+        FPI_TRY(fpi_driver->launch(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
+                                   fpi_shared_bytes(plan), header, fpi_thread.stream));
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
+                              struct table_bytes table)
+{
+    const size_t table_bytes = table.plain + table.secret;
+    FPI_TRY(fpi_flag_word(&header->flags));
+    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, range, MAX_BLOCKS);
+
+    int resident = 0;
+    FPI_TRY(fpi_driver->count_resident_blocks(kernel, (unsigned)plan->threads, fpi_shared_bytes(plan), &resident));
+    const size_t per_block = (size_t)(plan->threads / plan->lanes);
+    const size_t round = (size_t)resident * (size_t)fpi_card()->processors;
+    const size_t rounds = TABLE_BYTES / (round * per_block * table_bytes);
+    const size_t most = rounds > 0 ? rounds * round : round;
+    const size_t count = range.end - range.first;
+    const size_t blocks = count < most * per_block ? (count + per_block - 1) / per_block : most;
+    void *tables = NULL;
+    FPI_TRY(fpi_driver->allocate(&tables, blocks * per_block * table_bytes, fpi_thread.stream));
+    header->tables = (uint32_t *)tables + blocks * per_block * table.secret / sizeof(uint32_t);
+    const fpa_status_t status = launch_in_grids(kernel, plan, header, range, blocks);
+    fpi_driver->release(tables, fpi_thread.stream);
+    return status;
+}
+
+static fpa_status_t start(const struct recipe *recipe, struct launch *launch, struct range range)
+{
+    void *kernel = NULL;
+    FPI_TRY(fpi_plain_kernel(recipe, &kernel));
+    struct table_bytes table = {0};
+    fpi_add_table(&table, (enum opcode)recipe->code, &recipe->plan);
+    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table);
+}
+
+/* Divides by one number as a product with its inverse, which has the full working width. */
+static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, struct range range)
+{
+    const size_t words = (size_t)plan->lanes * (size_t)plan->limbs;
+    void *memory = NULL;
+    FPI_TRY(fpi_driver->allocate(&memory, (words + 1) * sizeof(uint32_t), fpi_thread.stream));
+    launch->places[3] = (struct place){.values = memory, .headers = (uint32_t *)memory + words, .quads = words / 4};
+
+    struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
+    fpa_status_t status =
+        start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, (struct range){0, 1});
+    if (status == FPA_OK)
+        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, range);
+    fpi_driver->release(memory, fpi_thread.stream);
+    return status;
+}
+
+static bool has_scalar_divisor(const struct op_list *list)
+{
+    return list->ops->code == OP_DIV && fpi_count(&list->operands[2].array) == 1 &&
+           list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
+}
+
+/* The host runs a plain call as a loop of one pass, which needs to know its results. */
+static fpa_status_t run_function(const struct op_list *plain, struct launch *launch, struct range range)
+{
+    struct op op = *plain->ops;
+    struct operand operands[MAX_OPERANDS];
+    for (int k = 0; k < plain->operand_count; k++) {
+        const struct operand *given = &plain->operands[k];
+        operands[k] = (struct operand){given->array, given->prec, given->constant, .format = given->format,
+                                       .written = fpi_is_result(op.code, k)};
+    }
+    if (!fpi_operations[op.code].paired) op.second = NO_OPERAND;
+    const struct op_list list = {plain->rows, plain->cols, plain->operand_count, 1, operands, &op};
+    if (fpi_operations[op.code].route == ON_HOST) return fpi_run_on_host(&list, range);
+
+    const struct recipe recipe = recipe_of(plain);
+    struct work work = {.status = FPA_OK};
+    fpi_prepare_functions(&work, &launch->header, &recipe.plan, range.end - range.first);
+    STEP(&work, start(&recipe, launch, range));
+    fpi_finish_undecided(&work, &launch->header, &list, 0, 1);
+    fpi_release_to(&work, 0);
+    return work.status;
+}
+
+fpa_status_t fpi_launch(const struct op_list *list, struct range range)
+{
+    if (fpi_needs_huge(list, list->ops)) return fpi_launch_huge(list, range);
+
+    struct launch launch = {.header = {.cols = list->cols,
+                                       .prec = (int32_t)list->operands[0].prec,
+                                       .mode = list->ops->mode,
+                                       .options = list->ops->options}};
+    launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
+    for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
+    if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, &launch, range);
+    const struct recipe recipe = recipe_of(list);
+
+    if (has_scalar_divisor(list) &&
+        range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
+        struct demand demand = demand_of(list);
+        demand.family = FAMILY_PRODUCT;
+        demand.digits = true;
+        const struct plan plan = fpi_plan(&demand, fpi_card());
+        return divide_by_scalar(&plan, &launch, range);
+    }
+    return start(&recipe, &launch, range);
+}

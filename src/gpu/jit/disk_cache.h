@@ -1,0 +1,14 @@
+/* Compiled kernels, kept between processes. Any failure of the cache is a miss, and never an error. */
+#ifndef FPA_GPU_JIT_DISK_CACHE_H
+#define FPA_GPU_JIT_DISK_CACHE_H
+
+#include "gpu/driver/driver.h"
+
+/* `key` is text that holds all that decides the image. */
+bool fpi_cache_read(const char *key, struct image *image);
+void fpi_cache_write(const char *key, const struct image *image);
+
+/* One line: the directory, its kernels, their size and the limit; or why there is no cache. */
+void fpi_cache_describe(char *text, size_t size);
+
+#endif

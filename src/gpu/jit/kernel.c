@@ -1,0 +1,127 @@
+#include "gpu/jit/kernel.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "core/thread.h"
+#include "gpu/jit/disk_cache.h"
+#include "gpu/runtime/device.h"
+
+static atomic_uint compiled_count, read_count;
+
+void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read)
+{
+    *compiled = compiled_count;
+    *read = read_count;
+}
+
+static fpa_status_t load_and_free(struct image *image, size_t shared, void **kernel)
+{
+    const fpa_status_t status = fpi_driver->load(image, shared, kernel);
+    free(image->bytes);
+    return status;
+}
+
+static fpa_status_t build(const char *key, const char *source, size_t shared, void **kernel)
+{
+    struct image image;
+    if (fpi_cache_read(key, &image) && load_and_free(&image, shared, kernel) == FPA_OK) {
+        read_count++;
+        return FPA_OK;
+    }
+    FPI_TRY(fpi_driver->compile(source, fpi_card()->architecture, &image));
+    compiled_count++;
+    fpi_cache_write(key, &image);
+    return load_and_free(&image, shared, kernel);
+}
+
+static fpa_status_t build_kernel(const char *source, size_t shared, void **kernel)
+{
+    char compiler[FPI_MESSAGE_SIZE];
+    fpi_driver->describe_compiler(fpi_card()->architecture, compiler, sizeof compiler);
+    char *key = NULL;
+    if (asprintf(&key, "%s\n%s\n%s", compiler, fpi_kernel_digest, source) < 0)
+        return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const fpa_status_t status = build(key, source, shared, kernel);
+    free(key);
+    return status;
+}
+
+/* Entries are only ever added, at the head of a bucket, so a warm call finds its own without a lock. */
+struct entry {
+    struct entry *next;
+    pthread_mutex_t building;
+    void *_Atomic kernel;
+    int device;
+    size_t key_size;
+    char key[]; /* a plain call's recipe, or else the text */
+};
+
+enum { BUCKETS = 1024 };
+static struct entry *_Atomic buckets[BUCKETS];
+static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
+
+static struct entry *search(struct entry *entry, const void *key, size_t size)
+{
+    while (entry &&
+           (entry->device != fpi_thread.device || entry->key_size != size || memcmp(entry->key, key, size) != 0))
+        entry = entry->next;
+    return entry;
+}
+
+static struct entry *find_or_add(const void *key, size_t size)
+{
+    struct entry *_Atomic *bucket = &buckets[crc32_z(0, key, size) % BUCKETS];
+    struct entry *entry = search(*bucket, key, size);
+    if (entry) return entry;
+
+    pthread_mutex_lock(&adding);
+    entry = search(*bucket, key, size);
+    if (!entry) {
+        entry = malloc(sizeof *entry + size);
+        if (entry) {
+            *entry = (struct entry){*bucket, PTHREAD_MUTEX_INITIALIZER, NULL, fpi_thread.device, size};
+            memcpy(entry->key, key, size);
+            *bucket = entry;
+        }
+    }
+    pthread_mutex_unlock(&adding);
+    return entry;
+}
+
+/* From a recipe if there is one, and otherwise from the key as its text. */
+static fpa_status_t build_entry(struct entry *entry, const struct recipe *recipe, size_t shared)
+{
+    char *source = NULL;
+    void *kernel = NULL;
+    if (recipe) FPI_TRY(fpi_plain_source(recipe, &source));
+    const fpa_status_t status = build_kernel(recipe ? source : entry->key, shared, &kernel);
+    free(source);
+    if (status == FPA_OK) entry->kernel = kernel;
+    return status;
+}
+
+static fpa_status_t kernel_of(struct entry *entry, const struct recipe *recipe, size_t shared, void **kernel)
+{
+    if (!entry) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    fpa_status_t status = FPA_OK;
+    if (!entry->kernel) {
+        pthread_mutex_lock(&entry->building);
+        if (!entry->kernel) status = build_entry(entry, recipe, shared);
+        pthread_mutex_unlock(&entry->building);
+    }
+    *kernel = entry->kernel;
+    return status;
+}
+
+fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel)
+{
+    return kernel_of(find_or_add(recipe, sizeof *recipe), recipe, fpi_shared_bytes(&recipe->plan), kernel);
+}
+
+fpa_status_t fpi_text_kernel(const char *source, size_t shared, void **kernel)
+{
+    return kernel_of(find_or_add(source, strlen(source) + 1), NULL, shared, kernel);
+}

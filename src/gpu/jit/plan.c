@@ -1,0 +1,269 @@
+#include "gpu/jit/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/windows.h"
+#include "gpu/jit/tuned.h"
+#include "gpu/runtime/hooks.h"
+
+/* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */
+enum { BUSY_LANES = 128 };
+
+/* One lane's truncated product of more limbs than this would not fit its registers. */
+enum { MAX_TRUNCATED_LIMBS = 48 };
+
+/* A lane's modular product of more limbs than this would not either. */
+enum { MAX_MODULAR_LIMBS = 32 };
+
+/* The short steps around a power on secrets hold many numbers. With more limbs some would stay in local memory. */
+enum { MAX_SECRET_STEP_LIMBS = 16 };
+
+/* An elementary function's guard bits would leave much of a wide group empty, so it takes up to this many in fewer
+ * lanes. The second is a tenth quicker, but for all except the cube root it would take too long to compile. */
+enum { MAX_ELEMENTARY_LIMBS = 24, MAX_CUBE_ROOT_LIMBS = 36 };
+
+/* Newton's iteration needs this many limbs to have a half to start from. */
+enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
+
+/* The threads of elementary functions that a processor should hold, which limits their registers. */
+#define ELEMENTARY_THREADS(limbs, lean) ((limbs) <= 16 ? 512 : (lean) ? 384 : 256)
+
+/* The same for points of this many limbs in one lane, which would otherwise take a few registers too many. */
+enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
+
+const struct choice *const fpi_tuned_tables[FAMILIES] = {
+    [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
+    [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
+    [FAMILY_QUOTIENT] = tuned_quotient, [FAMILY_ROOT] = tuned_root,
+    [FAMILY_DIVISION] = tuned_division, [FAMILY_GCD] = tuned_gcd,
+    [FAMILY_MODULAR] = tuned_modular,   [FAMILY_BARRETT] = tuned_barrett,
+    [FAMILY_POWER] = tuned_power,
+};
+
+const int fpi_tuned_architecture = TUNED_ARCHITECTURE;
+
+const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples", "karatsuba"};
+
+static atomic_int forced_lanes;
+static atomic_int forced_method = -1;
+static _Thread_local const struct choice *trial;
+
+void fpi_gpu_force_lanes(int lanes)
+{
+    forced_lanes = lanes;
+}
+
+void fpi_gpu_force_method(int method)
+{
+    forced_method = method;
+}
+
+void fpi_try_choice(const struct choice *choice)
+{
+    trial = choice;
+}
+
+static fpa_status_t read_lanes(const char *text)
+{
+    char *end = NULL;
+    const long lanes = strtol(text, &end, 10);
+    if (*end || lanes < 1 || lanes > 32 || (lanes & (lanes - 1)))
+        return FPI_FAIL(FPA_EINVAL, "FPA_LANES is \"%.20s\", but must be 1, 2, 4, 8, 16 or 32", text);
+    forced_lanes = (int)lanes;
+    return FPA_OK;
+}
+
+static fpa_status_t read_method(const char *text)
+{
+    for (int method = 0; method < METHODS; method++)
+        if (strcmp(text, fpi_method_names[method]) == 0) forced_method = method;
+    if (forced_method >= 0) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "FPA_METHOD is \"%.20s\", but must be exact, truncated, tensor, samples or karatsuba",
+                    text);
+}
+
+fpa_status_t fpi_read_plan_settings(void)
+{
+    const char *lanes = getenv("FPA_LANES");
+    const char *method = getenv("FPA_METHOD");
+    if (lanes && *lanes) FPI_TRY(read_lanes(lanes));
+    return method && *method ? read_method(method) : FPA_OK;
+}
+
+static void add_operand(struct demand *demand, const struct operand *operand, fpa_prec_t bits)
+{
+    if (bits > demand->bits) demand->bits = bits;
+    demand->integers |= operand->format == FORMAT_INTEGER;
+    demand->digits |= operand->format == FORMAT_MODULUS;
+    const ptrdiff_t step = operand->array.cols > 1 ? operand->array.col_step : 0;
+    if (demand->access == ACCESS_STAGED && (operand->in_memory || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
+        demand->access = ACCESS_ROW;
+    if (operand->positions) demand->access = ACCESS_GRID;
+}
+
+void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op)
+{
+    const struct operation *operation = &fpi_operations[op->code];
+    if (operation->route != ON_DEVICE) {
+        demand->elementary = demand->digits = true;
+        demand->lean = operation->lean;
+        if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
+    }
+    demand->secret |= operation->secret;
+    demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
+    if (operation->family == FAMILY_POWER) {
+        const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
+        demand->curve |= op->code == OP_EC_MUL;
+        demand->other_powers |= demand->curve || modulus->modulus_kind != MODULUS_ODD;
+    }
+    for (int k = 0; k < fpi_operand_count(op->code); k++) {
+        if (fpi_use(op, k) == NO_OPERAND) continue;
+        const struct operand *operand = &list->operands[fpi_use(op, k)];
+        const bool halved =
+            operand->format == FORMAT_INTEGER && (operation->halved >> (fpi_is_result(op->code, k) ? 0 : k) & 1);
+        add_operand(demand, operand, halved ? (operand->prec + 1) / 2 : operand->prec + operation->guard_bits);
+    }
+}
+
+static int limbs_per_lane(fpa_prec_t bits, int lanes)
+{
+    return (int)((bits + 128L * lanes - 1) / (128L * lanes)) * 4;
+}
+
+static bool can_use(int method, const struct plan *plan, const struct card *card)
+{
+    if (method == METHOD_TRUNCATED || method == METHOD_KARATSUBA)
+        return plan->lanes == 1 && plan->limbs <= MAX_TRUNCATED_LIMBS;
+    if (method == METHOD_TENSOR)
+        return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
+               card->architecture >= FIRST_TENSOR_ARCHITECTURE;
+    return true;
+}
+
+/* Most cards are many times slower with doubles, even some of the tuned architecture. So only those that are known to
+ * be fast take samples from the table. */
+static bool can_use_samples(const struct demand *demand, const struct card *card)
+{
+    return demand->family == FAMILY_POWER && !demand->other_powers && !demand->secret &&
+           (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
+}
+
+/* Karatsuba's method takes nearly all of a lane's registers, so the table's word holds only for work like that which
+ * was timed. Other work reads such a row as one of truncated products. */
+static int method_for(const struct demand *demand, int method)
+{
+    const bool serves = demand->family == FAMILY_MODULAR || (demand->family == FAMILY_POWER && !demand->other_powers);
+    const bool wanted = trial || forced_method >= 0 || (demand->mixed ? demand->chain : demand->family == FAMILY_POWER);
+    return method == METHOD_KARATSUBA && !(serves && wanted) ? METHOD_TRUNCATED : method;
+}
+
+/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
+ */
+static int scratch_words(const struct plan *plan, bool digits)
+{
+    const int width = plan->lanes * plan->limbs;
+    const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
+    const int plane = width % 64 == 0 ? width + 8 : (width + 63) / 64 * 64;
+    const int sums = 2 * (plane + plane / 32 * 4);
+    if (plan->method == METHOD_SAMPLES) return slices + 64 * SAMPLE_COUNT(plan->lanes, plan->limbs);
+    if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
+    return plan->access == ACCESS_STAGED || digits ? slices : 0;
+}
+
+/* On an idle card a power takes the time of one lane's chain of steps. From 257 to 1024 bits that is shortest with a
+ * quad of limbs in each lane. */
+static bool is_narrow_power(const struct demand *demand)
+{
+    return demand->family == FAMILY_POWER && !demand->other_powers && !demand->mixed && demand->bits > 256 &&
+           demand->bits <= 1024;
+}
+
+static int choose_lanes(const struct demand *demand, const struct choice *choice, const struct card *card)
+{
+    const int forced = forced_lanes;
+    int lanes = forced && !trial ? forced : choice->lanes;
+    if (!forced && !trial) {
+        while (demand->few_lanes && lanes > 1 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_LANE_LIMBS / 2)
+            lanes /= 2;
+        while (demand->elementary && lanes > 4 &&
+               limbs_per_lane(demand->bits, lanes / 2) <=
+                   (demand->cube_root ? MAX_CUBE_ROOT_LIMBS : MAX_ELEMENTARY_LIMBS))
+            lanes /= 2;
+        if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
+        while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > (is_narrow_power(demand) ? 4 : 8) &&
+               demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
+            lanes *= 2;
+        if ((forced_method == METHOD_TRUNCATED || forced_method == METHOD_KARATSUBA) &&
+            limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS)
+            lanes = 1;
+    }
+    const bool secret_step = demand->secret && demand->family != FAMILY_POWER && !demand->mixed;
+    const int most_limbs = secret_step            ? MAX_SECRET_STEP_LIMBS
+                           : demand->unrolls_rows ? MAX_MODULAR_LIMBS
+                                                  : MAX_LANE_LIMBS;
+    while (lanes < demand->least_lanes || (lanes < 32 && limbs_per_lane(demand->bits, lanes) > most_limbs)) lanes *= 2;
+    return lanes;
+}
+
+struct plan fpi_plan(const struct demand *demand, const struct card *card)
+{
+    const struct choice *choice = trial ? trial : fpi_tuned_tables[demand->family];
+    while (!trial && choice->bits < demand->bits && choice->bits < FPA_PREC_MAX) choice++;
+
+    struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
+    plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
+    const int row_method = method_for(demand, (int)choice->method);
+    plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
+    if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
+    if (is_narrow_power(demand) && plan.limbs == 4 && forced_method < 0 && !trial) plan.method = METHOD_EXACT;
+    /* Digits take no notice of this method, so a loop's products may have it. */
+    if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
+        plan.method != METHOD_KARATSUBA)
+        plan.method = METHOD_TRUNCATED;
+    if (demand->family == FAMILY_LINEAR || (demand->least_code && forced_method < 0) ||
+        !can_use(plan.method, &plan, card))
+        plan.method = METHOD_EXACT;
+
+    bool staged = plan.limbs > 16;
+    if (demand->mixed) {
+        /* Small blocks spread a short array over more processors. One lane may hold half a quad less. */
+        if (demand->count * (size_t)plan.lanes < (size_t)card->processors * 2 * BUSY_LANES) plan.threads = 32;
+        if (plan.lanes == 1 && !demand->integers && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
+            plan.limbs -= 2;
+            staged = false;
+        }
+    } else if (!demand->few_lanes && plan.lanes == choice->lanes && plan.method == row_method) {
+        staged = choice->staged;
+        plan.threads = choice->threads;
+        /* Other cards take the layout, but not a limit on registers that was found for this one. */
+        if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
+    }
+    if (demand->elementary)
+        plan.blocks = ELEMENTARY_THREADS(plan.limbs, demand->lean && !demand->mixed && plan.lanes == 1) / plan.threads;
+    if (demand->curve && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
+        plan.blocks = CURVE_THREADS / plan.threads;
+    /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
+    if (demand->copies && plan.limbs > 8) staged = true;
+    plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
+    plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);
+    while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
+    return plan;
+}
+
+size_t fpi_shared_bytes(const struct plan *plan)
+{
+    return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
+}
+
+void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct plan *plan)
+{
+    const struct operation *operation = &fpi_operations[code];
+    const int limbs =
+        plan->method == METHOD_SAMPLES ? (SAMPLE_COUNT(plan->lanes, plan->limbs) + 1) / 2 * 4 : plan->limbs;
+    const int width = plan->lanes * limbs;
+    const int slots = operation->secret ? SECRET_SLOTS(32 * width) : TABLE_SLOTS(32 * width);
+    const size_t needed = sizeof(uint32_t) * (size_t)(operation->table_parts * width * slots);
+    size_t *kind = operation->secret ? &bytes->secret : &bytes->plain;
+    if (needed > *kind) *kind = needed;
+}

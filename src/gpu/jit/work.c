@@ -1,0 +1,72 @@
+#include "gpu/jit/work.h"
+
+#include <string.h>
+
+#include "core/thread.h"
+#include "gpu/jit/kernel.h"
+
+void *fpi_scratch(struct work *work, size_t bytes)
+{
+    void *address = NULL;
+    if (work->held == MOST_HELD)
+        STEP(work, FPI_FAIL(FPA_ELIMIT, "it needs over %d pieces of scratch memory", MOST_HELD));
+    if (work->status != FPA_OK) return NULL;
+    work->status = fpi_driver->allocate(&address, bytes, fpi_thread.stream);
+    if (work->status != FPA_OK) {
+        fpi_set_cause("it needs %zu bytes of scratch memory%s: %s", work->bytes + bytes, work->held ? " or more" : "",
+                      fpi_cause());
+        return NULL;
+    }
+    work->memory[work->held].address = address;
+    work->memory[work->held++].bytes = bytes;
+    work->bytes += bytes;
+    work->most_bytes = most(work->most_bytes, work->bytes);
+    return address;
+}
+
+void fpi_release_to(struct work *work, int held)
+{
+    if (work->held > held && work->status == FPA_OK) fpi_driver->keep_idle(work->most_bytes);
+    while (work->held > held) {
+        fpi_driver->release(work->memory[--work->held].address, fpi_thread.stream);
+        work->bytes -= work->memory[work->held].bytes;
+    }
+}
+
+/* Each launch has its own size of shared memory. */
+void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call)
+{
+    char source[384];
+    (void)snprintf(source, sizeof source, "#include \"%s\"\n\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
+                   grid.file, grid.most_threads, grid.resident, grid.parameter, call);
+    void *kernel = NULL;
+    STEP(work, fpi_text_kernel(source, fpi_card()->shared_per_block, &kernel));
+    return kernel;
+}
+
+void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter)
+{
+    void *kernel = fpi_grid_kernel(work, grid, call);
+    STEP(work,
+         fpi_driver->launch(kernel, (unsigned)grid.blocks, grid.threads, grid.shared, parameter, fpi_thread.stream));
+}
+
+static void write_words(void *words, size_t first, size_t count, const struct place *host)
+{
+    memcpy(host->values, (const uint32_t *)words + first, count * sizeof(uint32_t));
+}
+
+static void read_words(void *words, size_t first, size_t count, const struct place *host)
+{
+    memcpy((uint32_t *)words + first, host->values, count * sizeof(uint32_t));
+}
+
+void fpi_send(struct work *work, void *device, const void *host, size_t words)
+{
+    STEP(work, fpi_stage_up(&(struct span){{.values = device}, words, sizeof(uint32_t)}, write_words, (void *)host));
+}
+
+void fpi_receive(struct work *work, void *host, const void *device, size_t words)
+{
+    STEP(work, fpi_stage_down(&(struct span){{.values = (void *)device}, words, sizeof(uint32_t)}, read_words, host));
+}

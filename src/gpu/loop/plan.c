@@ -1,0 +1,173 @@
+/* Plans a recorded loop: the layout of its costliest family, as far as the registers and the compiler's time allow. */
+#include "gpu/loop/source.h"
+
+/* Limbs of written values that a lane can hold beside an operation's own. */
+enum { HELD_LIMBS = 112 };
+
+/* The count of a nested loop that has a break is often only a guard, far over the passes that it takes. */
+enum { LIKELY_PASSES = 256 };
+
+/* An elementary function takes about as long as this many products. */
+enum { ELEMENTARY_PRODUCTS = 80 };
+
+/* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
+enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
+
+/* About how many instructions an operation is, rare branches included. */
+static int code_size(enum opcode code, const struct plan *plan)
+{
+    const int n = plan->limbs;
+    const bool tensor = plan->method == METHOD_TENSOR;
+    const int truncated = 150 + 20 * n + n * n * (code == OP_SQR ? 1 : 2) / 3;
+    const int product = tensor ? 600 + 20 * n + 2 * n * plan->lanes
+                        : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
+                                                                                               : 200 + 30 * n;
+    const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
+    const int quotient = tensor ? 1800 + 80 * n : digits;
+    const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
+    const int sum = 200 + (n > 16 ? 30 : 40) * n;
+    if (fpi_operations[code].route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
+    switch (fpi_operations[code].family) {
+    case FAMILY_PRODUCT: return product;
+    case FAMILY_FUSED: return product + 3 * sum;
+    case FAMILY_QUOTIENT: return code == OP_REC_SQRT ? 2 * quotient + sum : quotient;
+    case FAMILY_ROOT: return code == OP_INT_SQRTREM ? quotient + 2 * product + sum : quotient;
+    case FAMILY_WHOLE_PRODUCT: return 2 * product;
+    case FAMILY_DIVISION: return digits + sum;
+    case FAMILY_GCD: return 300 + 60 * n;
+    case FAMILY_MODULAR:
+    case FAMILY_BARRETT: return modular;
+    case FAMILY_POWER: return 2 * modular;
+    default:
+        if (fpi_operations[code].integral) return 20 + 6 * n;
+        return code == OP_ADD || code == OP_SUB || code == OP_DIV_SHORT ? sum : sum / 3;
+    }
+}
+
+static bool share_a_copy(const struct op_list *list, const struct op *a, const struct op *b, enum inlining inlining)
+{
+    return a->code == b->code &&
+           (inlining == COPY_FOR_EACH_OPERATION ||
+            (a->mode == b->mode && list->operands[a->result].prec == list->operands[b->result].prec));
+}
+
+static bool compiles_in_time(const struct op_list *list, const struct plan *plan, enum inlining inlining)
+{
+    int size = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        if (op->result == NO_OPERAND) continue;
+        int first = inlining == IN_LINE ? i : 0;
+        while (first < i && !share_a_copy(list, &list->ops[first], op, inlining)) first++;
+        if (first == i) size += code_size(op->code, plan);
+        if (inlining != IN_LINE) size += CALL_SIZE + 3 * plan->limbs;
+    }
+    const int allowed = SHORT_LOOP_SIZE + SIZE_FOR_EACH_OP * (list->op_count > 5 ? list->op_count - 5 : 0);
+    return size <= (allowed < LONG_LOOP_SIZE ? allowed : LONG_LOOP_SIZE);
+}
+
+bool fpi_has_break(const struct op_list *list, int i)
+{
+    for (int depth = 0; i < list->op_count && depth >= 0; i++) {
+        if (depth == 0 && list->ops[i].code == OP_BREAK_IF) return true;
+        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
+    }
+    return false;
+}
+
+/* Adds up how often the operations of each family run in one outer pass. */
+static void weigh_families(const struct op_list *list, double *runs)
+{
+    double passes[LEVELS] = {1};
+    int level = 0;
+    for (int i = 0; i < list->op_count; i++) {
+        const struct op *op = &list->ops[i];
+        if (op->code == OP_REPEAT) {
+            passes[level + 1] =
+                passes[level] *
+                (double)(op->count > LIKELY_PASSES && fpi_has_break(list, i + 1) ? LIKELY_PASSES : op->count);
+            level++;
+        }
+        level -= op->code == OP_END;
+        runs[fpi_operations[op->code].family] +=
+            passes[level] * (fpi_operations[op->code].route == ON_DEVICE ? 1 : ELEMENTARY_PRODUCTS);
+    }
+}
+
+/* What an operation of a family costs, in products of floats. */
+static double cost_of(int family, fpa_prec_t bits)
+{
+    static const double costs[FAMILIES] = {
+        [FAMILY_PRODUCT] = 1, [FAMILY_FUSED] = 1.2,  [FAMILY_WHOLE_PRODUCT] = 2, [FAMILY_QUOTIENT] = 3,
+        [FAMILY_ROOT] = 3,    [FAMILY_DIVISION] = 3, [FAMILY_GCD] = 60,          [FAMILY_MODULAR] = 4,
+        [FAMILY_BARRETT] = 5, [FAMILY_POWER] = 5,
+    };
+    return costs[family] * (family == FAMILY_POWER ? (double)bits : 1);
+}
+
+static struct demand demand_of(const struct op_list *list, const double *runs)
+{
+    double work = 0;
+    struct demand demand = {.count = list->rows * list->cols, .mixed = true, .chain = list->operand_count <= 3};
+    for (int family = FAMILY_LINEAR + 1; family < FAMILIES; family++) {
+        work += runs[family] * (family == FAMILY_GCD || family == FAMILY_POWER ? 3 : 1);
+        demand.digits |= family >= FAMILY_QUOTIENT && runs[family] > 0;
+    }
+    demand.access = list->rows > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
+    for (int i = 0; i < list->op_count; i++) {
+        fpi_add_demand(&demand, list, &list->ops[i]);
+        demand.chain &= list->ops[i].code != OP_MONT_SQR;
+    }
+    for (int family = 0; family < FAMILIES; family++)
+        if (runs[family] * cost_of(family, demand.bits) >
+            runs[demand.family] * cost_of((int)demand.family, demand.bits))
+            demand.family = (enum family)family;
+    return demand;
+}
+
+static double guess_seconds(const struct plan *plan, const double *runs, size_t count, const struct card *card)
+{
+    const double quadratic = 2.5 * plan->limbs * plan->limbs * plan->lanes;
+    double instructions = 0;
+    for (int family = 0; family < FAMILIES; family++) {
+        const double products =
+            family < FAMILY_GCD ? family != FAMILY_LINEAR : cost_of(family, 32L * plan->lanes * plan->limbs) / 3;
+        instructions += runs[family] * (100 + 12 * plan->limbs + products * quadratic);
+    }
+    const double warps_for_each_scheduler = (double)count * plan->lanes / (128.0 * card->processors);
+    return instructions * (6 + 2 * warps_for_each_scheduler) / 1.5e9;
+}
+
+static bool choose_inlining(const struct op_list *list, struct loop_plan *plan)
+{
+    for (plan->inlining = IN_LINE; !compiles_in_time(list, &plan->plan, plan->inlining); plan->inlining++)
+        if (plan->inlining == COPY_FOR_EACH_OPERATION) return false;
+    return true;
+}
+
+struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card)
+{
+    double runs[FAMILIES] = {0};
+    weigh_families(list, runs);
+    struct demand demand = demand_of(list, runs);
+    int held = 0;
+    for (int k = 0; k < list->operand_count; k++)
+        if (list->operands[k].written && !list->operands[k].in_memory)
+            held += list->operands[k].prec > demand.bits ? 2 : 1;
+
+    struct loop_plan chosen = {
+        .plan = fpi_plan(&demand, card), .integers = demand.integers, .elementary = demand.elementary};
+    for (;;) {
+        const bool in_time = choose_inlining(list, &chosen);
+        if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)
+            demand.least_lanes = 2 * chosen.plan.lanes;
+        else if (!in_time && !demand.least_code && chosen.plan.limbs <= 8)
+            demand.least_code = true;
+        else
+            break;
+        chosen.plan = fpi_plan(&demand, card);
+    }
+    for (int i = 0; i < list->op_count; i++) fpi_add_table(&chosen.table, list->ops[i].code, &chosen.plan);
+    chosen.seconds = guess_seconds(&chosen.plan, runs, demand.count, card);
+    return chosen;
+}

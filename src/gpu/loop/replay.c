@@ -1,0 +1,163 @@
+/* Runs a recorded loop that no one kernel can hold: call by call, from the host.
+ *
+ * Temporaries become arrays. A break is waited for, and the calls after it run on each range of elements that goes on.
+ */
+#include <stdlib.h>
+
+#include "core/thread.h"
+#include "gpu/huge/arithmetic.h"
+#include "ir/secret.h"
+
+struct replay {
+    const struct op_list *list;
+    struct operand *operands; /* the list's, with arrays for its temporaries */
+    size_t count, running;    /* elements, and those that have not left a loop */
+    uint8_t *left; /* null if nothing breaks; else for each element 0, or 1 more than the level that it left */
+    int level;
+    uint64_t passes[LEVELS];
+};
+
+static bool is_made(const struct operand *operand)
+{
+    return fpi_is_temporary(operand) && operand->format != FORMAT_NOTHING;
+}
+
+static struct operand operand_now(const struct replay *r, int i)
+{
+    struct operand operand = r->operands[i];
+    for (int level = 0; level < LEVELS; level++)
+        operand.array.first += (ptrdiff_t)r->passes[level] * operand.slides[level];
+    return operand;
+}
+
+static fpa_status_t launch(const struct op_list *list, struct range range)
+{
+    if (list->ops->code == OP_RECOMBINE)
+        FPI_TRY(fpi_check_coefficients(&list->operands[1 + FIRST_OF_KEY], list->cols, range.first, range.end));
+    return fpi_launch(list, range);
+}
+
+static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
+{
+    struct operand operands[MAX_OPERANDS];
+    for (int k = 0; k < fpi_operand_count(recorded->code); k++) operands[k] = operand_now(r, fpi_use(recorded, k));
+    struct op op = fpi_plain_op(recorded->code == OP_PASS ? OP_SET : recorded->code, recorded->mode);
+    if (recorded->code == OP_PASS) operands[1] = fpi_constant_operand(FORMAT_UINT64, &r->passes[r->level]);
+    struct op_list list = fpi_plain_list(&op, operands);
+    list.rows = r->list->rows;
+    list.cols = r->list->cols;
+
+    fpi_thread.flags |= recorded->raises;
+    if (r->running == r->count) return launch(&list, (struct range){0, r->count});
+    for (struct range range = {0, 0}; range.first < r->count; range.first = range.end + 1) {
+        for (range.end = range.first; range.end < r->count && !r->left[range.end];) range.end++;
+        if (range.end > range.first) FPI_TRY(launch(&list, range));
+    }
+    return FPA_OK;
+}
+
+struct leaving {
+    struct replay *replay;
+    size_t first, each; /* the row's first element, and how many a key stands for */
+};
+
+static void note_breaks(void *context, size_t first, size_t count, const struct place *host)
+{
+    const struct leaving *leaving = context;
+    struct replay *r = leaving->replay;
+    for (size_t i = 0; i < count * leaving->each; i++) {
+        uint8_t *left = &r->left[leaving->first + first + i];
+        if (*left || ((const uint64_t *)host->values)[2 * (i / leaving->each)] == 0) continue;
+        *left = (uint8_t)(r->level + 1);
+        r->running--;
+    }
+}
+
+static fpa_status_t run_break(struct replay *r, const struct op *op)
+{
+    const struct operand whole = operand_now(r, op->source[0]);
+    struct work work = {.count = r->list->cols};
+    for (size_t row = 0; row < r->list->rows; row++) {
+        struct operand condition = whole;
+        condition.array =
+            fpi_array_piece(&whole.array, whole.array.rows > 1 ? row * whole.array.cols : 0, whole.array.cols);
+        struct leaving leaving = {r, row * work.count, work.count / whole.array.cols};
+        fpi_read_number(&work, fpi_huge_condition(&work, &condition), note_breaks, &leaving);
+        fpi_release_to(&work, 0);
+    }
+    return work.status;
+}
+
+/* Ends a nested loop, for the elements that left it too. */
+static void end_loop(struct replay *r)
+{
+    for (size_t i = 0; r->running < r->count && i < r->count; i++) {
+        if (r->left[i] != r->level + 1) continue;
+        r->left[i] = 0;
+        r->running++;
+    }
+    r->passes[r->level--] = 0;
+}
+
+/* Once all elements have left a loop, its ops are passed over. */
+static fpa_status_t run_pass(struct replay *r)
+{
+    int starts[LEVELS] = {0};
+    for (int i = 0; i < r->list->op_count; i++) {
+        const struct op *op = &r->list->ops[i];
+        fpi_thread.options = op->options; /* for the steps that an operation on huge integers makes, too */
+        if (op->code == OP_REPEAT)
+            starts[++r->level] = i;
+        else if (op->code == OP_END && r->running > 0 && ++r->passes[r->level] < r->list->ops[starts[r->level]].count)
+            i = starts[r->level];
+        else if (op->code == OP_END)
+            end_loop(r);
+        else if (r->running > 0)
+            FPI_TRY(op->code == OP_BREAK_IF ? run_break(r, op) : run_op(r, op));
+    }
+    return FPA_OK;
+}
+
+static fpa_status_t run_passes(struct replay *r, uint64_t passes)
+{
+    const struct op_list *list = r->list;
+    const bool secret = fpi_has_secrets(list);
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!is_made(&list->operands[k])) continue;
+        struct fpa_array made;
+        FPI_TRY(fpi_array_create(&made, list->operands[k].format, list->operands[k].prec, list->rows, list->cols));
+        made.storage->secret = secret;
+        r->operands[k] = fpi_array_operand(&made);
+        if (list->operands[k].format == FORMAT_REAL) FPI_TRY(fpi_array_keep_ternary(&r->operands[k].array));
+    }
+    for (; r->passes[0] < passes && r->running > 0; r->passes[0]++) {
+        /* Only a break can keep a temporary from being written before it is read. */
+        for (int k = 0; r->left && k < list->operand_count; k++)
+            if (is_made(&list->operands[k])) FPI_TRY(fpi_storage_reset(r->operands[k].array.storage));
+        FPI_TRY(run_pass(r));
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes)
+{
+    bool breaks = false;
+    for (int i = 0; i < list->op_count; i++) breaks |= list->ops[i].code == OP_BREAK_IF;
+    const size_t count = list->rows * list->cols;
+    struct replay r = {list, calloc((size_t)list->operand_count, sizeof *r.operands), count, count,
+                       .left = breaks ? calloc(count, 1) : NULL};
+    fpa_status_t status =
+        r.operands && (r.left || !breaks) ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    if (status == FPA_OK) {
+        for (int k = 0; k < list->operand_count; k++)
+            if (!is_made(&list->operands[k])) r.operands[k] = list->operands[k];
+        const unsigned callers_options = fpi_thread.options;
+        status = run_passes(&r, passes);
+        fpi_thread.options = callers_options;
+        for (int k = 0; k < list->operand_count; k++)
+            if (is_made(&list->operands[k])) fpi_array_release(&r.operands[k].array);
+    }
+    free(r.operands);
+    free(r.left);
+    return status;
+}

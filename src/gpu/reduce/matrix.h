@@ -1,0 +1,54 @@
+/* Reductions and matrix products on a GPU. docs/matrix-algorithms.md has the methods. */
+#ifndef FPA_GPU_REDUCE_MATRIX_H
+#define FPA_GPU_REDUCE_MATRIX_H
+
+#include "abi/matrix.h"
+#include "gpu/jit/work.h"
+
+/* Of a lane, when a whole warp holds a result. */
+static inline int result_limbs(const struct reduction_header *of)
+{
+    return 4 * (int)divide_up(of->r.place.quads, 32);
+}
+
+/* ---- sums.c ---- */
+
+/* How a kernel that adds terms is laid out. */
+struct sum_plan {
+    struct grid grid; /* but for its file, its parameter and its blocks */
+    char layout[96];  /* its first three template arguments */
+    size_t columns;   /* of a window */
+    uint64_t turns;   /* that one warp would take at an entry's terms */
+};
+
+/* A warp takes at most this many terms, so that a lane's count of carries fits a word. */
+#define MOST_WARP_TERMS ((uint64_t)1 << 30)
+
+struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot);
+void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot);
+
+/* ---- partials.c, search.c and matmul.c ---- */
+
+void fpi_run_partials(struct work *work, const struct reduction_header *of, bool dot, const struct partials *partials);
+void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal, int64_t *tinies);
+void fpi_run_matmul(struct work *work, const struct reduction_header *of);
+
+/* ---- primes.c ---- */
+
+/* Residues of these primes make an exact sum of this many products, and a residue more. */
+enum { PRIME_BITS = 22, MOST_INNER = 2048, MOST_PRIMES = 16384 };
+
+/* The fewest primes whose product has over `bits` bits, which is under (PRIME_BITS - 1) MOST_PRIMES. They and the
+ * product go to scratch memory, and `launch` gets both. */
+void fpi_choose_primes(struct work *work, struct residue_launch *launch, uint64_t bits);
+
+/* ---- panels.c ---- */
+
+/* Runs a kernel of reduce/residues.cuh with that many threads, or a few more. */
+void fpi_run_threads(struct work *work, struct residue_launch *launch, const char *call, uint64_t threads);
+
+/* Tries every entry, or if it retries those that are pending, with the launch's widths. Returns false, having changed
+ * nothing, if the card has no room for that. */
+bool fpi_try_residues(struct work *work, struct residue_launch *launch);
+
+#endif

@@ -1,0 +1,134 @@
+/* Plans and launches the kernel of sums and dots. */
+#include "core/thread.h"
+#include "gpu/jit/plan.h"
+#include "gpu/reduce/matrix.h"
+#include "gpu/runtime/hooks.h"
+
+/* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
+enum { RESULT_WORDS = 48, SUM_LIMBS = 12 };
+
+/* A dot of more words than this is not bound by memory. It starts with the high halves of its products, and so takes
+ * the layout of rounded ones. But if it has too few terms for a warp of lone lanes, it takes slices of this many limbs.
+ */
+enum { LEAST_HALVED_WORDS = 16, FEW_TERMS_LIMBS = 8 };
+
+/* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
+ * this at its terms. Each of their warps then takes at least a few. */
+enum { BUSY_ENTRIES = 8, MOST_LONE_TURNS = 16, LEAST_SHARED_TURNS = 2 };
+
+/* Entries that are not pending take little time, so a grid of this many blocks for each processor looks at them all. */
+enum { SEARCHING_BLOCKS = 16, MOST_BLOCKS = 1 << 22 };
+
+static atomic_int forced_team;
+
+void fpi_gpu_force_teams(int blocks)
+{
+    forced_team = blocks;
+}
+
+/* The fewest that leave each at most that many of some words, or a whole warp. */
+static int lanes_for(uint64_t words, uint64_t each)
+{
+    int lanes = 1;
+    while (lanes < 32 && words > (uint64_t)lanes * each) lanes *= 2;
+    return lanes;
+}
+
+static struct plan plan_terms(const struct reduction_header *of, bool dot)
+{
+    const uint64_t words = 4 * most(of->a.place.quads, of->b.place.quads);
+    const uint64_t result_words = 4 * of->r.place.quads;
+    const int least_lanes = lanes_for(result_words, RESULT_WORDS);
+    if (!dot) {
+        const uint64_t lanes = most((uint64_t)least_lanes, (uint64_t)lanes_for(words, SUM_LIMBS));
+        return (struct plan){(int)lanes, 4 * (int)divide_up(words, 4 * lanes), .threads = 256};
+    }
+    const bool halves = words > LEAST_HALVED_WORDS && result_words <= words;
+    struct demand demand = {.family = halves ? FAMILY_PRODUCT : FAMILY_WHOLE_PRODUCT,
+                            .bits = 32 * (fpa_prec_t)words,
+                            .count = SIZE_MAX,
+                            .access = ACCESS_ROW,
+                            .least_lanes = least_lanes};
+    const struct plan plan = fpi_plan(&demand, fpi_card());
+    if (!halves || plan.lanes > 1 || of->terms >= 32) return plan;
+    demand.least_lanes = lanes_for(words, FEW_TERMS_LIMBS);
+    return fpi_plan(&demand, fpi_card());
+}
+
+/* Lanes that are an odd number of words apart do not meet in a bank. */
+static int window_share(const struct reduction_header *of, const struct plan *plan, bool dot)
+{
+    const uint64_t words =
+        most((uint64_t)plan->lanes * (uint64_t)plan->limbs, 4 * of->r.place.quads) + 2 * fpi_window_margin(dot);
+    return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
+}
+
+/* That a processor should hold. Without such a limit the rounding would take the registers of half of them. */
+static int resident_threads(const struct plan *plan, int share, bool dot)
+{
+    const int words = share + (dot ? 2 : 1) * plan->limbs;
+    return words <= 20 && !dot ? 768 : words <= 40 ? 512 : words <= 60 ? 384 : 256;
+}
+
+static void run_teams(struct work *work, struct sum_launch *launch, struct grid grid, const char *call, uint64_t turns,
+                      size_t columns)
+{
+    const uint64_t entries = launch->of.rows * launch->of.cols;
+    void *kernel = fpi_grid_kernel(work, grid, call);
+    int resident = 1;
+    STEP(work, fpi_driver->count_resident_blocks(kernel, grid.threads, grid.shared, &resident));
+    const uint64_t blocks = least((uint64_t)resident * (uint64_t)fpi_card()->processors / entries,
+                                  turns / LEAST_SHARED_TURNS / launch->of.warps);
+    launch->blocks =
+        (uint32_t)most(forced_team ? (uint64_t)forced_team : blocks, launch->of.terms / MOST_WARP_TERMS + 1);
+
+    const size_t words = entries * (TEAM_WORDS + 2 * columns);
+    launch->teams = fpi_scratch(work, words * sizeof *launch->teams);
+    STEP(work, fpi_driver->fill(launch->teams, 0, 2 * words, fpi_thread.stream));
+    grid.blocks = entries * launch->blocks;
+    fpi_run_grid(work, grid, call, launch);
+}
+
+struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot)
+{
+    const struct plan plan = plan_terms(of, dot);
+    const int share = window_share(of, &plan, dot);
+    const int words = plan.scratch + SUM_WORDS(plan.lanes, (dot ? 2 : 1) * plan.lanes * plan.limbs, share);
+    const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
+    unsigned warps = (unsigned)plan.threads / 32;
+    while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
+    struct sum_plan sums = {.grid = {.most_threads = 32 * (int)warps,
+                                     .resident = resident_threads(&plan, share, dot) / (32 * (int)warps),
+                                     .shared = warps * warp_bytes + QUAD_BYTES,
+                                     .threads = 32 * warps},
+                            .columns = (size_t)plan.lanes * (size_t)share,
+                            .turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes))};
+    (void)snprintf(sums.layout, sizeof sums.layout, "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d", plan.lanes,
+                   plan.limbs, plan.method, plan.scratch, dot, share);
+    return sums;
+}
+
+void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot)
+{
+    const struct sum_plan plan = fpi_plan_sums(of, dot);
+    struct grid grid = plan.grid;
+    grid.file = "reduce/sum.cuh";
+    grid.parameter = "sum_launch";
+    struct sum_launch launch = {.of = *of};
+    launch.of.warps = grid.threads / 32;
+
+    const uint64_t entries = of->rows * of->cols;
+    const uint64_t processors = (uint64_t)fpi_card()->processors;
+    const bool few =
+        forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
+    const bool teams = of->terms >= MOST_WARP_TERMS || few;
+    char call[160];
+    (void)snprintf(call, sizeof call, "matrix::sum<%s, %d, %d>", plan.layout, result_limbs(of), teams);
+    if (teams) {
+        run_teams(work, &launch, grid, call, plan.turns, plan.columns);
+        return;
+    }
+    grid.blocks = least(divide_up(entries, launch.of.warps), of->pending ? SEARCHING_BLOCKS * processors : MOST_BLOCKS);
+    launch.blocks = (uint32_t)grid.blocks;
+    fpi_run_grid(work, grid, call, &launch);
+}

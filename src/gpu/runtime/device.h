@@ -1,0 +1,52 @@
+/* What the parts of the GPU back end share: the driver, the devices, and this thread's work on them. */
+#ifndef FPA_GPU_RUNTIME_DEVICE_H
+#define FPA_GPU_RUNTIME_DEVICE_H
+
+#include "gpu/backend.h"
+
+enum { MAX_DEVICES = 64, QUAD_BYTES = 16 };
+
+extern const struct driver *fpi_driver;
+
+/* This thread's card. */
+const struct card *fpi_card(void);
+
+/* Makes a device current, until fpi_driver->leave. It is refused in a forked process. */
+fpa_status_t fpi_enter(int device, void **saved);
+
+/* FPA_MATMUL. A bad value is FPA_EINVAL. */
+fpa_status_t fpi_read_matmul_setting(void);
+
+/* The rest need this thread's device to be current. */
+
+/* The word in which this thread's kernels raise flags. */
+fpa_status_t fpi_flag_word(uint32_t **word);
+bool fpi_has_flag_word(void); /* this one needs no device */
+fpa_status_t fpi_read_flag_word(unsigned *bits);
+fpa_status_t fpi_clear_flag_word(void);
+
+/* A back end's upload and download, and the download of one word. */
+fpa_status_t fpi_stage_up(const struct span *span, fpi_visit write, void *context);
+fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *context);
+fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
+
+/* Elements first to end - 1 of a list, in row-major order. */
+struct range {
+    size_t first, end;
+};
+
+/* A list of one operation: by groups of lanes, or if it needs that, as one on huge integers. */
+fpa_status_t fpi_launch(const struct op_list *list, struct range range);
+bool fpi_needs_huge(const struct op_list *list, const struct op *op);
+fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
+
+/* A recorded loop: as one kernel, or where that cannot be, call by call. */
+fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
+fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
+
+/* A back end's reduce, add_partials and swap_rows. */
+fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
+fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
+fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
+
+#endif

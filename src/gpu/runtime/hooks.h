@@ -1,0 +1,39 @@
+/* What the tests and the benchmark may ask of the GPU back end, beyond the public calls. */
+#ifndef FPA_GPU_RUNTIME_HOOKS_H
+#define FPA_GPU_RUNTIME_HOOKS_H
+
+#include "gpu/driver/driver.h"
+
+/* The driver in use, once a public call has chosen the back end. NULL on the CPU back end. */
+const struct driver *fpi_gpu_driver(void);
+
+/* How many kernels this process has compiled, and how many it has read from the disk cache. */
+void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read);
+
+/* The rare branches (enum rare of abi/protocol.h) that this thread's kernels took since fpa_clear_flags. Waits. */
+fpa_status_t fpi_gpu_rare_branches(unsigned *bits);
+
+/* Sets, for the whole process, what FPA_LANES sets at the start. 0 leaves the choice to the tuning table. */
+void fpi_gpu_force_lanes(int lanes);
+
+/* Likewise for FPA_METHOD: an enum method, used wherever the layout and the card allow it, or -1. */
+void fpi_gpu_force_method(int method);
+
+/* Splits recorded loops into launches of at most this many outer passes. 0 leaves that to an estimate of time. */
+void fpi_gpu_limit_passes(uint64_t most);
+
+/* Sets what FPA_MATMUL sets at the start. Residues need the driver's matrix products, and without them dots serve. */
+enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_BY_RESIDUES };
+void fpi_gpu_force_matmul(enum matmul_way way);
+
+/* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
+void fpi_gpu_limit_matmul_scratch(size_t bytes);
+
+/* Makes that many blocks share each sum or dot. 1 gives each a single warp, and 0 leaves that to their count and
+ * length. */
+void fpi_gpu_force_teams(int blocks);
+
+/* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */
+fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source);
+
+#endif

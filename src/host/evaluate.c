@@ -1,0 +1,235 @@
+/* Arithmetic on one element, and the table of all operations. */
+#include <string.h>
+
+#include "host/quotient.h"
+#include "host/root.h"
+#include "host/routines.h"
+
+/* Gives r a kind from a table. Returns whether it is special, and so complete. */
+static bool decided(struct value *r, uint32_t kind, uint32_t negative)
+{
+    if (kind == KIND_REGULAR) return false;
+    fpi_value_set_special(r, kind, negative);
+    return true;
+}
+
+static int set_with_sign(struct value *r, const struct value *x, uint32_t negative, mpfr_rnd_t mode)
+{
+    return decided(r, x->kind, negative) ? 0 : mpfr_setsign(r->number, x->number, (int)negative, mode);
+}
+
+static int set(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return set_with_sign(r, x, fpi_negative(x), mode);
+}
+
+static int negate(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return set_with_sign(r, x, !fpi_negative(x), mode);
+}
+
+static int absolute(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return set_with_sign(r, *(sources)arguments, 0, mode);
+}
+
+static int add_or_subtract(struct value *r, sources s, uint32_t subtract, mpfr_rnd_t mode)
+{
+    const struct special_sum sum =
+        judge_sum(s[0]->kind, fpi_negative(s[0]), s[1]->kind, fpi_negative(s[1]) ^ subtract, mode);
+    if (decided(r, sum.kind, sum.negative)) return 0;
+    r->ternary = sum.ternary;
+    return (subtract ? mpfr_sub : mpfr_add)(r->number, s[0]->number, s[1]->number, mode);
+}
+
+static int add(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return add_or_subtract(r, arguments, 0, mode);
+}
+
+static int subtract(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return add_or_subtract(r, arguments, 1, mode);
+}
+
+static int multiply(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    if (decided(r, product_kinds[s[0]->kind][s[1]->kind], fpi_negative(s[0]) ^ fpi_negative(s[1]))) return 0;
+    return mpfr_mul(r->number, s[0]->number, s[1]->number, mode);
+}
+
+static int square(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return decided(r, product_kinds[x->kind][x->kind], 0) ? 0 : mpfr_sqr(r->number, x->number, mode);
+}
+
+static int divide(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    if (decided(r, quotient_kinds[s[0]->kind][s[1]->kind], fpi_negative(s[0]) ^ fpi_negative(s[1]))) return 0;
+    return fpi_div(r->number, s[0]->number, s[1]->number, mode);
+}
+
+static int square_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return decided(r, root_kinds[fpi_negative(x)][x->kind], fpi_negative(x)) ? 0 : fpi_sqrt(r->number, x->number, mode);
+}
+
+/* The exact a * b, in limbs that are twice FPA_PREC_MAX. Its kind is the table's. */
+static void exact_product(struct value *p, mp_limb_t *limbs, const struct value *a, const struct value *b)
+{
+    fpi_value_bind(p, limbs, mpfr_get_prec(a->number) + mpfr_get_prec(b->number));
+    p->kind = KIND_REGULAR;
+    multiply(p, (const struct value *[]){a, b}, MPFR_RNDN);
+}
+
+static int product_and_term(struct value *r, sources s, uint32_t subtract, mpfr_rnd_t mode)
+{
+    mp_limb_t limbs[2 * FPA_PREC_MAX / 64];
+    struct value p;
+    exact_product(&p, limbs, s[0], s[1]);
+    return add_or_subtract(r, (const struct value *[]){&p, s[2]}, subtract, mode);
+}
+
+static int multiply_add(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return product_and_term(r, arguments, 0, mode);
+}
+
+static int multiply_subtract(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return product_and_term(r, arguments, 1, mode);
+}
+
+static int two_products(struct value *r, sources s, uint32_t subtract, mpfr_rnd_t mode)
+{
+    mp_limb_t limbs[2][2 * FPA_PREC_MAX / 64];
+    struct value p[2];
+    exact_product(&p[0], limbs[0], s[0], s[1]);
+    exact_product(&p[1], limbs[1], s[2], s[3]);
+    return add_or_subtract(r, (const struct value *[]){&p[0], &p[1]}, subtract, mode);
+}
+
+static int add_products(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return two_products(r, arguments, 0, mode);
+}
+
+static int subtract_products(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return two_products(r, arguments, 1, mode);
+}
+
+static int reciprocal_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    if (decided(r, quotient_kinds[KIND_REGULAR][root_kinds[fpi_negative(x)][x->kind]], 0)) return 0;
+    return fpi_rec_sqrt(r->number, x->number, mode);
+}
+
+static int scale(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    return decided(r, s[0]->kind, fpi_negative(s[0])) ? 0
+                                                      : mpfr_mul_2si(r->number, s[0]->number, (long)s[1]->bits, mode);
+}
+
+static int copy_sign(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    return set_with_sign(r, s[0], s[1]->kind != KIND_NAN && fpi_negative(s[1]), mode);
+}
+
+static int fraction(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    return decided(r, x->kind == KIND_INF ? KIND_ZERO : x->kind, fpi_negative(x))
+               ? 0
+               : mpfr_frac(r->number, x->number, mode);
+}
+
+static int from_natural(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct value *x = *(sources)arguments;
+    mpz_t integer;
+    return mpfr_set_z(r->number, fpi_view_integer(integer, x->limbs, x->width), mode);
+}
+
+static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    (void)e, (void)mode;
+    mp_limb_t *limbs = r->number->_mpfr_d;
+    memmove(limbs, s[0]->number->_mpfr_d, fpi_limbs(mpfr_get_prec(r->number)) * sizeof *limbs);
+    *r = *s[0];
+    r->number->_mpfr_d = limbs;
+}
+
+/* Each operation has one of the first two. */
+static const struct {
+    fpi_rounded rounded;
+    fpi_routine *exact;
+    struct twin twin;
+} routines[OPCODES] = {
+    [OP_COPY] = {.exact = copy},
+    [OP_SET] = {set, .twin.unary = mpfr_set},
+    [OP_NEG] = {negate, .twin.unary = mpfr_neg},
+    [OP_ABS] = {absolute, .twin.unary = mpfr_abs},
+    [OP_ADD] = {add, .twin.binary = mpfr_add},
+    [OP_SUB] = {subtract, .twin.binary = mpfr_sub},
+    [OP_MUL] = {multiply, .twin.binary = mpfr_mul},
+    [OP_SQR] = {square, .twin.unary = mpfr_sqr},
+    [OP_DIV] = {divide, .twin.binary = fpi_div},
+    [OP_SQRT] = {square_root, .twin.unary = fpi_sqrt},
+    [OP_FMA] = {.rounded = multiply_add},
+    [OP_FMS] = {.rounded = multiply_subtract},
+    [OP_FMMA] = {.rounded = add_products},
+    [OP_FMMS] = {.rounded = subtract_products},
+    [OP_REC_SQRT] = {.rounded = reciprocal_root},
+    [OP_MUL_SHORT] = {multiply, .twin.binary = mpfr_mul},
+    [OP_DIV_SHORT] = {divide, .twin.binary = mpfr_div},
+    [OP_SCALE] = {.rounded = scale},
+    [OP_COPYSIGN] = {.rounded = copy_sign},
+    [OP_FRAC] = {.rounded = fraction},
+    [OP_MIN] = {.exact = fpi_cpu_min},
+    [OP_MAX] = {.exact = fpi_cpu_max},
+    [OP_SELECT] = {.exact = fpi_cpu_select},
+    [OP_LESS] = {.exact = fpi_cpu_less},
+    [OP_LESSEQUAL] = {.exact = fpi_cpu_lessequal},
+    [OP_EQUAL] = {.exact = fpi_cpu_equal},
+    [OP_UNORDERED] = {.exact = fpi_cpu_unordered},
+    [OP_RINT] = {.exact = fpi_cpu_rint},
+    [OP_NEXT] = {.exact = fpi_cpu_next},
+    [OP_INDEX] = {.exact = fpi_cpu_index},
+    [OP_PASS] = {.exact = fpi_cpu_pass},
+    [OP_URANDOM] = {.exact = fpi_cpu_urandom},
+    [OP_INT_TO_REAL] = {.rounded = from_natural},
+    [OP_CMP] = {.exact = fpi_cpu_cmp},
+    [OP_CMPABS] = {.exact = fpi_cpu_cmpabs},
+    [OP_SGN] = {.exact = fpi_cpu_sgn},
+    [OP_CLASSIFY] = {.exact = fpi_cpu_classify},
+    [OP_GET_D] = {.exact = fpi_cpu_get_d},
+    [OP_GET_FLT] = {.exact = fpi_cpu_get_flt},
+    [OP_GET_SI] = {.exact = fpi_cpu_get_si},
+    [OP_GET_UI] = {.exact = fpi_cpu_get_ui},
+    [OP_GET_EXP] = {.exact = fpi_cpu_get_exp},
+    [OP_GET_FRACTION] = {.exact = fpi_cpu_get_fraction},
+    [OP_GET_SCALE] = {.exact = fpi_cpu_get_scale},
+};
+
+void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, sources s, fpa_rm_t mode)
+{
+    if (routines[code].rounded)
+        fpi_round(e, r, routines[code].rounded, s, mode);
+    else
+        routines[code].exact(e, r, s, mode);
+}
+
+struct twin fpi_twin(enum opcode code)
+{
+    return routines[code].twin;
+}

@@ -1,0 +1,189 @@
+#include "host/function.h"
+
+#include "host/quotient.h"
+#include "host/routines.h"
+
+/* Where a function goes as its argument goes to zero from one side. */
+enum limit {
+    NO_LIMIT,
+    TO_ZERO,     /* with the argument's sign */
+    TO_INFINITY, /* the one that the function has at the zero of that sign */
+    FROM_BELOW,  /* to its value at zero */
+    FROM_ABOVE
+};
+
+static const struct {
+    int (*twin)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+    enum limit limits[2]; /* from the right, and from the left */
+} unary_functions[OPCODES] = {
+    [OP_EXP] = {mpfr_exp, {FROM_ABOVE, FROM_BELOW}},
+    [OP_EXP2] = {mpfr_exp2, {FROM_ABOVE, FROM_BELOW}},
+    [OP_EXP10] = {mpfr_exp10, {FROM_ABOVE, FROM_BELOW}},
+    [OP_EXPM1] = {mpfr_expm1, {TO_ZERO, TO_ZERO}},
+    [OP_LOG] = {mpfr_log, {TO_INFINITY, NO_LIMIT}},
+    [OP_LOG2] = {mpfr_log2, {TO_INFINITY, NO_LIMIT}},
+    [OP_LOG10] = {mpfr_log10, {TO_INFINITY, NO_LIMIT}},
+    [OP_LOG1P] = {mpfr_log1p, {TO_ZERO, TO_ZERO}},
+    [OP_SIN] = {mpfr_sin, {TO_ZERO, TO_ZERO}},
+    [OP_COS] = {mpfr_cos, {FROM_BELOW, FROM_BELOW}},
+    [OP_TAN] = {mpfr_tan, {TO_ZERO, TO_ZERO}},
+    [OP_ASIN] = {mpfr_asin, {TO_ZERO, TO_ZERO}},
+    [OP_ACOS] = {mpfr_acos, {FROM_BELOW, FROM_ABOVE}},
+    [OP_ATAN] = {mpfr_atan, {TO_ZERO, TO_ZERO}},
+    [OP_SINH] = {mpfr_sinh, {TO_ZERO, TO_ZERO}},
+    [OP_COSH] = {mpfr_cosh, {FROM_ABOVE, FROM_ABOVE}},
+    [OP_TANH] = {mpfr_tanh, {TO_ZERO, TO_ZERO}},
+    [OP_ASINH] = {mpfr_asinh, {TO_ZERO, TO_ZERO}},
+    [OP_ACOSH] = {mpfr_acosh, {NO_LIMIT, NO_LIMIT}},
+    [OP_ATANH] = {mpfr_atanh, {TO_ZERO, TO_ZERO}},
+    [OP_CBRT] = {mpfr_cbrt, {TO_ZERO, TO_ZERO}},
+    [OP_GAMMA] = {mpfr_gamma, {TO_INFINITY, TO_INFINITY}},
+    [OP_LNGAMMA] = {mpfr_lngamma, {TO_INFINITY, NO_LIMIT}},
+    [OP_ZETA] = {mpfr_zeta, {FROM_BELOW, FROM_ABOVE}},
+    [OP_ERF] = {mpfr_erf, {TO_ZERO, TO_ZERO}},
+    [OP_ERFC] = {mpfr_erfc, {FROM_BELOW, FROM_ABOVE}},
+};
+
+static int special(struct value *r, uint32_t kind, uint32_t negative)
+{
+    fpi_value_set_special(r, kind, negative);
+    return 0;
+}
+
+struct unary_call {
+    enum opcode code;
+    const struct value *x;
+};
+
+static int unary(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct unary_call *call = arguments;
+    const int ternary = unary_functions[call->code].twin(r->number, call->x->number, mode);
+    if (call->x->kind != KIND_TINY) return ternary;
+
+    /* MPFR saw a zero. */
+    const enum limit limit = unary_functions[call->code].limits[fpi_negative(call->x)];
+    if (limit == NO_LIMIT) return special(r, KIND_NAN, 0);
+    if (limit == TO_ZERO) return special(r, KIND_TINY, fpi_negative(call->x));
+    if (limit == TO_INFINITY) return special(r, KIND_HUGE, fpi_negative(r));
+    r->ternary = limit == FROM_BELOW ? 1 : -1;
+    return ternary;
+}
+
+/* x, or half of 1 with its sign if it is tiny. Beside 0, Inf or NaN, all numbers between that and zero act alike. */
+static mpfr_srcptr stand_in(struct value *room, const struct value *x)
+{
+    if (x->kind != KIND_TINY) return x->number;
+    fpi_value_bind(room, &room->bits, 1);
+    mpfr_set_si_2exp(room->number, fpi_negative(x) ? -1 : 1, -1, MPFR_RNDN);
+    return room->number;
+}
+
+static bool has_kinds(sources s, uint32_t first, uint32_t second)
+{
+    return s[0]->kind == first && s[1]->kind == second;
+}
+
+static int power(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    if (has_kinds(s, KIND_TINY, KIND_TINY)) return special(r, KIND_NAN, 0);
+    if (has_kinds(s, KIND_TINY, KIND_REGULAR)) {
+        if (fpi_negative(s[0]) && !mpfr_integer_p(s[1]->number)) return special(r, KIND_NAN, 0);
+        mpfr_pow(r->number, s[0]->number, s[1]->number, mode); /* of a zero, for the sign */
+        return special(r, fpi_negative(s[1]) ? KIND_HUGE : KIND_TINY, fpi_negative(r));
+    }
+    if (has_kinds(s, KIND_REGULAR, KIND_TINY)) { /* 1 + y log x */
+        if (fpi_negative(s[0])) return special(r, KIND_NAN, 0);
+        const int side = mpfr_cmp_ui(s[0]->number, 1);
+        if (side != 0) r->ternary = (side < 0) == fpi_negative(s[1]) ? -1 : 1;
+        return mpfr_set_ui(r->number, 1, mode);
+    }
+    struct value rooms[2];
+    return mpfr_pow(r->number, stand_in(&rooms[0], s[0]), stand_in(&rooms[1], s[1]), mode);
+}
+
+static int angle(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    if (has_kinds(s, KIND_TINY, KIND_TINY)) return special(r, KIND_NAN, 0);
+    if (has_kinds(s, KIND_TINY, KIND_REGULAR) && !fpi_negative(s[1])) return special(r, KIND_TINY, fpi_negative(s[0]));
+    if (has_kinds(s, KIND_REGULAR, KIND_REGULAR)) return fpi_atan2(r->number, s[0]->number, s[1]->number, mode);
+    if (s[0]->kind == KIND_REGULAR || s[1]->kind == KIND_REGULAR)
+        return mpfr_atan2(r->number, s[0]->number, s[1]->number, mode);
+    struct value rooms[2];
+    return mpfr_atan2(r->number, stand_in(&rooms[0], s[0]), stand_in(&rooms[1], s[1]), mode);
+}
+
+static int hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    sources s = arguments;
+    const int ternary = mpfr_hypot(r->number, s[0]->number, s[1]->number, mode);
+    if (s[0]->kind != KIND_TINY && s[1]->kind != KIND_TINY) return ternary;
+    if (mpfr_zero_p(r->number)) return special(r, KIND_TINY, 0);
+    if (mpfr_regular_p(r->number)) r->ternary = -1;
+    return ternary;
+}
+
+static const fpi_rounded binary_functions[OPCODES] = {
+    [OP_POW] = power, [OP_POW_SHORT] = power, [OP_ATAN2] = angle, [OP_HYPOT] = hypotenuse};
+
+/* The cosine waits in `kept`, with its ternary value, while the sine is stored. */
+struct pair_call {
+    const struct value *x;
+    struct value *kept;
+};
+
+static int sine_and_keep(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    static const int ternaries[] = {0, 1, -1};
+    const struct pair_call *call = arguments;
+    const int both = mpfr_sin_cos(r->number, call->kept->number, call->x->number, mode);
+    call->kept->ternary = ternaries[both / 4];
+    return ternaries[both % 4];
+}
+
+static int kept_cosine(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct pair_call *call = arguments;
+    mpfr_set(r->number, call->kept->number, mode);
+    return call->kept->ternary;
+}
+
+static void sine_and_cosine(struct evaluation *e, struct value *s, struct value *c, const struct value *x,
+                            fpa_rm_t mode)
+{
+    if (x->kind != KIND_REGULAR) {
+        const struct value limbless = *x;
+        fpi_round(e, s, unary, &(struct unary_call){OP_SIN, &limbless}, mode);
+        fpi_round(e, c, unary, &(struct unary_call){OP_COS, &limbless}, mode);
+        return;
+    }
+    mp_limb_t limbs[FPA_PREC_MAX / 64 + 1];
+    struct value kept;
+    fpi_value_bind(&kept, limbs, fpi_computed_prec(c, mode));
+    const struct pair_call call = {x, &kept};
+    fpi_round(e, s, sine_and_keep, &call, mode);
+    fpi_round(e, c, kept_cosine, &call, mode);
+}
+
+void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value *r, struct value *second, sources s,
+                           fpa_rm_t mode)
+{
+    if (code == OP_SIN_COS) {
+        sine_and_cosine(e, r, second, s[0], mode);
+        return;
+    }
+    mpfr_clear_divby0();
+    if (binary_functions[code])
+        fpi_round(e, r, binary_functions[code], s, mode);
+    else
+        fpi_round(e, r, unary, &(struct unary_call){code, s[0]}, mode);
+    /* Only an exact infinity is a pole: a tiny argument, which MPFR takes for a zero, overflows. */
+    if (r->kind == KIND_INF && r->ternary == 0 && mpfr_divby0_p()) e->flags |= DIVIDED_BY_ZERO;
+}
+
+double fpi_function_nanoseconds(enum opcode code, double limbs)
+{
+    return (fpi_operations[code].route == ON_HOST ? 20 : 1) * (500 + (300 + 15 * limbs) * limbs);
+}

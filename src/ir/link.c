@@ -1,0 +1,134 @@
+/* From recorded calls to an op list.
+ *
+ * A break leaves views where the whole loop would, so a view's position at any call is a linear function of the
+ * passes of the loops around that call. Slides are worked out here, once, and nothing about them is kept at run time.
+ */
+#include <string.h>
+
+#include "api/check.h"
+#include "ir/overlap.h"
+#include "ir/recording.h"
+
+/* Removes the nested loops that have no passes. */
+static void drop_empty_loops(struct fpa_loop *loop)
+{
+    int kept = 0;
+    int skipping = 0;
+    for (int i = 0; i < loop->op_count; i++) {
+        const struct op op = loop->ops[i];
+        if (op.code == OP_REPEAT && (skipping || op.count == 0)) skipping++;
+        if (!skipping) loop->ops[kept++] = op;
+        if (op.code == OP_END && skipping) skipping--;
+    }
+    loop->op_count = kept;
+}
+
+/* Works out where the view of operand `use` is at op `at`. Returns false if that overflows. */
+static bool follow_view(struct fpa_loop *loop, int at, int use)
+{
+    struct operand *operand = &loop->operands[use];
+    ptrdiff_t moved[LEVELS] = {0}; /* so far in one pass of each open loop */
+    uint64_t passes[LEVELS] = {1};
+    int level = 0;
+    int around = 0; /* the deepest of the loops around `at` that is still open, once it is passed */
+    bool overflow = false;
+    for (int i = 0; i < loop->op_count; i++) {
+        const struct op *op = &loop->ops[i];
+        if (i == at) around = level;
+        for (int k = 0; i == at && k <= level; k++)
+            overflow |= __builtin_add_overflow(operand->array.first, moved[k], &operand->array.first);
+
+        if (op->code == OP_ADVANCE && loop->operands[op->source[0]].array.view == operand->array.view) {
+            overflow |= __builtin_add_overflow(moved[level], (ptrdiff_t)op->count, &moved[level]);
+        } else if (op->code == OP_REPEAT) {
+            moved[++level] = 0;
+            passes[level] = op->count;
+        } else if (op->code == OP_END) {
+            if (level == around && moved[level] != 0 && passes[level] > 1) {
+                operand->slides[level] = moved[level];
+                loop->origins[use].passes[level] = passes[level];
+            }
+            around -= level == around;
+            overflow |= __builtin_mul_overflow(moved[level], passes[level], &moved[level]);
+            overflow |= __builtin_add_overflow(moved[level - 1], moved[level], &moved[level - 1]);
+            level--;
+        }
+    }
+    operand->slides[0] = moved[0];
+    return !overflow;
+}
+
+static bool same_operand(const struct fpa_loop *loop, int i, int j)
+{
+    const struct operand *a = &loop->operands[i];
+    const struct operand *b = &loop->operands[j];
+    if (a->array.storage != b->array.storage) return false;
+    if (!a->array.storage) return a->format == b->format && a->constant == b->constant;
+    const struct reach reaches[] = {fpi_reach(&a->array, a->array.rows, a->array.cols),
+                                    fpi_reach(&b->array, b->array.rows, b->array.cols)};
+    return fpi_same_reach(&reaches[0], &reaches[1]) && memcmp(a->slides, b->slides, sizeof a->slides) == 0 &&
+           memcmp(loop->origins[i].passes, loop->origins[j].passes, sizeof loop->origins[i].passes) == 0;
+}
+
+/* Operands under `*distinct` are final. Makes use number `*use`, which is not under that, one of them. */
+static void merge_use(struct fpa_loop *loop, int *use, int *distinct)
+{
+    int i = 0;
+    while (i < *distinct && !same_operand(loop, i, *use)) i++;
+    if (i < *distinct) {
+        loop->operands[i].written |= loop->operands[*use].written;
+    } else { /* what it displaces is a use that has been dealt with, and is released in the end */
+        const struct operand displaced = loop->operands[i];
+        loop->operands[i] = loop->operands[*use];
+        loop->operands[*use] = displaced;
+        loop->origins[i] = loop->origins[*use];
+        ++*distinct;
+    }
+    *use = i;
+}
+
+static void merge_uses(struct fpa_loop *loop)
+{
+    int distinct = 0;
+    int kept = 0;
+    for (int i = 0; i < loop->op_count; i++) {
+        struct op op = loop->ops[i];
+        if (op.code == OP_ADVANCE) continue;
+        for (int k = 0; k < fpi_operations[op.code].sources; k++) merge_use(loop, &op.source[k], &distinct);
+        if (op.result != NO_OPERAND) merge_use(loop, &op.result, &distinct);
+        if (op.second != NO_OPERAND) merge_use(loop, &op.second, &distinct);
+        loop->ops[kept++] = op;
+    }
+    loop->op_count = kept;
+    while (loop->operand_count > distinct) fpi_array_release(&loop->operands[--loop->operand_count].array);
+}
+
+/* A loop that writes only temporaries has the shape that its sources broadcast to. */
+static fpa_status_t check_shapes(struct fpa_loop *loop)
+{
+    for (int i = 0; i < loop->operand_count; i++) {
+        const struct fpa_array *x = &loop->operands[i].array;
+        if (!loop->shaped && loop->rows == 1) loop->rows = x->rows;
+        if (!loop->shaped && loop->cols == 1) loop->cols = x->cols;
+        char name[80];
+        (void)snprintf(name, sizeof name, "a source of call %d (%s)", loop->origins[i].call, loop->origins[i].name);
+        FPI_TRY(fpi_check_broadcast(name, x, "the loop", loop->rows, loop->cols));
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpi_link_loop(struct fpa_loop *loop)
+{
+    drop_empty_loops(loop);
+    for (int i = 0; i < loop->op_count; i++) {
+        const struct op *op = &loop->ops[i];
+        for (int k = 0; op->code != OP_ADVANCE && k < fpi_operand_count(op->code); k++) {
+            const int use = fpi_use(op, k);
+            if (use == NO_OPERAND || !loop->operands[use].array.view || follow_view(loop, i, use)) continue;
+            return FPI_FAIL(FPA_ESHAPE, "a view of call %d (%s) slides so far that it leaves any array",
+                            loop->origins[use].call, loop->origins[use].name);
+        }
+    }
+    merge_uses(loop);
+    return check_shapes(loop);
+}

@@ -1,0 +1,11 @@
+sources += files(
+  'link.c',
+  'loop_check.c',
+  'op.c',
+  'operations.c',
+  'overlap.c',
+  'recording.c',
+  'secret.c',
+  'team.c',
+  'transfer.c',
+)

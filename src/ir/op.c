@@ -1,0 +1,121 @@
+#include "ir/op.h"
+
+#include <string.h>
+
+#include "core/backend.h"
+#include "core/thread.h"
+#include "ir/overlap.h"
+#include "ir/recording.h"
+
+struct operand fpi_array_operand(const struct fpa_array *x)
+{
+    return (struct operand){.array = *x, .format = x->storage->format, .prec = x->storage->prec};
+}
+
+struct operand fpi_constant_operand(enum format format, const void *value)
+{
+    struct operand operand = {.array = {.rows = 1, .cols = 1}, .format = format, .prec = fpi_format_prec(format)};
+    memcpy(&operand.constant, value, fpi_value_size(format, 0));
+    return operand;
+}
+
+struct operand fpi_no_result(size_t rows, size_t cols)
+{
+    static struct storage nothing = {.holders = 1, .format = FORMAT_NOTHING, .prec = 1, .temporary = true};
+    return fpi_array_operand(&(struct fpa_array){.storage = &nothing, .rows = rows, .cols = cols});
+}
+
+struct place fpi_operand_place(const struct operand *operand)
+{
+    if (!operand->array.storage) return (struct place){.constant = operand->constant};
+    if (fpi_is_temporary(operand)) return (struct place){0};
+    struct place place = fpi_array_place(&operand->array);
+    place.positions = operand->positions;
+    return place;
+}
+
+struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
+{
+    const int last = fpi_operand_count(code) - 1;
+    return (struct op){
+        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5, 6}, .second = last, .options = fpi_thread.options};
+}
+
+struct op_list fpi_plain_list(const struct op *op, const struct operand *operands)
+{
+    return (struct op_list){.rows = operands[0].array.rows,
+                            .cols = operands[0].array.cols,
+                            .operand_count = fpi_operand_count(op->code),
+                            .op_count = 1,
+                            .operands = operands,
+                            .ops = op};
+}
+
+static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+{
+    const struct op op = fpi_plain_op(code, mode);
+    const struct op_list list = fpi_plain_list(&op, operands);
+    for (int i = 0; i < list.operand_count; i++)
+        if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
+    return fpi_backend->run(&list);
+}
+
+bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source)
+{
+    if (source->storage != result->storage) return false;
+    const struct reach written = fpi_reach(result, result->rows, result->cols);
+    const struct reach read = fpi_reach(source, result->rows, result->cols);
+    return !fpi_same_reach(&written, &read) && fpi_may_meet(&written, &read);
+}
+
+enum opcode fpi_copy_code(const struct fpa_array *x)
+{
+    return x->storage->format == FORMAT_REAL ? OP_COPY : OP_INT_SET;
+}
+
+fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool filled)
+{
+    FPI_TRY(fpi_array_create(r, x->storage->format, x->storage->prec, x->rows, x->cols));
+    fpa_status_t status = x->storage->ternary ? fpi_array_keep_ternary(r) : FPA_OK;
+    if (status == FPA_OK && filled && fpi_count(x) > 0)
+        status = run(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
+    if (status != FPA_OK) fpi_array_release(r);
+    return status;
+}
+
+fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+{
+    const struct fpa_array *result = &operands[0].array;
+    const int count = fpi_operand_count(code);
+    const struct fpa_array *second = fpi_operations[code].paired ? &operands[count - 1].array : NULL;
+    if (fpi_count(result) == 0) return FPA_OK;
+    unsigned overlapping = 0;
+    for (int k = 1; k <= fpi_operations[code].sources; k++)
+        if (fpi_overlaps(result, &operands[k].array) || (second && fpi_overlaps(second, &operands[k].array)))
+            overlapping |= 1U << k;
+    if (!overlapping) return run(code, mode, operands);
+
+    struct operand apart[MAX_OPERANDS] = {0};
+    struct fpa_array copies[MAX_OPERANDS] = {0};
+    fpa_status_t status = FPA_OK;
+    for (int k = 0; k < count && status == FPA_OK; k++) {
+        apart[k] = operands[k];
+        if (!(overlapping >> k & 1)) continue;
+        status = fpi_array_like(&copies[k], &operands[k].array, true);
+        apart[k].array = copies[k];
+    }
+    if (status == FPA_OK) status = run(code, mode, apart);
+    for (int k = 1; k < count; k++) fpi_array_release(&copies[k]);
+    return status;
+}
+
+fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x)
+{
+    return fpi_queue(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
+}
+
+fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+{
+    if (!fpi_thread.recording) return fpi_queue(code, mode, operands);
+    return fpi_record((struct op){.code = code, .mode = mode}, &operands[0], &operands[1]);
+}

@@ -1,0 +1,293 @@
+/* Operations, and lists of them. Every elementwise call becomes a list, and a back end runs the list. */
+#ifndef FPA_IR_OP_H
+#define FPA_IR_OP_H
+
+#include "core/array.h"
+
+enum opcode {
+    OP_COPY, /* moves an element and its ternary value between equal precisions, and raises nothing */
+    OP_SET,
+    OP_NEG,
+    OP_ABS,
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_SQR,
+    OP_DIV,
+    OP_SQRT,
+    OP_FMA,
+    OP_FMS,
+    OP_FMMA,
+    OP_FMMS,
+    OP_REC_SQRT,
+    OP_MUL_SHORT, /* by a number of at most 64 bits */
+    OP_DIV_SHORT, /* the same, and then a word: the reciprocal of its significand */
+    OP_SCALE,     /* by 2 to the power of a word, which is signed and at most 2^32 in size */
+    OP_MIN,
+    OP_MAX,
+    OP_COPYSIGN,
+    OP_SELECT,
+    OP_LESS,
+    OP_LESSEQUAL,
+    OP_EQUAL,
+    OP_UNORDERED,
+    OP_RINT,
+    OP_FRAC,
+    OP_NEXT, /* the mode is up or down */
+    OP_INDEX,
+    OP_PASS,
+    OP_URANDOM,
+
+    /* Elementary functions. */
+    OP_EXP,
+    OP_EXP2,
+    OP_EXP10,
+    OP_EXPM1,
+    OP_LOG,
+    OP_LOG2,
+    OP_LOG10,
+    OP_LOG1P,
+    OP_SIN,
+    OP_COS,
+    OP_TAN,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_SINH,
+    OP_COSH,
+    OP_TANH,
+    OP_ASINH,
+    OP_ACOSH,
+    OP_ATANH,
+    OP_CBRT,
+    OP_POW,
+    OP_POW_SHORT, /* to an integer of at most 64 bits */
+    OP_ATAN2,
+    OP_HYPOT,
+    OP_SIN_COS,
+    OP_GAMMA,
+    OP_LNGAMMA,
+    OP_ZETA,
+    OP_ERF,
+    OP_ERFC,
+
+    /* These give machine numbers. */
+    OP_CMP,
+    OP_CMPABS,
+    OP_SGN,
+    OP_CLASSIFY,
+    OP_GET_D,
+    OP_GET_FLT,
+    OP_GET_SI,
+    OP_GET_UI,
+    OP_GET_EXP,
+    OP_GET_FRACTION, /* the two results of get_d_2exp */
+    OP_GET_SCALE,
+
+    /* The GPU back end's way to divide by a scalar. They are in no list. */
+    OP_INVERT,
+    OP_DIV_BY_INVERSE,
+
+    /* Integers. Where there are two results, either may have FORMAT_NOTHING. */
+    OP_INT_SET,
+    OP_INT_ADD,
+    OP_INT_SUB,
+    OP_INT_MUL,
+    OP_INT_SQR,
+    OP_INT_MUL_SHORT, /* by a word */
+    OP_INT_DIVREM,
+    OP_INT_DIVREM_SHORT, /* by three words: a divisor moved up to 64 bits, its reciprocal, and how far it moved */
+    OP_INT_SQRTREM,
+    OP_INT_GCD,
+    OP_INT_AND,
+    OP_INT_IOR,
+    OP_INT_XOR,
+    OP_INT_SHIFT_LEFT, /* by a word */
+    OP_INT_SHIFT_RIGHT,
+    OP_INT_SCAN1, /* and a word: what 0 gives */
+    OP_INT_SELECT,
+    OP_INT_URANDOM, /* of two words: the seed and the width */
+    OP_INT_CMP,
+    OP_INT_LESS,
+    OP_INT_EQUAL,
+    OP_INT_TO_REAL,
+    OP_INT_FROM_REAL, /* and a word: the mode */
+
+    /* Modular arithmetic. The last source is the modulus. */
+    OP_MOD,
+    OP_ADDMOD,
+    OP_SUBMOD,
+    OP_MULMOD,
+    OP_SQRMOD,
+    OP_INVERT_MOD,
+    OP_TO_MONT,
+    OP_FROM_MONT,
+    OP_MONT_MUL,
+    OP_MONT_SQR,
+    OP_POWM,
+    OP_POWM_SHARED, /* all elements have one exponent */
+
+    /* Operations on secrets. */
+    OP_COPY_SECRET,
+    OP_INT_PARITY,
+    OP_PREPARE,           /* makes a modulus, from an integer and a word: the bits of R */
+    OP_POWM_SEC,          /* of a, e, a word that is e's width, and m */
+    OP_WRONG_COEFFICIENT, /* of qinv, q and p: 1 or 0 */
+    OP_RECOMBINE,         /* of x, y, and those three; a wrong coefficient gives 0, and fails a recorded loop */
+    OP_OFF_CURVE,         /* of x, y, a, b and p: 1 or 0 */
+    OP_EC_MUL,            /* of k, a word that is its width, x, y, a and p */
+
+    /* The GPU back end's steps between floats and huge integers. They are in no list. */
+    OP_WINDOW_TO_REAL,
+    OP_SPLIT_REAL,
+
+    /* These steer a recorded loop, and have no result. */
+    OP_REPEAT,
+    OP_END,
+    OP_BREAK_IF,
+    OP_ADVANCE, /* only until the recording ends */
+    OPCODES
+};
+
+/* Operations that want the same layout on a GPU. Those from FAMILY_QUOTIENT on may divide by digits. */
+enum family {
+    FAMILY_LINEAR,
+    FAMILY_PRODUCT,
+    FAMILY_FUSED,
+    FAMILY_WHOLE_PRODUCT,
+    FAMILY_QUOTIENT,
+    FAMILY_ROOT,
+    FAMILY_DIVISION,
+    FAMILY_GCD,
+    FAMILY_MODULAR, /* Montgomery products */
+    FAMILY_BARRETT,
+    FAMILY_POWER,
+    FAMILIES
+};
+
+enum { MAX_SOURCES = 6, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
+
+/* Where a GPU back end computes an operation. */
+enum route {
+    ON_DEVICE,
+    MOSTLY_ON_DEVICE, /* its kernel needs the tables of elementary functions, and may leave elements to the host */
+    ON_HOST
+};
+
+struct operation {
+    const char *name; /* also that of its device function */
+    const char *file; /* in src/kernels, which defines that function */
+    int sources;
+    enum family family;
+    int guard_bits;  /* that its working width needs beyond the widest operand */
+    bool integral;   /* that function is in the namespace `integer`, and does no rounding */
+    bool paired;     /* it has a second result */
+    bool secret;     /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
+    unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
+    enum route route;
+    bool lean;           /* as an elementary function, it needs fewer registers than most */
+    unsigned sees_marks; /* bit k if it gets source k as it is stored, and so can tell a marked zero from a zero */
+    bool drops_marks;    /* a zero result does not inherit the marks of its other sources */
+    bool by_table;       /* its kernel finds special results by a table, and marks them there at no cost to others */
+    int table_parts;     /* for an exponentiation, the working widths in a slot of its table */
+};
+
+extern const struct operation fpi_operations[OPCODES];
+
+/* An array, or one machine number for every element. */
+struct operand {
+    struct fpa_array array; /* the storage is null for a constant */
+    fpa_prec_t prec;
+    uint64_t constant;        /* its bits */
+    const int64_t *positions; /* as in a place, on the back end; or null */
+    enum format format;
+
+    /* In a recorded loop: */
+    bool written;
+    bool in_memory;           /* it slides, or overlaps another operand, so each use goes to memory */
+    ptrdiff_t slides[LEVELS]; /* for each pass of the outer loop, and of the nested ones that are open */
+};
+
+struct op {
+    enum opcode code;
+    fpa_rm_t mode;
+    int result; /* positions in the list's operands */
+    int source[MAX_SOURCES];
+    int second; /* the second result, if the operation is paired */
+    unsigned options;
+    unsigned raises; /* flags from rounding that the host did when it was recorded */
+    uint64_t count;  /* the passes of OP_REPEAT, at least 1 in a list; the bits of OP_ADVANCE's distance */
+};
+
+/* Operations to apply, in order, to each element of a shape, which is not empty. Results have that shape, and sources
+ * broadcast to it. No element touches memory that another writes. */
+struct op_list {
+    size_t rows, cols;
+    int operand_count, op_count;
+    const struct operand *operands;
+    const struct op *ops;
+};
+
+/* The operands of an op, in the order of a plain call: the result, the sources, and a second result. */
+static inline int fpi_operand_count(enum opcode code)
+{
+    return 1 + fpi_operations[code].sources + fpi_operations[code].paired;
+}
+
+static inline bool fpi_is_result(enum opcode code, int k)
+{
+    return k == 0 || k > fpi_operations[code].sources;
+}
+
+/* The position in the list of operand k, or NO_OPERAND. */
+static inline int fpi_use(const struct op *op, int k)
+{
+    return k == 0 ? op->result : fpi_is_result(op->code, k) ? op->second : op->source[k - 1];
+}
+
+static inline bool fpi_has_secrets(const struct op_list *list)
+{
+    for (int i = 0; i < list->op_count; i++)
+        if (fpi_operations[list->ops[i].code].secret) return true;
+    return false;
+}
+
+struct operand fpi_array_operand(const struct fpa_array *x);
+
+/* `value` points to a number of that format. */
+struct operand fpi_constant_operand(enum format format, const void *value);
+
+/* Stands for a result of that shape that is not wanted. It counts as a temporary. */
+struct operand fpi_no_result(size_t rows, size_t cols);
+
+struct place fpi_operand_place(const struct operand *operand);
+
+static inline bool fpi_is_temporary(const struct operand *operand)
+{
+    return operand->array.storage && operand->array.storage->temporary;
+}
+
+/* The op of a plain call by this thread, and the list of that alone. */
+struct op fpi_plain_op(enum opcode code, fpa_rm_t mode);
+struct op_list fpi_plain_list(const struct op *op, const struct operand *operands);
+
+/* The next two take one operation, and operands that have been checked, in the order of a plain call. */
+
+/* Records it if this thread is recording, and otherwise queues it. */
+fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands);
+
+/* Queues it. A source that overlaps a result is copied first. */
+fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands);
+
+/* The operation that copies between arrays of x's format and precision, and a call that queues it. */
+enum opcode fpi_copy_code(const struct fpa_array *x);
+fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x);
+
+/* Whether writing `result` can change a source before its own element has read it. */
+bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source);
+
+/* Makes an array of x's format, shape and precision, which keeps ternary values if x does. With `filled`, it is a copy.
+ */
+fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool filled);
+
+#endif

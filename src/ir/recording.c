@@ -1,0 +1,97 @@
+/* Taking down a thread's calls. */
+#include "ir/recording.h"
+
+#include <stdlib.h>
+
+#include "core/thread.h"
+
+static fpa_status_t make_room(struct fpa_loop *loop)
+{
+    if (loop->op_count < loop->capacity) return FPA_OK;
+    const size_t capacity = 2 * (size_t)loop->capacity + 16;
+    void *ops = realloc(loop->ops, capacity * sizeof *loop->ops);
+    if (ops) loop->ops = ops;
+    void *operands = realloc(loop->operands, MAX_OPERANDS * capacity * sizeof *loop->operands);
+    if (operands) loop->operands = operands;
+    void *origins = realloc(loop->origins, MAX_OPERANDS * capacity * sizeof *loop->origins);
+    if (origins) loop->origins = origins;
+    if (!ops || !operands || !origins) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    loop->capacity = (int)capacity;
+    return FPA_OK;
+}
+
+static fpa_status_t check_shape(struct fpa_loop *loop, const struct fpa_array *result)
+{
+    if (loop->shaped && (result->rows != loop->rows || result->cols != loop->cols))
+        return FPI_FAIL(
+            FPA_ESHAPE,
+            "the destination is %zu x %zu, but the loop's are %zu x %zu; all but temporaries have one shape",
+            result->rows, result->cols, loop->rows, loop->cols);
+    loop->shaped = true;
+    loop->rows = result->rows;
+    loop->cols = result->cols;
+    return FPA_OK;
+}
+
+static fpa_status_t check_written(const struct fpa_loop *loop, const struct operand *temporary)
+{
+    for (int i = 0; i < loop->operand_count; i++)
+        if (loop->operands[i].written && loop->operands[i].array.storage == temporary->array.storage) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL,
+                    "a temporary is read before it is written; it keeps no value from one outer pass to the next");
+}
+
+static int add_use(struct fpa_loop *loop, const struct operand *operand, bool written)
+{
+    const int i = loop->operand_count++;
+    loop->operands[i] = *operand;
+    loop->operands[i].written = written;
+    loop->origins[i] = (struct origin){.call = loop->calls + 1};
+    fpi_array_hold(&operand->array);
+    return i;
+}
+
+fpa_status_t fpi_record(struct op op, const struct operand *result, const struct operand *sources)
+{
+    struct fpa_loop *loop = fpi_thread.recording;
+    if (loop->calls == FPA_LOOP_CALLS_MAX)
+        return FPI_FAIL(FPA_ELIMIT, "the recording is too long: the limit is %d calls", FPA_LOOP_CALLS_MAX);
+    const int count = fpi_operations[op.code].sources;
+    for (int k = 0; k < count; k++)
+        if (fpi_is_temporary(&sources[k])) FPI_TRY(check_written(loop, &sources[k]));
+    if (result && !fpi_is_temporary(result)) FPI_TRY(check_shape(loop, &result->array));
+    const struct operand *second = fpi_operations[op.code].paired ? &sources[count] : NULL;
+    if (second && !fpi_is_temporary(second)) FPI_TRY(check_shape(loop, &second->array));
+    FPI_TRY(make_room(loop));
+
+    for (int k = 0; k < count; k++) op.source[k] = add_use(loop, &sources[k], false);
+    op.result = result ? add_use(loop, result, true) : NO_OPERAND;
+    op.second = second ? add_use(loop, second, true) : NO_OPERAND;
+    loop->outer_slides |= op.code == OP_ADVANCE && loop->depth == 0;
+    op.options = fpi_thread.options;
+    loop->ops[loop->op_count++] = op;
+    return FPA_OK;
+}
+
+void fpi_end_recorded_call(const char *call, fpa_status_t status)
+{
+    struct fpa_loop *loop = fpi_thread.recording;
+    loop->calls += loop->op_count > loop->ops_before_call;
+    loop->ops_before_call = loop->op_count;
+    for (; loop->operands_before_call < loop->operand_count; loop->operands_before_call++)
+        loop->origins[loop->operands_before_call].name = call;
+
+    if (status == FPA_OK || loop->failure != FPA_OK) return;
+    loop->failure = status;
+    (void)snprintf(loop->cause, sizeof loop->cause, "%s was refused during the recording: %.900s", call, fpi_cause());
+}
+
+void fpi_release_loop(struct fpa_loop *loop)
+{
+    for (int i = 0; i < loop->operand_count; i++) fpi_array_release(&loop->operands[i].array);
+    for (size_t i = 0; i < loop->refused_count; i++) fpi_array_release(&loop->refused[i]);
+    free(loop->ops);
+    free(loop->operands);
+    free(loop->origins);
+    free(loop->refused);
+}

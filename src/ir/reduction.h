@@ -1,0 +1,75 @@
+/* What a back end does besides op lists: reductions, and exchanges of rows. Sums, matrix products and factorisations
+ * are all made of these. */
+#ifndef FPA_IR_REDUCTION_H
+#define FPA_IR_REDUCTION_H
+
+#include "core/array.h"
+
+enum reduction_kind {
+    REDUCE_SUM, /* of a's terms: exact, and rounded once */
+    REDUCE_DOT, /* the same, of the exact products of a's and b's */
+
+    /* These need at least one term, and give a 64-bit integer. Among equals the first wins. */
+    FIND_MAX, /* the term's position in the storage, less `first`. -0 is under +0, and NaN loses to all */
+    FIND_MIN,
+    FIND_MAX_ABS /* the term's number. NaN beats all */
+};
+
+/* Floats. For the result's row i and column j, term number u * lengths[1] + v is element
+ * first + i * row_step + j * col_step + u * steps[0] + v * steps[1] of the storage. */
+struct terms {
+    const struct storage *storage;
+    ptrdiff_t first, row_step, col_step, steps[2];
+};
+
+/* It is a matrix product if it has a.col_step = b.row_step = 0 and lengths[0] = 1. */
+struct reduction {
+    enum reduction_kind kind;
+    struct fpa_array result; /* not empty, and none of its elements is a term */
+    struct terms a, b;
+    size_t lengths[2]; /* either may be 0 */
+
+    /* For sums and dots: */
+    bool negates; /* every term changes its sign */
+    bool adds;    /* the result's old value is a further term, which does not */
+    bool lower;   /* elements with j > i are neither read nor written */
+    fpa_rm_t mode;
+
+    unsigned options;
+
+    /* For FIND_MAX and FIND_MIN: room on the back end for a second position for each entry, which gets that of a
+     * tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
+    int64_t *tinies;
+};
+
+/* A sum's window is this many limbs wider than any operand, for the count of terms at both ends and for some
+ * cancellation. */
+static inline size_t fpi_window_margin(bool dot)
+{
+    return dot ? 4 : 2;
+}
+
+/* Asks for a partial for each of some ranges of a sum or a dot, whose result is left alone. The arrays are the host's.
+ * The sums are modulo 2^(64 limbs), no wider than a window, and with room over the terms' bits under each ceiling. A
+ * *survey* has sums of no limbs, ranges over all the terms, and finds no kinds. */
+struct partials {
+    const struct bit_range *ranges;
+    size_t count, limbs;
+    uint64_t *words; /* PARTIAL_SUM + limbs for each, which start as 0 */
+};
+
+/* Makes a partial that of its own terms and another's. */
+static inline void fpi_merge_partial(uint64_t *into, const uint64_t *other, size_t limbs)
+{
+    if (other[PARTIAL_REST] > into[PARTIAL_REST]) into[PARTIAL_REST] = other[PARTIAL_REST];
+    into[PARTIAL_KINDS] |= other[PARTIAL_KINDS];
+    if (limbs) mpn_add_n(into + PARTIAL_SUM, into + PARTIAL_SUM, other + PARTIAL_SUM, (mp_size_t)limbs);
+}
+
+/* For t from 0 up, exchanges row t of a matrix of floats with row t + distances[t], which is in the matrix. The
+ * distances are 64-bit integers that lie side by side, and neither array is empty. */
+struct row_swaps {
+    struct fpa_array matrix, distances;
+};
+
+#endif
