@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "api/report.h"
 #include "core/thread.h"
 #include "ir/overlap.h"
 #include "ir/transfer.h"

@@ -75,17 +75,6 @@ fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format f
     return fpi_check_writable(name, x->array);
 }
 
-fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
-                                 size_t cols)
-{
-    if ((source->rows == rows || source->rows == 1) && (source->cols == cols || source->cols == 1)) return FPA_OK;
-    if (source->rows == 1 && rows == 1)
-        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; a source needs as many, or 1", name,
-                        source->cols, result_name, cols);
-    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; each dimension of a source must agree, or be 1",
-                    name, source->rows, source->cols, result_name, rows, cols);
-}
-
 fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x)
 {
     if (i < fpi_count(x)) return FPA_OK;

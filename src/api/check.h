@@ -28,10 +28,6 @@ fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format f
 
 fpa_status_t fpi_check_not_recording(void);
 
-/* Each of the source's dimensions is the result's, or 1. */
-fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
-                                 size_t cols);
-
 fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x);
 fpa_status_t fpi_check_mode(fpa_rm_t mode);
 fpa_status_t fpi_check_prec(fpa_prec_t prec);

@@ -5,6 +5,7 @@ sources += files(
   'exchange/pack.c',
   'exchange/sum.c',
   'fill.c',
+  'handles.c',
   'integer/arithmetic.c',
   'integer/bytes.c',
   'integer/call.c',
@@ -49,6 +50,8 @@ sources += files(
   'real/rint.c',
   'real/string.c',
   'real/view.c',
+  'report.c',
   'runtime.c',
   'stale.c',
+  'start.c',
 )

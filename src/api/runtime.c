@@ -2,11 +2,11 @@
 #include <omp.h>
 
 #include "api/check.h"
+#include "api/report.h"
+#include "api/start.h"
 #include "core/backend.h"
 #include "core/thread.h"
 #include "core/version.h"
-
-_Thread_local struct thread_state fpi_thread;
 
 const char *fpa_version(void)
 {
@@ -48,38 +48,6 @@ fpa_status_t fpa_sync(void)
 int fpa_device_count(void)
 {
     return fpi_report(__func__, fpi_start()) == FPA_OK ? fpi_device_count : 0;
-}
-
-/* cudaStreamPerThread is one handle for a stream of each thread's own. No other handle is odd and over 1. */
-static uintptr_t key_of(const void *stream)
-{
-    enum { PER_THREAD = 2 };
-    static atomic_uintptr_t threads;
-    static _Thread_local uintptr_t own;
-    if ((uintptr_t)stream != PER_THREAD) return (uintptr_t)stream;
-    if (!own) own = 2 * ++threads + 1;
-    return own;
-}
-
-void fpi_place_thread(int device, void *stream)
-{
-    fpi_thread.device = device;
-    fpi_thread.stream = stream;
-    fpi_thread.stream_key = key_of(stream);
-}
-
-fpa_status_t fpi_switch_to(int device, void *stream)
-{
-    FPI_TRY(fpi_start());
-    if (device == fpi_thread.device && stream == fpi_thread.stream) return FPA_OK;
-    if (device != fpi_thread.device) FPI_TRY(fpi_check_not_recording());
-    /* Device 0 is always there, so that a program that names it also runs on the CPU. */
-    if (device < 0 || (device > 0 && device >= fpi_device_count))
-        return FPI_FAIL(FPA_EINVAL, "device is %d, but the %s back end has %d devices", device, fpi_backend_name,
-                        fpi_device_count);
-    if (fpi_backend->switch_to) FPI_TRY(fpi_backend->switch_to(device, stream));
-    fpi_place_thread(device, stream);
-    return FPA_OK;
 }
 
 fpa_status_t fpa_set_device(int device)

@@ -5,36 +5,9 @@
 #include <string.h>
 
 #include "api/check.h"
+#include "api/report.h"
 #include "core/thread.h"
 #include "ir/team.h"
-
-/* The lock on refusals guards this list, and the texts of all marks. */
-static struct storage *suspects;
-
-/* The mark, if the host has no memory for its text. */
-static char untold[] = "a call was refused, and the host had no memory to keep its message";
-
-/* What stands between an operand's name and the text of its mark. */
-static const char STALE_WORDS[] = " is stale, since an earlier call was refused: ";
-
-fpa_status_t fpi_check_mark(const char *name, const struct storage *storage, enum stale_mark mark)
-{
-    fpi_lock_refusals();
-    const char *text = storage->stale[mark];
-    if (text) fpi_set_cause("%s%s%s", name, STALE_WORDS, text);
-    fpi_unlock_refusals();
-    return text ? FPA_ESTALE : FPA_OK;
-}
-
-/* A mark that is passed on keeps the message of the first refusal, which ends the cause, also from another rank. */
-static char *new_text(const char *call, fpa_status_t status)
-{
-    const char *passed = status == FPA_ESTALE ? strstr(fpi_cause(), STALE_WORDS) : NULL;
-    char *text = NULL;
-    const int length =
-        passed ? asprintf(&text, "%s", passed + strlen(STALE_WORDS)) : asprintf(&text, "%s: %s", call, fpi_cause());
-    return length < 0 ? untold : text;
-}
 
 static bool holds_elements(const struct fpa_array *x)
 {
@@ -46,20 +19,13 @@ void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_arra
     if (status == FPA_OK || !x || !fpi_statuses_are_unchecked()) return;
     if (!holds_elements(x) && !(x->storage->temporary && mark == STALE_FORM)) return;
     fpi_remember_refused(x);
-    fpi_lock_refusals();
-    if (!x->storage->stale[mark]) x->storage->stale[mark] = new_text(call, status);
-    fpi_unlock_refusals();
+    fpi_set_mark(call, status, x->storage, mark);
 }
 
 static void suspect(const struct fpa_array *x)
 {
     if (!holds_elements(x) || !fpi_statuses_are_unchecked()) return;
-    fpi_lock_refusals();
-    if (!atomic_exchange(&x->storage->is_suspect, true)) {
-        x->storage->next_suspect = suspects;
-        suspects = x->storage;
-    }
-    fpi_unlock_refusals();
+    fpi_add_suspect(x->storage);
 }
 
 fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x)
@@ -75,33 +41,7 @@ fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x)
 void fpi_mark_suspects(const char *call, fpa_status_t status)
 {
     if (!fpi_statuses_are_unchecked()) return;
-    fpi_lock_refusals();
-    for (struct storage *storage = suspects; storage; storage = storage->next_suspect)
-        if (!storage->stale[STALE_VALUES]) storage->stale[STALE_VALUES] = new_text(call, status);
-    fpi_unlock_refusals();
-}
-
-static void lift_mark(struct storage *storage, enum stale_mark mark)
-{
-    if (!fpi_has_mark(storage, mark)) return;
-    fpi_lock_refusals();
-    char *text = atomic_exchange(&storage->stale[mark], NULL);
-    fpi_unlock_refusals();
-    if (text != untold) free(text);
-}
-
-void fpi_lift_marks(struct storage *storage)
-{
-    if (storage->is_suspect) {
-        fpi_lock_refusals();
-        struct storage **link = &suspects;
-        while (*link && *link != storage) link = &(*link)->next_suspect;
-        if (*link) *link = storage->next_suspect;
-        storage->is_suspect = false;
-        fpi_unlock_refusals();
-    }
-    lift_mark(storage, STALE_VALUES);
-    lift_mark(storage, STALE_FORM);
+    fpi_set_marks_of_suspects(call, status);
 }
 
 static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count)
@@ -109,7 +49,7 @@ static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size
     if (!r) return;
     if (fpi_thread.steers_nothing) suspect(r->array);
     if (status == FPA_OK && count == r->array->storage->count && !fpi_thread.recording)
-        lift_mark(r->array->storage, STALE_VALUES);
+        fpi_lift_mark(r->array->storage, STALE_VALUES);
     else if (r->array)
         fpi_mark_stale(call, status, r->array, STALE_VALUES);
     else

@@ -3,22 +3,8 @@
 #ifndef FPA_API_STALE_H
 #define FPA_API_STALE_H
 
-#include "core/array.h"
-
-/* FPA_ESTALE, with the message of the refusal that left that mark, if the storage has it. */
-fpa_status_t fpi_check_mark(const char *name, const struct storage *storage, enum stale_mark mark);
-
-static inline bool fpi_has_mark(const struct storage *storage, enum stale_mark mark)
-{
-    return atomic_load_explicit(&storage->stale[mark], memory_order_relaxed) != NULL;
-}
-
-/* The same for either mark. */
-static inline fpa_status_t fpi_check_fresh(const char *name, const struct storage *storage)
-{
-    if (fpi_has_mark(storage, STALE_FORM)) FPI_TRY(fpi_check_mark(name, storage, STALE_FORM));
-    return fpi_has_mark(storage, STALE_VALUES) ? fpi_check_mark(name, storage, STALE_VALUES) : FPA_OK;
-}
+#include "api/report.h"
+#include "core/marks.h"
 
 /* Marks x's memory, if `status` is a failure that the program may not check. x may be null, or of any kind. */
 void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark);
@@ -30,9 +16,6 @@ void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_arra
  * call. */
 fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x);
 void fpi_mark_suspects(const char *call, fpa_status_t status);
-
-/* Forgets all refusals. */
-void fpi_lift_marks(struct storage *storage);
 
 /* fpi_report, for a call that writes every element of r, whose handle may be null or empty. A failure marks r, and a
  * success lifts the mark on its values if r is all of its memory. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "api/stale.h"
 #include "core/backend.h"
+#include "core/marks.h"
 #include "core/thread.h"
 
 static const struct {
@@ -161,4 +161,15 @@ void fpi_array_touch(const struct fpa_array *x)
 {
     if (x->storage->stream_key != fpi_thread.stream_key)
         atomic_store_explicit(&x->storage->on_other_stream, true, memory_order_relaxed);
+}
+
+fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
+                                 size_t cols)
+{
+    if ((source->rows == rows || source->rows == 1) && (source->cols == cols || source->cols == 1)) return FPA_OK;
+    if (source->rows == 1 && rows == 1)
+        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; a source needs as many, or 1", name,
+                        source->cols, result_name, cols);
+    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; each dimension of a source must agree, or be 1",
+                    name, source->rows, source->cols, result_name, rows, cols);
 }

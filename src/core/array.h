@@ -99,4 +99,8 @@ struct place fpi_array_place(const struct fpa_array *x);
 /* Notes that this thread is about to queue work on x. */
 void fpi_array_touch(const struct fpa_array *x);
 
+/* Each of the source's dimensions is the result's, or 1. */
+fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
+                                 size_t cols);
+
 #endif

@@ -2,8 +2,12 @@
 #ifndef FPA_CORE_BACKEND_H
 #define FPA_CORE_BACKEND_H
 
-#include "ir/op.h"
-#include "ir/reduction.h"
+#include "core/array.h"
+
+struct op_list;
+struct partials;
+struct reduction;
+struct row_swaps;
 
 /* Reads or writes elements first to first + count - 1 of a transfer, which lie side by side at the start of `host`. */
 typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struct place *host);
@@ -41,22 +45,13 @@ struct backend {
     void (*write_info)(FILE *f);
 };
 
-/* Chooses the back end if that is still to do, or says why there is none. */
-fpa_status_t fpi_start(void);
-
-/* Set once fpi_start has succeeded, which it has if there is an array. */
+/* Set once the back end is chosen, which it is if there is an array. */
 extern const struct backend *fpi_backend;
 extern const char *fpi_backend_name;
 extern int fpi_device_count;
 
-/* Moves this thread to a device and a stream of it, with its flags and after its work. The second only moves it. */
-fpa_status_t fpi_switch_to(int device, void *stream);
-void fpi_place_thread(int device, void *stream);
-
-/* Why this back end, or why none. */
-const char *fpi_backend_reason(void);
-
-/* Whether this process was forked from one that had already started. */
+/* Whether this process was forked from one that had called fpi_watch_forks, as it does before it chooses. */
+void fpi_watch_forks(void);
 bool fpi_forked(void);
 
 #endif

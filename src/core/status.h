@@ -26,18 +26,9 @@ FPI_SHARED void fpi_set_cause(const char *format, ...) __attribute__((format(pri
 /* This thread's last cause. */
 FPI_SHARED const char *fpi_cause(void);
 
-/* Ends a public call. A failure becomes the last error, "call: cause", and goes to the handler. Returns `status`. */
-FPI_SHARED fpa_status_t fpi_report(const char *call, fpa_status_t status);
-
-/* The same for a call that passes a stale mark on, of which the default handler says nothing until the read-back. */
-fpa_status_t fpi_report_passing_on(const char *call, fpa_status_t status);
-
 /* One lock guards all that threads share about refusals: the handler, stale marks and open recordings. A fork waits for
  * it. */
 void fpi_lock_refusals(void);
 void fpi_unlock_refusals(void);
-
-/* Whether nothing shows that the program looks at this thread's statuses: no handler, and no FPA_OPT_CHECKED. */
-bool fpi_statuses_are_unchecked(void);
 
 #endif

@@ -19,4 +19,7 @@ struct thread_state {
 
 extern _Thread_local struct thread_state fpi_thread;
 
+/* Notes this thread's device and stream. Its flags and its work do not follow. */
+void fpi_place_thread(int device, void *stream);
+
 #endif

@@ -5,6 +5,8 @@
 #include <omp.h>
 
 #include "core/backend.h"
+#include "ir/op.h"
+#include "ir/reduction.h"
 
 extern const struct backend fpi_cpu_backend;
 

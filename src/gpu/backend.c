@@ -1,12 +1,13 @@
 #include <string.h>
 
 #include "core/thread.h"
+#include "gpu/backend.h"
+#include "gpu/huge/operations.h"
 #include "gpu/jit/disk_cache.h"
 #include "gpu/jit/plan.h"
+#include "gpu/loop/loop.h"
+#include "gpu/reduce/reduce.h"
 #include "gpu/runtime/device.h"
-
-const struct driver *fpi_driver;
-static struct card cards[MAX_DEVICES];
 
 static fpa_status_t find_driver(const char *name, const struct driver **driver)
 {
@@ -37,29 +38,12 @@ fpa_status_t fpi_gpu_open(const char *name, int *devices)
     FPI_TRY(find_driver(name, &driver));
     FPI_TRY(driver->open(&count));
     if (count > MAX_DEVICES) count = MAX_DEVICES;
-    for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &cards[device]));
+    for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &fpi_cards[device]));
     FPI_TRY(fpi_read_plan_settings());
     FPI_TRY(fpi_read_matmul_setting());
     fpi_driver = driver;
     *devices = count;
     return FPA_OK;
-}
-
-const struct driver *fpi_gpu_driver(void)
-{
-    return fpi_driver;
-}
-
-const struct card *fpi_card(void)
-{
-    return &cards[fpi_thread.device];
-}
-
-fpa_status_t fpi_enter(int device, void **saved)
-{
-    if (fpi_forked())
-        return FPI_FAIL(FPA_EDEVICE, "a GPU cannot be used after fork; fork before the first call, or exec");
-    return fpi_driver->enter(device, saved);
 }
 
 /* Returns the status of `step`, which runs with this thread's device current. */
@@ -150,7 +134,6 @@ static fpa_status_t clear_flags(void)
 
 fpa_status_t fpi_gpu_rare_branches(unsigned *bits)
 {
-    FPI_TRY(fpi_start());
     *bits = 0;
     if (fpi_driver) FPI_TRY(get_flags(bits));
     *bits = (*bits | fpi_thread.flags) & ~(unsigned)PUBLIC_FLAGS;
@@ -187,7 +170,7 @@ static fpa_status_t switch_to(int device, void *stream)
 static void write_info(FILE *f)
 {
     for (int device = 0; device < fpi_device_count; device++) {
-        const struct card *card = &cards[device];
+        const struct card *card = &fpi_cards[device];
         (void)fprintf(f, "card %d: %s, sm_%d, %d processors, %zu MiB%s\n", device, card->name, card->architecture,
                       card->processors, card->memory >> 20, device == fpi_thread.device ? " (in use)" : "");
     }

@@ -31,6 +31,7 @@ sources += files(
   'reduce/reduce.c',
   'reduce/search.c',
   'reduce/sums.c',
+  'runtime/device.c',
   'runtime/flags.c',
   'runtime/staging.c',
 )

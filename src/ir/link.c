@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "api/check.h"
 #include "ir/overlap.h"
 #include "ir/recording.h"
 

@@ -3,6 +3,7 @@
 #define FPA_IR_TRANSFER_H
 
 #include "core/backend.h"
+#include "ir/op.h"
 
 /* Converts elements first to end - 1 of the array, which lie side by side from the start of `host`, in the stored
  * format. Returns the flags to raise. It runs as fpi_parallel's work does. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/backend.h"
+#include "ir/reduction.h"
 #include "support/random.h"
 
 int rank, ranks;

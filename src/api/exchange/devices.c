@@ -5,7 +5,9 @@
 
 #include "api/call.h"
 #include "api/exchange/exchange.h"
+#include "api/start.h"
 #include "core/backend.h"
+#include "core/thread.h"
 
 struct crossing {
     int home;     /* the thread's own device */

@@ -3,6 +3,7 @@
 
 #include "api/integer/call.h"
 #include "api/integer/transfer.h"
+#include "api/report.h"
 #include "host/value.h"
 
 struct buffer {

@@ -5,6 +5,7 @@
 #include "api/integer/call.h"
 #include "api/integer/curves.h"
 #include "api/integer/transfer.h"
+#include "api/report.h"
 
 /* From GB/T 32918.5, NIST SP 800-186 and SEC 2. */
 const struct named_curve fpi_named_curves[NAMED_CURVES] = {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/integer/call.h"
+#include "api/report.h"
 
 static fpa_status_t check_bits(uint64_t bits)
 {

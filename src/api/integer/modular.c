@@ -4,6 +4,7 @@
 
 #include "api/integer/call.h"
 #include "api/integer/curves.h"
+#include "api/report.h"
 #include "core/backend.h"
 #include "cpu/secret_field.h"
 #include "ir/transfer.h"

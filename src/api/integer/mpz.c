@@ -1,6 +1,7 @@
 /* Import and export of mpz_t values. */
 #include "api/integer/call.h"
 #include "api/integer/transfer.h"
+#include "api/report.h"
 
 static fpa_status_t set_all(fpa_srcptr r, mpz_srcptr v)
 {

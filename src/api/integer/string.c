@@ -7,6 +7,7 @@
 #include "api/integer/call.h"
 #include "api/integer/transfer.h"
 #include "api/real/numeral.h"
+#include "api/report.h"
 #include "cpu/cpu.h"
 #include "host/memory.h"
 #include "host/value.h"

@@ -4,6 +4,7 @@
 
 #include "api/check.h"
 #include "api/io/format.h"
+#include "api/report.h"
 #include "api/stale.h"
 #include "core/thread.h"
 #include "ir/transfer.h"

@@ -9,6 +9,7 @@
 
 #include "api/call.h"
 #include "api/io/binary.h"
+#include "api/report.h"
 #include "ir/transfer.h"
 
 static fpa_status_t fail_with_errno(void)

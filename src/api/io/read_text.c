@@ -9,6 +9,7 @@
 #include "api/io/fields.h"
 #include "api/io/table.h"
 #include "api/real/parse.h"
+#include "api/report.h"
 #include "core/thread.h"
 #include "ir/transfer.h"
 

@@ -5,6 +5,7 @@
 #include "api/check.h"
 #include "api/io/binary.h"
 #include "api/io/replace.h"
+#include "api/report.h"
 #include "ir/transfer.h"
 
 static fpa_status_t write_records(int file, const struct fpa_array *x, struct records *records)

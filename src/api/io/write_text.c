@@ -10,6 +10,7 @@
 #include "api/check.h"
 #include "api/io/format.h"
 #include "api/io/table.h"
+#include "api/report.h"
 #include "core/thread.h"
 #include "ir/transfer.h"
 

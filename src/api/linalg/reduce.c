@@ -5,6 +5,7 @@
 #include "api/call.h"
 #include "api/linalg/reduce.h"
 #include "api/linalg/steps.h"
+#include "api/report.h"
 #include "ir/transfer.h"
 
 /* r's shape picks an axis of an array of that shape. */

@@ -1,5 +1,6 @@
 /* Counting and listing the elements that are not zero. The back end classifies them, and the host reads that. */
 #include "api/check.h"
+#include "api/report.h"
 #include "api/stale.h"
 #include "core/thread.h"
 #include "host/value.h"

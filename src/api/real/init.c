@@ -1,30 +1,8 @@
-/* Making, asking about and clearing arrays, and changing what they store: their precision, and ternary values. */
-#include <stdlib.h>
-
+/* Making and asking about arrays, and changing what they store: their precision, and ternary values. */
 #include "api/call.h"
+#include "api/report.h"
 #include "core/backend.h"
 #include "ir/transfer.h"
-
-fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
-{
-    FPI_TRY(fpi_start());
-    struct fpa_array *array = calloc(1, sizeof *array);
-    if (!array) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    const fpa_status_t status = fpi_array_create(array, format, prec, rows, cols);
-    if (status != FPA_OK) {
-        free(array);
-        return status;
-    }
-    array->storage->public = true;
-    *x = array;
-    return FPA_OK;
-}
-
-void fpi_make_temporary(struct fpa_array *x)
-{
-    x->storage->temporary = true;
-    x->rows = x->cols = 1; /* so that it broadcasts */
-}
 
 fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 {
@@ -58,14 +36,6 @@ fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec)
 fpa_status_t fpa_init_temp(fpa_ptr t, fpa_prec_t prec)
 {
     return fpi_report(__func__, fpi_init_temp(t, prec));
-}
-
-void fpa_clear(fpa_ptr x)
-{
-    if (!x || !x->array) return;
-    fpi_array_release(x->array);
-    free(x->array);
-    x->array = NULL;
 }
 
 size_t fpa_count(fpa_srcptr x)

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "api/call.h"
+#include "api/report.h"
 #include "api/stale.h"
+#include "api/start.h"
 #include "core/backend.h"
 #include "core/thread.h"
 #include "ir/recording.h"

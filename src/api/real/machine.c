@@ -1,5 +1,6 @@
 /* Import and export of machine numbers. The back end does the rounding. */
 #include "api/call.h"
+#include "api/report.h"
 #include "ir/transfer.h"
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "exponents are exported as FORMAT_INT64");

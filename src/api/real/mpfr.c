@@ -2,6 +2,7 @@
 
 #include "api/call.h"
 #include "api/fill.h"
+#include "api/report.h"
 #include "core/thread.h"
 #include "host/evaluate.h"
 

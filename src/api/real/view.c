@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/call.h"
+#include "api/report.h"
 #include "core/thread.h"
 #include "ir/overlap.h"
 #include "ir/recording.h"

@@ -1,4 +1,5 @@
 /* Runs a plain call: picks its kernel and launches it. */
+#include "gpu/elementwise/launch.h"
 #include "core/thread.h"
 #include "gpu/elementwise/undecided.h"
 #include "gpu/jit/kernel.h"
@@ -133,10 +134,8 @@ static fpa_status_t run_function(const struct op_list *plain, struct launch *lau
     return work.status;
 }
 
-fpa_status_t fpi_launch(const struct op_list *list, struct range range)
+fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
 {
-    if (fpi_needs_huge(list, list->ops)) return fpi_launch_huge(list, range);
-
     struct launch launch = {.header = {.cols = list->cols,
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,

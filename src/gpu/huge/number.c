@@ -1,5 +1,7 @@
 #include "gpu/huge/number.h"
 
+#include "gpu/huge/operations.h"
+
 struct number fpi_new_number(struct work *work, uint64_t bits, bool each)
 {
     const uint64_t words = 4 * divide_up(bits, 128);

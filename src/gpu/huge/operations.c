@@ -1,5 +1,7 @@
 /* Runs an operation that has huge integers, a chunk of its elements at a time. */
+#include "gpu/huge/operations.h"
 #include "core/thread.h"
+#include "gpu/elementwise/launch.h"
 #include "gpu/huge/arithmetic.h"
 
 /* The widest operand of a chunk takes this much, or is one element. It bounds the scratch memory of long arrays. */
@@ -236,7 +238,7 @@ static void run_chunk(struct work *work, const struct op_list *list, size_t firs
     fpi_release_to(work, 0);
 }
 
-fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range)
+static fpa_status_t launch_huge(const struct op_list *list, struct range range)
 {
     size_t widest = 1;
     for (int k = 0; k < list->operand_count; k++)
@@ -251,4 +253,9 @@ fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range)
         run_chunk(&work, list, first);
     }
     return work.status;
+}
+
+fpa_status_t fpi_launch(const struct op_list *list, struct range range)
+{
+    return fpi_needs_huge(list, list->ops) ? launch_huge(list, range) : fpi_launch_groups(list, range);
 }

@@ -4,7 +4,9 @@
 
 #include "core/thread.h"
 #include "gpu/elementwise/undecided.h"
+#include "gpu/huge/operations.h"
 #include "gpu/jit/kernel.h"
+#include "gpu/loop/loop.h"
 #include "gpu/loop/source.h"
 #include "gpu/runtime/device.h"
 #include "ir/secret.h"

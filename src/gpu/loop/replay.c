@@ -6,6 +6,8 @@
 
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"
+#include "gpu/huge/operations.h"
+#include "gpu/loop/loop.h"
 #include "ir/secret.h"
 
 struct replay {

@@ -5,6 +5,7 @@
 
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
+#include "gpu/reduce/reduce.h"
 #include "gpu/runtime/hooks.h"
 
 /* The first try keeps this many bits beyond the result's, unless the data has fewer. */

@@ -4,6 +4,7 @@
 
 #include "abi/matrix.h"
 #include "gpu/jit/work.h"
+#include "gpu/reduce/reduce.h"
 
 /* Of a lane, when a whole warp holds a result. */
 static inline int result_limbs(const struct reduction_header *of)

@@ -1,4 +1,5 @@
 /* Describes a reduction to the kernels, and picks those that do it. */
+#include "gpu/reduce/reduce.h"
 #include "gpu/reduce/matrix.h"
 
 static struct lattice lattice_of(const struct terms *x)

@@ -1,6 +1,7 @@
 /* Launches searches, and exchanges of rows. */
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
+#include "gpu/reduce/reduce.h"
 
 /* An entry gets a further block only if each thread has this many terms, and the card has room for it. */
 enum { THREAD_TERMS = 8, BLOCKS_EACH_PROCESSOR = 2, MOST_BLOCKS = 1 << 30 };

@@ -2,20 +2,20 @@
 #ifndef FPA_GPU_RUNTIME_DEVICE_H
 #define FPA_GPU_RUNTIME_DEVICE_H
 
-#include "gpu/backend.h"
+#include "core/backend.h"
+#include "gpu/runtime/hooks.h"
+#include "ir/op.h"
 
 enum { MAX_DEVICES = 64, QUAD_BYTES = 16 };
 
 extern const struct driver *fpi_driver;
+extern struct card fpi_cards[MAX_DEVICES];
 
 /* This thread's card. */
 const struct card *fpi_card(void);
 
 /* Makes a device current, until fpi_driver->leave. It is refused in a forked process. */
 fpa_status_t fpi_enter(int device, void **saved);
-
-/* FPA_MATMUL. A bad value is FPA_EINVAL. */
-fpa_status_t fpi_read_matmul_setting(void);
 
 /* The rest need this thread's device to be current. */
 
@@ -34,19 +34,5 @@ fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
 struct range {
     size_t first, end;
 };
-
-/* A list of one operation: by groups of lanes, or if it needs that, as one on huge integers. */
-fpa_status_t fpi_launch(const struct op_list *list, struct range range);
-bool fpi_needs_huge(const struct op_list *list, const struct op *op);
-fpa_status_t fpi_launch_huge(const struct op_list *list, struct range range);
-
-/* A recorded loop: as one kernel, or where that cannot be, call by call. */
-fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes);
-fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes);
-
-/* A back end's reduce, add_partials and swap_rows. */
-fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
-fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
-fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
 
 #endif

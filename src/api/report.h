@@ -1,0 +1,16 @@
+/* The end of a public call: the last error, the handler, and the line on stderr. */
+#ifndef FPA_API_REPORT_H
+#define FPA_API_REPORT_H
+
+#include "core/status.h"
+
+/* Ends a public call. A failure becomes the last error, "call: cause", and goes to the handler. Returns `status`. */
+FPI_SHARED fpa_status_t fpi_report(const char *call, fpa_status_t status);
+
+/* The same for a call that passes a stale mark on, of which the default handler says nothing until the read-back. */
+fpa_status_t fpi_report_passing_on(const char *call, fpa_status_t status);
+
+/* Whether nothing shows that the program looks at this thread's statuses: no handler, and no FPA_OPT_CHECKED. */
+bool fpi_statuses_are_unchecked(void);
+
+#endif

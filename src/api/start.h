@@ -1,0 +1,16 @@
+/* The choice of the process's back end, and of a thread's device. */
+#ifndef FPA_API_START_H
+#define FPA_API_START_H
+
+#include "core/backend.h"
+
+/* Chooses the back end if that is still to do, or says why there is none. */
+fpa_status_t fpi_start(void);
+
+/* Why this back end, or why none. */
+const char *fpi_backend_reason(void);
+
+/* Moves this thread to a device and a stream of it, with its flags and after its work. */
+fpa_status_t fpi_switch_to(int device, void *stream);
+
+#endif

@@ -1,0 +1,9 @@
+/* A list of one operation, each element in a group of lanes. This thread's device must be current. */
+#ifndef FPA_GPU_ELEMENTWISE_LAUNCH_H
+#define FPA_GPU_ELEMENTWISE_LAUNCH_H
+
+#include "gpu/runtime/device.h"
+
+fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range);
+
+#endif

@@ -1,0 +1,12 @@
+/* Where an operation leaves the groups of lanes for the kernels of huge integers. */
+#ifndef FPA_GPU_HUGE_OPERATIONS_H
+#define FPA_GPU_HUGE_OPERATIONS_H
+
+#include "gpu/runtime/device.h"
+
+bool fpi_needs_huge(const struct op_list *list, const struct op *op);
+
+/* Runs a list of one operation, in whichever way it needs. This thread's device must be current. */
+fpa_status_t fpi_launch(const struct op_list *list, struct range range);
+
+#endif
