@@ -1,7 +1,7 @@
 /* mpa_powm_crt with a qinv that is not 1 / q mod p. One result s from it would give q away, as gcd(s^e - c, n). */
 #include "gpu/runtime/hooks.h"
+#include "harness/refusal.h"
 #include "keys.h"
-#include "support/refusal.h"
 
 enum { COUNT = 70, BITS = 128, FIRST_BAD = 37, OTHER_BAD = 68 };
 #define FIRST_BAD_WORDS "qinv 37"

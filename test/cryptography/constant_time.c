@@ -14,8 +14,8 @@
 
 #include "api/integer/crt.h"
 #include "core/array.h"
-#include "support/known_curves.h"
-#include "support/modular_trial.h"
+#include "harness/integer/known_curves.h"
+#include "harness/integer/modular_trial.h"
 
 enum { COUNT = 3 };
 

@@ -2,12 +2,12 @@
 #include <stdint.h>
 
 #include "abi/protocol.h"
-#include "support/known_curves.h"
-#include "support/modular_trial.h"
-#include "support/plan.h"
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/values.h"
+#include "harness/integer/known_curves.h"
+#include "harness/integer/modular_trial.h"
+#include "harness/random.h"
+#include "harness/real/plan.h"
+#include "harness/refusal.h"
+#include "harness/values.h"
 
 /* ---- The reference ---- */
 

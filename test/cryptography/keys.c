@@ -1,6 +1,6 @@
 #include "keys.h"
 
-#include "support/random.h"
+#include "harness/random.h"
 
 static void draw_prime(mpz_ptr p, long bits)
 {

@@ -2,7 +2,7 @@
 #ifndef FPA_TEST_KEYS_H
 #define FPA_TEST_KEYS_H
 
-#include "support/integers.h"
+#include "harness/integer/integers.h"
 
 enum { PUBLIC_EXPONENT = 65537, DISTINCT_KEYS = 3 };
 

@@ -1,8 +1,8 @@
 /* mpa_powm_sec against GMP, on the hard cases of mpa_powm. */
-#include "support/modular_trial.h"
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/values.h"
+#include "harness/integer/modular_trial.h"
+#include "harness/random.h"
+#include "harness/refusal.h"
+#include "harness/values.h"
 
 /* The widths are the moduli's, and an operand of over twice that widens the layout. */
 // clang-format off

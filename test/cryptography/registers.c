@@ -4,7 +4,7 @@
 
 #include "gpu/driver/nvrtc.h"
 #include "gpu/jit/source.h"
-#include "support/suite.h"
+#include "harness/suite.h"
 
 #ifdef FPA_HAVE_CUDA
 

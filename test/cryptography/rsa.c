@@ -1,12 +1,12 @@
 /* RSA round trips, by mpa_powm and by mpa_powm_crt. */
 #include "api/integer/crt.h"
+#include "harness/integer/modular_trial.h"
+#include "harness/meter.h"
+#include "harness/random.h"
+#include "harness/real/plan.h"
+#include "harness/refusal.h"
+#include "harness/values.h"
 #include "keys.h"
-#include "support/meter.h"
-#include "support/modular_trial.h"
-#include "support/plan.h"
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/values.h"
 
 /* The width is that of the primes. On the emulator, all but the first need a higher effort. */
 static const struct layout layouts[] = {

@@ -7,8 +7,8 @@
 
 #include "api/integer/crt.h"
 #include "gpu/jit/work.h"
+#include "harness/integer/known_curves.h"
 #include "keys.h"
-#include "support/known_curves.h"
 
 #ifdef FPA_HAVE_EMULATOR
 #include "../emulator/processor.h"

@@ -9,9 +9,9 @@
 #include <zlib.h>
 
 #include "core/backend.h"
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/values.h"
+#include "harness/random.h"
+#include "harness/refusal.h"
+#include "harness/values.h"
 
 /* The committed file was made from docs/files.md, without the library. It must never change. */
 #define VERSION_1 TEST_DATA "/version-1.fpa"

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "api/real/numeral.h"
-#include "support/address_space.h"
-#include "support/import.h"
-#include "support/integers.h"
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/small_arrays.h"
-#include "support/values.h"
+#include "harness/address_space.h"
+#include "harness/integer/integers.h"
+#include "harness/random.h"
+#include "harness/real/import.h"
+#include "harness/refusal.h"
+#include "harness/small_arrays.h"
+#include "harness/values.h"
 
 /* The library keeps the first KEPT digits. */
 enum { KEPT = 2 * FPA_PREC_MAX, LONG = KEPT + 3000, ABSURD = 40000000 };

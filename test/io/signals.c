@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/suite.h"
+#include "harness/suite.h"
 
 enum { COUNT = 20000, PAUSE_MICROSECONDS = 20000 };
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "api/io/format.h"
-#include "support/import.h"
-#include "support/plan.h"
-#include "support/refusal.h"
+#include "harness/real/import.h"
+#include "harness/real/plan.h"
+#include "harness/refusal.h"
 
 enum { COUNT = 40 };
 static const fpa_prec_t precs[] = {1, 2, 5, 24, 53, 64, 65, 128, 129, 256, 1100};

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <uchar.h>
 
-#include "support/random.h"
-#include "support/refusal.h"
-#include "support/values.h"
+#include "harness/random.h"
+#include "harness/refusal.h"
+#include "harness/values.h"
 
 #define MINUS "\xe2\x88\x92"
 

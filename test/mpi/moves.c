@@ -2,9 +2,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "harness/integer/integers.h"
+#include "harness/linalg/placed.h"
 #include "ranks.h"
-#include "support/integers.h"
-#include "support/placed.h"
 
 enum way { SEND, BCAST, SCATTER, GATHER, ALLGATHER, WAYS };
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/backend.h"
+#include "harness/random.h"
 #include "ir/reduction.h"
-#include "support/random.h"
 
 int rank, ranks;
 

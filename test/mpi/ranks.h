@@ -5,7 +5,7 @@
 
 #include <fpa_mpi.h>
 
-#include "support/suite.h"
+#include "harness/suite.h"
 
 #define WORLD MPI_COMM_WORLD
 

@@ -1,9 +1,9 @@
 /* Arguments that differ between ranks, and failures on one: every rank gets the same error, and the next call works. */
 #include <string.h>
 
+#include "harness/linalg/matrices.h"
+#include "harness/refusal.h"
 #include "ranks.h"
-#include "support/matrices.h"
-#include "support/refusal.h"
 
 enum { COUNT = 6, PREC = 100 };
 

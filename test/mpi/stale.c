@@ -1,6 +1,6 @@
 /* A program that checks no status: a refusal on one rank reaches the read-backs of the ranks that needed its result. */
+#include "harness/unchecked.h"
 #include "ranks.h"
-#include "support/unchecked.h"
 
 #define N FPA_RNDN
 

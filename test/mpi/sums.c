@@ -1,9 +1,9 @@
 /* fpa_mpi_sum and fpa_mpi_dot on every family of hard sums, with the terms dealt at random, against the oracle. */
 #include <stdlib.h>
 
+#include "harness/linalg/families_terms.h"
+#include "harness/real/plan.h"
 #include "ranks.h"
-#include "support/families_terms.h"
-#include "support/plan.h"
 
 static const struct job {
     struct term_shape shape;

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/suite.h"
+#include "harness/suite.h"
 
 enum { MIB = 1 << 20, MOST_FILES = 10 };
 

@@ -1,4 +1,6 @@
 area_tests += [
+  ['devices', files('devices.c'), {'cpu': 0, 'emulator': 1, 'cuda': 1}],
+  ['streams', files('streams.c'), {'cpu': 0, 'emulator': 0, 'cuda': 1}],
   ['cgroups', files('cgroups.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
   ['runtime', files('runtime.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['threads', files('threads.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
@@ -14,4 +16,9 @@ foreach name, settings : {
   'pool-master': {'OMP_PROC_BIND': 'master'},
 }
   test(name, pool_test, env: test_environments['cpu'] + settings, suite: 'cpu', timeout: test_timeout)
+endforeach
+
+foreach backend : test_backends
+  test('process', skip_without_gpu, args: [first_call, files('process.sh'), first_call],
+    env: test_environments[backend], suite: backend, timeout: test_timeout)
 endforeach

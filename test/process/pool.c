@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "core/parallel.h"
-#include "support/address_space.h"
-#include "support/suite.h"
+#include "harness/address_space.h"
+#include "harness/suite.h"
 
 enum { MOST_THREADS = 1024, MANY_THREADS = 128, LONG = 100000, PREC = 256, PATIENCE_SECONDS = 30, SLOW = 1000000 };
 

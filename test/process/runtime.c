@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/plan.h"
+#include "harness/real/plan.h"
 
 enum { THREADS = 4, COUNT = 100, PREC = 128 };
 

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "gpu/runtime/hooks.h"
-#include "support/integers.h"
+#include "harness/integer/integers.h"
 
 enum { THREADS = 8, ORDER = 6, COUNT = ORDER * ORDER, PREC = 100, BITS = 256, HUGE_BITS = 70000 };
 

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/unchecked.h"
-#include "support/values.h"
+#include "harness/unchecked.h"
+#include "harness/values.h"
 
 #define N FPA_RNDN
 #define NO_MODE ((fpa_rm_t)9)

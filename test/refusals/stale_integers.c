@@ -2,7 +2,7 @@
 #include <mpa.h>
 #include <string.h>
 
-#include "support/unchecked.h"
+#include "harness/unchecked.h"
 
 static mpa_t x, y, longer, narrow, empty;
 

@@ -2,7 +2,7 @@
 #include <omp.h>
 #include <pthread.h>
 
-#include "support/unchecked.h"
+#include "harness/unchecked.h"
 
 #define N FPA_RNDN
 

@@ -2,11 +2,11 @@
  * chain of MPFR calls, which knows nothing of 1/inf: what a program can export or compare must be the same. */
 #include <string.h>
 
-#include "support/functions.h"
-#include "support/plan.h"
-#include "support/random.h"
-#include "support/small_arrays.h"
-#include "support/values.h"
+#include "harness/functions/functions.h"
+#include "harness/random.h"
+#include "harness/real/plan.h"
+#include "harness/small_arrays.h"
+#include "harness/values.h"
 
 enum { PREC = 128, SIDE = 2, CELLS = SIDE * SIDE, VARIABLES = 4, STEPS = 12, PASSES = 3 };
 

@@ -3,8 +3,8 @@
 #include <mpa.h>
 #include <string.h>
 
-#include "support/small_arrays.h"
-#include "support/values.h"
+#include "harness/small_arrays.h"
+#include "harness/values.h"
 
 #define N FPA_RNDN
 

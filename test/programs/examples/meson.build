@@ -12,7 +12,7 @@ foreach name, page : {'porting': 'porting', 'primes': 'integers'}
     dependencies: fpa_dep)
 
   foreach backend : test_backends
-    test(name, find_program('../../support/skip_without_gpu.sh'), args: [first_call, example],
+    test(name, skip_without_gpu, args: [first_call, example],
       env: test_environments[backend], suite: backend, timeout: test_timeout)
   endforeach
 endforeach

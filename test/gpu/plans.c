@@ -1,0 +1,97 @@
+/* Which calls and loops get Karatsuba's method, and how short powers are laid out, planned on the host for an H100. */
+#include <mpa.h>
+
+#include "gpu/loop/source.h"
+#include "gpu/runtime/hooks.h"
+#include "harness/suite.h"
+#include "ir/recording.h"
+
+enum { BITS = 1024, COUNT = 4 };
+
+/* With no processors to fill, no array is short. */
+static const struct card card = {"H100", .architecture = 90, .shared_per_block = 227 << 10};
+
+static const struct choice *tuned_row(void)
+{
+    const struct choice *row = fpi_tuned_tables[FAMILY_MODULAR];
+    while (row->bits < BITS) row++;
+    return row;
+}
+
+static int without_karatsuba(void)
+{
+    return tuned_row()->method == METHOD_KARATSUBA ? METHOD_TRUNCATED : (int)tuned_row()->method;
+}
+
+static struct plan plain_plan(enum family family)
+{
+    return fpi_plan(&(struct demand){.family = family, .bits = BITS, .count = COUNT, .access = ACCESS_STAGED}, &card);
+}
+
+START_TEST(a_plain_call_takes_the_rest_of_the_row)
+{
+    const struct plan plan = plain_plan(FAMILY_MODULAR);
+    ck_assert_int_eq(plan.method, without_karatsuba());
+    ck_assert_int_eq(plan.lanes, tuned_row()->lanes);
+    ck_assert_int_eq(plan.access == ACCESS_STAGED, tuned_row()->staged);
+}
+END_TEST
+
+START_TEST(forcing_it_holds_for_montgomery_products_only)
+{
+    fpi_gpu_force_method(METHOD_KARATSUBA);
+    ck_assert_int_eq(plain_plan(FAMILY_MODULAR).method, METHOD_KARATSUBA);
+    ck_assert_int_eq(plain_plan(FAMILY_PRODUCT).method, METHOD_TRUNCATED);
+    fpi_gpu_force_method(-1);
+}
+END_TEST
+
+START_TEST(a_few_narrow_powers_get_a_quad_for_each_lane)
+{
+    struct card idle = card;
+    idle.processors = 132;
+    struct demand demand = {.family = FAMILY_POWER, .bits = 512, .count = 1, .unrolls_rows = true};
+    struct plan plan = fpi_plan(&demand, &idle);
+    ck_assert(plan.lanes == 4 && plan.limbs == 4 && plan.method == METHOD_EXACT);
+    demand.count = SIZE_MAX;
+    plan = fpi_plan(&demand, &idle);
+    ck_assert_int_gt(plan.limbs, 4);
+}
+END_TEST
+
+enum loop_kind { CHAIN, WITH_A_THIRD_FACTOR, WITH_A_SQUARE, LOOP_KINDS };
+
+START_TEST(of_loops_only_a_chain_takes_it)
+{
+    mpa_t x, y, z;
+    mpa_mod_t m;
+    fpa_loop_t loop;
+    CALL(mpa_init(x, COUNT, BITS));
+    CALL(mpa_init(y, COUNT, BITS));
+    CALL(mpa_init(z, COUNT, BITS));
+    CALL(mpa_fill_ui(z, 7));
+    CALL(mpa_mod_init(m, z));
+    CALL(fpa_loop_begin(loop));
+    CALL(mpa_mont_mul(x, x, y, m));
+    CALL(_i == WITH_A_SQUARE ? mpa_mont_sqr(x, x, m) : mpa_mont_mul(x, x, _i == CHAIN ? y : z, m));
+    CALL(fpa_loop_end(loop));
+    const struct fpa_loop *made = loop->loop;
+    const struct op_list list = {made->rows,     made->cols,     made->operand_count,
+                                 made->op_count, made->operands, made->ops};
+    const int method = fpi_plan_loop(&list, &card).plan.method;
+    ck_assert_int_eq(method, _i == CHAIN ? (int)tuned_row()->method : without_karatsuba());
+    fpa_loop_clear(loop);
+    mpa_mod_clear(m);
+    mpa_clear(x);
+    mpa_clear(y);
+    mpa_clear(z);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_plain_call_takes_the_rest_of_the_row);
+    tcase_add_test(tests, forcing_it_holds_for_montgomery_products_only);
+    tcase_add_test(tests, a_few_narrow_powers_get_a_quad_for_each_lane);
+    tcase_add_loop_test(tests, of_loops_only_a_chain_takes_it, 0, LOOP_KINDS);
+}

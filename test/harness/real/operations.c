@@ -1,0 +1,266 @@
+#include "harness/real/operations.h"
+
+#include <string.h>
+
+#include "harness/exact.h"
+#include "harness/real/families.h"
+#include "harness/real/oracle.h"
+#include "harness/real/solve.h"
+#include "harness/real/vary.h"
+
+/* The library's NaN has no sign. */
+static int copy_sign(mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode)
+{
+    return mpfr_nan_p(b) ? mpfr_abs(r, a, mode) : mpfr_copysign(r, a, b, mode);
+}
+
+/* In MPFR 4.2.0, mpfr_fmma returns an invalid number if one product is out of range and the other is zero. */
+static int combine_products(int (*combine)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), mpfr_ptr r,
+                            const mpfr_srcptr *factors, mpfr_rnd_t mode)
+{
+    const mpfr_exp_t emin = mpfr_get_emin();
+    const mpfr_exp_t emax = mpfr_get_emax();
+    use_widest_range();
+    mpfr_t products[2];
+    for (size_t i = 0; i < 2; i++) {
+        mpfr_init2(products[i], mpfr_get_prec(factors[2 * i]) + mpfr_get_prec(factors[2 * i + 1]));
+        mpfr_mul(products[i], factors[2 * i], factors[2 * i + 1], MPFR_RNDN);
+    }
+    const int ternary = combine(r, products[0], products[1], mode);
+    mpfr_clears(products[0], products[1], (mpfr_ptr)NULL);
+    mpfr_set_emin(emin);
+    mpfr_set_emax(emax);
+    return mpfr_check_range(r, ternary, mode);
+}
+
+static int add_products(mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b, mpfr_srcptr c, mpfr_srcptr d, mpfr_rnd_t mode)
+{
+    return combine_products(mpfr_add, r, (mpfr_srcptr[]){a, b, c, d}, mode);
+}
+
+static int subtract_products(mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b, mpfr_srcptr c, mpfr_srcptr d, mpfr_rnd_t mode)
+{
+    return combine_products(mpfr_sub, r, (mpfr_srcptr[]){a, b, c, d}, mode);
+}
+
+/* In MPFR 4.2.0, mpfr_si_sub gives -0 for a negative v less itself in every mode, against its manual. */
+static int subtract_from_integer(mpfr_ptr r, long v, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    const int ternary = mpfr_si_sub(r, v, x, mode);
+    if (v < 0 && ternary == 0 && mpfr_zero_p(r)) mpfr_set_zero(r, mode == MPFR_RNDD ? -1 : 1);
+    return ternary;
+}
+
+static int choose(mpfr_ptr r, mpfr_srcptr cond, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode)
+{
+    return mpfr_set(r, mpfr_zero_p(cond) ? b : a, mode);
+}
+
+#define ANY_FAMILIES operand_families, rounding_families
+#define COPY_FAMILIES ANY_FAMILIES, breakpoint_families, overflow_families
+#define BINARY_FAMILIES COPY_FAMILIES, underflow_families
+
+// clang-format off
+const struct operation operations[] = {
+    {.name = "set", .unary = {fpa_set, mpfr_set}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+     .families = {COPY_FAMILIES}},
+    {.name = "neg", .unary = {fpa_neg_rnd, mpfr_neg}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+     .families = {COPY_FAMILIES}},
+    {.name = "abs", .unary = {fpa_abs, mpfr_abs}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+     .families = {COPY_FAMILIES}},
+    {.name = "sqr", .unary = {fpa_sqr, mpfr_sqr}, .with_tiny = tiny_stays, .solve = solve_square, .vary = vary_copy,
+     .families = {ANY_FAMILIES, overflow_families, underflow_families, square_families}, .quadratic = true},
+    {.name = "sqrt", .unary = {fpa_sqrt, exact_root}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
+     .families = {ANY_FAMILIES, breakpoint_families, root_families}, .quadratic = true},
+    {.name = "add", .binary = {fpa_add, mpfr_add}, .with_tiny = tiny_sum, .solve = solve_sum, .vary = vary_sum,
+     .families = {BINARY_FAMILIES, sum_families}},
+    {.name = "sub", .binary = {fpa_sub, mpfr_sub}, .with_tiny = tiny_difference, .solve = solve_sum,
+     .vary = vary_difference, .families = {BINARY_FAMILIES, sum_families}},
+    {.name = "mul", .binary = {fpa_mul, mpfr_mul}, .with_tiny = tiny_product, .solve = solve_product,
+     .vary = vary_product, .families = {BINARY_FAMILIES, product_families}, .quadratic = true},
+    {.name = "div", .binary = {fpa_div, exact_quotient}, .with_tiny = tiny_quotient, .solve = solve_quotient,
+     .vary = vary_quotient, .families = {BINARY_FAMILIES, quotient_families}, .quadratic = true},
+    {.name = "fma", .fused = {fpa_fma, mpfr_fma}, .with_tiny = tiny_fused_sum, .solve = solve_fused,
+     .vary = vary_fused_sum, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
+    {.name = "fms", .fused = {fpa_fms, mpfr_fms}, .with_tiny = tiny_fused_difference, .solve = solve_fused,
+     .vary = vary_fused_difference, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
+};
+// clang-format on
+const size_t operation_count = LENGTH(operations);
+
+#define AS_PART .solve = solve_copy, .vary = vary_sign, .families = {COPY_FAMILIES, rint_families}
+#define AS_INTEGER AS_PART, .drops_marks = true
+#define AS_STEP .with_tiny = tiny_step, .solve = solve_copy, .vary = vary_copy, .families = {COPY_FAMILIES}
+#define AS_PAIR .solve = solve_pair, .vary = vary_pair, .families = {COPY_FAMILIES, sum_families}
+
+#define SUM_WITH_NUMBER(rule, solver)                                                                                  \
+    .with_tiny = (rule), .solve = (solver), .vary = vary_nothing, .families = {BINARY_FAMILIES, number_families}
+#define AS_PLUS SUM_WITH_NUMBER(tiny_sum, solve_plus_number)
+#define AS_MINUS SUM_WITH_NUMBER(tiny_difference, solve_minus_number)
+#define AS_SUBTRAHEND SUM_WITH_NUMBER(tiny_difference, solve_number_minus)
+#define AS_TIMES                                                                                                       \
+    .with_tiny = tiny_product, .solve = solve_times_number, .vary = vary_sign,                                         \
+    .families = {BINARY_FAMILIES, number_families, fixed_factor_families}
+#define AS_OVER                                                                                                        \
+    .with_tiny = tiny_quotient, .solve = solve_over_number, .vary = vary_sign,                                         \
+    .families = {BINARY_FAMILIES, number_families, fixed_divisor_families}
+#define AS_DIVISOR                                                                                                     \
+    .with_tiny = tiny_quotient, .solve = solve_number_over, .vary = vary_second_sign,                                  \
+    .families = {BINARY_FAMILIES, number_families}, .quadratic = true
+#define AS_SHIFT(solver)                                                                                               \
+    .with_tiny = tiny_stays, .solve = (solver), .vary = vary_sign, .families = {BINARY_FAMILIES}, .shifts = true
+
+// clang-format off
+const struct operation derived_operations[] = {
+    {.name = "rec_sqrt", .unary = {fpa_rec_sqrt, exact_inverse_root}, .with_tiny = tiny_inverse_root,
+     .solve = solve_inverse_root, .vary = vary_root, .families = {ANY_FAMILIES, inverse_root_families},
+     .quadratic = true},
+    {.name = "fmma", .products = {fpa_fmma, add_products}, .with_tiny = tiny_sum_of_products,
+     .solve = solve_two_products, .vary = vary_two_products, .families = {BINARY_FAMILIES, two_product_families},
+     .quadratic = true},
+    {.name = "fmms", .products = {fpa_fmms, subtract_products}, .with_tiny = tiny_difference_of_products,
+     .solve = solve_two_products, .vary = vary_opposed_products, .families = {BINARY_FAMILIES, two_product_families},
+     .quadratic = true},
+
+    {.name = "rint", .unary = {fpa_rint, mpfr_rint}, AS_INTEGER, .knows_ties_away = true},
+    {.name = "floor", .modeless = {fpa_floor, mpfr_floor}, AS_INTEGER},
+    {.name = "ceil", .modeless = {fpa_ceil, mpfr_ceil}, AS_INTEGER},
+    {.name = "round", .modeless = {fpa_round, mpfr_round}, AS_INTEGER},
+    {.name = "trunc", .modeless = {fpa_trunc, mpfr_trunc}, AS_INTEGER},
+    {.name = "frac", .unary = {fpa_frac, mpfr_frac}, AS_PART},
+    {.name = "nextabove", .step = {fpa_nextabove, mpfr_nextabove}, AS_STEP},
+    {.name = "nextbelow", .step = {fpa_nextbelow, mpfr_nextbelow}, AS_STEP},
+
+    {.name = "min", .binary = {fpa_min, mpfr_min}, AS_PAIR},
+    {.name = "max", .binary = {fpa_max, mpfr_max}, AS_PAIR},
+    {.name = "copysign", .binary = {fpa_copysign, copy_sign}, AS_PAIR},
+    {.name = "less", .relation = {fpa_less, mpfr_less_p}, AS_PAIR},
+    {.name = "lessequal", .relation = {fpa_lessequal, mpfr_lessequal_p}, AS_PAIR},
+    {.name = "greater", .relation = {fpa_greater, mpfr_greater_p}, AS_PAIR},
+    {.name = "greaterequal", .relation = {fpa_greaterequal, mpfr_greaterequal_p}, AS_PAIR},
+    {.name = "equal", .relation = {fpa_equal, mpfr_equal_p}, AS_PAIR},
+    {.name = "unordered", .relation = {fpa_unordered, mpfr_unordered_p}, AS_PAIR},
+    {.name = "select", .fused = {fpa_select, choose}, .selects = true, .solve = solve_choice, .vary = vary_choice,
+     .families = {COPY_FAMILIES}},
+
+    {.name = "add_ui", .then_ui = {fpa_add_ui, mpfr_add_ui}, AS_PLUS},
+    {.name = "add_si", .then_si = {fpa_add_si, mpfr_add_si}, AS_PLUS},
+    {.name = "add_d", .then_d = {fpa_add_d, mpfr_add_d}, AS_PLUS},
+    {.name = "sub_ui", .then_ui = {fpa_sub_ui, mpfr_sub_ui}, AS_MINUS},
+    {.name = "sub_si", .then_si = {fpa_sub_si, mpfr_sub_si}, AS_MINUS},
+    {.name = "sub_d", .then_d = {fpa_sub_d, mpfr_sub_d}, AS_MINUS},
+    {.name = "mul_ui", .then_ui = {fpa_mul_ui, mpfr_mul_ui}, AS_TIMES},
+    {.name = "mul_si", .then_si = {fpa_mul_si, mpfr_mul_si}, AS_TIMES},
+    {.name = "mul_d", .then_d = {fpa_mul_d, mpfr_mul_d}, AS_TIMES},
+    {.name = "div_ui", .then_ui = {fpa_div_ui, mpfr_div_ui}, AS_OVER},
+    {.name = "div_si", .then_si = {fpa_div_si, mpfr_div_si}, AS_OVER},
+    {.name = "div_d", .then_d = {fpa_div_d, mpfr_div_d}, AS_OVER},
+    {.name = "ui_sub", .ui_then = {fpa_ui_sub, mpfr_ui_sub}, AS_SUBTRAHEND},
+    {.name = "si_sub", .si_then = {fpa_si_sub, subtract_from_integer}, AS_SUBTRAHEND},
+    {.name = "d_sub", .d_then = {fpa_d_sub, mpfr_d_sub}, AS_SUBTRAHEND},
+    {.name = "ui_div", .ui_then = {fpa_ui_div, mpfr_ui_div}, AS_DIVISOR},
+    {.name = "si_div", .si_then = {fpa_si_div, mpfr_si_div}, AS_DIVISOR},
+    {.name = "d_div", .d_then = {fpa_d_div, mpfr_d_div}, AS_DIVISOR},
+    {.name = "mul_2si", .then_si = {fpa_mul_2si, mpfr_mul_2si}, AS_SHIFT(solve_shift_up)},
+    {.name = "div_2si", .then_si = {fpa_div_2si, mpfr_div_2si}, AS_SHIFT(solve_shift_down)},
+};
+// clang-format on
+const size_t derived_count = LENGTH(derived_operations);
+
+const struct operation *nth_operation(size_t n)
+{
+    if (n < operation_count) return &operations[n];
+    return n - operation_count < derived_count ? &derived_operations[n - operation_count] : NULL;
+}
+
+const struct operation *find_operation(const char *name)
+{
+    for (size_t n = 0; nth_operation(n); n++)
+        if (strcmp(nth_operation(n)->name, name) == 0) return nth_operation(n);
+    fail_at(__FILE__, __LINE__, "there is no operation %s", name);
+}
+
+int source_count(const struct operation *operation)
+{
+    if (operation->products.call) return 4;
+    if (operation->fused.call) return 3;
+    return operation->unary.call || operation->modeless.call || operation->step.call ? 1 : 2;
+}
+
+bool takes_mode(const struct operation *operation)
+{
+    return !operation->modeless.call && !operation->step.call && !operation->relation.call;
+}
+
+int number_source(const struct operation *operation)
+{
+    if (operation->ui_then.call || operation->si_then.call || operation->d_then.call) return 0;
+    return operation->then_ui.call || operation->then_si.call || operation->then_d.call ? 1 : -1;
+}
+
+enum number_type number_type_of(const struct operation *operation)
+{
+    if (operation->shifts) return A_SHIFT;
+    if (operation->then_ui.call || operation->ui_then.call) return A_NATURAL;
+    return operation->then_si.call || operation->si_then.call ? AN_INTEGER : A_DOUBLE;
+}
+
+fpa_status_t call_library(const struct operation *operation, fpa_ptr r, const fpa_srcptr *sources, fpa_rm_t mode)
+{
+    if (operation->unary.call) return operation->unary.call(r, sources[0], mode);
+    if (operation->modeless.call) return operation->modeless.call(r, sources[0]);
+    if (operation->step.call) return operation->step.call(r);
+    if (operation->relation.call) return operation->relation.call(r, sources[0], sources[1]);
+    if (operation->fused.call) return operation->fused.call(r, sources[0], sources[1], sources[2], mode);
+    if (operation->products.call)
+        return operation->products.call(r, sources[0], sources[1], sources[2], sources[3], mode);
+    return operation->binary.call(r, sources[0], sources[1], mode);
+}
+
+fpa_status_t call_with_number(const struct operation *operation, fpa_ptr r, fpa_srcptr x, mpfr_srcptr v, fpa_rm_t mode)
+{
+    if (operation->then_ui.call) return operation->then_ui.call(r, x, mpfr_get_ui(v, MPFR_RNDN), mode);
+    if (operation->then_si.call) return operation->then_si.call(r, x, mpfr_get_si(v, MPFR_RNDN), mode);
+    if (operation->then_d.call) return operation->then_d.call(r, x, mpfr_get_d(v, MPFR_RNDN), mode);
+    if (operation->ui_then.call) return operation->ui_then.call(r, mpfr_get_ui(v, MPFR_RNDN), x, mode);
+    if (operation->si_then.call) return operation->si_then.call(r, mpfr_get_si(v, MPFR_RNDN), x, mode);
+    return operation->d_then.call(r, mpfr_get_d(v, MPFR_RNDN), x, mode);
+}
+
+static int refer_with_number(const struct operation *operation, mpfr_ptr r, mpfr_srcptr x, mpfr_srcptr v,
+                             mpfr_rnd_t mode)
+{
+    if (operation->then_ui.call) return operation->then_ui.reference(r, x, mpfr_get_ui(v, MPFR_RNDN), mode);
+    if (operation->then_si.call) return operation->then_si.reference(r, x, mpfr_get_si(v, MPFR_RNDN), mode);
+    if (operation->then_d.call) return operation->then_d.reference(r, x, mpfr_get_d(v, MPFR_RNDN), mode);
+    if (operation->ui_then.call) return operation->ui_then.reference(r, mpfr_get_ui(v, MPFR_RNDN), x, mode);
+    if (operation->si_then.call) return operation->si_then.reference(r, mpfr_get_si(v, MPFR_RNDN), x, mode);
+    return operation->d_then.reference(r, mpfr_get_d(v, MPFR_RNDN), x, mode);
+}
+
+static int refer_to_step(const struct operation *operation, mpfr_ptr r, mpfr_srcptr x)
+{
+    mpfr_set(r, x, MPFR_RNDN);
+    operation->step.reference(r);
+    return 0;
+}
+
+static int refer_to_relation(const struct operation *operation, mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b)
+{
+    const bool holds = operation->relation.reference(a, b);
+    return mpfr_set_ui(r, holds, MPFR_RNDN);
+}
+
+int call_reference(const struct operation *operation, mpfr_ptr r, const mpfr_srcptr *sources, mpfr_rnd_t mode)
+{
+    const int number = number_source(operation);
+    if (number >= 0) return refer_with_number(operation, r, sources[1 - number], sources[number], mode);
+    if (operation->unary.call) return operation->unary.reference(r, sources[0], mode);
+    if (operation->modeless.call) return operation->modeless.reference(r, sources[0]);
+    if (operation->step.call) return refer_to_step(operation, r, sources[0]);
+    if (operation->relation.call) return refer_to_relation(operation, r, sources[0], sources[1]);
+    if (operation->fused.call) return operation->fused.reference(r, sources[0], sources[1], sources[2], mode);
+    if (operation->products.call)
+        return operation->products.reference(r, sources[0], sources[1], sources[2], sources[3], mode);
+    return operation->binary.reference(r, sources[0], sources[1], mode);
+}

@@ -1,0 +1,14 @@
+area_tests += [
+  ['sums', files('sums.c'), {'cpu': 1, 'emulator': 5, 'cuda': 11}],
+  ['matmul', files('matmul.c'), {'cpu': 1, 'emulator': 1, 'cuda': 4}],
+  ['sums_shapes', files('sums_shapes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2}],
+  ['sums_long', files('sums_long.c'), {'cpu': 1, 'emulator': 1, 'cuda': 4}],
+  ['sums_extremes', files('sums_extremes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2}],
+  ['matmul_shapes', files('matmul_shapes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['matmul_large', files('matmul_large.c'), {'cpu': 0, 'emulator': 0, 'cuda': 4}],
+  ['matmul_memory', files('matmul_memory.c'), {'cpu': 0, 'emulator': 1, 'cuda': 1}],
+  ['factor_exact', files('factor_exact.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['factor_error', files('factor_error.c'), {'cpu': 1, 'emulator': 1, 'cuda': 3}],
+  ['factor_bits', files('factor_bits.c'), {'cpu': 0, 'emulator': 1, 'cuda': 3}],
+  ['matmul_refusals', files('matmul_refusals.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+]

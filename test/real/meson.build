@@ -1,0 +1,17 @@
+area_tests += [
+  ['arithmetic', files('arithmetic.c'), {'cpu': 2, 'emulator': 20, 'cuda': 24}],
+  ['derived', files('derived.c'), {'cpu': 1, 'emulator': 8, 'cuda': 12}],
+  ['long_arrays', files('long_arrays.c'), {'cpu': 0, 'emulator': 1, 'cuda': 13}],
+  ['scalar_divisor', files('scalar_divisor.c'), {'cpu': 0, 'emulator': 3, 'cuda': 6}],
+  ['special', files('special.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['machine', files('machine.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['export', files('export.c'), {'cpu': 1, 'emulator': 2, 'cuda': 3}],
+  ['generated', files('generated.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2}],
+  ['precision', files('precision.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['transfer', files('transfer.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['exhaustive', files('exhaustive.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
+  ['compare', files('compare.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['ports', files('ports.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['soak', files('soak.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
+  ['rare', files('rare.c'), {'cpu': 0, 'emulator': 2, 'cuda': 4}],
+]
