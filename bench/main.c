@@ -1,10 +1,10 @@
 /* fpa-bench: the library's speed, beside the hardware's limit and MPFR or GMP in the same run. */
 #include <stdlib.h>
 
-#include "csv.h"
-#include "fail.h"
-#include "sections.h"
-#include "timing.h"
+#include "harness/csv.h"
+#include "harness/fail.h"
+#include "harness/sections.h"
+#include "harness/timing.h"
 
 int main(int argc, char **argv)
 {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../buffers.h"
-#include "../data.h"
-#include "../fail.h"
-#include "../timing.h"
 #include "cell.h"
 #include "gpu/runtime/device.h"
+#include "harness/buffers.h"
+#include "harness/data.h"
+#include "harness/fail.h"
+#include "harness/timing.h"
 
 /* A tile is a prime number of steps, so that a word from the wrong place shows. The arrays take about 1 GiB each. */
 enum { STEP_WORDS = 4 * ACCESS_THREADS, TILE_STEPS = 2039, TILES = 64, QUICK_TILE_STEPS = 7, QUICK_TILES = 3 };

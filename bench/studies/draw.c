@@ -1,6 +1,6 @@
 #include "draw.h"
 
-#include "../data.h"
+#include "harness/data.h"
 
 uint64_t seed_of(uint64_t i, enum input input)
 {

@@ -1,8 +1,8 @@
 /* The library's own call for a study's work, as fpa-bench runs and checks it. */
-#include "../fail.h"
-#include "../integer_trial.h"
 #include "cell.h"
 #include "gpu/jit/plan.h"
+#include "harness/fail.h"
+#include "integer/integer_trial.h"
 
 /* Whole rounds of a processor that holds 2, 3, 4 or 6 blocks, and for the quick chains of 5 and 10 too. */
 enum { POWER_BLOCKS = 12, CHAIN_BLOCKS = 60, QUICK_COUNT = 64, ARRAY_BYTES = 256 << 20 };

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../arguments.h"
-#include "../fail.h"
-#include "../timing.h"
 #include "gpu/runtime/hooks.h"
+#include "harness/arguments.h"
+#include "harness/fail.h"
+#include "harness/timing.h"
 #include "tables.h"
 
 static void print_help(void)

@@ -14,5 +14,6 @@ fpa_studies = executable('fpa-studies',
         'tables.c', 'trial.c', 'words.c'),
   study_files,
   c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
+  include_directories: '..',
   link_with: bench_common,
   dependencies: fpa_internal_dep)

@@ -1,6 +1,6 @@
 /* Products of 256 bits, alone and modulo the SM2 prime, and multiples of points on that curve. */
-#include "../curves.h"
 #include "draw.h"
+#include "integer/curves.h"
 
 static void draw_factors(mpz_t *v, const struct setting *setting, uint64_t i)
 {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../fail.h"
 #include "cell.h"
 #include "gpu/driver/driver.h"
+#include "harness/fail.h"
 
 /* Embedded as the library's are, but under other names. */
 #define fpi_kernel_files study_files

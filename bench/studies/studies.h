@@ -2,8 +2,8 @@
 #ifndef BENCH_STUDIES_STUDIES_H
 #define BENCH_STUDIES_STUDIES_H
 
-#include "../integer_operations.h"
 #include "abi/protocol.h"
+#include "integer/integer_operations.h"
 #include "workload.h"
 
 enum { MOST_COLUMNS = 5 };

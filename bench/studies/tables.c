@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "../bandwidth.h"
-#include "../fail.h"
 #include "cell.h"
 #include "gpu/driver/nvrtc.h"
 #include "gpu/jit/kernel.h"
+#include "harness/bandwidth.h"
+#include "harness/fail.h"
 
 enum { NAME_WIDTH = 26, FIGURE_WIDTH = 10, SHARE_WIDTH = 6, BANDWIDTH_BYTES = 1 << 30 };
 

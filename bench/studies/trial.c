@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../buffers.h"
-#include "../fail.h"
-#include "../timing.h"
 #include "cell.h"
 #include "gpu/runtime/device.h"
+#include "harness/buffers.h"
+#include "harness/fail.h"
+#include "harness/timing.h"
 
 /* A short run ends within a block, and on the emulator it is longer than the grid. */
 enum { DISTINCT = 8 * KEY_RUN, SHORT_COUNT = DISTINCT + 45 };

@@ -1,6 +1,6 @@
 /* Work with single words: their products, and divisions by them. */
-#include "../data.h"
 #include "draw.h"
+#include "harness/data.h"
 
 /* ---- The multiplier's limit ---- */
 

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "../fail.h"
 #include "gpu/driver/nvrtc.h"
 #include "gpu/jit/kernel.h"
 #include "gpu/runtime/device.h"
+#include "harness/fail.h"
 #include "integers.h"
 
 enum { MOST_BITS_IN_REGISTERS = 8192 };

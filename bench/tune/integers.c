@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "../integer_trial.h"
 #include "api/integer/call.h"
 #include "gpu/jit/kernel.h"
 #include "gpu/runtime/device.h"
+#include "integer/integer_trial.h"
 #include "measure.h"
 
 /* Whole rounds of a processor that holds 2, 3, 4 or 6 blocks. Layouts of more lanes get a multiple. */

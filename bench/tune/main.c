@@ -3,12 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../arguments.h"
-#include "../fail.h"
-#include "../timing.h"
 #include "candidates.h"
 #include "compile.h"
 #include "gpu/runtime/hooks.h"
+#include "harness/arguments.h"
+#include "harness/fail.h"
+#include "harness/timing.h"
 #include "measure.h"
 #include "table.h"
 

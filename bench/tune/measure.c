@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "../fail.h"
-#include "../trial.h"
 #include "gpu/runtime/device.h"
+#include "harness/fail.h"
+#include "harness/trial.h"
 #include "integers.h"
 
 enum { BATCHES = 3, POOL_BYTES = 1 << 20, EMULATED_COUNT = 70 };

@@ -2,7 +2,7 @@
 #ifndef BENCH_TUNE_MEASURE_H
 #define BENCH_TUNE_MEASURE_H
 
-#include "../timing.h"
+#include "harness/timing.h"
 #include "search.h"
 
 bool is_emulated(void);

@@ -2,8 +2,8 @@
 #ifndef BENCH_TUNE_SEARCH_H
 #define BENCH_TUNE_SEARCH_H
 
-#include "../integer_operations.h"
 #include "gpu/jit/plan.h"
+#include "integer/integer_operations.h"
 
 struct tuned_family {
     const char *name;

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "../fail.h"
 #include "gpu/runtime/device.h"
+#include "harness/fail.h"
 #include "integers.h"
 
 /* What the file held before this run. */

@@ -1,0 +1,65 @@
+#include "linalg/matrix_data.h"
+
+#include <stdlib.h>
+
+#include "harness/fail.h"
+
+static long grade_of(size_t i, size_t order)
+{
+    return order > 1 ? (long)(i * 2 * GRADE / (order - 1)) - GRADE : 0;
+}
+
+static void grade(fpa_ptr x)
+{
+    const size_t order = fpa_rows(x);
+    mpfr_t *powers = make_numbers(order, FPA_PREC_MIN);
+    for (size_t i = 0; i < order; i++) mpfr_set_ui_2exp(powers[i], 1, grade_of(i, order), MPFR_RNDN);
+    fpa_t row, column;
+    require(fpa_init(row, order, fpa_get_prec(x)));
+    require(fpa_set_mpfr(row, powers, FPA_RNDN));
+    require(fpa_init_transpose(column, row));
+    require(fpa_mul(x, x, row, FPA_RNDN));
+    require(fpa_mul(x, x, column, FPA_RNDN));
+    fpa_clear(row);
+    fpa_clear(column);
+    free_numbers(powers, order);
+}
+
+void matrix_init(struct matrix *x, const struct values *values, size_t rows, size_t cols, bool graded)
+{
+    *x = (struct matrix){.values = values, .graded = graded};
+    fpa_t periods;
+    require(
+        fpa_init_matrix(periods, rows * cols / values->distinct + 1, values->distinct, fpa_get_prec(values->array)));
+    require(fpa_set(periods, values->array, FPA_RNDN));
+    require(fpa_init_view2(x->array, periods, 0, rows, (ptrdiff_t)cols, cols, 1));
+    fpa_clear(periods);
+    if (graded) grade(x->array);
+}
+
+/* r *= element t of the line. */
+static void multiply_by(mpfr_ptr r, struct line line, size_t t)
+{
+    const struct matrix *x = line.matrix;
+    const size_t i = line.first + t * line.step;
+    const size_t order = fpa_cols(x->array);
+    mpfr_mul(r, r, x->values->pool[i % x->values->distinct], MPFR_RNDN);
+    if (x->graded) mpfr_mul_2si(r, r, grade_of(i / order, order) + grade_of(i % order, order), MPFR_RNDN);
+}
+
+void exact_sum(mpfr_ptr r, struct line a, struct line b, size_t count)
+{
+    const size_t period = a.matrix->values->distinct;
+    const size_t different = count < period ? count : period;
+    mpfr_t *terms = make_numbers(different, (b.matrix ? 2 : 1) * fpa_get_prec(a.matrix->array) + 64);
+    mpfr_ptr *pointers = allocate(different, sizeof(mpfr_ptr));
+    for (size_t t = 0; t < different; t++) {
+        pointers[t] = terms[t];
+        mpfr_set_ui(terms[t], count / period + (t < count % period), MPFR_RNDN);
+        multiply_by(terms[t], a, t);
+        if (b.matrix) multiply_by(terms[t], b, t);
+    }
+    mpfr_sum(r, pointers, different, MPFR_RNDN);
+    free(pointers);
+    free_numbers(terms, different);
+}

@@ -1,0 +1,30 @@
+/* Matrices that the device fills by repeating a pool, so that the host knows every entry without fetching it. */
+#ifndef BENCH_MATRIX_DATA_H
+#define BENCH_MATRIX_DATA_H
+
+#include "harness/data.h"
+
+/* A graded matrix is square, and its rows and its columns are each scaled from 2^-GRADE to 2^GRADE. */
+enum { GRADE = 2500 };
+
+/* Element i is that of the pool at i % distinct, and then scaled if the matrix is graded. */
+struct matrix {
+    fpa_t array;
+    const struct values *values;
+    bool graded;
+};
+
+/* fpa_clear ends it. */
+void matrix_init(struct matrix *x, const struct values *values, size_t rows, size_t cols, bool graded);
+
+/* Elements first, first + step, and so on. */
+struct line {
+    const struct matrix *matrix;
+    size_t first, step;
+};
+
+/* r = the exact sum of `count` elements of a, or of their products with b's if that has a matrix, rounded to nearest.
+ * The pools are of one length. Only one period is computed, so a graded line must be shorter than its pool. */
+void exact_sum(mpfr_ptr r, struct line a, struct line b, size_t count);
+
+#endif
