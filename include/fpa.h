@@ -1,6 +1,6 @@
 /* fpa: arrays of multiple-precision floats on the GPU, bit for bit as MPFR computes them.
  *
- * Every call follows these rules; docs/floats.md has the details.
+ * Every call follows these rules; docs/reference/floats.md has the details.
  *  - The destination comes first and the rounding mode last.
  *  - A host buffer has one entry per element, row-major. Calls are asynchronous, but done with it when they return.
  *  - An array is rows x cols, and a plain one 1 x count. A source's dimension of 1 stretches to the destination's.
@@ -280,7 +280,7 @@ FPA_API fpa_status_t fpa_frac(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_nextabove(fpa_ptr x);
 FPA_API fpa_status_t fpa_nextbelow(fpa_ptr x);
 
-/* ---- Elementary functions (docs/functions.md) ----
+/* ---- Elementary functions (docs/reference/functions.md) ----
  *
  * Correctly rounded, with MPFR's special cases and flags. On a GPU they wait, because an element that the kernel cannot
  * decide is computed by MPFR on the host. */
@@ -365,7 +365,7 @@ FPA_API fpa_status_t fpa_count_nonzero(size_t *n, fpa_srcptr x) FPA_NONNULL(1);
 /* The first `capacity` of their positions, ascending. *found counts them all, so it may exceed `capacity`. */
 FPA_API fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa_srcptr x) FPA_NONNULL(3);
 
-/* ---- Reductions (docs/linear-algebra.md) ----
+/* ---- Reductions (docs/reference/linear-algebra.md) ----
  *
  * r's shape picks the axis: one element for the whole array, rows x 1 for each row, and 1 x cols for each column.
  * None of these, and none of the calls on matrices, can be recorded. */
@@ -472,7 +472,7 @@ FPA_API fpa_status_t fpa_index(fpa_ptr r);
  * the same on every back end. They are not for cryptography. */
 FPA_API fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed);
 
-/* ---- Text and files (docs/files.md) ---- */
+/* ---- Text and files (docs/reference/files.md) ---- */
 
 /* Strings such as "-1.25e-3", in base 2 to 62, of up to 10^6 digits. With 0 there are enough to read each value back.
  * fpa_free_str frees `count` strings and makes their pointers NULL. `out` itself is the caller's. */
@@ -492,7 +492,7 @@ FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa
 FPA_API fpa_status_t fpa_save(const char *path, fpa_srcptr x) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
 
-/* ---- Recorded loops (docs/loops.md) ----
+/* ---- Recorded loops (docs/guide/loops.md) ----
  *
  * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them, as one
  * kernel where it can, with the bits and flags of the plain calls. If any call is refused meanwhile, fpa_loop_end

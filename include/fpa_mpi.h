@@ -1,4 +1,4 @@
-/* fpa across the ranks of an MPI job. It is libfpa-mpi, and docs/clusters.md has the details.
+/* fpa across the ranks of an MPI job. It is libfpa-mpi, and docs/guide/clusters.md has the details.
  *
  * The rules of fpa.h hold, and these:
  *  - Every rank of `comm` makes the same calls in the same order, but for a send and its receive. All of them wait.

@@ -1,6 +1,7 @@
 /* mpa: arrays of unsigned integers on the GPU, equal to what GMP computes. It is part of libfpa.
  *
- * The rules of fpa.h hold, and so do its statuses, flags, streams and recorded loops. docs/integers.md has the details.
+ * The rules of fpa.h hold, and so do its statuses, flags, streams and recorded loops. docs/reference/integers.md has
+ * the details.
  *  - Every array has its own width in bits. A source of one element serves every element.
  *  - A result is reduced modulo 2^bits of its destination, which raises FPA_FLAG_OVERFLOW if that changed it.
  *  - An element that is divided by zero, or has no inverse, becomes 0 and raises FPA_FLAG_DIVBY0.
@@ -175,8 +176,8 @@ FPA_API fpa_status_t mpa_mont_sqr(mpa_ptr r, mpa_srcptr a, mpa_mod_srcptr m);
 /* ---- Secrets ----
  *
  * These calls, mpa_ec_mul, and mpa_mod_init up to 32768 bits take no branch and touch no address that depends on an
- * element's value, and wipe their scratch memory. Their work follows the arrays' widths. docs/integers.md says exactly
- * what is promised.
+ * element's value, and wipe their scratch memory. Their work follows the arrays' widths. docs/reference/integers.md
+ * says exactly what is promised.
  *
  * An even modulus is FPA_EDOMAIN, with its index. Moduli of over 32768 bits, or other arrays of over 65536, are
  * FPA_ELIMIT. */

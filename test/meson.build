@@ -1,4 +1,4 @@
-# docs/testing.md says what each test covers, and how to add one.
+# docs/internals/testing.md says what each test covers, and how to add one.
 
 # Tests pass null buffers on purpose, which the header's attributes would make undefined.
 test_deps = [fpa_internal_dep, check, declare_dependency(compile_args: '-DFPA_BUILDING')]

@@ -13,7 +13,7 @@ static void print_help(void)
 {
     puts("Usage: fpa-studies [OPTION...] [STUDY...]\n"
          "Checks published methods against GMP and times them on the GPU, beside the library's calls.\n"
-         "docs/methods.md describes them. With no study named, all are run.\n");
+         "docs/internals/methods.md describes them. With no study named, all are run.\n");
     for (int s = 0; s < study_count; s++) printf("  %-12s %s\n", studies[s].name, studies[s].title);
     puts("\n"
          "  --quick      only check, on little data and short exponents; the emulator never does more\n"

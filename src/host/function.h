@@ -1,4 +1,5 @@
-/* Elementary and special functions of one element. docs/functions.md says what they make of tiny arguments. */
+/* Elementary and special functions of one element.
+ * docs/reference/functions.md says what they make of tiny arguments. */
 #ifndef FPA_HOST_FUNCTION_H
 #define FPA_HOST_FUNCTION_H
 

@@ -133,7 +133,7 @@ static unsigned long long read_number(const char *text, unsigned long long other
     char *end = NULL;
     const unsigned long long number = strtoull(text, &end, 0);
     if (*end || *text == '-') {
-        (void)fprintf(stderr, "\"%s\" is not a count; see docs/testing.md\n", text);
+        (void)fprintf(stderr, "\"%s\" is not a count; see docs/internals/testing.md\n", text);
         exit(EXIT_FAILURE);
     }
     return number;

@@ -13,7 +13,7 @@
 #include "harness/refusal.h"
 #include "harness/values.h"
 
-/* The committed file was made from docs/files.md, without the library. It must never change. */
+/* The committed file was made from docs/reference/files.md, without the library. It must never change. */
 #define VERSION_1 TEST_DATA "/version-1.fpa"
 enum { ROWS = 3, COLS = 4, COUNT = ROWS * COLS, PREC = 130, HEADER = 40, RECORD = 32 };
 enum { SIZE = HEADER + COUNT * RECORD + 4 };

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The program of docs/clusters.md. Usage: FPA_BACKEND=NAME example.sh PROGRAM
+# The program of docs/guide/clusters.md. Usage: FPA_BACKEND=NAME example.sh PROGRAM
 set -u
 # shellcheck source=test/mpi/launch.sh
 source "$(dirname "$0")/launch.sh"

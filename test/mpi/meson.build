@@ -12,7 +12,7 @@ endforeach
 
 page_example = executable('clusters',
   custom_target('clusters_page',
-    input: files('../../docs/clusters.md'),
+    input: files('../../docs/guide/clusters.md'),
     output: 'clusters_page.c',
     command: [find_program('../programs/examples/extract.sh'), '@INPUT@'],
     capture: true),

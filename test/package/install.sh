@@ -29,7 +29,7 @@ prints() {
 
 root_of_2='^1\.4142135623730950488016887242096980785696718753769480731766797379907325$'
 "$root/test/programs/examples/extract.sh" "$root/README.md" >program.c
-"$root/test/programs/examples/extract.sh" "$root/docs/clusters.md" >ranks.c
+"$root/test/programs/examples/extract.sh" "$root/docs/guide/clusters.md" >ranks.c
 cp program.c program.cpp
 
 # ---- From a release archive ----

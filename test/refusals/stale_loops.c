@@ -143,7 +143,7 @@ START_TEST(a_temporary_of_the_wrong_precision_is_not_read)
 }
 END_TEST
 
-/* The example of docs/loops.md: a loop keeps the position that a view had when it was recorded. */
+/* The example of docs/guide/loops.md: a loop keeps the position that a view had when it was recorded. */
 START_TEST(a_run_starts_where_the_view_was_recorded)
 {
     fpa_t term;

@@ -1,6 +1,6 @@
 /* Sums and dots whose terms several processes hold. In each *round* all of them add their terms' bits in the same
  * range, and combine those partials. So all see the same totals, and choose the same next range, from the largest bits
- * down until what is left cannot change the rounding. docs/matrix-algorithms.md has the argument. */
+ * down until what is left cannot change the rounding. docs/internals/matrix-algorithms.md has the argument. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* The saved format, which docs/files.md defines: a header, a record for each element, and the records' checksum. */
+/* The saved format, which docs/reference/files.md defines: a header, a record for each element, and the records'
+ * checksum. */
 #ifndef FPA_API_IO_BINARY_H
 #define FPA_API_IO_BINARY_H
 

@@ -1,4 +1,5 @@
-/* Finding the numbers in a text, and their shape, by the rules of docs/files.md. It takes time linear in the text. */
+/* Finding the numbers in a text, and their shape, by the rules of docs/reference/files.md. It takes time linear in the
+ * text. */
 #ifndef FPA_API_IO_TABLE_H
 #define FPA_API_IO_TABLE_H
 

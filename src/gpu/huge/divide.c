@@ -1,4 +1,5 @@
-/* Division of huge integers, by a reciprocal from Newton's iteration. docs/huge-algorithms.md has the bounds. */
+/* Division of huge integers, by a reciprocal from Newton's iteration.
+ * docs/internals/huge-algorithms.md has the bounds. */
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"
 

@@ -1,5 +1,5 @@
-/* Square roots of huge integers, by Newton's iteration on the root of the top half. docs/huge-algorithms.md has the
- * bound.
+/* Square roots of huge integers, by Newton's iteration on the root of the top half. docs/internals/huge-algorithms.md
+ * has the bound.
  */
 #include "gpu/huge/arithmetic.h"
 

@@ -1,4 +1,4 @@
-/* Choosing the pieces and the transforms for a huge product. docs/huge-algorithms.md has the reasons. */
+/* Choosing the pieces and the transforms for a huge product. docs/internals/huge-algorithms.md has the reasons. */
 #ifndef FPA_GPU_HUGE_SHAPE_H
 #define FPA_GPU_HUGE_SHAPE_H
 

@@ -1,4 +1,4 @@
-/* Reductions and matrix products on a GPU. docs/matrix-algorithms.md has the methods. */
+/* Reductions and matrix products on a GPU. docs/internals/matrix-algorithms.md has the methods. */
 #ifndef FPA_GPU_REDUCE_MATRIX_H
 #define FPA_GPU_REDUCE_MATRIX_H
 

@@ -1,5 +1,6 @@
 // The four cores of the elementary functions. Each takes the nearest multiple t of 2^-REDUCED_BITS out of its argument
-// or its result, by tables, and what is left by a fixed-point series. docs/function-algorithms.md derives the bounds.
+// or its result, by tables, and what is left by a fixed-point series. docs/internals/function-algorithms.md derives the
+// bounds.
 #pragma once
 
 #include "function/arithmetic.cuh"

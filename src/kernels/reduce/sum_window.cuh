@@ -1,5 +1,5 @@
-// What follows a round over a sum's terms: round the total, or move its window down. docs/matrix-algorithms.md has the
-// argument.
+// What follows a round over a sum's terms: round the total, or move its window down.
+// docs/internals/matrix-algorithms.md has the argument.
 #pragma once
 
 #include "reduce/sum_terms.cuh"

@@ -1,7 +1,7 @@
 // Quotients and square roots by Newton's iteration on the tensor cores, always from below.
 //
 // Numbers here are fractions: a slice stands for its value over B^WIDTH, with B = 2^32, and one "of n limbs" has zeros
-// under its top n. Its unit is B^-n. docs/algorithms.md derives the bounds.
+// under its top n. Its unit is B^-n. docs/internals/algorithms.md derives the bounds.
 #pragma once
 
 #include "slice/recurrence.cuh"

@@ -1,4 +1,4 @@
-/* --checkpoint: one file that holds a run's state, and is replaced whole. docs/clusters.md has its format.
+/* --checkpoint: one file that holds a run's state, and is replaced whole. docs/guide/clusters.md has its format.
  * All the ranks make each call. */
 #ifndef FPA_PROGRAMS_CHECKPOINT_H
 #define FPA_PROGRAMS_CHECKPOINT_H

@@ -1,5 +1,5 @@
 /* A matrix A at one precision, its shifted factorisations, and the bounds that they prove for its least eigenvalue.
- * docs/eigen.md has the error analysis. */
+ * docs/guide/eigen.md has the error analysis. */
 #ifndef FPA_EIGEN_SOLVER_H
 #define FPA_EIGEN_SOLVER_H
 

@@ -1,8 +1,8 @@
 # Each program, and the page whose code it runs.
-foreach name, page : {'porting': 'porting', 'primes': 'integers'}
-  page_code = custom_target(page + '_page',
+foreach name, page : {'porting': 'guide/porting', 'primes': 'reference/integers'}
+  page_code = custom_target(name + '_page',
     input: files('../../../docs' / page + '.md'),
-    output: page + '_page.c',
+    output: name + '_page.c',
     command: [find_program('extract.sh'), '@INPUT@'],
     capture: true)
 

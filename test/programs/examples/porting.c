@@ -1,4 +1,4 @@
-/* Runs each port of docs/porting.md beside its MPFR original. */
+/* Runs each port of docs/guide/porting.md beside its MPFR original. */
 #include "porting.h"
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* The functions that docs/porting.md defines. */
+/* The functions that docs/guide/porting.md defines. */
 #ifndef TEST_PORTING_H
 #define TEST_PORTING_H
 

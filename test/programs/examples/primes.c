@@ -1,4 +1,4 @@
-/* Runs the Miller-Rabin test of docs/integers.md beside GMP's. */
+/* Runs the Miller-Rabin test of docs/reference/integers.md beside GMP's. */
 #include "primes.h"
 
 #include <stdbool.h>

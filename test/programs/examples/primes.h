@@ -1,4 +1,4 @@
-/* The function that docs/integers.md defines. */
+/* The function that docs/reference/integers.md defines. */
 #ifndef TEST_PRIMES_H
 #define TEST_PRIMES_H
 
