@@ -20,7 +20,7 @@ foreach backend : test_backends
   }}
 endforeach
 test_timeout = 1800
-host_test = {'env': test_environments['cpu'], 'suite': 'host', 'timeout': test_timeout}
+host_test = {'env': test_environments['cpu'], 'timeout': test_timeout}
 
 harness_sources = files(
   'harness/address_space.c',
@@ -84,37 +84,36 @@ suite_dep = declare_dependency(link_with: libharness, include_directories: '.', 
 first_call = executable('first_call', 'harness/first_call.c', dependencies: fpa_internal_dep)
 skip_without_gpu = find_program('harness/skip_without_gpu.sh')
 
-test('harness', executable('harness', 'harness/harness.c', dependencies: suite_dep), kwargs: host_test)
+test('harness', executable('harness', 'harness/harness.c', dependencies: suite_dep),
+  suite: ['host', 'harness'], kwargs: host_test)
 
-# An area adds a row for each program: its name, its sources, and its count of shards on each back end. A shard is a
-# process with part of the work. The longest come first.
-area_tests = []
-foreach area : ['real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'cryptography', 'process', 'refusals',
-                'underflow', 'io', 'gpu', 'package']
-  subdir(area)
-endforeach
-
+# Each folder is an area, and a suite. It adds a row for each program: its name, its sources, and its count of shards on
+# each back end. A shard is a process with part of the work. The longest come first.
 programs = {}
-foreach entry : area_tests
-  program = executable(entry[0], entry[1], dependencies: suite_dep)
-  programs += {entry[0]: program}
-  foreach backend : test_backends
-    shards = entry[2][backend]
-    foreach shard : range(shards)
-      test(shards == 1 ? entry[0] : '@0@-@1@'.format(entry[0], shard), program,
-        args: ['@0@'.format(shard), '@0@'.format(shards)],
-        env: test_environments[backend], suite: backend, timeout: test_timeout)
+foreach area : ['real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'cryptography', 'process',
+                'refusals', 'underflow', 'io', 'gpu', 'package', 'fuzz', 'programs']
+  area_tests = []
+  subdir(area)
+  foreach entry : area_tests
+    program = executable(entry[0], entry[1], dependencies: suite_dep)
+    programs += {entry[0]: program}
+    foreach backend : test_backends
+      shards = entry[2][backend]
+      foreach shard : range(shards)
+        test(shards == 1 ? entry[0] : '@0@-@1@'.format(entry[0], shard), program,
+          args: ['@0@'.format(shard), '@0@'.format(shards)],
+          env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
+      endforeach
     endforeach
   endforeach
 endforeach
 
 # cuBLAS must not take the environment's word for how many bits a double has.
-test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: 'cuda', timeout: test_timeout,
+test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: ['cuda', 'linalg'],
+  timeout: test_timeout,
   env: test_environments['cuda'] + {'CUBLAS_EMULATE_DOUBLE_PRECISION': '1', 'CUBLAS_EMULATION_STRATEGY': 'eager',
                                     'CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT': '8'})
 
-subdir('fuzz')
-subdir('programs')
 if mpi.found()
   subdir('mpi')
 endif

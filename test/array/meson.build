@@ -10,6 +10,6 @@ longest_test = executable('longest', 'longest.c', dependencies: suite_dep)
 foreach backend : test_backends
   foreach shard : range(2)
     test('longest-@0@'.format(shard), longest_test, args: ['@0@'.format(shard), '2'], is_parallel: backend != 'cuda',
-      env: test_environments[backend], suite: backend, timeout: test_timeout)
+      env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
   endforeach
 endforeach

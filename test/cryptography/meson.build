@@ -12,8 +12,8 @@ endif
 
 wiping_test = executable('wiping', 'wiping.c', 'keys.c', link_args: '-Wl,--wrap=free', dependencies: suite_dep)
 foreach backend : test_backends
-  test('wiping', wiping_test, env: test_environments[backend], suite: backend, timeout: test_timeout)
+  test('wiping', wiping_test, env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
 endforeach
 
 test('registers', executable('registers', 'registers.c', dependencies: suite_dep),
-  env: test_environments['cpu'], suite: 'host', timeout: test_timeout)
+  env: test_environments['cpu'], suite: ['host', area], timeout: test_timeout)

@@ -5,6 +5,6 @@ foreach name : ['text', 'saved']
     link_args: fuzzes ? '-fsanitize=fuzzer' : [],
     dependencies: fpa_internal_dep)
   if not fuzzes
-    test('fuzz-' + name, target, args: meson.current_source_dir() / name, kwargs: host_test)
+    test('fuzz-' + name, target, args: meson.current_source_dir() / name, suite: ['host', area], kwargs: host_test)
   endif
 endforeach

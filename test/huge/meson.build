@@ -14,7 +14,8 @@ area_tests += [
 largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_dep)
 foreach shard : range(3)
   test('huge_largest-@0@'.format(shard), largest_test, args: ['@0@'.format(shard), '3'], is_parallel: shard != 0,
-    env: test_environments['cuda'], suite: 'cuda', timeout: test_timeout)
+    env: test_environments['cuda'], suite: ['cuda', area], timeout: test_timeout)
 endforeach
 
-test('huge_shape', executable('huge_shape', 'huge_shape.c', dependencies: suite_dep), kwargs: host_test)
+test('huge_shape', executable('huge_shape', 'huge_shape.c', dependencies: suite_dep),
+  suite: ['host', area], kwargs: host_test)

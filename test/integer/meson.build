@@ -9,4 +9,4 @@ area_tests += [
   ['integer_refusals', files('integer_refusals.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
 ]
 
-test('windows', executable('windows', 'windows.c', dependencies: suite_dep), kwargs: host_test)
+test('windows', executable('windows', 'windows.c', dependencies: suite_dep), suite: ['host', area], kwargs: host_test)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A folder of src/ includes and links only to itself and to those before it in its list.
-#   usage: layers.sh SRC_FOLDER STATIC_LIBRARY
+# No folder of code has 40 files.
+#   usage: layers.sh PROJECT_FOLDER STATIC_LIBRARY
 set -euo pipefail
 
 host=(abi core ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce} gpu
@@ -8,7 +9,7 @@ host=(abi core ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce}
 device=(abi warp slice real integer function modular secret launch reduce huge)
 
 symbols=$(nm --print-file-name --extern-only "$2")
-cd "$1"
+cd "$1/src"
 
 # These two print a line for each use: the file that uses, the file that is used, and how.
 includes() {
@@ -41,4 +42,6 @@ status=0
 includes --exclude-dir=kernels --exclude-dir=programs | check "${host[@]}" || status=1
 links | check "${host[@]}" || status=1
 includes kernels abi --include='*.cuh' --include='*.h' | check "${device[@]}" || status=1
+find ../{src,test,bench} -type f -not -path '../test/fuzz/*/*' -printf '%h\n' | sort | uniq -c |
+    awk '$1 >= 40 { print $2 " has " $1 " files"; bad = 1 } END { exit bad }' || status=1
 exit $status

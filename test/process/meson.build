@@ -15,10 +15,10 @@ foreach name, settings : {
   'pool-spread': {'OMP_PROC_BIND': 'spread'},
   'pool-master': {'OMP_PROC_BIND': 'master'},
 }
-  test(name, pool_test, env: test_environments['cpu'] + settings, suite: 'cpu', timeout: test_timeout)
+  test(name, pool_test, env: test_environments['cpu'] + settings, suite: ['cpu', area], timeout: test_timeout)
 endforeach
 
 foreach backend : test_backends
   test('process', skip_without_gpu, args: [first_call, files('process.sh'), first_call],
-    env: test_environments[backend], suite: backend, timeout: test_timeout)
+    env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
 endforeach

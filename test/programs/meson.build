@@ -28,7 +28,7 @@ foreach backend : test_backends
       args: entry[1],
       depends: [fpa_info, first_call],
       env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path(), 'FPA_FIRST_CALL': first_call.full_path()},
-      suite: backend,
+      suite: [backend, area],
       timeout: test_timeout)
   endforeach
 endforeach
@@ -36,7 +36,7 @@ endforeach
 # A sanitizer needs more address space than these limits leave.
 if get_option('b_sanitize') == 'none'
   test('fpa-limits', find_program('limits.sh'), args: [fpa_info, fpa_henon, fpa_eigen],
-    env: test_environments['cpu'], suite: 'cpu', timeout: test_timeout)
+    env: test_environments['cpu'], suite: ['cpu', area], timeout: test_timeout)
 endif
 
 subdir('examples')

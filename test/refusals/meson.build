@@ -11,5 +11,5 @@ foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign'
 endforeach
 faults_test = executable('faults', 'faults.c', 'fault.c', link_args: wrapped, dependencies: suite_dep)
 foreach backend : test_backends
-  test('faults', faults_test, env: test_environments[backend], suite: backend, timeout: test_timeout)
+  test('faults', faults_test, env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
 endforeach
