@@ -492,6 +492,15 @@ FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa
 FPA_API fpa_status_t fpa_save(const char *path, fpa_srcptr x) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_init_load(fpa_ptr r, const char *path) FPA_NONNULL(2);
 
+/* The same bytes at f's position, which then follows them, so that arrays and other data can share a file or a pipe. */
+FPA_API fpa_status_t fpa_save_stream(FILE *f, fpa_srcptr x) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_init_load_stream(fpa_ptr r, FILE *f) FPA_NONNULL(2);
+
+/* The same bytes at the start of a buffer of `size` bytes. fpa_saved_size says how many they are, or 0 if it fails. */
+FPA_API size_t fpa_saved_size(fpa_srcptr x);
+FPA_API fpa_status_t fpa_save_memory(void *buffer, size_t size, fpa_srcptr x) FPA_NONNULL(1);
+FPA_API fpa_status_t fpa_init_load_memory(fpa_ptr r, const void *buffer, size_t size) FPA_NONNULL(2);
+
 /* ---- Recorded loops (docs/guide/loops.md) ----
  *
  * Between begin and end, this thread's elementwise calls are recorded and not run. The loop then runs them, as one

@@ -26,6 +26,7 @@ sources += files(
   'io/replace.c',
   'io/save.c',
   'io/spelling.c',
+  'io/stream.c',
   'io/table.c',
   'io/write_text.c',
   'linalg/diagonal.c',

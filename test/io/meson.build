@@ -3,5 +3,6 @@ area_tests += [
   ['text', files('text.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['long_numerals', files('long_numerals.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
   ['signals', files('signals.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
+  ['saved_streams', files('saved_streams.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['files', files('files.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
 ]

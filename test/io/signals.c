@@ -101,6 +101,29 @@ START_TEST(text_passes_through_slow_pipes)
 }
 END_TEST
 
+START_TEST(saved_arrays_pass_through_slow_pipes)
+{
+    fpa_t x;
+    CALL(fpa_init(x, COUNT, 53));
+    CALL(fpa_index(x));
+    int in[2], out[2];
+    ck_assert(pipe(in) == 0 && pipe(out) == 0);
+    ck_assert_int_gt(fcntl(out[1], F_SETPIPE_SZ, (int)fpa_saved_size(x) * 2), 0);
+    const pid_t child = copy_slowly(in[0], out[1], in[1]);
+    FILE *to = fdopen(in[1], "w"), *from = fdopen(out[0], "r");
+    tick_every(500);
+    CALL(fpa_save_stream(to, x));
+    fpa_clear(x);
+
+    /* The pipes stay open, so a load that asked for one byte too many would wait for ever. */
+    CALL(fpa_init_load_stream(x, from));
+    ck_assert(fclose(to) == 0 && fclose(from) == 0 && close(in[0]) == 0 && close(out[1]) == 0);
+    await(child);
+    expect_indices(x);
+    fpa_clear(x);
+}
+END_TEST
+
 START_TEST(the_stream_keeps_its_place)
 {
     fpa_t x;
@@ -171,6 +194,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_passes_through_slow_pipes);
+    tcase_add_test(tests, saved_arrays_pass_through_slow_pipes);
     tcase_add_test(tests, the_stream_keeps_its_place);
     tcase_add_test(tests, saves_and_loads_try_again);
 }

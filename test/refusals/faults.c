@@ -99,6 +99,17 @@ static fpa_status_t save_and_load(void)
     return take_loaded(loaded, fpa_init_load(loaded, path));
 }
 
+static fpa_status_t save_and_load_stream(void)
+{
+    fpa_t loaded = {{NULL}};
+    FILE *f = tmpfile();
+    fpa_status_t status = fpa_save_stream(f, x);
+    rewind(f);
+    if (status == FPA_OK) status = fpa_init_load_stream(loaded, f);
+    (void)fclose(f);
+    return take_loaded(loaded, status);
+}
+
 /* A call that is refused in a recording is reported again at its end. */
 static fpa_status_t run_loop(bool with_erf)
 {
@@ -222,6 +233,7 @@ static const struct call {
     {"find", fill_and_find, false},
     {"text", write_and_read_text, false},
     {"save", save_and_load, false},
+    {"save to a stream", save_and_load_stream, false},
     {"a fused loop", fused_loop, false},
     {"a replayed loop", replayed_loop, true},
     {"sin", sine, true},

@@ -102,7 +102,11 @@ START_TEST(stale_values_reach_no_text_and_no_file)
     EXPECT(strcmp(texts[0], "nan") == 0 && strcmp(texts[3], "nan") == 0, "the strings are not NaN");
     fpa_free_str(texts, 4);
     RETURNS(fpa_write_text(f, y, 0, N), FPA_ESTALE);
-    EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "text was written");
+    RETURNS(fpa_save_stream(f, y), FPA_ESTALE);
+    EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "the stream was written");
+    char buffer[1024] = "old";
+    RETURNS(fpa_save_memory(buffer, sizeof buffer, y), FPA_ESTALE);
+    ck_assert_str_eq(buffer, "old");
 
     fpa_t loaded;
     CALL(fpa_save(path, x));

@@ -46,18 +46,13 @@ void fpi_encode_header(unsigned char *bytes, const struct file_header *header)
     memcpy(bytes, &stored, sizeof stored);
 }
 
-static fpa_status_t check_size(const struct stored_header *stored, uint64_t file_size)
+size_t fpi_saved_size(const struct file_header *header)
 {
-    uint64_t size = 0;
-    if (__builtin_mul_overflow(stored->rows, stored->cols, &size) ||
-        __builtin_mul_overflow(size, record_size(stored->prec), &size) ||
-        __builtin_add_overflow(size, FILE_HEADER_SIZE + CHECKSUM_SIZE, &size))
-        return FPI_FAIL(FPA_EPARSE, "it is corrupt: no file holds %" PRIu64 " x %" PRIu64 " elements", stored->rows,
-                        stored->cols);
-    if (size == file_size) return FPA_OK;
-    return FPI_FAIL(FPA_EPARSE,
-                    "it is too %s: it has %" PRIu64 " bytes, but %" PRIu64 " x %" PRIu64 " elements take %" PRIu64,
-                    file_size < size ? "short" : "long", file_size, stored->rows, stored->cols, size);
+    size_t size = 0;
+    const bool overflows = __builtin_mul_overflow(header->rows, header->cols, &size) ||
+                           __builtin_mul_overflow(size, record_size(header->prec), &size) ||
+                           __builtin_add_overflow(size, FILE_HEADER_SIZE + CHECKSUM_SIZE, &size);
+    return overflows ? 0 : size;
 }
 
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size)
@@ -83,7 +78,8 @@ fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *
         return FPI_FAIL(FPA_EPARSE, "it is corrupt: its precision is %" PRIu32 ", but one is from %d to %d bits",
                         stored.prec, FPA_PREC_MIN, FPA_PREC_MAX);
     *header = (struct file_header){stored.prec, stored.rows, stored.cols};
-    return check_size(&stored, file_size);
+    if (fpi_saved_size(header)) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "it is corrupt: no file holds %zu x %zu elements", header->rows, header->cols);
 }
 
 fpa_status_t fpi_records_create(struct records *records, fpa_prec_t prec, size_t count)

@@ -12,9 +12,12 @@ struct file_header {
     size_t rows, cols;
 };
 
+/* The bytes of the whole file, or 0 if no size_t holds that. */
+size_t fpi_saved_size(const struct file_header *header);
+
 void fpi_encode_header(unsigned char *bytes, const struct file_header *header);
 
-/* `bytes` starts a file of `file_size` bytes, and has zeros past its end. The size must be what the header implies. */
+/* `bytes` starts a file of `file_size` bytes, and has zeros past its end. */
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size);
 
 /* Room for as many records as pass between an array and a file at once. */

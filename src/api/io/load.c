@@ -1,4 +1,4 @@
-/* Loading a saved array. The file is read twice, a piece at a time, so that only a sound one gets an array. */
+/* Loading a saved array. Its bytes are read twice, a piece at a time, so that only a sound one gets an array. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -9,18 +9,30 @@
 
 #include "api/call.h"
 #include "api/io/binary.h"
+#include "api/io/stream.h"
 #include "api/report.h"
 #include "ir/transfer.h"
+
+/* An open file, or bytes in memory. */
+struct source {
+    size_t size;
+    int file; /* -1 for memory */
+    const char *bytes;
+};
 
 static fpa_status_t fail_with_errno(void)
 {
     return FPI_FAIL(FPA_EIO, "%s", strerror(errno));
 }
 
-static fpa_status_t read_at(int file, void *bytes, size_t size, size_t offset)
+static fpa_status_t read_at(const struct source *source, void *bytes, size_t size, size_t offset)
 {
+    if (source->file < 0) {
+        memcpy(bytes, source->bytes + offset, size);
+        return FPA_OK;
+    }
     for (size_t done = 0; done < size;) {
-        const ssize_t got = pread(file, (char *)bytes + done, size - done, (off_t)(offset + done));
+        const ssize_t got = pread(source->file, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (got == 0) return FPI_FAIL(FPA_EIO, "it shrank while it was read");
         if (got < 0 && errno != EINTR) return fail_with_errno();
         if (got > 0) done += (size_t)got;
@@ -28,24 +40,30 @@ static fpa_status_t read_at(int file, void *bytes, size_t size, size_t offset)
     return FPA_OK;
 }
 
-static fpa_status_t read_header(int file, struct file_header *header)
+static fpa_status_t read_header(const struct source *source, struct file_header *header)
 {
-    struct stat facts;
-    if (fstat(file, &facts) != 0) return fail_with_errno();
-    if (!S_ISREG(facts.st_mode)) return FPI_FAIL(FPA_EIO, "it is not a regular file");
-    const size_t size = (size_t)facts.st_size;
     unsigned char bytes[FILE_HEADER_SIZE] = {0};
-    FPI_TRY(read_at(file, bytes, size < sizeof bytes ? size : sizeof bytes, 0));
-    return fpi_decode_header(header, bytes, size);
+    FPI_TRY(read_at(source, bytes, source->size < sizeof bytes ? source->size : sizeof bytes, 0));
+    return fpi_decode_header(header, bytes, source->size);
+}
+
+/* A file holds one array. In memory, anything may follow it. */
+static fpa_status_t check_size(const struct source *source, const struct file_header *header)
+{
+    const size_t size = fpi_saved_size(header);
+    if (source->size == size || (source->size > size && source->file < 0)) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "it is too %s: it has %zu bytes, but %zu x %zu elements take %zu",
+                    source->size < size ? "short" : "long", source->size, header->rows, header->cols, size);
 }
 
 /* Checks `count` records, and stores them in `row` if there is one. */
-static fpa_status_t read_records(int file, struct records *records, size_t count, const struct fpa_array *row)
+static fpa_status_t read_records(const struct source *source, struct records *records, size_t count,
+                                 const struct fpa_array *row)
 {
     uint32_t checksum = 0;
     for (size_t done = 0; done < count;) {
         const size_t length = count - done < records->capacity ? count - done : records->capacity;
-        FPI_TRY(read_at(file, records->bytes, length * records->size, FILE_HEADER_SIZE + done * records->size));
+        FPI_TRY(read_at(source, records->bytes, length * records->size, FILE_HEADER_SIZE + done * records->size));
         checksum = (uint32_t)crc32_z(checksum, records->bytes, length * records->size);
         for (size_t i = 0; i < length; i++) {
             const char *fault = fpi_record_fault(records, i);
@@ -58,50 +76,111 @@ static fpa_status_t read_records(int file, struct records *records, size_t count
         done += length;
     }
     uint32_t stored = 0;
-    FPI_TRY(read_at(file, &stored, CHECKSUM_SIZE, FILE_HEADER_SIZE + count * records->size));
+    FPI_TRY(read_at(source, &stored, CHECKSUM_SIZE, FILE_HEADER_SIZE + count * records->size));
     return stored == checksum ? FPA_OK : FPI_FAIL(FPA_EPARSE, "it is corrupt: the checksum of its elements is wrong");
 }
 
-static fpa_status_t init_from(fpa_ptr r, int file, const struct file_header *header, struct records *records)
+static fpa_status_t init_from(fpa_ptr r, const struct source *source, const struct file_header *header,
+                              struct records *records)
 {
     const size_t count = header->rows * header->cols;
-    FPI_TRY(read_records(file, records, count, NULL));
+    FPI_TRY(read_records(source, records, count, NULL));
     FPI_TRY(fpi_init(r, header->rows, header->cols, header->prec));
 
     /* A new array has no gaps, so it is also one long row. The checks are repeated, since the file may have changed. */
     struct fpa_array row = *r->array;
     row.rows = 1;
     row.cols = count;
-    return read_records(file, records, count, &row);
+    return read_records(source, records, count, &row);
 }
 
-static fpa_status_t load(fpa_ptr r, const char *path)
+static fpa_status_t load(fpa_ptr r, const struct source *source)
 {
-    /* Opening a pipe would otherwise wait for a writer. */
-    const int file = (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-    if (file < 0) return fail_with_errno();
     struct file_header header;
-    struct records records = {0};
-    fpa_status_t status = read_header(file, &header);
-    if (status == FPA_OK) status = fpi_records_create(&records, header.prec, header.rows * header.cols);
-    if (status == FPA_OK) status = init_from(r, file, &header, &records);
+    struct records records;
+    FPI_TRY(read_header(source, &header));
+    FPI_TRY(check_size(source, &header));
+    FPI_TRY(fpi_records_create(&records, header.prec, header.rows * header.cols));
+    const fpa_status_t status = init_from(r, source, &header, &records);
     if (status != FPA_OK) fpa_clear(r);
     free(records.bytes);
-    (void)close(file);
     return status;
 }
 
-static fpa_status_t init_load(fpa_ptr r, const char *path)
+/* Empties r, and checks the argument that it is to be loaded from. */
+static fpa_status_t begin(fpa_ptr r, const char *name, const void *argument)
 {
     FPI_TRY(fpi_check_buffer("r", r, 1));
     r->array = NULL;
     FPI_TRY(fpi_check_not_recording());
-    FPI_TRY(fpi_check_buffer("path", path, 1));
-    const fpa_status_t status = load(r, path);
+    return fpi_check_buffer(name, argument, 1);
+}
+
+/* ---- Files ---- */
+
+static fpa_status_t load_open_file(fpa_ptr r, int file)
+{
+    struct stat facts;
+    if (fstat(file, &facts) != 0) return fail_with_errno();
+    if (!S_ISREG(facts.st_mode))
+        return FPI_FAIL(FPA_EIO, "it is not a regular file; fpa_init_load_stream reads a pipe");
+    return load(r, &(struct source){.size = (size_t)facts.st_size, .file = file});
+}
+
+static fpa_status_t load_file(fpa_ptr r, const char *path)
+{
+    FPI_TRY(begin(r, "path", path));
+    /* Opening a pipe would otherwise wait for a writer. */
+    const int file = (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    const fpa_status_t status = file < 0 ? fail_with_errno() : load_open_file(r, file);
+    if (file >= 0) (void)close(file);
     return status == FPA_OK ? status : FPI_FAIL(status, "cannot load \"%.512s\": %s", path, fpi_cause());
 }
 
 fpa_status_t fpa_init_load(fpa_ptr r, const char *path)
 {
-    return fpi_report(__func__, init_load(r, path));
+    return fpi_report(__func__, load_file(r, path));
+}
+
+/* ---- Streams, which cannot be read twice and so pass through memory ---- */
+
+/* Reads one array's bytes and no more. The caller frees them, after a failure too. */
+static fpa_status_t read_saved_bytes(char **bytes, size_t *size, FILE *f)
+{
+    struct file_header header;
+    FPI_TRY(fpi_read_stream(bytes, size, f, FILE_HEADER_SIZE));
+    FPI_TRY(read_header(&(struct source){*size, -1, *bytes}, &header));
+    return fpi_read_stream(bytes, size, f, fpi_saved_size(&header));
+}
+
+static fpa_status_t load_stream(fpa_ptr r, FILE *f)
+{
+    FPI_TRY(begin(r, "f", f));
+    char *bytes = NULL;
+    size_t size = 0;
+    flockfile(f);
+    fpa_status_t status = read_saved_bytes(&bytes, &size, f);
+    funlockfile(f);
+    if (status == FPA_OK) status = load(r, &(struct source){size, -1, bytes});
+    free(bytes);
+    return status == FPA_EPARSE ? FPI_FAIL(status, "cannot load from f: %s", fpi_cause()) : status;
+}
+
+fpa_status_t fpa_init_load_stream(fpa_ptr r, FILE *f)
+{
+    return fpi_report(__func__, load_stream(r, f));
+}
+
+/* ---- Memory ---- */
+
+static fpa_status_t load_memory(fpa_ptr r, const void *buffer, size_t size)
+{
+    FPI_TRY(begin(r, "buffer", buffer));
+    const fpa_status_t status = load(r, &(struct source){size, -1, buffer});
+    return status == FPA_EPARSE ? FPI_FAIL(status, "cannot load from buffer: %s", fpi_cause()) : status;
+}
+
+fpa_status_t fpa_init_load_memory(fpa_ptr r, const void *buffer, size_t size)
+{
+    return fpi_report(__func__, load_memory(r, buffer, size));
 }

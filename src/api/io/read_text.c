@@ -1,37 +1,19 @@
 /* Reading a table into an array. All of the text is checked before any value is stored. */
 #include <endian.h>
-#include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/call.h"
 #include "api/io/fields.h"
+#include "api/io/stream.h"
 #include "api/io/table.h"
 #include "api/real/parse.h"
 #include "api/report.h"
 #include "core/thread.h"
 #include "ir/transfer.h"
 
-enum { FIRST_CAPACITY = 4096, BYTE_ORDER_MARK = 0xfeff, CONTROL_Z = 0x1a };
-
-static fpa_status_t read_bytes(char **bytes, size_t *size, FILE *f)
-{
-    for (size_t capacity = 0;;) {
-        if (*size == capacity) {
-            capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
-            char *larger = realloc(*bytes, capacity + 1);
-            if (!larger) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", capacity);
-            *bytes = larger;
-        }
-        errno = 0;
-        *size += fread(*bytes + *size, 1, capacity - *size, f);
-        if (*size == capacity) continue;
-        if (feof(f)) return FPA_OK;
-        if (errno != EINTR) return FPI_FAIL(FPA_EIO, "cannot read f: %s", strerror(errno ? errno : EIO));
-        clearerr(f);
-    }
-}
+enum { BYTE_ORDER_MARK = 0xfeff, CONTROL_Z = 0x1a };
 
 /* UTF-16 and UTF-32 start with a byte-order mark or an ASCII character. Null for any other text. */
 static const char *wide_encoding(const char *bytes, size_t size)
@@ -65,7 +47,7 @@ static fpa_status_t make_utf8(char **text, size_t *size, const char *encoding)
 static fpa_status_t read_stream(char **text, FILE *f)
 {
     size_t size = 0;
-    FPI_TRY(read_bytes(text, &size, f));
+    FPI_TRY(fpi_read_stream(text, &size, f, SIZE_MAX - 1));
     const char *wide = wide_encoding(*text, size);
     if (wide) FPI_TRY(make_utf8(text, &size, wide));
     if (size >= 3 && memcmp(*text, "\xef\xbb\xbf", 3) == 0) memmove(*text, *text + 3, size -= 3);

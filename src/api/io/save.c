@@ -1,50 +1,136 @@
-/* Saving an array, a piece at a time. */
+/* Saving an array to a file, a stream or memory, a piece at a time. */
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #include "api/check.h"
 #include "api/io/binary.h"
 #include "api/io/replace.h"
+#include "api/io/stream.h"
 #include "api/report.h"
 #include "ir/transfer.h"
 
-static fpa_status_t write_records(int file, const struct fpa_array *x, struct records *records)
+/* Takes the next bytes. */
+typedef fpa_status_t (*writer)(void *target, const void *bytes, size_t size);
+
+static struct file_header header_of(const struct fpa_array *x)
+{
+    return (struct file_header){x->storage->prec, x->rows, x->cols};
+}
+
+static fpa_status_t write_records(writer put, void *target, const struct fpa_array *x, struct records *records)
 {
     uint32_t checksum = 0;
     for (size_t done = 0; done < fpi_count(x);) {
         const struct fpa_array piece = fpi_array_piece(x, done, records->capacity);
         const size_t size = fpi_count(&piece) * records->size;
         FPI_TRY(fpi_download(&piece, fpi_encode_records, records));
-        FPI_TRY(fpi_write_all(file, records->bytes, size));
+        FPI_TRY(put(target, records->bytes, size));
         checksum = (uint32_t)crc32_z(checksum, records->bytes, size);
         done += fpi_count(&piece);
     }
-    return fpi_write_all(file, &checksum, CHECKSUM_SIZE);
+    return put(target, &checksum, CHECKSUM_SIZE);
 }
 
-static fpa_status_t write_array(int file, void *context)
+static fpa_status_t write_array(writer put, void *target, const struct fpa_array *x)
 {
-    const struct fpa_array *x = context;
-    unsigned char header[FILE_HEADER_SIZE];
-    fpi_encode_header(header, &(struct file_header){x->storage->prec, x->rows, x->cols});
-    FPI_TRY(fpi_write_all(file, header, sizeof header));
+    const struct file_header header = header_of(x);
+    unsigned char bytes[FILE_HEADER_SIZE];
+    fpi_encode_header(bytes, &header);
 
     struct records records;
-    FPI_TRY(fpi_records_create(&records, x->storage->prec, fpi_count(x)));
-    const fpa_status_t status = write_records(file, x, &records);
+    FPI_TRY(fpi_records_create(&records, header.prec, fpi_count(x)));
+    fpa_status_t status = put(target, bytes, sizeof bytes);
+    if (status == FPA_OK) status = write_records(put, target, x, &records);
     free(records.bytes);
     return status;
+}
+
+/* ---- Files ---- */
+
+static fpa_status_t put_in_file(void *file, const void *bytes, size_t size)
+{
+    return fpi_write_all(*(const int *)file, bytes, size);
+}
+
+static fpa_status_t write_file(int file, void *x)
+{
+    return write_array(put_in_file, &file, x);
 }
 
 static fpa_status_t save(const char *path, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("path", path, 1));
-    const fpa_status_t status = fpi_replace_file(path, write_array, x->array);
+    const fpa_status_t status = fpi_replace_file(path, write_file, x->array);
     return status == FPA_OK ? status : FPI_FAIL(status, "cannot save \"%.512s\": %s", path, fpi_cause());
 }
 
 fpa_status_t fpa_save(const char *path, fpa_srcptr x)
 {
     return fpi_report(__func__, save(path, x));
+}
+
+/* ---- Streams ---- */
+
+static fpa_status_t put_in_stream(void *f, const void *bytes, size_t size)
+{
+    return fpi_write_stream(f, bytes, size);
+}
+
+static fpa_status_t save_stream(FILE *f, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_check_buffer("f", f, 1));
+    flockfile(f);
+    fpa_status_t status = fpi_flush_stream(f);
+    if (status == FPA_OK) status = write_array(put_in_stream, f, x->array);
+    funlockfile(f);
+    return status;
+}
+
+fpa_status_t fpa_save_stream(FILE *f, fpa_srcptr x)
+{
+    return fpi_report(__func__, save_stream(f, x));
+}
+
+/* ---- Memory ---- */
+
+static fpa_status_t measure(size_t *size, fpa_srcptr x)
+{
+    FPI_TRY(fpi_check_kind("x", x, FORMAT_REAL));
+    const struct file_header header = header_of(x->array);
+    *size = fpi_saved_size(&header);
+    if (*size) return FPA_OK;
+    return FPI_FAIL(FPA_ENOMEM, "x is %zu x %zu, which no memory holds", header.rows, header.cols);
+}
+
+size_t fpa_saved_size(fpa_srcptr x)
+{
+    size_t size = 0;
+    fpi_report(__func__, measure(&size, x));
+    return size;
+}
+
+static fpa_status_t put_in_memory(void *cursor, const void *bytes, size_t size)
+{
+    char **next = cursor;
+    *next = mempcpy(*next, bytes, size);
+    return FPA_OK;
+}
+
+static fpa_status_t save_memory(char *buffer, size_t size, fpa_srcptr x)
+{
+    size_t needed = 0;
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_check_buffer("buffer", buffer, 1));
+    FPI_TRY(measure(&needed, x));
+    if (size < needed)
+        return FPI_FAIL(FPA_EINVAL, "size is %zu, but x takes %zu bytes, as fpa_saved_size says", size, needed);
+    return write_array(put_in_memory, &buffer, x->array);
+}
+
+fpa_status_t fpa_save_memory(void *buffer, size_t size, fpa_srcptr x)
+{
+    return fpi_report(__func__, save_memory(buffer, size, x));
 }

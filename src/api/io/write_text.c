@@ -1,14 +1,10 @@
 /* Writing an array as decimal text, a piece at a time. */
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/check.h"
 #include "api/io/format.h"
+#include "api/io/stream.h"
 #include "api/io/table.h"
 #include "api/report.h"
 #include "core/thread.h"
@@ -32,50 +28,18 @@ static unsigned unpack(void *context, size_t first, size_t end, const struct pla
     return flags;
 }
 
-static fpa_status_t cannot_write(void)
-{
-    return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(errno ? errno : EIO));
-}
-
-/* stdio drops its buffer when a signal interrupts a write. So the caller's own text is flushed with signals blocked,
- * and the wait for room comes first, where they can still be handled. */
-static fpa_status_t flush_earlier_text(FILE *f)
-{
-    struct pollfd room = {.fd = fileno(f), .events = POLLOUT};
-    if (room.fd < 0) return FPA_OK;
-    if (__fpending(f) > 0) (void)TEMP_FAILURE_RETRY(poll(&room, 1, -1));
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &callers);
-    const fpa_status_t status = fflush(f) == 0 ? FPA_OK : cannot_write();
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    return status;
-}
-
-/* Writes to the descriptor, which can be retried after a signal. stdio gets what that does not take: all the text of a
- * stream in memory, or a write that fails again and so sets ferror(f). */
-static fpa_status_t put(FILE *f, const char *text, size_t size)
-{
-    for (ssize_t written; size > 0 && (written = TEMP_FAILURE_RETRY(write(fileno(f), text, size))) > 0;) {
-        text += written;
-        size -= (size_t)written;
-    }
-    errno = 0;
-    return fwrite(text, 1, size, f) == size && fflush(f) == 0 ? FPA_OK : cannot_write();
-}
-
 /* A column, or a matrix of no elements, would otherwise be read back as a plain array. */
 static fpa_status_t put_shape(FILE *f, const struct fpa_array *x)
 {
     if (x->rows == 1 || (x->rows > 1 && x->cols > 1)) return FPA_OK;
     char comment[sizeof FPI_SHAPE_COMMENT "18446744073709551615 x 18446744073709551615\n"];
-    return put(f, comment,
-               (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", x->rows, x->cols));
+    return fpi_write_stream(
+        f, comment, (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", x->rows, x->cols));
 }
 
 static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page)
 {
-    FPI_TRY(flush_earlier_text(f));
+    FPI_TRY(fpi_flush_stream(f));
     FPI_TRY(put_shape(f, x));
     const size_t per_line = x->rows == 1 ? 1 : x->cols;
     for (size_t done = 0; done < fpi_count(x);) {
@@ -91,7 +55,7 @@ static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page
             size += length;
             page->slots[size++] = ++done % per_line ? ' ' : '\n';
         }
-        FPI_TRY(put(f, page->slots, size));
+        FPI_TRY(fpi_write_stream(f, page->slots, size));
     }
     return FPA_OK;
 }
