@@ -443,6 +443,11 @@ FPA_API fpa_status_t fpa_get_d_device(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA
 FPA_API fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
 FPA_API fpa_status_t fpa_get_mpfr(mpfr_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 
+/* The same for values that are const, or that lie in structs or objects: element i is i * stride bytes after v. The
+ * stride may be negative, and for setting 0. One that overlaps or misaligns the values is FPA_EINVAL. */
+FPA_API fpa_status_t fpa_set_mpfr_strided(fpa_ptr r, mpfr_srcptr v, ptrdiff_t stride, fpa_rm_t rnd) FPA_NONNULL(2);
+FPA_API fpa_status_t fpa_get_mpfr_strided(mpfr_ptr v, ptrdiff_t stride, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
 /* Element i alone. */
 FPA_API fpa_status_t fpa_set_at(fpa_ptr r, size_t i, mpfr_srcptr v, fpa_rm_t rnd) FPA_NONNULL(3);
 FPA_API fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd) FPA_NONNULL(1);

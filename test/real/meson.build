@@ -9,6 +9,7 @@ area_tests += [
   ['generated', files('generated.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2}],
   ['precision', files('precision.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['transfer', files('transfer.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['strided', files('strided.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['exhaustive', files('exhaustive.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['compare', files('compare.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
   ['ports', files('ports.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],

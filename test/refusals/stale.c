@@ -48,6 +48,7 @@ START_TEST(each_refusal_marks_its_destination)
     MARKS_X(fpa_set_ui, FPA_EINVAL, x, NULL);
     MARKS_X(fpa_set_d_device, FPA_EINVAL, x, NULL, N);
     MARKS_X(fpa_set_mpfr, FPA_EINVAL, x, NULL, N);
+    MARKS_X(fpa_set_mpfr_strided, FPA_EINVAL, x, NULL, 0, N);
     MARKS_X(fpa_set_at, FPA_ESHAPE, x, 4, number, N);
     MARKS_X(fpa_fill_mpfr, FPA_EINVAL, x, number, NO_MODE);
     MARKS_X(fpa_fill_str, FPA_EPARSE, x, "1,5", 10, N);
@@ -101,6 +102,13 @@ START_TEST(stale_values_reach_no_text_and_no_file)
     RETURNS(fpa_get_str(texts, 10, 0, y, N), FPA_ESTALE);
     EXPECT(strcmp(texts[0], "nan") == 0 && strcmp(texts[3], "nan") == 0, "the strings are not NaN");
     fpa_free_str(texts, 4);
+    mpfr_t *values = new_values(8, 53);
+    for (int i = 0; i < 8; i++) mpfr_set_ui(values[i], 1, MPFR_RNDN);
+    RETURNS(fpa_get_mpfr_strided(values[0], 8, y, N), FPA_ESTALE);
+    RETURNS(fpa_get_mpfr_strided(values[1], 2 * sizeof *values, y, N), FPA_ESTALE);
+    for (int i = 0; i < 8; i++)
+        EXPECT(i % 2 ? mpfr_nan_p(values[i]) : mpfr_regular_p(values[i]), "value %d is wrong", i);
+    free_values(values, 8);
     RETURNS(fpa_write_text(f, y, 0, N), FPA_ESTALE);
     RETURNS(fpa_save_stream(f, y), FPA_ESTALE);
     EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "the stream was written");
