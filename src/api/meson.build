@@ -48,6 +48,7 @@ sources += files(
   'real/numeral.c',
   'real/parse.c',
   'real/permute.c',
+  'real/plain.c',
   'real/rint.c',
   'real/string.c',
   'real/view.c',

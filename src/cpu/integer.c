@@ -132,38 +132,13 @@ static const struct {
     fpi_integer_routine *general;
     enum outcome outcome;
 } routines[OPCODES] = {
-    [OP_INT_SET] = {.unary = mpz_set},
-    [OP_INT_ADD] = {.binary = mpz_add},
-    [OP_INT_SUB] = {.binary = mpz_sub},
-    [OP_INT_MUL] = {.binary = mpz_mul},
-    [OP_INT_SQR] = {.unary = square},
-    [OP_INT_MUL_SHORT] = {.binary = mpz_mul},
-    [OP_INT_DIVREM] = {.general = divide},
-    [OP_INT_DIVREM_SHORT] = {.general = divide_short},
-    [OP_INT_SQRTREM] = {.general = root},
-    [OP_INT_GCD] = {.binary = mpz_gcd},
-    [OP_INT_AND] = {.binary = mpz_and},
-    [OP_INT_IOR] = {.binary = mpz_ior},
-    [OP_INT_XOR] = {.binary = mpz_xor},
-    [OP_INT_SHIFT_LEFT] = {.general = shift_left},
-    [OP_INT_SHIFT_RIGHT] = {.binary = shift_right},
-    [OP_INT_SCAN1] = {.binary = scan1},
-    [OP_INT_URANDOM] = {.general = random_bits},
-    [OP_INT_CMP] = {.binary = compare, .outcome = AS_MACHINE_NUMBER},
-    [OP_INT_LESS] = {.binary = less, .outcome = AS_FLOAT},
-    [OP_INT_EQUAL] = {.binary = equal, .outcome = AS_FLOAT},
-    [OP_MOD] = {.binary = mpz_tdiv_r},
-    [OP_ADDMOD] = {.general = fpi_cpu_addmod},
-    [OP_SUBMOD] = {.general = fpi_cpu_submod},
-    [OP_MULMOD] = {.general = fpi_cpu_mulmod},
-    [OP_SQRMOD] = {.general = fpi_cpu_sqrmod},
-    [OP_INVERT_MOD] = {.general = fpi_cpu_invert},
-    [OP_TO_MONT] = {.general = fpi_cpu_to_mont},
-    [OP_FROM_MONT] = {.general = fpi_cpu_from_mont},
-    [OP_MONT_MUL] = {.general = fpi_cpu_mont_mul},
-    [OP_MONT_SQR] = {.general = fpi_cpu_mont_sqr},
-    [OP_POWM] = {.general = fpi_cpu_powm},
-    [OP_POWM_SHARED] = {.general = fpi_cpu_powm},
+#define UNARY(routine) .unary = (routine)
+#define BINARY(routine) .binary = (routine)
+#define ORDER(routine, its_outcome) .binary = (routine), .outcome = (its_outcome)
+#define GENERAL(routine) .general = (routine)
+#define READS_FLOAT .outcome = AS_INTEGER /* `compute` has these */
+#define INTEGER(code, name, host, ...) [OP_##code] = {host},
+#include "ir/table.h"
 };
 
 static mpz_srcptr view(mpz_ptr z, const struct value *x)

@@ -93,14 +93,8 @@ static void recombine(struct evaluation *e, struct value *r, const struct value 
 void fpi_evaluate_secret(struct evaluation *e, enum opcode code, struct value *r, const struct value *second, sources s)
 {
     static fpi_secret_routine *const routines[OPCODES] = {
-        [OP_COPY_SECRET] = copy,
-        [OP_INT_PARITY] = parity,
-        [OP_PREPARE] = copy,
-        [OP_POWM_SEC] = powm_sec,
-        [OP_WRONG_COEFFICIENT] = wrong_coefficient,
-        [OP_RECOMBINE] = recombine,
-        [OP_OFF_CURVE] = fpi_cpu_off_curve,
-        [OP_EC_MUL] = fpi_cpu_ec_mul,
+#define SECRET(code, name, host, ...) [OP_##code] = (host),
+#include "ir/table.h"
     };
     routines[code](e, r, second, s);
 }

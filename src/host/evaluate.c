@@ -1,4 +1,4 @@
-/* Arithmetic on one element, and the table of all operations. */
+/* Arithmetic on one element, and the dispatch of operations on floats. */
 #include <string.h>
 
 #include "host/quotient.h"
@@ -175,50 +175,12 @@ static const struct {
     fpi_routine *exact;
     struct twin twin;
 } routines[OPCODES] = {
-    [OP_COPY] = {.exact = copy},
-    [OP_SET] = {set, .twin.unary = mpfr_set},
-    [OP_NEG] = {negate, .twin.unary = mpfr_neg},
-    [OP_ABS] = {absolute, .twin.unary = mpfr_abs},
-    [OP_ADD] = {add, .twin.binary = mpfr_add},
-    [OP_SUB] = {subtract, .twin.binary = mpfr_sub},
-    [OP_MUL] = {multiply, .twin.binary = mpfr_mul},
-    [OP_SQR] = {square, .twin.unary = mpfr_sqr},
-    [OP_DIV] = {divide, .twin.binary = fpi_div},
-    [OP_SQRT] = {square_root, .twin.unary = fpi_sqrt},
-    [OP_FMA] = {.rounded = multiply_add},
-    [OP_FMS] = {.rounded = multiply_subtract},
-    [OP_FMMA] = {.rounded = add_products},
-    [OP_FMMS] = {.rounded = subtract_products},
-    [OP_REC_SQRT] = {.rounded = reciprocal_root},
-    [OP_MUL_SHORT] = {multiply, .twin.binary = mpfr_mul},
-    [OP_DIV_SHORT] = {divide, .twin.binary = mpfr_div},
-    [OP_SCALE] = {.rounded = scale},
-    [OP_COPYSIGN] = {.rounded = copy_sign},
-    [OP_FRAC] = {.rounded = fraction},
-    [OP_MIN] = {.exact = fpi_cpu_min},
-    [OP_MAX] = {.exact = fpi_cpu_max},
-    [OP_SELECT] = {.exact = fpi_cpu_select},
-    [OP_LESS] = {.exact = fpi_cpu_less},
-    [OP_LESSEQUAL] = {.exact = fpi_cpu_lessequal},
-    [OP_EQUAL] = {.exact = fpi_cpu_equal},
-    [OP_UNORDERED] = {.exact = fpi_cpu_unordered},
-    [OP_RINT] = {.exact = fpi_cpu_rint},
-    [OP_NEXT] = {.exact = fpi_cpu_next},
-    [OP_INDEX] = {.exact = fpi_cpu_index},
-    [OP_PASS] = {.exact = fpi_cpu_pass},
-    [OP_URANDOM] = {.exact = fpi_cpu_urandom},
-    [OP_INT_TO_REAL] = {.rounded = from_natural},
-    [OP_CMP] = {.exact = fpi_cpu_cmp},
-    [OP_CMPABS] = {.exact = fpi_cpu_cmpabs},
-    [OP_SGN] = {.exact = fpi_cpu_sgn},
-    [OP_CLASSIFY] = {.exact = fpi_cpu_classify},
-    [OP_GET_D] = {.exact = fpi_cpu_get_d},
-    [OP_GET_FLT] = {.exact = fpi_cpu_get_flt},
-    [OP_GET_SI] = {.exact = fpi_cpu_get_si},
-    [OP_GET_UI] = {.exact = fpi_cpu_get_ui},
-    [OP_GET_EXP] = {.exact = fpi_cpu_get_exp},
-    [OP_GET_FRACTION] = {.exact = fpi_cpu_get_fraction},
-    [OP_GET_SCALE] = {.exact = fpi_cpu_get_scale},
+#define EXACT(routine) .exact = (routine)
+#define ROUNDED(routine) .rounded = (routine)
+#define UNARY(routine, its_twin) .rounded = (routine), .twin.unary = (its_twin)
+#define BINARY(routine, its_twin) .rounded = (routine), .twin.binary = (its_twin)
+#define FLOAT(code, name, call, host, ...) [OP_##code] = {host},
+#include "ir/table.h"
 };
 
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, sources s, fpa_rm_t mode)

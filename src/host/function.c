@@ -16,32 +16,8 @@ static const struct {
     int (*twin)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     enum limit limits[2]; /* from the right, and from the left */
 } unary_functions[OPCODES] = {
-    [OP_EXP] = {mpfr_exp, {FROM_ABOVE, FROM_BELOW}},
-    [OP_EXP2] = {mpfr_exp2, {FROM_ABOVE, FROM_BELOW}},
-    [OP_EXP10] = {mpfr_exp10, {FROM_ABOVE, FROM_BELOW}},
-    [OP_EXPM1] = {mpfr_expm1, {TO_ZERO, TO_ZERO}},
-    [OP_LOG] = {mpfr_log, {TO_INFINITY, NO_LIMIT}},
-    [OP_LOG2] = {mpfr_log2, {TO_INFINITY, NO_LIMIT}},
-    [OP_LOG10] = {mpfr_log10, {TO_INFINITY, NO_LIMIT}},
-    [OP_LOG1P] = {mpfr_log1p, {TO_ZERO, TO_ZERO}},
-    [OP_SIN] = {mpfr_sin, {TO_ZERO, TO_ZERO}},
-    [OP_COS] = {mpfr_cos, {FROM_BELOW, FROM_BELOW}},
-    [OP_TAN] = {mpfr_tan, {TO_ZERO, TO_ZERO}},
-    [OP_ASIN] = {mpfr_asin, {TO_ZERO, TO_ZERO}},
-    [OP_ACOS] = {mpfr_acos, {FROM_BELOW, FROM_ABOVE}},
-    [OP_ATAN] = {mpfr_atan, {TO_ZERO, TO_ZERO}},
-    [OP_SINH] = {mpfr_sinh, {TO_ZERO, TO_ZERO}},
-    [OP_COSH] = {mpfr_cosh, {FROM_ABOVE, FROM_ABOVE}},
-    [OP_TANH] = {mpfr_tanh, {TO_ZERO, TO_ZERO}},
-    [OP_ASINH] = {mpfr_asinh, {TO_ZERO, TO_ZERO}},
-    [OP_ACOSH] = {mpfr_acosh, {NO_LIMIT, NO_LIMIT}},
-    [OP_ATANH] = {mpfr_atanh, {TO_ZERO, TO_ZERO}},
-    [OP_CBRT] = {mpfr_cbrt, {TO_ZERO, TO_ZERO}},
-    [OP_GAMMA] = {mpfr_gamma, {TO_INFINITY, TO_INFINITY}},
-    [OP_LNGAMMA] = {mpfr_lngamma, {TO_INFINITY, NO_LIMIT}},
-    [OP_ZETA] = {mpfr_zeta, {FROM_BELOW, FROM_ABOVE}},
-    [OP_ERF] = {mpfr_erf, {TO_ZERO, TO_ZERO}},
-    [OP_ERFC] = {mpfr_erfc, {FROM_BELOW, FROM_ABOVE}},
+#define FUNCTION(code, name, right, left, ...) [OP_##code] = {mpfr_##name, {right, left}},
+#include "ir/table.h"
 };
 
 static int special(struct value *r, uint32_t kind, uint32_t negative)
@@ -126,7 +102,9 @@ static int hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
 }
 
 static const fpi_rounded binary_functions[OPCODES] = {
-    [OP_POW] = power, [OP_POW_SHORT] = power, [OP_ATAN2] = angle, [OP_HYPOT] = hypotenuse};
+#define OTHER_FUNCTION(code, name, host, ...) [OP_##code] = (host),
+#include "ir/table.h"
+};
 
 /* The cosine waits in `kept`, with its ternary value, while the sine is stored. */
 struct pair_call {

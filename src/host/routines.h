@@ -1,4 +1,4 @@
-/* Each operation on one element. evaluate.c has the table of them. */
+/* Each operation on one element. ir/table.h names them. */
 #ifndef FPA_HOST_ROUTINES_H
 #define FPA_HOST_ROUTINES_H
 

@@ -39,16 +39,6 @@ fpa_status_t fpa_cmp_d(int32_t *out, fpa_srcptr x, double v)
                             FPA_RNDN);
 }
 
-fpa_status_t fpa_less(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
-{
-    return fpi_call(__func__, OP_LESS, r, SOURCES(ARRAY(a), ARRAY(b)), FPA_RNDN);
-}
-
-fpa_status_t fpa_lessequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
-{
-    return fpi_call(__func__, OP_LESSEQUAL, r, SOURCES(ARRAY(a), ARRAY(b)), FPA_RNDN);
-}
-
 fpa_status_t fpa_greater(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
 {
     return fpi_call(__func__, OP_LESS, r, SOURCES(ARRAY(b), ARRAY(a)), FPA_RNDN);
@@ -59,30 +49,10 @@ fpa_status_t fpa_greaterequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
     return fpi_call(__func__, OP_LESSEQUAL, r, SOURCES(ARRAY(b), ARRAY(a)), FPA_RNDN);
 }
 
-fpa_status_t fpa_equal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
-{
-    return fpi_call(__func__, OP_EQUAL, r, SOURCES(ARRAY(a), ARRAY(b)), FPA_RNDN);
-}
-
-fpa_status_t fpa_unordered(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
-{
-    return fpi_call(__func__, OP_UNORDERED, r, SOURCES(ARRAY(a), ARRAY(b)), FPA_RNDN);
-}
-
 fpa_status_t fpa_zero_p(fpa_ptr r, fpa_srcptr x)
 {
     const uint64_t zero = 0;
     return fpi_call(__func__, OP_EQUAL, r, SOURCES(ARRAY(x), NUMBER(zero, FORMAT_UINT64)), FPA_RNDN);
-}
-
-fpa_status_t fpa_min(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
-{
-    return fpi_call(__func__, OP_MIN, r, SOURCES(ARRAY(a), ARRAY(b)), rnd);
-}
-
-fpa_status_t fpa_max(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
-{
-    return fpi_call(__func__, OP_MAX, r, SOURCES(ARRAY(a), ARRAY(b)), rnd);
 }
 
 fpa_status_t fpa_select(fpa_ptr r, fpa_srcptr cond, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)

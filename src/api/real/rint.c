@@ -1,10 +1,5 @@
-/* Integer parts, fractions and neighbours. */
+/* Integer parts in fixed modes, and neighbours. */
 #include "api/call.h"
-
-fpa_status_t fpa_rint(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpi_call(__func__, OP_RINT, r, SOURCES(ARRAY(x)), rnd);
-}
 
 fpa_status_t fpa_floor(fpa_ptr r, fpa_srcptr x)
 {
@@ -24,11 +19,6 @@ fpa_status_t fpa_round(fpa_ptr r, fpa_srcptr x)
 fpa_status_t fpa_trunc(fpa_ptr r, fpa_srcptr x)
 {
     return fpi_call(__func__, OP_RINT, r, SOURCES(ARRAY(x)), FPA_RNDZ);
-}
-
-fpa_status_t fpa_frac(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpi_call(__func__, OP_FRAC, r, SOURCES(ARRAY(x)), rnd);
 }
 
 static fpa_status_t step(const char *call, fpa_ptr x, fpa_rm_t direction)

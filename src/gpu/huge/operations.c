@@ -191,33 +191,11 @@ static void modular(const struct call *c)
     fpi_huge_modular(c->work, c->op->code, c->operands);
 }
 
-/* Of the operations on secrets only those that make moduli take huge integers. All the other operations that are not
- * here are modular. */
 static void (*const routines[OPCODES])(const struct call *) = {
-    [OP_INT_SET] = set,
-    [OP_INT_ADD] = add,
-    [OP_INT_SUB] = subtract,
-    [OP_INT_MUL] = multiply,
-    [OP_INT_SQR] = multiply,
-    [OP_INT_MUL_SHORT] = multiply,
-    [OP_INT_DIVREM] = divide,
-    [OP_INT_DIVREM_SHORT] = divide_short,
-    [OP_INT_SQRTREM] = root,
-    [OP_INT_GCD] = gcd,
-    [OP_INT_AND] = logic,
-    [OP_INT_IOR] = logic,
-    [OP_INT_XOR] = logic,
-    [OP_INT_SHIFT_LEFT] = shift,
-    [OP_INT_SHIFT_RIGHT] = shift,
-    [OP_INT_SCAN1] = scan1,
-    [OP_INT_SELECT] = select_by_float,
-    [OP_INT_URANDOM] = urandom,
-    [OP_INT_CMP] = compare,
-    [OP_INT_LESS] = compare,
-    [OP_INT_EQUAL] = compare,
-    [OP_INT_PARITY] = parity,
-    [OP_INT_TO_REAL] = to_real,
-    [OP_INT_FROM_REAL] = from_real,
+    [OP_INT_TO_REAL] = to_real, /* the one operation on floats that takes an integer */
+#define INTEGER(code, name, host, huge, ...) [OP_##code] = (huge),
+#define SECRET INTEGER
+#include "ir/table.h"
 };
 
 /* The elements at hand lie in one row, from `first` on. */
@@ -234,16 +212,18 @@ static void run_chunk(struct work *work, const struct op_list *list, size_t firs
     if (fpi_operations[c.op->code].paired) c.second = number_at(&c, list->operand_count - 1);
     c.a = number_at(&c, 1);
     c.b = number_at(&c, 2);
-    (routines[c.op->code] ? routines[c.op->code] : modular)(&c);
+    routines[c.op->code](&c);
     fpi_release_to(work, 0);
 }
 
 static fpa_status_t launch_huge(const struct op_list *list, struct range range)
 {
+    if (!routines[list->ops->code])
+        return FPI_FAIL(FPA_EINVAL, "%s takes no huge integers", fpi_operations[list->ops->code].name);
     size_t widest = 1;
     for (int k = 0; k < list->operand_count; k++)
         widest = most(widest, fpi_value_size(FORMAT_INTEGER, list->operands[k].prec));
-    const bool linear = fpi_operations[list->ops->code].family == FAMILY_LINEAR && routines[list->ops->code];
+    const bool linear = fpi_operations[list->ops->code].family == FAMILY_LINEAR && routines[list->ops->code] != modular;
     const size_t chunk = most((linear ? LINEAR_CHUNK_BYTES : CHUNK_BYTES) / widest, 1);
 
     struct work work = {.status = FPA_OK};
