@@ -101,7 +101,7 @@ if [[ $FPA_BACKEND == cpu ]]; then
     exits 1 "$tune"
     has stderr 'nothing to tune'
 else
-    cp "$(dirname "$0")/../../src/gpu/tuned.h" "$scratch/table"
+    cp "$(dirname "$0")/../../src/gpu/jit/tuned.h" "$scratch/table"
     exits 0 "$tune" --families whole_product,division,gcd,modular,barrett,power --bits 256 --output "$scratch/table"
     for family in whole_product division gcd modular barrett power; do
         has stdout "^1 $family +256:.* \*1x8[ETF]=[0-9]"
