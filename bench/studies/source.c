@@ -4,13 +4,12 @@
 #include <string.h>
 
 #include "cell.h"
-#include "gpu/driver/driver.h"
+#include "gpu/driver/files.h"
 #include "harness/fail.h"
 
 /* Embedded as the library's are, but under other names. */
 #define fpi_kernel_files study_files
 #define fpi_kernel_file_count study_file_count
-#define fpi_kernel_digest study_digest
 #include "study_files.h"
 
 static bool starts_with(const char *text, const char *start)

@@ -1,5 +1,6 @@
 sources += files(
   'backend.c',
+  'driver/files.c',
   'elementwise/function_tables.c',
   'elementwise/launch.c',
   'elementwise/undecided.c',

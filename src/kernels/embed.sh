@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes a C file that holds the kernel files as strings, and their digest.
+# Writes a C file that holds the kernel files as strings, each with its digest.
 # A file is named as it is included, with its folder: real/add.cuh.
 #   usage: embed.sh OUTPUT FILE...
 set -eu
@@ -7,16 +7,15 @@ output=$1
 shift
 
 {
-    echo '#include "gpu/driver/driver.h"'
+    echo '#include "gpu/driver/files.h"'
     echo 'const struct kernel_file fpi_kernel_files[] = {'
     for file in "$@"; do
         folder=${file%/*}
         printf '{"%s/%s", (const char[]){\n' "${folder##*/}" "${file##*/}"
         od -An -v -tx1 "$file" | sed "s/ \(..\)/'\\\\x\1',/g"
-        echo '0}},'
+        echo "0}, \"$(sha256sum <"$file" | cut -c1-32)\"},"
     done
     echo '};'
     echo "const int fpi_kernel_file_count = $#;"
-} >"$output.part"
-echo "const char fpi_kernel_digest[] = \"$(sha256sum <"$output.part" | cut -c1-64)\";" | cat "$output.part" - >"$output"
-rm "$output.part"
+    echo "_Static_assert($# <= MOST_KERNEL_FILES, \"too many kernel files\");"
+} >"$output"

@@ -16,15 +16,14 @@
 #include <unistd.h>
 
 #include "emulator_config.h"
+#include "gpu/driver/files.h"
 
 /* The emulator's own kernel files, embedded as the library's are but under other names. */
 #define fpi_kernel_files fpi_emulator_files
 #define fpi_kernel_file_count fpi_emulator_file_count
-#define fpi_kernel_digest fpi_emulator_digest
 #include "emulator_files.h"
 #undef fpi_kernel_files
 #undef fpi_kernel_file_count
-#undef fpi_kernel_digest
 
 static const char *const common_options[] = {"-std=c++17",
                                              "-O1",
@@ -100,14 +99,11 @@ static fpa_status_t write_file(const struct workspace *space, const char *name, 
     return FPI_FAIL(FPA_EDEVICE, "the emulator cannot write %s: %m", path.text);
 }
 
-static fpa_status_t write_files(const struct workspace *space, const struct kernel_file *files, int count)
+static fpa_status_t write_kernel_file(const struct workspace *space, const struct kernel_file *file)
 {
-    for (int i = 0; i < count; i++) {
-        struct path folder = path_in(space, files[i].name);
-        (void)mkdir(dirname(folder.text), 0700); /* if it is still missing, the file says so */
-        FPI_TRY(write_file(space, files[i].name, files[i].text, strlen(files[i].text)));
-    }
-    return FPA_OK;
+    struct path folder = path_in(space, file->name);
+    (void)mkdir(dirname(folder.text), 0700); /* if it is still missing, the file says so */
+    return write_file(space, file->name, file->text, strlen(file->text));
 }
 
 /* A zero follows the bytes. */
@@ -215,8 +211,9 @@ void fpi_host_compiler_describe(int architecture, char *text, size_t size)
 {
     const char *options[ARGUMENTS_MAX];
     list_options(options);
-    size_t used = (size_t)snprintf(text, size, "emulator %.16s sm_%d %s", fpi_emulator_digest, architecture,
-                                   fpi_host_compiler_version());
+    size_t used = (size_t)snprintf(text, size, "emulator sm_%d %s", architecture, fpi_host_compiler_version());
+    for (int i = 0; i < fpi_emulator_file_count && used < size; i++)
+        used += (size_t)snprintf(text + used, size - used, " %s", fpi_emulator_files[i].digest);
     for (const char **option = options; *option && used < size; option++)
         used += (size_t)snprintf(text + used, size - used, " %s", *option);
 }
@@ -236,8 +233,11 @@ static fpa_status_t refuse_source(const struct workspace *space)
 
 static fpa_status_t compile_in(const struct workspace *space, const char *source, int architecture, struct image *image)
 {
-    FPI_TRY(write_files(space, fpi_kernel_files, fpi_kernel_file_count));
-    FPI_TRY(write_files(space, fpi_emulator_files, fpi_emulator_file_count)); /* over the library's warp/ptx.cuh */
+    struct included included;
+    fpi_find_included(&included, source);
+    for (int i = 0; i < included.count; i++) FPI_TRY(write_kernel_file(space, included.files[i]));
+    /* These go over the library's warp/ptx.cuh. */
+    for (int i = 0; i < fpi_emulator_file_count; i++) FPI_TRY(write_kernel_file(space, &fpi_emulator_files[i]));
     FPI_TRY(write_file(space, "kernel.cpp", source, strlen(source)));
 
     const struct path input = path_in(space, "kernel.cpp"), output = path_in(space, "kernel.so");

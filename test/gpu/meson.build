@@ -16,6 +16,8 @@ if get_option('emulator')
 endif
 
 test('plans', executable('plans', 'plans.c', dependencies: suite_dep), suite: ['host', area], kwargs: host_test)
+test('included', executable('included', 'included.c', dependencies: suite_dep),
+  suite: ['host', area], kwargs: host_test)
 test('disk_cache', executable('disk_cache', 'disk_cache.c', dependencies: test_deps),
   suite: ['host', area], kwargs: host_test)
 

@@ -25,15 +25,6 @@ struct image {
     size_t size;
 };
 
-/* A file of src/kernels, embedded at build time. */
-struct kernel_file {
-    const char *name;
-    const char *text;
-};
-extern const struct kernel_file fpi_kernel_files[];
-extern const int fpi_kernel_file_count;
-extern const char fpi_kernel_digest[]; /* of all their names and texts, in hex */
-
 /* For each of `batches`, z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All are dense, and
  * batches follow one another. The doubles are integers, and so is every partial sum, under 2^53 in size. */
 struct matrix_product {
@@ -53,7 +44,8 @@ struct driver {
     /* One line on the driver's and the compiler's versions. */
     const char *(*versions)(void);
 
-    /* Writes all that decides an image besides its source and fpi_kernel_digest: compiler, version, options, target. */
+    /* Writes all that decides an image besides its source and what that includes: compiler, version, options, target.
+     */
     void (*describe_compiler)(int architecture, char *text, size_t size);
     /* Compiles a source that includes the embedded files by name and defines one FPA_KERNEL. */
     fpa_status_t (*compile)(const char *source, int architecture, struct image *image);

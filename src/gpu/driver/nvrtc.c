@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/driver/files.h"
 #include "gpu/driver/symbols.h"
 #include "gpu/driver/toolkit.h"
 
@@ -177,17 +178,14 @@ static fpa_status_t fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcPro
 
 static fpa_status_t create_program(const char *source, nvrtcProgram *program)
 {
-    const int count = fpi_kernel_file_count;
-    const char **texts = malloc(2 * (size_t)count * sizeof *texts);
-    if (!texts) return check(NVRTC_ERROR_OUT_OF_MEMORY);
-    const char **names = texts + count;
-    for (int i = 0; i < count; i++) {
-        texts[i] = fpi_kernel_files[i].text;
-        names[i] = fpi_kernel_files[i].name;
+    struct included included;
+    fpi_find_included(&included, source);
+    const char *texts[MOST_KERNEL_FILES], *names[MOST_KERNEL_FILES];
+    for (int i = 0; i < included.count; i++) {
+        texts[i] = included.files[i]->text;
+        names[i] = included.files[i]->name;
     }
-    const nvrtcResult result = nvrtc.create(program, source, "kernel.cu", count, texts, names);
-    free(texts);
-    return check(result);
+    return check(nvrtc.create(program, source, "kernel.cu", included.count, texts, names));
 }
 
 /* Adds the log to the cause, from the line of its first error. */

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "core/thread.h"
+#include "gpu/driver/files.h"
 #include "gpu/jit/disk_cache.h"
 #include "gpu/runtime/device.h"
 
@@ -37,13 +38,28 @@ static fpa_status_t build(const char *key, const char *source, size_t shared, vo
     return load_and_free(&image, shared, kernel);
 }
 
-static fpa_status_t build_kernel(const char *source, size_t shared, void **kernel)
+/* All that decides an image: the compiler, the included files and the text. The caller frees it. */
+static fpa_status_t make_key(const char *source, char **key)
 {
     char compiler[FPI_MESSAGE_SIZE];
     fpi_driver->describe_compiler(fpi_card()->architecture, compiler, sizeof compiler);
+    struct included included;
+    fpi_find_included(&included, source);
+
+    size_t size = strlen(compiler) + 1 + strlen(source) + 1;
+    for (int i = 0; i < included.count; i++) size += strlen(included.files[i]->digest) + 1;
+    *key = malloc(size);
+    if (!*key) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    char *end = stpcpy(stpcpy(*key, compiler), "\n");
+    for (int i = 0; i < included.count; i++) end = stpcpy(stpcpy(end, included.files[i]->digest), "\n");
+    (void)stpcpy(end, source);
+    return FPA_OK;
+}
+
+static fpa_status_t build_kernel(const char *source, size_t shared, void **kernel)
+{
     char *key = NULL;
-    if (asprintf(&key, "%s\n%s\n%s", compiler, fpi_kernel_digest, source) < 0)
-        return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    FPI_TRY(make_key(source, &key));
     const fpa_status_t status = build(key, source, shared, kernel);
     free(key);
     return status;
