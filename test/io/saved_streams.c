@@ -1,6 +1,7 @@
 /* Saved arrays in streams and in memory. files.c has the format itself. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "harness/random.h"
@@ -148,6 +149,14 @@ START_TEST(bad_arguments_are_refused)
     REFUSED(fpa_save_stream(input, x), FPA_EIO, "write f");
     REFUSED(fpa_save_stream(full, x), FPA_EIO, "write f space");
     REFUSED(fpa_init_load_stream(r, full), FPA_EIO, "read f");
+    (void)fclose(input);
+
+    /* The stream's mode counts, and not its descriptor's. */
+    FILE *both = tmpfile();
+    input = fdopen(dup(fileno(both)), "r");
+    REFUSED(fpa_save_stream(input, x), FPA_EIO, "f writing");
+    REFUSED(fpa_write_text(input, x, 0, FPA_RNDN), FPA_EIO, "f writing");
+    ck_assert(fgetc(both) == EOF && fclose(both) == 0);
     (void)fclose(input);
     (void)fclose(full);
     fpa_clear(x);

@@ -124,6 +124,22 @@ START_TEST(saved_arrays_pass_through_slow_pipes)
 }
 END_TEST
 
+/* The caller's own bytes overfill a pipe that nobody reads. The alarm has no handler. */
+START_TEST(a_signal_ends_a_process_that_waits_to_flush)
+{
+    static char buffer[1 << 21];
+    fpa_t x;
+    int ends[2];
+    CALL(fpa_init(x, 1, 53));
+    ck_assert(pipe(ends) == 0);
+    FILE *f = fdopen(ends[1], "w");
+    ck_assert(setvbuf(f, buffer, _IOFBF, sizeof buffer) == 0 && fprintf(f, "%*s", 1 << 20, "") > 0);
+    (void)signal(SIGALRM, SIG_DFL);
+    ualarm(PAUSE_MICROSECONDS, 0);
+    (void)fpa_save_stream(f, x);
+}
+END_TEST
+
 START_TEST(the_stream_keeps_its_place)
 {
     fpa_t x;
@@ -195,6 +211,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_passes_through_slow_pipes);
     tcase_add_test(tests, saved_arrays_pass_through_slow_pipes);
+    tcase_add_test_raise_signal(tests, a_signal_ends_a_process_that_waits_to_flush, SIGALRM);
     tcase_add_test(tests, the_stream_keeps_its_place);
     tcase_add_test(tests, saves_and_loads_try_again);
 }

@@ -110,11 +110,7 @@ START_TEST(stale_values_reach_no_text_and_no_file)
         EXPECT(i % 2 ? mpfr_nan_p(values[i]) : mpfr_regular_p(values[i]), "value %d is wrong", i);
     free_values(values, 8);
     RETURNS(fpa_write_text(f, y, 0, N), FPA_ESTALE);
-    RETURNS(fpa_save_stream(f, y), FPA_ESTALE);
-    EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "the stream was written");
-    char buffer[1024] = "old";
-    RETURNS(fpa_save_memory(buffer, sizeof buffer, y), FPA_ESTALE);
-    ck_assert_str_eq(buffer, "old");
+    EXPECT(fseek(f, 0, SEEK_END) == 0 && ftell(f) == 0 && fclose(f) == 0, "text was written");
 
     fpa_t loaded;
     CALL(fpa_save(path, x));
@@ -123,6 +119,32 @@ START_TEST(stale_values_reach_no_text_and_no_file)
     EXPECT_FRESH(loaded, 1, 4, 9, 16);
     fpa_clear(loaded);
     unlink(path);
+}
+END_TEST
+
+START_TEST(no_other_array_is_loaded_for_one_that_was_not_saved)
+{
+    fpa_t loaded;
+    FILE *f = tmpfile();
+    RETURNS(fpa_add(y, y, longer, N), FPA_ESHAPE);
+    RETURNS(fpa_save_stream(f, y), FPA_ESTALE);
+    RETURNS(fpa_save_stream(f, NULL), FPA_EINVAL);
+    CALL(fpa_save_stream(f, x));
+    rewind(f);
+    for (int i = 0; i < 2; i++) RETURNS(fpa_init_load_stream(loaded, f), FPA_EPARSE);
+    EXPECT(strstr(fpa_last_error(), "refused"), "%s", fpa_last_error());
+    CALL(fpa_init_load_stream(loaded, f));
+    EXPECT_FRESH(loaded, 1, 4, 9, 16);
+    fpa_clear(loaded);
+    (void)fclose(f);
+
+    char buffer[1024];
+    CALL(fpa_save_memory(buffer, sizeof buffer, x));
+    RETURNS(fpa_save_memory(buffer, sizeof buffer, y), FPA_ESTALE);
+    RETURNS(fpa_init_load_memory(loaded, buffer, sizeof buffer), FPA_EPARSE);
+    CALL(fpa_save_memory(buffer, sizeof buffer, x));
+    RETURNS(fpa_save_memory(buffer, fpa_saved_size(x), longer), FPA_EINVAL);
+    RETURNS(fpa_init_load_memory(loaded, buffer, sizeof buffer), FPA_EPARSE);
 }
 END_TEST
 
@@ -374,6 +396,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_refusal_marks_its_destination);
     tcase_add_test(tests, a_refused_batch_does_not_pass_for_the_one_before);
     tcase_add_test(tests, stale_values_reach_no_text_and_no_file);
+    tcase_add_test(tests, no_other_array_is_loaded_for_one_that_was_not_saved);
     tcase_add_test(tests, a_bad_pivot_reaches_the_solution);
     tcase_add_test(tests, readers_pass_the_mark_on);
     tcase_add_test(tests, read_backs_give_nan_or_zero);

@@ -8,6 +8,8 @@
 
 enum { VERSION = 1, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
 
+const char fpi_refusal_header[FILE_HEADER_SIZE] = "fpa refused to save an array here";
+
 #define MAGIC "\211FPA\r\n\032\n"
 
 struct stored_header {
@@ -59,6 +61,8 @@ fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *
 {
     struct stored_header stored;
     memcpy(&stored, bytes, sizeof stored);
+    if (memcmp(bytes, fpi_refusal_header, FILE_HEADER_SIZE) == 0)
+        return FPI_FAIL(FPA_EPARSE, "it holds no array, since the call that was to save one there was refused");
     if (memcmp(stored.magic, MAGIC, file_size < sizeof stored.magic ? file_size : sizeof stored.magic) != 0)
         return FPI_FAIL(FPA_EPARSE, "it is not a file that fpa_save wrote; for text, use fpa_init_read_text");
 

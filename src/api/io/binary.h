@@ -12,6 +12,9 @@ struct file_header {
     size_t rows, cols;
 };
 
+/* Stands in for an array whose save was refused, so that no other array is loaded in its place. */
+extern const char fpi_refusal_header[FILE_HEADER_SIZE];
+
 /* The bytes of the whole file, or 0 if no size_t holds that. */
 size_t fpi_saved_size(const struct file_header *header);
 

@@ -8,6 +8,7 @@
 #include "api/io/replace.h"
 #include "api/io/stream.h"
 #include "api/report.h"
+#include "api/stale.h"
 #include "ir/transfer.h"
 
 /* Takes the next bytes. */
@@ -73,18 +74,30 @@ fpa_status_t fpa_save(const char *path, fpa_srcptr x)
 
 /* ---- Streams ---- */
 
-static fpa_status_t put_in_stream(void *f, const void *bytes, size_t size)
+struct stream {
+    FILE *f;
+    bool begun;
+};
+
+static fpa_status_t put_in_stream(void *context, const void *bytes, size_t size)
 {
-    return fpi_write_stream(f, bytes, size);
+    struct stream *stream = context;
+    const bool first = !stream->begun;
+    stream->begun = true;
+    if (first) FPI_TRY(fpi_flush_stream(stream->f));
+    return fpi_write_stream(stream->f, bytes, size);
 }
 
 static fpa_status_t save_stream(FILE *f, fpa_srcptr x)
 {
-    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     FPI_TRY(fpi_check_buffer("f", f, 1));
+    struct stream stream = {f, false};
     flockfile(f);
-    fpa_status_t status = fpi_flush_stream(f);
-    if (status == FPA_OK) status = write_array(put_in_stream, f, x->array);
+    fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
+    if (status == FPA_OK) status = write_array(put_in_stream, &stream, x->array);
+    if (fpi_must_blank(status) && !stream.begun &&
+        put_in_stream(&stream, fpi_refusal_header, FILE_HEADER_SIZE) != FPA_OK)
+        status = FPA_EIO;
     funlockfile(f);
     return status;
 }
@@ -132,5 +145,8 @@ static fpa_status_t save_memory(char *buffer, size_t size, fpa_srcptr x)
 
 fpa_status_t fpa_save_memory(void *buffer, size_t size, fpa_srcptr x)
 {
-    return fpi_report(__func__, save_memory(buffer, size, x));
+    const fpa_status_t status = save_memory(buffer, size, x);
+    if (buffer && fpi_must_blank(status))
+        memcpy(buffer, fpi_refusal_header, size < FILE_HEADER_SIZE ? size : FILE_HEADER_SIZE);
+    return fpi_report(__func__, status);
 }

@@ -35,16 +35,30 @@ static fpa_status_t cannot_write(void)
     return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(errno ? errno : EIO));
 }
 
-/* stdio drops its buffer when a signal interrupts a write. So the caller's own text is flushed with signals blocked,
- * and the wait for room comes first, where they can still be handled. */
+/* Only these can interrupt a write. The others, such as a plain SIGTERM, must still end a process that waits. */
+static void find_handled_signals(sigset_t *signals)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+            sigaddset(signals, number);
+    }
+}
+
+/* stdio drops its buffer when a signal interrupts a write. So the caller's own bytes are flushed with such signals
+ * blocked, and the wait for room comes first, where they can still be handled. */
 fpa_status_t fpi_flush_stream(FILE *f)
 {
+    if (!__fwritable(f)) return FPI_FAIL(FPA_EIO, "cannot write to f: it is not open for writing");
     struct pollfd room = {.fd = fileno(f), .events = POLLOUT};
     if (room.fd < 0) return FPA_OK;
-    if (__fpending(f) > 0) (void)TEMP_FAILURE_RETRY(poll(&room, 1, -1));
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &callers);
+    sigset_t handled, callers;
+    sigemptyset(&handled);
+    if (__fpending(f) > 0) {
+        (void)TEMP_FAILURE_RETRY(poll(&room, 1, -1));
+        find_handled_signals(&handled);
+    }
+    pthread_sigmask(SIG_BLOCK, &handled, &callers);
     const fpa_status_t status = fflush(f) == 0 ? FPA_OK : cannot_write();
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     return status;
