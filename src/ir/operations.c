@@ -23,6 +23,6 @@ enum { NONE = 0, RESULTS = 1, FIRST_SOURCE = 2, THIRD_SOURCE = 8, ALL = (2 << MA
     .family = FAMILY_PRODUCT, .guard_bits = FUNCTION_GUARD_BITS + (extra), .route = MOSTLY_ON_DEVICE
 
 const struct operation fpi_operations[OPCODES] = {
-#define OPERATION(code, name, ...) [OP_##code] = {#name, __VA_ARGS__},
+#define OPERATION(code, function, ...) [OP_##code] = {.name = #function, __VA_ARGS__},
 #include "ir/table.h"
 };
