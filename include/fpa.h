@@ -59,6 +59,9 @@ typedef const struct fpa_loop_handle *fpa_loop_srcptr;
 #define FPA_LOOP_CALLS_MAX 1024
 #define FPA_LOOP_DEPTH_MAX 7
 
+/* The most axes of an array. */
+#define FPA_RANK_MAX 8
+
 typedef long fpa_prec_t;
 #define FPA_PREC_MIN 1
 #define FPA_PREC_MAX 65536
@@ -162,6 +165,13 @@ FPA_API unsigned fpa_get_options(void);
 FPA_API fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec);
 FPA_API fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
 
+/* Makes NaNs of `prec` bits, with `rank` axes of these extents, in row-major order. */
+FPA_API fpa_status_t fpa_init_shape(fpa_ptr r, int rank, const size_t *extents, fpa_prec_t prec);
+
+/* The number of x's axes, and the extent of one of them. A negative axis counts from the end: -1 is the last. */
+FPA_API int fpa_rank(fpa_srcptr x);
+FPA_API size_t fpa_extent(fpa_srcptr x, int axis);
+
 /* Empties the handle. It is safe with work pending, and on an empty handle. */
 FPA_API void fpa_clear(fpa_ptr x);
 
@@ -199,6 +209,8 @@ FPA_API fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x) FPA_NONNULL(1);
 FPA_API fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step);
 FPA_API fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
                                     ptrdiff_t col_step);
+FPA_API fpa_status_t fpa_init_strided(fpa_ptr v, fpa_srcptr x, size_t first, int rank, const size_t *extents,
+                                      const ptrdiff_t *steps);
 FPA_API fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols);
 FPA_API fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x);
 
