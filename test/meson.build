@@ -73,6 +73,7 @@ harness_sources = files(
   'harness/real/vary.c',
   'harness/refusal.c',
   'harness/small_arrays.c',
+  'harness/strided.c',
   'harness/suite.c',
   'harness/unchecked.c',
   'harness/values.c',
@@ -90,7 +91,7 @@ test('harness', executable('harness', 'harness/harness.c', dependencies: suite_d
 # Each folder is an area, and a suite. It adds a row for each program: its name, its sources, and its count of shards on
 # each back end. A shard is a process with part of the work. The longest come first.
 programs = {}
-foreach area : ['real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'cryptography', 'process',
+foreach area : ['real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'shape', 'cryptography', 'process',
                 'refusals', 'underflow', 'io', 'gpu', 'package', 'fuzz', 'programs']
   area_tests = []
   subdir(area)

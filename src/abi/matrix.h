@@ -4,10 +4,15 @@
 
 #include "abi/protocol.h"
 
-/* As struct terms of ir/reduction.h. The place has steps of 0, and no ternary values. */
+/* A struct terms of ir/reduction.h, as a kernel steps through it. Entries have a row and a column, and their terms lie
+ * in runs. The place has steps of 0, and no ternary values. */
 struct lattice {
     struct place place;
-    int64_t row_step, col_step, steps[2];
+    int64_t row_step, col_step, steps[2]; /* the last two are from run to run, and within one */
+
+    /* If the entries or the terms have more than two axes, the kernel is a *tabled* one. It reads the offset of each
+     * row and each run here, in place of row_step and steps[0]. */
+    const int64_t *row_offsets, *run_offsets;
 };
 
 /* What every kernel here knows of a reduction. */
@@ -15,7 +20,7 @@ struct reduction_header {
     struct launch_header header; /* for the flags, the options and the rounding; its range is endless */
     struct lattice r, a, b;
     uint64_t rows, cols;
-    uint64_t terms, run; /* of an entry; and lengths[1], or 0 if that is all of them */
+    uint64_t terms, run; /* of an entry; and of a run, or 0 if that is all of them */
     int64_t diagonal;    /* entries with j - i over this are left out */
     uint32_t negates, adds;
     uint32_t term_bits; /* the terms and an addend are at most 2^term_bits */

@@ -5,6 +5,7 @@ kernel_files = files(
   'matrix.h',
   'protocol.h',
   'random.h',
+  'shape.h',
   'special.h',
   'windows.h',
 )

@@ -36,14 +36,14 @@ fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *s
     for (int k = 0; k < count; k++) {
         FPI_TRY(take_source(&sources[k], &operands[k]));
         if (result->storage->temporary) continue; /* it has the loop's shape */
-        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array, result_name, result->rows, result->cols));
+        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array.shape, result_name, &result->shape));
     }
     return FPA_OK;
 }
 
 static fpa_status_t take_result(struct argument result, struct operand *operand)
 {
-    *operand = fpi_no_result(1, 1);
+    *operand = fpi_no_result(fpi_row(1));
     if (!result.handle) return FPA_OK;
     FPI_TRY(fpi_check_destination(result.name, result.handle, result.format));
     *operand = fpi_array_operand(result.handle->array);
@@ -53,12 +53,12 @@ static fpa_status_t take_result(struct argument result, struct operand *operand)
 static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_name, const struct fpa_array *b,
                                     const char *b_name)
 {
-    if (a->rows == b->rows && a->cols == b->cols) return FPA_OK;
-    if (a->rows == 1 && b->rows == 1)
+    if (fpi_same_extents(&a->shape, &b->shape)) return FPA_OK;
+    if (fpi_least_rank(&a->shape) <= 1 && fpi_least_rank(&b->shape) <= 1)
         return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
-                        b->cols, a_name, a->cols);
-    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; the two results need one shape", b_name, b->rows,
-                    b->cols, a_name, a->rows, a->cols);
+                        fpi_count(b), a_name, fpi_count(a));
+    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but %s is %s; the two results need one shape", b_name, SHAPE_TEXT(&b->shape),
+                    a_name, SHAPE_TEXT(&a->shape));
 }
 
 static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,
@@ -82,7 +82,7 @@ fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct ar
     const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
     FPI_TRY(
         fpi_take_sources(operands + 1, sources, last - 1, shaped ? second.name : first.name, &operands[shaped].array));
-    if (!first.handle) operands[0] = fpi_no_result(1, operands[last].array.cols);
+    if (!first.handle) operands[0] = fpi_no_result(operands[last].array.shape);
     return FPA_OK;
 }
 
@@ -107,19 +107,18 @@ static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, 
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_mode(mode));
     struct operand operands[MAX_OPERANDS];
-    size_t rows = 1;
-    size_t cols = 1;
+    struct shape shape = fpi_row(1);
     for (int k = 0; k < fpi_operations[code].sources; k++) {
         FPI_TRY(take_source(&sources[k], &operands[1 + k]));
-        const struct fpa_array *source = &operands[1 + k].array;
-        if (rows == 1) rows = source->rows;
-        if (cols == 1) cols = source->cols;
-        FPI_TRY(fpi_check_broadcast(sources[k].name, source, sources[0].name, rows, cols));
+        const struct shape *source = &operands[1 + k].array.shape;
+        fpi_widen(&shape, source);
+        FPI_TRY(fpi_check_broadcast(sources[k].name, source, sources[0].name, &shape));
     }
-    FPI_TRY(fpi_check_buffer(name, out, rows * cols));
+    FPI_TRY(fpi_check_size(&shape, PTRDIFF_MAX, "the limit"));
+    FPI_TRY(fpi_check_buffer(name, out, fpi_size(&shape)));
 
     struct fpa_array result;
-    FPI_TRY(fpi_buffer_as_result(&result, format, out, rows, cols));
+    FPI_TRY(fpi_buffer_as_result(&result, format, out, shape));
     operands[0] = fpi_array_operand(&result);
     fpa_status_t status = fpi_submit(code, mode, operands);
     if (status == FPA_OK) status = fpi_buffer_deliver(&result, out);
@@ -130,17 +129,15 @@ static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, 
 /* The entries of a refused call's buffer, or 0 if its sources do not tell. */
 static size_t entries_to_blank(fpa_status_t status, enum opcode code, const void *out, const struct argument *sources)
 {
-    size_t rows = 1;
-    size_t cols = 1;
+    struct shape shape = fpi_row(1);
     for (int k = 0; k < fpi_operations[code].sources; k++) {
         if (sources[k].number) continue;
         if (fpi_blank_count(status, out, sources[k].handle, sources[k].format) == 0) return 0;
-        const struct fpa_array *x = sources[k].handle->array;
-        if ((rows != 1 && x->rows != 1 && x->rows != rows) || (cols != 1 && x->cols != 1 && x->cols != cols)) return 0;
-        if (rows == 1) rows = x->rows;
-        if (cols == 1) cols = x->cols;
+        const struct shape *source = &sources[k].handle->array->shape;
+        fpi_widen(&shape, source);
+        if (fpi_first_misfit(source, &shape, COL_AXIS) != RANK_MAX) return 0;
     }
-    return rows * cols;
+    return status == FPA_ELIMIT ? 0 : fpi_size(&shape); /* a count that overflows is no buffer's */
 }
 
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,

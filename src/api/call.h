@@ -44,15 +44,15 @@ fpa_status_t fpi_check_result(fpa_srcptr r, enum format format, fpa_rm_t mode);
 /* The same for a call that has a buffer with an entry for each of r's elements. */
 fpa_status_t fpi_check_import(fpa_srcptr r, enum format format, const void *buffer, fpa_rm_t mode);
 
-/* fpa_init_temp, fpa_init_matrix, fpa_init_view2 and fpa_advance, without their reports. */
+/* fpa_init_temp, fpa_init_shape, fpa_init_strided and fpa_advance, without their reports. */
 fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec);
-fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec);
-fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
-                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step);
+fpa_status_t fpi_init(fpa_ptr r, struct shape shape, fpa_prec_t prec);
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, int rank,
+                           const size_t *extents, const ptrdiff_t *steps);
 fpa_status_t fpi_advance(fpa_srcptr view, ptrdiff_t elements);
 
 /* Gives an empty handle a new array, whose values are undefined; and makes one of no elements a temporary. */
-fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
+fpa_status_t fpi_new_array(struct fpa_array **x, enum format format, fpa_prec_t prec, struct shape shape);
 void fpi_make_temporary(struct fpa_array *x);
 
 /* For a divisor with these significant bits, moved up to 64 bits as d: 2^128 / d, from below and without its top bit.

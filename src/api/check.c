@@ -41,7 +41,7 @@ fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format for
 
     /* A recorded view may yet slide into its array, so it is checked before the run. */
     if (!x->array->view || fpi_thread.recording) return FPA_OK;
-    const struct reach reach = fpi_reach(x->array, x->array->rows, x->array->cols);
+    const struct reach reach = fpi_reach(x->array, &x->array->shape);
     return fpi_check_reach(name, &reach, storage->count);
 }
 
@@ -73,6 +73,18 @@ fpa_status_t fpi_check_destination(const char *name, fpa_srcptr x, enum format f
 {
     FPI_TRY(fpi_check_reachable(name, x, format));
     return fpi_check_writable(name, x->array);
+}
+
+fpa_status_t fpi_take_shape(struct shape *shape, int rank, const size_t *extents)
+{
+    if (rank < 1) return FPI_FAIL(FPA_EINVAL, "rank is %d, but an array has from 1 to %d axes", rank, FPA_RANK_MAX);
+    if (rank > FPA_RANK_MAX)
+        return FPI_FAIL(FPA_ELIMIT, "rank is %d, but the limit is %d axes: there can be no axis %d", rank, FPA_RANK_MAX,
+                        FPA_RANK_MAX);
+    FPI_TRY(fpi_check_buffer("extents", extents, 1));
+    *shape = fpi_no_axes();
+    while (rank-- > 0) fpi_add_axis(shape, extents[rank], 0);
+    return FPA_OK;
 }
 
 fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x)

@@ -4,11 +4,11 @@
 #include "ir/recording.h"
 
 /* Uploads to an array of its own, and copies from there. */
-static fpa_status_t store_by_copy(const struct fpa_array *r, size_t rows, size_t cols, fpi_convert write, void *context)
+static fpa_status_t store_by_copy(const struct fpa_array *r, struct shape shape, fpi_convert write, void *context)
 {
     struct fpa_array values;
     const bool real = r->storage->format == FORMAT_REAL;
-    FPI_TRY(fpi_array_create(&values, r->storage->format, r->storage->prec, rows, cols));
+    FPI_TRY(fpi_array_create(&values, r->storage->format, r->storage->prec, shape));
     const unsigned earlier = fpi_thread.flags;
     fpi_thread.flags = 0;
     fpa_status_t status =
@@ -31,10 +31,10 @@ static fpa_status_t store_by_copy(const struct fpa_array *r, size_t rows, size_t
 fpa_status_t fpi_fill(const struct fpa_array *r, fpi_convert write, void *context)
 {
     if (fpi_count(r) <= 1 && !fpi_thread.recording) return fpi_upload(r, write, context);
-    return store_by_copy(r, 1, 1, write, context);
+    return store_by_copy(r, fpi_row(1), write, context);
 }
 
 fpa_status_t fpi_import(const struct fpa_array *r, fpi_convert write, void *context)
 {
-    return fpi_thread.recording ? store_by_copy(r, r->rows, r->cols, write, context) : fpi_upload(r, write, context);
+    return fpi_thread.recording ? store_by_copy(r, r->shape, write, context) : fpi_upload(r, write, context);
 }

@@ -31,31 +31,27 @@ fpa_prec_t fpi_format_prec(enum format format)
     return machine_formats[format].prec;
 }
 
-static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
+static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t prec, struct shape shape)
 {
     const size_t value_size = fpi_value_size(format, prec);
-    const size_t most = PTRDIFF_MAX / (value_size + sizeof(uint32_t));
-    size_t count = 0;
-    if (__builtin_mul_overflow(rows, cols, &count) || count > most || rows > most || cols > most)
-        return FPI_FAIL(FPA_ELIMIT, "a count of %zu x %zu overflows: at this precision the limit is %zu elements", rows,
-                        cols, most);
+    FPI_TRY(fpi_check_size(&shape, PTRDIFF_MAX / (value_size + sizeof(uint32_t)), "at this precision the limit"));
 
     struct storage *storage = malloc(sizeof *storage);
     if (!storage) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     *storage = (struct storage){.holders = 1,
                                 .format = format,
                                 .prec = is_machine_format(format) ? fpi_format_prec(format) : prec,
-                                .count = count,
+                                .count = fpi_size(&shape),
                                 .value_size = value_size,
                                 .device = fpi_thread.device,
                                 .stream_key = fpi_thread.stream_key};
-    *x = (struct fpa_array){.storage = storage, .rows = rows, .cols = cols, .row_step = (ptrdiff_t)cols, .col_step = 1};
+    *x = (struct fpa_array){.storage = storage, .shape = fpi_dense(shape)};
     return FPA_OK;
 }
 
-fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols)
+fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, struct shape shape)
 {
-    FPI_TRY(describe(x, format, prec, rows, cols));
+    FPI_TRY(describe(x, format, prec, shape));
     struct storage *storage = x->storage;
     if (storage->count == 0) return FPA_OK;
 
@@ -72,9 +68,9 @@ fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_
     return FPA_OK;
 }
 
-fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, size_t rows, size_t cols)
+fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, struct shape shape)
 {
-    FPI_TRY(describe(x, format, 0, rows, cols));
+    FPI_TRY(describe(x, format, 0, shape));
     x->storage->values = (void *)values;
     x->storage->borrowed = true;
     return FPA_OK;
@@ -124,26 +120,31 @@ void fpi_array_hold(const struct fpa_array *x)
 
 ptrdiff_t fpi_array_position(const struct fpa_array *x, size_t i)
 {
-    if (x->rows == 1) return x->first + (ptrdiff_t)i * x->col_step;
-    return x->first + (ptrdiff_t)(i / x->cols) * x->row_step + (ptrdiff_t)(i % x->cols) * x->col_step;
+    return x->first + fpi_offset(&x->shape, &x->shape, i);
 }
 
 struct fpa_array fpi_array_piece(const struct fpa_array *x, size_t first, size_t most)
 {
-    struct fpa_array piece = *x;
-    const size_t rows_left = x->rows - first / x->cols;
-    const size_t cols_left = x->cols - first % x->cols;
-    const bool whole_rows = cols_left == x->cols && most >= x->cols;
-    piece.first = fpi_array_position(x, first);
-    piece.rows = !whole_rows ? 1 : most / x->cols < rows_left ? most / x->cols : rows_left;
-    piece.cols = most < cols_left ? most : cols_left;
+    const struct shape whole = fpi_collapsed(&x->shape);
+    struct fpa_array piece = {x->storage, fpi_array_position(x, first), fpi_no_axes(), x->view};
+    /* It takes whole axes while it starts at their start and has room for them, and then part of one. */
+    for (int axis = 0; axis < whole.rank && most > 0; axis++) {
+        const size_t extent = whole.extent[axis];
+        const size_t left = extent - first % extent;
+        fpi_add_axis(&piece.shape, most < left ? most : left, whole.stride[axis]);
+        most = left == extent ? most / extent : 0;
+        first /= extent;
+    }
     return piece;
 }
 
-bool fpi_array_is_even(const struct fpa_array *x, ptrdiff_t *step)
+struct fpa_array fpi_array_run(const struct fpa_array *x, const struct shape *whole, size_t first, size_t count)
 {
-    *step = x->cols > 1 ? x->col_step : x->rows > 1 ? x->row_step : 1;
-    return x->rows <= 1 || x->cols <= 1 || (__int128)x->col_step * x->cols == x->row_step;
+    const int64_t stride = fpi_stride(&x->shape, COL_AXIS);
+    struct fpa_array run = {x->storage, x->first + fpi_offset(whole, &x->shape, first), fpi_row(stride ? count : 1),
+                            x->view};
+    run.shape.stride[COL_AXIS] = stride;
+    return run;
 }
 
 struct place fpi_array_place(const struct fpa_array *x)
@@ -152,8 +153,8 @@ struct place fpi_array_place(const struct fpa_array *x)
     return (struct place){.values = (char *)storage->values + x->first * (ptrdiff_t)storage->value_size,
                           .headers = storage->headers ? storage->headers + x->first : NULL,
                           .ternary = storage->ternary ? storage->ternary + x->first : NULL,
-                          .row_step = x->rows > 1 ? x->row_step : 0,
-                          .col_step = x->cols > 1 ? x->col_step : 0,
+                          .row_step = fpi_stride(&x->shape, ROW_AXIS),
+                          .col_step = fpi_stride(&x->shape, COL_AXIS),
                           .quads = storage->value_size / 16};
 }
 
@@ -161,15 +162,4 @@ void fpi_array_touch(const struct fpa_array *x)
 {
     if (x->storage->stream_key != fpi_thread.stream_key)
         atomic_store_explicit(&x->storage->on_other_stream, true, memory_order_relaxed);
-}
-
-fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
-                                 size_t cols)
-{
-    if ((source->rows == rows || source->rows == 1) && (source->cols == cols || source->cols == 1)) return FPA_OK;
-    if (source->rows == 1 && rows == 1)
-        return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; a source needs as many, or 1", name,
-                        source->cols, result_name, cols);
-    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but %s is %zu x %zu; each dimension of a source must agree, or be 1",
-                    name, source->rows, source->cols, result_name, rows, cols);
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "abi/protocol.h"
-#include "core/status.h"
+#include "core/shape.h"
 
 /* What a refused call has left undone: a write, or a change of precision, shape or position, which no write makes up
  * for. */
@@ -39,18 +39,55 @@ struct storage {
     uintptr_t stream_key; /* of the stream that it was made on */
 };
 
-/* Row i and column j is element first + i * row_step + j * col_step of the storage. */
+/* The element at a row-major index is number first + fpi_offset(shape, index) of the storage. */
 struct fpa_array {
     struct storage *storage;
     ptrdiff_t first;
-    size_t rows, cols;
-    ptrdiff_t row_step, col_step;
-    uint64_t view; /* 0 if this made the storage, and otherwise a number that no other view has */
+    struct shape shape; /* of rank 1 or more */
+    uint64_t view;      /* 0 if this made the storage, and otherwise a number that no other view has */
 };
 
 static inline size_t fpi_count(const struct fpa_array *x)
 {
-    return x->rows * x->cols;
+    return fpi_size(&x->shape);
+}
+
+/* The extents of the last two axes. */
+static inline size_t fpi_rows(const struct fpa_array *x)
+{
+    return x->shape.extent[ROW_AXIS];
+}
+
+static inline size_t fpi_cols(const struct fpa_array *x)
+{
+    return x->shape.extent[COL_AXIS];
+}
+
+/* The next three are views, which do not hold the storage. Those of a batch apply to each of its matrices. */
+
+static inline struct fpa_array fpi_block(struct fpa_array x, size_t row, size_t col, size_t rows, size_t cols)
+{
+    x.first += (ptrdiff_t)row * x.shape.stride[ROW_AXIS] + (ptrdiff_t)col * x.shape.stride[COL_AXIS];
+    x.shape.extent[ROW_AXIS] = rows;
+    x.shape.extent[COL_AXIS] = cols;
+    if (x.shape.rank < 2) x.shape.rank = 2;
+    return x;
+}
+
+static inline struct fpa_array fpi_transposed(struct fpa_array x)
+{
+    struct fpa_array turned = fpi_block(x, 0, 0, fpi_cols(&x), fpi_rows(&x));
+    turned.shape.stride[ROW_AXIS] = x.shape.stride[COL_AXIS];
+    turned.shape.stride[COL_AXIS] = x.shape.stride[ROW_AXIS];
+    return turned;
+}
+
+/* An axis of x, whose extent is not 0, from its end to its start. */
+static inline struct fpa_array fpi_reversed(struct fpa_array x, int axis)
+{
+    x.first += (ptrdiff_t)(x.shape.extent[axis] - 1) * x.shape.stride[axis];
+    x.shape.stride[axis] = -x.shape.stride[axis];
+    return x;
 }
 
 /* The bytes of one value, without its header. */
@@ -66,11 +103,12 @@ static inline bool fpi_is_huge(enum format format, fpa_prec_t width)
 /* The bits that hold any number of a machine format exactly. */
 fpa_prec_t fpi_format_prec(enum format format);
 
-/* Makes an array with a storage of its own, whose values are undefined. `prec` means nothing for machine numbers. */
-fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, size_t rows, size_t cols);
+/* Makes an array of a shape's extents, with a storage of its own, whose values are undefined. `prec` means nothing for
+ * machine numbers. */
+fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_t prec, struct shape shape);
 
 /* Makes an array of machine numbers that the back end can reach as they are. */
-fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, size_t rows, size_t cols);
+fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const void *values, struct shape shape);
 
 /* Lets go of x's storage, if it has one. The last holder frees it, in the order of the calls that used it. */
 void fpi_array_release(struct fpa_array *x);
@@ -83,24 +121,21 @@ fpa_status_t fpi_storage_reset(const struct storage *storage);
 /* A further holder of x's storage. */
 void fpi_array_hold(const struct fpa_array *x);
 
-/* The longest run of at most `most` elements from row-major position `first` that is whole rows, or part of one.
- * It does not hold the storage. */
+/* The longest run of at most `most` elements from row-major index `first` that strides can express. It does not hold
+ * the storage. */
 struct fpa_array fpi_array_piece(const struct fpa_array *x, size_t first, size_t most);
+
+/* `count` elements of one row of x, when it is broadcast to `whole`, from row-major index `first`. If they are all the
+ * same element, it has only that one. It does not hold the storage. */
+struct fpa_array fpi_array_run(const struct fpa_array *x, const struct shape *whole, size_t first, size_t count);
 
 /* Where in the storage the element at row-major position i is. */
 ptrdiff_t fpi_array_position(const struct fpa_array *x, size_t i);
 
-/* Whether the elements are evenly spaced in row-major order, and if so by how much. */
-bool fpi_array_is_even(const struct fpa_array *x, ptrdiff_t *step);
-
-/* Where x's values are. A dimension of 1 gets a step of 0, so that it broadcasts. */
+/* Where x's values are, with the strides of its last two axes. */
 struct place fpi_array_place(const struct fpa_array *x);
 
 /* Notes that this thread is about to queue work on x. */
 void fpi_array_touch(const struct fpa_array *x);
-
-/* Each of the source's dimensions is the result's, or 1. */
-fpa_status_t fpi_check_broadcast(const char *name, const struct fpa_array *source, const char *result_name, size_t rows,
-                                 size_t cols);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/array.h"
 
+struct matmul;
 struct op_list;
 struct partials;
 struct reduction;
@@ -34,6 +35,7 @@ struct backend {
     fpa_status_t (*run)(const struct op_list *list); /* of one operation */
     fpa_status_t (*run_loop)(const struct op_list *list, uint64_t passes);
     fpa_status_t (*reduce)(const struct reduction *reduction);
+    fpa_status_t (*matmul)(const struct matmul *product);
     fpa_status_t (*add_partials)(const struct reduction *reduction, const struct partials *partials); /* it waits */
     fpa_status_t (*swap_rows)(const struct row_swaps *swaps);
 

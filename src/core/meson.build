@@ -5,6 +5,7 @@ sources += files(
   'marks.c',
   'parallel.c',
   'pool.c',
+  'shape.c',
   'status.c',
   'thread.c',
   'worker.c',

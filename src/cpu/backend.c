@@ -36,6 +36,12 @@ static fpa_status_t visit_in_place(const struct span *span, fpi_visit visit, voi
     return FPA_OK;
 }
 
+static fpa_status_t matmul(const struct matmul *product)
+{
+    const struct reduction dots = fpi_dots_of(product);
+    return fpi_cpu_reduce(&dots);
+}
+
 const struct backend fpi_cpu_backend = {
     .on_host = true,
     .allocate = fpi_host_allocate,
@@ -46,6 +52,7 @@ const struct backend fpi_cpu_backend = {
     .run = fpi_cpu_run,
     .run_loop = fpi_cpu_run_loop,
     .reduce = fpi_cpu_reduce,
+    .matmul = matmul,
     .add_partials = fpi_cpu_add_partials,
     .swap_rows = fpi_cpu_swap_rows,
 };

@@ -34,11 +34,12 @@ static inline size_t fpi_most_workers(size_t count)
     return count < (size_t)omp_get_max_threads() ? count : (size_t)omp_get_max_threads();
 }
 
-/* Where the element of that row, column and row-major index is. */
-static inline ptrdiff_t fpi_position(const struct place *place, size_t row, size_t col, size_t index)
+/* Where in its place an operand's element at a row-major index of the list is. `selected` is its number among those
+ * that run. */
+static inline ptrdiff_t fpi_position(const struct op_list *list, const struct operand *operand, size_t index,
+                                     size_t selected)
 {
-    return place->positions ? place->positions[index]
-                            : (ptrdiff_t)row * place->row_step + (ptrdiff_t)col * place->col_step;
+    return operand->positions ? operand->positions[selected] : fpi_offset(&list->shape, &operand->array.shape, index);
 }
 
 #endif

@@ -69,8 +69,8 @@ void fpi_find_entry(const struct entry *entry)
 
     const size_t number = contest.best.number;
     ((int64_t *)reduction->result.storage->values)[entry->result] =
-        reduction->kind == FIND_MAX_ABS ? (int64_t)number : fpi_walk_from(entry, number).a - reduction->a.first;
+        reduction->kind == FIND_MAX_ABS ? (int64_t)number : fpi_walk_from(entry, number).a - reduction->a.starts.first;
     if (reduction->tinies)
         reduction->tinies[entry->result] =
-            fpi_walk_from(entry, contest.tiny != SIZE_MAX ? contest.tiny : number).a - reduction->a.first;
+            fpi_walk_from(entry, contest.tiny != SIZE_MAX ? contest.tiny : number).a - reduction->a.starts.first;
 }

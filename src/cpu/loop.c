@@ -29,14 +29,13 @@ struct worker {
     struct evaluation e;
     struct value *values; /* one for each operand */
     size_t selected;      /* the element's number in the selection */
-    size_t row, col;
     uint64_t passes[LEVELS];
 };
 
 static ptrdiff_t position(const struct worker *w, int k)
 {
     const struct operand *operand = &w->job->list->operands[k];
-    ptrdiff_t i = fpi_position(&w->job->places[k], w->row, w->col, w->selected);
+    ptrdiff_t i = fpi_position(w->job->list, operand, w->e.index, w->selected);
     for (int level = 0; operand->in_memory && level < LEVELS; level++)
         i += (ptrdiff_t)w->passes[level] * operand->slides[level];
     return i;
@@ -174,8 +173,6 @@ static unsigned work(void *context, size_t worker, size_t end)
     for (size_t first = 0; (first = atomic_fetch_add(&job->next, job->batch)) < count;) {
         for (w.selected = first; w.selected < count && w.selected < first + job->batch; w.selected++) {
             w.e.index = job->selection.indices ? job->selection.indices[w.selected] : w.selected;
-            w.row = w.e.index / list->cols;
-            w.col = w.e.index % list->cols;
             run_element(&w);
         }
     }
@@ -243,5 +240,5 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
 
 fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes)
 {
-    return fpi_cpu_run_selection(list, &(struct selection){.count = list->rows * list->cols, .end_pass = passes});
+    return fpi_cpu_run_selection(list, &(struct selection){.count = fpi_size(&list->shape), .end_pass = passes});
 }

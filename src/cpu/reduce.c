@@ -19,7 +19,7 @@ struct job {
 static void reduce_entry(struct evaluation *e, struct entry entry, size_t index)
 {
     const struct reduction *reduction = entry.reduction;
-    if (reduction->lower && index % reduction->result.cols > index / reduction->result.cols) return;
+    if (reduction->lower && index % fpi_cols(&reduction->result) > index / fpi_cols(&reduction->result)) return;
     fpi_place_entry(&entry, index);
     if (reduction->kind == REDUCE_SUM || reduction->kind == REDUCE_DOT)
         fpi_sum_entry(e, &entry);

@@ -13,21 +13,21 @@ struct job {
     size_t workers;   /* for huge integers */
 };
 
-static void run_element(struct evaluation *e, const struct job *job, size_t row, size_t col)
+static void run_element(struct evaluation *e, const struct job *job, size_t index)
 {
     const struct op_list *list = job->list;
-    e->index = row * list->cols + col;
+    e->index = index;
     const enum opcode code = list->ops->code;
     struct value values[MAX_OPERANDS];
     const struct value *sources[MAX_OPERANDS];
     for (int k = 1; k < list->operand_count; k++) {
         const struct place *place = &job->places[k];
-        fpi_value_load(&values[k], place, fpi_position(place, row, col, e->index), list->operands[k].format,
-                       list->operands[k].prec);
+        fpi_value_load(&values[k], place, fpi_position(list, &list->operands[k], index, index),
+                       list->operands[k].format, list->operands[k].prec);
         sources[k - 1] = &values[k];
     }
     const struct operand *result = &list->operands[0];
-    const ptrdiff_t i = fpi_position(&job->places[0], row, col, e->index);
+    const ptrdiff_t i = fpi_position(list, result, index, index);
     const bool nowhere = result->positions && i < 0;
     mp_limb_t unwanted[FPA_PREC_MAX / 64];
     if (result->format == FORMAT_REAL)
@@ -38,7 +38,7 @@ static void run_element(struct evaluation *e, const struct job *job, size_t row,
     fpi_apply(e, code, &values[0], &values[last], sources, list->ops->mode);
     if (!nowhere) fpi_value_store(&values[0], &job->places[0], i, result->format);
     if (fpi_operations[code].paired)
-        fpi_value_store(&values[last], &job->places[last], fpi_position(&job->places[last], row, col, e->index),
+        fpi_value_store(&values[last], &job->places[last], fpi_position(list, &list->operands[last], index, index),
                         list->operands[last].format);
 }
 
@@ -49,11 +49,11 @@ struct cursor {
     ptrdiff_t step, limb_step;
 };
 
-static inline struct cursor start_cursor(const struct job *job, int k, size_t row, size_t col)
+static inline struct cursor start_cursor(const struct job *job, int k, size_t index)
 {
     const struct place *place = &job->places[k];
     const fpa_prec_t prec = job->list->operands[k].prec;
-    const ptrdiff_t i = fpi_position(place, row, col, 0);
+    const ptrdiff_t i = fpi_position(job->list, &job->list->operands[k], index, index);
     struct cursor cursor = {.header = place->headers + i,
                             .step = place->col_step,
                             .limb_step = place->col_step * 2 * (int64_t)place->quads};
@@ -77,22 +77,22 @@ static inline bool read_header(struct cursor *cursor)
 }
 
 /* The common case, at the cost of a loop written by hand: regular sources go straight to the MPFR function. */
-__attribute__((always_inline)) static inline void run_twin(struct evaluation *e, const struct job *job, size_t row,
-                                                           size_t col, size_t end, bool binary)
+__attribute__((always_inline)) static inline void run_twin(struct evaluation *e, const struct job *job, size_t index,
+                                                           size_t end, bool binary)
 {
     const struct twin twin = job->twin;
     const fpa_rm_t mode = job->list->ops->mode;
     const struct place *result = &job->places[0];
-    struct cursor r = start_cursor(job, 0, row, col);
-    struct cursor a = start_cursor(job, 1, row, col);
-    struct cursor b = binary ? start_cursor(job, 2, row, col) : a;
+    struct cursor r = start_cursor(job, 0, index);
+    struct cursor a = start_cursor(job, 1, index);
+    struct cursor b = binary ? start_cursor(job, 2, index) : a;
     /* MPFR allows a result to be a source only if they are one object. */
     mpfr_ptr out = r.value.number;
     struct cursor *first = a.header == r.header ? &r : &a;
     struct cursor *second = b.header == r.header ? &r : &b;
     int inexact = 0;
 
-    for (; col < end; col++) {
+    for (; index < end; index++) {
         if (read_header(first) && (!binary || read_header(second))) {
             const int ternary = binary ? twin.binary(out, first->value.number, second->value.number, (mpfr_rnd_t)mode)
                                        : twin.unary(out, first->value.number, (mpfr_rnd_t)mode);
@@ -102,10 +102,10 @@ __attribute__((always_inline)) static inline void run_twin(struct evaluation *e,
             } else {
                 r.value.kind = KIND_REGULAR;
                 fpi_conclude(e, &r.value, ternary, mode);
-                fpi_value_store(&r.value, result, fpi_position(result, row, col, 0), FORMAT_REAL);
+                fpi_value_store(&r.value, result, r.header - result->headers, FORMAT_REAL);
             }
         } else {
-            run_element(e, job, row, col);
+            run_element(e, job, index);
         }
         advance(&r);
         advance(&a);
@@ -117,22 +117,21 @@ __attribute__((always_inline)) static inline void run_twin(struct evaluation *e,
 static unsigned run_share(void *context, size_t first, size_t end)
 {
     const struct job *job = context;
-    const size_t cols = job->list->cols;
+    const size_t cols = job->list->shape.extent[COL_AXIS];
     struct integer_scratch scratch;
     struct evaluation e = {.scratch = &scratch, .options = job->list->ops->options};
     const bool integral = fpi_operations[job->list->ops->code].integral;
     if (integral) fpi_init_scratch(&scratch);
     while (first < end) {
-        const size_t row = first / cols;
-        const size_t col = first % cols;
-        const size_t stop = end - first < cols - col ? col + (end - first) : cols;
+        const size_t row_end = first - first % cols + cols;
+        const size_t stop = end < row_end ? end : row_end;
         if (job->twin.binary)
-            run_twin(&e, job, row, col, stop, true);
+            run_twin(&e, job, first, stop, true);
         else if (job->twin.unary)
-            run_twin(&e, job, row, col, stop, false);
+            run_twin(&e, job, first, stop, false);
         else
-            for (size_t j = col; j < stop; j++) run_element(&e, job, row, j);
-        first += stop - col;
+            for (size_t i = first; i < stop; i++) run_element(&e, job, i);
+        first = stop;
     }
     if (integral) fpi_clear_scratch(&scratch);
     return e.flags;
@@ -142,7 +141,7 @@ static unsigned run_share(void *context, size_t first, size_t end)
 static unsigned run_workers(void *context, size_t first, size_t end)
 {
     const struct job *job = context;
-    const size_t count = job->list->rows * job->list->cols;
+    const size_t count = fpi_size(&job->list->shape);
     return run_share(context, first * count / job->workers, end * count / job->workers);
 }
 
@@ -163,7 +162,7 @@ fpa_status_t fpi_cpu_run(const struct op_list *list)
     const double nanoseconds = fpi_is_function(list->ops->code)
                                    ? fpi_function_nanoseconds(list->ops->code, limbs)
                                    : 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
-    const size_t count = list->rows * list->cols;
+    const size_t count = fpi_size(&list->shape);
     if (64 * limbs <= GROUP_BITS_MAX) {
         fpi_thread.flags |= fpi_parallel(count, nanoseconds, run_share, &job);
         return FPA_OK;

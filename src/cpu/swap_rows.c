@@ -27,12 +27,13 @@ static unsigned swap_columns(void *context, size_t first, size_t end)
 {
     const struct row_swaps *swaps = context;
     const struct fpa_array *matrix = &swaps->matrix;
+    const int64_t *stride = matrix->shape.stride;
     const int64_t *distances = fpi_array_place(&swaps->distances).values;
     for (size_t t = 0; t < fpi_count(&swaps->distances); t++) {
         if (distances[t] == 0) continue;
         for (size_t j = first; j < end; j++) {
-            const ptrdiff_t at = matrix->first + (ptrdiff_t)t * matrix->row_step + (ptrdiff_t)j * matrix->col_step;
-            exchange(matrix->storage, at, at + distances[t] * matrix->row_step);
+            const ptrdiff_t at = matrix->first + (ptrdiff_t)t * stride[ROW_AXIS] + (ptrdiff_t)j * stride[COL_AXIS];
+            exchange(matrix->storage, at, at + distances[t] * stride[ROW_AXIS]);
         }
     }
     return 0;
@@ -41,6 +42,7 @@ static unsigned swap_columns(void *context, size_t first, size_t end)
 fpa_status_t fpi_cpu_swap_rows(const struct row_swaps *swaps)
 {
     const double nanoseconds = 2 + (double)swaps->matrix.storage->value_size / 16;
-    fpi_parallel(swaps->matrix.cols, (double)fpi_count(&swaps->distances) * nanoseconds, swap_columns, (void *)swaps);
+    fpi_parallel(fpi_cols(&swaps->matrix), (double)fpi_count(&swaps->distances) * nanoseconds, swap_columns,
+                 (void *)swaps);
     return FPA_OK;
 }

@@ -18,10 +18,10 @@ struct entry {
 /* All but the positions. */
 static inline struct entry fpi_model_entry(const struct reduction *reduction)
 {
-    const double limbs = (double)fpi_limbs(reduction->a.storage->prec);
-    struct entry entry = {.reduction = reduction, .count = reduction->lengths[0] * reduction->lengths[1]};
+    const double limbs = (double)fpi_limbs(reduction->a.starts.storage->prec);
+    struct entry entry = {.reduction = reduction, .count = fpi_term_count(reduction)};
     if (reduction->kind == REDUCE_DOT)
-        entry.nanoseconds = 20 + limbs * (double)fpi_limbs(reduction->b.storage->prec);
+        entry.nanoseconds = 20 + limbs * (double)fpi_limbs(reduction->b.starts.storage->prec);
     else
         entry.nanoseconds = reduction->kind == REDUCE_SUM ? 10 + limbs : 4;
     return entry;
@@ -31,11 +31,9 @@ static inline struct entry fpi_model_entry(const struct reduction *reduction)
 static inline void fpi_place_entry(struct entry *entry, size_t index)
 {
     const struct reduction *r = entry->reduction;
-    const ptrdiff_t i = (ptrdiff_t)(index / r->result.cols);
-    const ptrdiff_t j = (ptrdiff_t)(index % r->result.cols);
-    entry->result = r->result.first + i * r->result.row_step + j * r->result.col_step;
-    entry->a = r->a.first + i * r->a.row_step + j * r->a.col_step;
-    entry->b = r->b.first + i * r->b.row_step + j * r->b.col_step;
+    entry->result = fpi_array_position(&r->result, index);
+    entry->a = fpi_array_position(&r->a.starts, index);
+    entry->b = fpi_array_position(&r->b.starts, index);
 }
 
 /* If it is regular, it is 2^exponent times the product of one or two fractions in [1/2, 1). */
@@ -59,40 +57,36 @@ static inline struct term fpi_element_term(const struct storage *storage, ptrdif
 /* Goes through an entry's terms in the order of their numbers. */
 struct walk {
     ptrdiff_t a, b;
-    size_t v;
+    size_t number, run_end; /* of the term at hand, and of the first after it that begins a row */
 };
 
 /* The entry has at least one term. */
 static inline struct walk fpi_walk_from(const struct entry *entry, size_t number)
 {
-    const struct reduction *r = entry->reduction;
-    const ptrdiff_t u = r->lengths[0] == 1 ? 0 : (ptrdiff_t)(number / r->lengths[1]);
-    const ptrdiff_t v = (ptrdiff_t)number - u * (ptrdiff_t)r->lengths[1];
-    return (struct walk){entry->a + u * r->a.steps[0] + v * r->a.steps[1],
-                         entry->b + u * r->b.steps[0] + v * r->b.steps[1], (size_t)v};
+    const struct shape *a = &entry->reduction->a.along;
+    const size_t run = a->extent[COL_AXIS];
+    return (struct walk){entry->a + fpi_offset(a, a, number),
+                         entry->b + fpi_offset(a, &entry->reduction->b.along, number), number,
+                         a->rank == 1 ? SIZE_MAX : number - number % run + run};
 }
 
 /* The term at hand. The walk moves on to the next. */
 static inline struct term fpi_next_term(const struct entry *entry, struct walk *walk)
 {
     const struct reduction *r = entry->reduction;
-    struct term term = fpi_element_term(r->a.storage, walk->a);
+    struct term term = fpi_element_term(r->a.starts.storage, walk->a);
     term.negative ^= r->negates;
     if (r->kind == REDUCE_DOT) {
-        const struct term b = fpi_element_term(r->b.storage, walk->b);
+        const struct term b = fpi_element_term(r->b.starts.storage, walk->b);
         term.kind = look_up(product_kinds, term.kind, b.kind, r->options);
         term.negative ^= b.negative;
         term.exponent += b.exponent;
         term.factors[1] = b.factors[0];
         term.sizes[1] = b.sizes[0];
     }
-    walk->a += r->a.steps[1];
-    walk->b += r->b.steps[1];
-    if (++walk->v == r->lengths[1]) {
-        walk->a += r->a.steps[0] - (ptrdiff_t)walk->v * r->a.steps[1];
-        walk->b += r->b.steps[0] - (ptrdiff_t)walk->v * r->b.steps[1];
-        walk->v = 0;
-    }
+    walk->a += r->a.along.stride[COL_AXIS];
+    walk->b += r->b.along.stride[COL_AXIS];
+    if (++walk->number == walk->run_end) *walk = fpi_walk_from(entry, walk->number);
     return term;
 }
 

@@ -94,7 +94,7 @@ static fpa_status_t download(const struct span *span, fpi_visit read, void *cont
 
 static fpa_status_t run(const struct op_list *list)
 {
-    RETURN_ON_DEVICE(fpi_launch(list, (struct range){0, list->rows * list->cols}));
+    RETURN_ON_DEVICE(fpi_launch(list, (struct range){0, fpi_size(&list->shape)}));
 }
 
 static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)
@@ -105,6 +105,11 @@ static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)
 static fpa_status_t reduce(const struct reduction *reduction)
 {
     RETURN_ON_DEVICE(fpi_launch_reduction(reduction));
+}
+
+static fpa_status_t matmul(const struct matmul *product)
+{
+    RETURN_ON_DEVICE(fpi_launch_matmul(product));
 }
 
 static fpa_status_t add_partials(const struct reduction *reduction, const struct partials *partials)
@@ -190,6 +195,7 @@ const struct backend fpi_gpu_backend = {
     .run = run,
     .run_loop = run_loop,
     .reduce = reduce,
+    .matmul = matmul,
     .add_partials = add_partials,
     .swap_rows = swap_rows,
     .wait = wait_for_stream,

@@ -19,6 +19,7 @@ sources += files(
   'jit/disk_cache.c',
   'jit/kernel.c',
   'jit/plan.c',
+  'jit/positions.c',
   'jit/source.c',
   'jit/work.c',
   'loop/loop.c',

@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "ir/overlap.h"
 #include "ir/recording.h"
 
 /* Removes the nested loops that have no passes. */
@@ -63,9 +62,8 @@ static bool same_operand(const struct fpa_loop *loop, int i, int j)
     const struct operand *b = &loop->operands[j];
     if (a->array.storage != b->array.storage) return false;
     if (!a->array.storage) return a->format == b->format && a->constant == b->constant;
-    const struct reach reaches[] = {fpi_reach(&a->array, a->array.rows, a->array.cols),
-                                    fpi_reach(&b->array, b->array.rows, b->array.cols)};
-    return fpi_same_reach(&reaches[0], &reaches[1]) && memcmp(a->slides, b->slides, sizeof a->slides) == 0 &&
+    return a->array.first == b->array.first && fpi_same_extents(&a->array.shape, &b->array.shape) &&
+           fpi_same_strides(&a->array.shape, &b->array.shape) && memcmp(a->slides, b->slides, sizeof a->slides) == 0 &&
            memcmp(loop->origins[i].passes, loop->origins[j].passes, sizeof loop->origins[i].passes) == 0;
 }
 
@@ -107,11 +105,10 @@ static fpa_status_t check_shapes(struct fpa_loop *loop)
 {
     for (int i = 0; i < loop->operand_count; i++) {
         const struct fpa_array *x = &loop->operands[i].array;
-        if (!loop->shaped && loop->rows == 1) loop->rows = x->rows;
-        if (!loop->shaped && loop->cols == 1) loop->cols = x->cols;
+        if (!loop->shaped) fpi_widen(&loop->shape, &x->shape);
         char name[80];
         (void)snprintf(name, sizeof name, "a source of call %d (%s)", loop->origins[i].call, loop->origins[i].name);
-        FPI_TRY(fpi_check_broadcast(name, x, "the loop", loop->rows, loop->cols));
+        FPI_TRY(fpi_check_broadcast(name, &x->shape, "the loop", &loop->shape));
     }
     return FPA_OK;
 }
@@ -129,5 +126,7 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
         }
     }
     merge_uses(loop);
-    return check_shapes(loop);
+    FPI_TRY(check_shapes(loop));
+    fpi_collapse_operands(&loop->shape, loop->operands, loop->operand_count);
+    return FPA_OK;
 }

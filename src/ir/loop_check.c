@@ -7,12 +7,11 @@
 
 static struct reach reach_of(const struct fpa_loop *loop, int i, uint64_t passes)
 {
-    struct reach reach = fpi_reach(&loop->operands[i].array, loop->rows, loop->cols);
+    struct reach reach = fpi_reach(&loop->operands[i].array, &loop->shape);
     for (int level = 0; level < LEVELS; level++) {
         const uint64_t count = level == 0 ? passes : loop->origins[i].passes[level];
-        if (loop->operands[i].slides[level] == 0 || count < 2) continue;
-        reach.steps[FIRST_PASS_AXIS + level] = loop->operands[i].slides[level];
-        reach.counts[FIRST_PASS_AXIS + level] = count;
+        if (loop->operands[i].slides[level] != 0 && count > 1)
+            fpi_add_axis(&reach.passes, count, loop->operands[i].slides[level]);
     }
     return reach;
 }
@@ -69,24 +68,24 @@ fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
 fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, bool *in_memory)
 {
     const struct operand *operands = loop->operands;
-    if (loop->rows == 0 || loop->cols == 0 || loop->operand_count == 0) return FPA_OK;
+    if (fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
     for (int i = 0; i < loop->op_count; i++) FPI_TRY(check_results(loop, &loop->ops[i], passes));
-    struct extent *extents = malloc((size_t)loop->operand_count * sizeof *extents);
-    if (!extents) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    struct bounds *bounds = malloc((size_t)loop->operand_count * sizeof *bounds);
+    if (!bounds) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     for (int i = 0; i < loop->operand_count; i++) {
         static const ptrdiff_t still[LEVELS];
         const struct reach reach = reach_of(loop, i, passes);
-        extents[i] = fpi_extent(&reach);
+        bounds[i] = fpi_bounds(&reach);
         if (in_memory) in_memory[i] = memcmp(operands[i].slides, still, sizeof still) != 0;
     }
 
     fpa_status_t status = FPA_OK;
     for (int i = 0; i < loop->operand_count; i++)
         for (int j = i; status == FPA_OK && is_array(&operands[i]) && j < loop->operand_count; j++)
-            if (extents[i].lowest <= extents[j].highest && extents[j].lowest <= extents[i].highest &&
+            if (bounds[i].lowest <= bounds[j].highest && bounds[j].lowest <= bounds[i].highest &&
                 operands[i].array.storage == operands[j].array.storage &&
                 (operands[i].written || operands[j].written) && (operands[i].array.view || operands[j].array.view))
                 status = check_pair(loop, i, j, passes, in_memory);
-    free(extents);
+    free(bounds);
     return status;
 }

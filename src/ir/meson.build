@@ -5,6 +5,7 @@ sources += files(
   'operations.c',
   'overlap.c',
   'recording.c',
+  'reduction.c',
   'secret.c',
   'team.c',
   'transfer.c',

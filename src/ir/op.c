@@ -12,17 +12,26 @@ struct operand fpi_array_operand(const struct fpa_array *x)
     return (struct operand){.array = *x, .format = x->storage->format, .prec = x->storage->prec};
 }
 
+struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
+                                   const int64_t *positions)
+{
+    const struct shape one = fpi_row(1);
+    struct operand operand = fpi_array_operand(&(struct fpa_array){storage, first, fpi_broadcast(&one, shape), 0});
+    operand.positions = positions;
+    return operand;
+}
+
 struct operand fpi_constant_operand(enum format format, const void *value)
 {
-    struct operand operand = {.array = {.rows = 1, .cols = 1}, .format = format, .prec = fpi_format_prec(format)};
+    struct operand operand = {.array = {.shape = fpi_row(1)}, .format = format, .prec = fpi_format_prec(format)};
     memcpy(&operand.constant, value, fpi_value_size(format, 0));
     return operand;
 }
 
-struct operand fpi_no_result(size_t rows, size_t cols)
+struct operand fpi_no_result(struct shape shape)
 {
     static struct storage nothing = {.holders = 1, .format = FORMAT_NOTHING, .prec = 1, .temporary = true};
-    return fpi_array_operand(&(struct fpa_array){.storage = &nothing, .rows = rows, .cols = cols});
+    return fpi_array_operand(&(struct fpa_array){.storage = &nothing, .shape = shape});
 }
 
 struct place fpi_operand_place(const struct operand *operand)
@@ -34,6 +43,16 @@ struct place fpi_operand_place(const struct operand *operand)
     return place;
 }
 
+void fpi_collapse_operands(struct shape *shape, struct operand *operands, int count)
+{
+    unsigned breaks = 0;
+    for (int k = 0; k < count; k++) breaks |= fpi_breaks(&operands[k].array.shape, shape);
+    for (int k = 0; k < count; k++)
+        if (fpi_count(&operands[k].array) != 1)
+            operands[k].array.shape = fpi_collapse(&operands[k].array.shape, shape, breaks);
+    *shape = fpi_collapse(shape, shape, breaks);
+}
+
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
 {
     const int last = fpi_operand_count(code) - 1;
@@ -43,8 +62,7 @@ struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
 
 struct op_list fpi_plain_list(const struct op *op, const struct operand *operands)
 {
-    return (struct op_list){.rows = operands[0].array.rows,
-                            .cols = operands[0].array.cols,
+    return (struct op_list){.shape = operands[0].array.shape,
                             .operand_count = fpi_operand_count(op->code),
                             .op_count = 1,
                             .operands = operands,
@@ -54,7 +72,12 @@ struct op_list fpi_plain_list(const struct op *op, const struct operand *operand
 static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     const struct op op = fpi_plain_op(code, mode);
-    const struct op_list list = fpi_plain_list(&op, operands);
+    struct op_list list = fpi_plain_list(&op, operands);
+    struct operand collapsed[MAX_OPERANDS];
+    if (list.shape.rank > 1) {
+        list.operands = memcpy(collapsed, operands, (size_t)list.operand_count * sizeof *operands);
+        fpi_collapse_operands(&list.shape, collapsed, list.operand_count);
+    }
     for (int i = 0; i < list.operand_count; i++)
         if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
     return fpi_backend->run(&list);
@@ -63,9 +86,10 @@ static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *o
 bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source)
 {
     if (source->storage != result->storage) return false;
-    const struct reach written = fpi_reach(result, result->rows, result->cols);
-    const struct reach read = fpi_reach(source, result->rows, result->cols);
-    return !fpi_same_reach(&written, &read) && fpi_may_meet(&written, &read);
+    if (source->first == result->first && fpi_same_strides(&source->shape, &result->shape)) return false;
+    const struct reach written = fpi_reach(result, &result->shape);
+    const struct reach read = fpi_reach(source, &result->shape);
+    return fpi_may_meet(&written, &read);
 }
 
 enum opcode fpi_copy_code(const struct fpa_array *x)
@@ -75,7 +99,7 @@ enum opcode fpi_copy_code(const struct fpa_array *x)
 
 fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool filled)
 {
-    FPI_TRY(fpi_array_create(r, x->storage->format, x->storage->prec, x->rows, x->cols));
+    FPI_TRY(fpi_array_create(r, x->storage->format, x->storage->prec, x->shape));
     fpa_status_t status = x->storage->ternary ? fpi_array_keep_ternary(r) : FPA_OK;
     if (status == FPA_OK && filled && fpi_count(x) > 0)
         status = run(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});

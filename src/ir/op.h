@@ -82,9 +82,10 @@ struct op {
 };
 
 /* Operations to apply, in order, to each element of a shape, which is not empty. Results have that shape, and sources
- * broadcast to it. No element touches memory that another writes. */
+ * broadcast to it. No element touches memory that another writes. The shape is collapsed, and its strides mean nothing.
+ */
 struct op_list {
-    size_t rows, cols;
+    struct shape shape;
     int operand_count, op_count;
     const struct operand *operands;
     const struct op *ops;
@@ -116,11 +117,15 @@ static inline bool fpi_has_secrets(const struct op_list *list)
 
 struct operand fpi_array_operand(const struct fpa_array *x);
 
+/* Of a shape's extents. Element i is at `first` plus positions[i] in the storage. */
+struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
+                                   const int64_t *positions);
+
 /* `value` points to a number of that format. */
 struct operand fpi_constant_operand(enum format format, const void *value);
 
 /* Stands for a result of that shape that is not wanted. It counts as a temporary. */
-struct operand fpi_no_result(size_t rows, size_t cols);
+struct operand fpi_no_result(struct shape shape);
 
 struct place fpi_operand_place(const struct operand *operand);
 
@@ -128,6 +133,9 @@ static inline bool fpi_is_temporary(const struct operand *operand)
 {
     return operand->array.storage && operand->array.storage->temporary;
 }
+
+/* Collapses a shape, and those of the operands that broadcast to it. */
+void fpi_collapse_operands(struct shape *shape, struct operand *operands, int count);
 
 /* The op of a plain call by this thread, and the list of that alone. */
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode);

@@ -10,11 +10,9 @@ static const wide BEYOND = (wide)1 << 100;
 
 enum { MOST_TRIES = 100000 };
 
-struct reach fpi_reach(const struct fpa_array *x, size_t rows, size_t cols)
+struct reach fpi_reach(const struct fpa_array *x, const struct shape *whole)
 {
-    struct reach reach = {x->first, {x->rows > 1 ? x->row_step : 0, x->cols > 1 ? x->col_step : 0}, {rows, cols}};
-    for (int axis = FIRST_PASS_AXIS; axis < AXES; axis++) reach.counts[axis] = 1;
-    return reach;
+    return (struct reach){x->first, fpi_broadcast(&x->shape, whole), fpi_no_axes()};
 }
 
 static wide span(wide step, uint64_t count)
@@ -28,27 +26,32 @@ static long clamped(wide x)
     return x > PTRDIFF_MAX ? PTRDIFF_MAX : x < PTRDIFF_MIN ? PTRDIFF_MIN : (long)x;
 }
 
-struct extent fpi_extent(const struct reach *reach)
+static void add_spans(wide ends[2], const struct shape *shape)
+{
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (shape->extent[axis] > 1) ends[shape->stride[axis] > 0] += span(shape->stride[axis], shape->extent[axis]);
+}
+
+struct bounds fpi_bounds(const struct reach *reach)
 {
     wide ends[2] = {reach->first, reach->first};
-    for (int axis = 0; axis < AXES; axis++)
-        if (reach->counts[axis] > 1) ends[reach->steps[axis] > 0] += span(reach->steps[axis], reach->counts[axis]);
-    return (struct extent){clamped(ends[0]), clamped(ends[1])};
+    add_spans(ends, &reach->elements);
+    add_spans(ends, &reach->passes);
+    return (struct bounds){clamped(ends[0]), clamped(ends[1])};
 }
 
 bool fpi_lies_within(const struct reach *reach, size_t count)
 {
-    const struct extent extent = fpi_extent(reach);
-    return reach->counts[ROW_AXIS] == 0 || reach->counts[COL_AXIS] == 0 ||
-           (extent.lowest >= 0 && (size_t)extent.highest < count);
+    const struct bounds bounds = fpi_bounds(reach);
+    return fpi_size(&reach->elements) == 0 || (bounds.lowest >= 0 && (size_t)bounds.highest < count);
 }
 
 fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count)
 {
     if (fpi_lies_within(reach, count)) return FPA_OK;
-    const struct extent extent = fpi_extent(reach);
+    const struct bounds bounds = fpi_bounds(reach);
     return FPI_FAIL(FPA_ESHAPE, "%s leaves its array: it reaches element %td, and the array has %zu", name,
-                    extent.lowest < 0 ? extent.lowest : extent.highest, count);
+                    bounds.lowest < 0 ? bounds.lowest : bounds.highest, count);
 }
 
 static wide magnitude(wide x)
@@ -66,26 +69,11 @@ static wide common_divisor(wide a, wide b)
     return a;
 }
 
-bool fpi_repeats(const struct fpa_array *x)
-{
-    if (fpi_count(x) == 0) return false;
-    if ((x->rows > 1 && x->row_step == 0) || (x->cols > 1 && x->col_step == 0)) return true;
-    if (x->rows == 1 || x->cols == 1) return false;
-    /* The fewest rows that go as far as some columns do. */
-    const wide divisor = common_divisor(magnitude(x->row_step), magnitude(x->col_step));
-    return magnitude(x->col_step) / divisor < (wide)x->rows && magnitude(x->row_step) / divisor < (wide)x->cols;
-}
-
-bool fpi_same_reach(const struct reach *a, const struct reach *b)
-{
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
 /* The sum of step * i, each i from 0 to its `most`, is to be `target`. Steps are positive, distinct and falling. */
 struct equation {
     struct term {
         wide step, most;
-    } terms[2 * AXES];
+    } terms[4 * RANK_MAX];
     int count;
     wide target;
     int tries;
@@ -107,7 +95,7 @@ static void add_term(struct equation *e, wide step, wide least, wide most)
     e->terms[at] = term;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): at most 2 AXES deep */
+/* NOLINTNEXTLINE(misc-no-recursion): one level for each term */
 static bool may_be_solved(struct equation *e, int from, wide target)
 {
     if (from == e->count) return target == 0;
@@ -126,44 +114,71 @@ static bool may_be_solved(struct equation *e, int from, wide target)
     return false;
 }
 
-static struct equation equation_of_axes(const struct reach *a, const struct reach *b, int first_axis)
+static void add_axes(struct equation *e, const struct shape *shape, int sign)
+{
+    for (int axis = 0; axis < shape->rank; axis++)
+        add_term(e, sign * (wide)shape->stride[axis], 0, (wide)shape->extent[axis] - 1);
+}
+
+/* The equation for one element of each, in any iterations. */
+static struct equation equation_of_passes(const struct reach *a, const struct reach *b)
 {
     struct equation e = {.target = (wide)b->first - a->first};
-    for (int axis = first_axis; axis < AXES; axis++) {
-        add_term(&e, a->steps[axis], 0, (wide)a->counts[axis] - 1);
-        add_term(&e, -(wide)b->steps[axis], 0, (wide)b->counts[axis] - 1);
-    }
+    add_axes(&e, &a->passes, 1);
+    add_axes(&e, &b->passes, -1);
     return e;
 }
 
 bool fpi_may_meet(const struct reach *a, const struct reach *b)
 {
-    struct equation e = equation_of_axes(a, b, ROW_AXIS);
+    struct equation e = equation_of_passes(a, b);
+    add_axes(&e, &a->elements, 1);
+    add_axes(&e, &b->elements, -1);
     return may_be_solved(&e, 0, e.target);
 }
 
 bool fpi_may_cross(const struct reach *a, const struct reach *b)
 {
-    const wide last_row = (wide)a->counts[ROW_AXIS] - 1;
-    const wide last_col = (wide)a->counts[COL_AXIS] - 1;
-    if (a->steps[ROW_AXIS] != b->steps[ROW_AXIS] || a->steps[COL_AXIS] != b->steps[COL_AXIS]) return fpi_may_meet(a, b);
+    if (!fpi_same_strides(&a->elements, &b->elements)) return fpi_may_meet(a, b);
 
-    /* With equal steps only the elements' distance counts: rows apart, or in one row and columns apart. */
-    for (int sign = -1; sign <= 1; sign += 2) {
-        for (int same_row = 0; same_row <= 1; same_row++) {
-            if ((same_row ? last_col : last_row) == 0) continue;
-            struct equation e = equation_of_axes(a, b, FIRST_PASS_AXIS);
-            if (!same_row) add_term(&e, sign * (wide)a->steps[ROW_AXIS], 1, last_row);
-            add_term(&e, sign * (wide)a->steps[COL_AXIS], same_row ? 1 : -last_col, last_col);
+    /* With equal strides only the difference of the elements' indices counts. It is not 0 on some axis, is 0 on the
+     * slower axes, and is anything on the faster ones. */
+    struct equation faster = equation_of_passes(a, b);
+    for (int axis = 0; axis < a->elements.rank; axis++) {
+        const wide last = (wide)a->elements.extent[axis] - 1;
+        for (int sign = -1; sign <= 1 && last > 0; sign += 2) {
+            struct equation e = faster;
+            add_term(&e, sign * (wide)a->elements.stride[axis], 1, last);
             if (may_be_solved(&e, 0, e.target)) return true;
         }
+        add_term(&faster, a->elements.stride[axis], -last, last);
     }
     return false;
+}
+
+/* Nearly every view has strides that each step over all the smaller ones. Such a view repeats no element. */
+static bool is_nested(const struct shape *x)
+{
+    for (int axis = 0; axis < x->rank; axis++) {
+        wide inside = 0;
+        for (int other = 0; other < x->rank; other++)
+            if (other != axis && magnitude(x->stride[other]) <= magnitude(x->stride[axis]))
+                inside += magnitude(span(x->stride[other], x->extent[other]));
+        if (x->extent[axis] > 1 && magnitude(x->stride[axis]) <= inside) return false;
+    }
+    return true;
+}
+
+bool fpi_repeats(const struct fpa_array *x)
+{
+    if (fpi_count(x) == 0 || is_nested(&x->shape)) return false;
+    const struct reach reach = fpi_reach(x, &x->shape);
+    return fpi_may_cross(&reach, &reach);
 }
 
 bool fpi_share_elements(const struct fpa_array *a, const struct fpa_array *b)
 {
     if (a->storage != b->storage || fpi_count(a) == 0 || fpi_count(b) == 0) return false;
-    const struct reach reaches[] = {fpi_reach(a, a->rows, a->cols), fpi_reach(b, b->rows, b->cols)};
+    const struct reach reaches[] = {fpi_reach(a, &a->shape), fpi_reach(b, &b->shape)};
     return fpi_may_meet(&reaches[0], &reaches[1]);
 }

@@ -22,14 +22,11 @@ static fpa_status_t make_room(struct fpa_loop *loop)
 
 static fpa_status_t check_shape(struct fpa_loop *loop, const struct fpa_array *result)
 {
-    if (loop->shaped && (result->rows != loop->rows || result->cols != loop->cols))
-        return FPI_FAIL(
-            FPA_ESHAPE,
-            "the destination is %zu x %zu, but the loop's are %zu x %zu; all but temporaries have one shape",
-            result->rows, result->cols, loop->rows, loop->cols);
+    if (loop->shaped && !fpi_same_extents(&result->shape, &loop->shape))
+        return FPI_FAIL(FPA_ESHAPE, "the destination is %s, but the loop's are %s; all but temporaries have one shape",
+                        SHAPE_TEXT(&result->shape), SHAPE_TEXT(&loop->shape));
     loop->shaped = true;
-    loop->rows = result->rows;
-    loop->cols = result->cols;
+    loop->shape = result->shape;
     return FPA_OK;
 }
 

@@ -28,7 +28,7 @@ struct fpa_loop {
     bool ended;
     bool outer_slides; /* it advances a view outside its nested loops */
     bool shaped;       /* it has a destination that is no temporary */
-    size_t rows, cols;
+    struct shape shape;
 
     /* Until the end each use of an array is an operand of its own. Every operand holds its storage. */
     struct op *ops;

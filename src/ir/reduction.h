@@ -1,5 +1,5 @@
-/* What a back end does besides op lists: reductions, and exchanges of rows. Sums, matrix products and factorisations
- * are all made of these. */
+/* What a back end does besides op lists: reductions, matrix products and exchanges of rows. Factorisations and solves
+ * are made of these. */
 #ifndef FPA_IR_REDUCTION_H
 #define FPA_IR_REDUCTION_H
 
@@ -10,24 +10,22 @@ enum reduction_kind {
     REDUCE_DOT, /* the same, of the exact products of a's and b's */
 
     /* These need at least one term, and give a 64-bit integer. Among equals the first wins. */
-    FIND_MAX, /* the term's position in the storage, less `first`. -0 is under +0, and NaN loses to all */
+    FIND_MAX, /* the term's position in the storage, less a.starts.first. -0 is under +0, and NaN loses to all */
     FIND_MIN,
     FIND_MAX_ABS /* the term's number. NaN beats all */
 };
 
-/* Floats. For the result's row i and column j, term number u * lengths[1] + v is element
- * first + i * row_step + j * col_step + u * steps[0] + v * steps[1] of the storage. */
+/* Floats. Term number t of an entry is at that entry's position in `starts`, plus the offset of t in `along`. */
 struct terms {
-    const struct storage *storage;
-    ptrdiff_t first, row_step, col_step, steps[2];
+    struct fpa_array starts; /* with the result's extents */
+    struct shape along;      /* an extent may be 0 */
 };
 
-/* It is a matrix product if it has a.col_step = b.row_step = 0 and lengths[0] = 1. */
+/* Its shapes are collapsed, but for those of a matrix product. */
 struct reduction {
     enum reduction_kind kind;
     struct fpa_array result; /* not empty, and none of its elements is a term */
-    struct terms a, b;
-    size_t lengths[2]; /* either may be 0 */
+    struct terms a, b;       /* of the same extents; b is a unless it is a dot */
 
     /* For sums and dots: */
     bool negates; /* every term changes its sign */
@@ -41,6 +39,22 @@ struct reduction {
      * tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
     int64_t *tinies;
 };
+
+static inline size_t fpi_term_count(const struct reduction *reduction)
+{
+    return fpi_size(&reduction->a.along);
+}
+
+/* c = a b for each matrix of a batch. Each entry is a dot, and the members after the matrices are a reduction's. */
+struct matmul {
+    struct fpa_array c, a, b; /* m x n, m x k and k x n, with one batch shape; c is as a reduction's result */
+    bool negates, adds, lower;
+    fpa_rm_t mode;
+    unsigned options;
+};
+
+/* The reduction that computes a product entry by entry. */
+struct reduction fpi_dots_of(const struct matmul *product);
 
 /* A sum's window is this many limbs wider than any operand, for the count of terms at both ends and for some
  * cancellation. */

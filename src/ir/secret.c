@@ -10,7 +10,7 @@ enum { SEARCH_PIECE = 1 << 22 };
 
 fpa_status_t fpi_secret_create(struct fpa_array *x, enum format format, fpa_prec_t width, size_t count)
 {
-    FPI_TRY(fpi_array_create(x, format, width, 1, count));
+    FPI_TRY(fpi_array_create(x, format, width, fpi_row(count)));
     x->storage->secret = true;
     return FPA_OK;
 }
@@ -22,7 +22,9 @@ static struct operand as_quads(struct storage *room, const struct fpa_array *x, 
     fpi_array_touch(x);
     *room = (struct storage){
         .holders = 1, .format = FORMAT_INTEGER, .prec = 128, .value_size = 16, .values = x->storage->values};
-    return fpi_array_operand(&(struct fpa_array){room, x->first * each, x->cols, quads, x->col_step * each, 1, 0});
+    struct fpa_array matrix = {room, x->first * each, fpi_row(quads), 0};
+    fpi_add_axis(&matrix.shape, fpi_cols(x), fpi_stride(&x->shape, COL_AXIS) * each);
+    return fpi_array_operand(&matrix);
 }
 
 fpa_status_t fpi_secret_copy(struct fpa_array r, struct fpa_array x)
@@ -35,7 +37,7 @@ fpa_status_t fpi_secret_copy(struct fpa_array r, struct fpa_array x)
 
 fpa_status_t fpi_secret_clone(struct fpa_array *r, const struct fpa_array *x)
 {
-    FPI_TRY(fpi_secret_create(r, x->storage->format, x->storage->prec, x->cols));
+    FPI_TRY(fpi_secret_create(r, x->storage->format, x->storage->prec, fpi_cols(x)));
     return fpi_secret_copy(*r, *x);
 }
 
@@ -84,9 +86,9 @@ fpa_status_t fpi_find_firsts(size_t *firsts, int kinds, enum opcode code, const 
         struct operand pieces[MAX_SOURCES];
         for (int k = 0; k < fpi_operations[code].sources; k++) {
             pieces[k] = sources[k];
-            if (sources[k].array.cols > 1) pieces[k].array = fpi_array_piece(&sources[k].array, start, length);
+            pieces[k].array = fpi_array_run(&sources[k].array, &sources[k].array.shape, start, length);
         }
-        FPI_TRY(fpi_inspect(code, pieces, 1, length, search_piece, &(struct search){firsts, kinds, start}));
+        FPI_TRY(fpi_inspect(code, pieces, fpi_row(length), search_piece, &(struct search){firsts, kinds, start}));
     }
     return FPA_OK;
 }
@@ -100,17 +102,17 @@ fpa_status_t fpi_coefficient_status(size_t first_wrong)
                     first_wrong);
 }
 
-fpa_status_t fpi_check_coefficients(const struct operand *key, size_t cols, size_t first, size_t end)
+fpa_status_t fpi_check_coefficients(const struct operand *key, const struct shape *shape, size_t first, size_t end)
 {
+    const size_t cols = shape->extent[COL_AXIS];
     for (size_t length = 0; first < end; first += length) {
         length = end - first < cols - first % cols ? end - first : cols - first % cols;
         struct operand pieces[KEY_OPERANDS];
         bool one_key = true;
         for (int k = 0; k < KEY_OPERANDS; k++) {
-            const struct fpa_array *x = &key[k].array;
             pieces[k] = key[k];
-            if (fpi_count(x) > 1) pieces[k].array = fpi_array_piece(x, x->rows > 1 ? first : first % cols, length);
-            one_key &= fpi_count(x) == 1;
+            pieces[k].array = fpi_array_run(&key[k].array, shape, first, length);
+            one_key &= fpi_count(&pieces[k].array) == 1;
         }
         size_t firsts[2];
         FPI_TRY(fpi_find_firsts(firsts, 2, OP_WRONG_COEFFICIENT, pieces, one_key ? 1 : length));
@@ -129,7 +131,7 @@ fpa_status_t fpi_check_loop_coefficients(const struct op_list *list)
             key[k] = list->operands[op->source[FIRST_OF_KEY + k]];
             fixed &= !key[k].written && !key[k].in_memory && !fpi_is_temporary(&key[k]);
         }
-        if (fixed) FPI_TRY(fpi_check_coefficients(key, list->cols, 0, list->cols));
+        if (fixed) FPI_TRY(fpi_check_coefficients(key, &list->shape, 0, list->shape.extent[COL_AXIS]));
     }
     return FPA_OK;
 }

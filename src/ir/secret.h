@@ -27,8 +27,8 @@ enum { FIRST_OF_KEY = 2, KEY_OPERANDS = 3 };
 /* FPA_EDOMAIN, unless the index of the first wrong coefficient is SIZE_MAX. */
 fpa_status_t fpi_coefficient_status(size_t first_wrong);
 
-/* Checks the keys of elements first to end - 1, in rows of `cols`. It waits. */
-fpa_status_t fpi_check_coefficients(const struct operand *key, size_t cols, size_t first, size_t end);
+/* Checks the keys of elements first to end - 1 of a shape. It waits. */
+fpa_status_t fpi_check_coefficients(const struct operand *key, const struct shape *shape, size_t first, size_t end);
 
 /* Before a run, checks the keys that every element will use as they are now. The back ends check the others. */
 fpa_status_t fpi_check_loop_coefficients(const struct op_list *list);

@@ -52,9 +52,9 @@ static fpa_status_t transfer_span(const struct fpa_array *x, enum direction dire
 /* Elements that do not lie side by side go by way of an array in which they do. */
 static fpa_status_t transfer(const struct fpa_array *x, enum direction direction, fpi_convert convert, void *context)
 {
-    ptrdiff_t step = 0;
     if (fpi_count(x) == 0) return FPA_OK;
-    if (fpi_array_is_even(x, &step) && step == 1) return transfer_span(x, direction, convert, context);
+    const struct shape dense = fpi_dense(x->shape);
+    if (fpi_same_strides(&x->shape, &dense)) return transfer_span(x, direction, convert, context);
 
     struct fpa_array packed;
     FPI_TRY(fpi_array_like(&packed, x, direction != UP));
@@ -104,18 +104,17 @@ static unsigned to_buffer(void *context, size_t first, size_t end, const struct 
     return 0;
 }
 
-fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void *buffer, size_t rows, size_t cols)
+fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void *buffer, struct shape shape)
 {
-    return fpi_backend->on_host ? fpi_array_borrow(x, format, buffer, rows, cols)
-                                : fpi_array_create(x, format, 0, rows, cols);
+    return fpi_backend->on_host ? fpi_array_borrow(x, format, buffer, shape) : fpi_array_create(x, format, 0, shape);
 }
 
-fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const void *buffer, size_t rows, size_t cols)
+fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const void *buffer, struct shape shape)
 {
     if (fpi_thread.recording) /* which outlasts the buffer */
-        FPI_TRY(fpi_array_create(x, format, 0, rows, cols));
+        FPI_TRY(fpi_array_create(x, format, 0, shape));
     else
-        FPI_TRY(fpi_buffer_as_result(x, format, (void *)buffer, rows, cols));
+        FPI_TRY(fpi_buffer_as_result(x, format, (void *)buffer, shape));
     if (x->storage->borrowed) return FPA_OK;
     const fpa_status_t status = fpi_upload(x, from_buffer, &(struct buffer){(char *)buffer, x->storage->value_size});
     if (status != FPA_OK) fpi_array_release(x);
@@ -127,11 +126,11 @@ fpa_status_t fpi_buffer_deliver(const struct fpa_array *x, void *buffer)
     return x->storage->borrowed ? FPA_OK : fpi_download(x, to_buffer, &(struct buffer){buffer, x->storage->value_size});
 }
 
-fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, size_t rows, size_t cols, fpi_visit read,
+fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, struct shape shape, fpi_visit read,
                          void *context)
 {
     struct fpa_array numbers;
-    FPI_TRY(fpi_array_create(&numbers, FORMAT_INT32, 0, rows, cols));
+    FPI_TRY(fpi_array_create(&numbers, FORMAT_INT32, 0, shape));
     struct operand operands[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
     for (int k = 0; k < fpi_operations[code].sources; k++) operands[1 + k] = sources[k];
 

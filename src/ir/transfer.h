@@ -19,14 +19,13 @@ fpa_status_t fpi_download_ternary(const struct fpa_array *x, int8_t *out);
 
 /* An array of machine numbers that stands for a host buffer: one that holds the buffer's values, or one that is to be
  * written and then delivered. The caller releases it. */
-fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const void *buffer, size_t rows,
-                                  size_t cols);
-fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void *buffer, size_t rows, size_t cols);
+fpa_status_t fpi_buffer_as_source(struct fpa_array *x, enum format format, const void *buffer, struct shape shape);
+fpa_status_t fpi_buffer_as_result(struct fpa_array *x, enum format format, void *buffer, struct shape shape);
 fpa_status_t fpi_buffer_deliver(const struct fpa_array *x, void *buffer);
 
 /* Runs an operation that gives an int32_t for each element of a shape, which is not empty, and shows `read` those
  * numbers in order, on this thread. The sources broadcast to the shape. It waits. */
-fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, size_t rows, size_t cols, fpi_visit read,
+fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, struct shape shape, fpi_visit read,
                          void *context);
 
 /* The place `elements` further on, among values of `value_size` bytes. */

@@ -31,6 +31,7 @@ kernel_files += files(
   'launch/integer_element.cuh',
   'launch/loop.cuh',
   'launch/move.cuh',
+  'launch/positions.cuh',
   'modular/exponentiation.cuh',
   'modular/invert.cuh',
   'modular/modular.cuh',

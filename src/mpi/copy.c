@@ -16,7 +16,7 @@ static int pass_batch(const struct meeting *meeting, uint32_t *words, int count,
 static fpa_status_t pass_batches(struct meeting *meeting, fpa_srcptr x, const struct outline *outline, int sender,
                                  uint32_t *words)
 {
-    const size_t count = outline->rows * outline->cols;
+    const size_t count = fpi_size(&outline->shape);
     for (size_t first = 0; first < count; first += outline->batch) {
         const size_t length = count - first < outline->batch ? count - first : outline->batch;
         if (meeting->rank == sender) FPI_TRY(fpi_pack(words, x, first, length));
@@ -31,10 +31,14 @@ static fpa_status_t copy(struct meeting *meeting, const char *name, fpa_srcptr x
 {
     struct outline outline;
     FPI_TRY(fpi_take_outline(&outline, name, x, format, meeting->rank != sender));
-    const size_t count = outline.rows * outline.cols;
+    const size_t count = fpi_size(&outline.shape);
     fpi_state(meeting, "the array's bits", outline.prec, FPA_EINVAL);
     fpi_state(meeting, "the array's count", (int64_t)count, FPA_ESHAPE);
-    fpi_state(meeting, "the array's number of rows", outline.cols > 1 && count ? (int64_t)outline.rows : 1, FPA_ESHAPE);
+    /* A row and a column count as one shape, and so do all empty ones. */
+    const bool is_column = outline.shape.extent[ROW_AXIS] == count;
+    const struct shape shape = is_column || count == 0 ? fpi_row(count) : outline.shape;
+    fpi_state(meeting, "the array's number of rows", (int64_t)shape.extent[ROW_AXIS], FPA_ESHAPE);
+    fpi_state_batch(meeting, &shape);
 
     uint32_t *words = NULL;
     FPI_TRY(fpi_allocate_batch(&words, &outline, count));

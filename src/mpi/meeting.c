@@ -113,6 +113,15 @@ void fpi_state(struct meeting *meeting, const char *name, int64_t value, fpa_sta
     meeting->subjects[meeting->fact_count++].status = status;
 }
 
+void fpi_state_batch(struct meeting *meeting, const struct shape *shape)
+{
+    static const char *const names[RANK_MAX - BATCH_AXIS] = {"the extent of axis -3", "the extent of axis -4",
+                                                             "the extent of axis -5", "the extent of axis -6",
+                                                             "the extent of axis -7", "the extent of axis -8"};
+    for (int axis = BATCH_AXIS; axis < RANK_MAX; axis++)
+        fpi_state(meeting, names[axis - BATCH_AXIS], (int64_t)shape->extent[axis], FPA_ESHAPE);
+}
+
 fpa_status_t fpi_state_root(struct meeting *meeting, int root)
 {
     fpi_state(meeting, "root", root, FPA_EINVAL);

@@ -8,7 +8,7 @@
 
 #include "api/exchange/exchange.h"
 
-enum { MOST_FACTS = 8, NAME_BYTES = 24 };
+enum { MOST_FACTS = 16, NAME_BYTES = 24 };
 
 /* What must be the same on every rank. It has no padding, so its words can be compared. */
 struct facts {
@@ -41,6 +41,9 @@ fpa_status_t fpi_meet_partner(struct meeting *meeting, const char *call, const c
 
 /* Adds a fact for the agreements that follow. */
 void fpi_state(struct meeting *meeting, const char *name, int64_t value, fpa_status_t status);
+
+/* States the extents of an array's batch axes. */
+void fpi_state_batch(struct meeting *meeting, const struct shape *shape);
 
 /* Checks that it is a rank, and states it. */
 fpa_status_t fpi_state_root(struct meeting *meeting, int root);

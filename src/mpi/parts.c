@@ -29,7 +29,7 @@ static fpa_status_t take_arrays(struct dealing *d)
 
     struct outline whole;
     FPI_TRY(fpi_take_outline(&whole, "whole", d->whole, d->format, d->way != SCATTER));
-    d->whole_count = whole.rows * whole.cols;
+    d->whole_count = fpi_size(&whole.shape);
     if (whole.prec != d->outline.prec)
         return FPI_FAIL(FPA_EINVAL, "whole has %ld bits and part %ld, but they need the same", whole.prec,
                         d->outline.prec);
@@ -44,7 +44,7 @@ static fpa_status_t find_ends(struct dealing *d)
 {
     struct meeting *meeting = &d->meeting;
     const size_t size = (size_t)meeting->size;
-    const uint64_t own = d->outline.rows * d->outline.cols;
+    const uint64_t own = fpi_size(&d->outline.shape);
     d->ends = malloc(size * sizeof *d->ends);
     d->counts = malloc(size * sizeof *d->counts);
     d->starts = malloc(size * sizeof *d->starts);

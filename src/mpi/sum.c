@@ -28,8 +28,11 @@ static fpa_status_t combine(void *context, uint64_t *partials, size_t count, siz
 static fpa_status_t sum(struct meeting *meeting, const struct sum_call *call)
 {
     FPI_TRY(fpi_check_sum(call));
-    fpi_state(meeting, "r's number of rows", (int64_t)fpa_rows(call->r), FPA_ESHAPE);
-    fpi_state(meeting, "r's number of columns", (int64_t)fpa_cols(call->r), FPA_ESHAPE);
+    struct outline r;
+    FPI_TRY(fpi_take_outline(&r, "r", call->r, FORMAT_REAL, true));
+    fpi_state(meeting, "r's number of rows", (int64_t)r.shape.extent[ROW_AXIS], FPA_ESHAPE);
+    fpi_state(meeting, "r's number of columns", (int64_t)r.shape.extent[COL_AXIS], FPA_ESHAPE);
+    fpi_state_batch(meeting, &r.shape);
     fpi_state(meeting, "r's precision", fpa_get_prec(call->r), FPA_EINVAL);
     fpi_state(meeting, call->dot ? "a's precision" : "x's precision", fpa_get_prec(call->a), FPA_EINVAL);
     if (call->dot) fpi_state(meeting, "b's precision", fpa_get_prec(call->b), FPA_EINVAL);

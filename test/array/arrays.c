@@ -60,7 +60,7 @@ END_TEST
 START_TEST(neg_rounds_to_nearest)
 {
     const struct operation *copy = find_operation("set");
-    const struct shape shape = {.result = 53, .sources = {128}};
+    const struct precisions shape = {.result = 53, .sources = {128}};
     struct batch batch = family_batch(copy, &breakpoint_families[0], (struct layout){0, 128, ANY_METHOD}, shape, 50);
     fpa_t x;
     upload(x, batch.sources[0], batch.count, 128);

@@ -37,7 +37,7 @@ static char *source_of(const struct kernel *kernel, int architecture)
         const int letter = (unsigned char)kernel->operands[k];
         storages[k] = (struct storage){
             .format = formats[letter], .prec = kernel->bits << (letter == '2'), .modulus_kind = kernel->kind};
-        operands[k] = fpi_array_operand(&(struct fpa_array){.storage = &storages[k], .rows = 1, .cols = 1});
+        operands[k] = fpi_array_operand(&(struct fpa_array){.storage = &storages[k], .shape = fpi_row(1)});
     }
     const struct op op = fpi_plain_op(kernel->code, FPA_RNDN);
     const struct op_list list = fpi_plain_list(&op, operands);

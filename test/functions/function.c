@@ -56,10 +56,10 @@ static struct job start(size_t number)
 }
 
 /* One operand has the layout's width, so that all shapes share a kernel. */
-static struct shape draw_shape(const struct job *job, enum shape_kind kind)
+static struct precisions draw_shape(const struct job *job, enum shape_kind kind)
 {
     const struct operation *operation = &job->function->operation;
-    struct shape shape = random_shape(operation, job->layout, kind == EQUAL ? FULL_WIDTH : kind);
+    struct precisions shape = random_shape(operation, job->layout, kind == EQUAL ? FULL_WIDTH : kind);
     if (kind == WIDE_RESULT)
         shape.result = job->layout.width;
     else
@@ -105,7 +105,7 @@ START_TEST(ordinary_arguments_stay_on_the_device)
     const struct job job = start((size_t)_i);
     const struct function row = with_families(job.function, ordinary_arguments, NULL);
     for (size_t turn = 0; turn < by_effort(2, MODES); turn++) {
-        struct shape shape = draw_shape(&job, (enum shape_kind)random_below(SHAPE_KINDS));
+        struct precisions shape = draw_shape(&job, (enum shape_kind)random_below(SHAPE_KINDS));
         /* Fewer bits make powers of two of all families, and some of those are hard, such as hypot(2^70, 1). */
         for (int i = 0; i < MAX_SOURCES; i++) shape.sources[i] = larger(shape.sources[i], 24);
         struct batch batch = mixed_batch(&row.operation, job.layout, shape, job.cases);
@@ -149,7 +149,7 @@ static void run_each_run_length(const struct job *job)
     const size_t limit = job->cases >= 30 ? SIZE_MAX : 2 * job->cases;
     uint64_t left = 0;
     for (size_t turn = 0; turn < by_effort(1, job->cases >= 100 ? MODES : 2); turn++) {
-        const struct shape shape = equal_shape(job->layout.width);
+        const struct precisions shape = equal_shape(job->layout.width);
         struct batch batch = family_batch(&row.operation, long_run_arguments, job->layout, shape, limit);
         maybe_shrink_exponent(&batch);
         left += left_by_trial(&batch, next_trial(job, turn));

@@ -192,7 +192,7 @@ START_TEST(the_host_functions_are_those_of_mpfr)
     static const double sizes[] = {NAN, INFINITY, 0, 1, 2, 3, 4, 5, 6, 0.5, 1.5, 2.5, 0.1, 30.3, 0x1p-300, 1e9 + 0.5};
     static const fpa_prec_t precs[] = {1, 3, 53, PREC};
     for (size_t turn = 0; turn < LENGTH(host_functions) * LENGTH(precs) * MODES; turn++) {
-        const struct shape shape = {precs[turn / MODES % LENGTH(precs)], {PREC}};
+        const struct precisions shape = {precs[turn / MODES % LENGTH(precs)], {PREC}};
         struct batch batch = new_batch(&host_functions[turn / MODES / LENGTH(precs)], shape, 2 * LENGTH(sizes) + 2);
         for (size_t i = 0; i < batch.count; i++) {
             const int sign = i % 2 ? -1 : 1;

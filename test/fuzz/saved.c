@@ -6,7 +6,7 @@
 
 #include "target.h"
 
-enum { HEADER_CHECKSUM = 36, RECORDS = 40, CHECKSUM_SIZE = 4 };
+enum { VERSION_AT = 8, SHORT_HEADER = 40, LONG_HEADER = 96, CHECKSUM_SIZE = 4 };
 
 /* An array has one encoding, so a file that loads is the one that saving it gives. */
 static void check_saves_alike(fpa_srcptr x, const uint8_t *bytes, size_t size)
@@ -48,12 +48,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     fpa_set_error_handler(NULL, NULL);
     load(bytes, size);
-    if (size < RECORDS + CHECKSUM_SIZE) return 0;
+    const size_t records = size > VERSION_AT && bytes[VERSION_AT] == 2 ? LONG_HEADER : SHORT_HEADER;
+    if (size < records + CHECKSUM_SIZE) return 0;
     uint8_t *repaired = malloc(size);
     PROMISE(repaired);
     memcpy(repaired, bytes, size);
-    put_checksum(repaired, 0, HEADER_CHECKSUM);
-    put_checksum(repaired, RECORDS, size - CHECKSUM_SIZE);
+    put_checksum(repaired, 0, records - CHECKSUM_SIZE);
+    put_checksum(repaired, records, size - CHECKSUM_SIZE);
     load(repaired, size);
     free(repaired);
     return 0;

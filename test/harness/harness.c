@@ -85,7 +85,7 @@ static unsigned aims_reached(const struct batch *batch, size_t index)
 /* The aims that one case in SHARE reaches. */
 static unsigned usual_aims(const struct operation *operation, const struct family *family, fpa_prec_t prec)
 {
-    struct shape shape = equal_shape(WIDTH);
+    struct precisions shape = equal_shape(WIDTH);
     shape.result = prec;
     struct batch batch = family_batch(operation, family, layout, shape, CASES);
     size_t counts[32] = {0};
@@ -124,7 +124,7 @@ START_TEST(machine_numbers_meet_hard_cases)
         const bool shrinks = operation->solve == solve_over_number;
         if (!operation->quadratic) missing |= AIM_TIE | (shrinks ? AIM_UNDERFLOW : AIM_OVERFLOW);
         for (int round = 0; missing && round < 20; round++) {
-            struct shape shape = equal_shape(WIDTH);
+            struct precisions shape = equal_shape(WIDTH);
             shape.result = WIDTH / 2 - 65;
             struct batch batch = mixed_batch(operation, layout, shape, 50);
             for (size_t i = 0; i < batch.count; i++) missing &= ~aims_reached(&batch, i);
@@ -145,7 +145,7 @@ START_TEST(ties_away_is_mpfrs)
 {
     const struct operation *operation = &operations[_i];
     for (size_t round = 0; round < by_effort(5, 50); round++) {
-        const struct shape shape = random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS));
+        const struct precisions shape = random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS));
         struct batch batch = mixed_batch(operation, layout, shape, 200);
         mpfr_t *results = new_values(2, shape.result);
         for (size_t i = 0; i < batch.count; i++) {

@@ -62,7 +62,7 @@ static void refuse_reductions(void)
         }
         REFUSED_AS(name, call_reduction(kind, one, square, square, BAD_MODE), FPA_EINVAL, "9");
         REFUSED_AS(name, call_reduction(kind, row, wide, wide, FPA_RNDN), FPA_ESHAPE, "r 3 4");
-        REFUSED_AS(name, call_reduction(kind, other, square, square, FPA_RNDN), FPA_ESHAPE, "r 3");
+        REFUSED_AS(name, call_reduction(kind, tall, square, square, FPA_RNDN), FPA_ESHAPE, "r 4 3");
         fpa_t thrice;
         CALL(fpa_init_view(thrice, one, 0, 3, 0));
         REFUSED_AS(name, call_reduction(kind, thrice, square, square, FPA_RNDN), FPA_ESHAPE, "r");

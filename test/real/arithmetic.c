@@ -2,7 +2,8 @@
 #include "harness/real/plan.h"
 #include "harness/real/trial.h"
 
-static void try_mixed(const struct operation *operation, struct layout layout, struct shape shape, struct trial trial)
+static void try_mixed(const struct operation *operation, struct layout layout, struct precisions shape,
+                      struct trial trial)
 {
     struct batch batch = mixed_batch(operation, layout, shape, case_count(operation, layout));
     run_trial(&batch, trial);
@@ -32,7 +33,7 @@ static void try_lone_cases(const struct operation *operation, struct layout layo
 {
     for (size_t round = 0; round < by_effort(1, 2 * (size_t)MODES); round++) {
         const enum shape_kind kind = round / MODES % 2 ? (enum shape_kind)random_below(SHAPE_KINDS) : FULL_WIDTH;
-        const struct shape shape = random_shape(operation, layout, kind);
+        const struct precisions shape = random_shape(operation, layout, kind);
         struct batch batch = mixed_batch(operation, layout, shape, lone_case_count(operation, layout));
         run_trial(&batch, (struct trial){.mode = modes[round % MODES], .copies = groups_per_warp(layout)});
         free_batch(&batch);
@@ -44,7 +45,7 @@ static void try_aliases_and_scalars(const struct operation *operation, struct la
     const int sources = source_count(operation);
     const unsigned all = (1U << sources) - 1;
     for (int i = 0; i < sources; i++) {
-        struct shape shape = random_shape(operation, layout, random_coin() ? EQUAL : WIDE_RESULT);
+        struct precisions shape = random_shape(operation, layout, random_coin() ? EQUAL : WIDE_RESULT);
         shape.sources[i] = shape.result;
         const unsigned scalars = random_below(4) ? 0 : all & ~(1U << i);
         try_mixed(operation, layout, shape,

@@ -74,7 +74,7 @@ START_TEST(close_pairs_are_ordered)
         if (!in_shard(n)) continue;
         start_job(sub, layouts[n], 4);
         for (size_t round = 0; round < by_effort(2, 8); round++) {
-            const struct shape shape = random_shape(sub, layouts[n], round % 2 ? INDEPENDENT : EQUAL);
+            const struct precisions shape = random_shape(sub, layouts[n], round % 2 ? INDEPENDENT : EQUAL);
             struct batch batch = mixed_batch(sub, layouts[n], shape, case_count(sub, layouts[n]));
             if (round % 3 == 1) remove_nans(&batch);
             try_cmp(&batch, false, batch.count, batch.count);

@@ -46,7 +46,7 @@ static size_t calls_per_mode(const struct operation *operation)
     return is_named(operation, "div_ui") || is_named(operation, "mul_ui") ? 8 : 2;
 }
 
-static unsigned try_mixed(const struct operation *operation, struct layout layout, struct shape shape,
+static unsigned try_mixed(const struct operation *operation, struct layout layout, struct precisions shape,
                           struct trial trial)
 {
     const size_t count = 3 + case_count(operation, layout) / (4 * calls_per_mode(operation));
@@ -74,7 +74,7 @@ static void try_aliases_and_scalars(const struct operation *operation, struct la
     const int number = number_source(operation);
     for (int i = 0; i < sources; i++) {
         if (i == number) continue;
-        struct shape shape = random_shape(operation, layout, random_coin() ? EQUAL : WIDE_RESULT);
+        struct precisions shape = random_shape(operation, layout, random_coin() ? EQUAL : WIDE_RESULT);
         shape.sources[i] = shape.result;
         try_mixed(operation, layout, shape, (struct trial){.mode = random_mode(), .in_place = 1U << i});
     }
@@ -92,9 +92,9 @@ static void try_aliases_and_scalars(const struct operation *operation, struct la
  * bits at 40 under a kernel's width. */
 static void try_both_paths_of_rec_sqrt(const struct operation *operation, struct layout layout)
 {
-    const struct shape tight = equal_shape(layout.width - 40);
+    const struct precisions tight = equal_shape(layout.width - 40);
     for (size_t round = 0; round < by_effort(1, MODES); round++) {
-        const struct shape shape = round % 2 ? random_shape(operation, layout, NARROW_RESULT) : tight;
+        const struct precisions shape = round % 2 ? random_shape(operation, layout, NARROW_RESULT) : tight;
         struct batch batch = mixed_batch(operation, layout, shape, 2 + lone_case_count(operation, layout) / 4);
         run_trial(&batch, (struct trial){.mode = random_mode(), .copies = groups_per_warp(layout)});
         free_batch(&batch);
@@ -113,7 +113,7 @@ static void try_own_divisors(const struct operation *operation, struct layout la
     const struct operation *division = find_operation("div");
     const size_t count = by_effort(1, settings.backend == ON_CUDA || layout.width > 4096 ? 4 : 24);
     for (const struct family *family = quotient_families; family->name; family++) {
-        struct shape shape = random_shape(operation, layout, (enum shape_kind)random_below(SHAPE_KINDS));
+        struct precisions shape = random_shape(operation, layout, (enum shape_kind)random_below(SHAPE_KINDS));
         shape.sources[1] = 64;
         struct batch batch = family_batch(division, family, layout, shape, count);
         batch.operation = operation;

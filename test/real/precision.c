@@ -9,7 +9,7 @@ static const struct layout layouts[] = {
 static void try_prec_round(struct layout layout, enum shape_kind kind, fpa_rm_t mode)
 {
     const struct operation *copy = find_operation("set");
-    const struct shape shape = random_shape(copy, layout, kind);
+    const struct precisions shape = random_shape(copy, layout, kind);
     struct batch batch = mixed_batch(copy, layout, shape, 200);
     struct import import = {.mode = mode, .options = FPA_OPT_INFINITESIMAL};
     /* A copy keeps an infinitesimal in every mode, where an import would round it up to the smallest number. */

@@ -53,7 +53,7 @@ static void reach_branches(const struct branches *row, struct layout layout)
     if (layout.method == BY_TRUNCATED) missing |= row->truncated;
     if (layout.method == BY_TENSOR) missing |= row->tensor;
     for (int round = 0; missing && round < MOST_ROUNDS; round++) {
-        const struct shape shape = random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS));
+        const struct precisions shape = random_shape(operation, layout, (enum shape_kind)(round % SHAPE_KINDS));
         const bool lone = round % 2;
         const size_t count = lone ? lone_case_count(operation, layout) : case_count(operation, layout);
         struct batch batch = mixed_batch(operation, layout, shape, count);

@@ -50,7 +50,7 @@ static void set_special_divisor(mpfr_ptr d, size_t which)
         mpfr_set_nan(d);
 }
 
-static unsigned divide_all(struct layout layout, struct shape shape, mpfr_srcptr divisor, struct trial trial)
+static unsigned divide_all(struct layout layout, struct precisions shape, mpfr_srcptr divisor, struct trial trial)
 {
     trial.mode = random_mode();
     trial.scalars = 2;
@@ -69,7 +69,7 @@ static void try_regular_divisors(struct layout layout)
     for (size_t round = 0; round < by_effort(1, 1) * (REGULAR_DIVISORS + SHAPE_KINDS); round++) {
         const bool full = round < REGULAR_DIVISORS;
         const enum shape_kind kind = full ? FULL_WIDTH : (enum shape_kind)(round % SHAPE_KINDS);
-        const struct shape shape = random_shape(find_operation("div"), layout, kind);
+        const struct precisions shape = random_shape(find_operation("div"), layout, kind);
         mpfr_t divisor;
         mpfr_init2(divisor, shape.sources[1]);
         set_regular_divisor(divisor, (enum divisor)(full ? round : random_below(SMALL_INTEGER)));

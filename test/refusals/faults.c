@@ -273,7 +273,7 @@ static struct snapshot take_snapshot(void)
         const struct fpa_handle array = handle_of(k);
         struct outline outline;
         CALL(fpi_take_outline(&outline, "an array", &array, k < FLOATS ? FORMAT_REAL : FORMAT_INTEGER, false));
-        const size_t count = outline.rows * outline.cols;
+        const size_t count = fpi_size(&outline.shape);
         snapshot.sizes[k] = count * outline.words * sizeof(uint32_t);
         snapshot.words[k] = allocate(snapshot.sizes[k], 1);
         CALL(fpi_pack(snapshot.words[k], &array, 0, count));

@@ -30,11 +30,11 @@ static fpa_status_t cross(struct crossing *crossing, enum format format, fpa_src
     FPI_TRY(fpi_take_outline(&outline, "x", x, format, false));
     FPI_TRY(visit(crossing, r));
     FPI_TRY(fpi_check_result(r, format, mode));
-    FPI_TRY(fpi_check_broadcast("x", x->array, "r", r->array->rows, r->array->cols));
+    FPI_TRY(fpi_check_broadcast("x", &x->array->shape, "r", &r->array->shape));
 
     const size_t count = fpi_count(x->array);
     FPI_TRY(fpi_allocate_batch(&crossing->words, &outline, count));
-    FPI_TRY(fpi_new_array(&crossing->twin->array, format, outline.prec, outline.rows, outline.cols));
+    FPI_TRY(fpi_new_array(&crossing->twin->array, format, outline.prec, outline.shape));
     crossing->twin->array->storage->public = false;
     for (size_t first = 0; first < count; first += outline.batch) {
         const size_t length = count - first < outline.batch ? count - first : outline.batch;

@@ -7,17 +7,18 @@
 
 #include "abi/protocol.h"
 #include "api/stale.h"
+#include "core/shape.h"
 
 /* The handle of an array of integers, for these calls. Null stays null. */
 #define AS_FLOATS(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
 
-/* Moves this thread to the device whose turn that is, as the devices go round. */
+/* Picks this thread's device round-robin. */
 FPI_SHARED fpa_status_t fpi_take_turn(int turn);
 
 /* ---- Elements as words ---- */
 
 struct outline {
-    size_t rows, cols;
+    struct shape shape;
     fpa_prec_t prec; /* or the width */
     size_t words;    /* of a packed element: at most 2^29 */
     size_t batch;    /* the elements to move at once: at least 1, and if more, then in at most 16 MiB */

@@ -20,8 +20,8 @@ fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_src
     FPI_TRY((written ? fpi_check_destination : fpi_check_operand)(name, x, format));
     const struct fpa_array *array = x->array;
     const size_t words = packed_words(array->storage);
-    *outline = (struct outline){array->rows, array->cols, array->storage->prec, words,
-                                words < BATCH_WORDS ? BATCH_WORDS / words : 1};
+    *outline =
+        (struct outline){array->shape, array->storage->prec, words, words < BATCH_WORDS ? BATCH_WORDS / words : 1};
     return FPA_OK;
 }
 
@@ -90,6 +90,6 @@ fpa_status_t fpi_copy_if_shared(fpa_ptr copy, fpa_srcptr x, fpa_srcptr r)
 {
     const struct fpa_array *source = x->array;
     if (!fpi_share_elements(r->array, source)) return FPA_OK;
-    FPI_TRY(fpi_new_array(&copy->array, source->storage->format, source->storage->prec, source->rows, source->cols));
+    FPI_TRY(fpi_new_array(&copy->array, source->storage->format, source->storage->prec, source->shape));
     return fpi_copy(copy->array, source);
 }

@@ -46,7 +46,7 @@ void fpi_merge_partials(uint64_t *into, const uint64_t *others, size_t count, si
 static fpa_status_t add_own_terms(const struct summation *s, size_t limbs)
 {
     memset(s->partials, 0, (s->pending + 1) * (PARTIAL_SUM + limbs) * sizeof *s->partials);
-    if (s->reduction.lengths[0] == 0 || s->reduction.lengths[1] == 0) return FPA_OK;
+    if (fpi_term_count(&s->reduction) == 0) return FPA_OK;
     return fpi_backend->add_partials(&s->reduction, &(struct partials){s->ranges, s->pending, limbs, s->partials});
 }
 
@@ -66,7 +66,7 @@ static fpa_status_t survey(struct summation *s)
 
     /* The count of terms travels as a position after the others, so it is the most that a process has. */
     uint64_t *terms = s->partials + s->pending * PARTIAL_SUM;
-    terms[PARTIAL_REST] = s->reduction.lengths[0] * s->reduction.lengths[1];
+    terms[PARTIAL_REST] = fpi_term_count(&s->reduction);
     FPI_TRY(s->peers->combine(s->peers->context, s->partials, s->pending + 1, PARTIAL_SUM));
     s->term_bits = 64 - __builtin_clzll(terms[PARTIAL_REST] | 1) + 32 - __builtin_clz((unsigned)s->peers->count);
     for (size_t i = 0; i < s->pending; i++) {
@@ -208,12 +208,10 @@ fpa_status_t fpi_sum_parts(const struct sum_call *call, const struct peers *peer
     size_t widest = x.r.storage->value_size;
     if (x.a.storage->value_size > widest) widest = x.a.storage->value_size;
     if (x.b.storage->value_size > widest) widest = x.b.storage->value_size;
-    /* Several entries keep their order, in which all the processes know them. */
-    struct summation s = {
-        .reduction = fpi_reduction_along(kind_of(call), fpi_count(&x.r) == 1 ? fpi_in_storage_order(x) : x, call->mode),
-        .peers = peers,
-        .prec = x.r.storage->prec,
-        .limbs = widest / sizeof(mp_limb_t) + fpi_window_margin(call->dot)};
+    struct summation s = {.reduction = fpi_reduction_along(kind_of(call), x, call->mode),
+                          .peers = peers,
+                          .prec = x.r.storage->prec,
+                          .limbs = widest / sizeof(mp_limb_t) + fpi_window_margin(call->dot)};
     s.reduction.options = fpi_thread.options;
     return fpi_end_apart(&x.r, call->r->array, sum_batches(&s));
 }

@@ -86,7 +86,7 @@ static fpa_status_t submit_pieces(const struct fpa_array *values)
     for (size_t first = 0; first < count; first += most) {
         struct fpa_array pieces[VALUES];
         for (int k = R; k < X; k++)
-            pieces[k] = values[k].cols > 1 ? fpi_array_piece(&values[k], first, most) : values[k];
+            pieces[k] = fpi_count(&values[k]) > 1 ? fpi_array_piece(&values[k], first, most) : values[k];
         for (int k = X; k < VALUES; k++) pieces[k] = fpi_array_piece(&values[k], 0, count - first);
         FPI_TRY(submit(pieces));
     }
@@ -124,7 +124,7 @@ static fpa_status_t check_and_run(fpa_srcptr r, const struct argument *sources)
     if (!fpi_thread.recording) {
         const size_t count = fpi_count(&values[R]);
         if (count == 0) return FPA_OK;
-        FPI_TRY(fpi_check_coefficients(&given[QINV], count, 0, count));
+        FPI_TRY(fpi_check_coefficients(&given[QINV], &values[R].shape, 0, count));
     }
     struct fpa_array own[VALUES] = {0}; /* what a run makes */
     const fpa_status_t status = is_short(values) ? run_short(values, own) : run(values, own);

@@ -148,7 +148,7 @@ static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_src
 
     const struct operand b = fpi_array_operand(c->curve->parameters[B]->array);
     const struct operand point[] = {all[PX], all[PY], all[CURVE_A], b, all[CURVE_P]};
-    const bool one_point = all[PX].array.cols == 1 && all[PY].array.cols == 1;
+    const bool one_point = fpi_count(&all[PX].array) == 1 && fpi_count(&all[PY].array) == 1;
     size_t firsts[2];
     FPI_TRY(fpi_find_firsts(firsts, 2, OP_OFF_CURVE, point, one_point ? 1 : fpi_count(rx->array)));
     if (firsts[1] != SIZE_MAX) return FPI_FAIL(FPA_EDOMAIN, "the point (px, py)[%zu] is not on the curve", firsts[1]);

@@ -16,7 +16,7 @@ fpa_status_t fpi_init_integers(mpa_ptr r, size_t count, uint64_t bits)
     if (!r) return FPI_FAIL(FPA_EINVAL, "r is null");
     r->array = NULL;
     FPI_TRY(check_bits(bits));
-    FPI_TRY(fpi_new_array(&r->array, FORMAT_INTEGER, (fpa_prec_t)bits, 1, count));
+    FPI_TRY(fpi_new_array(&r->array, FORMAT_INTEGER, (fpa_prec_t)bits, fpi_row(count)));
     const fpa_status_t status = fpi_storage_reset(r->array->storage);
     if (status != FPA_OK) mpa_clear(r);
     return status;
@@ -61,8 +61,7 @@ fpa_status_t mpa_init_view(mpa_ptr v, mpa_srcptr x, size_t first, size_t count, 
 {
     if (!v) return fpi_report(__func__, FPI_FAIL(FPA_EINVAL, "v is null"));
     fpa_t view = {{v == x ? x->array : NULL}};
-    const fpa_status_t status =
-        fpi_init_view(view, v == x ? view : HANDLE(x), FORMAT_INTEGER, first, 1, 0, count, step);
+    const fpa_status_t status = fpi_init_view(view, v == x ? view : HANDLE(x), FORMAT_INTEGER, first, 1, &count, &step);
     v->array = view->array;
     return fpi_report(__func__, status);
 }

@@ -6,17 +6,36 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { VERSION = 1, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
+enum { LAST_VERSION = 2, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
 
-const char fpi_refusal_header[FILE_HEADER_SIZE] = "fpa refused to save an array here";
+const char fpi_refusal_header[SHORT_HEADER_SIZE] = "fpa refused to save an array here";
 
 #define MAGIC "\211FPA\r\n\032\n"
 
-struct stored_header {
+/* Each header ends with the checksum of its other bytes. */
+struct preamble {
     char magic[8];
     uint32_t version, type;
+};
+
+struct short_header {
+    struct preamble preamble;
     uint64_t rows, cols;
     uint32_t prec, checksum;
+};
+
+struct long_header {
+    struct preamble preamble;
+    uint32_t rank, prec;
+    uint64_t extents[FPA_RANK_MAX]; /* from the slowest axis, and 0 past the rank */
+    uint32_t reserved, checksum;
+};
+
+union stored_header {
+    struct preamble preamble;
+    struct short_header v1;
+    struct long_header v2;
+    uint32_t words[LONG_HEADER_SIZE / 4];
 };
 
 /* The significand's limbs follow it. */
@@ -26,7 +45,9 @@ struct record_head {
     int32_t exponent;
 };
 
-_Static_assert(sizeof(struct stored_header) == FILE_HEADER_SIZE && sizeof(struct record_head) == 8, "no padding");
+_Static_assert(sizeof(struct short_header) == SHORT_HEADER_SIZE && sizeof(struct long_header) == LONG_HEADER_SIZE &&
+                   sizeof(struct record_head) == 8,
+               "no padding");
 _Static_assert(KIND_REGULAR == 0 && KIND_ZERO == 1 && KIND_TINY == 2 && KIND_INF == 3 && KIND_NAN == 4,
                "saved files hold these values");
 
@@ -35,55 +56,108 @@ static size_t record_size(fpa_prec_t prec)
     return sizeof(struct record_head) + fpi_limbs(prec) * sizeof(mp_limb_t);
 }
 
-static uint32_t checksum_of(const struct stored_header *stored)
+static uint32_t checksum_of(const union stored_header *stored, size_t size)
 {
-    return (uint32_t)crc32_z(0, (const unsigned char *)stored, offsetof(struct stored_header, checksum));
+    return (uint32_t)crc32_z(0, (const unsigned char *)stored, size - CHECKSUM_SIZE);
+}
+
+/* Version 1 holds every shape that it loads as it was. */
+size_t fpi_header_size(const struct file_header *header)
+{
+    const struct shape *shape = &header->shape;
+    const struct shape loaded = fpi_row_or_matrix(shape->extent[ROW_AXIS], shape->extent[COL_AXIS]);
+    return loaded.rank == shape->rank ? SHORT_HEADER_SIZE : LONG_HEADER_SIZE;
 }
 
 void fpi_encode_header(unsigned char *bytes, const struct file_header *header)
 {
-    struct stored_header stored = {{0}, VERSION, TYPE_FLOAT, header->rows, header->cols, (uint32_t)header->prec, 0};
-    memcpy(stored.magic, MAGIC, sizeof stored.magic);
-    stored.checksum = checksum_of(&stored);
-    memcpy(bytes, &stored, sizeof stored);
+    const struct shape *shape = &header->shape;
+    const size_t size = fpi_header_size(header);
+    union stored_header stored;
+    if (size == SHORT_HEADER_SIZE) {
+        stored.v1 = (struct short_header){
+            {{0}, 1, TYPE_FLOAT}, shape->extent[ROW_AXIS], shape->extent[COL_AXIS], (uint32_t)header->prec, 0};
+    } else {
+        stored.v2 = (struct long_header){{{0}, 2, TYPE_FLOAT}, (uint32_t)shape->rank, .prec = (uint32_t)header->prec};
+        for (int axis = 0; axis < shape->rank; axis++) stored.v2.extents[shape->rank - 1 - axis] = shape->extent[axis];
+    }
+    memcpy(stored.preamble.magic, MAGIC, sizeof stored.preamble.magic);
+    stored.words[size / 4 - 1] = checksum_of(&stored, size);
+    memcpy(bytes, &stored, size);
 }
 
 size_t fpi_saved_size(const struct file_header *header)
 {
-    size_t size = 0;
-    const bool overflows = __builtin_mul_overflow(header->rows, header->cols, &size) ||
-                           __builtin_mul_overflow(size, record_size(header->prec), &size) ||
-                           __builtin_add_overflow(size, FILE_HEADER_SIZE + CHECKSUM_SIZE, &size);
-    return overflows ? 0 : size;
+    size_t size = record_size(header->prec);
+    bool overflows = false, empty = false;
+    for (int axis = 0; axis < header->shape.rank; axis++) {
+        overflows |= __builtin_mul_overflow(size, header->shape.extent[axis], &size);
+        empty |= header->shape.extent[axis] == 0;
+    }
+    overflows |= __builtin_add_overflow(size, fpi_header_size(header) + CHECKSUM_SIZE, &size);
+    return overflows && !empty ? 0 : size;
+}
+
+size_t fpi_announced_size(const void *bytes)
+{
+    struct preamble preamble;
+    memcpy(&preamble, bytes, sizeof preamble);
+    const bool is_long = memcmp(preamble.magic, MAGIC, sizeof preamble.magic) == 0 && preamble.version == 2;
+    return is_long ? LONG_HEADER_SIZE : SHORT_HEADER_SIZE;
+}
+
+/* All that the two versions share. */
+static fpa_status_t check_preamble(const union stored_header *stored, uint64_t file_size)
+{
+    const struct preamble *preamble = &stored->preamble;
+    const size_t size = fpi_announced_size(stored);
+    if (memcmp(stored, fpi_refusal_header, SHORT_HEADER_SIZE) == 0)
+        return FPI_FAIL(FPA_EPARSE, "it holds no array, since the call that was to save one there was refused");
+    if (memcmp(preamble->magic, MAGIC, file_size < sizeof preamble->magic ? file_size : sizeof preamble->magic) != 0)
+        return FPI_FAIL(FPA_EPARSE, "it is not a file that fpa_save wrote; for text, use fpa_init_read_text");
+
+    /* A later version may change all that follows its number. */
+    if (preamble->version > LAST_VERSION)
+        return FPI_FAIL(FPA_EPARSE, "it has format version %" PRIu32 ", which is newer than this library's %d",
+                        preamble->version, LAST_VERSION);
+    if (file_size < size)
+        return FPI_FAIL(FPA_EPARSE, "it is too short: it has %" PRIu64 " bytes, but the header alone takes %zu",
+                        file_size, size);
+    if (stored->words[size / 4 - 1] != checksum_of(stored, size))
+        return FPI_FAIL(FPA_EPARSE, "it is corrupt: the checksum of its header is wrong");
+    if (preamble->version == 0) return FPI_FAIL(FPA_EPARSE, "it is corrupt: there is no format version 0");
+    if (preamble->type == TYPE_FLOAT) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "its elements have type %" PRIu32 ", but floats have %d", preamble->type, TYPE_FLOAT);
+}
+
+static fpa_status_t decode_long_header(struct file_header *header, const struct long_header *stored)
+{
+    if (stored->rank < 1 || stored->rank > FPA_RANK_MAX)
+        return FPI_FAIL(FPA_EPARSE, "it is corrupt: its rank is %" PRIu32 ", but an array has from 1 to %d axes",
+                        stored->rank, FPA_RANK_MAX);
+    *header = (struct file_header){stored->prec, fpi_no_axes()};
+    for (uint32_t axis = stored->rank; axis-- > 0;) fpi_add_axis(&header->shape, stored->extents[axis], 0);
+
+    unsigned char again[LONG_HEADER_SIZE] = {0};
+    fpi_encode_header(again, header);
+    if (memcmp(again, stored, sizeof again) == 0) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "it is corrupt: its header has unused bits set, or a shape that version 1 holds");
 }
 
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size)
 {
-    struct stored_header stored;
+    union stored_header stored;
     memcpy(&stored, bytes, sizeof stored);
-    if (memcmp(bytes, fpi_refusal_header, FILE_HEADER_SIZE) == 0)
-        return FPI_FAIL(FPA_EPARSE, "it holds no array, since the call that was to save one there was refused");
-    if (memcmp(stored.magic, MAGIC, file_size < sizeof stored.magic ? file_size : sizeof stored.magic) != 0)
-        return FPI_FAIL(FPA_EPARSE, "it is not a file that fpa_save wrote; for text, use fpa_init_read_text");
-
-    /* A later version may change all that follows its number. */
-    if (stored.version > VERSION)
-        return FPI_FAIL(FPA_EPARSE, "it has format version %" PRIu32 ", which is newer than this library's %d",
-                        stored.version, VERSION);
-    if (file_size < sizeof stored)
-        return FPI_FAIL(FPA_EPARSE, "it is too short: it has %" PRIu64 " bytes, but the header alone takes %zu",
-                        file_size, sizeof stored);
-    if (stored.checksum != checksum_of(&stored))
-        return FPI_FAIL(FPA_EPARSE, "it is corrupt: the checksum of its header is wrong");
-    if (stored.version == 0) return FPI_FAIL(FPA_EPARSE, "it is corrupt: there is no format version 0");
-    if (stored.type != TYPE_FLOAT)
-        return FPI_FAIL(FPA_EPARSE, "its elements have type %" PRIu32 ", but floats have %d", stored.type, TYPE_FLOAT);
-    if (stored.prec < FPA_PREC_MIN || stored.prec > FPA_PREC_MAX)
-        return FPI_FAIL(FPA_EPARSE, "it is corrupt: its precision is %" PRIu32 ", but one is from %d to %d bits",
-                        stored.prec, FPA_PREC_MIN, FPA_PREC_MAX);
-    *header = (struct file_header){stored.prec, stored.rows, stored.cols};
+    FPI_TRY(check_preamble(&stored, file_size));
+    if (stored.preamble.version == 1)
+        *header = (struct file_header){stored.v1.prec, fpi_row_or_matrix(stored.v1.rows, stored.v1.cols)};
+    else
+        FPI_TRY(decode_long_header(header, &stored.v2));
+    if (header->prec < FPA_PREC_MIN || header->prec > FPA_PREC_MAX)
+        return FPI_FAIL(FPA_EPARSE, "it is corrupt: its precision is %ld, but one is from %d to %d bits", header->prec,
+                        FPA_PREC_MIN, FPA_PREC_MAX);
     if (fpi_saved_size(header)) return FPA_OK;
-    return FPI_FAIL(FPA_EPARSE, "it is corrupt: no file holds %zu x %zu elements", header->rows, header->cols);
+    return FPI_FAIL(FPA_EPARSE, "it is corrupt: no file holds %s elements", SHAPE_TEXT(&header->shape));
 }
 
 fpa_status_t fpi_records_create(struct records *records, fpa_prec_t prec, size_t count)

@@ -1,26 +1,32 @@
-/* The saved format, which docs/reference/files.md defines: a header, a record for each element, and the records'
+/* The saved formats, which docs/reference/files.md defines: a header, a record for each element, and the records'
  * checksum. */
 #ifndef FPA_API_IO_BINARY_H
 #define FPA_API_IO_BINARY_H
 
+#include "core/shape.h"
 #include "host/value.h"
 
-enum { FILE_HEADER_SIZE = 40, CHECKSUM_SIZE = 4 };
+/* Version 1 has a short header, and version 2 a long one. The short one's bytes tell which it is. */
+enum { SHORT_HEADER_SIZE = 40, LONG_HEADER_SIZE = 96, CHECKSUM_SIZE = 4 };
 
 struct file_header {
     fpa_prec_t prec;
-    size_t rows, cols;
+    struct shape shape;
 };
 
 /* Stands in for an array whose save was refused, so that no other array is loaded in its place. */
-extern const char fpi_refusal_header[FILE_HEADER_SIZE];
+extern const char fpi_refusal_header[SHORT_HEADER_SIZE];
 
-/* The bytes of the whole file, or 0 if no size_t holds that. */
+/* The bytes of the header, and of the whole file. The second is 0 if no size_t holds it. */
+size_t fpi_header_size(const struct file_header *header);
 size_t fpi_saved_size(const struct file_header *header);
 
 void fpi_encode_header(unsigned char *bytes, const struct file_header *header);
 
-/* `bytes` starts a file of `file_size` bytes, and has zeros past its end. */
+/* The size of the header that starts with these SHORT_HEADER_SIZE bytes. */
+size_t fpi_announced_size(const void *bytes);
+
+/* The LONG_HEADER_SIZE bytes start a file of `file_size` bytes, and are zeros past its end. */
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size);
 
 /* Room for as many records as pass between an array and a file at once. */

@@ -42,7 +42,7 @@ static fpa_status_t read_at(const struct source *source, void *bytes, size_t siz
 
 static fpa_status_t read_header(const struct source *source, struct file_header *header)
 {
-    unsigned char bytes[FILE_HEADER_SIZE] = {0};
+    unsigned char bytes[LONG_HEADER_SIZE] = {0};
     FPI_TRY(read_at(source, bytes, source->size < sizeof bytes ? source->size : sizeof bytes, 0));
     return fpi_decode_header(header, bytes, source->size);
 }
@@ -52,46 +52,43 @@ static fpa_status_t check_size(const struct source *source, const struct file_he
 {
     const size_t size = fpi_saved_size(header);
     if (source->size == size || (source->size > size && source->file < 0)) return FPA_OK;
-    return FPI_FAIL(FPA_EPARSE, "it is too %s: it has %zu bytes, but %zu x %zu elements take %zu",
-                    source->size < size ? "short" : "long", source->size, header->rows, header->cols, size);
+    return FPI_FAIL(FPA_EPARSE, "it is too %s: it has %zu bytes, but %s elements take %zu",
+                    source->size < size ? "short" : "long", source->size, SHAPE_TEXT(&header->shape), size);
 }
 
-/* Checks `count` records, and stores them in `row` if there is one. */
-static fpa_status_t read_records(const struct source *source, struct records *records, size_t count,
-                                 const struct fpa_array *row)
+/* Checks the records, and stores them in r if there is one. */
+static fpa_status_t read_records(const struct source *source, const struct file_header *header, struct records *records,
+                                 const struct fpa_array *r)
 {
+    const size_t start = fpi_header_size(header);
+    const size_t count = fpi_size(&header->shape);
     uint32_t checksum = 0;
     for (size_t done = 0; done < count;) {
         const size_t length = count - done < records->capacity ? count - done : records->capacity;
-        FPI_TRY(read_at(source, records->bytes, length * records->size, FILE_HEADER_SIZE + done * records->size));
+        FPI_TRY(read_at(source, records->bytes, length * records->size, start + done * records->size));
         checksum = (uint32_t)crc32_z(checksum, records->bytes, length * records->size);
         for (size_t i = 0; i < length; i++) {
             const char *fault = fpi_record_fault(records, i);
             if (fault) return FPI_FAIL(FPA_EPARSE, "it is corrupt: element %zu %s", done + i, fault);
         }
-        if (row) {
-            const struct fpa_array piece = fpi_array_piece(row, done, length);
+        if (r) {
+            const struct fpa_array piece = fpi_array_piece(r, done, length);
             FPI_TRY(fpi_upload(&piece, fpi_decode_records, records));
         }
         done += length;
     }
     uint32_t stored = 0;
-    FPI_TRY(read_at(source, &stored, CHECKSUM_SIZE, FILE_HEADER_SIZE + count * records->size));
+    FPI_TRY(read_at(source, &stored, CHECKSUM_SIZE, start + count * records->size));
     return stored == checksum ? FPA_OK : FPI_FAIL(FPA_EPARSE, "it is corrupt: the checksum of its elements is wrong");
 }
 
 static fpa_status_t init_from(fpa_ptr r, const struct source *source, const struct file_header *header,
                               struct records *records)
 {
-    const size_t count = header->rows * header->cols;
-    FPI_TRY(read_records(source, records, count, NULL));
-    FPI_TRY(fpi_init(r, header->rows, header->cols, header->prec));
-
-    /* A new array has no gaps, so it is also one long row. The checks are repeated, since the file may have changed. */
-    struct fpa_array row = *r->array;
-    row.rows = 1;
-    row.cols = count;
-    return read_records(source, records, count, &row);
+    FPI_TRY(read_records(source, header, records, NULL));
+    FPI_TRY(fpi_init(r, header->shape, header->prec));
+    /* The checks are repeated, since the file may have changed. A new array has no gaps, so any run is a piece. */
+    return read_records(source, header, records, r->array);
 }
 
 static fpa_status_t load(fpa_ptr r, const struct source *source)
@@ -100,7 +97,7 @@ static fpa_status_t load(fpa_ptr r, const struct source *source)
     struct records records;
     FPI_TRY(read_header(source, &header));
     FPI_TRY(check_size(source, &header));
-    FPI_TRY(fpi_records_create(&records, header.prec, header.rows * header.cols));
+    FPI_TRY(fpi_records_create(&records, header.prec, fpi_size(&header.shape)));
     const fpa_status_t status = init_from(r, source, &header, &records);
     if (status != FPA_OK) fpa_clear(r);
     free(records.bytes);
@@ -148,7 +145,8 @@ fpa_status_t fpa_init_load(fpa_ptr r, const char *path)
 static fpa_status_t read_saved_bytes(char **bytes, size_t *size, FILE *f)
 {
     struct file_header header;
-    FPI_TRY(fpi_read_stream(bytes, size, f, FILE_HEADER_SIZE));
+    FPI_TRY(fpi_read_stream(bytes, size, f, SHORT_HEADER_SIZE));
+    if (*size == SHORT_HEADER_SIZE) FPI_TRY(fpi_read_stream(bytes, size, f, fpi_announced_size(*bytes)));
     FPI_TRY(read_header(&(struct source){*size, -1, *bytes}, &header));
     return fpi_read_stream(bytes, size, f, fpi_saved_size(&header));
 }

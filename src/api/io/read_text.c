@@ -64,12 +64,14 @@ static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode
     FPI_TRY(fpi_check_buffer("f", f, 1));
     char *text = NULL;
     struct table table = {0};
+    const struct table wanted = {r->array ? fpi_count_from(&r->array->shape, ROW_AXIS) : 0,
+                                 r->array ? fpi_cols(r->array) : 0, NULL};
     fpa_status_t status = read_stream(&text, f);
-    if (status == FPA_OK) status = fpi_table_read(&table, text, r->array);
+    if (status == FPA_OK) status = fpi_table_read(&table, text, r->array ? &wanted : NULL);
     free(text);
 
     const unsigned flags = fpi_thread.flags;
-    if (status == FPA_OK && !r->array) status = fpi_init(r, table.rows, table.cols, prec);
+    if (status == FPA_OK && !r->array) status = fpi_init(r, fpi_row_or_matrix(table.rows, table.cols), prec);
     if (status == FPA_OK) status = fpi_parse(fpi_upload, r->array, table.numbers, fpi_count(r->array), 0, mode);
     if (status != FPA_OK) fpi_thread.flags = flags;
     free(table.numbers);
@@ -79,7 +81,7 @@ static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode
 static fpa_status_t init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode)
 {
     /* An array of no elements finds what is wrong with the call before the stream is used up. */
-    FPI_TRY(fpi_init(r, 1, 0, prec));
+    FPI_TRY(fpi_init(r, fpi_row(0), prec));
     fpa_clear(r);
     FPI_TRY(fpi_check_not_recording());
     const fpa_status_t status = read_text(r, f, prec, mode);

@@ -16,7 +16,7 @@ typedef fpa_status_t (*writer)(void *target, const void *bytes, size_t size);
 
 static struct file_header header_of(const struct fpa_array *x)
 {
-    return (struct file_header){x->storage->prec, x->rows, x->cols};
+    return (struct file_header){x->storage->prec, x->shape};
 }
 
 static fpa_status_t write_records(writer put, void *target, const struct fpa_array *x, struct records *records)
@@ -36,12 +36,12 @@ static fpa_status_t write_records(writer put, void *target, const struct fpa_arr
 static fpa_status_t write_array(writer put, void *target, const struct fpa_array *x)
 {
     const struct file_header header = header_of(x);
-    unsigned char bytes[FILE_HEADER_SIZE];
+    unsigned char bytes[LONG_HEADER_SIZE];
     fpi_encode_header(bytes, &header);
 
     struct records records;
     FPI_TRY(fpi_records_create(&records, header.prec, fpi_count(x)));
-    fpa_status_t status = put(target, bytes, sizeof bytes);
+    fpa_status_t status = put(target, bytes, fpi_header_size(&header));
     if (status == FPA_OK) status = write_records(put, target, x, &records);
     free(records.bytes);
     return status;
@@ -96,7 +96,7 @@ static fpa_status_t save_stream(FILE *f, fpa_srcptr x)
     fpa_status_t status = fpi_check_array("x", x, FORMAT_REAL);
     if (status == FPA_OK) status = write_array(put_in_stream, &stream, x->array);
     if (fpi_must_blank(status) && !stream.begun &&
-        put_in_stream(&stream, fpi_refusal_header, FILE_HEADER_SIZE) != FPA_OK)
+        put_in_stream(&stream, fpi_refusal_header, SHORT_HEADER_SIZE) != FPA_OK)
         status = FPA_EIO;
     funlockfile(f);
     return status;
@@ -115,7 +115,7 @@ static fpa_status_t measure(size_t *size, fpa_srcptr x)
     const struct file_header header = header_of(x->array);
     *size = fpi_saved_size(&header);
     if (*size) return FPA_OK;
-    return FPI_FAIL(FPA_ENOMEM, "x is %zu x %zu, which no memory holds", header.rows, header.cols);
+    return FPI_FAIL(FPA_ENOMEM, "x is %s, which no memory holds", SHAPE_TEXT(&header.shape));
 }
 
 size_t fpa_saved_size(fpa_srcptr x)
@@ -147,6 +147,6 @@ fpa_status_t fpa_save_memory(void *buffer, size_t size, fpa_srcptr x)
 {
     const fpa_status_t status = save_memory(buffer, size, x);
     if (buffer && fpi_must_blank(status))
-        memcpy(buffer, fpi_refusal_header, size < FILE_HEADER_SIZE ? size : FILE_HEADER_SIZE);
+        memcpy(buffer, fpi_refusal_header, size < SHORT_HEADER_SIZE ? size : SHORT_HEADER_SIZE);
     return fpi_report(__func__, status);
 }

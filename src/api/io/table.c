@@ -10,7 +10,7 @@ enum notation { DECIMAL_COMMAS = 1, THOUSANDS = 2 };
 
 struct reader {
     const char *text;
-    const struct fpa_array *wanted;
+    const struct table *wanted;
     struct table *table;
     size_t count; /* of the table's numbers */
     char *unused; /* the rest of its characters */
@@ -268,7 +268,7 @@ static fpa_status_t read_rows(struct reader *r, const struct reader *start, char
 static bool fits(const struct reader *r)
 {
     const size_t rows = r->table->rows, cols = r->table->cols;
-    if (!r->wanted || r->count != fpi_count(r->wanted)) return !r->wanted;
+    if (!r->wanted || r->count != r->wanted->rows * r->wanted->cols) return !r->wanted;
     return r->count == 0 || rows == r->wanted->rows || (rows == r->wanted->cols && (rows == 1 || cols == 1));
 }
 
@@ -322,7 +322,7 @@ static fpa_status_t check_doubts(const struct reader *r)
     /* With three digits in every field it is a matrix, unless it may be a column of six-digit numbers. */
     const bool is_matrix = r->separator == ' ' && !r->uneven && (r->table->cols > 2 || r->table->rows == 2);
     if (!r->notations || r->table->cols < 2 || is_matrix || is_separator_named(r)) return FPA_OK;
-    if (r->wanted && fpi_count(r->wanted) != r->table->rows * r->fewer) return FPA_OK;
+    if (r->wanted && r->wanted->rows * r->wanted->cols != r->table->rows * r->fewer) return FPA_OK;
     return refuse_text(r, r->first_row.start, r->first_row, AMBIGUOUS);
 }
 
@@ -341,7 +341,7 @@ static fpa_status_t settle_column(const struct reader *r)
     return REFUSE(r, comment, "the shape here is %zu x %zu, but the count of values is %zu", rows, cols, r->count);
 }
 
-fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_array *wanted)
+fpa_status_t fpi_table_read(struct table *table, char *text, const struct table *wanted)
 {
     fpi_simplify(text);
     const size_t size = strlen(text);

@@ -15,6 +15,6 @@ struct table {
 
 /* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
  * after a failure too. */
-fpa_status_t fpi_table_read(struct table *table, char *text, const struct fpa_array *wanted);
+fpa_status_t fpi_table_read(struct table *table, char *text, const struct table *wanted);
 
 #endif

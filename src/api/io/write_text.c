@@ -29,19 +29,21 @@ static unsigned unpack(void *context, size_t first, size_t end, const struct pla
 }
 
 /* A column, or a matrix of no elements, would otherwise be read back as a plain array. */
-static fpa_status_t put_shape(FILE *f, const struct fpa_array *x)
+static fpa_status_t put_shape(FILE *f, size_t rows, size_t cols)
 {
-    if (x->rows == 1 || (x->rows > 1 && x->cols > 1)) return FPA_OK;
+    if (rows == 1 || (rows > 1 && cols > 1)) return FPA_OK;
     char comment[sizeof FPI_SHAPE_COMMENT "18446744073709551615 x 18446744073709551615\n"];
-    return fpi_write_stream(
-        f, comment, (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", x->rows, x->cols));
+    return fpi_write_stream(f, comment,
+                            (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", rows, cols));
 }
 
 static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page)
 {
     FPI_TRY(fpi_flush_stream(f));
-    FPI_TRY(put_shape(f, x));
-    const size_t per_line = x->rows == 1 ? 1 : x->cols;
+    const size_t rows = fpi_count_from(&x->shape, ROW_AXIS);
+    const size_t cols = fpi_cols(x);
+    FPI_TRY(put_shape(f, rows, cols));
+    const size_t per_line = rows == 1 ? 1 : cols;
     for (size_t done = 0; done < fpi_count(x);) {
         const struct fpa_array piece = fpi_array_piece(x, done, page->capacity);
         FPI_TRY(fpi_download(&piece, unpack, page));

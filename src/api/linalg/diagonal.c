@@ -50,7 +50,7 @@ fpa_status_t fpi_check_diagonal(const char *name, struct fpa_array x, size_t fir
     const struct fpa_array entries = fpi_diagonal(x, first, end - first);
     const struct operand source = fpi_array_operand(&entries);
     struct inspection inspection = {.rule = rule, .fault = SIZE_MAX};
-    FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, 1, entries.cols, inspect_piece, &inspection));
+    FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, entries.shape, inspect_piece, &inspection));
 
     if (inspection.fault != SIZE_MAX)
         return FPI_FAIL(FPA_EDOMAIN, "%s %zu of %s is %s, but %s", wordings[rule].noun, first + inspection.fault, name,

@@ -2,6 +2,7 @@
  * large product, and factor that. In a leaf each column takes the leaf's earlier ones out of itself with one dot.
  * Every step spans all the rows from the diagonal down, so the number of calls does not depend on their height. */
 #include "api/check.h"
+#include "api/linalg/reduce.h"
 #include "api/linalg/steps.h"
 #include "api/stale.h"
 #include "ir/transfer.h"
@@ -30,7 +31,7 @@ struct factoring {
 /* Columns first to end - 1, from `row` down. */
 static struct fpa_array columns(const struct factoring *f, size_t row, size_t first, size_t end)
 {
-    return fpi_block(f->a, row, first, f->a.rows - row, end - first);
+    return fpi_block(f->a, row, first, fpi_rows(&f->a) - row, end - first);
 }
 
 static fpa_status_t divide_by_pivot(const struct factoring *f, size_t j)
@@ -60,8 +61,7 @@ static fpa_status_t update_ldl(const struct factoring *f, size_t first, size_t m
 {
     const struct fpa_array l = fpi_block(f->a, middle, first, end - middle, middle - first);
     const struct fpa_array d = fpi_diagonal(f->a, first, middle - first);
-    struct fpa_array scaled = fpi_block(f->work, 0, 0, l.rows, l.cols);
-    scaled.row_step = (ptrdiff_t)l.cols;
+    const struct fpa_array scaled = {.storage = f->work.storage, .shape = fpi_dense(l.shape)};
     FPI_TRY(fpi_queue(OP_MUL, FPA_RNDN,
                       (struct operand[]){fpi_array_operand(&scaled), fpi_array_operand(&l), fpi_array_operand(&d)}));
     return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle),
@@ -78,7 +78,7 @@ static fpa_status_t column_of_ldl(const struct factoring *f, size_t first, size_
 static fpa_status_t update_lu(const struct factoring *f, size_t first, size_t middle, size_t end)
 {
     const struct fpa_array u = fpi_block(f->a, first, middle, middle - first, end - middle);
-    FPI_TRY(fpi_solve_lower(u, fpi_block(f->a, first, first, u.rows, u.rows), true));
+    FPI_TRY(fpi_solve_lower(u, fpi_block(f->a, first, first, fpi_rows(&u), fpi_rows(&u)), true));
     return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle), u, false);
 }
 
@@ -86,14 +86,11 @@ static fpa_status_t update_lu(const struct factoring *f, size_t first, size_t mi
 static fpa_status_t column_of_lu(const struct factoring *f, size_t first, size_t j, size_t end)
 {
     const struct fpa_array column = columns(f, j, j, j + 1);
-    const struct reduction search = {.kind = FIND_MAX_ABS,
-                                     .result = fpi_block(f->work, 0, j, 1, 1),
-                                     .a = {column.storage, column.first, .steps = {0, column.row_step}},
-                                     .lengths = {1, column.rows}};
+    const struct fpa_array distance = fpi_block(f->work, 0, j, 1, 1);
     const size_t done = j - first;
     FPI_TRY(fpi_subtract_product(column, columns(f, j, first, j), fpi_block(f->a, first, j, done, 1), false));
-    FPI_TRY(fpi_reduce(search, &column, NULL));
-    FPI_TRY(fpi_swap_rows(columns(f, j, 0, f->a.cols), search.result));
+    FPI_TRY(fpi_reduce(fpi_reduction_along(FIND_MAX_ABS, (struct operands){distance, column, column}, FPA_RNDN)));
+    FPI_TRY(fpi_swap_rows(columns(f, j, 0, fpi_cols(&f->a)), distance));
     FPI_TRY(divide_by_pivot(f, j));
     return fpi_subtract_product(fpi_block(f->a, j, j + 1, 1, end - j - 1), fpi_block(f->a, j, first, 1, done),
                                 fpi_block(f->a, first, j + 1, done, end - j - 1), false);
@@ -113,7 +110,7 @@ static fpa_status_t factor(struct factoring *f, size_t first, size_t end)
         return factor(f, middle, end);
     }
     for (size_t j = first; j < end; j++) FPI_TRY(f->method->column(f, first, j, end));
-    if (end - f->checked < UNCHECKED_COLUMNS && end < f->a.cols) return FPA_OK;
+    if (end - f->checked < UNCHECKED_COLUMNS && end < fpi_cols(&f->a)) return FPA_OK;
     FPI_TRY(fpi_check_diagonal("a", f->a, f->checked, end, f->method->rule, &f->negatives));
     f->checked = end;
     return FPA_OK;
@@ -130,9 +127,9 @@ static fpa_status_t cholesky(fpa_srcptr a)
 {
     FPI_TRY(check_matrix(a));
     struct factoring f = {.method = &CHOLESKY, .a = *a->array};
-    const struct fpa_array diagonal = fpi_diagonal(f.a, 0, f.a.rows);
+    const struct fpa_array diagonal = fpi_diagonal(f.a, 0, fpi_rows(&f.a));
     FPI_TRY(fpi_array_like(&f.work, &diagonal, false));
-    fpa_status_t status = factor(&f, 0, f.a.cols);
+    fpa_status_t status = factor(&f, 0, fpi_cols(&f.a));
     if (status == FPA_OK) status = fpi_copy(&diagonal, &f.work);
     fpi_array_release(&f.work);
     return status;
@@ -148,8 +145,8 @@ static fpa_status_t ldl(fpa_srcptr a, size_t *negative_pivots)
     FPI_TRY(check_matrix(a));
     struct factoring f = {.method = &LDL, .a = *a->array};
     /* An update's two sides are at most the order together, so their product is at most this. */
-    FPI_TRY(fpi_array_create(&f.work, FORMAT_REAL, f.a.storage->prec, 1, fpi_count(&f.a) / 4));
-    const fpa_status_t status = factor(&f, 0, f.a.cols);
+    FPI_TRY(fpi_array_create(&f.work, FORMAT_REAL, f.a.storage->prec, fpi_row(fpi_count(&f.a) / 4)));
+    const fpa_status_t status = factor(&f, 0, fpi_cols(&f.a));
     if (status == FPA_OK && negative_pivots) *negative_pivots = f.negatives;
     fpi_array_release(&f.work);
     return status;
@@ -173,9 +170,9 @@ static fpa_status_t lu(fpa_srcptr a, size_t *pivots)
 {
     FPI_TRY(check_matrix(a));
     struct factoring f = {.method = &LU, .a = *a->array};
-    FPI_TRY(fpi_check_buffer("pivots", pivots, f.a.rows));
-    FPI_TRY(fpi_array_create(&f.work, FORMAT_INT64, 0, 1, f.a.rows));
-    fpa_status_t status = factor(&f, 0, f.a.cols);
+    FPI_TRY(fpi_check_buffer("pivots", pivots, fpi_rows(&f.a)));
+    FPI_TRY(fpi_array_create(&f.work, FORMAT_INT64, 0, fpi_row(fpi_rows(&f.a))));
+    fpa_status_t status = factor(&f, 0, fpi_cols(&f.a));
     if (status == FPA_OK) status = fpi_download(&f.work, read_pivots, pivots);
     fpi_array_release(&f.work);
     return status;
@@ -184,7 +181,8 @@ static fpa_status_t lu(fpa_srcptr a, size_t *pivots)
 fpa_status_t fpa_lu(fpa_ptr a, size_t *pivots)
 {
     const fpa_status_t status = lu(a, pivots);
-    if (fpi_blank_count(status, pivots, a, FORMAT_REAL) > 0 && a->array->rows == a->array->cols)
-        fpi_blank(pivots, FORMAT_UINT64, a->array->rows);
+    if (fpi_blank_count(status, pivots, a, FORMAT_REAL) > 0 && fpi_least_rank(&a->array->shape) <= 2 &&
+        fpi_rows(a->array) == fpi_cols(a->array))
+        fpi_blank(pivots, FORMAT_UINT64, fpi_rows(a->array));
     return fpi_report_write(__func__, status, a);
 }

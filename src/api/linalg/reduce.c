@@ -1,4 +1,4 @@
-/* Sums, dots and extremes, of a whole array or along an axis. */
+/* Sums, dots and extremes, of a whole array or along some axes. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,92 +8,103 @@
 #include "api/report.h"
 #include "ir/transfer.h"
 
-/* r's shape picks an axis of an array of that shape. */
-static fpa_status_t check_axis(const struct fpa_array *r, const char *name, const struct fpa_array *x)
+static fpa_status_t check_axes(const struct shape *r, const char *name, const struct shape *x)
 {
-    if (fpi_count(r) == 1 || (r->rows == x->rows && r->cols == 1) || (r->rows == 1 && r->cols == x->cols))
-        return FPA_OK;
+    const int axis = fpi_first_misfit(r, x, COL_AXIS);
+    if (axis == RANK_MAX) return FPA_OK;
     return FPI_FAIL(FPA_ESHAPE,
-                    "r is %zu x %zu, but %s is %zu x %zu; r must have 1 element, or be %zu x 1 for each row, or "
-                    "1 x %zu for each column",
-                    r->rows, r->cols, name, x->rows, x->cols, x->rows, x->cols);
+                    "r is %s, but %s is %s; r must have 1 on each axis to reduce and agree on the others, and axis %d "
+                    "has %zu for %zu",
+                    SHAPE_TEXT(r), name, SHAPE_TEXT(x), -1 - axis, r->extent[axis], x->extent[axis]);
 }
 
-/* x in a shape that it broadcasts to. */
-static struct fpa_array stretched(struct fpa_array x, size_t rows, size_t cols)
+static struct operands reversed(struct operands x, int axis)
 {
-    return (struct fpa_array){x.storage, x.first, rows, cols, x.rows > 1 ? x.row_step : 0, x.cols > 1 ? x.col_step : 0,
-                              x.view};
+    return (struct operands){fpi_reversed(x.r, axis), fpi_reversed(x.a, axis), fpi_reversed(x.b, axis)};
 }
 
-static struct operands turned(struct operands x, struct fpa_array (*turn)(struct fpa_array))
+/* The axes to reduce, fastest first. Returns their count. */
+static int list_term_axes(int *axes, const struct operands *x, bool by_stride)
 {
-    return (struct operands){turn(x.r), turn(x.a), turn(x.b)};
-}
-
-struct operands fpi_in_storage_order(struct operands x)
-{
-    if (fpi_count(&x.a) == 0) return x;
-    if (x.a.row_step < 0) x = turned(x, fpi_upside_down);
-    if (x.a.col_step < 0) x = turned(x, fpi_mirrored);
-    const bool across = x.a.row_step + labs(x.b.row_step) < x.a.col_step + labs(x.b.col_step);
-    return fpi_count(&x.r) == 1 && across ? turned(x, fpi_transposed) : x;
-}
-
-static struct terms terms_of(const struct fpa_array *x, const struct fpa_array *r, bool even)
-{
-    struct terms terms = {.storage = x->storage, .first = x->first, .steps = {x->row_step, x->col_step}};
-    if (r->rows > 1) return (struct terms){x->storage, x->first, x->row_step, 0, {0, x->col_step}};
-    if (r->cols > 1) return (struct terms){x->storage, x->first, 0, x->col_step, {0, x->row_step}};
-    if (even) {
-        terms.steps[0] = 0;
-        fpi_array_is_even(x, &terms.steps[1]);
+    int count = 0;
+    uint64_t distances[RANK_MAX];
+    for (int axis = 0; axis < x->a.shape.rank; axis++) {
+        if (x->r.shape.extent[axis] != 1) continue;
+        distances[axis] = (uint64_t)labs(x->a.shape.stride[axis]) + (uint64_t)labs(x->b.shape.stride[axis]);
+        int at = count++;
+        for (; by_stride && at > 0 && distances[axes[at - 1]] > distances[axis]; at--) axes[at] = axes[at - 1];
+        axes[at] = axis;
     }
-    return terms;
+    return count;
 }
 
 struct reduction fpi_reduction_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
 {
-    ptrdiff_t step = 0;
-    const bool even = fpi_array_is_even(&x.a, &step) && fpi_array_is_even(&x.b, &step);
-    struct reduction reduction = {.kind = kind, .result = x.r, .a = terms_of(&x.a, &x.r, even), .mode = mode};
-    if (kind == REDUCE_DOT) reduction.b = terms_of(&x.b, &x.r, even);
-    const bool whole = fpi_count(&x.r) == 1;
-    reduction.lengths[0] = whole && !even ? x.a.rows : 1;
-    reduction.lengths[1] = whole && even ? fpi_count(&x.a) : x.r.cols > 1 ? x.a.rows : x.a.cols;
+    const bool any_order = kind != FIND_MAX_ABS && fpi_count(&x.a) > 0;
+    int axes[RANK_MAX];
+    const int count = list_term_axes(axes, &x, any_order);
+    struct shape a = fpi_no_axes();
+    struct shape b = a;
+    for (const int *axis = axes; axis < axes + count; axis++) {
+        if (any_order && x.a.shape.stride[*axis] < 0) x = reversed(x, *axis);
+        fpi_add_axis(&a, x.a.shape.extent[*axis], x.a.shape.stride[*axis]);
+        fpi_add_axis(&b, x.b.shape.extent[*axis], x.b.shape.stride[*axis]);
+    }
+    const unsigned term_breaks = fpi_breaks(&a, &a) | fpi_breaks(&b, &a);
+    struct reduction reduction = {
+        kind, x.r, {x.a, fpi_collapse(&a, &a, term_breaks)}, {x.b, fpi_collapse(&b, &a, term_breaks)}, .mode = mode};
+
+    const struct shape *entries = &x.r.shape;
+    const unsigned breaks =
+        fpi_breaks(entries, entries) | fpi_breaks(&x.a.shape, entries) | fpi_breaks(&x.b.shape, entries);
+    reduction.result.shape = fpi_collapse(entries, entries, breaks);
+    reduction.a.starts.shape = fpi_collapse(&x.a.shape, entries, breaks);
+    reduction.b.starts.shape = fpi_collapse(&x.b.shape, entries, breaks);
     return reduction;
 }
 
 static fpa_status_t reduce_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
 {
-    return fpi_reduce(fpi_reduction_along(kind, x, mode), &x.a, &x.b);
+    return fpi_reduce(fpi_reduction_along(kind, x, mode));
 }
 
-/* The operands are in storage order, so no position that is found is negative. The term that wins meets a tiny one in
- * fpa_max or fpa_min, which keeps its value, and marks it if it is a zero. */
+/* The term that wins meets a tiny one in fpa_max or fpa_min, which keeps its value, and marks it if it is a zero. */
 static fpa_status_t set_to_extremes(enum reduction_kind kind, struct operands x, fpa_rm_t mode)
 {
     struct operand call[3] = {fpi_array_operand(&x.r), fpi_constant_operand(FORMAT_DOUBLE, &(double){NAN})};
     if (fpi_count(&x.a) == 0) return fpi_queue(OP_SET, mode, call);
 
+    /* With no negative stride, no position that is found is negative. */
+    for (int axis = 0; axis < x.a.shape.rank; axis++)
+        if (x.a.shape.stride[axis] < 0) x = reversed(x, axis);
     struct fpa_array positions;
-    FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, 2 * x.r.rows, x.r.cols));
-    positions.rows = x.r.rows;
+    FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, fpi_matrix(2, fpi_count(&x.r))));
+    positions.shape = fpi_dense(x.r.shape);
     struct reduction search = fpi_reduction_along(kind, (struct operands){positions, x.a, x.b}, mode);
     search.tinies = (int64_t *)positions.storage->values + fpi_count(&x.r);
-    call[1] = call[2] = fpi_array_operand(
-        &(struct fpa_array){.storage = x.a.storage, .first = x.a.first, .rows = x.r.rows, .cols = x.r.cols});
-    call[1].positions = positions.storage->values;
-    call[2].positions = search.tinies;
-    fpa_status_t status = fpi_reduce(search, &x.a, &x.b);
+    call[0] = fpi_array_operand(&x.r);
+    call[1] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, positions.storage->values);
+    call[2] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, search.tinies);
+    fpa_status_t status = fpi_reduce(search);
     if (status == FPA_OK) status = fpi_queue(kind == FIND_MAX ? OP_MAX : OP_MIN, mode, call);
     fpi_array_release(&positions);
     return status;
 }
 
-static bool stretches_to(const struct fpa_array *x, const struct fpa_array *full)
+static struct fpa_array broadcast(struct fpa_array x, const struct shape *whole)
 {
-    return (x->rows == full->rows || x->rows == 1) && (x->cols == full->cols || x->cols == 1);
+    x.shape = fpi_broadcast(&x.shape, whole);
+    return x;
+}
+
+static bool is_column(const struct fpa_array *x)
+{
+    return fpi_least_rank(&x->shape) == 2 && fpi_cols(x) == 1;
+}
+
+static bool is_row(const struct fpa_array *x)
+{
+    return fpi_least_rank(&x->shape) == 1;
 }
 
 static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr first, fpa_srcptr second)
@@ -102,21 +113,27 @@ static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr fi
     FPI_TRY(fpi_check_operand("b", second, FORMAT_REAL));
     struct fpa_array a = *first->array;
     struct fpa_array b = *second->array;
-    if ((a.rows == 1 || a.cols == 1) && a.rows == b.cols && a.cols == b.rows) {
-        /* A row and a column. Either shape may be r's, for sums of one term. */
-        if (r->array->rows == b.rows && r->array->cols == b.cols)
-            a = fpi_transposed(a);
-        else
-            b = fpi_transposed(b);
+    if ((is_row(&a) && is_column(&b)) || (is_column(&a) && is_row(&b))) {
+        /* Two vectors, and no outer product. Either shape may be r's, for sums of one term. */
+        struct fpa_array *turned = fpi_same_extents(&r->array->shape, &b.shape) ? &a : &b;
+        *turned = fpi_transposed(*turned);
     }
-    const struct fpa_array *full = stretches_to(&b, &a) ? &a : &b;
-    if (!stretches_to(&a, full))
-        return FPI_FAIL(FPA_ESHAPE,
-                        "a is %zu x %zu and b is %zu x %zu; they must be vectors of one length, or one must stretch to "
-                        "the other's shape",
-                        a.rows, a.cols, b.rows, b.cols);
-    *x = (struct operands){*r->array, stretched(a, full->rows, full->cols), stretched(b, full->rows, full->cols)};
-    return check_axis(r->array, full == &a ? "a" : "b", full);
+    struct shape whole = a.shape;
+    fpi_widen(&whole, &b.shape);
+    const int axis = fpi_first_misfit(&b.shape, &whole, COL_AXIS);
+    if (axis != RANK_MAX)
+        return FPI_FAIL(
+            FPA_ESHAPE,
+            "a is %s and b is %s; they must be vectors of one length, or broadcast together, and axis %d has "
+            "%zu and %zu",
+            SHAPE_TEXT(&first->array->shape), SHAPE_TEXT(&second->array->shape), -1 - axis, a.shape.extent[axis],
+            b.shape.extent[axis]);
+    FPI_TRY(fpi_check_size(&whole, PTRDIFF_MAX, "the limit"));
+    *x = (struct operands){*r->array, broadcast(a, &whole), broadcast(b, &whole)};
+    const char *name = fpi_same_extents(&whole, &a.shape)   ? "a"
+                       : fpi_same_extents(&whole, &b.shape) ? "b"
+                                                            : "a times b";
+    return check_axes(&r->array->shape, name, &whole);
 }
 
 fpa_status_t fpi_take_reduction(struct operands *x, enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a, fpa_srcptr b,
@@ -126,9 +143,9 @@ fpa_status_t fpi_take_reduction(struct operands *x, enum reduction_kind kind, fp
     FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     if (kind == REDUCE_DOT) return take_factors(x, r, a, b);
     FPI_TRY(fpi_check_operand("x", a, FORMAT_REAL));
-    const struct fpa_array terms = stretched(*a->array, a->array->rows, a->array->cols);
+    const struct fpa_array terms = broadcast(*a->array, &a->array->shape);
     *x = (struct operands){*r->array, terms, terms};
-    return check_axis(r->array, "x", a->array);
+    return check_axes(&r->array->shape, "x", &a->array->shape);
 }
 
 static fpa_status_t reduce(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t mode)
@@ -138,8 +155,7 @@ static fpa_status_t reduce(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a,
     if (fpi_count(&x.r) == 0) return FPA_OK;
     FPI_TRY(fpi_begin_apart(&x.r, r->array, &x.a, &x.b, false));
     const bool extremes = kind == FIND_MAX || kind == FIND_MIN;
-    return fpi_end_apart(&x.r, r->array,
-                         (extremes ? set_to_extremes : reduce_along)(kind, fpi_in_storage_order(x), mode));
+    return fpi_end_apart(&x.r, r->array, (extremes ? set_to_extremes : reduce_along)(kind, x, mode));
 }
 
 fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
@@ -170,7 +186,7 @@ static fpa_status_t argmax_abs(size_t *index, fpa_srcptr x)
 
     int64_t number = 0;
     struct fpa_array found;
-    FPI_TRY(fpi_buffer_as_result(&found, FORMAT_INT64, &number, 1, 1));
+    FPI_TRY(fpi_buffer_as_result(&found, FORMAT_INT64, &number, fpi_row(1)));
     fpa_status_t status = reduce_along(FIND_MAX_ABS, (struct operands){found, *x->array, *x->array}, FPA_RNDN);
     if (status == FPA_OK) status = fpi_buffer_deliver(&found, &number);
     if (status == FPA_OK) *index = (size_t)number;

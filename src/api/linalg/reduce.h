@@ -13,10 +13,8 @@ struct operands {
 fpa_status_t fpi_take_reduction(struct operands *x, enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a, fpa_srcptr b,
                                 fpa_rm_t mode);
 
-/* The same entries of the same terms, in the order that goes forward through a's storage by the shortest steps. */
-struct operands fpi_in_storage_order(struct operands x);
-
-/* Terms are numbered in row-major order. */
+/* Reduces over the axes where r's extent is 1. Entries keep their row-major order. Terms keep theirs for FIND_MAX_ABS,
+ * and otherwise go forward through a's storage, by the shortest strides first. */
 struct reduction fpi_reduction_along(enum reduction_kind kind, struct operands x, fpa_rm_t mode);
 
 #endif

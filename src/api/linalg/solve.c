@@ -6,21 +6,21 @@
 
 static struct fpa_array rows_of(struct fpa_array x, size_t first, size_t count)
 {
-    return fpi_block(x, first, 0, count, x.cols);
+    return fpi_block(x, first, 0, count, fpi_cols(&x));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the rows are halved */
 fpa_status_t fpi_solve_lower(struct fpa_array b, struct fpa_array t, bool unit)
 {
-    if (b.rows > LEAF) {
-        const size_t top = fpi_first_half(b.rows);
-        const size_t rest = b.rows - top;
+    if (fpi_rows(&b) > LEAF) {
+        const size_t top = fpi_first_half(fpi_rows(&b));
+        const size_t rest = fpi_rows(&b) - top;
         FPI_TRY(fpi_solve_lower(rows_of(b, 0, top), fpi_block(t, 0, 0, top, top), unit));
         FPI_TRY(
             fpi_subtract_product(rows_of(b, top, rest), fpi_block(t, top, 0, rest, top), rows_of(b, 0, top), false));
         return fpi_solve_lower(rows_of(b, top, rest), fpi_block(t, top, top, rest, rest), unit);
     }
-    for (size_t i = 0; i < b.rows; i++) {
+    for (size_t i = 0; i < fpi_rows(&b); i++) {
         FPI_TRY(fpi_subtract_product(rows_of(b, i, 1), fpi_block(t, i, 0, 1, i), rows_of(b, 0, i), false));
         if (!unit) FPI_TRY(fpi_divide(rows_of(b, i, 1), fpi_block(t, i, i, 1, 1)));
     }
@@ -33,7 +33,8 @@ static fpa_status_t substitute(struct fpa_array b, struct fpa_array t, unsigned 
     if (how & FPA_TRANSPOSE) t = fpi_transposed(t);
     const bool lower = !(how & FPA_UPPER) == !(how & FPA_TRANSPOSE);
     return lower ? fpi_solve_lower(b, t, how & FPA_UNIT)
-                 : fpi_solve_lower(fpi_upside_down(b), fpi_upside_down(fpi_mirrored(t)), how & FPA_UNIT);
+                 : fpi_solve_lower(fpi_reversed(b, ROW_AXIS), fpi_reversed(fpi_reversed(t, COL_AXIS), ROW_AXIS),
+                                   how & FPA_UNIT);
 }
 
 /* What a public call was given. */
@@ -49,22 +50,23 @@ static fpa_status_t take_system(struct system *system, const char *name, fpa_src
     FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("b", b->array));
     FPI_TRY(fpi_check_array(name, matrix, FORMAT_REAL));
+    FPI_TRY(fpi_check_matrix("b", b->array));
     FPI_TRY(fpi_check_square(name, matrix->array));
     *system = (struct system){.name = name, .b = *b->array, .matrix = *matrix->array};
-    const size_t n = system->matrix.rows;
-    if (system->b.rows == 1 && system->b.cols == n) system->b = fpi_transposed(system->b);
-    if (system->b.rows == n) return FPA_OK;
+    const size_t n = fpi_rows(&system->matrix);
+    if (fpi_rows(&system->b) == 1 && fpi_cols(&system->b) == n) system->b = fpi_transposed(system->b);
+    if (fpi_rows(&system->b) == n) return FPA_OK;
     return FPI_FAIL(
         FPA_ESHAPE,
         "b is %zu x %zu, but %s is %zu x %zu; b needs as many rows, or is a plain array of as many elements",
-        system->b.rows, system->b.cols, name, n, n);
+        fpi_rows(&system->b), fpi_cols(&system->b), name, n, n);
 }
 
 /* Checks the diagonal, and then takes the steps, on a b that is not empty and shares no element with the matrix. */
 static fpa_status_t solve(const struct system *system, fpa_status_t (*steps)(struct fpa_array b, const struct system *))
 {
     if (!(system->how & FPA_UNIT))
-        FPI_TRY(fpi_check_diagonal(system->name, system->matrix, 0, system->matrix.rows, REGULAR_DIVISORS, NULL));
+        FPI_TRY(fpi_check_diagonal(system->name, system->matrix, 0, fpi_rows(&system->matrix), REGULAR_DIVISORS, NULL));
     if (fpi_count(&system->b) == 0) return FPA_OK;
     struct fpa_array apart;
     FPI_TRY(fpi_begin_apart(&apart, &system->b, &system->matrix, NULL, true));
@@ -94,7 +96,7 @@ fpa_status_t fpa_solve_triangular(fpa_ptr b, fpa_srcptr t, unsigned how)
 static fpa_status_t ldl_steps(struct fpa_array b, const struct system *system)
 {
     FPI_TRY(substitute(b, system->matrix, FPA_UNIT));
-    FPI_TRY(fpi_divide(b, fpi_transposed(fpi_diagonal(system->matrix, 0, b.rows))));
+    FPI_TRY(fpi_divide(b, fpi_transposed(fpi_diagonal(system->matrix, 0, fpi_rows(&b)))));
     return substitute(b, system->matrix, FPA_UNIT | FPA_TRANSPOSE);
 }
 
@@ -120,7 +122,7 @@ static unsigned write_distances(void *pivots, size_t first, size_t end, const st
 static fpa_status_t lu_steps(struct fpa_array b, const struct system *system)
 {
     struct fpa_array distances;
-    FPI_TRY(fpi_array_create(&distances, FORMAT_INT64, 0, 1, b.rows));
+    FPI_TRY(fpi_array_create(&distances, FORMAT_INT64, 0, fpi_row(fpi_rows(&b))));
     fpa_status_t status = fpi_upload(&distances, write_distances, (void *)system->pivots);
     if (status == FPA_OK) status = fpi_swap_rows(b, distances);
     fpi_array_release(&distances);
@@ -133,7 +135,7 @@ static fpa_status_t lu_solve(fpa_srcptr b, fpa_srcptr lu, const size_t *pivots)
 {
     struct system system;
     FPI_TRY(take_system(&system, "lu", b, lu));
-    const size_t n = system.matrix.rows;
+    const size_t n = fpi_rows(&system.matrix);
     FPI_TRY(fpi_check_buffer("pivots", pivots, n));
     for (size_t i = 0; i < n; i++)
         if (pivots[i] < i || pivots[i] >= n)

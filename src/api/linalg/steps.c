@@ -4,33 +4,34 @@
 #include "core/thread.h"
 #include "ir/overlap.h"
 
-fpa_status_t fpi_reduce(struct reduction reduction, const struct fpa_array *a, const struct fpa_array *b)
+static void touch(const struct fpa_array *r, const struct fpa_array *a, const struct fpa_array *b)
+{
+    fpi_array_touch(r);
+    fpi_array_touch(a);
+    fpi_array_touch(b);
+}
+
+fpa_status_t fpi_reduce(struct reduction reduction)
 {
     if (fpi_count(&reduction.result) == 0) return FPA_OK;
     reduction.options = fpi_thread.options;
-    fpi_array_touch(&reduction.result);
-    fpi_array_touch(a);
-    if (b) fpi_array_touch(b);
+    touch(&reduction.result, &reduction.a.starts, &reduction.b.starts);
     return fpi_backend->reduce(&reduction);
 }
 
-struct reduction fpi_product(struct fpa_array c, struct fpa_array a, struct fpa_array b)
+fpa_status_t fpi_matmul(struct matmul product)
 {
-    return (struct reduction){.kind = REDUCE_DOT,
-                              .result = c,
-                              .a = {a.storage, a.first, a.row_step, 0, {0, a.col_step}},
-                              .b = {b.storage, b.first, 0, b.col_step, {0, b.row_step}},
-                              .lengths = {1, a.cols},
-                              .mode = FPA_RNDN};
+    if (fpi_count(&product.c) == 0) return FPA_OK;
+    product.options = fpi_thread.options;
+    touch(&product.c, &product.a, &product.b);
+    return fpi_backend->matmul(&product);
 }
 
 fpa_status_t fpi_subtract_product(struct fpa_array c, struct fpa_array a, struct fpa_array b, bool lower)
 {
-    if (a.cols == 0) return FPA_OK;
-    struct reduction reduction = fpi_product(c, a, b);
-    reduction.adds = reduction.negates = true;
-    reduction.lower = lower && c.cols > 1;
-    return fpi_reduce(reduction, &a, &b);
+    if (fpi_cols(&a) == 0) return FPA_OK;
+    return fpi_matmul(
+        (struct matmul){c, a, b, .negates = true, .adds = true, .lower = lower && fpi_cols(&c) > 1, .mode = FPA_RNDN});
 }
 
 fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors)
@@ -61,8 +62,16 @@ fpa_status_t fpi_end_apart(struct fpa_array *apart, const struct fpa_array *r, f
     return status;
 }
 
+fpa_status_t fpi_check_matrix(const char *name, const struct fpa_array *x)
+{
+    if (fpi_least_rank(&x->shape) <= 2) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but it must be one matrix: this call takes no batch", name,
+                    SHAPE_TEXT(&x->shape));
+}
+
 fpa_status_t fpi_check_square(const char *name, const struct fpa_array *x)
 {
-    if (x->rows == x->cols) return FPA_OK;
-    return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but it must be square", name, x->rows, x->cols);
+    FPI_TRY(fpi_check_matrix(name, x));
+    if (fpi_rows(x) == fpi_cols(x)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but it must be square", name, SHAPE_TEXT(&x->shape));
 }

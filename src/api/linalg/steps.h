@@ -15,46 +15,17 @@ static inline size_t fpi_first_half(size_t size)
     return (size + LEAF - 1) / LEAF / 2 * LEAF;
 }
 
-static inline struct fpa_array fpi_block(struct fpa_array x, size_t row, size_t col, size_t rows, size_t cols)
-{
-    x.first += (ptrdiff_t)row * x.row_step + (ptrdiff_t)col * x.col_step;
-    x.rows = rows;
-    x.cols = cols;
-    return x;
-}
-
-static inline struct fpa_array fpi_transposed(struct fpa_array x)
-{
-    return (struct fpa_array){x.storage, x.first, x.cols, x.rows, x.col_step, x.row_step, x.view};
-}
-
-/* The rows of x, which has some, from the last to the first. */
-static inline struct fpa_array fpi_upside_down(struct fpa_array x)
-{
-    x.first += (ptrdiff_t)(x.rows - 1) * x.row_step;
-    x.row_step = -x.row_step;
-    return x;
-}
-
-/* The same for its columns. */
-static inline struct fpa_array fpi_mirrored(struct fpa_array x)
-{
-    return fpi_transposed(fpi_upside_down(fpi_transposed(x)));
-}
-
 /* `count` entries of x's diagonal from index `first`, as a row. */
 static inline struct fpa_array fpi_diagonal(struct fpa_array x, size_t first, size_t count)
 {
     x = fpi_block(x, first, first, 1, count);
-    x.col_step += x.row_step;
+    x.shape.stride[COL_AXIS] += x.shape.stride[ROW_AXIS];
     return x;
 }
 
-/* Queues a reduction of a's terms, and of b's if that is not null, with this thread's options. */
-fpa_status_t fpi_reduce(struct reduction reduction, const struct fpa_array *a, const struct fpa_array *b);
-
-/* The reduction that makes c = a b, to nearest. */
-struct reduction fpi_product(struct fpa_array c, struct fpa_array a, struct fpa_array b);
+/* Each queues its work with this thread's options. */
+fpa_status_t fpi_reduce(struct reduction reduction);
+fpa_status_t fpi_matmul(struct matmul product);
 
 /* c -= a b, to nearest, where c shares no element with a or b. With `lower`, not over c's diagonal. */
 fpa_status_t fpi_subtract_product(struct fpa_array c, struct fpa_array a, struct fpa_array b, bool lower);
@@ -73,6 +44,8 @@ fpa_status_t fpi_begin_apart(struct fpa_array *apart, const struct fpa_array *r,
                              const struct fpa_array *b, bool filled);
 fpa_status_t fpi_end_apart(struct fpa_array *apart, const struct fpa_array *r, fpa_status_t status);
 
+/* x is one matrix, and no batch; and it is square too. */
+fpa_status_t fpi_check_matrix(const char *name, const struct fpa_array *x);
 fpa_status_t fpi_check_square(const char *name, const struct fpa_array *x);
 
 /* What the entries of a diagonal must be, and what messages call them. */

@@ -43,7 +43,7 @@ static fpa_status_t find(struct search search, const char *name, size_t *found, 
     while (search.start < fpi_count(x->array)) {
         const struct fpa_array piece = fpi_array_piece(x->array, search.start, PIECE);
         const struct operand source = fpi_array_operand(&piece);
-        FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, piece.rows, piece.cols, search_piece, &search));
+        FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, piece.shape, search_piece, &search));
         search.start += fpi_count(&piece);
     }
     *found = search.found;

@@ -4,12 +4,12 @@
 #include "core/backend.h"
 #include "ir/transfer.h"
 
-fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
+fpa_status_t fpi_init(fpa_ptr r, struct shape shape, fpa_prec_t prec)
 {
     if (!r) return FPI_FAIL(FPA_EINVAL, "r is null");
     r->array = NULL;
     FPI_TRY(fpi_check_prec(prec));
-    FPI_TRY(fpi_new_array(&r->array, FORMAT_REAL, prec, rows, cols));
+    FPI_TRY(fpi_new_array(&r->array, FORMAT_REAL, prec, shape));
     const fpa_status_t status = fpi_storage_reset(r->array->storage);
     if (status != FPA_OK) fpa_clear(r);
     return status;
@@ -17,18 +17,26 @@ fpa_status_t fpi_init(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 
 fpa_status_t fpa_init(fpa_ptr r, size_t count, fpa_prec_t prec)
 {
-    return fpi_report(__func__, fpi_init(r, 1, count, prec));
+    return fpi_report(__func__, fpi_init(r, fpi_row(count), prec));
 }
 
 fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_prec_t prec)
 {
-    return fpi_report(__func__, fpi_init(r, rows, cols, prec));
+    return fpi_report(__func__, fpi_init(r, fpi_matrix(rows, cols), prec));
+}
+
+fpa_status_t fpa_init_shape(fpa_ptr r, int rank, const size_t *extents, fpa_prec_t prec)
+{
+    struct shape shape;
+    if (r) r->array = NULL;
+    const fpa_status_t status = fpi_take_shape(&shape, rank, extents);
+    return fpi_report(__func__, status == FPA_OK ? fpi_init(r, shape, prec) : status);
 }
 
 fpa_status_t fpi_init_temp(fpa_ptr t, fpa_prec_t prec)
 {
     if (!t) return FPI_FAIL(FPA_EINVAL, "t is null");
-    FPI_TRY(fpi_init(t, 0, 0, prec));
+    FPI_TRY(fpi_init(t, fpi_row(0), prec));
     fpi_make_temporary(t->array);
     return FPA_OK;
 }
@@ -45,12 +53,35 @@ size_t fpa_count(fpa_srcptr x)
 
 size_t fpa_rows(fpa_srcptr x)
 {
-    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->rows : 0;
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? fpi_count_from(&x->array->shape, ROW_AXIS) : 0;
 }
 
 size_t fpa_cols(fpa_srcptr x)
 {
-    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->cols : 0;
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? fpi_cols(x->array) : 0;
+}
+
+int fpa_rank(fpa_srcptr x)
+{
+    return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->shape.rank : 0;
+}
+
+static fpa_status_t get_extent(size_t *extent, fpa_srcptr x, int axis)
+{
+    FPI_TRY(fpi_check_handle("x", x));
+    const int rank = x->array->shape.rank;
+    if (axis < -rank || axis >= rank)
+        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank %d, so its axes are 0 to %d, or %d to -1", axis, rank,
+                        rank - 1, -rank);
+    *extent = x->array->shape.extent[(axis < 0 ? 0 : rank) - 1 - axis];
+    return FPA_OK;
+}
+
+size_t fpa_extent(fpa_srcptr x, int axis)
+{
+    size_t extent = 0;
+    fpi_report(__func__, get_extent(&extent, x, axis));
+    return extent;
 }
 
 fpa_prec_t fpa_get_prec(fpa_srcptr x)
@@ -70,7 +101,7 @@ static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fp
         return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its precision cannot change; clear those first");
 
     fpa_t changed;
-    FPI_TRY(fpi_init(changed, x->array->rows, x->array->cols, prec));
+    FPI_TRY(fpi_init(changed, x->array->shape, prec));
     fpa_status_t status = x->array->storage->ternary ? fpi_array_keep_ternary(changed->array) : FPA_OK;
     if (status == FPA_OK && keep_values)
         status =

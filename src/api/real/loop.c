@@ -31,7 +31,7 @@ static fpa_status_t begin(fpa_loop_ptr handle)
     FPI_TRY(fpi_start());
     struct fpa_loop *loop = malloc(sizeof *loop);
     if (!loop) loop = &stand_in;
-    *loop = (struct fpa_loop){.handle = handle, .device = fpi_thread.device, .rows = 1, .cols = 1};
+    *loop = (struct fpa_loop){.handle = handle, .device = fpi_thread.device, .shape = fpi_row(1)};
     if (loop == &stand_in) fail(loop, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
     fpi_watch_team(loop);
     handle->loop = fpi_thread.recording = loop;
@@ -112,7 +112,7 @@ static fpa_status_t check_and_run(const struct fpa_loop *loop, uint64_t passes, 
         operands[i].in_memory = in_memory[i];
         if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
     }
-    const struct op_list list = {loop->rows, loop->cols, loop->operand_count, loop->op_count, operands, loop->ops};
+    const struct op_list list = {loop->shape, loop->operand_count, loop->op_count, operands, loop->ops};
     FPI_TRY(fpi_check_loop_coefficients(&list));
     return fpi_backend->run_loop(&list, passes);
 }
@@ -139,7 +139,7 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
     if (loop->device != fpi_thread.device)
         return FPI_FAIL(FPA_EINVAL, "loop is on device %d, but this thread uses device %d", loop->device,
                         fpi_thread.device);
-    if (passes == 0 || loop->rows == 0 || loop->cols == 0 || loop->operand_count == 0) return FPA_OK;
+    if (passes == 0 || fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
     FPI_TRY(check_sources(loop));
 
     struct operand *operands = malloc((size_t)loop->operand_count * sizeof *operands);

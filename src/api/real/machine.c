@@ -5,13 +5,13 @@
 
 _Static_assert(sizeof(long) == sizeof(int64_t), "exponents are exported as FORMAT_INT64");
 
-typedef fpa_status_t (*make_source)(struct fpa_array *x, enum format format, const void *v, size_t rows, size_t cols);
+typedef fpa_status_t (*make_source)(struct fpa_array *x, enum format format, const void *v, struct shape shape);
 
 static fpa_status_t import_from(make_source make, fpa_ptr r, const void *v, enum format format, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_import(r, FORMAT_REAL, v, mode));
     struct fpa_array source;
-    FPI_TRY(make(&source, format, v, r->array->rows, r->array->cols));
+    FPI_TRY(make(&source, format, v, r->array->shape));
     const struct operand operands[] = {fpi_array_operand(r->array), fpi_array_operand(&source)};
     const fpa_status_t status = fpi_submit(OP_SET, mode, operands);
     fpi_array_release(&source);
@@ -98,7 +98,7 @@ static fpa_status_t export_to_device(double *v, fpa_srcptr x, fpa_rm_t mode)
     FPI_TRY(fpi_check_mode(mode));
     FPI_TRY(fpi_check_buffer("v", v, fpi_count(x->array)));
     struct fpa_array result;
-    FPI_TRY(fpi_array_borrow(&result, FORMAT_DOUBLE, v, x->array->rows, x->array->cols));
+    FPI_TRY(fpi_array_borrow(&result, FORMAT_DOUBLE, v, x->array->shape));
     const struct operand operands[] = {fpi_array_operand(&result), fpi_array_operand(x->array)};
     const fpa_status_t status = fpi_queue(OP_GET_D, mode, operands);
     fpi_array_release(&result);

@@ -37,11 +37,10 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
     struct fpa_array table = {0};
     fpa_status_t status = locate(positions, index, count, &operands[indexed].array, indexed == 0);
     for (size_t i = 0; i < count; i++) *written += positions[i] >= 0;
-    if (status == FPA_OK) status = fpi_buffer_as_source(&table, FORMAT_INT64, positions, 1, count);
+    if (status == FPA_OK) status = fpi_buffer_as_source(&table, FORMAT_INT64, positions, fpi_row(count));
     if (status == FPA_OK) {
-        operands[indexed].array = (struct fpa_array){
-            .storage = operands[indexed].array.storage, .rows = in_order->rows, .cols = in_order->cols};
-        operands[indexed].positions = table.storage->values;
+        operands[indexed] =
+            fpi_indexed_operand(operands[indexed].array.storage, 0, &in_order->shape, table.storage->values);
         status = fpi_queue(OP_SET, mode, operands);
     }
     fpi_array_release(&table);
@@ -127,8 +126,8 @@ static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
     if (x->storage->prec != y->storage->prec)
         return FPI_FAIL(FPA_EINVAL, "a has a precision of %ld and b of %ld; %s", x->storage->prec, y->storage->prec,
                         rule);
-    if ((x->rows != y->rows || x->cols != y->cols) && !x->storage->temporary && !y->storage->temporary)
-        return FPI_FAIL(FPA_ESHAPE, "a is %zu x %zu and b is %zu x %zu; %s", x->rows, x->cols, y->rows, y->cols, rule);
+    if (!fpi_same_extents(&x->shape, &y->shape) && !x->storage->temporary && !y->storage->temporary)
+        return FPI_FAIL(FPA_ESHAPE, "a is %s and b is %s; %s", SHAPE_TEXT(&x->shape), SHAPE_TEXT(&y->shape), rule);
     return fpi_thread.recording ? record_exchange(x, y) : exchange_values(x, y);
 }
 

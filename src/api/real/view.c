@@ -28,81 +28,101 @@ static fpa_status_t finish(fpa_ptr v, struct fpa_array view)
     return FPA_OK;
 }
 
-/* The change of x's column that a step from position `first` makes. */
-static ptrdiff_t column_change(const struct fpa_array *x, size_t first, ptrdiff_t step)
+/* `wanted` counts in x's row-major indices. It is refused with the axis that takes it outside once the later ones are
+ * in. */
+static fpa_status_t check_inside(struct reach wanted, size_t count)
 {
-    return (ptrdiff_t)((first + (size_t)step) % x->cols) - (ptrdiff_t)(first % x->cols);
+    const int rank = wanted.elements.rank;
+    if (fpi_check_reach("v", &wanted, count) == FPA_OK) return FPA_OK;
+    for (wanted.elements.rank = 1; fpi_lies_within(&wanted, count);) wanted.elements.rank++;
+    return FPI_FAIL(FPA_ESHAPE, "%s; axis %d takes it outside", fpi_cause(), rank - wanted.elements.rank);
 }
 
-/* Steps through x are steps through its storage if x is even, or if every step moves by as many rows as the first.
- * They do if the column, followed without wrapping, stays within x. */
-static bool can_express(const struct fpa_array *x, const struct fpa_array *wanted)
+/* Turns a reach among x's row-major indices into one among its offsets, as the first step on each axis does. */
+static void map_reach(struct reach *reach, const struct shape *x)
 {
-    ptrdiff_t step = 0;
-    if (fpi_array_is_even(x, &step)) return true;
-    const size_t first = (size_t)wanted->first;
-    struct reach columns = fpi_reach(wanted, wanted->rows, wanted->cols);
-    columns.first = (ptrdiff_t)(first % x->cols);
-    for (int axis = ROW_AXIS; axis <= COL_AXIS; axis++)
-        columns.steps[axis] = column_change(x, first, columns.steps[axis]);
-    return fpi_lies_within(&columns, x->cols);
+    const size_t first = (size_t)reach->first;
+    int64_t *strides = reach->elements.stride;
+    reach->first = fpi_offset(x, x, first);
+    for (int axis = 0; axis < reach->elements.rank; axis++)
+        strides[axis] = fpi_offset(x, x, first + (size_t)strides[axis]) - reach->first;
 }
 
-static fpa_status_t init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
-                              ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
+/* Strides through x's indices are strides through its storage if every step changes each of x's coordinates as much as
+ * the first step does. That is so if each coordinate, followed without wrapping, stays within its axis. */
+static bool can_express(const struct shape *x, const struct reach *wanted)
+{
+    const struct shape axes = fpi_collapsed(x);
+    for (int axis = 0; axis + 1 < axes.rank; axis++) {
+        struct shape coordinate = axes; /* its offset at an index is that index's coordinate on the axis */
+        for (int other = 0; other < axes.rank; other++) coordinate.stride[other] = other == axis;
+        struct reach moved = *wanted;
+        map_reach(&moved, &coordinate);
+        if (!fpi_lies_within(&moved, axes.extent[axis])) return false;
+    }
+    return true;
+}
+
+static fpa_status_t init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, int rank,
+                              const size_t *extents, const ptrdiff_t *steps)
 {
     FPI_TRY(begin(v, handle, format));
     const struct fpa_array *x = handle->array;
-    size_t count = 0;
-    if (__builtin_mul_overflow(rows, cols, &count) || (count | rows | cols) > PTRDIFF_MAX)
-        return FPI_FAIL(FPA_ELIMIT, "a count of %zu x %zu overflows: the limit is %td elements", rows, cols,
-                        PTRDIFF_MAX);
-    if (first >= fpi_count(x) + (count == 0))
+    struct fpa_array view = {.storage = x->storage};
+    FPI_TRY(fpi_take_shape(&view.shape, rank, extents));
+    FPI_TRY(fpi_check_buffer("steps", steps, 1));
+    FPI_TRY(fpi_check_size(&view.shape, PTRDIFF_MAX, "the limit"));
+    if (first >= fpi_count(x) + (fpi_count(&view) == 0))
         return FPI_FAIL(FPA_ESHAPE, "first is %zu, but x has %zu elements", first, fpi_count(x));
-    if (count == 0) return finish(v, (struct fpa_array){.storage = x->storage, .rows = rows, .cols = cols});
+    if (fpi_count(&view) == 0) return finish(v, view);
 
-    struct fpa_array view = {x->storage, (ptrdiff_t)first, rows, cols, row_step, col_step, 0};
-    const struct reach reach = fpi_reach(&view, rows, cols);
-    FPI_TRY(fpi_check_reach("v", &reach, fpi_count(x)));
-    if (!can_express(x, &view))
+    view.first = (ptrdiff_t)first;
+    for (int axis = 0; axis < rank; axis++) view.shape.stride[axis] = steps[rank - 1 - axis];
+    struct reach reach = fpi_reach(&view, &view.shape);
+    FPI_TRY(check_inside(reach, fpi_count(x)));
+    if (!can_express(&x->shape, &reach))
         return FPI_FAIL(FPA_ESHAPE,
-                        "two strides cannot express v, since it wraps round the rows of x, which is %zu x %zu "
-                        "and not evenly spaced; use fpa_gather",
-                        x->rows, x->cols);
-    view.first = fpi_array_position(x, first);
-    view.row_step = fpi_array_position(x, first + (size_t)reach.steps[ROW_AXIS]) - view.first;
-    view.col_step = fpi_array_position(x, first + (size_t)reach.steps[COL_AXIS]) - view.first;
-    return finish(v, view);
+                        "strides cannot express v, since it wraps round the rows of x, which is %s and not evenly "
+                        "spaced; use fpa_gather",
+                        SHAPE_TEXT(&x->shape));
+    map_reach(&reach, &x->shape);
+    return finish(v, (struct fpa_array){x->storage, x->first + reach.first, reach.elements, 0});
 }
 
-fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, size_t rows,
-                           ptrdiff_t row_step, size_t cols, ptrdiff_t col_step)
+fpa_status_t fpi_init_view(fpa_ptr v, fpa_srcptr handle, enum format format, size_t first, int rank,
+                           const size_t *extents, const ptrdiff_t *steps)
 {
-    return fpi_note_view(init_view(v, handle, format, first, rows, row_step, cols, col_step), v, handle);
+    return fpi_note_view(init_view(v, handle, format, first, rank, extents, steps), v, handle);
 }
 
 fpa_status_t fpa_init_view(fpa_ptr v, fpa_srcptr x, size_t first, size_t count, ptrdiff_t step)
 {
-    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, 1, 0, count, step));
+    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, 1, &count, &step));
 }
 
 fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_t rows, ptrdiff_t row_step, size_t cols,
                             ptrdiff_t col_step)
 {
-    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, rows, row_step, cols, col_step));
+    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, 2, (size_t[]){rows, cols},
+                                              (ptrdiff_t[]){row_step, col_step}));
 }
 
-static fpa_status_t init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
+fpa_status_t fpa_init_strided(fpa_ptr v, fpa_srcptr x, size_t first, int rank, const size_t *extents,
+                              const ptrdiff_t *steps)
 {
-    FPI_TRY(begin(v, x, FORMAT_REAL));
-    struct fpa_array view = *x->array;
-    if (row > view.rows || rows > view.rows - row || col > view.cols || cols > view.cols - col)
-        return FPI_FAIL(FPA_ESHAPE, "a block of %zu x %zu at row %zu and col %zu leaves x, which is %zu x %zu", rows,
-                        cols, row, col, view.rows, view.cols);
-    if (rows > 0 && cols > 0) view.first = fpi_array_position(&view, row * view.cols + col);
-    view.rows = rows;
-    view.cols = cols;
-    return finish(v, view);
+    return fpi_report(__func__, fpi_init_view(v, x, FORMAT_REAL, first, rank, extents, steps));
+}
+
+static fpa_status_t init_block(fpa_ptr v, fpa_srcptr handle, size_t row, size_t col, size_t rows, size_t cols)
+{
+    FPI_TRY(begin(v, handle, FORMAT_REAL));
+    const struct fpa_array *x = handle->array;
+    const bool rows_fit = row <= fpi_rows(x) && rows <= fpi_rows(x) - row;
+    if (!rows_fit || col > fpi_cols(x) || cols > fpi_cols(x) - col)
+        return FPI_FAIL(FPA_ESHAPE, "a block of %zu x %zu at row %zu and col %zu leaves x, which is %s, on axis %d",
+                        rows, cols, row, col, SHAPE_TEXT(&x->shape), rows_fit ? -1 : -2);
+    const bool empty = rows == 0 || cols == 0;
+    return finish(v, fpi_block(*x, empty ? 0 : row, empty ? 0 : col, rows, cols));
 }
 
 fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols)
@@ -110,11 +130,10 @@ fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, siz
     return fpi_report(__func__, fpi_note_view(init_block(v, x, row, col, rows, cols), v, x));
 }
 
-static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr handle)
+static fpa_status_t init_transpose(fpa_ptr v, fpa_srcptr x)
 {
-    FPI_TRY(begin(v, handle, FORMAT_REAL));
-    const struct fpa_array *x = handle->array;
-    return finish(v, (struct fpa_array){x->storage, x->first, x->cols, x->rows, x->col_step, x->row_step, 0});
+    FPI_TRY(begin(v, x, FORMAT_REAL));
+    return finish(v, fpi_transposed(*x->array));
 }
 
 fpa_status_t fpa_init_transpose(fpa_ptr v, fpa_srcptr x)

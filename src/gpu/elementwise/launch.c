@@ -3,6 +3,7 @@
 #include "core/thread.h"
 #include "gpu/elementwise/undecided.h"
 #include "gpu/jit/kernel.h"
+#include "gpu/jit/positions.h"
 #include "gpu/runtime/device.h"
 
 /* The most blocks that a grid may have, rounded down. */
@@ -28,8 +29,8 @@ static struct demand demand_of(const struct op_list *list)
                             .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
                             .few_lanes = list->ops->code == OP_DIV_SHORT || list->ops->code == OP_INT_DIVREM_SHORT,
                             .cube_root = list->ops->code == OP_CBRT,
-                            .count = list->rows * list->cols,
-                            .access = list->rows == 1 ? ACCESS_STAGED : ACCESS_GRID};
+                            .count = fpi_size(&list->shape),
+                            .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);
     return demand;
 }
@@ -122,7 +123,7 @@ static fpa_status_t run_function(const struct op_list *plain, struct launch *lau
                                        .written = fpi_is_result(op.code, k)};
     }
     if (!fpi_operations[op.code].paired) op.second = NO_OPERAND;
-    const struct op_list list = {plain->rows, plain->cols, plain->operand_count, 1, operands, &op};
+    const struct op_list list = {plain->shape, plain->operand_count, 1, operands, &op};
     if (fpi_operations[op.code].route == ON_HOST) return fpi_run_on_host(&list, range);
 
     const struct recipe recipe = recipe_of(plain);
@@ -134,15 +135,9 @@ static fpa_status_t run_function(const struct op_list *plain, struct launch *lau
     return work.status;
 }
 
-fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
+static fpa_status_t launch_placed(const struct op_list *list, struct launch *launch, struct range range)
 {
-    struct launch launch = {.header = {.cols = list->cols,
-                                       .prec = (int32_t)list->operands[0].prec,
-                                       .mode = list->ops->mode,
-                                       .options = list->ops->options}};
-    launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
-    for (int k = 0; k < list->operand_count; k++) launch.places[k] = fpi_operand_place(&list->operands[k]);
-    if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, &launch, range);
+    if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, launch, range);
     const struct recipe recipe = recipe_of(list);
 
     if (has_scalar_divisor(list) &&
@@ -151,7 +146,22 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        return divide_by_scalar(&plan, &launch, range);
+        return divide_by_scalar(&plan, launch, range);
     }
-    return start(&recipe, &launch, range);
+    return start(&recipe, launch, range);
+}
+
+fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
+{
+    struct launch launch = {.header = {.cols = list->shape.extent[COL_AXIS],
+                                       .prec = (int32_t)list->operands[0].prec,
+                                       .mode = list->ops->mode,
+                                       .options = list->ops->options}};
+    launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
+    struct work work;
+    fpi_begin_work(&work);
+    fpi_place_operands(&work, launch.places, list, range);
+    STEP(&work, launch_placed(list, &launch, range));
+    fpi_release_to(&work, 0);
+    return work.status;
 }

@@ -52,8 +52,7 @@ static void move(struct chunk *c, const struct fpa_array *x, const struct copy *
     const size_t count = c->selection.count;
     struct move_launch launch = {fpi_array_place(x), .count = count, .words = x->storage->value_size / sizeof(uint32_t),
                                  .scatters = scatters};
-    for (size_t i = 0; i < count; i++)
-        c->positions[i] = fpi_position(&launch.array, c->indices[i] / c->list->cols, c->indices[i] % c->list->cols, 0);
+    for (size_t i = 0; i < count; i++) c->positions[i] = fpi_offset(&c->list->shape, &x->shape, c->indices[i]);
     int64_t *positions = fpi_scratch(work, count * sizeof *positions + copy->words * sizeof(uint32_t));
     if (!positions) return;
     launch.array.positions = positions;

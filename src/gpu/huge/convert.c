@@ -21,7 +21,7 @@ void fpi_huge_to_real(struct work *work, const struct operand *operands, fpa_rm_
 void fpi_huge_from_real(struct work *work, const struct operand *operands)
 {
     const struct number r = fpi_number_of(work, &operands[0]);
-    const bool each = operands[1].array.cols > 1;
+    const bool each = fpi_count(&operands[1].array) > 1;
     const struct number window = fpi_new_number(work, GROUP_BITS_MAX, each);
     const struct number header =
         fpi_new_number(work, 64, each); /* as a key, it is "greater" if the float is negative */
@@ -37,7 +37,7 @@ void fpi_huge_from_real(struct work *work, const struct operand *operands)
 
 struct number fpi_huge_condition(struct work *work, const struct operand *condition)
 {
-    const struct number key = fpi_new_number(work, 64, condition->array.cols > 1);
+    const struct number key = fpi_new_number(work, 64, fpi_count(&condition->array) > 1);
     struct storage room;
     const struct operand lent[] = {fpi_lend(&room, work, key, FORMAT_INTEGER), *condition,
                                    fpi_constant_operand(FORMAT_NATURAL, &(uint64_t){1}),

@@ -16,16 +16,16 @@ struct operand fpi_lend(struct storage *room, const struct work *work, struct nu
     const fpa_prec_t prec = format == FORMAT_INTEGER ? (fpa_prec_t)x.bits : fpi_format_prec(format);
     *room =
         (struct storage){.format = format, .prec = prec, .value_size = fpi_value_size(format, prec), .values = x.words};
-    const ptrdiff_t step = x.step * (ptrdiff_t)sizeof(uint32_t) / (ptrdiff_t)room->value_size;
-    return fpi_array_operand(
-        &(struct fpa_array){.storage = room, .rows = 1, .cols = count_of(work, x), .col_step = step});
+    struct fpa_array lent = {.storage = room, .shape = fpi_row(count_of(work, x))};
+    lent.shape.stride[COL_AXIS] = x.step * (ptrdiff_t)sizeof(uint32_t) / (ptrdiff_t)room->value_size;
+    return fpi_array_operand(&lent);
 }
 
 void fpi_run_in_groups(struct work *work, enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     const struct op op = fpi_plain_op(code, mode);
     const struct op_list list = fpi_plain_list(&op, operands);
-    STEP(work, fpi_launch(&list, (struct range){0, list.cols}));
+    STEP(work, fpi_launch(&list, (struct range){0, fpi_size(&list.shape)}));
 }
 
 struct number fpi_number_of(const struct work *work, const struct operand *operand)

@@ -204,9 +204,7 @@ static void run_chunk(struct work *work, const struct op_list *list, size_t firs
     struct operand operands[MAX_OPERANDS] = {0};
     for (int k = 0; k < list->operand_count; k++) {
         operands[k] = list->operands[k];
-        struct fpa_array *x = &operands[k].array;
-        const size_t row = x->rows > 1 ? first / list->cols : 0;
-        *x = fpi_array_piece(x, row * x->cols + (x->cols > 1 ? first % list->cols : 0), x->cols > 1 ? work->count : 1);
+        operands[k].array = fpi_array_run(&operands[k].array, &list->shape, first, work->count);
     }
     struct call c = {work, list->ops, operands, first, .r = fpi_number_of(work, &operands[0])};
     if (fpi_operations[c.op->code].paired) c.second = number_at(&c, list->operand_count - 1);
@@ -226,10 +224,11 @@ static fpa_status_t launch_huge(const struct op_list *list, struct range range)
     const bool linear = fpi_operations[list->ops->code].family == FAMILY_LINEAR && routines[list->ops->code] != modular;
     const size_t chunk = most((linear ? LINEAR_CHUNK_BYTES : CHUNK_BYTES) / widest, 1);
 
+    const size_t cols = list->shape.extent[COL_AXIS];
     struct work work = {.status = FPA_OK};
     FPI_TRY(fpi_flag_word(&work.flags));
     for (size_t first = range.first; first < range.end && work.status == FPA_OK; first += work.count) {
-        work.count = least(least(chunk, range.end - first), list->cols - first % list->cols);
+        work.count = least(least(chunk, range.end - first), cols - first % cols);
         run_chunk(&work, list, first);
     }
     return work.status;

@@ -13,7 +13,7 @@ static void start_root(struct work *work, struct number s, struct number a)
     struct storage rooms[2];
     const struct operand operands[] = {fpi_lend(&rooms[0], work, root, FORMAT_INTEGER),
                                        fpi_lend(&rooms[1], work, a, FORMAT_INTEGER),
-                                       fpi_no_result(1, count_of(work, a))};
+                                       fpi_no_result(fpi_row(count_of(work, a)))};
     fpi_run_in_groups(work, OP_INT_SQRTREM, FPA_RNDN, operands);
     fpi_huge_copy(work, s, from(root, START_QUADS - quads(s)));
 }

@@ -96,7 +96,7 @@ static void add_operand(struct demand *demand, const struct operand *operand, fp
     if (bits > demand->bits) demand->bits = bits;
     demand->integers |= operand->format == FORMAT_INTEGER;
     demand->digits |= operand->format == FORMAT_MODULUS;
-    const ptrdiff_t step = operand->array.cols > 1 ? operand->array.col_step : 0;
+    const ptrdiff_t step = fpi_stride(&operand->array.shape, COL_AXIS);
     if (demand->access == ACCESS_STAGED && (operand->in_memory || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
         demand->access = ACCESS_ROW;
     if (operand->positions) demand->access = ACCESS_GRID;

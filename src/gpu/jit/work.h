@@ -4,6 +4,8 @@
 #ifndef FPA_GPU_JIT_WORK_H
 #define FPA_GPU_JIT_WORK_H
 
+#include <string.h>
+
 #include "gpu/runtime/device.h"
 
 /* Newton's iteration holds a number for each doubling, and a root has a division inside each of its own. */
@@ -22,6 +24,12 @@ struct work {
         size_t bytes;
     } memory[MOST_HELD];
 };
+
+/* An empty work, for a path so short that zeroing the stack would show. */
+static inline void fpi_begin_work(struct work *work)
+{
+    memset(work, 0, offsetof(struct work, memory));
+}
 
 /* Does a step that returns a status, unless one has failed. */
 #define STEP(work, step) ((work)->status == FPA_OK ? (void)((work)->status = (step)) : (void)0)

@@ -6,6 +6,7 @@
 #include "gpu/elementwise/undecided.h"
 #include "gpu/huge/operations.h"
 #include "gpu/jit/kernel.h"
+#include "gpu/jit/positions.h"
 #include "gpu/loop/loop.h"
 #include "gpu/loop/source.h"
 #include "gpu/runtime/device.h"
@@ -39,7 +40,7 @@ static void launch_passes(struct work *work, void *kernel, const struct op_list 
 {
     struct loop_header *loop = &launch->loop;
     const uint64_t at_once = passes_at_once(plan);
-    const struct range all = {0, list->rows * list->cols};
+    const struct range all = {0, fpi_size(&list->shape)};
     for (uint32_t running = 1; running && loop->end_pass < passes && work->status == FPA_OK;) {
         loop->first_pass = loop->end_pass;
         loop->end_pass += least(passes - loop->first_pass, at_once);
@@ -56,10 +57,11 @@ static fpa_status_t run_source(const struct op_list *list, const struct loop_pla
     void *kernel = NULL;
     FPI_TRY(fpi_text_kernel(source->text, fpi_shared_bytes(&plan->plan), &kernel));
 
-    const size_t count = list->rows * list->cols;
+    const size_t count = fpi_size(&list->shape);
     const size_t table_bytes = (size_t)source->places * sizeof(struct place);
-    struct launch launch = {.header.cols = list->cols};
+    struct launch launch = {.header.cols = list->shape.extent[COL_AXIS]};
     struct work work = {.status = FPA_OK};
+    fpi_place_operands(&work, source->table, list, (struct range){0, count});
     uint64_t *wrong = source->wrong ? fpi_scratch(&work, sizeof *wrong) : NULL;
     if (wrong) {
         *source->wrong = (int64_t)(uintptr_t)wrong;

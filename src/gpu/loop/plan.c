@@ -108,12 +108,12 @@ static double cost_of(int family, fpa_prec_t bits)
 static struct demand demand_of(const struct op_list *list, const double *runs)
 {
     double work = 0;
-    struct demand demand = {.count = list->rows * list->cols, .mixed = true, .chain = list->operand_count <= 3};
+    struct demand demand = {.count = fpi_size(&list->shape), .mixed = true, .chain = list->operand_count <= 3};
     for (int family = FAMILY_LINEAR + 1; family < FAMILIES; family++) {
         work += runs[family] * (family == FAMILY_GCD || family == FAMILY_POWER ? 3 : 1);
         demand.digits |= family >= FAMILY_QUOTIENT && runs[family] > 0;
     }
-    demand.access = list->rows > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
+    demand.access = list->shape.rank > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
     for (int i = 0; i < list->op_count; i++) {
         fpi_add_demand(&demand, list, &list->ops[i]);
         demand.chain &= list->ops[i].code != OP_MONT_SQR;

@@ -35,7 +35,7 @@ static struct operand operand_now(const struct replay *r, int i)
 static fpa_status_t launch(const struct op_list *list, struct range range)
 {
     if (list->ops->code == OP_RECOMBINE)
-        FPI_TRY(fpi_check_coefficients(&list->operands[1 + FIRST_OF_KEY], list->cols, range.first, range.end));
+        FPI_TRY(fpi_check_coefficients(&list->operands[1 + FIRST_OF_KEY], &list->shape, range.first, range.end));
     return fpi_launch(list, range);
 }
 
@@ -46,8 +46,7 @@ static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
     struct op op = fpi_plain_op(recorded->code == OP_PASS ? OP_SET : recorded->code, recorded->mode);
     if (recorded->code == OP_PASS) operands[1] = fpi_constant_operand(FORMAT_UINT64, &r->passes[r->level]);
     struct op_list list = fpi_plain_list(&op, operands);
-    list.rows = r->list->rows;
-    list.cols = r->list->cols;
+    list.shape = r->list->shape;
 
     fpi_thread.flags |= recorded->raises;
     if (r->running == r->count) return launch(&list, (struct range){0, r->count});
@@ -78,12 +77,11 @@ static void note_breaks(void *context, size_t first, size_t count, const struct 
 static fpa_status_t run_break(struct replay *r, const struct op *op)
 {
     const struct operand whole = operand_now(r, op->source[0]);
-    struct work work = {.count = r->list->cols};
-    for (size_t row = 0; row < r->list->rows; row++) {
+    struct work work = {.count = r->list->shape.extent[COL_AXIS]};
+    for (size_t first = 0; first < r->count; first += work.count) {
         struct operand condition = whole;
-        condition.array =
-            fpi_array_piece(&whole.array, whole.array.rows > 1 ? row * whole.array.cols : 0, whole.array.cols);
-        struct leaving leaving = {r, row * work.count, work.count / whole.array.cols};
+        condition.array = fpi_array_run(&whole.array, &r->list->shape, first, work.count);
+        struct leaving leaving = {r, first, work.count / fpi_count(&condition.array)};
         fpi_read_number(&work, fpi_huge_condition(&work, &condition), note_breaks, &leaving);
         fpi_release_to(&work, 0);
     }
@@ -127,7 +125,7 @@ static fpa_status_t run_passes(struct replay *r, uint64_t passes)
     for (int k = 0; k < list->operand_count; k++) {
         if (!is_made(&list->operands[k])) continue;
         struct fpa_array made;
-        FPI_TRY(fpi_array_create(&made, list->operands[k].format, list->operands[k].prec, list->rows, list->cols));
+        FPI_TRY(fpi_array_create(&made, list->operands[k].format, list->operands[k].prec, list->shape));
         made.storage->secret = secret;
         r->operands[k] = fpi_array_operand(&made);
         if (list->operands[k].format == FORMAT_REAL) FPI_TRY(fpi_array_keep_ternary(&r->operands[k].array));
@@ -145,7 +143,7 @@ fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes)
 {
     bool breaks = false;
     for (int i = 0; i < list->op_count; i++) breaks |= list->ops[i].code == OP_BREAK_IF;
-    const size_t count = list->rows * list->cols;
+    const size_t count = fpi_size(&list->shape);
     struct replay r = {list, calloc((size_t)list->operand_count, sizeof *r.operands), count, count,
                        .left = breaks ? calloc(count, 1) : NULL};
     fpa_status_t status =

@@ -275,10 +275,7 @@ fpa_status_t fpi_loop_source(const struct op_list *list, const struct loop_plan 
     source->table = calloc((size_t)source->places, sizeof *source->table);
     if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     int arrays = 0;
-    for (int k = 0; k < list->operand_count; k++) {
-        source->table[k] = fpi_operand_place(&list->operands[k]);
-        arrays += list->operands[k].array.storage != NULL;
-    }
+    for (int k = 0; k < list->operand_count; k++) arrays += list->operands[k].array.storage != NULL;
 
     size_t size = 0;
     struct writer w = {.f = open_memstream(&source->text, &size),

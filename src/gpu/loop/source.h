@@ -23,7 +23,8 @@ bool fpi_has_break(const struct op_list *list, int i);
 /* The most places that fit a kernel's parameter. */
 enum { NEAR_PLACES = 64 };
 
-/* The table is a place for each operand, and then two words to a place. Both it and the text are from malloc. */
+/* The table is room for a place for each operand, and then two words to a place. Both it and the text are from malloc.
+ */
 struct loop_source {
     char *text;
     struct place *table;

@@ -113,15 +113,17 @@ static uint64_t widen_until_done(struct work *work, struct residue_launch *launc
     return left;
 }
 
-void fpi_run_matmul(struct work *work, const struct reduction_header *of)
+bool fpi_may_use_residues(const struct reduction_header *of)
 {
-    struct residue_launch launch = {.of = *of};
     const uint64_t width =
         least((uint64_t)of->header.prec + FIRST_GUARD_BITS, 128 * most(of->a.place.quads, of->b.place.quads));
     const uint32_t widths[] = {(uint32_t)width, (uint32_t)width};
-    if (is_worth_residues(of, widths, of->rows * of->cols) &&
-        fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK &&
-        widen_until_done(work, &launch) == 0)
-        return;
-    fpi_run_sums(work, launch.retries ? &launch.of : of, true);
+    return of->terms > 0 && is_worth_residues(of, widths, of->rows * of->cols) &&
+           fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK;
+}
+
+void fpi_run_multimodular(struct work *work, const struct reduction_header *of)
+{
+    struct residue_launch launch = {.of = *of};
+    if (widen_until_done(work, &launch) > 0) fpi_run_sums(work, launch.retries ? &launch.of : of, true);
 }

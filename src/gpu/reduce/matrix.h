@@ -12,6 +12,11 @@ static inline int result_limbs(const struct reduction_header *of)
     return 4 * (int)divide_up(of->r.place.quads, 32);
 }
 
+static inline bool is_tabled(const struct reduction_header *of)
+{
+    return of->r.row_offsets != NULL;
+}
+
 /* ---- sums.c ---- */
 
 /* How a kernel that adds terms is laid out. */
@@ -32,7 +37,10 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
 
 void fpi_run_partials(struct work *work, const struct reduction_header *of, bool dot, const struct partials *partials);
 void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal, int64_t *tinies);
-void fpi_run_matmul(struct work *work, const struct reduction_header *of);
+
+/* Whether one product of that size may be quicker by the multimodular method than by dots. */
+bool fpi_may_use_residues(const struct reduction_header *of);
+void fpi_run_multimodular(struct work *work, const struct reduction_header *of);
 
 /* ---- primes.c ---- */
 

@@ -26,7 +26,7 @@ static void launch_partials(struct work *work, struct partial_launch *launch, bo
     grid.file = "reduce/sum_partials.cuh";
     grid.parameter = "partial_launch";
     char call[160];
-    (void)snprintf(call, sizeof call, "matrix::partials<%s>", plan.layout);
+    (void)snprintf(call, sizeof call, "matrix::partials<%s, %d>", plan.layout, is_tabled(&launch->of));
     void *kernel = fpi_grid_kernel(work, grid, call);
     int resident = 1;
     STEP(work, fpi_driver->count_resident_blocks(kernel, grid.threads, grid.shared, &resident));

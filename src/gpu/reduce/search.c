@@ -16,7 +16,7 @@ static void run_blocks(struct work *work, struct search_launch launch)
     const uint64_t entries = launch.of.rows * launch.of.cols;
     for (; launch.of.header.first < entries; launch.of.header.first += MOST_BLOCKS) {
         grid.blocks = least(entries - launch.of.header.first, MOST_BLOCKS) * launch.blocks;
-        fpi_run_grid(work, grid, "matrix::search", &launch);
+        fpi_run_grid(work, grid, is_tabled(&launch.of) ? "matrix::search<true>" : "matrix::search<false>", &launch);
     }
 }
 
@@ -40,7 +40,7 @@ void fpi_run_search(struct work *work, const struct reduction_header *of, enum g
 
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps)
 {
-    const struct swap_launch launch = {fpi_array_place(&swaps->matrix), swaps->matrix.cols,
+    const struct swap_launch launch = {fpi_array_place(&swaps->matrix), fpi_cols(&swaps->matrix),
                                        fpi_count(&swaps->distances), fpi_array_place(&swaps->distances).values};
     const uint64_t blocks = divide_up(launch.cols * launch.matrix.quads, MATRIX_THREADS);
     struct work work = {.status = FPA_OK};

@@ -123,7 +123,8 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
         forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
     const bool teams = of->terms >= MOST_WARP_TERMS || few;
     char call[160];
-    (void)snprintf(call, sizeof call, "matrix::sum<%s, %d, %d>", plan.layout, result_limbs(of), teams);
+    (void)snprintf(call, sizeof call, "matrix::sum<%s, %d, %d, %d>", plan.layout, result_limbs(of), teams,
+                   is_tabled(of));
     if (teams) {
         run_teams(work, &launch, grid, call, plan.turns, plan.columns);
         return;

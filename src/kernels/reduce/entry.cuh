@@ -43,26 +43,38 @@ struct Stored {
     FPA_DEVICE int64_t top() const { return BIAS + exponent; }
 };
 
+template <bool Tabled>
+struct Addressing {
+};
+
 // One element of a reduction's result.
 class Entry {
 public:
     const reduction_header &of;
     const uint64_t row, col;
+    const bool tabled; // see struct lattice; it is a constant once this is inlined
 
-    FPA_DEVICE Entry(const reduction_header &header, uint64_t i, uint64_t j) : of(header), row(i), col(j) {}
-    FPA_DEVICE Entry(const reduction_header &header, uint64_t index)
-        : Entry(header, index / header.cols, index % header.cols)
+    FPA_DEVICE Entry(const reduction_header &header, uint64_t i, uint64_t j) : of(header), row(i), col(j), tabled(false)
+    {
+    }
+    template <bool Tabled>
+    FPA_DEVICE Entry(const reduction_header &header, uint64_t index, Addressing<Tabled>)
+        : of(header), row(index / header.cols), col(index % header.cols), tabled(Tabled)
     {
     }
 
     FPA_DEVICE bool is_wanted() const { return int64_t(col - row) <= of.diagonal; }
 
     // Where an operand's first term is, and how far from there another.
-    FPA_DEVICE int64_t start(const lattice &x) const { return int64_t(row) * x.row_step + int64_t(col) * x.col_step; }
+    FPA_DEVICE int64_t start(const lattice &x) const
+    {
+        return (tabled ? x.row_offsets[row] : int64_t(row) * x.row_step) + int64_t(col) * x.col_step;
+    }
     FPA_DEVICE int64_t offset(const lattice &x, uint64_t term) const
     {
         if (of.run == 0) return int64_t(term) * x.steps[1];
-        return int64_t(term / of.run) * x.steps[0] + int64_t(term % of.run) * x.steps[1];
+        const uint64_t run = term / of.run;
+        return (tabled ? x.run_offsets[run] : int64_t(run) * x.steps[0]) + int64_t(term % of.run) * x.steps[1];
     }
 
     FPA_DEVICE Stored term(const lattice &x, uint64_t t) const { return {x.place, start(x) + offset(x, t)}; }

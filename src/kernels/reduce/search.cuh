@@ -12,8 +12,9 @@ struct Candidate {
 
 class Search {
 public:
-    FPA_DEVICE Search(const search_launch &launch, uint64_t index)
-        : entry(launch.of, index), tiny(launch.tinies ? launch.tinies + index : nullptr), goal(launch.goal)
+    template <bool Tabled>
+    FPA_DEVICE Search(const search_launch &launch, uint64_t index, Addressing<Tabled> addressing)
+        : entry(launch.of, index, addressing), tiny(launch.tinies ? launch.tinies + index : nullptr), goal(launch.goal)
     {
     }
 
@@ -60,11 +61,12 @@ private:
 };
 
 // A block has a power of two of threads, and at least one term.
+template <bool Tabled>
 FPA_DEVICE void search(const search_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint64_t index = of.header.first + ptx::block_index() / launch.blocks;
-    const Search search(launch, index);
+    const Search search(launch, index, Addressing<Tabled>{});
     const uint32_t thread = ptx::thread_index();
     const uint32_t threads = 32 * of.warps;
     Candidate best = {Search::NO_KEY, 0};

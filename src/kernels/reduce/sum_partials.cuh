@@ -16,7 +16,7 @@ FPA_DEVICE int64_t survey(const Entry &entry, Share share)
 }
 
 // A warp takes one share of one range. W is the layout of the factors, and a lane has Words of a window.
-template <class W, bool Dot, int Words>
+template <class W, bool Dot, int Words, bool Tabled>
 FPA_DEVICE void partials(const partial_launch &launch)
 {
     using Terms = Accumulator<W, Dot, Words>;
@@ -25,7 +25,7 @@ FPA_DEVICE void partials(const partial_launch &launch)
     const uint64_t index = warp / launch.warps;
     if (index >= launch.count) return;
     const bit_range range = launch.ranges[index];
-    const Entry entry(of, range.entry);
+    const Entry entry(of, range.entry, Addressing<Tabled>{});
     const Share share = {warp % launch.warps, launch.warps};
     uint64_t *partial = launch.partials + index * (PARTIAL_SUM + launch.columns);
 

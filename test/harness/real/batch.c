@@ -32,9 +32,9 @@ fpa_prec_t random_prec(fpa_prec_t limit)
     return random_below(3) ? random_boundary(limit) : smaller(limit, usual[random_below(LENGTH(usual))]);
 }
 
-struct shape equal_shape(fpa_prec_t prec)
+struct precisions equal_shape(fpa_prec_t prec)
 {
-    struct shape shape = {.result = prec};
+    struct precisions shape = {.result = prec};
     for (int i = 0; i < MAX_SOURCES; i++) shape.sources[i] = prec;
     return shape;
 }
@@ -46,12 +46,12 @@ static fpa_prec_t random_widest(struct layout layout)
     return narrower_kernel + random_prec(layout.width - narrower_kernel);
 }
 
-struct shape random_shape(const struct operation *operation, struct layout layout, enum shape_kind kind)
+struct precisions random_shape(const struct operation *operation, struct layout layout, enum shape_kind kind)
 {
     random_set_lane_bits(lane_bits_of(layout));
     if (kind == FULL_WIDTH) return equal_shape(layout.width);
     const fpa_prec_t widest = random_coin() && kind != EQUAL ? layout.width : random_widest(layout);
-    struct shape shape = equal_shape(widest);
+    struct precisions shape = equal_shape(widest);
     if (kind == NARROW_RESULT) shape.result = random_prec(larger(widest / 2 - 1, 1));
     if (kind == WIDE_RESULT || kind == INDEPENDENT)
         for (int i = 0; i < MAX_SOURCES; i++) shape.sources[i] = random_prec(widest);
@@ -63,7 +63,7 @@ struct shape random_shape(const struct operation *operation, struct layout layou
     return shape;
 }
 
-struct batch new_batch(const struct operation *operation, struct shape shape, size_t count)
+struct batch new_batch(const struct operation *operation, struct precisions shape, size_t count)
 {
     if (number_source(operation) >= 0) shape.sources[number_source(operation)] = number_prec(number_type_of(operation));
     if (operation->step.call) shape.result = shape.sources[0] = larger(shape.result, shape.sources[0]);
@@ -132,7 +132,7 @@ static size_t variant_count(const struct family *family, const struct draw *draw
     return family->variants ? family->variants(draw) : SIZE_MAX;
 }
 
-struct batch mixed_batch(const struct operation *operation, struct layout layout, struct shape shape, size_t count)
+struct batch mixed_batch(const struct operation *operation, struct layout layout, struct precisions shape, size_t count)
 {
     size_t families = 0;
     while (nth_family(operation, families)) families++;
@@ -148,7 +148,7 @@ struct batch mixed_batch(const struct operation *operation, struct layout layout
     return batch;
 }
 
-struct batch divisor_batch(struct layout layout, struct shape shape, mpfr_srcptr divisor, size_t count)
+struct batch divisor_batch(struct layout layout, struct precisions shape, mpfr_srcptr divisor, size_t count)
 {
     struct batch batch = mixed_batch(find_operation("div"), layout, shape, count);
     struct draw draw;
@@ -167,7 +167,7 @@ struct batch divisor_batch(struct layout layout, struct shape shape, mpfr_srcptr
 }
 
 struct batch family_batch(const struct operation *operation, const struct family *family, struct layout layout,
-                          struct shape shape, size_t limit)
+                          struct precisions shape, size_t limit)
 {
     struct batch one_case = new_batch(operation, shape, 1);
     struct draw draw;
