@@ -57,6 +57,7 @@ endif
 check = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if check.found()
   subdir('test')
+  subdir('docs')
 endif
 
 install_headers('include/fpa.h', 'include/mpa.h')
