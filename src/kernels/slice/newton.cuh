@@ -1,7 +1,10 @@
-// Quotients and square roots by Newton's iteration on the tensor cores, always from below.
+// Quotients and square roots by Newton's iteration on the tensor cores. Digit recurrences (slice/recurrence.cuh) give a
+// short reciprocal or reciprocal root. `refine` takes it to just over half the working width, `finish` gives the result
+// by Karp and Markstein's step, and `confirm` tests whether that can be rounded. Every approximation is a lower bound.
+// docs/internals/algorithms.md, "Newton's iteration", derives the errors.
 //
-// Numbers here are fractions: a slice stands for its value over B^WIDTH, with B = 2^32, and one "of n limbs" has zeros
-// under its top n. Its unit is B^-n. docs/internals/algorithms.md derives the bounds.
+// Numbers here are fractions: a Slice stands for its value over B^WIDTH, with B = 2^32. One "of n limbs" has zeros
+// under its top n, and its *unit* is B^-n.
 #pragma once
 
 #include "slice/recurrence.cuh"
@@ -9,13 +12,13 @@
 
 namespace slice {
 
-// A quotient or root from here is under the truth by more than 0 and less than this, in its guard.
+// divide_by_newton and root_by_newton are too small by more than 0 and less than this, in the guard.
 constexpr uint32_t NEWTON_ERROR = 3;
 
-// Up to this many limbs, digits cost less than another step.
+// Up to this many limbs, a digit recurrence costs less than another Newton step.
 constexpr int NEWTON_START = 32;
 
-// Limbs that one step turns into n, with two to spare.
+// The limbs that a step must start from to reach n: half, and two to spare, rounded up to the tensor code's 8.
 FPA_DEVICE constexpr int before_step(int n)
 {
     return (n / 2 + 2 + 7) / 8 * 8;
@@ -27,7 +30,7 @@ FPA_DEVICE constexpr int limbs_to_start(int n)
     return n;
 }
 
-// The limbs that the last step starts from.
+// The limbs of the reciprocal that `finish` needs.
 template <class W>
 constexpr int HALF = before_step(W::WIDTH + 4);
 
@@ -40,26 +43,29 @@ FPA_DEVICE constexpr int after_step(int n)
     return after;
 }
 
-// The limbs that the first step starts from; those of them that it needs, which are made by digits; and the narrowest
-// layout that has a limb more.
+// The limbs that the first step starts from.
 template <class W>
 constexpr int START = limbs_to_start(HALF<W>);
 
+// Those of the START limbs that must be right, and that the digit recurrence makes.
 template <class W>
 constexpr int DIGITS = START<W> == HALF<W> ? START<W> : after_step<W>(START<W>) / 2 + 1;
 
+// The layout of that recurrence: the narrowest with as many lanes as W and more than DIGITS limbs.
 template <class W>
 using StartLayout = Layout<W::LANES, (DIGITS<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
 
-// Limbs `from` to `to` - 1, counting from the top, of the product of fractions of na and nb limbs, moved up to the top.
-// It is under the truth by less than 2^23 units; or, if `above`, over it by 2^23 to 2^24.
+// Limbs `from` to `to` - 1, counting from the top, of the product of the space's factors, taken to na and nb limbs.
+// They are returned at the top of the Slice. The result is too small by less than 2^23 units of its last limb; or, if
+// `above`, too large by 2^23 to 2^24.
 template <class W>
 FPA_DEVICE Slice<W> window(TensorSpace<W> &space, int na, int nb, int from, int to, bool above)
 {
     return space.part({na, nb, 2 * W::WIDTH - to, to - from, above}, W::WIDTH - (to - from)).limbs;
 }
 
-// e x B^-(nx - 8), to `to` limbs, where x is the space's b and has nx limbs. `to` is WIDTH + 8 for a guard.
+// The term that a Newton step adds: e x B^-(nx - 8), to `to` limbs. x is the space's factor b, and has nx limbs. e is
+// the step's residual, shifted left past its nx - 8 leading zero limbs. `WithGuard` needs to = WIDTH + 8.
 template <bool WithGuard = false, class W>
 FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
 {
@@ -68,7 +74,7 @@ FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int n
     return space.template part<WithGuard>({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to);
 }
 
-// 1 / (2 d) to N limbs, under it by 1 to 10 units, for d in [1/2, 1).
+// 1 / (2 d) to N limbs, too small by 1 to 10 units, for d in [1/2, 1).
 template <int N, class W>
 FPA_DEVICE Slice<W> inverse_by_digits(const Slice<W> &d)
 {
@@ -82,10 +88,11 @@ FPA_DEVICE Slice<W> inverse_by_digits(const Slice<W> &d)
     return divide_by_digits<W, true, N>(half, 0, d).head;
 }
 
-// Takes x from its start to HALF limbs of 1 / (2 a), or with `Root` of 1 / (2 sqrt(a)), under it by 1 to 2^27 units.
+// Takes x from START to HALF limbs of 1 / (2 a), or with `Root` of 1 / (2 sqrt(a)). It is too small by 1 to 2^27 units.
 //
-// A step is x + 2 x (c - w), where w is a x, just under c = 1/2, or a x^2, just under c = 1/4. Past its first nx - 8
-// limbs, the complement of w is c - w.
+// A step is x + 2 x (c - w). w is an upper bound on a x, which is just under c = 1/2, or with `Root` on a x^2, which is
+// just under c = 1/4. The first nx - 8 limbs of w are thus known and are not computed, and the complement of the others
+// is c - w.
 template <bool Root, class W>
 FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 {
@@ -106,8 +113,11 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
     }
 }
 
-// Karp and Markstein's last step, from x as `refine` leaves it. The first half is f = 2 a x, and the result is
-// f + 2 x (a - f d), or with `Root` f + x (a - f f). That remainder is small, so its first limbs are not made.
+// Karp and Markstein's last step: a / d, or with `Root` sqrt(a), from x as `refine` leaves it. The bottom lane's `next`
+// is the limb under a.
+//
+// f = 2 a x is the first half of the result, which is f + 2 x (a - f d), or with `Root` f + x (a - f f). The remainder
+// in brackets is small, so its leading limbs are not computed.
 template <bool Root, class W>
 FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
 {
@@ -131,7 +141,7 @@ FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> 
     return result;
 }
 
-// The arguments are those of divide_by_digits.
+// A lower bound on what divide_by_digits gives for these arguments, within NEWTON_ERROR.
 template <class W>
 FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
@@ -141,7 +151,7 @@ FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const S
     return finish<false>(space, x, a, next, d);
 }
 
-// The arguments are those of root_by_digits.
+// A lower bound on what root_by_digits gives for these arguments, within NEWTON_ERROR.
 template <class W>
 FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
 {
@@ -152,12 +162,14 @@ FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
     return finish<true>(space, x, a, next, a);
 }
 
-// Turns an approximate quotient or root, which is under the truth by more than 0 and less than `error` in its guard,
-// into the exact one. Returns false, in the whole warp, if it could not. `other_zeros` is called with the trailing
-// zeros of a candidate, and gives those of what it is multiplied by: the divisor, or itself.
+// The rounding test for a quotient or a root. `rough` is too small by more than 0 and less than `error` in its guard.
+// Sets `exact` to the true head and tail and returns true; or returns false, in the whole warp, if the error leaves
+// them in doubt for any group. The caller then uses the digit recurrence.
 //
-// An approximation that is just under a multiple of the last limb may be of an exact result. It is if the candidate
-// and its cofactor are so short that their product fits the operand's width, since it then cannot differ by so little.
+// They are in doubt if the error could take the guard to a multiple of 2^31. Every exact result is such a case, so
+// those are recognised: the candidate is the head plus one, and it is exact if it and its cofactor (the divisor, or for
+// a root itself) have so many trailing zeros that their product fits the operand's width. That product then cannot
+// differ from the operand by so little. `other_zeros` takes the candidate's trailing zeros and gives the cofactor's.
 template <class W, class Zeros>
 FPA_DEVICE bool confirm(Expansion<W> &exact, const Guarded<W> &rough, uint32_t error, Zeros other_zeros)
 {
@@ -175,7 +187,8 @@ FPA_DEVICE bool confirm(Expansion<W> &exact, const Guarded<W> &rough, uint32_t e
     return !G::somewhere(doubtful && !fits);
 }
 
-// What root_by_digits gives, by the method of the layout. Only the top bit of `next` may be set.
+// The exact square root, as root_by_digits gives it, by Newton's iteration if the layout has the tensor cores. Only the
+// top bit of `next` may be set.
 template <class W>
 FPA_DEVICE Expansion<W> root(const Slice<W> &radicand, uint32_t next)
 {

@@ -1,4 +1,6 @@
-// Products of two numbers, whole or in part, by the method of their layout.
+// Products of two numbers of the working width: the whole product, or a lower bound on its high half. The layout's
+// method picks schoolbook rows (exact), a truncated product in one lane, or the tensor cores.
+// docs/internals/algorithms.md, "Products", derives the errors.
 #pragma once
 
 #include "slice/tensor.cuh"
@@ -10,13 +12,14 @@ struct Product {
 
 namespace slice {
 
-// The exact product on the integer pipe, for every layout.
+// The exact product by schoolbook rows on the integer multiplier. It works in every layout.
 //
 // Shift and add: each row adds a times the lowest limb of `low`, which starts as b, and moves everything down a limb.
-//
 // Between rows a lane keeps two words that belong to its neighbours: `spare`, its carry, and `arrived`, the limb that
 // came down from the lane above. They join the next row, so no carry crosses lanes until the end.
-// Layouts with a better method use this as a fallback, which needs no speed, unless the caller says that it is `Hot`.
+//
+// In a layout with a better method this is a rare fallback, and is not unrolled, unless the caller says that it is
+// `Hot`.
 template <bool Hot = false, class W>
 FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
 {
@@ -54,17 +57,18 @@ FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
     return p;
 }
 
-// The first column of limb products that one lane's truncated product takes. The shortest numbers take them all.
+// A truncated product takes the limb products a[i] b[j] with i + j at least this. At 4 limbs it takes them all.
 template <class W>
 constexpr int FIRST_COLUMN = W::LIMBS == 4 ? 0 : W::LIMBS - 2;
 
-// The true guard of a high half is from multiply_high's to this much above it. If this is 0, the guard's last bit
-// also says whether anything under it is set.
+// The error of multiply_high: the true guard is from the computed one to this much above it. If this is 0 the half is
+// exact, and the guard's last bit is sticky: it is also set if any bit under the guard is.
 template <class W>
 constexpr uint32_t HIGH_HALF_ERROR = W::METHOD == METHOD_TENSOR                               ? 2
                                      : (W::METHOD == METHOD_TRUNCATED && FIRST_COLUMN<W> > 0) ? FIRST_COLUMN<W> + 1
                                                                                               : 0;
 
+// The high half of an exact product, with a guard whose last bit is sticky.
 template <class W>
 FPA_DEVICE Guarded<W> high_half_of(Product<W> p)
 {
@@ -74,7 +78,8 @@ FPA_DEVICE Guarded<W> high_half_of(Product<W> p)
     return {p.high, guard | !is_zero(p.low)};
 }
 
-// One lane's sum of the limb products from column First up, where `low` keeps its place.
+// For a group of one lane: the sum of the limb products a[i] b[j] with i + j >= First, fully unrolled. The limbs of
+// `low` under First are zero. `Square` promises that a and b are equal.
 template <int First, bool Square, class W>
 FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
 {
@@ -90,7 +95,8 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
     return p;
 }
 
-// The high half of a * b, from below. `Square` promises that they are equal.
+// The high half of a * b and its guard, too small by at most HIGH_HALF_ERROR in the guard. `Square` promises that a and
+// b are equal.
 template <bool Square = false, class W>
 FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
 {
@@ -104,7 +110,8 @@ FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
     }
 }
 
-// A product from its halves, of which the high one is from below. A guard that is over the true one had yet to carry.
+// The exact product, from a lower bound on its high half and its exact low half, whose top limb is the true guard. If
+// the computed guard is larger than that, the missing terms carried out of it, and the high half is one short.
 template <class W>
 FPA_DEVICE Product<W> join_halves(const Guarded<W> &high, const Slice<W> &low)
 {
@@ -123,6 +130,7 @@ FPA_DEVICE Product<W> complete_product(const Guarded<W> &high, const Slice<W> &a
         return multiply_by_rows(a, b);
 }
 
+// The exact product a * b.
 template <class W>
 FPA_DEVICE Product<W> multiply(const Slice<W> &a, const Slice<W> &b)
 {

@@ -1,33 +1,37 @@
-// Exact quotients and square roots, one 32-bit digit at a time, for every layout. B is 2^32.
+// Exact quotients and square roots by digit recurrence, one 32-bit digit a step, for every layout. B is 2^32.
+// docs/internals/algorithms.md, "Quotients and roots by digits", has the bounds.
 //
-// Each step estimates a digit from the remainder's top words, and subtracts one row. The estimate is never too large,
-// and is short by under 1 + 2^-16, so the remainder stays under (1 + 2^-16) divisors and nothing is ever added back.
-// Once in about 2^16 steps the remainder exceeds the divisor, and the next digit carries into those before it.
+// Each step estimates a digit from the remainder's top words, and subtracts that multiple of the divisor. The estimate
+// is never too large, and is short by under 1 + 2^-16, so the remainder stays under (1 + 2^-16) divisors and nothing is
+// ever added back. Once in about 2^16 steps the remainder exceeds the divisor, and the next digit carries into those
+// before it.
 #pragma once
 
 #include "slice/slice.cuh"
 
-// Digits, and the word under them: its top bit is the next bit, and the rest is zero only if all that follows is.
+// A quotient or a root, ready for rounding.
 template <class W>
 struct Expansion {
-    Slice<W> head;
-    uint32_t tail;
-    uint32_t rare;
+    Slice<W> head; // its first WIDTH limbs, truncated
+    uint32_t tail; // the top bit is the next bit; the others are zero only if all later bits are
+    uint32_t rare; // the RARE_ flags of the branches that it took
 };
 
 namespace slice {
 
-// One short lane unrolls every step, and keeps its digits in registers.
+// Whether every step is unrolled, so that the digits can stay in registers: only for a short number in one lane.
 template <class W>
 constexpr bool UNROLLS = W::LANES == 1 && W::LIMBS <= 16;
 
-// Digits are no kernel's main work if it has the tensor cores.
+// The steps in one iteration of the loop. With the tensor cores this code is only a start or a fallback, so it is kept
+// small.
 template <class W>
 constexpr int UNROLLING = UNROLLS<W>                   ? W::WIDTH
                           : W::METHOD == METHOD_TENSOR ? 1
                                                        : 2;
 
-// The digits so far, in shared memory since a rolled loop indexes them. Only the top lane writes.
+// The digits so far, with position 0 the least significant. They are in the warp's shared memory, since a rolled loop
+// indexes them. The whole warp calls each member, but only the top lane, which makes the estimates, writes a digit.
 template <class W, bool InRegisters = UNROLLS<W>>
 class Digits {
 public:
@@ -50,7 +54,7 @@ public:
         if (GroupOf<W>::is_top()) at(position) |= bit;
     }
 
-    // Adds 1 at a position. The sum fits.
+    // Adds 1 at a position, if `wanted`, and carries upward. The sum must fit.
     FPA_DEVICE void increment(int position, bool wanted)
     {
         if (wanted && GroupOf<W>::is_top())
@@ -64,7 +68,8 @@ public:
         synchronise();
     }
 
-    // Reads again the quads in which positions from `lowest` to `lowest` + 2 fall, in whichever lane.
+    // A cheaper `read`, for an x that lacks only changes at positions `lowest` to `lowest` + 2. Every lane reloads the
+    // quads at those offsets in its own slice.
     FPA_DEVICE void refresh(Slice<W> &x, int lowest)
     {
         synchronise();
@@ -93,6 +98,7 @@ private:
     uint32_t *first;
 };
 
+// The same in registers, where every position is a constant.
 template <class W>
 class Digits<W, true> {
 public:
@@ -116,23 +122,26 @@ private:
     Slice<W> digits;
 };
 
-// A partial remainder R, against divisors of the form Lead * B^WIDTH + (a slice).
+// A partial remainder R, for divisors of the form Lead * B^WIDTH + (a Slice). Lead is 0 for a quotient and 1 for a
+// root, whose divisor is twice the root so far.
 //
-// It is held as ~R, so that subtracting is adding. What overflows a lane waits in `over`, and joins the lane above in
-// the next step; in the top lane, over[0] is the word above the number. So the top words overstate R by at most 1.
+// It is held as ~R, so that subtracting is a multiply-add. What overflows a lane waits in `over`, and joins the lane
+// above in the next step; in the top lane, over[0] is the word above the number. So the top words overstate R by at
+// most 1.
 template <class W, uint32_t Lead>
 class Remainder {
     using G = GroupOf<W>;
     static constexpr int N = W::LIMBS;
 
 public:
-    // Digits are estimated with `reciprocal`, which is under 2^62 B^WIDTH / divisor by a part in 2^48 at most.
+    // `complement` is ~R, and the top lane's `above` is the word over it. The top lane's `reciprocal` is under
+    // 2^62 B^WIDTH / divisor by a part in 2^48 at most.
     FPA_DEVICE Remainder(const Slice<W> &complement, uint32_t above, uint64_t reciprocal)
         : rest(complement), over{G::is_top() ? above : 0, 0}, reciprocal(reciprocal)
     {
     }
 
-    // In the top lane: a lower bound on R B / divisor.
+    // The next digit, in the top lane: a lower bound on R B / divisor. It has 33 bits if R exceeds the divisor.
     FPA_DEVICE uint64_t estimate() const
     {
         const uint64_t top = ~join(ptx::funnel_right(rest.limb[N - 1], over[0], 2),
@@ -163,14 +172,14 @@ public:
         limbs::add_words(over, limbs::add(rest.limb, divisor.limb) + (wanted && G::is_top() ? Lead : 0));
     }
 
-    // The word under the last digit, if the estimate of it leaves no doubt; otherwise 0.
+    // The Expansion's tail, from one more estimate; or 0 if that is too near a multiple of 2^31 to be sure of it.
     FPA_DEVICE uint32_t likely_tail() const
     {
         const uint64_t word = estimate(); // the truth is in [word, word + 2)
         return G::from_top(word >> 32 == 0 && (uint32_t(word) + 2 & ~TOP_BIT) > 2 ? uint32_t(word) : 0);
     }
 
-    // Brings in what waits between lanes. The calls below need that, and no step may follow it.
+    // Propagates the carries that wait in `over`. The three members below need that first, and no step may follow it.
     FPA_DEVICE void settle()
     {
         if constexpr (W::LANES > 1) {
@@ -190,7 +199,7 @@ public:
         return able;
     }
 
-    // For R < B^WIDTH.
+    // R itself, for R < B^WIDTH.
     FPA_DEVICE Slice<W> value() const
     {
         Slice<W> x = rest;
@@ -198,7 +207,8 @@ public:
         return x;
     }
 
-    // The exact tail, for R < divisor: whether 2 R >= divisor, and whether R > 0. The two are never equal.
+    // The Expansion's tail, exactly, for R < divisor: its top bit is whether 2 R >= divisor, and its last whether
+    // R > 0. 2 R never equals the divisor. This destroys R.
     FPA_DEVICE uint32_t exact_tail(const Slice<W> &divisor)
     {
         const bool sticky = G::any(!limbs::all_ones(rest.limb)) || over[0] != ONES;
@@ -213,7 +223,7 @@ private:
     uint64_t reciprocal;
 };
 
-// Makes a product of doubles, with the five roundings at most that led to it, a lower bound.
+// A factor that turns a double with at most five rounding errors into a lower bound.
 constexpr double SLIGHTLY_LESS = 1 - 0x1p-50;
 
 // Starts a division of a < d, where d has its top bit set.
@@ -225,7 +235,8 @@ FPA_DEVICE Remainder<W, 0> first_remainder(Slice<W> a, const Slice<W> &d)
     return {a, ONES, uint64_t(ptx::reciprocal(top) * (0x1p126 * SLIGHTLY_LESS))};
 }
 
-// One step of it, which brings down the bottom lane's `next`.
+// One step of a division: stores the digit at `position`, and brings down the bottom lane's `next` into the remainder.
+// If the remainder exceeded d, it first adds 1 to the digits before, and notes that in `rare`.
 template <class W>
 FPA_DEVICE void divide_digit(Remainder<W, 0> &remainder, Digits<W> &digits, int position, const Slice<W> &d,
                              uint32_t next, uint32_t &rare)
@@ -244,8 +255,9 @@ FPA_DEVICE void divide_digit(Remainder<W, 0> &remainder, Digits<W> &digits, int 
 }
 
 // (a + next / B) B^WIDTH / d, for a < d, where d has its top bit set and `next` is the bottom lane's.
-// With `Roughly` it stops after `Count` digits, short by under 2 in the last. If that is all of them, the tail is a
-// further digit.
+//
+// With `Roughly` it stops after the top `Count` digits, and is too small by under 2 in the last. If Count is WIDTH,
+// `tail` is then a further digit, and not a sticky word.
 template <class W, bool Roughly = false, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> divide_by_digits(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
@@ -281,7 +293,7 @@ FPA_DEVICE Expansion<W> divide_by_digits(const Slice<W> &a, uint32_t next, const
     return q;
 }
 
-// 1 / (2 d), under it by more than 0 and less than 4 in the guard.
+// 1 / (2 d), for a fraction d in [1/2, 1). It is too small by more than 0 and less than 4 in the guard.
 template <class W>
 FPA_DEVICE Guarded<W> half_reciprocal(const Slice<W> &d)
 {
@@ -299,7 +311,7 @@ struct RootStart {
     double root;
 };
 
-// From the top three limbs of a number whose top limb is at least B / 4.
+// Starts the root of a number whose top three limbs are these, with high >= B / 4.
 FPA_DEVICE RootStart start_root(uint32_t high, uint32_t middle, uint32_t low)
 {
     const double root = ptx::square_root(double(join(high, middle)));
@@ -311,9 +323,11 @@ FPA_DEVICE RootStart start_root(uint32_t high, uint32_t middle, uint32_t low)
 
 // sqrt((x + next / B) B^WIDTH), where x's top limb is at least B / 4 and `next` is the bottom lane's.
 //
-// With S the root so far, the next digit q subtracts q (2 S + q). So the digits are kept doubled, the leading bit is
-// the remainder's Lead, and a digit is doubled only after its own row.
-// With a `Count` under WIDTH it stops after that many digits, short by under 2 in the last, and gives no tail.
+// With S the root so far, the next digit q subtracts q (2 S + q). So the digits are stored as 2 S, whose leading 1 is
+// the remainder's Lead, and q is doubled only after its own step. A last shift gives S.
+//
+// With a `Count` under WIDTH it stops after that many digits, too small by under 2 in the last, and the tail means
+// nothing.
 template <class W, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 {

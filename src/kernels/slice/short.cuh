@@ -1,4 +1,6 @@
-// Multiplying and dividing by one 64-bit word.
+// Multiplying and dividing by one 64-bit word, in time O(LIMBS + log LANES). Division uses a precomputed reciprocal
+// within each lane, and a parallel scan of remainders across lanes. See docs/internals/algorithms.md,
+// "A 64-bit operand".
 #pragma once
 
 #include "slice/slice.cuh"
@@ -29,12 +31,13 @@ FPA_DEVICE Guarded<W> multiply_by_word(const Slice<W> &a, uint64_t word)
     return p;
 }
 
-// A word with its top bit set, and (2^128 - 1) / word - 2^64, rounded down.
+// A normalised divisor, whose top bit is set, and its reciprocal floor((2^128 - 1) / word) - 2^64. The members work
+// within one lane.
 struct WordDivisor {
     uint64_t word, reciprocal;
 
-    // Divides rest:next, for rest < word, and leaves the remainder in `rest`. The estimate from the reciprocal is at
-    // most one too large or one too small (Moeller and Granlund, 2011).
+    // Returns (rest 2^64 + next) / word, for rest < word, and leaves the remainder in `rest`. The estimate from the
+    // reciprocal is at most one too large or one too small (Moeller and Granlund, 2011).
     FPA_DEVICE uint64_t step(uint64_t &rest, uint64_t next) const
     {
         const uint64_t fraction = reciprocal * rest + next;
@@ -65,7 +68,8 @@ struct WordDivisor {
     }
 };
 
-// Shifts x left by under 64 bits. Returns what leaves this lane's slice.
+// Shifts x left by under 64 bits, a count that the whole warp shares unless its groups have one lane. Returns the bits
+// that left the top of this lane's slice.
 template <class W>
 FPA_DEVICE uint64_t move_up(Slice<W> &x, uint64_t bits)
 {
@@ -80,7 +84,8 @@ FPA_DEVICE uint64_t move_up(Slice<W> &x, uint64_t bits)
     return leaving;
 }
 
-// Divides a lane's slice in place, after the remainder `rest` from above it. Returns the remainder.
+// Replaces this lane's slice with its limbs of the quotient, where `rest` is the remainder of everything above it.
+// Returns the remainder after the slice. Lanes do not communicate.
 template <class W>
 FPA_DEVICE uint64_t divide_slice(Slice<W> &x, uint64_t rest, WordDivisor divisor)
 {
@@ -127,10 +132,11 @@ FPA_DEVICE uint64_t weight_of(WordDivisor divisor)
     }
 }
 
-// The remainder that each lane's slice starts from, where `first` is the top lane's.
+// Returns the `rest` that this lane must pass to divide_slice. `first` is the top lane's.
 //
-// Each lane finds its slice's remainder as if nothing lay above it. That of two neighbouring runs of slices is that of
-// the upper, times the weight of the lower, plus that of the lower; so a scan finds them all in log LANES steps.
+// Each lane finds its slice's remainder as if nothing lay above it. Two neighbouring runs of slices combine as
+// r_upper * weight + r_lower, where the weight is 2^(bits of the lower run) mod divisor. So a scan finds them all in
+// log LANES steps.
 template <class W>
 FPA_DEVICE uint64_t remainder_from_above(const Slice<W> &x, uint64_t first, WordDivisor divisor)
 {
@@ -147,8 +153,8 @@ FPA_DEVICE uint64_t remainder_from_above(const Slice<W> &x, uint64_t first, Word
     return G::is_top() ? first : above;
 }
 
-// (a + next / B) B^2 / divisor, for a's top word under the divisor, where `next` is the bottom lane's. The guard's top
-// bit is the next bit, and its last says whether any after that is set.
+// (a + next / B) B^2 / divisor, where a's top 64 bits are under the divisor and `next` is the bottom lane's. The guard
+// is a tail: its top bit is the next bit of the quotient, and its last says whether any later bit is set.
 template <class W>
 FPA_DEVICE Guarded<W> divide_by_word(const Slice<W> &a, uint32_t next, WordDivisor divisor)
 {

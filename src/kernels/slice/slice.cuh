@@ -1,10 +1,13 @@
-// Integers of one working width, held by a group as consecutive slices, the lowest in lane 0.
-// The whole warp calls each function. A scalar argument or result is the same in all of a group's lanes, unless the
-// function says otherwise.
+// Linear-time arithmetic on unsigned integers of one working width: sums, comparisons, shifts, bit counts, loads and
+// stores. A group holds such a number as consecutive slices, the least significant in lane 0 (warp/group.cuh).
+//
+// These rules hold in all of slice/. The whole warp calls each function. A scalar argument or result is the same in all
+// of a group's lanes, unless the function says that it is "the bottom lane's" or "the top lane's". B is 2^32.
 #pragma once
 
 #include "warp/limbs.cuh"
 
+// This lane's limbs of a number. As an argument or a result it stands for the whole number, which the group holds.
 template <class W>
 struct Slice {
     uint32_t limb[W::LIMBS];
@@ -13,7 +16,8 @@ struct Slice {
     FPA_DEVICE uint32_t top() const { return limb[W::LIMBS - 1]; }
 };
 
-// A number, and in the bottom lane the limb under it.
+// A number and its *guard*: one more limb, under the lowest. Only the bottom lane's `guard` counts. An error
+// "in the guard" is in units of that limb's last bit.
 template <class W>
 struct Guarded {
     Slice<W> limbs;
@@ -68,7 +72,8 @@ FPA_DEVICE bool is_zero(const Slice<W> &x)
     return !GroupOf<W>::any(limbs::any_bits(x.limb) != 0);
 }
 
-// Ends a sum whose lanes have added their own slices, each with this `carry` out. Returns the number's carry out.
+// Propagates carries between lanes, after each has added within its own slice and got this `carry` out, of 0 or 1.
+// Returns the carry out of the whole number.
 template <class W>
 FPA_DEVICE uint32_t ripple(Slice<W> &x, uint32_t carry)
 {
@@ -114,6 +119,7 @@ FPA_DEVICE uint32_t subtract(Slice<W> &x, const Slice<W> &y, uint32_t borrow = 0
     return borrows.out;
 }
 
+// Whether x > y. The highest lane in which they differ decides, so comparing two ballots as integers gives the answer.
 template <class W>
 FPA_DEVICE bool exceeds(const Slice<W> &x, const Slice<W> &y)
 {
@@ -121,7 +127,8 @@ FPA_DEVICE bool exceeds(const Slice<W> &x, const Slice<W> &y)
     return GroupOf<W>::ballot(limbs::exceeds(x.limb, y.limb)) > GroupOf<W>::ballot(limbs::exceeds(y.limb, x.limb));
 }
 
-// Shifts by under 32 bits, with `above` as the limb over the number. Returns, in the bottom lane, the limb under it.
+// Shifts x right by under 32 bits, bringing in the low bits of the top lane's `above`. Returns, in the bottom lane, the
+// bits that were shifted out, at the top of a limb.
 template <class W>
 FPA_DEVICE uint32_t shift_right(Slice<W> &x, uint32_t bits, uint32_t above = 0)
 {
@@ -133,7 +140,7 @@ FPA_DEVICE uint32_t shift_right(Slice<W> &x, uint32_t bits, uint32_t above = 0)
     return under;
 }
 
-// Shifts by under 32 bits, with the bottom lane's `under` as the limb under the number.
+// Shifts x left by under 32 bits, bringing in the high bits of the bottom lane's `under`.
 template <class W>
 FPA_DEVICE void shift_left(Slice<W> &x, uint32_t bits, uint32_t under = 0)
 {
@@ -153,7 +160,7 @@ FPA_DEVICE void rotate_down(Slice<W> &x, uint32_t count)
     for (int i = 0; i < W::LIMBS; i++) x.limb[i] = GroupOf<W>::from(source + (i + within >= W::LIMBS), x.limb[i]);
 }
 
-// Shifts left by whole limbs, from 1 to WIDTH, with the bottom lane's `under` as the limb under the number.
+// Shifts x left by `count` limbs, from 1 to WIDTH, bringing in the bottom lane's `under` and then zeros.
 template <class W>
 FPA_DEVICE void shift_left_limbs(Slice<W> &x, int count, uint32_t under)
 {
@@ -171,7 +178,7 @@ struct Spill {
     bool sticky;
 };
 
-// Shifts by any number of whole limbs.
+// Shifts x right by `count` limbs, which may be more than WIDTH.
 template <class W>
 FPA_DEVICE Spill shift_right_limbs(Slice<W> &x, uint32_t count)
 {
@@ -203,7 +210,8 @@ FPA_DEVICE uint32_t leading_zero_limbs(const Slice<W> &x)
     return W::WIDTH - G::from(31 - ptx::leading_zeros(G::ballot(used != 0)), used);
 }
 
-// Moves a number up by whole limbs, until its top limb is not zero or its guard is there. Returns by how many.
+// Shifts x left by its count of leading zero limbs, guard included, and returns that count. If all its limbs are zero,
+// the count is WIDTH and the guard becomes the top limb.
 template <class W>
 FPA_DEVICE uint32_t drop_zero_limbs(Guarded<W> &x)
 {
@@ -274,11 +282,12 @@ FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
     }
 }
 
-// The distance between slices in shared memory: an odd number of quads, so that lanes do not meet in a bank.
+// The words from one lane's slice to the next in shared memory. An odd number of quads avoids bank conflicts.
 template <class W>
 constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
 
-// The top limbs of x, in a layout of as many lanes and another width.
+// Converts x to a layout V of as many lanes and another width, aligned at the top: low limbs are dropped, or zeros
+// added under them. It goes through the warp's shared memory.
 template <class V, class W>
 FPA_DEVICE Slice<V> resize(const Slice<W> &x)
 {

@@ -1,4 +1,6 @@
-// Any part of a product, on the tensor cores. The warp multiplies for each of its groups in turn.
+// Any range of limbs of a product, on the tensor cores. Each group stores its factors in shared memory. The whole warp
+// then convolves them for each group in turn (warp/tensor.cuh), and each group adds its sums up into slices.
+// docs/internals/algorithms.md, "Products", derives the errors.
 #pragma once
 
 #include "slice/slice.cuh"
@@ -6,8 +8,9 @@
 
 namespace slice {
 
-// The warp's shared memory as two factors for each group, with zeros around them, and room for their products' sums.
-// Nothing else may use that memory while this is in use.
+// The warp's shared memory, laid out as two factors a and b for each group, with margins of zeros, and two planes for
+// the sums of their product. Nothing else may use that memory while a TensorSpace is in use. A factor stays until it is
+// set again, so it can serve several products.
 template <class W>
 class TensorSpace {
     using G = GroupOf<W>;
@@ -29,7 +32,7 @@ public:
         clear_margins<tensor::B_MARGIN>(memory + B);
     }
 
-    // Only a part that names at most `limbs` may then be asked for.
+    // These two store a factor. With `limbs` under N they store only its top, and a Part may then name no more limbs.
     FPA_DEVICE void set_a(const Slice<W> &a, int limbs = N)
     {
         if (offset<W>() + W::LIMBS > N - limbs - tensor::A_MARGIN)
@@ -44,7 +47,7 @@ public:
             store(memory + B + own_group() * B_PITCH + offset<W>(), b);
     }
 
-    // The high half, whose guard is under the truth by less than 2, and the low half, which is exact.
+    // The high half of a * b, which is too small by less than 2 in its guard.
     FPA_DEVICE Guarded<W> high_half()
     {
         ptx::sync_warp();
@@ -52,9 +55,10 @@ public:
         return collect<true>(N + 8, -8);
     }
 
+    // The low half of a * b, exactly.
     FPA_DEVICE Slice<W> low_half() { return part({N, N, 0, N, false}, 0).limbs; }
 
-    // The same sooner, in more code.
+    // The same as low_half: faster, but with more code.
     FPA_DEVICE Slice<W> unrolled_low_half()
     {
         ptx::sync_warp();
@@ -62,8 +66,11 @@ public:
         return collect<false>(N, 0).limbs;
     }
 
-    // A part, placed from limb `at` of the result, which is -8 if there is a guard. What carries into the part is left
-    // out, so it is under the truth by less than 2^22 units of its last limb. A guard is under by less than 2.
+    // The wanted limbs of a * b, placed from limb `at` of the result, with zeros elsewhere. `WithGuard` needs at = -8:
+    // the first 8 limbs then lie under the result, and the highest of them is its guard.
+    //
+    // The carry into the range is left out, so it is too small by less than 2^22 units of its lowest limb, or by less
+    // than 2 in a guard.
     template <bool WithGuard = false>
     FPA_DEVICE Guarded<W> part(tensor::Part wanted, int at)
     {
@@ -105,7 +112,7 @@ private:
         }
     }
 
-    // Adds up the sums, as limbs of each lane's own slice.
+    // Turns the `count` sums of this group into limbs from position `at`: adds the high plane, a limb up, to the low.
     template <bool WithGuard>
     FPA_DEVICE Guarded<W> collect(int count, int at)
     {
@@ -140,6 +147,7 @@ private:
     uint32_t *memory;
 };
 
+// A TensorSpace that holds all of a and b.
 template <class W>
 FPA_DEVICE TensorSpace<W> tensor_factors(const Slice<W> &a, const Slice<W> &b)
 {

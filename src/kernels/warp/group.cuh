@@ -1,14 +1,18 @@
-// Groups: the 1, 2, 4, 8, 16 or 32 neighbouring lanes that hold one number.
+// Layouts, and communication within a *group*: the 1, 2, 4, 8, 16 or 32 neighbouring lanes that hold one number. Each
+// lane holds a *slice* of consecutive 32-bit limbs, and lane 0, the *bottom* lane, has the least significant.
 //
-// A warp's groups stay in step. Every function here is called by the whole warp, so a branch around one must be
-// taken by the whole warp, as `somewhere` arranges, and must leave the groups that did not need it as they were.
-// That keeps the masks constant, and lets all 32 lanes work on one group's product.
+// A warp's groups never diverge. Every shuffle and ballot names all 32 lanes, so the whole warp must call each function
+// of Group. A branch around such a call must therefore be taken by the whole warp, as `somewhere` arranges, and must
+// leave the groups that did not need it as they were. That keeps the masks constant, and lets all 32 lanes work on one
+// group's product on the tensor cores. Groups of one lane never communicate, and may diverge.
 #pragma once
 
 #include "abi/protocol.h"
 #include "warp/ptx.cuh"
 
-// A kernel's working width, and how it works.
+// The compile-time shape of a kernel's numbers, which is the parameter W of nearly every template. The host's planner
+// (gpu/jit/plan.c) chooses it. A number has `Lanes` slices of `Limbs` limbs, and those WIDTH limbs, or BITS bits, are
+// the *working width*. `Method` says how products are made, and `Access` how arrays are addressed (abi/protocol.h).
 template <int Lanes, int Limbs, method Method = METHOD_EXACT, access Access = ACCESS_ROW, int Scratch = 0>
 struct Layout {
     static_assert(Limbs >= 4 && Limbs % (Lanes == 1 ? 2 : 4) == 0, "a slice is whole quads, or pairs in one lane");
@@ -48,7 +52,8 @@ FPA_DEVICE uint32_t warp_lane()
     return ptx::thread_index() % 32;
 }
 
-// The warp's shared memory, of which the caller needs `Words`. Whoever used it last has ended with sync_warp.
+// Returns the warp's shared memory, and asserts that it has the `Words` that the caller needs. All users share that
+// memory, so each must end with sync_warp.
 template <class W, int Words>
 FPA_DEVICE uint32_t *warp_scratch()
 {
@@ -67,14 +72,15 @@ struct Group {
     static FPA_DEVICE bool is_bottom() { return lane() == 0; }
     static FPA_DEVICE bool is_top() { return lane() == Lanes - 1; }
 
-    // Whether to take a branch that this lane needs. Groups of one lane have no need to stay in step.
+    // Whether any lane of the warp needs a branch, which all must then take. A group of one lane answers for itself.
     static FPA_DEVICE bool somewhere(bool needed)
     {
         if constexpr (Lanes == 1) return needed;
         return ptx::any(needed);
     }
 
-    // The largest of the groups' values, as a count of steps that they can take together.
+    // The maximum of `value` over the warp's groups, for a loop count that they must share. `value` is the same in all
+    // of a group's lanes. A group of one lane gets its own value.
     static FPA_DEVICE uint32_t most(uint32_t value)
     {
         FPA_UNROLL
@@ -83,20 +89,21 @@ struct Group {
         return value;
     }
 
-    // Bit i is lane i's vote.
+    // Bit i is the vote of this group's lane i.
     static FPA_DEVICE uint32_t ballot(bool vote)
     {
         if constexpr (Lanes == 1) return vote;
         return ptx::ballot(vote) >> (warp_lane() - lane()) & ptx::low_mask(Lanes);
     }
 
+    // Whether any lane of this group votes.
     static FPA_DEVICE bool any(bool vote)
     {
         if constexpr (Lanes == 1) return vote;
         return (ptx::ballot(vote) & ptx::low_mask(Lanes) << (warp_lane() - lane())) != 0;
     }
 
-    // The value of lane `source` mod Lanes.
+    // The `value` of this group's lane `source` mod Lanes.
     static FPA_DEVICE uint32_t from(uint32_t source, uint32_t value)
     {
         if constexpr (Lanes == 1) return value;
@@ -111,7 +118,8 @@ struct Group {
     static FPA_DEVICE uint32_t from_top(uint32_t value) { return from(Lanes - 1, value); }
     static FPA_DEVICE uint32_t from_bottom(uint32_t value) { return from(0, value); }
 
-    // A neighbour's value, or `beyond` where there is no neighbour.
+    // The `value` of the next lower lane, or of the next higher. The lane at the end of the group gets its own
+    // `beyond`.
     static FPA_DEVICE uint32_t from_below(uint32_t value, uint32_t beyond = 0)
     {
         const uint32_t got = from(lane() - 1, value);
@@ -124,6 +132,8 @@ struct Group {
         return is_top() ? beyond : got;
     }
 
+    // Carry look-ahead across the group, after each lane has added its own slices.
+    //
     // A lane *generates* if its slice overflowed, and *propagates* if its slice is all ones. One that may receive a
     // carry never does both. Adding the two ballots makes the adder ripple each carry through the run of propagating
     // lanes above it.

@@ -1,5 +1,5 @@
-// Karatsuba's product within one lane: a0 b1 + a1 b0 is a0 b0 + a1 b1 - (a0 - a1) (b0 - b1). It trades a quarter of the
-// limb products for additions, which another pipe makes meanwhile.
+// Karatsuba's product within one lane: a0 b1 + a1 b0 = a0 b0 + a1 b1 - (a0 - a1) (b0 - b1). A level trades a quarter of
+// the limb products for additions, which the integer ALU does while the multiplier is busy. B is 2^32.
 #pragma once
 
 #include "warp/limbs.cuh"
@@ -19,7 +19,7 @@ struct Halves {
         }
     }
 
-    // |low - high|. Returns all ones if high is the larger.
+    // Sets x to |low - high|. Returns all ones if high is the larger, and otherwise 0.
     FPA_DEVICE uint32_t distance(uint32_t (&x)[H]) const
     {
         ptx::BorrowChain chain;
@@ -33,7 +33,7 @@ struct Halves {
     }
 };
 
-// low + top:middle B^(N / 2) + high B^N.
+// product = low + (top B^N + middle) B^(N / 2) + high B^N.
 template <int N>
 FPA_DEVICE void join_products(uint32_t (&product)[2 * N], const uint32_t (&low)[N], const uint32_t (&middle)[N],
                               uint32_t top, const uint32_t (&high)[N])
@@ -61,7 +61,8 @@ struct Schoolbook {
     }
 };
 
-// So many levels above the products of `Base`. `Square` promises that a and b are equal.
+// product = a * b, exactly, by `Levels` levels of recursion above the products of `Base`. N is a multiple of 2^Levels.
+// `Square` promises that a and b are equal.
 template <bool Square, int Levels, class Base = Schoolbook, int N>
 FPA_DEVICE void karatsuba(uint32_t (&product)[2 * N], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {

@@ -1,13 +1,14 @@
-// Arithmetic within one lane, on arrays of 32-bit limbs, lowest first.
+// Arithmetic within one lane, on arrays of 32-bit limbs, least significant first. Nothing here communicates between
+// lanes. docs/internals/algorithms.md, "Products", describes the rows and the truncated product.
 //
-// Every index is a constant once the loops are unrolled. One that is not would move its array to local memory.
+// Every index is a constant once the loops are unrolled. A run-time index would move its array to local memory.
 #pragma once
 
 #include "warp/group.cuh"
 
 namespace limbs {
 
-// x += y + carry. Returns the carry out.
+// x += y + the carry that `chain` holds. Returns the carry out.
 template <int N>
 FPA_DEVICE uint32_t add(uint32_t (&x)[N], const uint32_t (&y)[N], ptx::Chain chain = ptx::Chain())
 {
@@ -26,7 +27,7 @@ FPA_DEVICE uint32_t add_words(uint32_t (&x)[N], uint32_t low, uint32_t high = 0)
     return chain.finish();
 }
 
-// x -= y + borrow. Returns `above` less the borrow out.
+// x -= y + the borrow that `chain` holds. Returns `above` minus the borrow out, mod 2^32.
 template <int N>
 FPA_DEVICE uint32_t subtract(uint32_t (&x)[N], const uint32_t (&y)[N], uint32_t above = 0,
                              ptx::BorrowChain chain = ptx::BorrowChain())
@@ -74,8 +75,8 @@ FPA_DEVICE void rotate_down_if(bool wanted, uint32_t (&x)[N])
     for (int i = 0; i < N; i++) x[i] = moved[i];
 }
 
-// Moves limb (i + count) mod N to position i, for count < N, with one layer of selections for each bit of count.
-// Long arrays take two short loops, which spares the compiler.
+// Moves limb (i + count) mod N to position i, for count < N, with one layer of selections for each bit of count. Arrays
+// of over 16 limbs take two short rolled loops instead, which compile faster.
 template <int N, int Step = 1>
 FPA_DEVICE void rotate_down(uint32_t (&x)[N], uint32_t count)
 {
@@ -91,11 +92,12 @@ FPA_DEVICE void rotate_down(uint32_t (&x)[N], uint32_t count)
     }
 }
 
-// One row of a product: x += a * digit + (high:low << 32 At), for an odd At. x is N + 1 limbs; returns what overflows.
+// One row of a schoolbook product: x += a * digit + high:low * 2^(32 At). x has N + 1 limbs, and the result is what
+// overflows them. At is odd, and with At > N there is no high:low.
 //
-// A limb product fills two limbs. Those at even positions fall on aligned pairs of x, and are added where they are.
-// Those at odd positions are made apart and then added, which costs the other pipe one instruction a limb, and lets
-// a rolled loop move x by one limb for nothing.
+// A limb product fills two limbs. Those at even positions fall on aligned register pairs of x, and take one wide
+// multiply-add each. Those at odd positions are made in a separate array and then added. That costs the integer ALU one
+// instruction a limb, which can also move x by one limb, as a rolled loop needs, at no further cost.
 template <int At, int N>
 FPA_DEVICE uint32_t add_row(uint32_t (&x)[N + 1], const uint32_t (&a)[N], uint32_t digit, uint32_t low,
                             uint32_t high = 0)
@@ -127,7 +129,7 @@ FPA_DEVICE uint32_t add_row(uint32_t (&x)[N + 1], const uint32_t (&a)[N], uint32
     return chain.finish(overflow);
 }
 
-// a * word. Returns its lowest limb, and leaves the others in `rest`.
+// a * word, which has N + 2 limbs. Returns the lowest, and leaves the others in `rest`.
 template <int N>
 FPA_DEVICE uint32_t multiply_by_word(uint32_t (&rest)[N + 1], const uint32_t (&a)[N], uint64_t word)
 {
@@ -169,8 +171,8 @@ FPA_DEVICE void sum_products(uint32_t (&sum)[2 * N - First], const uint32_t (&a)
     for (int i = 1; i < SIZE; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
 }
 
-// The limbs from First up of a * b, less the limb products with i + j < First, which sum to under First units of
-// limb First + 1.
+// A truncated product: the limbs from First up of a * b, without the limb products with i + j < First. Those sum to
+// under First units of limb First + 1. With First = 0 it is the exact product.
 template <int First, int N>
 FPA_DEVICE void multiply(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {

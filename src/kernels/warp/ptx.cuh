@@ -1,4 +1,5 @@
-// The instruction layer: all inline assembly and intrinsics. The emulator replaces this file, and no other.
+// The instruction layer: all inline assembly and intrinsics. The emulator replaces this file, and no other, with
+// test/emulator/warp/ptx.cuh, so a function that is added here needs a twin there.
 //
 // Every shuffle, vote and matrix product names the whole warp, so all 32 lanes must reach it.
 #pragma once
@@ -9,7 +10,7 @@
 #define FPA_UNROLL _Pragma("unroll")
 #define FPA_ROLLED _Pragma("unroll 1")
 
-// Opens a source's one kernel, whose parameter is `launch`. Registers are limited so that `blocks` fit a processor.
+// Opens a source's one kernel, whose parameter is `launch`. Registers are limited so that `blocks` fit on an SM.
 #define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
     extern "C" __global__ void __launch_bounds__(threads, blocks) fpa_kernel(const __grid_constant__ Parameter launch)
 
@@ -100,7 +101,7 @@ FPA_DEVICE double square_root(double x)
     return __dsqrt_rn(x);
 }
 
-// Within two units of the last place.
+// These three are within 2 ulps, and serve only as first estimates.
 FPA_DEVICE double rough_log(double x)
 {
     return log(x);
@@ -135,13 +136,14 @@ FPA_DEVICE double bits_to_double(uint64_t bits)
 
 // ---- Secrets ----
 
-// One selection, and no branch.
+// first ? a : b, as one select instruction and no branch.
 FPA_DEVICE uint32_t select(bool first, uint32_t a, uint32_t b)
 {
     return first ? a : b;
 }
 
-// All ones or 0. The optimiser cannot tell that, so it does not skip the loads that a 0 masks.
+// All ones if a equals b, and otherwise 0. It is assembly so that the optimiser cannot see that, and skip the loads
+// that a 0 masks.
 FPA_DEVICE uint32_t mask_if_equal(uint32_t a, uint32_t b)
 {
     uint32_t mask;
@@ -149,7 +151,8 @@ FPA_DEVICE uint32_t mask_if_equal(uint32_t a, uint32_t b)
     return mask;
 }
 
-// Marks a value that comes from secrets, but that the caller is told anyway.
+// Declassifies a value that depends on secrets, but that the caller is told anyway, so that it may steer a branch. On a
+// GPU it does nothing.
 FPA_DEVICE uint32_t reveal(uint32_t x)
 {
     return x;
@@ -157,9 +160,10 @@ FPA_DEVICE uint32_t reveal(uint32_t x)
 
 // ---- Carries ----
 
-// One carry chain, lowest word first. The flag is the processor's, so one chain must end before the next begins.
+// One add-with-carry chain, lowest word first. A thread has only one carry flag, so one chain must end before the next
+// begins. `started` is known at compile time once loops are unrolled, and picks the form with no carry in.
 //
-// Every piece is volatile, which keeps the pieces in order and keeps those whose sum is unused.
+// Every instruction is volatile, which keeps them in order and keeps those whose sum is unused.
 class Chain {
 public:
     FPA_DEVICE Chain() : started(false) {}
@@ -193,7 +197,7 @@ public:
         started = true;
     }
 
-    // The same for a pair that is one variable. Long runs of these compile sooner.
+    // The same for a pair that is one 64-bit variable. Long runs of these compile faster.
     FPA_DEVICE void multiply_add(uint64_t &pair, uint32_t a, uint32_t b)
     {
         if (started)
@@ -222,7 +226,7 @@ private:
     bool started;
 };
 
-// The same for differences.
+// A subtract-with-borrow chain. It uses the same flag as Chain, under the same rule.
 class BorrowChain {
 public:
     FPA_DEVICE BorrowChain() : started(false) {}
@@ -241,7 +245,7 @@ public:
         return difference;
     }
 
-    // Ends a chain that has started, with a less the borrow, mod 2^32.
+    // Ends a chain that has started. Returns a minus the borrow, mod 2^32: by default all ones after a borrow.
     FPA_DEVICE uint32_t finish(uint32_t a = 0)
     {
         uint32_t difference;
@@ -349,7 +353,7 @@ FPA_DEVICE uint64_t atomic_add(uint64_t *address, uint64_t value)
     return atomicAdd(address, value);
 }
 
-// Reads what other blocks may have written, past this processor's cache.
+// Reads what other blocks may have written, bypassing this SM's L1 cache.
 FPA_DEVICE uint64_t load_fresh(const uint64_t *address)
 {
     return *static_cast<const volatile uint64_t *>(address);

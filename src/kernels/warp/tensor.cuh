@@ -1,13 +1,16 @@
-// Products on the tensor cores, by a whole warp, of numbers in shared memory.
+// Long products on the tensor cores. All 32 lanes work on one product, whose factors a and b are in shared memory, and
+// leave a 64-bit sum for each limb there. slice/tensor.cuh stores the factors and propagates the carries.
+// docs/internals/algorithms.md, "Products", has the bounds.
 //
-// A product is a convolution of bytes. A *tile* is 256 of its coefficients: number 32 n + m of the tile that starts at
-// byte p is the sum, over s, of
+// A product is a convolution of bytes. A *tile* is 256 of its coefficients, or 64 limbs. Coefficient 32 n + m of the
+// tile that starts at byte p is the sum, over the *steps* s, of
 //     sum over k < 32 of  b[32 s + m - k] * a[p - 32 s + 32 n + k],
-// a 32x32 Toeplitz matrix of b times a 32x8 Hankel matrix of a, which is two matrix instructions.
+// a 32x32 Toeplitz matrix of b times a 32x8 Hankel matrix of a, which is two mma instructions.
 //
-// The order of rows, columns and terms is free, and is chosen to spare work. A lane takes rows m = 4 g to 4 g + 3, so
-// it ends with the four coefficients of a limb. It takes terms k = 8 t to 8 t + 7, so its part of the Hankel matrix
-// is two neighbouring limbs. Coefficients stay under 2^29, since a number has at most 2^13 bytes.
+// The order of rows, columns and terms is free, and is chosen to save work. With g = lane / 4 and t = lane % 4, a lane
+// takes rows m = 4 g to 4 g + 3, so it ends with the four coefficients of a limb. It takes terms k = 8 t to 8 t + 7, so
+// its part of the Hankel matrix is two neighbouring limbs. Coefficients stay under 2^29, since a number has at most
+// 2^13 bytes.
 #pragma once
 
 #include "warp/group.cuh"
@@ -18,29 +21,31 @@ namespace tensor {
 constexpr int A_MARGIN = 56;
 constexpr int B_MARGIN = 8;
 
-// Sums are stored with a quad free after every 32 words, so that lanes that read slices do not meet in a bank.
+// Where sum i is stored. Four words of padding follow every 32, to avoid bank conflicts when lanes read their slices.
 FPA_DEVICE constexpr int spread(int i)
 {
     return i + (i >> 5) * 4;
 }
 
-// The 8-limb block of a tile that is column n. Half a warp then reads, and a warp writes, 32 different banks.
+// Which 8-limb block of a tile the matrices' column n stands for. This order avoids bank conflicts, both in a half
+// warp's 8-byte loads and in a warp's stores.
 FPA_DEVICE uint32_t block_of(uint32_t n)
 {
     return n % 2 == 0 ? n / 2 : 4 + (n / 2 + 2) % 4;
 }
 
+// This lane's fragments of a Toeplitz matrix: one for each of the two mma instructions.
 struct Toeplitz {
     uint32_t rows[2][4];
 };
 
-// b is kept with the bytes of each limb reversed, since a row's bytes fall.
+// b is stored with the bytes of each limb reversed, since b's index decreases along a row of its matrix.
 FPA_DEVICE uint32_t reversed(uint32_t limb)
 {
     return ptx::permute(limb, 0, 0x0123);
 }
 
-// `word` is limb 8 s + g - 2 t of b.
+// Loads the matrix of step s. `word` points to limb 8 s + g - 2 t of b.
 FPA_DEVICE Toeplitz load_toeplitz(const uint32_t *word)
 {
     Toeplitz matrix;
@@ -54,10 +59,11 @@ FPA_DEVICE Toeplitz load_toeplitz(const uint32_t *word)
     return matrix;
 }
 
+// This lane's accumulators for one tile: four coefficients of each of two limbs.
 struct Tile {
     uint32_t sums[2][4];
 
-    // `word` is this lane's pair of limbs of a.
+    // Adds one step. `word` points to this lane's pair of limbs of a.
     FPA_DEVICE void add(const Toeplitz &toeplitz, const uint32_t *word)
     {
         const ptx::Pair hankel = ptx::load_pair(word);
@@ -66,8 +72,10 @@ struct Tile {
     }
 };
 
-// One product's place in shared memory, as this lane sees it.
-// Sum i, that of the byte products that start in a limb, is low[spread(i)] + 2^32 high[spread(i)], and under 2^54.
+// One product's factors and sums in shared memory, with `a` and `b` offset to this lane's fragments.
+//
+// Sum i is that of the byte products that start in limb i. It is under 2^54, and is stored in two *planes*, as
+// low[spread(i)] + 2^32 high[spread(i)].
 struct Product {
     const uint32_t *a, *b;
     uint32_t *low, *high;
@@ -94,7 +102,9 @@ struct Product {
     }
 };
 
-// The sums for a half of a product of two numbers of N limbs. The high one comes with the 8 limbs under it.
+// `run` stores the sums for one half of the product of two numbers of N limbs, with all sizes known at compile time.
+// The low half is limbs 0 to N - 1. The high half starts 8 limbs early, at N - 8, to provide the guard limb. Tiles go
+// in batches of at most 9, which fit the registers.
 template <int N, bool High>
 class Half {
     static constexpr int FIRST = High ? N - 8 : 0;
@@ -154,14 +164,15 @@ private:
     }
 };
 
-// Part of a product whose sizes are known only at run time. All are in limbs, and multiples of 8.
+// A range of limbs of a product, whose sizes are known only at run time. All are in limbs, and multiples of 8.
 struct Part {
-    int a_limbs, b_limbs; // from the top; limbs under them may or may not count
-    int first, count;
-    bool raised; // 2^24 is added to the lowest sum
+    int a_limbs, b_limbs; // the top limbs of each factor that count; lower ones may or may not be included
+    int first, count;     // the range, counted from the bottom of the whole product
+    bool raised;          // 2^24 is added to the lowest sum, which makes the result an upper bound
 };
 
-// Two neighbouring tiles of a part, in little code. They share a Toeplitz matrix where their steps overlap.
+// Computes two neighbouring tiles of a Part in rolled loops, to keep the code small. The steps that add to both tiles
+// load their Toeplitz matrix once. N is the factors' length in limbs.
 template <int N>
 class TilePair {
 public:
