@@ -1,5 +1,6 @@
-/* The bits of fpa_urandom: a hash of the seed, the element and the word, so any lane can make any of them.
- * It is both C and CUDA C++. Saved results depend on it, so it never changes. */
+/* The bits of fpa_urandom and mpa_urandom: a counter-based generator, which hashes the seed, the element and the
+ * word, so that any lane can make any word. It is both C and CUDA C++. Saved results depend on it, so it never
+ * changes. */
 #ifndef FPA_ABI_RANDOM_H
 #define FPA_ABI_RANDOM_H
 
@@ -14,7 +15,7 @@ FPA_DEVICE uint64_t scramble_word(uint64_t x)
     return x ^ x >> 31;
 }
 
-/* Bits 64 * word to 64 * word + 63 after the point. */
+/* One 64-bit word of an element. Floats count words down from the binary point, and integers up from bit 0. */
 FPA_DEVICE uint64_t random_word(uint64_t seed, uint64_t element, uint64_t word)
 {
     const uint64_t key = scramble_word(seed);

@@ -1,13 +1,17 @@
-/* The rules for special values and for the ends of the exponent range, which every back end follows.
- * It is both C and CUDA C++. */
+/* The rules for special values and for the ends of the exponent range. Every back end follows them, so this file is
+ * both C and CUDA C++. A *kind* is regular, zero, tiny, Inf or NaN (abi/protocol.h), and `options` is a set of enum
+ * option_bit. docs/reference/floats.md, "Special values", states the rules for users. */
 #ifndef FPA_ABI_SPECIAL_H
 #define FPA_ABI_SPECIAL_H
 
 #include "abi/protocol.h"
 
-/* An underflow to zero gives a *tiny*. Unless the options make that an infinitesimal, it is a *marked zero*: an operand
- * is a zero, and a zero result has the marks of its operands. A back end applies this rule around each operation, or
- * around its table. So the tables, and the operations themselves, see a tiny only as an infinitesimal. */
+/* Where MPFR underflows to zero, the result has KIND_TINY, which the manual writes 1/inf. By default that is a
+ * *marked zero*: as an operand it is a zero, and a zero result is marked if any operand was. Under
+ * TINY_IS_INFINITESIMAL it is instead a nonzero number smaller than all others.
+ *
+ * A back end applies the rule for marks around each operation, or around its table lookup: kind_as_operand before,
+ * and kind_as_result after. So in the tables, and inside the operations, a tiny is always an infinitesimal. */
 FPA_DEVICE bool is_marked_zero(uint32_t kind, uint32_t options)
 {
     return kind == KIND_TINY && !(options & TINY_IS_INFINITESIMAL);
@@ -23,15 +27,18 @@ FPA_DEVICE uint32_t kind_as_result(uint32_t kind, bool marked, uint32_t options)
     return marked && kind == KIND_ZERO && !(options & UNDERFLOW_TO_ZERO) ? (uint32_t)KIND_TINY : kind;
 }
 
-/* A result's kind, which a table gave for two operands as they are to be read, with the marks that they have. */
+/* Marks a zero result if either operand is a marked zero. a_kind and b_kind are the operands' kinds as stored. */
 FPA_DEVICE uint32_t with_marks(uint32_t kind, uint32_t a_kind, uint32_t b_kind, uint32_t options)
 {
     return kind_as_result(kind, is_marked_zero(a_kind, options) || is_marked_zero(b_kind, options), options);
 }
 
-/* Kinds that a result has only until `settle` sees it. Both become infinities. */
+/* Kinds that a result has only until `settle` makes it infinite. KIND_HUGE is x / tiny, which overflows. KIND_POLE
+ * is x / 0, which raises DIVIDED_BY_ZERO, and is NaN under POLE_IS_NAN. */
 enum { KIND_HUGE = KINDS, KIND_POLE };
 
+/* How to find a + b. ADD_ZEROS follows IEEE's rule for the sign. NEED_LIKE_SIGNS gives a, or NaN if the signs
+ * differ. */
 enum sum_action { ADD_BOTH, TAKE_A, TAKE_B, ADD_ZEROS, NEED_LIKE_SIGNS };
 
 /* Rows are a's kind and columns b's: regular, zero, tiny, Inf, NaN. */
@@ -63,7 +70,8 @@ FPA_TABLE uint8_t root_kinds[2][KINDS] = {
     {KIND_NAN,     KIND_ZERO, KIND_NAN,  KIND_NAN, KIND_NAN}};
 /* clang-format on */
 
-/* The kind of a product, a quotient or a root, by its table. */
+/* The kind of a product, a quotient or a root, from its table and with the rule for marks. For a root, a_kind is the
+ * operand's sign. */
 FPA_DEVICE uint32_t look_up(const uint8_t (*table)[KINDS], uint32_t a_kind, uint32_t b_kind, uint32_t options)
 {
     const uint32_t kind = table[kind_as_operand(a_kind, options)][kind_as_operand(b_kind, options)];
@@ -73,7 +81,7 @@ FPA_DEVICE uint32_t look_up(const uint8_t (*table)[KINDS], uint32_t a_kind, uint
 /* What a + b is. If the kind is regular, the operands that are regular are added and the others count as zero. */
 struct special_sum {
     uint32_t kind, negative;
-    int ternary; /* if that sum is exact: a tiny term is left out of it */
+    int ternary; /* to report if that sum rounds exactly: not 0 if a tiny term was left out of it */
 };
 
 FPA_DEVICE struct special_sum judge_sum(uint32_t a_kind, uint32_t a_negative, uint32_t b_kind, uint32_t b_negative,
@@ -88,16 +96,18 @@ FPA_DEVICE struct special_sum judge_sum(uint32_t a_kind, uint32_t a_negative, ui
     return sum;
 }
 
-/* A set of these says what a sum has among its terms. */
+/* The bit for one kind and sign, in the set that says which of them occur among the terms of a sum. */
 FPA_DEVICE uint32_t term_bit(uint32_t kind, uint32_t negative)
 {
     return 1U << (2 * kind + negative);
 }
 
-/* What a sum of any terms is, given whether its regular ones add up to zero. If it is not finite, that does not matter.
- * A regular kind stands for the sum of the regular terms, with its own sign. */
+/* The kind and sign of a sum of any number of terms. `terms` is their set of term_bit, and `zero` says whether the
+ * regular ones add up to zero, which does not matter if there is an Inf or a NaN. If the kind is regular, the result
+ * is the sum of the regular terms, with that sum's own sign. */
 FPA_DEVICE struct special_sum judge_terms(uint32_t terms, bool zero, int mode, uint32_t options)
 {
+    /* Each of these is a set of signs: 1 for plus, 2 for minus and 3 for both. */
     const uint32_t infinities = terms / term_bit(KIND_INF, 0) % 4;
     const uint32_t marked = is_marked_zero(KIND_TINY, options) ? terms / term_bit(KIND_TINY, 0) % 4 : 0;
     const uint32_t tinies = terms / term_bit(KIND_TINY, 0) % 4 - marked;
@@ -121,7 +131,7 @@ FPA_DEVICE int class_of(uint32_t kind, uint32_t negative)
     return negative ? CLASS_OF_POSITIVE_ZERO - 1 - from_zero : CLASS_OF_POSITIVE_ZERO + from_zero;
 }
 
-/* Orders values other than NaN, except among regular ones of one sign. */
+/* A key that sorts values other than NaN. Both zeros have one key, and so do all regular values of one sign. */
 FPA_DEVICE int rank_of(uint32_t kind, uint32_t negative)
 {
     return class_of(kind, kind == KIND_ZERO ? 0 : negative);
@@ -132,20 +142,23 @@ FPA_DEVICE bool is_nearest(int mode)
     return mode <= NEAREST_EVEN;
 }
 
+/* Whether the mode is a directed one that rounds a number of this sign away from zero. */
 FPA_DEVICE bool is_directed_away(int mode, uint32_t negative)
 {
     return mode == AWAY_FROM_ZERO || mode == (negative ? DOWNWARD : UPWARD);
 }
 
-/* A result as it is stored. If the kind is regular, it is the largest number or the smallest. */
+/* The outcome of `settle`. A regular kind stands for the largest finite magnitude if `largest`, else for the
+ * smallest. */
 struct settled {
     uint32_t kind, flags;
     int growth; /* the sign of |stored| - |exact| */
     bool largest;
 };
 
-/* Ends a result that is special, or whose exponent left the range when it was rounded without limits.
- * `growth` is the sign of |rounded| - |exact|, and `power_of_two` says whether |rounded| is one. */
+/* Decides the stored value and the flags of a result that is special, or that overflows or underflows. `exponent` is
+ * the result's after rounding with an unbounded exponent range, `growth` is the sign of |rounded| - |exact|, and
+ * `power_of_two` says whether |rounded| is one. */
 FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t exponent, bool power_of_two, int growth,
                                  int mode, uint32_t options)
 {
@@ -161,7 +174,8 @@ FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t expon
         result.growth = result.largest ? -1 : 1;
         result.flags = OVERFLOWED | INEXACT;
     } else if (kind == KIND_REGULAR || kind == KIND_TINY) {
-        /* The exact value is over half the smallest number if the rounded one is, or is just that after shrinking. */
+        /* To nearest, an underflow gives the smallest number if the exact value is over half of it. A rounded value
+         * of exactly half counts if it was rounded down, or if it is exact and ties go away from zero. */
         const bool over_half = !power_of_two || growth < 0 || (growth == 0 && mode == NEAREST_AWAY);
         const bool near = kind == KIND_REGULAR && exponent == EXPONENT_MIN - 1 && over_half;
         const bool smallest = (kind == KIND_REGULAR || as_mpfr) && (is_nearest(mode) ? near : away);

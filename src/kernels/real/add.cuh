@@ -1,11 +1,13 @@
-// Addition and subtraction.
+// Float addition and subtraction: align, add with one guard limb, normalise, round. See docs/internals/algorithms.md,
+// "Sums".
 #pragma once
 
 #include "real/real.cuh"
 
 namespace real {
 
-// Decides the kind of a + b by table. A special operand becomes a zero that lines up with the other.
+// For a + b with a special operand: sets the kind and ternary value of `sum` by table. It replaces each special operand
+// with a zero significand at the other's exponent, so that the ordinary addition can go ahead.
 template <class W>
 FPA_DEVICE void classify_sum(Environment &env, Real<W> &sum, Real<W> &a, Real<W> &b, int mode)
 {
@@ -20,18 +22,19 @@ FPA_DEVICE void classify_sum(Environment &env, Real<W> &sum, Real<W> &a, Real<W>
     a.negative = b.negative = judged.negative;
 }
 
-// A sum, and how far it moved left in the end.
+// An unrounded sum, and the bits by which normalising shifted it left. fma scales its error bound by those.
 template <class W>
 struct Sum : Unrounded<W> {
     uint32_t shift;
 };
 
-// a + b, where the bottom lane's `a_under` is the limb under a, and the exponents differ by under 2^31.
+// a + b, unrounded. The exponents must differ by under 2^31. `mode` only picks the sign of an exact zero. The bottom
+// lane's `a_under` is a further limb under a, for fma.
 //
-// Both operands move right, the larger by one bit, so that the sum cannot overflow, the top bit of a difference is its
-// sign, and normalising is always a shift to the left. One guard limb holds all that a gap under 31 pushes out.
-// Past that the result loses at most two leading bits, so the guard's last bit can stand for all under it.
-// Bits of `a_under` that leave the guard are lost, unless a moves by a limb or more.
+// Both operands shift right, the larger by one bit, so that the sum cannot overflow, the top bit of a difference is its
+// sign, and normalising is always a shift to the left. If the exponents differ by under 31, one guard limb holds every
+// bit that is shifted out. Otherwise the result loses at most two leading bits, so a sticky bit at the end of the guard
+// is enough. The bits of `a_under` that leave the guard are lost, unless a shifts by a limb or more.
 template <class W>
 FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t a_under = 0)
 {
@@ -49,6 +52,7 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
     uint32_t a_shift = uint32_t(exponent - a.exponent) + 1;
     uint32_t b_shift = uint32_t(exponent - b.exponent) + 1;
     uint32_t b_bits = 0; // of b's guard, from under b
+    // An operand that shifts by a limb or more becomes b, and its whole limbs are shifted here.
     if (G::somewhere((a_shift | b_shift) >= 32)) {
         env.flags |= (a_shift | b_shift) >= 32 ? RARE_FAR_ADDEND : 0;
         const bool swap = a_shift >= 32;

@@ -1,4 +1,5 @@
-// Signs, classes, order, and choosing by it.
+// Comparisons, signs and classes of floats, and min and max. Special values are ordered by rank_of (abi/special.h), and
+// regular ones by exponent and then by significand. The tests, such as `less`, give the float 1 or 0.
 #pragma once
 
 #include "real/import.cuh"
@@ -11,7 +12,7 @@ FPA_DEVICE int32_t sign_of(int32_t x)
     return int32_t(x > 0) - int32_t(x < 0);
 }
 
-// -1, 0 or 1, unless one is NaN.
+// The sign of a - b: -1, 0 or 1. It means nothing if either is NaN.
 template <class W>
 FPA_DEVICE int32_t order(const Real<W> &a, const Real<W> &b)
 {
@@ -84,7 +85,8 @@ FPA_DEVICE Real<W> unordered(Environment & /*env*/, const Real<W> &a, const Real
     return from_integer<W>(either_is_nan(a, b));
 }
 
-// Whichever is further in a direction, which is -1 or 1. NaN is furthest from both, and -0 is under +0.
+// The maximum of a and b if `direction` is 1, or the minimum if it is -1, rounded. As in MPFR, a NaN is returned only
+// if both are NaN, and -0 is less than +0.
 template <class W>
 FPA_DEVICE Real<W> extreme(Environment &env, const Real<W> &a, const Real<W> &b, int direction, Rounding to)
 {

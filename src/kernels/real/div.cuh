@@ -1,4 +1,7 @@
-// Division.
+// Float division, by one of three methods: a digit recurrence, which is exact; Newton's iteration, in layouts with the
+// tensor cores; or a product with the inverse of a divisor that all elements share. The last two give a lower bound
+// with a known error. If that error could change the rounding, the recurrence runs. See docs/internals/algorithms.md,
+// "Quotients and roots by digits" and "Newton's iteration".
 #pragma once
 
 #include "real/real.cuh"
@@ -7,8 +10,9 @@
 
 namespace real {
 
-// a / b. Unless `Error` is 0, `approximate` is tried first: it gets the dividend, the limb under that and whether it
-// was halved, and gives the quotient of the significands within that error.
+// a / b, rounded. If `Error` is not 0, approximate(dividend, next, halved) is tried first. It gets a's significand,
+// halved if `halved` is 1, and the limb under that. It returns the quotient by b's significand as a Guarded, too small
+// by more than 0 and less than `Error` in the guard.
 template <uint32_t Error, class W, class Approximate>
 FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to, Approximate approximate)
 {
@@ -45,16 +49,18 @@ FPA_DEVICE Real<W> div(Environment &env, const Real<W> &a, const Real<W> &b, Rou
     });
 }
 
+// 1 / (2 d), for b's significand d. The host runs this once for a scalar divisor, and passes it to div_by_inverse.
 template <class W>
 FPA_DEVICE Guarded<W> invert(Environment & /*env*/, const Real<W> &b, Rounding /*to*/)
 {
     return slice::half_reciprocal(b.significand);
 }
 
-// a / b, given invert(b), for the price of a product.
+// a / b, given inverse = invert(b), for the price of a product.
 //
-// In the guard, a x lacks the high half's error and its fraction, 2 for the top limb that stands for a beside the
-// inverse's guard, and the inverse's own 4. Its last bit may be a sticky one, so it is cleared, for 1 more.
+// The product of a's significand and the inverse is too small, in the guard, by less than the sum of: HIGH_HALF_ERROR;
+// 1 for the bits under the guard; 2 because only a's top limb multiplies the inverse's guard; 4 for the inverse's own
+// error; and 1 for clearing the guard's last bit, which may be a sticky bit. The shift to the left doubles that.
 template <class W>
 FPA_DEVICE Real<W> div_by_inverse(Environment &env, const Real<W> &a, const Real<W> &b, const Guarded<W> &inverse,
                                   Rounding to)

@@ -1,12 +1,13 @@
-// Rounding to machine numbers.
+// Conversions of floats to doubles, floats and 64-bit integers, with one rounding, as mpfr_get_d and its kin. An IEEE
+// result is returned as its bits.
 #pragma once
 
 #include "real/real.cuh"
 
 namespace real {
 
-// The integer nearest, in the mode's sense, to x's significand scaled to `bits` bits, for bits <= 64.
-// A carry out of 64 bits leaves 0.
+// x's significand times 2^bits, rounded to an integer in that mode and by x's sign, for bits <= 64. A negative `bits`
+// stands for any value under 1/2. `tail` gets the round and sticky bits. A carry out of 64 bits gives 0.
 template <class W>
 FPA_DEVICE uint64_t leading_integer(const Real<W> &x, int bits, int mode, uint32_t &tail)
 {
@@ -17,7 +18,8 @@ FPA_DEVICE uint64_t leading_integer(const Real<W> &x, int bits, int mode, uint32
     return kept + ((uint64_t(tail) + rounding_bias(mode, x.negative, uint32_t(kept))) >> 32);
 }
 
-// The bits of an IEEE number with a significand of `Prec` bits.
+// The bits of x as an IEEE number with a significand of `Prec` bits, its hidden bit included. A subnormal result is
+// rounded once, to the bits that it has.
 template <int Prec, int ExponentBits, class W>
 FPA_DEVICE uint64_t to_ieee(const Real<W> &x, int mode)
 {
@@ -55,11 +57,14 @@ FPA_DEVICE uint64_t rounded_fraction(Real<W> x, int mode)
     return to_ieee<53, 11>(x, mode);
 }
 
+// Whether these are the bits of the double 1 or -1.
 FPA_DEVICE bool is_unit(uint64_t bits)
 {
     return bits << 1 == uint64_t(0x3ff) << 53;
 }
 
+// The two results of fpa_get_d_2exp. A significand that rounds up to 1 becomes 1/2, and get_scale adds 1 to the
+// exponent.
 template <class W>
 FPA_DEVICE uint64_t get_fraction(Environment & /*env*/, const Real<W> &x, Rounding to)
 {
@@ -80,7 +85,8 @@ FPA_DEVICE int64_t get_exp(Environment &env, const Real<W> &x, Rounding /*to*/)
     return x.exponent;
 }
 
-// The bits of the integer that x rounds to, limited to the sizes `most` upward and `most_negative` downward.
+// x rounded to an integer, in two's complement. A result outside [-most_negative, most] gives the nearer end, NaN gives
+// 0, and both raise OUT_OF_RANGE.
 template <class W>
 FPA_DEVICE uint64_t to_integer(Environment &env, const Real<W> &x, int mode, uint64_t most, uint64_t most_negative)
 {

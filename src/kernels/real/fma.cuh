@@ -1,4 +1,6 @@
-// Sums of products, rounded once.
+// a b + c and a b + c d, and the differences, with one rounding. fma first adds c to the high half of the product, and
+// keeps that if its error cannot change the rounding. Otherwise, and always in fmma, exact products are added at twice
+// the working width. See docs/internals/algorithms.md, "Products".
 #pragma once
 
 #include "real/add.cuh"
@@ -6,7 +8,7 @@
 
 namespace real {
 
-// As `outline_product`, with its true kind.
+// outline_product, with the true kind in place of a cell.
 template <class W>
 FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, const Real<W> &b)
 {
@@ -19,7 +21,7 @@ FPA_DEVICE Real<W> classify_product(const Environment &env, const Real<W> &a, co
 template <class W>
 using Doubled = Layout<W::LANES, 2 * W::LIMBS>;
 
-// Of the 2 LANES slices of p, lane j takes numbers 2 j and 2 j + 1.
+// A product as one number of the doubled layout. Of its 2 LANES slices, lane j takes numbers 2 j and 2 j + 1.
 template <class W>
 FPA_DEVICE Slice<Doubled<W>> widen(const Product<W> &p)
 {
@@ -51,7 +53,8 @@ FPA_DEVICE Slice<W> half_of(const Slice<Doubled<W>> &wide, int half)
     return x;
 }
 
-// A term with the sign, exponent and kind of `term`, and a significand in [1/4, 1).
+// A normalised float of the doubled layout: `significand`, which is in [1/4, 1), with the sign, exponent and kind of
+// `term`.
 template <class W>
 FPA_DEVICE Real<Doubled<W>> wide_term(const Real<W> &term, const Product<W> &significand)
 {
@@ -59,7 +62,9 @@ FPA_DEVICE Real<Doubled<W>> wide_term(const Real<W> &term, const Product<W> &sig
     return normalise_product<Doubled<W>>(wide, {widen(significand), 0}).head;
 }
 
-// Moves two exponents in from the ends of int32_t, so far as that changes nothing about a rounded sum.
+// Clamps the exponents of two terms, which for products can be anywhere in int32_t, so that `sum` cannot overflow them.
+// The larger comes to within FAR of the exponent range, and the smaller to within FAR of the larger. The rounded sum is
+// the same: such a result still overflows or underflows, and such a term is still only a sticky bit.
 template <class W>
 FPA_DEVICE void limit_exponents(Real<W> &a, Real<W> &b)
 {
@@ -72,6 +77,7 @@ FPA_DEVICE void limit_exponents(Real<W> &a, Real<W> &b)
     b.exponent = limited - int32_t(lesser<uint32_t>(uint32_t(top) - uint32_t(b.exponent), FAR));
 }
 
+// a + b in the doubled layout, as a head and a tail of the layout W.
 template <class W>
 FPA_DEVICE Unrounded<W> wide_sum(Environment &env, const Real<Doubled<W>> &a, const Real<Doubled<W>> &b, int mode)
 {
@@ -81,7 +87,7 @@ FPA_DEVICE Unrounded<W> wide_sum(Environment &env, const Real<Doubled<W>> &a, co
     return {{high.limbs, s.head.exponent, s.head.negative, s.head.kind, s.head.ternary}, high.guard | (s.tail != 0)};
 }
 
-// a * b + c. The product's high half nearly always decides it.
+// a * b + c, rounded once.
 template <class W>
 FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Real<W> c, Rounding to)
 {
@@ -92,7 +98,8 @@ FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Rea
     const Unrounded<W> rough = normalise_product(p, half);
     Unrounded<W> result;
 
-    // Before it moved left, the sum's guard was off by at most the product's error and the bits lost from both terms.
+    // Before normalising, the sum's guard is off by at most the product's error, and 4 for the bits lost from both
+    // terms. The sum is `sure` if that error, shifted as the sum was, cannot take the tail across a multiple of 2^31.
     constexpr uint32_t ERROR = slice::HIGH_HALF_ERROR<W> + 4;
     const Sum<W> s = sum(env, rough.head, c, to.mode, rough.tail);
     const uint32_t margin = ERROR << lesser(s.shift, 20U);
@@ -100,8 +107,8 @@ FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Rea
     result = s;
 
     if (G::somewhere(G::is_bottom() && !sure)) {
-        // The sum is also right if nothing of the product was lost, or nothing but stickiness: if it fits its head,
-        // or lies a limb under c and has a head that its error cannot change.
+        // The sum is also right if the product is special; if it is exact in its head; or if it lies a limb or more
+        // under c, so that its tail is only a sticky bit, and its error can neither clear that tail nor reach the head.
         const int zeros = slice::trailing_zeros(a.significand) + slice::trailing_zeros(b.significand);
         const bool short_product = zeros >= W::BITS && half.guard == 0;
         const bool head_is_sure = rough.tail != 0 && rough.tail <= ONES - 2 * ERROR;

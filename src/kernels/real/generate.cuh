@@ -1,4 +1,5 @@
-// Values that come from no array.
+// Floats that come from no array: the element's index (fpa_index), the iteration of a recorded loop (fpa_pass), and
+// random numbers (fpa_urandom).
 #pragma once
 
 #include "abi/random.h"
@@ -19,6 +20,7 @@ FPA_DEVICE Real<W> pass(Environment &env, Rounding to)
     return set(env, from_integer<W>(env.pass), to);
 }
 
+// A multiple of 2^-prec, uniform in [0, 1). Words of abi/random.h fill it from the top, so the layout changes no bit.
 template <class W>
 FPA_DEVICE Real<W> urandom(Environment &env, uint64_t seed, Rounding to)
 {

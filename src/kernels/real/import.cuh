@@ -1,11 +1,11 @@
-// Machine numbers as floats, exactly.
+// Exact conversions of 64-bit integers, doubles and floats to Real. Every lane of a group passes the same value.
 #pragma once
 
 #include "real/real.cuh"
 
 namespace real {
 
-// +-magnitude * 2^scale
+// (-1)^negative * magnitude * 2^scale.
 template <class W>
 FPA_DEVICE Real<W> from_integer(uint64_t magnitude, int scale = 0, uint32_t negative = 0)
 {
@@ -36,6 +36,7 @@ FPA_DEVICE Real<W> from_ieee(uint64_t bits)
     return x;
 }
 
+// The machine number of that format whose bits these are.
 template <class W, format Format>
 FPA_DEVICE Real<W> from_bits(uint64_t bits)
 {

@@ -1,4 +1,6 @@
-// Multiplication and squaring.
+// Float multiplication and squaring. The fast path computes only the high half of the product of the significands, as a
+// lower bound with a known error. If that error could change the rounding, the exact product runs. See
+// docs/internals/algorithms.md, "Products".
 #pragma once
 
 #include "real/real.cuh"
@@ -6,11 +8,12 @@
 
 namespace real {
 
-// The high half of a * b, with a guard whose top two bits are exact, and whose others are zero only if all that
-// follow are. `Square` promises that a and b are equal.
+// The exact high half of a * b. The guard's top two bits are exact, since normalising may shift by one, and its others
+// are zero only if all later bits are. `Square` promises that a and b are equal.
 //
-// If the error cannot take a truncated product's guard to the next multiple of 2^30, all bits above are right, and
-// only stickiness is open. Trailing zeros decide it, since those of a product are the sum of its factors'.
+// If the error cannot take a truncated product's guard to the next multiple of 2^30, all bits above are right. If the
+// guard's low 30 bits are also zero, the sticky bit is still unknown. Trailing zeros decide it, since a product has as
+// many as its two factors together.
 template <bool Square, class W>
 FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice<W> &b)
 {
@@ -31,14 +34,15 @@ FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice
     return half;
 }
 
-// All of a * b but its significand, which is taken to be in [1/4, 1). Its kind is a cell of `product_kinds`.
+// The sign and exponent of a * b, for a significand in [1/4, 1) that normalise_product fills in. Its `kind` is a `cell`
+// of product_kinds.
 template <class W>
 FPA_DEVICE Real<W> outline_product(const Real<W> &a, const Real<W> &b)
 {
     return {{}, a.exponent + b.exponent, a.negative ^ b.negative, cell(a.kind, b.kind), 0};
 }
 
-// Gives p its significand, moved up a bit if it is under 1/2.
+// Gives p the significand `half`, doubled if it is under 1/2. The guard becomes the tail.
 template <class W>
 FPA_DEVICE Unrounded<W> normalise_product(Real<W> p, const Guarded<W> &half)
 {

@@ -1,14 +1,21 @@
-// Floats in registers, and the one routine that rounds them.
+// Floats in registers, and `round`, the one routine that rounds them. See docs/internals/algorithms.md, "Rounding".
 //
-// Every operation classifies its operands by table, computes a head and a tail, and calls `round`. Special operands
-// go through the arithmetic too, with whatever significand they hold, because the warp's other groups need it.
+// An operation computes the *head* of its exact result, which is the significand truncated to the working width, and a
+// *tail* word with the round and sticky bits under that. `round` does the rest: precision, mode, exponent range,
+// ternary value and flags. Special operands (zero, tiny, Inf, NaN) are judged by the tables of abi/special.h. They go
+// through the arithmetic too, with whatever significand they hold, because the warp's other groups need it.
+//
+// A row of ir/table.h names a function real::NAME(env, sources..., to), which a generated kernel calls between its
+// loads and stores. The whole warp makes that call, each group for its own element. Scalars are the same in all of a
+// group's lanes, unless a comment says otherwise. Sources are already widened to the layout W.
 #pragma once
 
 #include "abi/special.h"
 #include "slice/slice.cuh"
 
-// (-1)^negative * significand / 2^BITS * 2^exponent, with the significand's top bit set.
-// If the kind is special, the exponent is 0, and that top bit is all that is known of the significand.
+// The value (-1)^negative * significand / 2^BITS * 2^exponent, with the significand's top bit set, so that the exponent
+// is MPFR's. `kind` is an enum kind. If it is not KIND_REGULAR, the exponent is 0, and that top bit is all that is
+// known of the significand. `ternary` is the sign of MPFR's ternary value.
 template <class W>
 struct Real {
     Slice<W> significand;
@@ -22,30 +29,35 @@ struct Real {
 template <class W>
 struct Unrounded {
     Real<W> head; // its ternary value is the one to report if rounding changes nothing
-    // In the bottom lane, the bits under the head: the top one exactly, and the rest zero only if all that follow are.
+    // The bottom lane's. Its top bit is the first bit under the head, and the others are zero only if all later bits
+    // are.
     uint32_t tail;
 };
 
+// The destination's precision, at most BITS, and an enum mode.
 struct Rounding {
     int prec, mode;
 };
 
-// What operations read and raise besides their operands.
+// What operations read and raise besides their operands. Each lane has its own, and the kernel reports the flags once,
+// at its end.
 struct Environment {
-    uint32_t options;
-    uint32_t flags;
-    uint32_t tails;            // not zero once a result was inexact
-    uint64_t index, pass;      // of the element, and of the innermost loop
+    uint32_t options;          // a set of enum option_bit
+    uint32_t flags;            // a set of enum flag, enum rare and UNDECIDED
+    uint32_t tails;            // the OR of the tails that were rounded off; if not zero, INEXACT is raised
+    uint64_t index, pass;      // the element's index, and the iteration of the innermost recorded loop
     const uint32_t *constants; // the tables of the elementary functions
 };
 
-// For the steps inside an operation, whose flags are dropped. They meet no marked zero, and so need no code for one.
+// For the intermediate steps of an operation, whose flags are dropped. They never meet a marked zero, and this option
+// lets the compiler drop the code for one.
 FPA_DEVICE Environment inner_environment()
 {
     return {TINY_IS_INFINITESIMAL, 0, 0, 0, 0, nullptr};
 }
 
-// Generated kernels put these two around an operation, so that it need not know of marked zeros.
+// Generated kernels put these two around an operation, so that it need not know of marked zeros (abi/special.h).
+// as_operand turns a marked zero into a plain one, and notes that in `marked`. as_result then marks a zero result.
 template <class W>
 FPA_DEVICE Real<W> as_operand(const Environment &env, bool &marked, const Real<W> &x)
 {
@@ -61,7 +73,7 @@ FPA_DEVICE Real<W> as_result(const Environment &env, bool marked, const Real<W> 
 
 namespace real {
 
-// Unlike slice::select, this may load from one side only, which saves a copy where both are on the stack.
+// first ? a : b. Unlike slice::select, it may load from one side only, which saves a copy if both are in local memory.
 template <class W>
 FPA_DEVICE Real<W> choose(bool first, const Real<W> &a, const Real<W> &b)
 {
@@ -80,7 +92,8 @@ FPA_DEVICE uint64_t top_word(const Real<W> &x)
     return join(G::from_top(x.significand.top()), G::from_top(x.significand.limb[W::LIMBS - 2]));
 }
 
-// The number that carries out of a tail just when it is to be rounded up. `last` is the last word kept.
+// The number whose sum with a tail overflows 32 bits exactly when the magnitude must be rounded up. The lowest bit of
+// `last` is the last bit kept, for ties to even.
 FPA_DEVICE uint32_t rounding_bias(int mode, uint32_t negative, uint32_t last)
 {
     if (mode == NEAREST_EVEN) return TOP_BIT - 1 + (last & 1);
@@ -88,7 +101,7 @@ FPA_DEVICE uint32_t rounding_bias(int mode, uint32_t negative, uint32_t last)
     return is_directed_away(mode, negative) ? ONES : 0;
 }
 
-// Of the lowest `bits` bits of a slice, those in limb i.
+// The mask of those bits of limb i that are among the lowest `bits` bits of a slice. `bits` may be negative.
 FPA_DEVICE uint32_t bits_under(int bits, int i)
 {
     return ptx::low_mask(uint32_t(greater(bits - 32 * i, 0)));
@@ -98,8 +111,10 @@ struct Cut {
     uint32_t tail, last;
 };
 
-// The tail and the last bit kept, in all lanes, if `dropped` bits of the head go too.
-// `Varying` allows that number to differ between groups; the tail must then be zero.
+// Finds the round and sticky bits for a precision of BITS - dropped. Returns, in all lanes, the new tail, which covers
+// the lowest `dropped` bits of the head and the old tail, and a word whose lowest bit is the last bit kept.
+//
+// `Varying` allows `dropped` to differ between the warp's groups; `tail` must then be zero.
 template <class W, bool Varying = false>
 FPA_DEVICE Cut cut(const Slice<W> &head, uint32_t tail, int dropped)
 {
@@ -149,7 +164,8 @@ FPA_DEVICE bool is_power_of_two(Slice<W> significand)
     return slice::is_zero(significand);
 }
 
-// Applies `settle` to the groups that need it. `growth` is the sign of |r| - |exact|.
+// Gives a rounded result that is special or out of range its final value, ternary value and flags, by `settle` of
+// abi/special.h. Groups for which `needed` is false keep r. `growth` is the sign of |r| - |exact|.
 template <class W>
 FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool needed, Rounding to)
 {
@@ -169,13 +185,15 @@ FPA_DEVICE void apply_range(Environment &env, Real<W> &r, int growth, bool neede
     env.flags |= s.flags;
 }
 
-// A cell of a table of kinds. It is KIND_REGULAR if both are.
+// Packs the row and column of a table of kinds (abi/special.h) into one word, a *cell*, which can stand in a result's
+// `kind` until `round` looks it up. The cell of two regular operands equals KIND_REGULAR.
 FPA_DEVICE uint32_t cell(uint32_t row, uint32_t column)
 {
     return 8 * row + column;
 }
 
-// What `round` finds in place of a kind: the kind itself, or a cell, so that only unusual results pay for the lookup.
+// The `Kinds` argument of `round` maps the result's `kind` to its true kind. With TrueKinds it is that already. With
+// CellsOf it is a cell, so that only special results pay for the lookup.
 struct TrueKinds {
     FPA_DEVICE uint32_t operator()(uint32_t kind, uint32_t /*options*/) const { return kind; }
 };
@@ -188,7 +206,8 @@ struct CellsOf {
     }
 };
 
-// For quotients and roots: a cell in one lane, and the kind itself in a group, whose loop of digits a cell slows by 5%.
+// The `Kinds` of quotients and roots; `of` makes the result's `kind`. Groups of one lane put the lookup off, as CellsOf
+// does. Wider groups look up at once, because a cell slows their digit recurrence by 5%.
 template <class W>
 struct CellsInOneLane : CellsOf {
     FPA_DEVICE uint32_t of(uint32_t row, uint32_t column, uint32_t options) const
@@ -203,7 +222,10 @@ struct CellsInOneLane : CellsOf {
     }
 };
 
-// The exponent must be under 2^31 - 1. `Varying` is as for `cut`.
+// Rounds x to the precision and mode of `to`, applies the exponent range, sets the ternary value and raises flags. The
+// bits of the result under the precision are zero.
+//
+// x's exponent must be under 2^31 - 1. `Varying` allows the precision to differ between groups, if the tail is zero.
 template <class W, bool Varying = false, class Kinds = TrueKinds>
 FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, Kinds kinds = {})
 {

@@ -1,4 +1,5 @@
-// The reciprocal of the square root.
+// 1 / sqrt(x), from a root and a quotient with 40 guard bits, and an exact test for results near a *breakpoint*: a
+// value at which the rounding changes. See docs/internals/algorithms.md, "The reciprocal root".
 #pragma once
 
 #include "real/div.cuh"
@@ -6,7 +7,9 @@
 
 namespace real {
 
-// Whether m^2 x is under the power of two that it is very near. Its top limb is then all ones from some bit down.
+// For an m^2 x that is very near a power of two: whether it is under that power. The top limb of the exact product then
+// ends in ones, and otherwise in zeros, so its last bit tells. The three products m m, low(m m) x and high(m m) x share
+// one rolled loop, to keep the code small.
 template <class W>
 FPA_DEVICE bool falls_short(const Slice<W> &m, const Slice<W> &x)
 {
@@ -28,8 +31,8 @@ FPA_DEVICE bool falls_short(const Slice<W> &m, const Slice<W> &x)
 }
 
 // The working width has 40 bits more than either precision. A root and a quotient, both truncated to it, are within 3
-// units of the truth, which decides the rounding unless a breakpoint is within 8. Exact products then tell its side.
-// The truth is a breakpoint only for a power of 4.
+// ulps of the exact value. That decides the rounding unless a breakpoint m is within 8 ulps, and then m^2 x shows on
+// which side of m the value lies. The value is itself a breakpoint only if x is a power of 4.
 template <class W>
 FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
 {
@@ -46,6 +49,7 @@ FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
     r.ternary = 0;
 
     const bool exact = is_power_of_two(x.significand) && x.exponent % 2 != 0;
+    // After adding 8, a breakpoint within 8 ulps shows as zeros from under the round bit down to bit 4.
     slice::add_word(r.significand, exact ? 0 : 8);
     Slice<W> breakpoint = r.significand;
     fill_low_bits(breakpoint, W::BITS - to.prec - 1, 0);

@@ -1,11 +1,11 @@
-// Integer parts and fractions.
+// Rounding a float to an integer, as mpfr_rint, and its fractional part, as mpfr_frac.
 #pragma once
 
 #include "real/set.cuh"
 
 namespace real {
 
-// Whether a regular or tiny x under 1 in size goes to 1 and not to 0.
+// For a regular or tiny x with |x| < 1: whether it rounds to +-1 and not to 0.
 template <class W>
 FPA_DEVICE bool rounds_to_one(const Real<W> &x, int mode)
 {
@@ -14,7 +14,7 @@ FPA_DEVICE bool rounds_to_one(const Real<W> &x, int mode)
     return x.kind == KIND_REGULAR && x.exponent == 0 && (mode == NEAREST_AWAY || !is_half);
 }
 
-// One rounding, at the units or at the last bit of the precision, whichever is higher.
+// One rounding, at the units' place or at the last bit of the precision, whichever is higher.
 template <class W>
 FPA_DEVICE Real<W> rint(Environment &env, Real<W> x, Rounding to)
 {

@@ -1,10 +1,12 @@
-// Copying, and changing precision, sign, exponent or last place.
+// Operations that do no arithmetic on significands: copies, changes of precision, sign or exponent, selection, and the
+// neighbouring float.
 #pragma once
 
 #include "real/real.cuh"
 
 namespace real {
 
+// x and its ternary value as they are, for a destination of the same precision.
 template <class W>
 FPA_DEVICE Real<W> copy(Environment & /*env*/, const Real<W> &x, Rounding /*to*/)
 {
@@ -47,7 +49,8 @@ FPA_DEVICE Real<W> select(Environment &env, const Real<W> &condition, const Real
     return set(env, choose(condition.kind != KIND_ZERO, a, b), to);
 }
 
-// x * 2^shift, for a signed shift of at most 2^32 in size.
+// x * 2^shift, where `shift` holds an int64_t of at most 2^32 in magnitude. An exponent out of range is clamped to one
+// that overflows or underflows in the same way.
 template <class W>
 FPA_DEVICE Real<W> scale(Environment &env, Real<W> x, uint64_t shift, Rounding to)
 {
@@ -56,7 +59,8 @@ FPA_DEVICE Real<W> scale(Environment &env, Real<W> x, uint64_t shift, Rounding t
     return set(env, x, to);
 }
 
-// The neighbour of x in the mode's direction: x moved by less than a last place, and rounded on, with no tiny made.
+// mpfr_nextabove if the mode is UPWARD, and mpfr_nextbelow if it is DOWNWARD. It moves x that way by less than an ulp
+// and rounds in that mode. The result is never a tiny, and only NaN raises a flag.
 template <class W>
 FPA_DEVICE Real<W> next(Environment &env, Real<W> x, Rounding to)
 {
@@ -83,7 +87,8 @@ FPA_DEVICE Real<W> next(Environment &env, Real<W> x, Rounding to)
     return r;
 }
 
-// Moves the significand of a regular x up until its top bit is set. If it has no bits, x becomes a zero.
+// Shifts the significand of a regular x left until its top bit is set, and lowers the exponent to match. If the
+// significand is 0, x becomes a zero.
 template <class W>
 FPA_DEVICE void normalise(Real<W> &x)
 {

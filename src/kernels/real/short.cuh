@@ -1,4 +1,5 @@
-// Products and quotients with a number of at most 64 bits, in time linear in the width.
+// Float products and quotients by a number of at most 64 bits, in time linear in the width: fpa_mul_ui, fpa_div_d and
+// their kin. Only the top 64 bits of b's significand are read. See docs/internals/algorithms.md, "A 64-bit operand".
 #pragma once
 
 #include "real/mul.cuh"
@@ -13,7 +14,7 @@ FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &
                  CellsOf{product_kinds});
 }
 
-// `reciprocal` is that of b's significand, as WordDivisor wants it.
+// a / b. The host computes `reciprocal` from b's top 64 bits, as slice::WordDivisor defines it.
 template <class W>
 FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &b, uint64_t reciprocal, Rounding to)
 {

@@ -1,4 +1,5 @@
-// Square root.
+// Float square root. slice::root gives the exact head and tail, by a digit recurrence or by Newton's iteration. See
+// docs/internals/algorithms.md, "Quotients and roots by digits" and "Newton's iteration".
 #pragma once
 
 #include "real/real.cuh"
@@ -12,7 +13,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
     const CellsInOneLane<W> kinds = {{root_kinds}};
     const uint32_t kind = kinds.of(x.negative, x.kind, env.options);
 
-    // An odd exponent gives a bit to the significand, which is then in [1/4, 1).
+    // Halving the significand makes an odd exponent even. The radicand is then in [1/4, 1), and its root in [1/2, 1).
     Slice<W> radicand = x.significand;
     const uint32_t next = slice::shift_right(radicand, uint32_t(x.exponent) & 1);
 
