@@ -1,7 +1,10 @@
-/* The steps of an exponentiation, by fixed or by sliding windows. It is both C and CUDA C++.
+/* The schedule of a left-to-right exponentiation, by fixed or by sliding windows. It is both C and CUDA C++. See
+ * docs/internals/integer-algorithms.md, "Windows".
  *
- * The steps work on one running value and on a table of slots. The table is part of the schedule, and so are the two
- * products that enter and leave an engine's form, so that a kernel needs only one copy of its product. */
+ * Start with fixed_windows or sliding_windows. Then call the matching next_ function and run its step, for as long
+ * as the schedule's `position` is not negative. The steps work on one running value and on a table of slots. They
+ * include making the table of powers, and the two products that convert into and out of the engine's form
+ * (modular/exponentiation.cuh), so that a kernel needs only one copy of its product. */
 #ifndef FPA_ABI_WINDOWS_H
 #define FPA_ABI_WINDOWS_H
 
@@ -11,20 +14,23 @@ enum slot {
     NO_SLOT = -1,
     SLOT_ENTRY,    /* the factor that takes a value into the engine's form */
     SLOT_UNIT,     /* 1, as a factor that takes it out again */
-    SLOT_BASE,     /* not in that form */
-    SLOT_EXPONENT, /* which may fill two */
+    SLOT_BASE,     /* the base, not in that form */
+    SLOT_EXPONENT, /* the exponent, which may fill two slots */
     SLOT_POWERS = SLOT_EXPONENT + 2
 };
 
-/* For a working width of so many bits: a wider window would save a full exponent less than one product in a hundred. */
+/* The most bits in a window, for a working width of `bits`. A wider window would save less than 1% of the products
+ * for an exponent of that width. */
 #define WIDEST_WINDOW(bits) ((bits) <= 256 ? 4 : (bits) <= 1024 ? 5 : 6)
 #define TABLE_SLOTS(bits) (SLOT_POWERS + (1 << WIDEST_WINDOW(bits)))
 
-/* For secrets each window reads the whole table, which should therefore stay in the cache. The exponent follows it. */
+/* The same for secrets. There each lookup reads the whole table, which should therefore stay in the L2 cache. The
+ * table's last two slots hold the exponent. */
 #define SECRET_WINDOW(bits) ((bits) <= 512 ? 3 : (bits) <= 2048 ? 4 : 5)
 #define SECRET_SLOTS(bits) ((1 << SECRET_WINDOW(bits)) + 2)
 
-/* In this order: take the value from a slot, square it so often, multiply it by a slot, and keep it in one. */
+/* One step, in this order: load the running value from slot `start`, square it `squarings` times, multiply it by
+ * slot `factor`, and store it in slot `keep`. NO_SLOT skips that part. */
 struct power_step {
     int start, squarings, factor, keep;
 };
@@ -33,11 +39,11 @@ struct schedule {
     const uint32_t *exponent;
     int words;    /* of the exponent */
     int position; /* the bits under this are still to do; negative after the last step */
-    int window;
-    int steps; /* so far */
+    int window;   /* its bits */
+    int steps;    /* so far */
 };
 
-/* Bits from `position` up. */
+/* `count` bits of the exponent, from bit `position` up. */
 FPA_DEVICE int exponent_bits(const struct schedule *s, int position, int count)
 {
     const int word = position >> 5;
@@ -51,7 +57,8 @@ FPA_DEVICE struct power_step make_step(int start, int squarings, int factor, int
     return step;
 }
 
-/* For exponents of at most `length` bits. All such take the same steps, but for their slots. */
+/* Starts fixed windows of at most `widest` bits, for an exponent of at most `length` bits. All such exponents take
+ * the same steps, and differ only in the slots that they read, so the groups of a warp do not diverge. */
 FPA_DEVICE struct schedule fixed_windows(const uint32_t *exponent, int words, int length, int widest)
 {
     struct schedule s = {exponent, words, 0, 1, 0};
@@ -60,6 +67,7 @@ FPA_DEVICE struct schedule fixed_windows(const uint32_t *exponent, int words, in
     return s;
 }
 
+/* First the table, where SLOT_POWERS + k holds base^k; then the windows from the top; then the conversion out. */
 FPA_DEVICE struct power_step next_fixed_step(struct schedule *s)
 {
     const int step = s->steps++;
@@ -72,8 +80,9 @@ FPA_DEVICE struct power_step next_fixed_step(struct schedule *s)
     return make_step(NO_SLOT, s->window, power, NO_SLOT);
 }
 
-/* For an exponent of just `length` bits. A window of w bits takes a table of the odd powers under 2^w, and then a
- * product for about every w + 1 bits, but never for more than the bits that are set. */
+/* Starts sliding windows, for an exponent of exactly `length` bits, with the width that needs the fewest products. A
+ * width of 1 takes a product for each set bit. A width w > 1 takes a table of the odd powers under 2^w, and then a
+ * product for about every w + 1 bits. */
 FPA_DEVICE struct schedule sliding_windows(const uint32_t *exponent, int words, int length, int widest)
 {
     struct schedule s = {exponent, words, length, 1, 0};
@@ -89,6 +98,8 @@ FPA_DEVICE struct schedule sliding_windows(const uint32_t *exponent, int words, 
     return s;
 }
 
+/* First the table, where SLOT_POWERS + k holds base^(2 k + 1) and the slot after those base^2; then the windows from
+ * the top, each with the zeros before it; then the trailing zeros and the conversion out. */
 FPA_DEVICE struct power_step next_sliding_step(struct schedule *s)
 {
     const int step = s->steps++;

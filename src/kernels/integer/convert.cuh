@@ -1,4 +1,5 @@
-// Integers to floats, and back.
+// Conversions between integers and floats. from_natural and from_real serve integers that a group holds. from_window
+// and split_real are the group's share of the conversions of huge integers, which gpu/huge/convert.c completes.
 #pragma once
 
 #include "integer/integer.cuh"
@@ -6,6 +7,7 @@
 
 namespace real {
 
+// a, rounded to a float.
 template <class W>
 FPA_DEVICE Real<W> from_natural(Environment &env, const Integer<W> &a, Rounding to)
 {
@@ -14,8 +16,9 @@ FPA_DEVICE Real<W> from_natural(Environment &env, const Integer<W> &a, Rounding 
     return set(env, x, to);
 }
 
-// A huge integer, from its top BITS bits, the 32 under those, the key of its length, and the complement of the position
-// of its lowest set bit.
+// A huge integer, rounded to a float. `top` is its BITS bits from the leading one down, and `under` the next 32. `key`
+// is its comparison with zero (abi/huge.h), so key / 2 is its length. `lowest` is the complement of the position of its
+// lowest set bit, which gives the sticky bit.
 template <class W>
 FPA_DEVICE Real<W> from_window(Environment &env, const Integer<W> &top, uint64_t under, uint64_t key, uint64_t lowest,
                                Rounding to)
@@ -32,7 +35,7 @@ FPA_DEVICE Real<W> from_window(Environment &env, const Integer<W> &top, uint64_t
 
 namespace integer {
 
-// x rounded to an integer, or 0 if there is none.
+// x rounded to an integer in that mode. NaN and the infinities give 0, and raise OUT_OF_RANGE.
 template <class W>
 FPA_DEVICE Real<W> whole(Environment &env, Real<W> x, uint64_t mode)
 {
@@ -43,7 +46,7 @@ FPA_DEVICE Real<W> whole(Environment &env, Real<W> x, uint64_t mode)
     return real::rint(env, x, {W::BITS, int(mode)});
 }
 
-// The significand of that, and twice its exponent plus its sign.
+// x rounded to an integer, as two integers: its significand, and 2 * exponent + sign.
 template <class W>
 FPA_DEVICE Both<Integer<W>, Integer<W>> split_real(Environment &env, Real<W> x, uint64_t mode)
 {
@@ -52,7 +55,8 @@ FPA_DEVICE Both<Integer<W>, Integer<W>> split_real(Environment &env, Real<W> x, 
     return {{x.significand}, {from_word<W>(2 * uint64_t(x.exponent) + x.negative)}};
 }
 
-// The destination is one part.
+// x rounded to an integer, mod 2^BITS, so the destination must fit one working width. A result that is negative or too
+// large wraps, and raises OVERFLOWED.
 template <class W>
 FPA_DEVICE Integer<W> from_real(Environment &env, Real<W> x, uint64_t mode)
 {

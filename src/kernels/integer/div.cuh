@@ -1,4 +1,5 @@
-// Quotients and remainders of integers, digit by digit.
+// Long division of integers: normalise the divisor, shift the dividend with it, and run the floats' digit recurrence
+// (slice/recurrence.cuh). See docs/internals/integer-algorithms.md, "Division and roots".
 #pragma once
 
 #include "integer/integer.cuh"
@@ -6,8 +7,8 @@
 
 namespace integer {
 
-// Divides rest:low by d, for rest < d, where d has its top bit set. Returns the quotient, and leaves the remainder in
-// `rest`. It takes only as many steps as the warp's longest quotient can have digits.
+// Divides rest B^WIDTH + low by d, for rest < d, where d has its top bit set. Returns the quotient, and leaves the
+// remainder in `rest`. It takes only as many steps as the warp's longest quotient can have digits.
 template <class W>
 FPA_DEVICE Slice<W> divide_part(Environment &env, Slice<W> &rest, Slice<W> low, const Slice<W> &d)
 {
@@ -59,6 +60,7 @@ FPA_DEVICE Both<Integer<W, Parts>, Integer<W>> divide(Environment &env, const In
     return {q, {shifted_right(rest, zeros)}};
 }
 
+// The quotient and the remainder. If b is 0, both are 0 and DIVIDED_BY_ZERO is raised.
 template <class W, int Parts>
 FPA_DEVICE Both<Integer<W, Parts>, Integer<W>> divrem(Environment &env, const Integer<W, Parts> &a, const Integer<W> &b)
 {

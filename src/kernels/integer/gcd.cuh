@@ -1,7 +1,10 @@
-// Greatest common divisors and inverses, by the division steps of Bernstein and Yang (2019).
+// Greatest common divisors and modular inverses, by the division steps (divsteps) of Bernstein and Yang (2019). See
+// docs/internals/integer-algorithms.md, "Divisors and inverses".
 //
-// A step looks only at the low bits of an odd f and of g, so 30 of them are found from one limb of each, as a matrix,
-// and no lane needs to know where the numbers end. When g is 0, f is the divisor or its negative.
+// A step looks only at the low bits of f, which is odd, and of g. So a *batch* of 30 steps is found from one limb of
+// each, as a 2x2 transition matrix, which is then applied to the whole numbers. No lane needs to know where the numbers
+// end. When g is 0, f is the gcd or its negative. The count of batches depends on the operands: this is not constant
+// time.
 #pragma once
 
 #include "integer/integer.cuh"
@@ -10,14 +13,14 @@ namespace integer {
 
 constexpr int BATCH = 30;
 
-// limbs + top * B^WIDTH
+// The signed number limbs + top * B^WIDTH, in two's complement.
 template <class W>
 struct Signed {
     Slice<W> limbs;
     int32_t top;
 };
 
-// x f + y g. In a batch's matrix, |x| + |y| <= 2^BATCH.
+// A row of a transition matrix, which stands for x f + y g. |x| + |y| <= 2^BATCH.
 struct Row {
     int32_t x, y;
 };
@@ -31,7 +34,8 @@ FPA_DEVICE uint32_t negated_inverse(uint32_t odd)
     return x;
 }
 
-// The rows that give 2^BATCH times the next f and g. `lead` is twice the paper's delta.
+// Runs BATCH steps on the lowest limbs of f and g, in each lane alone. Returns the rows that give 2^BATCH times the
+// next f and the next g, and updates `lead`, which is twice the paper's delta.
 FPA_DEVICE Both<Row, Row> find_steps(int32_t &lead, uint32_t f, uint32_t g)
 {
     Row of_f = {1, 0};
@@ -52,7 +56,8 @@ FPA_DEVICE Both<Row, Row> find_steps(int32_t &lead, uint32_t f, uint32_t g)
     return {of_f, of_g};
 }
 
-// (x f + y g + k m) / 2^BATCH, which is exact, for k < 2^BATCH. A negative x multiplies as |x| (~f + 1).
+// (x f + y g + k m) / 2^BATCH, for the row's x and y and k < 2^BATCH. The division must be exact. A negative x
+// multiplies as |x| (~f + 1), and likewise y.
 template <class W>
 FPA_DEVICE Signed<W> combine(Row row, const Signed<W> &f, const Signed<W> &g, uint32_t k = 0, const Slice<W> &m = {})
 {
@@ -77,8 +82,8 @@ FPA_DEVICE Signed<W> combine(Row row, const Signed<W> &f, const Signed<W> &g, ui
     return r;
 }
 
-// Steps until g is 0, and returns f. `follow` gets each batch's rows. Further steps change nothing, so a group that is
-// done can go on with its warp.
+// Runs batches until g is 0, and returns f. `follow` is called with each batch's matrix. Further steps leave f as it
+// is, so a group that is done can go on with its warp.
 template <class W, class Follow>
 FPA_DEVICE Signed<W> run_steps(Signed<W> f, Signed<W> g, Follow follow)
 {
@@ -94,6 +99,7 @@ FPA_DEVICE Signed<W> run_steps(Signed<W> f, Signed<W> g, Follow follow)
     return f;
 }
 
+// gcd(a, b). The common power of two is taken out first, which leaves an odd number for f.
 template <class W>
 FPA_DEVICE Integer<W> gcd(Environment & /*env*/, const Integer<W> &a, const Integer<W> &b)
 {
@@ -109,10 +115,11 @@ FPA_DEVICE Integer<W> gcd(Environment & /*env*/, const Integer<W> &a, const Inte
     return resized<1>(shifted_left(Integer<W>{f.limbs}, twos));
 }
 
-// 1 / a mod m for an odd m, and whether there is one.
+// Returns 1 / a mod m, for an odd m, and whether that inverse exists.
 //
-// d a = f and e a = g mod m throughout. A batch adds at most m to the larger of |d| and |e|, and nearly always shrinks
-// it to under 2 m, so the loop at the end is short.
+// The cofactors keep d a = f and e a = g mod m. Each batch adds the multiple of m that makes them divisible by 2^BATCH.
+// That adds at most m to the larger of |d| and |e|, and nearly always leaves it under 2 m, so the loop at the end,
+// which brings d into [0, m), is short.
 template <class W>
 FPA_DEVICE Both<Slice<W>, bool> invert_mod_odd(const Slice<W> &a, const Slice<W> &m)
 {

@@ -1,12 +1,14 @@
-// Unsigned integers in registers, and what all their operations share.
+// Unsigned integers (mpa_t) in registers, and the helpers that their operations share. B is 2^32.
 //
-// An operation returns its exact result, and `fit` cuts that to the destination.
+// A row of ir/table.h names a function integer::NAME(env, sources...), which a generated kernel calls between its loads
+// and stores. The whole warp makes that call, each group for its own element. The function returns its exact result,
+// and the kernel passes that to `fit`, which truncates it to the destination's width.
 #pragma once
 
 #include "real/real.cuh"
 
-// A number of one or more working widths, the lowest first. So a product, a dividend or a radicand needs no wider
-// layout than its factors, its divisor or its root.
+// A number of `Parts` working widths, the least significant first. So a product, a dividend or a radicand needs no
+// wider layout than its factors, its divisor or its root.
 template <class W, int Parts = 1>
 struct Integer {
     Slice<W> part[Parts];
@@ -33,7 +35,7 @@ FPA_DEVICE uint32_t low_limb(const Slice<W> &x)
     return GroupOf<W>::from_bottom(x.limb[0]);
 }
 
-// Drops parts, or adds zeros.
+// x with another count of parts: high parts are dropped, or zeros added above.
 template <int Parts, class W, int Given>
 FPA_DEVICE Integer<W, Parts> resized(const Integer<W, Given> &x)
 {
@@ -52,7 +54,7 @@ FPA_DEVICE Integer<W, Parts> choose(bool first, const Integer<W, Parts> &a, cons
     return r;
 }
 
-// Keeps the lowest `bits` bits. Returns what this lane lost, or at least not zero if it lost any.
+// x mod 2^bits. The result differs between lanes: it is not zero in those that lost a set bit.
 template <class W, int Parts>
 FPA_DEVICE uint32_t truncate(Integer<W, Parts> &x, int bits)
 {
@@ -70,6 +72,7 @@ FPA_DEVICE uint32_t truncate(Integer<W, Parts> &x, int bits)
     return lost;
 }
 
+// x mod 2^bits, in `Parts` parts, for a destination of that width. Raises OVERFLOWED if that changes x.
 template <int Parts, class W, int Given>
 FPA_DEVICE Integer<W, Parts> fit(Environment &env, Integer<W, Given> x, int bits)
 {
@@ -135,7 +138,7 @@ FPA_DEVICE Integer<W, Parts + 1> shifted_left(const Integer<W, Parts> &x, int bi
     return r;
 }
 
-// x / 2^bits, for any bits that are not negative.
+// floor(x / 2^bits), for any bits >= 0.
 template <class W>
 FPA_DEVICE Slice<W> shifted_right(Slice<W> x, int bits)
 {

@@ -1,4 +1,5 @@
-// The integer operations that take time linear in the width, but for short division.
+// The integer operations that take time linear in the width: sums, products by a word, logic, shifts, comparisons and
+// random numbers. Division by a word is in integer/short.cuh.
 #pragma once
 
 #include "abi/random.h"
@@ -20,6 +21,7 @@ FPA_DEVICE Integer<W, 2> add(Environment & /*env*/, Integer<W> a, const Integer<
     return {{a.part[0], from_word<W>(carry)}};
 }
 
+// a - b in two's complement, so that `fit` wraps a negative difference to any width. That raises OVERFLOWED.
 template <class W>
 FPA_DEVICE Integer<W, 2> sub(Environment &env, Integer<W> a, const Integer<W> &b)
 {
@@ -30,7 +32,7 @@ FPA_DEVICE Integer<W, 2> sub(Environment &env, Integer<W> a, const Integer<W> &b
     return r;
 }
 
-// Each lane's product is two limbs longer than its slice, and those belong to the lane above.
+// a * word. Each lane's product is two limbs longer than its slice, and those two are added to the lane above.
 template <class W>
 FPA_DEVICE Integer<W, 2> mul_short(Environment & /*env*/, const Integer<W> &a, uint64_t word)
 {
@@ -74,7 +76,8 @@ FPA_DEVICE Integer<W> bit_xor(Environment & /*env*/, const Integer<W> &a, const 
     return limb_by_limb(a, b, [](uint32_t x, uint32_t y) { return x ^ y; });
 }
 
-// The destination is one part, so a shift by BITS overflows as any longer one does.
+// a * 2^bits, for a destination of one part. Every shift by BITS or more leaves nothing in that part, and overflows
+// unless a is 0, so all are done as a shift by BITS.
 template <class W>
 FPA_DEVICE Integer<W, 2> shift_left(Environment & /*env*/, const Integer<W> &a, uint64_t bits)
 {
@@ -82,6 +85,7 @@ FPA_DEVICE Integer<W, 2> shift_left(Environment & /*env*/, const Integer<W> &a, 
     return shifted_left(a, int(bits));
 }
 
+// floor(a / 2^n), for any n.
 template <class W>
 FPA_DEVICE Integer<W> shift_right(Environment & /*env*/, const Integer<W> &a, Integer<W> n)
 {
@@ -90,6 +94,7 @@ FPA_DEVICE Integer<W> shift_right(Environment & /*env*/, const Integer<W> &a, In
     return {shifted_right(a.part[0], slice::is_zero(n.part[0]) ? int(bits) : W::BITS)};
 }
 
+// The position of a's lowest set bit, or `width` if a is 0.
 template <class W>
 FPA_DEVICE Integer<W> scan1(Environment & /*env*/, const Integer<W> &a, uint64_t width)
 {
@@ -102,6 +107,7 @@ FPA_DEVICE Integer<W> select(Environment & /*env*/, const Real<W> &condition, co
     return choose(condition.kind != KIND_ZERO, a, b);
 }
 
+// Uniform in [0, 2^width), from the words of abi/random.h.
 template <class W>
 FPA_DEVICE Integer<W> urandom(Environment &env, uint64_t seed, uint64_t width)
 {

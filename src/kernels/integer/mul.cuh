@@ -1,4 +1,5 @@
-// Whole products of integers.
+// Exact products of integers, by the layout's method: two halves on the tensor cores, an unrolled product in one lane,
+// or schoolbook rows. See docs/internals/algorithms.md, "Products".
 #pragma once
 
 #include "integer/integer.cuh"
@@ -6,11 +7,12 @@
 
 namespace integer {
 
-// One lane's unrolled product of more limbs than this would not leave room for its factors.
+// Whether products are fully unrolled in one lane. With more limbs, a product and its factors would not fit the
+// registers.
 template <class W>
 constexpr bool BY_COLUMNS = W::LANES == 1 && W::LIMBS <= 16;
 
-// `Square` promises that a and b are equal.
+// a * b. `Square` promises that a and b are equal.
 template <bool Square = false, class W>
 FPA_DEVICE Integer<W, 2> product(const Slice<W> &a, const Slice<W> &b)
 {
@@ -27,6 +29,7 @@ FPA_DEVICE Integer<W, 2> product(const Slice<W> &a, const Slice<W> &b)
     return {{p.low, p.high}};
 }
 
+// a * b mod 2^BITS.
 template <class W>
 FPA_DEVICE Slice<W> low_product(const Slice<W> &a, const Slice<W> &b)
 {

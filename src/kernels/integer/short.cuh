@@ -1,4 +1,5 @@
-// Division of an integer by one word, in time O(LIMBS + log LANES).
+// Division of an integer by one 64-bit word, in time O(LIMBS + log LANES), by the scan of slice/short.cuh. See
+// docs/internals/algorithms.md, "A 64-bit operand".
 #pragma once
 
 #include "integer/integer.cuh"
@@ -6,7 +7,9 @@
 
 namespace integer {
 
-// The divisor is word / 2^zeros, and `reciprocal` is as WordDivisor wants it. A word of 0 stands for a divisor of 0.
+// The quotient and the remainder. The host has shifted the divisor left by `zeros` bits to give `word`, whose top bit
+// is set, and computed slice::WordDivisor's `reciprocal`. All elements share them. If `word` is 0, both results are 0
+// and DIVIDED_BY_ZERO is raised.
 template <class W>
 FPA_DEVICE Both<Integer<W>, Integer<W>> divrem_short(Environment &env, const Integer<W> &a, uint64_t word,
                                                      uint64_t reciprocal, uint64_t zeros)
@@ -16,7 +19,7 @@ FPA_DEVICE Both<Integer<W>, Integer<W>> divrem_short(Environment &env, const Int
         return {};
     }
 
-    // The dividend moves up as the divisor did. What leaves the top lane is the first remainder.
+    // The dividend shifts left as the divisor did. The bits that leave the top lane are the first remainder.
     Slice<W> x = a.part[0];
     uint64_t rest = slice::move_up(x, zeros);
 

@@ -1,4 +1,5 @@
-// Square roots of integers, with their remainders.
+// Integer square roots with remainder: the floats' root of the top half, and one exact square to correct it. See
+// docs/internals/integer-algorithms.md, "Division and roots".
 #pragma once
 
 #include "integer/mul.cuh"
@@ -6,8 +7,11 @@
 
 namespace integer {
 
-// The radicand moves up by an even count, until it has two parts and a top limb of at least B / 4. Its low part is
-// then under B^WIDTH, and twice its root is not, so leaving that part out makes the root at most one short.
+// s = floor(sqrt(a)), and a - s^2.
+//
+// The radicand shifts left by an even count, 2 `pairs`, until it fills two parts and its top limb is at least B / 4.
+// Its low part is then under B^WIDTH, and twice its root is not, so the root of the high part alone is at most one
+// short.
 template <class W, int Parts>
 FPA_DEVICE Both<Integer<W>, Integer<W, 2>> sqrtrem(Environment &env, const Integer<W, Parts> &a)
 {

@@ -1,9 +1,14 @@
-// Exponentiation, written once for every engine. An engine is a monoid, with
+// Windowed exponentiation, written once for every kind of modular product. abi/windows.h gives the sequence of steps,
+// and this file runs them. It is not constant time; secret/power.cuh is. See docs/internals/integer-algorithms.md,
+// "Engines" and "Windows".
 //
-//   Value                  an Integer of any number of parts
-//   multiply(env, a, b)    the product of two values in its form
-//   square(env, a)         the same for a and a; it is used only if SQUARES says that it is quicker
-//   entry(), unit()        the factors that take a value into that form, and out of it
+// An *engine* is a product and the representation of residues that it works on, its *form*, such as Montgomery's. It
+// has:
+//
+//   Value                  a residue in that form: an Integer of any number of parts
+//   multiply(env, a, b)    the product of two values
+//   square(env, a)         the same for a and a; it is used only if SQUARES says that it is faster
+//   entry(), unit()        the factors that convert a number into that form, and out of it
 #pragma once
 
 #include "abi/windows.h"
@@ -11,18 +16,19 @@
 
 namespace integer {
 
-// Room for a table for every group of the grid, and this group's number.
+// Device memory with a table of powers for every group of the grid, and this group's index in the grid.
 struct TableRoom {
     uint32_t *tables;
     uint32_t group;
 };
 
-// Room for the tables of a warp that works on secrets.
+// Device memory for the tables of one warp that works on secrets (secret/power.cuh).
 struct SecretRoom {
     uint32_t *of_warp;
 };
 
-// A group's slots, in device memory. A lane reads back only what it wrote, but for the exponent.
+// A group's table in device memory, indexed by enum slot. A lane reads back only the slices that it wrote, so no
+// barrier is needed, except for the exponent, which all lanes read.
 template <class W, int Parts>
 class Table {
 public:
@@ -53,6 +59,8 @@ private:
     uint32_t *first;
 };
 
+// Applies one step of the schedule to the running value x. Without SQUARES, the squarings and the product share one
+// loop, so that the kernel has one copy of the product.
 template <class Engine, class W, int Parts>
 FPA_DEVICE void take_step(Environment &env, const Engine &engine, const Table<W, Parts> &table, power_step step,
                           Integer<W, Parts> &x)
@@ -70,7 +78,9 @@ FPA_DEVICE void take_step(Environment &env, const Engine &engine, const Table<W,
     if (step.keep != NO_SLOT) table.put(step.keep, x);
 }
 
-// base^exponent, neither in the engine's form. `Shared` promises that all the warp's groups have that exponent.
+// base^exponent. The base and the result are plain residues, not in the engine's form. `Shared` promises that all the
+// warp's groups have the same exponent, which allows sliding windows. Otherwise windows are fixed, so that the groups
+// take the same steps.
 template <bool Shared, class Engine, class W, int Parts, class V, int ExponentParts>
 FPA_DEVICE Integer<W, Parts> power(Environment &env, const Engine &engine, const Integer<W, Parts> &base,
                                    const Integer<V, ExponentParts> &exponent, TableRoom room)

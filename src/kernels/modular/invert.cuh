@@ -1,4 +1,5 @@
-// Inverses modulo any number.
+// Modular inverses, for odd and even moduli, by the divsteps of integer/gcd.cuh. See
+// docs/internals/integer-algorithms.md, "Divisors and inverses".
 #pragma once
 
 #include "integer/gcd.cuh"
@@ -7,7 +8,8 @@
 
 namespace integer {
 
-// Modulo an even m, a must be odd, and the two change places: if m x = 1 + y a, the inverse is m - y.
+// Returns 1 / a mod m, and whether that inverse exists. Divsteps need an odd modulus. If m is even, a must be odd, and
+// the two change places: with x = 1 / m mod a, m x = 1 + y a, and the inverse is m - y.
 template <class W>
 FPA_DEVICE Both<Slice<W>, bool> invert_mod_any(const Slice<W> &a, const Slice<W> &m)
 {
@@ -25,6 +27,7 @@ FPA_DEVICE Both<Slice<W>, bool> invert_mod_any(const Slice<W> &a, const Slice<W>
     return {x.first, x.second && !both_even};
 }
 
+// 1 / a mod m. If there is no inverse, the result is 0 and DIVIDED_BY_ZERO is raised.
 template <class W, int Parts, int Limbs, modulus_kind Kind>
 FPA_DEVICE Integer<W> invert(Environment &env, const Integer<W, Parts> &a, const Modulus<W, Limbs, Kind> &m)
 {

@@ -1,4 +1,5 @@
-// Residues: reducing operands, sums and differences.
+// Reduction of operands modulo m, and modular sums and differences. A *residue* is a number in [0, m). An operand may
+// be any integer, and is divided only if a comparison shows that it is not a residue.
 #pragma once
 
 #include "integer/div.cuh"
@@ -6,6 +7,7 @@
 
 namespace integer {
 
+// a mod m by long division. It is rarely needed, so a kernel has one copy of it.
 template <class W, int Parts>
 FPA_OUT_OF_LINE Slice<W> remainder_out_of_line(Integer<W, Parts> a, Slice<W> m)
 {
@@ -19,7 +21,7 @@ FPA_DEVICE bool is_under(Slice<W> x, const Slice<W> &m)
     return slice::subtract(x, m) != 0;
 }
 
-// An operand mod m. Those that are under m already, as nearly all are, cost a comparison.
+// a mod m. An operand that is already under m, as nearly all are, costs one comparison.
 template <class W, int Parts>
 FPA_DEVICE Slice<W> residue(Environment &env, const Integer<W, Parts> &a, const Slice<W> &m)
 {
@@ -33,7 +35,8 @@ FPA_DEVICE Slice<W> residue(Environment &env, const Integer<W, Parts> &a, const 
     return x;
 }
 
-// x + above * B^WIDTH, less m if it is not under m. That must fit.
+// One conditional subtraction, with no branch: x + above * B^WIDTH, minus m if it is at least m. The result must be
+// under B^WIDTH.
 template <class W>
 FPA_DEVICE Slice<W> reduce_once(const Slice<W> &x, uint32_t above, const Slice<W> &m)
 {

@@ -1,10 +1,11 @@
-// A modulus in registers, and the record that it comes from (protocol.h).
+// A modulus in registers, and its *record* in memory: the constants that mpa_mod_init precomputes. abi/protocol.h lays
+// out the record's fields, and secret/modulus.cuh computes them.
 #pragma once
 
 #include "integer/integer.cuh"
 
-// This lane's slice of a field of `quads` quads, of which quad `first` is the number's lowest. What the field lacks is
-// 0.
+// Loads this lane's slice from a field of `quads` quads. Quad `first` of the field, which may be negative, becomes the
+// number's lowest. Quads outside the field read as 0, and store_field skips them.
 template <class W>
 FPA_DEVICE Slice<W> load_field(const uint32_t *field, int quads, int first)
 {
@@ -30,7 +31,8 @@ FPA_DEVICE void store_field(uint32_t *field, int quads, int first, const Slice<W
     }
 }
 
-// R is B^Limbs. Fields that are not needed in every row of a product stay in memory until they are.
+// A modulus whose Montgomery radix R is B^Limbs, with B = 2^32. Only what every row of a product needs is held in
+// registers. The other fields are loaded from the record when they are used.
 template <class W, int Limbs, modulus_kind Kind>
 struct Modulus {
     static_assert(Limbs % 2 == 0 && Limbs <= W::WIDTH, "R is a power of 2^64 that the layout can hold");
@@ -42,17 +44,20 @@ struct Modulus {
     const uint32_t *record;
 
     FPA_DEVICE const uint32_t *field(int which) const { return record + 4 * QUADS * which; }
+    // A field that is an integer, aligned at the bottom of the working width.
     FPA_DEVICE Slice<W> low_field(modulus_field which) const { return load_field<W>(field(which), QUADS, 0); }
     FPA_DEVICE int length() const { return int(field(MODULUS_FIELDS)[4]); }
 
-    // 1, reduced.
+    // 1 mod m, which is 0 for m = 1.
     FPA_DEVICE Slice<W> unit() const { return integer::from_word<W>(length() > 1); }
 
+    // The fraction d: m shifted left until the top bit of the working width is set.
     FPA_DEVICE Slice<W> normalised() const
     {
         return load_field<W>(field(FIELD_NORMALISED), QUADS, QUADS - W::WIDTH / 4);
     }
 
+    // A lower bound on the fraction 1 / (2 d), for Barrett's reduction.
     FPA_DEVICE Guarded<W> reciprocal() const
     {
         return {load_field<W>(field(FIELD_RECIPROCAL), QUADS + 1, QUADS + 1 - W::WIDTH / 4),
@@ -60,7 +65,7 @@ struct Modulus {
     }
 };
 
-// All of a record, as it is made.
+// All the fields of a record, as `prepare` computes them.
 template <class W>
 struct PreparedModulus {
     Slice<W> value, r_squared, negated_inverse, normalised;

@@ -1,5 +1,7 @@
-// Montgomery products, a b / R mod m, for an odd m and factors under R. The result is under R, and under m if either
-// factor is. Each layout has its own way.
+// Montgomery products a b / R mod m, for an odd m and factors under R. The result is under R, and under m if either
+// factor is. montgomery_product picks the method by the layout: coarsely integrated operand scanning (CIOS) in one lane
+// or across a group, Karatsuba's product and then a reduction, or four half products on the tensor cores. None of them
+// branches on a value, so they serve for secrets too. See docs/internals/integer-algorithms.md, "Engines".
 #pragma once
 
 #include "modular/modular.cuh"
@@ -8,11 +10,11 @@
 
 namespace integer {
 
-// A lane's N limbs of the running sum in coarsely integrated operand scanning: each row adds a multiple of a, then the
-// multiple of m that clears the lowest limb, and moves down by a limb.
+// This lane's N limbs of the running sum of CIOS. A row calls `add`, for a multiple of a, and then `reduce`, which adds
+// the multiple of m that clears the lowest limb and shifts the sum down by that limb.
 //
-// Limb products that start at limb i are added to pair[i], so the sum is spread over two interleaved accumulators, and
-// every product is one instruction. Moving down only renames them.
+// A limb product that starts at limb i is added to the 64-bit pair[i]. So the sum is spread over two interleaved
+// accumulators, for even and for odd i, and every product is one multiply-add. The shift only renames registers.
 template <int Lanes, int N>
 class RunningSum {
     using G = Group<Lanes>;
@@ -26,8 +28,8 @@ public:
         for (int i = 0; i < N; i += 2) pair[i] = join(x[i + 1], x[i]);
     }
 
-    // Adds digit * a, leaving out a's limbs under `first`. The top pair can carry out only if it has had both a limb
-    // from the lane above and an `extra` one, which `Full` says.
+    // Adds digit * a, leaving out a's limbs under `first`. `Full` keeps the carry out of the top pair. There can be one
+    // only if `reduce` gave that pair both a limb from the lane above and an `extra` limb.
     template <bool Full = false, int Size>
     FPA_DEVICE void add(const uint32_t (&a)[Size], uint32_t digit, int first = 0)
     {
@@ -39,7 +41,7 @@ public:
         over = even.finish(over);
     }
 
-    // Ends a row. `extra` is a limb to add above the N.
+    // Ends a row. `word` is -1 / m mod B. `extra` is a limb to add just above this lane's N, before the shift.
     template <int Size>
     FPA_DEVICE void reduce(const uint32_t (&m)[Size], uint32_t word, uint32_t extra = 0)
     {
@@ -63,7 +65,7 @@ public:
         next_over = 0;
     }
 
-    // The sum, less m if it is not under m.
+    // Propagates the waiting carries, and returns the sum, minus m if it is at least m.
     template <class W>
     FPA_DEVICE Slice<W> result(const Slice<W> &m) const
     {
@@ -98,7 +100,7 @@ private:
     uint32_t next_over = 0; // and within a row, at the next
 };
 
-// One lane's, fully unrolled.
+// CIOS for a group of one lane, fully unrolled.
 template <class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_in_lane(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
@@ -134,7 +136,7 @@ FPA_DEVICE Slice<W> montgomery_square_in_lane(const Slice<W> &a, const Modulus<W
     return sum.result(m.value);
 }
 
-// The rows of m alone, for a whole product. Each brings in a limb of its high half.
+// product / R mod m, in one lane: only the rows of m, each of which brings in a limb of the product's high half.
 template <int Limbs, class W>
 FPA_DEVICE Slice<W> montgomery_reduction(const uint32_t (&product)[2 * Limbs], const Slice<W> &m, uint32_t word)
 {
@@ -145,7 +147,7 @@ FPA_DEVICE Slice<W> montgomery_reduction(const uint32_t (&product)[2 * Limbs], c
     return sum.result(m);
 }
 
-// One lane's, from Karatsuba's product. A second level gains nothing.
+// For a group of one lane: one level of Karatsuba's product, and then the reduction. A second level is no faster.
 template <bool Square, class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_by_karatsuba(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
@@ -154,10 +156,10 @@ FPA_DEVICE Slice<W> montgomery_by_karatsuba(const Slice<W> &a, const Slice<W> &b
     return montgomery_reduction<Limbs>(product, m.value, m.word);
 }
 
-// A group's. The lanes of b take turns to hand out their limbs.
+// CIOS for a group of several lanes. Each lane in turn broadcasts its limbs of b, one for each row.
 //
-// In a square, limb i of one lane times limb j of another is also limb j of the second times limb i of the first. So
-// row j of any turn takes only each lane's limb j, and twice those above it.
+// In a square, limb i of lane p times limb j of lane q would come up twice: in q's turn and in p's. So row j of any
+// turn multiplies by each lane's limb j once, by its limbs above j twice, and not by those under j.
 template <bool Square, class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_in_group(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
@@ -182,9 +184,9 @@ FPA_DEVICE Slice<W> montgomery_in_group(const Slice<W> &a, const Slice<W> &b, co
     return sum.result(m.value);
 }
 
-// On the tensor cores, in four half products: (a b + q m) / B^WIDTH, where q = -a b / m mod B^WIDTH, and a has been
-// moved up by what R lacks. That is an integer, and each high half is under the truth by less than 3 in its guard, so
-// rounding their sum up makes it exact.
+// On the tensor cores, in four half products: (a b + q m) / B^WIDTH, where q = -a b / m mod B^WIDTH. a is first
+// multiplied by B^WIDTH / R. The quotient is an integer, and each of the two high halves is too small by less than 3 in
+// its guard, so rounding their sum up makes it exact.
 template <class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_by_tensor(Slice<W> a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
@@ -201,7 +203,7 @@ FPA_DEVICE Slice<W> montgomery_by_tensor(Slice<W> a, const Slice<W> &b, const Mo
     return add_residues(sum.limbs, multiple.limbs, m.value);
 }
 
-// `Square` promises that a and b are equal.
+// a b / R mod m. `Square` promises that a and b are equal.
 template <bool Square = false, class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, const Modulus<W, Limbs, Kind> &m)
 {
@@ -218,7 +220,8 @@ FPA_DEVICE Slice<W> montgomery_product(const Slice<W> &a, const Slice<W> &b, con
         return montgomery_in_lane(a, b, m);
 }
 
-// An operand that is under R, though perhaps not under m.
+// A factor for montgomery_product: congruent to a, and under R. If a's type has exactly R's limbs, that is a itself.
+// Otherwise it is a mod m.
 template <class W, int Parts, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> under_radix(Environment &env, const Integer<W, Parts> &a, const Modulus<W, Limbs, Kind> &m)
 {
@@ -228,7 +231,8 @@ FPA_DEVICE Slice<W> under_radix(Environment &env, const Integer<W, Parts> &a, co
         return residue(env, a, m.value);
 }
 
-// A product of two such operands is under R. Checking that costs less than checking both, and copies neither.
+// The Montgomery product of two results of under_radix, in [0, m). Where those were not reduced, the product is only
+// under R, and is reduced here. One comparison of it costs less than one of each factor, and copies neither.
 template <bool Square, class W, int Limbs, modulus_kind Kind>
 FPA_DEVICE Integer<W> reduced_product(Environment &env, const Slice<W> &a, const Slice<W> &b,
                                       const Modulus<W, Limbs, Kind> &m)

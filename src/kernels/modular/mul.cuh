@@ -1,4 +1,6 @@
-// Products of residues in their plain form: by Barrett's method for any modulus, and by folding for two sparse primes.
+// Modular products of plain residues, not in Montgomery form. Any modulus takes Barrett's reduction. The primes of SM2
+// and P-256, which are generalised Mersenne numbers, take *folding*: a reduction by sums alone. B is 2^32. See
+// docs/internals/integer-algorithms.md, "Moduli".
 #pragma once
 
 #include "integer/mul.cuh"
@@ -6,11 +8,14 @@
 
 namespace integer {
 
-// x mod m, for x < m^2. x moves up as m did to become d, and the quotient is twice x times the reciprocal.
+// x mod m, for x < m^2. x shifts left as m did to become the fraction d, and the quotient is 2 x times the record's
+// reciprocal 1 / (2 d).
 //
-// In the guard, that product lacks the high half's error and its fraction, 1 for a last bit that may be a sticky one, 4
-// for the reciprocal's own error, and 5 for the two products of top limbs. With that much added the quotient is exact,
-// unless its fraction is tiny. Then it may be one too large, and the remainder is so near 0 that its top bit is a sign.
+// That product is too small, in the guard, by less than the sum of: HIGH_HALF_ERROR; 1 for the bits under the guard; 1
+// for clearing a last bit that may be a sticky bit; 4 for the reciprocal's own error; and 5 because only top limbs
+// stand for x's low part and for its product with the reciprocal's guard. BIAS covers that, so the quotient is exact
+// unless its fraction is very small. Then it may be one too large, and the remainder is so near 0 that its top bit is a
+// sign.
 template <class W, class M>
 FPA_DEVICE Slice<W> barrett_remainder(Environment &env, Integer<W, 2> x, const M &m)
 {
@@ -41,6 +46,7 @@ FPA_DEVICE Slice<W> barrett_remainder(Environment &env, Integer<W, 2> x, const M
     return shifts ? shifted_right(rest, zeros) : rest;
 }
 
+// Whether products modulo this kind of modulus are reduced by folding, which needs the whole number in one lane.
 template <class W, modulus_kind Kind>
 constexpr bool FOLDS = W::LANES == 1 && (Kind == MODULUS_SM2 || Kind == MODULUS_P256);
 
@@ -55,9 +61,11 @@ FPA_DEVICE void fold(int64_t *column, int64_t top)
     column[0] += top;
 }
 
-// p mod such a prime, with no product. Folding also the high limb of the top column leaves a sum that is within a few
-// B^7 of the range, and so nearly always in it. For a `Secret`, a little less is folded: the sum is then from 0 to 2 m,
-// and always takes the same last step.
+// p mod the SM2 or P-256 prime, with no multiplication. The top eight limbs fold into signed 64-bit columns, and then
+// the top column's own high limb. That leaves a sum within a few B^7 of [0, m), and so nearly always inside it.
+//
+// With `Secret`, a little less is folded, so that the sum is in [0, 2 m). It then always ends with one conditional
+// subtraction, and no branch.
 template <bool Secret = false, class W, modulus_kind Kind>
 FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, const Modulus<W, 8, Kind> &m)
 {
@@ -91,7 +99,7 @@ FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, 
     return r;
 }
 
-// a b mod such a prime, for a and b under B^8.
+// a b mod the SM2 or P-256 prime, for any a and b under B^8.
 template <bool Square, bool Secret = false, class W, modulus_kind Kind>
 FPA_DEVICE Slice<W> folded_product(Environment &env, const Slice<W> &a, const Slice<W> &b, const Modulus<W, 8, Kind> &m)
 {
@@ -115,6 +123,7 @@ FPA_DEVICE Slice<W> multiply_residues(Environment &env, const Slice<W> &a, const
         return barrett_remainder(env, product<Square>(a, b), m);
 }
 
+// A factor for multiply_residues: a mod m, or a itself if it has eight limbs and the modulus folds.
 template <class W, int Parts, int Limbs, modulus_kind Kind>
 FPA_DEVICE Slice<W> as_factor(Environment &env, const Integer<W, Parts> &a, const Modulus<W, Limbs, Kind> &m)
 {

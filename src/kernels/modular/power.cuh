@@ -1,4 +1,6 @@
-// The engines of modular exponentiation.
+// Modular powers, for mpa_powm: the engines that modular/exponentiation.cuh runs, and the choice between them. An odd
+// modulus takes Montgomery products, on limbs or on 52-bit samples. Other moduli take Barrett's reduction, and two
+// sparse primes folding. See docs/internals/integer-algorithms.md, "Engines".
 #pragma once
 
 #include "modular/exponentiation.cuh"
@@ -16,6 +18,7 @@ struct MontgomeryEngine {
     M m;
 
     FPA_DEVICE Value entry() const { return {m.low_field(FIELD_R_SQUARED)}; }
+    // R in Montgomery form, for Field::enter of secret/field.cuh.
     FPA_DEVICE Value radix() const { return entry(); }
     FPA_DEVICE Value unit() const { return {m.unit()}; }
 
@@ -30,7 +33,7 @@ struct MontgomeryEngine {
     }
 };
 
-// Residues as they are, for even moduli and for the primes that fold.
+// Plain residues, with the products of modular/mul.cuh: for moduli that may be even, and for the primes that fold.
 template <class W, class M>
 struct PlainEngine {
     using Value = Integer<W>;
@@ -60,6 +63,7 @@ FPA_DEVICE auto engine_for(const Modulus<W, Limbs, Kind> &m)
         return MontgomeryEngine<W, Modulus<W, Limbs, Kind>>{m};
 }
 
+// a^exponent mod m. `Shared` promises that all elements have the same exponent.
 template <bool Shared, class W, class A, class E, int Limbs, modulus_kind Kind>
 FPA_DEVICE Integer<W> modular_power(Environment &env, const A &a, const E &exponent, const Modulus<W, Limbs, Kind> &m,
                                     TableRoom room)
@@ -69,7 +73,7 @@ FPA_DEVICE Integer<W> modular_power(Environment &env, const A &a, const E &expon
         using Engine = samples::Engine<W>;
         const Engine engine(m);
         const auto x = power<Shared>(env, engine, Engine::from_limbs(base.part[0]), exponent, room);
-        // The last product was by 1, so x <= m. Loading m again spares its registers until here.
+        // The last product was by 1, so x <= m. m is loaded again, so that its limbs take no registers until here.
         return {reduce_once(Engine::to_limbs(x), 0, m.low_field(FIELD_VALUE))};
     } else {
         return power<Shared>(env, engine_for(m), base, exponent, room);

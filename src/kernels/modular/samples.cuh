@@ -1,7 +1,12 @@
-// Montgomery products on 52-bit samples in doubles: the wide samples of Emmart's dissertation, chapter 7.
+// Montgomery products on the FP64 units, for modular powers. A number is split into *samples*: digits of 52 bits, each
+// in a double. They are the wide samples of Emmart's dissertation, chapter 7. See docs/internals/integer-algorithms.md,
+// "Engines".
 //
-// A sample product is three FP64 instructions, and two integer ones add its halves to 64-bit columns. Unlike the
-// chapter's, the samples are balanced, from -2^51 to under 2^51. That leaves room to double a factor, so a square
+// A product of two samples is three FP64 instructions, which give its high and low halves. Two integer additions add
+// the halves' IEEE encodings to 64-bit columns. An encoding is the half plus a constant *bias*, and the biases are
+// subtracted in advance.
+//
+// Unlike the chapter's, these samples are balanced, in [-2^51, 2^51). That leaves room to double a factor, so a square
 // takes about three quarters of the sample products, in a group of any size.
 #pragma once
 
@@ -14,7 +19,8 @@ constexpr uint64_t MASK = (1ULL << BITS) - 1;
 constexpr uint64_t HALF = 1ULL << (BITS - 1);
 
 // The doubles from 2^52 to 2^53 are the integers, and those from 2^104 to 2^105 the multiples of 2^52. In both ranges,
-// ends included, the encodings count them.
+// ends included, consecutive values have consecutive encodings. So adding an origin to a value puts that value, or its
+// quotient by 2^52, in the low bits of the encoding. Each bias is the encoding of its origin.
 constexpr double LOW_ORIGIN = 0x1p52;
 constexpr double HIGH_ORIGIN = 0x1.8p104;
 constexpr uint64_t LOW_BIAS = 0x433ULL << BITS;
@@ -25,7 +31,7 @@ struct Halves {
     uint64_t high, low;
 };
 
-// For |a b| <= 2^103. Only the first step rounds, and its sum is positive, so it rounds down.
+// The halves of a b, for |a b| <= 2^103. Only the first fma rounds, and its sum is positive, so it rounds down.
 FPA_DEVICE Halves split_product(double a, double b)
 {
     const double high = ptx::fma_toward_zero(a, b, HIGH_ORIGIN);
@@ -33,19 +39,20 @@ FPA_DEVICE Halves split_product(double a, double b)
     return {ptx::double_to_bits(high), ptx::double_to_bits(low)};
 }
 
-// (x mod 2^52) - offset.
+// (x mod 2^52) - offset, as a double.
 FPA_DEVICE double to_sample(uint64_t x, double offset = 0)
 {
     return ptx::bits_to_double((x & MASK) | LOW_BIAS) - (LOW_ORIGIN + offset);
 }
 
-// A column is signed, and is held mod 2^64.
+// The bits of a column from 52 up. A column is signed, and is held mod 2^64.
 FPA_DEVICE int64_t carry_of(uint64_t column)
 {
     return int64_t(column) >> BITS;
 }
 
-// A bias has no low word. Taken off in 64 bits, it would be moved to the end of the loop, at two instructions a column.
+// x - bias, for a bias whose low word is zero. The compiler would move a 64-bit subtraction to the end of the loop,
+// where it costs two instructions a column.
 FPA_DEVICE uint64_t less_bias(uint64_t x, uint64_t bias)
 {
     return join(uint32_t(x >> 32) - uint32_t(bias >> 32), uint32_t(x));
@@ -74,8 +81,8 @@ FPA_DEVICE double sample(const Integer<W> &x, int i)
     return ptx::bits_to_double(encoding(x, i));
 }
 
-// Carries once through this lane's columns. The top one's own excess goes to the next lane first, so that it
-// overflows again only if it is within a carry of an end of its range.
+// Propagates carries once through this lane's columns. The top column's excess goes to the next lane first, so that
+// column overflows again only if it is within a carry of an end of its range.
 template <int Lanes, int Count>
 FPA_DEVICE void carry_once(uint64_t (&column)[Count])
 {
@@ -99,7 +106,7 @@ FPA_DEVICE void resolve(uint64_t (&column)[Count])
     }
 }
 
-// The samples of a number under R / 4, from columns that each hold HALF too much.
+// The balanced samples of a number under R / 4, from columns to each of which the caller has added HALF.
 template <int Lanes, int Count>
 FPA_DEVICE Value<Lanes, Count> balance(uint64_t (&column)[Count])
 {
@@ -114,8 +121,8 @@ FPA_DEVICE Value<Lanes, Count> balance(uint64_t (&column)[Count])
     return x;
 }
 
-// The biases that a column has yet to collect on its way down to position 0, by the row that is next, mod Count, and
-// its position. A column starts with that much less, so no half is ever masked.
+// ahead[row][position] is the sum of the biases that the column now at `position` will collect on its way down to
+// position 0, if the next row is `row` mod Count. A column starts with that much subtracted, so no half is ever masked.
 template <int Count, bool Square>
 struct Biases {
     uint64_t ahead[Count][Count + 1] = {};
@@ -133,8 +140,9 @@ struct Biases {
     }
 };
 
-// A lane's columns in coarsely integrated operand scanning. A column takes at most four halves a row, and its excess
-// stays behind when it leaves a lane, so it is under (4 Count + 2) 2^52 in size.
+// This lane's columns of the running sum in coarsely integrated operand scanning, as in modular/montgomery.cuh. A
+// column takes at most four halves a row, and its excess stays behind when it leaves a lane, so its magnitude is under
+// (4 Count + 2) 2^52.
 template <int Lanes, int Count, bool Square>
 class RunningSum {
     using Number = Value<Lanes, Count>;
@@ -148,10 +156,11 @@ public:
         for (int i = 0; i < Count; i++) column[i] = 0 - biases.ahead[0][i];
     }
 
-    // Adds digit * a, then the multiple of m that clears the lowest column, and moves down by a column.
+    // Adds digit * a, then the multiple of m that clears the lowest column, and shifts down by a column. `word` is
+    // -1 / m mod 2^52.
     //
-    // In a square, the digit is some lane's sample `row`. It meets every lane's sample `row` once and the samples above
-    // that twice. The others have met it already, as digits.
+    // In a square, the digit is some lane's sample `row`. It multiplies every lane's sample `row` once, and the samples
+    // above that twice. Its products with the lower samples are made when those are the digit.
     FPA_DEVICE void add_row(int row, double digit, const Number &a, const Number &m, uint64_t word)
     {
         constexpr Biases<Count, Square> biases;
@@ -168,7 +177,7 @@ public:
         column[Count - 1] = top + less_bias(arrived, biases.ahead[first][Count]);
     }
 
-    // After Lanes * Count rows.
+    // The product, after Lanes * Count rows.
     FPA_DEVICE Number result()
     {
         constexpr Biases<Count, Square> biases;
@@ -207,7 +216,7 @@ public:
     static constexpr bool SQUARES = true;
     using Value = samples::Value<LANES, COUNT>;
 
-    // The modulus has R^2 for an R of its own, which is less.
+    // The modulus's record has R^2 mod m for a smaller R, 2^(32 Limbs). Modular doublings take it to this engine's.
     template <int Limbs>
     FPA_DEVICE explicit Engine(const Modulus<V, Limbs, MODULUS_ODD> &modulus)
         : m(from_limbs(modulus.value)), word(join(modulus.field(FIELD_NEGATED_INVERSE)[1], modulus.word)),
@@ -218,7 +227,8 @@ public:
             r_squared = integer::add_residues(r_squared, r_squared, modulus.value);
     }
 
-    // The conversions are out of line, or their positions would be kept in registers that the products need.
+    // Splits x into samples, through shared memory. Both conversions are out of line, or the compiler would keep their
+    // bit positions in registers that the products need.
     static FPA_OUT_OF_LINE Value from_limbs(Slice<V> x)
     {
         uint32_t *words = warp_scratch<V, SLICES>() + (warp_lane() - G::lane()) * slice::PITCH<V>;
@@ -239,7 +249,7 @@ public:
         return balance<LANES>(column);
     }
 
-    // For a value that the layout can hold.
+    // The inverse of from_limbs, for a value in [0, 2^V::BITS).
     static FPA_OUT_OF_LINE Slice<V> to_limbs(Value x)
     {
         uint64_t column[COUNT];
@@ -295,10 +305,11 @@ public:
 private:
     using G = Group<LANES>;
 
-    // Lone lanes may be at different steps, so samples are shared apart from the slices.
+    // The words of shared memory that from_limbs uses. Samples are shared after those, because groups of one lane
+    // diverge, and one may convert while another multiplies.
     static constexpr int SLICES = 32 * slice::PITCH<V>;
 
-    // Where the group shares its sample `index`. A warp's groups are side by side, so a row's digits share no bank.
+    // Where in shared memory the group's sample `index` is. A warp's groups are interleaved, to avoid bank conflicts.
     static FPA_DEVICE uint32_t *place(int index)
     {
         return warp_scratch<V, SLICES + 64 * COUNT>() + SLICES + 2 * (warp_lane() / LANES) + index * (64 / LANES);

@@ -1,14 +1,16 @@
-// The Chinese remainder theorem for secrets, by Garner's formula.
+// The last step of mpa_powm_crt, in constant time: Garner's formula combines the powers mod p and mod q. The caller's
+// coefficient qinv must be 1 / q mod p, and is checked. See docs/internals/integer-algorithms.md, "Secrets".
 #pragma once
 
 #include "secret/field.cuh"
 
 namespace integer {
 
-// Among an element's flags until the end of a recorded loop. It is over all those of protocol.h.
+// A flag that `recombine` raises, and that report_wrong_coefficient takes back at the end of a recorded loop. Its bit
+// is above all the flags of abi/protocol.h.
 constexpr uint32_t WRONG_COEFFICIENT = TOP_BIT;
 
-// Whether the coefficient, which is in the field's form, is not 1 / q. That much is no secret.
+// Whether `coefficient`, in the form of the field f, is not 1 / q there. The answer is public.
 template <class W, class F>
 FPA_DEVICE bool is_wrong(const F &f, const Slice<W> &coefficient, const Slice<W> &q)
 {
@@ -23,7 +25,8 @@ FPA_DEVICE int32_t wrong_coefficient(Environment & /*env*/, const C &qinv, const
     return is_wrong(f, f.enter(qinv), q.value);
 }
 
-// y + q ((x - y) qinv mod p). With a wrong coefficient that would give q away, so it is 0.
+// The number that is x mod p and y mod q: y + q ((x - y) qinv mod p). With a wrong qinv that value would reveal q, so
+// the result is then 0.
 template <class W, class C, class Q, class P>
 FPA_DEVICE Integer<W, 2> recombine(Environment &env, const Integer<W> &x, const Integer<W> &y, const C &qinv,
                                    const Q &q, const P &p)
@@ -38,7 +41,8 @@ FPA_DEVICE Integer<W, 2> recombine(Environment &env, const Integer<W> &x, const 
     return choose(wrong, {}, r);
 }
 
-// Ends a recorded loop. The word at that address becomes the complement of the first index that had one.
+// Called at the end of a recorded loop. By an atomic maximum, the 64-bit word at `address` ends as the complement of
+// the least index of an element with a wrong coefficient. The host reads it back.
 template <class Element>
 FPA_DEVICE void report_wrong_coefficient(Element &e, int64_t address)
 {

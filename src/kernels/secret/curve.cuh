@@ -1,5 +1,8 @@
-// Points of y^2 = x^3 + a x + b over a prime field, in Jacobian coordinates: (X / Z^2, Y / Z^3), or infinity if Z is 0.
-// Scalars and points are secret, and the curve is not.
+// Constant-time scalar multiplication on y^2 = x^3 + a x + b over a prime field. Scalars and points are secret, and the
+// curve is public. See docs/internals/integer-algorithms.md, "Curves".
+//
+// A point is held in Jacobian coordinates (X, Y, Z), which stand for (X / Z^2, Y / Z^3), or for infinity if Z is 0. The
+// group is written multiplicatively, so that SecretPower computes multiples: `square` doubles, and `multiply` adds.
 #pragma once
 
 #include "secret/power.cuh"
@@ -12,21 +15,21 @@ FPA_DEVICE bool are_zero(const Slice<W> &x, const Slice<W> &y)
     return !GroupOf<W>::any((limbs::any_bits(x.limb) | limbs::any_bits(y.limb)) != 0);
 }
 
-// The curve's group, as an engine of SecretPower.
+// The curve's group, as an engine for SecretPower. A Value's three parts are X, Y and Z, in the form of the Field F.
 template <class W, class F>
 class CurveEngine {
 public:
     using Value = Integer<W, 3>;
     static constexpr bool SQUARES = true;
 
-    // All of a warp's groups have one curve.
+    // `coefficient` is a. All of a warp's groups must have the same curve, since products branch on it.
     FPA_DEVICE CurveEngine(const F &field, const Integer<W> &coefficient)
         : f(field), a(f.enter(coefficient)), a_is_zero(slice::is_zero(a)),
           a_is_minus_three(slice::is_zero(f.add(a, f.small(3))))
     {
     }
 
-    // Infinity and the points with Y = 0 give Z = 0, as they must.
+    // 2 p. Infinity and the points with Y = 0 give Z = 0, as they must.
     FPA_DEVICE Value square(Environment & /*env*/, const Value &p) const
     {
         const auto &[x, y, z] = p.part;
@@ -38,8 +41,8 @@ public:
         return {{new_x, f.sub(rise, f.twice(f.sqr(two_yy))), f.twice(f.mul(y, z))}};
     }
 
-    // Both points are brought to one Z. The slope dy / dx is then the chord's, or for equal points the tangent's, and
-    // one formula serves both. Opposite points give Z = 0.
+    // p + q, for any two points and with no branch on them. Both are brought to a common Z. The slope dy / dx is then
+    // the chord's, or for equal points the tangent's, and one formula serves both. Opposite points give Z = 0.
     FPA_DEVICE Value multiply(Environment & /*env*/, const Value &p, const Value &q) const
     {
         const Slice<W> p_zz = f.sqr(p.part[2]);
@@ -67,7 +70,7 @@ public:
     }
 
 private:
-    // 3 X^2 + a Z^4.
+    // 3 X^2 + a Z^4, the numerator of the tangent's slope, with fewer products if a is 0 or -3.
     FPA_DEVICE Slice<W> tangent(const Slice<W> &x, const Slice<W> &z) const
     {
         Slice<W> zz = {};
@@ -82,7 +85,7 @@ private:
     bool a_is_zero, a_is_minus_three;
 };
 
-// The field's products, as such an engine.
+// The field's products as an engine for SecretPower, for the inverse by Fermat's little theorem.
 template <class W, class F>
 struct FieldEngine {
     using Value = Integer<W>;
@@ -97,7 +100,8 @@ struct FieldEngine {
     }
 };
 
-// (0, 0) is infinity. The answer is no secret.
+// 1 if the affine point (px, py) is not on the curve, and otherwise 0. (0, 0) stands for infinity, which is on it. The
+// answer is public.
 template <class W, class X, class Y, class M>
 FPA_DEVICE int32_t off_curve(Environment & /*env*/, const X &px, const Y &py, const Integer<W> &a, const Integer<W> &b,
                              const M &p)
@@ -112,7 +116,8 @@ FPA_DEVICE int32_t off_curve(Environment & /*env*/, const X &px, const Y &py, co
     return int32_t(ptx::reveal(ptx::select(are_zero(x, y), 0, !on)));
 }
 
-// k is under 2^bits. 1 / Z is Z^(p - 2), which takes infinity to (0, 0).
+// k times the affine point (px, py), as affine x and y, for k < 2^bits. (0, 0) stands for infinity. 1 / Z is computed
+// as Z^(p - 2), which is 0 for Z = 0, and so gives (0, 0) with no special case.
 template <class W, class K, class X, class Y, class M>
 FPA_DEVICE Both<Integer<W>, Integer<W>> ec_mul(Environment & /*env*/, const K &k, uint64_t bits, const X &px,
                                                const Y &py, const Integer<W> &a, const M &p, SecretRoom room)

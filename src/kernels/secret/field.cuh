@@ -1,14 +1,17 @@
-// Residues modulo an odd number, for secrets.
+// Constant-time arithmetic modulo an odd number, which need not be prime. Field wraps an engine
+// (modular/exponentiation.cuh) with sums, differences and conversions. See docs/internals/integer-algorithms.md,
+// "Secrets".
 //
-// In the files whose names start with `secret`, and in all that they call, no branch and no address depends on a value:
-// only on widths, lanes and counts. A choice between values is ptx::select, or a mask.
+// In the files of secret/, and in all that they call, no branch and no address depends on a secret value: only on
+// widths, lanes and counts. A choice between values is ptx::select or a mask, and ptx::reveal marks each value that is
+// made public.
 #pragma once
 
 #include "modular/power.cuh"
 
 namespace integer {
 
-// Residues as they are, modulo a prime that folds.
+// The engine for the primes of SM2 and P-256: plain residues, and the constant-time form of `folded` (modular/mul.cuh).
 template <class W, class M>
 struct FoldingEngine {
     using Value = Integer<W>;
@@ -18,6 +21,7 @@ struct FoldingEngine {
     FPA_DEVICE Value entry() const { return unit(); }
     FPA_DEVICE Value unit() const { return {from_word<W>(1)}; }
 
+    // R mod m, which is R - m.
     FPA_DEVICE Value radix() const
     {
         Value r = {};
@@ -37,7 +41,8 @@ struct FoldingEngine {
     }
 };
 
-// The modulus comes in pieces, since a long structure would be passed in local memory, and stay there.
+// The engine's product and square, out of line. The Modulus is passed as its three members, since a long structure
+// would be passed in local memory, and stay there.
 template <class Engine, class W>
 FPA_OUT_OF_LINE Slice<W> field_product(Slice<W> m, uint32_t word, const uint32_t *record, Slice<W> a, Slice<W> b)
 {
@@ -52,7 +57,7 @@ FPA_OUT_OF_LINE Slice<W> field_square(Slice<W> m, uint32_t word, const uint32_t 
     return Engine{{m, word, record}}.square(quiet, {a}).part[0];
 }
 
-// Limbs `first` to first + Count - 1 of a.
+// Limbs `first` to first + Count - 1 of a: one of its digits in base R. `first` is public.
 template <int Count, class W, int Parts>
 FPA_DEVICE Slice<W> limbs_from(const Integer<W, Parts> &a, int first)
 {
@@ -68,8 +73,8 @@ FPA_DEVICE Slice<W> limbs_from(const Integer<W, Parts> &a, int first)
     return x.part[0];
 }
 
-// Residues in the form of an engine, which also gives R in that form as radix(). Products are out of line, for work
-// that has too many for a copy of each.
+// Arithmetic on residues in an engine's form. The engine must also have radix(), which is R in that form. Products are
+// out of line, because work such as a point addition has too many to inline each.
 template <class W, class Engine>
 struct Field {
     static constexpr int LIMBS = decltype(Engine::m)::LIMBS;
@@ -82,10 +87,13 @@ struct Field {
 
     FPA_DEVICE Slice<W> add(const Slice<W> &a, const Slice<W> &b) const { return add_residues(a, b, engine.m.value); }
     FPA_DEVICE Slice<W> twice(const Slice<W> &a) const { return add(a, a); }
+    // Converts a word into the engine's form.
     FPA_DEVICE Slice<W> small(uint32_t a) const { return mul(from_word<W>(a), engine.entry().part[0]); }
+    // Converts out of that form, to a plain residue.
     FPA_DEVICE Slice<W> leave(const Slice<W> &a) const { return mul(a, engine.unit().part[0]); }
 
-    // Any number, by Horner's rule on its digits in base R. Nothing is divided.
+    // Converts any integer into the engine's form, by Horner's rule on its digits in base R. That reduces it mod m with
+    // no division.
     template <int Parts>
     FPA_DEVICE Slice<W> enter(const Integer<W, Parts> &a) const
     {

@@ -1,4 +1,5 @@
-// Making the record of a modulus. It may be a secret prime, so even its length steers nothing.
+// The kernels of mpa_mod_init, which compute a modulus's record (abi/protocol.h). The modulus may be a secret prime, so
+// no branch or address depends on it, not even on its length. See docs/internals/integer-algorithms.md, "Secrets".
 #pragma once
 
 #include "integer/gcd.cuh"
@@ -7,7 +8,7 @@
 
 namespace integer {
 
-// This much is no secret.
+// Whether m is odd, even or zero, as an enum parity. The answer is public.
 template <class W>
 FPA_DEVICE int32_t parity(Environment & /*env*/, const Integer<W> &m)
 {
@@ -15,6 +16,7 @@ FPA_DEVICE int32_t parity(Environment & /*env*/, const Integer<W> &m)
     return int32_t(ptx::reveal(ptx::select(slice::is_zero(m.part[0]), PARITY_ZERO, parity)));
 }
 
+// The length of x in bits. Unlike slice::bit_length, it shuffles from no lane that depends on x.
 template <class W>
 FPA_DEVICE uint32_t secret_length(const Slice<W> &x)
 {
@@ -30,7 +32,7 @@ FPA_DEVICE uint32_t secret_length(const Slice<W> &x)
     return length;
 }
 
-// Moves x up by a limb, over the bottom lane's `entering`. Returns the limb that leaves.
+// Shifts x left by a limb, bringing in the bottom lane's `entering`. Returns the limb that leaves the top.
 template <class W>
 FPA_DEVICE uint32_t push_limb(Slice<W> &x, uint32_t entering)
 {
@@ -41,8 +43,8 @@ FPA_DEVICE uint32_t push_limb(Slice<W> &x, uint32_t entering)
     return leaving;
 }
 
-// Rotates x up by `count` limbs, at most WIDTH, in a step for every limb. Steps by powers of two would be fewer, but
-// beside the divisions ptxas then fails to allocate its predicates in some layouts.
+// Rotates x left by a secret `count` of limbs, at most WIDTH, in WIDTH masked steps of one limb. Steps by powers of two
+// would be fewer, but beside the divisions ptxas then fails to allocate its predicates in some layouts.
 template <class W>
 FPA_DEVICE Slice<W> secretly_rotated(Slice<W> x, uint32_t count)
 {
@@ -58,10 +60,11 @@ FPA_DEVICE Slice<W> secretly_rotated(Slice<W> x, uint32_t count)
     return x;
 }
 
-// Long division by a d whose top bit is set, in steps that are all alike.
+// Constant-time long division by a d whose top bit is set. B is 2^32.
 //
-// With D and T the top 64 bits of d and of the remainder, a digit is estimated as T B / (D + 1), by a reciprocal of 36
-// bits. That is under the truth by less than 1/8 + 2^-30, so the digit is at most one short.
+// With D and T the top 64 bits of d and of the remainder, a digit is estimated as T B / (D + 1), from a reciprocal of
+// 36 bits that the constructor finds bit by bit. That is too small by less than 1/8 + 2^-30, so the digit is at most
+// one short, and one conditional subtraction corrects it.
 template <class W>
 class SecretDivisor {
     using G = GroupOf<W>;
@@ -80,7 +83,7 @@ public:
         }
     }
 
-    // Brings down a limb, for rest < d. Returns the digit.
+    // Returns the digit (rest B + limb) / d, for rest < d, and leaves the remainder in `rest`.
     FPA_DEVICE uint32_t step(Slice<W> &rest, uint32_t limb) const
     {
         const uint32_t digit = uint32_t(ptx::multiply_high(head(rest), reciprocal) >> 31);
@@ -113,7 +116,7 @@ private:
     uint64_t reciprocal = 0; // 2^127 / (D + 1), from below
 };
 
-// For m > 0, and R = 2^bits.
+// The record of m > 0, for R = 2^bits.
 template <class W>
 FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m, uint64_t bits)
 {
@@ -125,7 +128,8 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
     slice::shift_left(p.normalised, zeros % 32);
     const SecretDivisor<W> divisor(p.normalised);
 
-    Slice<W> rest = {}; // just under a half
+    // The reciprocal 1 / (2 d): WIDTH + 1 digits of a dividend that is just under 1/2.
+    Slice<W> rest = {};
     slice::flip(rest, ONES);
     slice::shift_right(rest, 1);
     FPA_ROLLED
@@ -134,7 +138,7 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
         p.reciprocal.guard = divisor.step(rest, ONES);
     }
 
-    // R^2 moves up as m did, and its remainder back down.
+    // R^2 mod m: R^2 2^zeros is divided by the normalised modulus, and the remainder is shifted back.
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++)
         rest.limb[i] = 1U << zeros % 32 & ptx::mask_if_equal(zeros / 32, slice::offset<W>() + i);
@@ -144,7 +148,7 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
     slice::shift_right(rest, zeros % 32);
     p.r_squared = secretly_rotated(rest, W::WIDTH - zeros / 32);
 
-    // x (2 + m x) is right to twice as many bits as x.
+    // -1 / m mod R, by Newton's iteration: x (2 + m x) is right to twice as many bits as x.
     p.negated_inverse = from_word<W>(negated_inverse(low_limb(p.value)));
     FPA_ROLLED
     for (int right = 32; right < int(bits); right *= 2) {

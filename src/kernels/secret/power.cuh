@@ -1,11 +1,13 @@
-// Exponentiation for secrets: fixed windows over the exponent's whole width, each of which reads the whole table.
+// Constant-time exponentiation: fixed windows over the exponent's whole declared width, where each lookup reads and
+// masks every slot of the table. See docs/internals/integer-algorithms.md, "Secrets".
 #pragma once
 
 #include "secret/field.cuh"
 
 namespace integer {
 
-// A warp's tables, in device memory. All lanes read the same slot at once, so their quads lie side by side.
+// The tables of a warp's groups, in device memory. All lanes read the same slot at once, so their quads are
+// interleaved, and the reads coalesce. Slot numbers are public, except for the `wanted` of `scan`.
 template <class W, int Parts>
 class ScannedTable {
 public:
@@ -21,7 +23,7 @@ public:
         }
     }
 
-    // Slot `wanted` of the first `count`, which is even.
+    // Returns slot `wanted`, which is secret, by reading all of the first `count` slots. `count` is even.
     FPA_DEVICE Integer<W, Parts> scan(uint32_t wanted, int count) const
     {
         Integer<W, Parts> x = {};
@@ -41,7 +43,7 @@ public:
         return x;
     }
 
-    // Of a number that was put in that slot, from whichever of the group's lanes holds it.
+    // Limb `position` of the number in a slot, whichever of the group's lanes stored it.
     FPA_DEVICE uint32_t limb(int slot, int position) const
     {
         const int lane = position % W::WIDTH / W::LIMBS - int(GroupOf<W>::lane());
@@ -63,8 +65,9 @@ private:
     uint32_t *own;
 };
 
-// Raises one value of so many parts to an exponent that is under 2^bits, and then wipes the table. The exponent waits
-// there, after the powers, so that it needs no registers while the base is made.
+// One exponentiation, of a value of `Parts` parts. The constructor takes the exponent, which is under 2^bits, and
+// stores it in the two slots after the powers, so that it needs no registers while the caller makes the base. Then call
+// `of` once.
 template <class W, int Parts>
 class SecretPower {
 public:
@@ -76,8 +79,8 @@ public:
         if constexpr (W::LANES > 1) ptx::sync_warp();
     }
 
-    // x, `one` and the result are in the engine's form. The steps that make the table are those that use it, so that a
-    // kernel has only one copy of its product.
+    // Returns x^exponent, and wipes the table. x, the identity `one` and the result are in the engine's form. One loop
+    // both makes the table and runs the windows, so that a kernel has only one copy of its product.
     template <class Engine>
     FPA_DEVICE Integer<W, Parts> of(Integer<W, Parts> x, const Integer<W, Parts> &one, const Engine &engine) const
     {
@@ -110,6 +113,7 @@ public:
     }
 
 private:
+    // The window of the exponent that starts at bit `position`.
     FPA_DEVICE uint32_t digit_at(int position) const
     {
         const int powers = 1 << windows.window;
@@ -122,6 +126,7 @@ private:
     schedule windows;
 };
 
+// a^exponent mod m, for an odd m and an exponent under 2^bits.
 template <class W, class A, class E, class M>
 FPA_DEVICE Integer<W> powm_sec(Environment & /*env*/, const A &a, const E &exponent, uint64_t bits, const M &m,
                                SecretRoom room)
