@@ -1,29 +1,39 @@
-/* The tables of the elementary functions at one working width. It is both C and CUDA C++. */
+/* The layout of the tables of the elementary functions at one working width. gpu/elementwise/function_tables.c fills
+ * them with MPFR, and function/tables.cuh reads them, so this is both C and CUDA C++. See
+ * docs/internals/function-algorithms.md, "Cores".
+ *
+ * The tables are one array of entries of equal size: one for each enum series, then the constants, then the values
+ * of exp, cos and sin, and last the series' blocks. */
 #ifndef FPA_ABI_FUNCTIONS_H
 #define FPA_ABI_FUNCTIONS_H
 
 #include "abi/dialect.h"
 
-/* An argument is reduced by this many digits, each with a table of its own. */
+/* Argument reduction takes this many digits of LEVEL_BITS off an argument. Each digit, or *level*, has its own
+ * table. */
 #define FUNCTION_LEVELS(bits) ((bits) <= 256 ? 2 : (bits) <= 2048 ? 4 : 6)
 enum { LEVEL_BITS = 8, LEVEL_ENTRIES = 1 << LEVEL_BITS };
 
-/* An entry is a number of the working width, cut toward zero, and then from a whole quad on these many words more.
- * For a float those are its exponent and its kind. None is negative. */
+/* An entry is a number of `width` limbs, truncated and padded to whole quads, and then this many *extra* words. For
+ * a float the number is its significand, and the first two extra words are its exponent and its kind. No float is
+ * negative. */
 enum { ENTRY_EXTRA_WORDS = 16 };
 #define ENTRY_WORDS(width) (((width) + 3) / 4 * 4 + ENTRY_EXTRA_WORDS)
 
-/* Each is a sum of c(j) z^j, with c(0) = 1: f(z) / z for the first two, and that in z^2 for the others. Signs are left
- * out.
+/* The Taylor series. Each is the sum of c(j) u^j with c(0) = 1, and equals f(z) / z. u is z for expm1 and log1p, and
+ * z^2 for sin and atan. The tables hold |c(j)|, and the kernel supplies the signs.
  *
- * Its entry has three extra words: the even count m of terms in a block, the count of blocks, and the entry of the
- * first. A block's extra words are m integers u(j) of 64 bits in the ratios of its coefficients, with u(0) of 61 bits.
- * Its number is a fraction: half of what takes a sum over those to the scale of the block before, or for the first to
- * 1/16. */
+ * A series is evaluated in blocks of m terms, where m is even. Its own entry has three extra words: m, the count of
+ * blocks, and the index of the first block's entry.
+ *
+ * A block's extra words are m integers of 64 bits, in the ratios of its coefficients, of which the first has 61
+ * bits. Its number is a fraction: half the factor that converts a sum over those integers to the scale of the block
+ * before. For the first block, that scale is 1/16 of the series. */
 enum series { EXPM1_SERIES, LOG1P_SERIES, SIN_SERIES, ATAN_SERIES, SERIES };
 enum { MOST_BLOCK_TERMS = ENTRY_EXTRA_WORDS / 2, COEFFICIENT_BITS = 61 };
 
-/* The entries of floats. A constant's three parts add up to it, and the first two have PART_ROOM low bits of zeros. */
+/* The entries of constants. For argument reduction, log 2 and pi / 2 are also split into three parts that add up to
+ * them. The first two parts end in PART_ROOM zero bits, so their products by a 64-bit integer are exact. */
 enum constant {
     LOG_2 = SERIES,
     HALF_PI,
@@ -38,8 +48,8 @@ enum constant {
 };
 enum { PART_ROOM = 64 };
 
-/* Then come the function's values at digit / 2^(LEVEL_BITS (level + 1)), and last the blocks. The top digit of an
- * exponential is signed. */
+/* TABLE_ENTRY is the entry of exp, cos or sin at digit / 2^(LEVEL_BITS (level + 1)). For exp, the digit of level 0
+ * is signed, in two's complement. */
 enum table { EXP_TABLE, COS_TABLE, SIN_TABLE, TABLES };
 #define TABLE_ENTRY(levels, table, level, digit)                                                                       \
     (FIRST_TABLE + ((table) * (levels) + (level)) * LEVEL_ENTRIES + (digit))

@@ -1,11 +1,14 @@
-// Integer powers and hypot, which take no series and know when they are exact.
+// Integer powers, by binary exponentiation, and hypot, as sqrt(x^2 + y^2). They need no series, and track whether each
+// step is exact, so that exact results are decided on the GPU. function/result.cuh explains Result, and
+// docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/result.cuh"
 
 namespace elementary {
 
-// |x|^n, within 2 n units.
+// |x|^n, within 2 n units, and marked exact if x and every product are. The exponent is kept apart in 64 bits, and
+// saturates.
 template <class W>
 FPA_OUT_OF_LINE Real<W> power(const Real<W> &x, uint64_t n)
 {
@@ -28,21 +31,22 @@ FPA_OUT_OF_LINE Real<W> power(const Real<W> &x, uint64_t n)
     return scaled(y, exponent);
 }
 
-// Whether two regular numbers are equal, the first exactly.
+// Whether x is marked exact and equals y. Both are regular.
 template <class W>
 FPA_DEVICE bool is_exactly(const Real<W> &x, const Real<W> &y)
 {
     return real::order(x, y) == 0 && x.ternary == 0;
 }
 
-// The position of a regular number's lowest set bit, which for an integer is at least 0.
+// The e for which a regular y is an odd multiple of 2^e. It is at least 0 for an integer, and 0 for an odd one.
 template <class W>
 FPA_DEVICE int32_t lowest_bit(const Real<W> &y)
 {
     return y.exponent - W::BITS + slice::trailing_zeros(y.significand);
 }
 
-// What x^y is where either is special or |x| is 1. Returns the sign of what is left.
+// Closes the result of x^y where x or y is special, |x| is 1, or x is negative and y is no integer. Returns the sign of
+// x^y for the other cases: 1 if x is negative and y is odd.
 template <class W>
 FPA_DEVICE uint32_t power_specials(Result<W> &result, const Real<W> &x, const Real<W> &y)
 {
@@ -60,7 +64,7 @@ FPA_DEVICE uint32_t power_specials(Result<W> &result, const Real<W> &x, const Re
     return negative;
 }
 
-// Offers +-|x|^y, where that is wanted and y is an integer under 2^64 in size.
+// Offers (-1)^negative |x|^y to the result, in the groups where it is `wanted`. There y is an integer with |y| < 2^64.
 template <class W>
 FPA_DEVICE void offer_power(Result<W> &result, const Real<W> &x, const Real<W> &y, uint32_t negative, bool wanted)
 {
@@ -75,6 +79,7 @@ FPA_DEVICE void offer_power(Result<W> &result, const Real<W> &x, const Real<W> &
 
 namespace real {
 
+// x^n, for fpa_pow_ui and fpa_pow_si: n is an integer of at most 64 bits.
 template <class W>
 FPA_DEVICE Real<W> pow_short(Environment &env, const Real<W> &x, const Real<W> &n, Rounding to)
 {

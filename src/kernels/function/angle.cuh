@@ -1,11 +1,12 @@
-// Inverse circular functions, each as the angle of a point.
+// asin, acos, atan and atan2. Each is the angle of a point, which is reflected into the first octant for angle_core.
+// function/result.cuh explains Result, and docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/result.cuh"
 
 namespace elementary {
 
-// From -pi to pi, with y's sign. One of the two may be zero.
+// The angle of the point (x, y), from -pi to pi and with y's sign. At most one of x and y is zero.
 template <class W>
 FPA_DEVICE Real<W> angle_of(Tables<W> tables, const Real<W> &x, const Real<W> &y)
 {
@@ -18,14 +19,15 @@ FPA_DEVICE Real<W> angle_of(Tables<W> tables, const Real<W> &x, const Real<W> &y
     return with_sign(sum(axis, near, steep != (x.negative != 0)), y.negative);
 }
 
-// sqrt(1 - x^2)
+// sqrt(1 - x^2), factored so that it stays accurate near |x| = 1.
 template <class W>
 FPA_DEVICE Real<W> other_side(const Real<W> &x)
 {
     return root((number<W>(1) - x) * (number<W>(1) + x));
 }
 
-// An infinite coordinate counts as 1, and beside it a finite one as 0.
+// A coordinate of a point. If the point is `far`, that is, has an infinite coordinate, an infinite x becomes +-1 and a
+// finite one +-0, which keeps the angle.
 template <class W>
 FPA_DEVICE Real<W> direction(const Real<W> &x, bool far)
 {
@@ -73,7 +75,8 @@ FPA_DEVICE Real<W> atan(Environment &env, Real<W> x, Rounding to)
     return result.rounded();
 }
 
-// Where y / x is tiny, the angle hugs that quotient if it is short enough to be a breakpoint.
+// For x > 0 and a very small y / x, the angle is just under that quotient in magnitude. If the quotient is a
+// breakpoint, Ziv's test fails, so the last lines look for a quotient that is exact.
 template <class W>
 FPA_DEVICE Real<W> atan2(Environment &env, const Real<W> &y, const Real<W> &x, Rounding to)
 {

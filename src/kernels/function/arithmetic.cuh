@@ -1,8 +1,12 @@
-// The floats inside an elementary function: regular or zero, with no rounding mode and no range.
+// The arithmetic inside an elementary function, on Real values that are regular or zero. It has no rounding mode,
+// raises no flags, and saturates exponents far outside the range. See docs/internals/function-algorithms.md,
+// "Common steps".
 //
-// Each operation cuts its result to the working width, for a relative error of about one *unit*, 2^(1 - BITS). A
-// ternary value of 0 says that a number is exact. A kernel has one copy of each operation, whose operands lie in local
-// memory.
+// Each operation truncates its result to the working width, for a relative error of about one *unit*, 2^(1 - BITS).
+// `ternary` has another meaning here: 0 says that a number is known to be exact, and 1 that it may not be.
+//
+// The long operations are out of line, so a kernel has one copy of each, and their operands lie in local memory. The
+// whole warp calls every function.
 #pragma once
 
 #include "integer/integer.cuh"
@@ -17,7 +21,8 @@ namespace elementary {
 
 using real::choose;
 
-// Exponents stop here, which is past the range by more than any width.
+// Exponents saturate here, which is outside the range by more than any width, so such a result still overflows or
+// underflows.
 constexpr int32_t FAR_EXPONENT = EXPONENT_MAX + (1 << 18);
 
 FPA_DEVICE int32_t within_reach(int64_t exponent)
@@ -25,6 +30,7 @@ FPA_DEVICE int32_t within_reach(int64_t exponent)
     return int32_t(lesser<int64_t>(greater<int64_t>(exponent, -FAR_EXPONENT), FAR_EXPONENT));
 }
 
+// n 2^scale, exactly.
 template <class W>
 FPA_DEVICE Real<W> number(int64_t n, int scale = 0)
 {
@@ -46,14 +52,14 @@ FPA_DEVICE Real<W> scaled(Real<W> x, int64_t n)
     return x;
 }
 
-// The integer nearest to word 2^(exponent - 64), which is under 2^62.
+// The integer nearest to +-word 2^(exponent - 64), for exponent <= 62.
 FPA_DEVICE int64_t nearest(uint64_t word, int exponent, uint32_t negative)
 {
     const int64_t size = exponent < 0 ? 0 : int64_t(((word >> (63 - exponent)) + 1) / 2);
     return negative ? -size : size;
 }
 
-// About x 2^scale.
+// The integer nearest to x 2^scale, which should be under 2^62 in magnitude, judged by x's top 64 bits.
 template <class W>
 FPA_DEVICE int64_t nearest(const Real<W> &x, int scale = 0)
 {
@@ -61,7 +67,7 @@ FPA_DEVICE int64_t nearest(const Real<W> &x, int scale = 0)
     return nearest(x.kind == KIND_REGULAR ? word : 0, lesser(x.exponent + scale, 62), x.negative);
 }
 
-// The top 53 bits of the size of an x that is under 2^100.
+// |x| as a double, truncated, for |x| < 2^100. Exponents under -900 are raised to that.
 template <class W>
 FPA_DEVICE double rough(const Real<W> &x)
 {
@@ -70,6 +76,7 @@ FPA_DEVICE double rough(const Real<W> &x)
                                   : 0;
 }
 
+// Restores Real's invariants, the top bit and a zero's exponent, and records whether x is inexact.
 template <class W>
 FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
 {
@@ -79,12 +86,14 @@ FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
     return x;
 }
 
+// The kernel's one copy of slice::multiply_high. It also serves as the product of two fixed-point fractions.
 template <class W>
 FPA_OUT_OF_LINE Guarded<W> high_half(const Slice<W> &a, const Slice<W> &b)
 {
     return slice::multiply_high(a, b);
 }
 
+// a * b, given the high half of the product of their significands. It is marked inexact.
 template <class W>
 FPA_DEVICE Real<W> product_from(const Real<W> &a, const Real<W> &b, const Guarded<W> &half)
 {
@@ -99,7 +108,7 @@ FPA_OUT_OF_LINE Real<W> operator*(const Real<W> &a, const Real<W> &b)
     return product_from(a, b, high_half(a.significand, b.significand));
 }
 
-// The same in linear time, and exactly if a has PART_ROOM.
+// a * n, in linear time. It is exact if a ends in PART_ROOM zero bits, though it is marked inexact.
 template <class W>
 FPA_OUT_OF_LINE Real<W> operator*(const Real<W> &a, int64_t n)
 {
@@ -107,7 +116,7 @@ FPA_OUT_OF_LINE Real<W> operator*(const Real<W> &a, int64_t n)
     return product_from(a, b, slice::multiply_by_word(a.significand, real::top_word(b)));
 }
 
-// A product that knows whether it is exact.
+// a * b, marked exact if both factors are exact and their product fits the working width.
 template <class W>
 FPA_OUT_OF_LINE Real<W> tracked_product(const Real<W> &a, const Real<W> &b)
 {
@@ -117,7 +126,7 @@ FPA_OUT_OF_LINE Real<W> tracked_product(const Real<W> &a, const Real<W> &b)
     return p;
 }
 
-// The exponents differ by under 2^31.
+// a + b, or a - b if `subtracts` is 1. The exponents must differ by under 2^31.
 template <class W>
 FPA_OUT_OF_LINE Real<W> sum(const Real<W> &a, const Real<W> &b, uint32_t subtracts)
 {
@@ -138,7 +147,7 @@ FPA_DEVICE Real<W> operator-(const Real<W> &a, const Real<W> &b)
     return sum(a, b, 1);
 }
 
-// b is not zero.
+// a / b, for b not zero.
 template <class W>
 FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
 {
@@ -149,7 +158,7 @@ FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
     return tidied(scaled(q, int64_t(a.exponent) - b.exponent), q.ternary || a.ternary || b.ternary);
 }
 
-// Of the size.
+// sqrt(|x|).
 template <class W>
 FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
 {

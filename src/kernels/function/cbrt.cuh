@@ -1,27 +1,30 @@
-// Cube roots, by an iteration whose early steps run in narrower layouts.
+// Cube roots, by a high-order Newton iteration with no division, whose early steps run in narrower layouts.
+// function/result.cuh explains Result, and docs/internals/function-algorithms.md, "Functions", has the error.
 //
-// With y near 1 / cbrt(m) and e = 1 - m y^3, that inverse is y (1 - e)^(-1/3), and the root is m y^2 (1 - e)^(-2/3). A
-// step takes up to five terms of such a series.
+// With y near 1 / cbrt(m) and e = 1 - m y^3, that reciprocal is y (1 - e)^(-1/3), and the root is m y^2 (1 - e)^(-2/3).
+// A step takes up to five terms of one of those binomial series: the last step of the root's, and the others of the
+// reciprocal's.
 #pragma once
 
 #include "function/algebraic.cuh"
 
 namespace elementary {
 
-// n terms turn b right bits into n b less this many. No layout has more right than its width less this many.
+// A step of n terms turns b correct bits into n b - STEP_LOSS, but never more than its layout's BITS - STEP_LOSS.
 constexpr int STEP_LOSS = 7;
 constexpr int MOST_STEP_TERMS = 5;
 
-// The layout of a group's first step, which each of its lanes takes alone.
+// The layout of the first step in a group of several lanes. Each lane computes that step alone, with the same result.
 using Lone = Layout<1, 8, METHOD_TRUNCATED>;
 
-// That of the other steps but the last: a third as wide as W.
+// The layout of the other steps before the last: a third as wide as W.
 template <class W, int Limbs = (W::LIMBS + 11) / 12 * 4>
 using Narrower =
     Layout<W::LANES, Limbs, (W::METHOD == METHOD_TENSOR && W::LANES * Limbs < 32 ? METHOD_EXACT : W::METHOD), W::ACCESS,
            W::SCRATCH>;
 
-// The top of x, in a layout of as many lanes, or from or to a lone one.
+// x in the layout V, truncated or padded with zeros, and marked inexact. V and W have as many lanes, or one of them has
+// one.
 template <class V, class W>
 FPA_DEVICE Real<V> converted(const Real<W> &x)
 {
@@ -39,7 +42,7 @@ FPA_DEVICE Real<V> converted(const Real<W> &x)
     return y;
 }
 
-// x times that many terms of the series whose second coefficient is at `first`.
+// x (1 + c1 e + c2 e^2 + ...), to `terms` terms, where c1 is the constant at entry `first`.
 template <class V, class W>
 FPA_DEVICE Real<V> corrected(Tables<W> tables, constant first, int terms, const Real<V> &x, const Real<V> &e)
 {
@@ -49,12 +52,14 @@ FPA_DEVICE Real<V> corrected(Tables<W> tables, constant first, int terms, const 
     return x + x * series;
 }
 
+// The terms of a step from `bits` correct bits toward `wanted`.
 FPA_DEVICE int terms_for(int wanted, int bits)
 {
     return greater(lesser((wanted + STEP_LOSS + bits - 1) / bits, MOST_STEP_TERMS), 2);
 }
 
-// Takes y, which has that many bits right, on toward `wanted`, as far as V allows.
+// Improves whole_y, which is 1 / cbrt(whole_m) to `bits` bits, in the layout V. It stops at `wanted` bits, or at as
+// many as V allows, and updates `bits`.
 template <class V, class W>
 FPA_DEVICE void refine_inverse(Tables<W> tables, const Real<W> &whole_m, Real<W> &whole_y, int &bits, int wanted)
 {
@@ -71,7 +76,7 @@ FPA_DEVICE void refine_inverse(Tables<W> tables, const Real<W> &whole_m, Real<W>
     whole_y = converted<W>(y);
 }
 
-// For m from 1/2 to 4, with a relative error under 2^(1 - wanted).
+// cbrt(m), for m from 1/2 to 4, with a relative error under 2^(1 - wanted).
 template <class W>
 FPA_DEVICE Real<W> cube_root(Tables<W> tables, const Real<W> &m, int wanted)
 {
@@ -90,7 +95,8 @@ FPA_DEVICE Real<W> cube_root(Tables<W> tables, const Real<W> &m, int wanted)
 
 namespace real {
 
-// An exact root has at most a third of an operand's bits, so half the width shows it.
+// If Ziv's test fails, the root may be exact. It then has at most a third of the working width's bits, so an
+// approximation to half the width gives the one candidate, which is cubed to check it.
 template <class W>
 FPA_DEVICE Real<W> cbrt(Environment &env, const Real<W> &x, Rounding to)
 {

@@ -1,11 +1,13 @@
-// Sine, cosine and tangent.
+// sin, cos, sin_cos and tan. The argument is reduced to k pi / 2 + r, circular_core gives the cosine and sine of |r|,
+// and k mod 4 picks between them and gives the sign. function/result.cuh explains Result, and
+// docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/result.cuh"
 
 namespace elementary {
 
-// Larger arguments go to the host.
+// Arguments from 2^56 up fall back to the CPU, since `reduce` cannot take them.
 constexpr int MOST_CIRCULAR_EXPONENT = 56;
 
 template <class W>
@@ -15,7 +17,7 @@ FPA_DEVICE void circular_specials(Result<W> &result, const Real<W> &x)
     result.leave(x.exponent > MOST_CIRCULAR_EXPONENT);
 }
 
-// An angle as quarter turns, and the point of the circle at what is left.
+// An angle x as k pi / 2 + r, with the cosine and sine of |r|.
 template <class W>
 class Angle {
 public:
@@ -25,7 +27,7 @@ public:
     {
     }
 
-    // The sine of the angle and that many quarter turns more.
+    // sin(x + quarters pi / 2): sin x for 0, and cos x for 1.
     FPA_DEVICE Real<W> sine(int quarters) const
     {
         const uint32_t quadrant = uint32_t(reduced.multiple + quarters) % 4;
@@ -33,6 +35,8 @@ public:
                          quadrant / 2 ^ (quadrant % 2 ? 0 : reduced.rest.negative));
     }
 
+    // Offers sine(quarters) to the result. Where that is +-cos r for a very small r, it is just under 1 in magnitude.
+    // If the reduction cancelled too many bits, the element falls back to the CPU.
     FPA_DEVICE void offer_sine(Result<W> &result, int quarters) const
     {
         const Real<W> y = sine(quarters);
@@ -81,7 +85,7 @@ FPA_DEVICE Real<W> cos(Environment &env, const Real<W> &x, Rounding to)
     return result.rounded();
 }
 
-// The cosine is open wherever the sine is.
+// Both from one reduction. The cosine is still open wherever the sine is, so its state decides whether the core runs.
 template <class W>
 FPA_DEVICE Both<Real<W>, Real<W>> sin_cos(Environment &env, const Real<W> &x, Rounding to, Rounding second_to)
 {

@@ -1,6 +1,9 @@
-// The four cores of the elementary functions. Each takes the nearest multiple t of 2^-REDUCED_BITS out of its argument
-// or its result, by tables, and what is left by a fixed-point series. docs/internals/function-algorithms.md derives the
-// bounds.
+// The four *cores* from which the transcendental functions are built: exp, log, sin with cos, and atan, each on a short
+// interval. A core splits its argument, or for log and atan its result, into a multiple of 2^-REDUCED_BITS and a small
+// rest. Tables give the function at that multiple, and a fixed-point Taylor series deals with the rest.
+//
+// Errors are relative, in the units of function/arithmetic.cuh. docs/internals/function-algorithms.md, "Cores", derives
+// them.
 #pragma once
 
 #include "function/arithmetic.cuh"
@@ -8,15 +11,18 @@
 
 namespace elementary {
 
-// A core's relative error is under 2 to this power, in units.
+// The errors of circular_core and angle_core, and of exp_core, are under 2 to these powers, in units.
 constexpr int CIRCULAR_ERROR_BITS = 9;
 constexpr int EXP_ERROR_BITS = 4;
 
-// The same for expm1 and log, which lose the leading zeros of a t that is small but not 0.
+// The same for expm1 and log, which lose up to REDUCED_BITS to cancellation where the table's argument is small but not
+// 0.
 template <class W>
 constexpr int LOG_ERROR_BITS = Tables<W>::REDUCED_BITS + 7;
 
-// One block of a series: the sum of u(j) (-+z)^j / 2^64, from the powers of z. Carries cross lanes once.
+// One block of a series, as a fraction: the sum over j < terms of u(j) z^j / 2^64, with the odd terms subtracted if it
+// `alternates`. u(j) is the 64-bit integer at coefficients[2 j], and powers[j - 1] is the fraction z^j. Each lane
+// accumulates its own slice, and carries cross lanes once, at the end.
 template <class W>
 FPA_DEVICE Slice<W> block_sum(const uint32_t *coefficients, const Slice<W> *powers, int terms, bool alternates)
 {
@@ -50,10 +56,12 @@ FPA_DEVICE Slice<W> block_sum(const uint32_t *coefficients, const Slice<W> *powe
     return x;
 }
 
-// The function whose series that is, at a z under 2^-REDUCED_BITS in size, within 2^7 + 2 units.
+// expm1, log1p, sin or atan of z, as `which` says, for |z| < 2^-REDUCED_BITS. The error is within 2^7 + 2 units.
 //
-// Rectangular splitting: with the first m powers at hand, a block of m terms takes products by words, and two long
-// ones.
+// Rectangular splitting: with the first m powers of z at hand, or of z^2 for sin and atan, a block of m terms takes
+// only products by words. Horner's rule joins the blocks, with two long products each: by the mth power, and by the
+// block's fraction (abi/functions.h). Each fraction is stored halved, so the mth power is doubled, and the total ends
+// as f(z) / (32 z).
 template <class W>
 FPA_OUT_OF_LINE Real<W> by_series(Tables<W> tables, series which, const Real<W> &z)
 {
@@ -80,15 +88,16 @@ FPA_OUT_OF_LINE Real<W> by_series(Tables<W> tables, series which, const Real<W> 
     return z * Real<W>{total, 5 - zeros, 0, KIND_REGULAR, 1};
 }
 
-// x less a multiple of a constant.
+// An argument x as multiple * c + rest, for a constant c.
 template <class W>
 struct Reduced {
     Real<W> rest;
     int64_t multiple;
-    bool reliable; // the rest is within 4 units
+    bool reliable; // the rest is within 4 units; false if too many of its bits cancelled
 };
 
-// x is under 2^56. The constant's reciprocal is about inverse 2^(exponent - 64).
+// Cody and Waite's reduction of x, for |x| < 2^56, by the constant whose three parts start at entry `parts`. The
+// constant's reciprocal is about inverse 2^(exponent - 64).
 template <class W>
 FPA_DEVICE Reduced<W> reduce(Tables<W> tables, const Real<W> &x, constant parts, uint64_t inverse, int exponent)
 {
@@ -101,7 +110,8 @@ FPA_DEVICE Reduced<W> reduce(Tables<W> tables, const Real<W> &x, constant parts,
     return r;
 }
 
-// exp(t / 2^REDUCED_BITS), within 2 LEVELS units, and exactly for 0.
+// exp(t / 2^REDUCED_BITS), as the product of one entry for each digit of t. It is within 2 LEVELS units, and 1 for
+// t = 0.
 template <class W>
 FPA_DEVICE Real<W> exp_by_tables(Tables<W> tables, int64_t t)
 {
@@ -111,13 +121,14 @@ FPA_DEVICE Real<W> exp_by_tables(Tables<W> tables, int64_t t)
     return product;
 }
 
-// exp(r) as head + excess, where (head - 1) + excess is expm1(r).
+// exp(r) as head + excess, where `head` comes from the tables. Kept apart, they also give expm1(r) as
+// (head - 1) + excess, with no cancellation if head is 1.
 template <class W>
 struct Exponential {
     Real<W> head, excess;
 };
 
-// For r under 0.4 in size.
+// exp(r), for |r| < 0.4.
 template <class W>
 FPA_OUT_OF_LINE Exponential<W> exp_core(Tables<W> tables, const Real<W> &r)
 {
@@ -126,7 +137,8 @@ FPA_OUT_OF_LINE Exponential<W> exp_core(Tables<W> tables, const Real<W> &r)
     return {head, head * by_series(tables, EXPM1_SERIES, r - number<W>(t, -tables.REDUCED_BITS))};
 }
 
-// log(m), for m from 0.7 to 1.42. If m is near 1, `excess` is m - 1, and may be more precise than m is.
+// log(m), for m from 0.7 to 1.42, as t + log1p(m exp(-t) - 1), where t is a short estimate from a double. With
+// `has_excess`, `excess` is m - 1, perhaps to more bits than m has, and is used if t is 0.
 template <class W>
 FPA_OUT_OF_LINE Real<W> log_core(Tables<W> tables, const Real<W> &m, const Real<W> &excess, bool has_excess)
 {
@@ -141,14 +153,14 @@ struct Point {
     Real<W> x, y;
 };
 
-// p turned by the angle of q, or back by it, and scaled by its size.
+// The complex product p q, which rotates p by the angle of q; or if `back` is 1, p times the conjugate of q.
 template <class W>
 FPA_OUT_OF_LINE Point<W> turned(const Point<W> &p, const Point<W> &q, uint32_t back)
 {
     return {sum(p.x * q.x, p.y * q.y, back ^ 1), sum(p.y * q.x, p.x * q.y, back)};
 }
 
-// The point of the unit circle at t / 2^REDUCED_BITS, from 0 to 0.82.
+// The cosine and the sine of t / 2^REDUCED_BITS, which is from 0 to 0.82, by one rotation for each digit of t.
 template <class W>
 FPA_DEVICE Point<W> point_by_tables(Tables<W> tables, int64_t t)
 {
@@ -168,7 +180,8 @@ FPA_OUT_OF_LINE Point<W> circular_core(Tables<W> tables, const Real<W> &r)
     return turned(point_by_tables(tables, t), {root(number<W>(1) - sine * sine), sine}, 0);
 }
 
-// The angle of a point whose x is from 1/2 to 1, and whose y is from 0 to that.
+// atan(p.y / p.x), for p.x from 1/2 to 1 and p.y from 0 to p.x. It rotates p back by a short estimate t of its angle,
+// and adds the arctangent of the small slope that is left.
 template <class W>
 FPA_OUT_OF_LINE Real<W> angle_core(Tables<W> tables, const Point<W> &p)
 {

@@ -1,11 +1,13 @@
-// Exponentials and hyperbolic functions.
+// exp, exp2, expm1, sinh, cosh and tanh. Each reduces its argument to k log 2 + r and calls exp_core on r. The
+// hyperbolic functions are built on expm1, so that nothing cancels near 0. function/result.cuh explains Result, and
+// docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/result.cuh"
 
 namespace elementary {
 
-// Any x from 2^31 up in size overflows or underflows as this one does.
+// Replaces an x with |x| >= 2^31 by one of about 0.75 * 2^31, whose exponential overflows or underflows just the same.
 template <class W>
 FPA_DEVICE Real<W> saturated(const Real<W> &x)
 {
@@ -18,7 +20,8 @@ FPA_DEVICE Reduced<W> reduce_by_log_2(Tables<W> tables, const Real<W> &x)
     return reduce(tables, saturated(x), LOG_2_PARTS, 0xb8aa3b295c17f0bb, 1);
 }
 
-// Offers +-2^multiple exp(rest). It hugs that power of two if the rest is small, and its sign is known.
+// Offers (-1)^negative 2^multiple exp(rest) to the result. If the rest is very small, and reliable so that its sign is
+// known, the value is just beside that power of two.
 template <class W>
 FPA_DEVICE void offer_exponential(Result<W> &result, const Reduced<W> &r, uint32_t negative = 0,
                                   int error_bits = ERROR_BITS<W>)
@@ -37,7 +40,8 @@ FPA_DEVICE void exponential_specials(Result<W> &result, const Real<W> &x)
     result.exactly(x.kind == KIND_ZERO, number<W>(1));
 }
 
-// Past twice the working width, the 1 that it takes off or the exponential counts for nothing.
+// expm1 of a reduced argument: 2^multiple exp(rest) - 1. Where |multiple| is over twice the working width, the smaller
+// of the two terms is negligible, so the multiple is clamped for the subtraction.
 template <class W>
 FPA_DEVICE Real<W> expm1_of(Tables<W> tables, const Reduced<W> &r)
 {

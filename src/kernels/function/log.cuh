@@ -1,4 +1,6 @@
-// Logarithms and inverse hyperbolic functions.
+// log, log2, log1p, asinh, acosh and atanh. A logarithm splits its argument into 2^k m, with m near 1, and calls
+// log_core on m. The inverse hyperbolic functions are built on log1p, in forms where nothing cancels.
+// function/result.cuh explains Result, and docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/result.cuh"
@@ -14,7 +16,8 @@ struct Logarithm {
     FPA_DEVICE Real<W> natural(Tables<W> tables) const { return tables[LOG_2] * multiple + rest; }
 };
 
-// Of the size of x; and if that is near 1, of 1 + excess.
+// log |x|, for a regular x, with m between sqrt(1/2) and sqrt(2). With `has_excess`, `excess` is x - 1, which keeps the
+// bits that an x near 1 has lost.
 template <class W>
 FPA_DEVICE Logarithm<W> logarithm(Tables<W> tables, const Real<W> &x, const Real<W> &excess, bool has_excess)
 {
@@ -49,7 +52,8 @@ FPA_DEVICE void logarithm_specials(Result<W> &result, const Real<W> &x)
     result.special(against_one(x) == 0, KIND_ZERO);
 }
 
-// Past 2^BITS, asinh and acosh are log 2x to the working width. This takes x down to there, and returns by how much.
+// For x over 2^BITS, asinh x and acosh x are log 2x to the working width. This divides such an x by 2^scale, to bring
+// it down to about 2^BITS, so that its square cannot overflow. Returns the scale, for log1p_of to add back.
 template <class W>
 FPA_DEVICE int32_t take_down(Real<W> &x)
 {

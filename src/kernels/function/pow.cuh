@@ -1,4 +1,6 @@
-// Powers and decimal logarithms, whose exact cases are found when their rounding test has failed.
+// pow, exp10 and log10, from the exponential and the natural logarithm. A result that is exactly a breakpoint, such as
+// 10^3 at 64 bits, always fails Ziv's test, so exact results are looked for only after that test has failed.
+// function/result.cuh explains Result, and docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
 #include "function/algebraic.cuh"
@@ -10,7 +12,8 @@ namespace elementary {
 // An exponential that is in range multiplies the relative error of its argument by less than 2^30.
 constexpr int AMPLIFIED_BITS = 30;
 
-// For an argument that is not exact.
+// Offers (-1)^negative exp(x), for an x that is itself an approximation. After a reduction even the sign of a small
+// rest is then unknown, so the rest counts as reliable only if nothing was subtracted.
 template <class W>
 FPA_DEVICE void offer_exp_of(Result<W> &result, const Real<W> &x, uint32_t negative, int error_bits)
 {
@@ -54,7 +57,9 @@ FPA_DEVICE Real<W> log10(Environment &env, Real<W> x, Rounding to)
     return result.rounded();
 }
 
-// It is exact only if x has as many exact square roots as y has bits after the point.
+// x^y = exp(y log x). If Ziv's test fails, it takes a square root of x and doubles y, for as long as the roots are
+// exact and y is not an integer. x^y can be exact only if that ends with an integer y, and then offer_power computes
+// it.
 template <class W>
 FPA_DEVICE Real<W> pow(Environment &env, Real<W> x, Real<W> y, Rounding to)
 {

@@ -1,26 +1,36 @@
-// The frame of every elementary function: its special cases, the rounding test, and leaving an element to the host.
+// The steps that every elementary function shares: special cases, Ziv's rounding test, and falling back to the CPU. A
+// kernel makes one attempt, with FUNCTION_GUARD_BITS or more beyond its operands' precision. If that cannot decide the
+// rounding, it raises UNDECIDED, and MPFR computes the element on the host. See docs/internals/function-algorithms.md,
+// "Common steps".
+//
+// A *breakpoint* is a value at which the rounding changes in some mode: a number of the destination's precision, or the
+// midpoint of two.
 #pragma once
 
 #include "function/core.cuh"
 
 namespace elementary {
 
-// A function's error is under 2 to this power in the last place of the working width, unless it says otherwise.
+// An approximation is within 2^ERROR_BITS ulps of the working width, unless its function passes another bound to
+// `offer`.
 template <class W>
 constexpr int ERROR_BITS = LOG_ERROR_BITS<W> + 5;
 
-// No operand has more bits.
+// No source and no destination has a higher precision than this.
 template <class W>
 constexpr int OPERAND_BITS = W::BITS - FUNCTION_GUARD_BITS;
 
-// A result is *open* until the first call here whose condition holds. The whole warp makes every call.
+// The result of one function for one element. It starts *open*, and the first call whose condition holds closes it, so
+// a function lists its cases in order, like a chain of if and else, and ends with `rounded`. Conditions take the place
+// of branches because the whole warp must make every call.
 template <class W>
 class Result {
 public:
     const Tables<W> tables;
     const Rounding to;
 
-    // The host defines what a tiny argument gives.
+    // x is the function's argument. If it is an infinitesimal, the element goes to the CPU, which has the rules for
+    // those.
     FPA_DEVICE Result(Environment &its_env, Rounding rounding, const Real<W> &x)
         : tables{its_env.constants}, to(rounding), env(its_env), value(number<W>(1))
     {
@@ -30,15 +40,18 @@ public:
     FPA_DEVICE bool is_open() const { return state == OPEN; }
     FPA_DEVICE bool is_open_somewhere() const { return GroupOf<W>::somewhere(is_open()); }
 
-    // What to go on with: groups that are done take a harmless number, numerator / 2.
+    // The argument for the general case: x, marked exact. Groups that are closed must still run that code with their
+    // warp, and get numerator / 2, which the caller picks inside the function's domain.
     FPA_DEVICE Real<W> argument(Real<W> x, int64_t numerator = 1) const
     {
         x.ternary = 0;
         return choose(is_open(), x, number<W>(numerator, -1));
     }
 
+    // Falls back to the CPU.
     FPA_DEVICE void leave(bool condition) { close(condition, LEFT); }
 
+    // The result is a zero, an infinity or NaN.
     FPA_DEVICE void special(bool condition, uint32_t kind, uint32_t negative = 0)
     {
         if (!close(condition, EXACT)) return;
@@ -46,25 +59,30 @@ public:
         value.negative = negative;
     }
 
+    // The result is an exact infinity, which raises DIVIDED_BY_ZERO.
     FPA_DEVICE void pole(bool condition, uint32_t negative)
     {
         env.flags |= condition && is_open() ? DIVIDED_BY_ZERO : 0;
         special(condition, KIND_INF, negative);
     }
 
+    // The result is x, before rounding.
     FPA_DEVICE void exactly(bool condition, const Real<W> &x) { set(condition, EXACT, x); }
 
-    // The truth is larger in size than x, or smaller, by so little that no breakpoint lies between them.
+    // The exact value is just beside x: `larger` in magnitude or smaller, by so little that no breakpoint lies between
+    // them. Ziv's test would fail there, but the side is enough to round it.
     FPA_DEVICE void hugs(bool condition, const Real<W> &x, bool larger) { set(condition, larger ? OVER : UNDER, x); }
 
-    // For an odd function that is x at 0, and whose next term has x^3.
+    // The cases NaN, zero and very small x, for an odd function x + c x^3 + ..., where `larger` says that c > 0.
     FPA_DEVICE void odd_near_zero(const Real<W> &x, bool larger)
     {
         special(x.kind == KIND_NAN || x.kind == KIND_ZERO, x.kind, x.negative);
         hugs(x.kind == KIND_REGULAR && 2 * x.exponent < -OPERAND_BITS<W> - 3, x, larger);
     }
 
-    // Takes a value that is exact, or whose bits from its error up to the round bit are not all alike.
+    // Ziv's test. Closes the result with the approximation y, whose error is under 2^error_bits ulps, if y is marked
+    // exact, or if its bits from error_bits up to under the round bit are neither all zeros nor all ones. No breakpoint
+    // is then within the error. Otherwise the result stays open.
     FPA_DEVICE void offer(const Real<W> &y, int error_bits = ERROR_BITS<W>, bool condition = true)
     {
         const int bottom = 32 * slice::offset<W>();
@@ -83,6 +101,8 @@ public:
             y.ternary ? OVER : EXACT, y);
     }
 
+    // Rounds the result. If it is still open, or was left to the CPU, this raises UNDECIDED and the value means
+    // nothing.
     FPA_DEVICE Real<W> rounded()
     {
         env.flags |= state == OPEN || state == LEFT ? UNDECIDED : 0;
@@ -93,6 +113,7 @@ public:
     }
 
 private:
+    // LEFT is left to the CPU. OVER and UNDER round as a magnitude just over that of `value`, or just under it.
     enum State { OPEN, LEFT, EXACT, OVER, UNDER };
 
     FPA_DEVICE bool close(bool condition, State next)
@@ -112,7 +133,7 @@ private:
     State state = OPEN;
 };
 
-// -1, 0 or 1, as x is under 1 in size, is 1, or is over. NaN counts as under.
+// The sign of |x| - 1. NaN gives -1.
 template <class W>
 FPA_DEVICE int against_one(const Real<W> &x)
 {

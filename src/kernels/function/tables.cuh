@@ -1,4 +1,5 @@
-// Reading the tables of the elementary functions, which functions.h lays out.
+// Reads the constants, function values and series coefficients of the elementary functions from device memory.
+// abi/functions.h lays them out.
 #pragma once
 
 #include "abi/functions.h"
@@ -13,11 +14,13 @@ struct Tables {
 
     const uint32_t *words;
 
+    // An entry's extra words.
     FPA_DEVICE const uint32_t *extra(uint32_t entry) const
     {
         return words + (entry + 1) * ENTRY_WORDS(W::WIDTH) - ENTRY_EXTRA_WORDS;
     }
 
+    // An entry's number of the working width.
     FPA_DEVICE Slice<W> fraction(uint32_t entry) const
     {
         Slice<W> x;
@@ -25,12 +28,13 @@ struct Tables {
         return x;
     }
 
+    // An entry that is a float. Its ternary value marks it as inexact.
     FPA_DEVICE Real<W> operator[](uint32_t entry) const
     {
         return {fraction(entry), int32_t(extra(entry)[0]), 0, extra(entry)[1], 1};
     }
 
-    // The value at one digit of t / 2^REDUCED_BITS.
+    // exp, cos or sin of one base-256 digit of t / 2^REDUCED_BITS, at its own weight. Level 0 is the most significant.
     FPA_DEVICE Real<W> at(table which, int level, int64_t t) const
     {
         const uint32_t digit = uint32_t(t >> (LEVELS - 1 - level) * LEVEL_BITS) % LEVEL_ENTRIES;
