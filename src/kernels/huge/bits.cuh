@@ -1,4 +1,5 @@
-// The operations on huge integers in which no quad of the result depends on another, and searches.
+// The kernels on huge integers that need no carries: logic, shifts, table lookup, random numbers, and the search for
+// the highest or lowest bit in which two numbers differ. A block takes one tile of one element (huge/number.cuh).
 #pragma once
 
 #include "abi/random.h"
@@ -6,7 +7,7 @@
 
 namespace huge {
 
-// Stores what `make` gives for the index of each quad.
+// Stores make(i) in quad i of the result, for each of this thread's quads of the tile. It makes all before storing any.
 template <class Make>
 FPA_DEVICE void fill_tile(const sweep &launch, Tile tile, Make make)
 {
@@ -29,6 +30,7 @@ FPA_DEVICE Quad combined(Quad x, const Quad &y)
     return x;
 }
 
+// r = a & b, a | b or a ^ b, as `Operator` is '&', '|' or '^'.
 template <char Operator>
 FPA_DEVICE void logic(const sweep &launch)
 {
@@ -38,7 +40,8 @@ FPA_DEVICE void logic(const sweep &launch)
     fill_tile(launch, tile, [&](uint64_t i) { return combined<Operator>(a[i], b[i]); });
 }
 
-// The tiles cover a too, so that they see whatever of it moves past them.
+// r = a shifted left by launch.distance, or right if that is negative. If r reports overflow, the tiles cover all of a
+// too, and each checks whether its bits of a land past r's width.
 FPA_DEVICE void shift(const sweep &launch)
 {
     const Tile tile(launch, ptx::block_index());
@@ -56,6 +59,7 @@ FPA_DEVICE void shift(const sweep &launch)
     }
 }
 
+// r = an entry of the table that starts at a, for windowed powers. Its index is the bits of b that launch.digit names.
 FPA_DEVICE void look_up(const sweep &launch)
 {
     const Tile tile(launch, ptx::block_index());
@@ -74,8 +78,9 @@ FPA_DEVICE void urandom(const sweep &launch)
     fill_tile(launch, tile, [&](uint64_t i) { return make_quad(word(2 * i + 1), word(2 * i)); });
 }
 
-// Raises r's low 64 bits to the key of a and b; or, if not `Highest`, to the complement of the position of the lowest
-// bit in which they differ.
+// With `Highest`, finds the key (abi/huge.h) that compares a with b. Otherwise it finds the complement of the position
+// of the lowest bit in which they differ. Each warp that sees a difference updates the low 64 bits of r by an atomic
+// maximum, so the host first sets r to the result for equal numbers.
 template <bool Highest>
 FPA_DEVICE void search(const sweep &launch)
 {
@@ -86,7 +91,7 @@ FPA_DEVICE void search(const sweep &launch)
     FPA_UNROLL
     for (int row = 0; row < ROWS; row++) terms[row] = {a[tile.quad(row)], b[tile.quad(row)]};
 
-    // The word that this thread would report: its index in the tile, where it differs, and a's.
+    // This thread's highest or lowest word that differs: its index in the tile, the bits that differ, and a's word.
     uint32_t index = 0;
     uint32_t differing = 0;
     uint32_t own = 0;

@@ -1,4 +1,6 @@
-// Arithmetic modulo P = 2^64 - 2^32 + 1, where 2^64 is 2^32 - 1 and 2^96 is -1, and short transforms in one lane.
+// Arithmetic modulo the Goldilocks prime P = 2^64 - 2^32 + 1, and NTTs of up to 64 points in one thread's registers.
+// Modulo P, 2^64 is 2^32 - 1 and 2^96 is -1. So 2 has order 192, and a short NTT needs only shifts and sums. See
+// docs/internals/huge-algorithms.md, "Products".
 //
 // Any 64-bit value stands for its residue. One that is under P is *reduced*.
 #pragma once
@@ -25,7 +27,8 @@ FPA_DEVICE uint64_t reduce(uint64_t x)
     return x + uint64_t(chain.finish()) * ONES;
 }
 
-// In these two b is at most P, so that the correction by 2^32 - 1 cannot wrap. A difference is reduced if a is.
+// a + b and a - b mod P. b must be at most P, so that the correction by 2^32 - 1 cannot wrap. The difference is reduced
+// if a is; the sum may not be.
 FPA_DEVICE uint64_t add(uint64_t a, uint64_t b)
 {
     ptx::Chain chain;
@@ -50,7 +53,7 @@ FPA_DEVICE uint64_t divide_by_radix(uint64_t upper, uint64_t lower)
     return subtract(upper, join(top, low(lower)) - sum.finish(top));
 }
 
-// a b / 2^64, reduced. One of the two must be reduced.
+// The Montgomery product a b / 2^64 mod P, reduced. At least one of a and b must be reduced.
 FPA_DEVICE uint64_t multiply(uint64_t a, uint64_t b)
 {
     const uint64_t lowest = ptx::multiply_wide(low(a), low(b));
@@ -64,7 +67,7 @@ FPA_DEVICE uint64_t multiply(uint64_t a, uint64_t b)
     return divide_by_radix(upper, join(second, low(lowest)));
 }
 
-// Whether shift<Bits> gives the negative of x 2^Bits. That costs a butterfly nothing.
+// Whether shift<Bits> gives -x 2^Bits and not x 2^Bits. A butterfly absorbs the sign by exchanging its outputs.
 constexpr bool shift_negates(int bits)
 {
     return (bits % 96 / 32 == 1) != (bits % 192 >= 96);
@@ -87,7 +90,7 @@ FPA_DEVICE uint64_t shift(uint64_t x)
     }
 }
 
-// a, b = a + 2^Bits b, a - 2^Bits b.
+// (a, b) = (a + 2^Bits b, a - 2^Bits b). `Reduced` promises that b is reduced.
 template <int Bits, bool Reduced = false>
 FPA_DEVICE void butterfly(uint64_t &a, uint64_t &b)
 {
@@ -98,7 +101,9 @@ FPA_DEVICE void butterfly(uint64_t &a, uint64_t &b)
     b = shift_negates(Bits) ? sum : difference;
 }
 
-// Splits the polynomial of N coefficients from x[At], taken modulo t^N - 2^Bits, down to its values at the roots.
+// A radix-2 NTT in place. x[At] to x[At + N - 1] are the coefficients of a polynomial mod t^N - 2^Bits. One layer of
+// butterflies gives its remainders mod t^(N / 2) - 2^(Bits / 2) and t^(N / 2) + 2^(Bits / 2), and the recursion ends
+// with its values at the N roots, in bit-reversed order.
 template <int N, int At, int Bits, bool Reduced, int Length>
 FPA_DEVICE void split(uint64_t (&x)[Length])
 {
@@ -110,7 +115,7 @@ FPA_DEVICE void split(uint64_t (&x)[Length])
     }
 }
 
-// The transform of length 3, whose root is 2^64. b and c are reduced.
+// The NTT of length 3, whose root of unity is 2^64. b and c must be reduced.
 FPA_DEVICE void transform_three(uint64_t &a, uint64_t &b, uint64_t &c)
 {
     const uint64_t turned = shift<64>(subtract(b, c));
@@ -120,8 +125,8 @@ FPA_DEVICE void transform_three(uint64_t &a, uint64_t &b, uint64_t &c)
     c = values[2];
 }
 
-// Position i of a transform's result holds the value at the root to this power: i with its bits reversed, or for a
-// length of 12 what the prime-factor method gives.
+// Position i of the result of `transform` holds the value at the root of unity to this power. It is i with its bits
+// reversed, or for N = 12 the index map of the prime-factor (Good-Thomas) algorithm.
 template <int N>
 FPA_DEVICE uint32_t frequency(uint32_t i)
 {
@@ -133,8 +138,8 @@ FPA_DEVICE uint32_t frequency(uint32_t i)
         return i % 2 * (N / 2) + frequency<N / 2>(i / 2);
 }
 
-// Evaluates a polynomial at the powers of 2^(192 / N), for N a power of two up to 64, or 12. All coefficients but the
-// first are reduced.
+// The NTT of length N in place: evaluates a polynomial at the powers of 2^(192 / N), in the order of `frequency`. N is
+// a power of two up to 64, or 12. All coefficients but x[0] must be reduced, and the results need not be.
 template <int N>
 FPA_DEVICE void transform(uint64_t (&x)[N])
 {
@@ -154,7 +159,8 @@ FPA_DEVICE void transform(uint64_t (&x)[N])
     }
 }
 
-// N times the inverse of that, which is the same transform with its indices negated. The rule on its input is the same.
+// N times the inverse of `transform`, which is the same NTT with its indices negated. All of x but x[0] must be
+// reduced.
 template <int N>
 FPA_DEVICE void transform_back(uint64_t (&x)[N])
 {

@@ -1,11 +1,13 @@
-// The innermost pass of a huge product: the end of a transform, the pointwise product, and the start of the way back.
+// The innermost pass of a huge product. One kernel finishes the forward NTT, multiplies pointwise, and starts the
+// inverse NTT, all in shared memory. huge/transform.cuh defines runs, steps and angles, and
+// docs/internals/huge-algorithms.md, "Products", has the method.
 #pragma once
 
 #include "huge/transform.cuh"
 
 namespace huge {
 
-// Multiplies x[j] by start * ratio^j, from j = First on.
+// Multiplies x[j] by start * ratio^(j - First), for j from First up. `start` and `ratio` are in Montgomery form.
 template <int First>
 FPA_DEVICE void twist(uint64_t (&x)[16], uint64_t start, uint64_t ratio)
 {
@@ -16,8 +18,10 @@ FPA_DEVICE void twist(uint64_t (&x)[16], uint64_t start, uint64_t ratio)
     }
 }
 
-// A block of 16 R threads takes a run of 256 R points through steps of radix R, 16 and 16. After the first, each run of
-// 256 belongs to 16 lanes of one warp. The last step's runs are one to a lane, which makes its twiddles as it goes.
+// A block of 16 R threads takes one run of 256 R points, for R = 12 or 16, through steps of radix R, 16 and 16. After
+// the first step, each run of 256 points belongs to 16 lanes of one warp, so warp barriers are enough. In the last step
+// each lane has a run of its own, and computes its twiddle factors as it goes. `Then` says what follows the forward
+// NTT.
 template <int R, pointwise Then>
 class InnerPass {
 public:
@@ -74,7 +78,8 @@ private:
         for (int j = 0; j < R; j++) x[j] = (points + column)[256 * j];
     }
 
-    // Points `Apart` from `first` on, to shared memory and from it. A word of padding follows every 16.
+    // `hold` writes x to shared memory, as the points first, first + Apart and so on, and `take` reads it from there. A
+    // word of padding follows every 16, against bank conflicts.
     template <int Apart, int N>
     static FPA_DEVICE void hold(const uint64_t (&x)[N], uint32_t first)
     {
@@ -89,6 +94,7 @@ private:
         for (int j = 0; j < N; j++) x[j] = shared_words()[first + first / 16 + j * (Apart + Apart / 16)];
     }
 
+    // The second and third steps, the pointwise operation, and those two steps back.
     FPA_DEVICE void run_in_warp() const
     {
         const uint32_t across = thread / 16 * 256 + thread % 16;
@@ -115,7 +121,8 @@ private:
         hold<16>(x, across);
     }
 
-    // A finished transform is kept in the order that makes whole transactions.
+    // The pointwise operation on this thread's 16 values; or, for POINTWISE_NOTHING, storing them for a later product.
+    // They are stored in the order that coalesces, which is the order in which that product reads them.
     FPA_DEVICE void meet(uint64_t (&x)[16]) const
     {
         const uint32_t element = (ptx::block_index() >> launch.done_bits) / launch.segments;

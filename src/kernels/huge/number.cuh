@@ -1,4 +1,7 @@
-// Reading and writing huge integers, a quad at a time, and which quads a thread has.
+// Reading and writing huge integers a quad (128 bits) at a time, and the mapping of threads to quads in the linear-time
+// kernels. abi/huge.h defines the operands. Nothing here communicates between threads.
+//
+// In huge/, a function whose one argument is `launch` is the whole body of a kernel, and gpu/huge/ launches it.
 #pragma once
 
 #include "abi/huge.h"
@@ -46,7 +49,8 @@ FPA_DEVICE void raise_overflow(const number &x)
     if (x.flags && !(*x.flags & OVERFLOWED)) ptx::atomic_or(x.flags, OVERFLOWED);
 }
 
-// One element of a source. It has a quad at every index: zero, where it stores none.
+// One element of a source, with its shift and its gate applied. Any index may be read, and gives zero outside the
+// number, as does a negative index that has wrapped round.
 class Reader {
 public:
     FPA_DEVICE Reader(const number &x, uint64_t element)
@@ -65,7 +69,7 @@ public:
         return i < quads ? ptx::load_quad(words + 4 * i) : make_quad(0, i == 0 ? constant : 0);
     }
 
-    // The 128 bits from a position on.
+    // The 128 bits from bit `position` up. The position may be negative.
     FPA_DEVICE Quad bits_from(int64_t position) const
     {
         const Quad low = (*this)[uint64_t(position >> 7)];
@@ -81,7 +85,7 @@ public:
         return x;
     }
 
-    // Goes to entry i of a table whose entries have its size.
+    // Moves to entry i of a table of numbers of this width, which lie one after another from this one.
     FPA_DEVICE void select(uint32_t i) { words += 4 * quads * i; }
 
 private:
@@ -89,7 +93,8 @@ private:
     uint64_t lifted, quads, constant;
 };
 
-// One element of a result. It takes a quad at every index, and drops what is past its width.
+// One element of a result. Any index may be written. Bits past the width are dropped, and raise the overflow flag if
+// any is set.
 class Writer {
 public:
     FPA_DEVICE Writer(const number &result, uint64_t element) : x(result), words(x.words + int64_t(element) * x.step) {}
@@ -108,13 +113,15 @@ private:
     uint32_t *words;
 };
 
-// A tile is 32 neighbouring quads for each of ROWS rows of each warp of a block.
+// A block takes one tile. Each warp takes ROWS consecutive *rows* of it, and a row is 32 quads, one for each lane, so
+// that accesses coalesce.
 constexpr int ROWS = TILE_QUADS / HUGE_THREADS;
 
+// Tile `index` of an element.
 struct Tile {
     uint32_t element, index;
 
-    // Of all the elements' tiles.
+    // `number` counts through the tiles of all elements, as a block's index does.
     FPA_DEVICE Tile(const sweep &launch, uint32_t number) : element(number / launch.tiles), index(number % launch.tiles)
     {
     }

@@ -1,11 +1,18 @@
-// The outermost passes of a huge product: the first splits a factor into pieces, and the last carries and joins them.
+// The first and last passes of a huge product. split_pass splits a factor into *pieces* of piece_bits bits, which are
+// the coefficients of a polynomial, and starts its NTT. join_pass ends the inverse NTT, and propagates carries to turn
+// the coefficients back into words. huge/transform.cuh has the passes themselves, and
+// docs/internals/huge-algorithms.md, "Products", the method.
+//
+// Here a *group* is GROUP_PIECES = 32 consecutive coefficients, which span exactly piece_bits words. Its *spill* is the
+// carry out of those words.
 #pragma once
 
 #include "huge/transform.cuh"
 
 namespace huge {
 
-// The element whose transform a block has, and which of its pieces the block's first column is. That may be negative.
+// The element whose NTT a block works on, and the index of the piece in the block's first row and column. That index
+// can be negative in the first segment of an overlap-save product, where such pieces are zero.
 struct Segment {
     uint32_t element;
     int64_t first_piece;
@@ -36,7 +43,8 @@ FPA_DEVICE void split_pass(const pass &launch)
     });
 }
 
-// Replaces the first `bits` of a group's coefficients with the 32-bit words of their sum. Returns what is over those.
+// For one thread: sums a group's coefficients, each shifted `bits` further left than the one before. Replaces the first
+// `bits` of them with the 32-bit words of that sum, one in each, and returns the spill.
 FPA_DEVICE uint64_t carry_through(uint64_t *group, uint32_t bits)
 {
     const uint32_t mask = ptx::low_mask(bits);
@@ -59,7 +67,8 @@ FPA_DEVICE uint64_t carry_through(uint64_t *group, uint32_t bits)
     return carry;
 }
 
-// Stores the groups' words in x, which they fill as far as they go, and their spills apart.
+// Stores each group's words in the product x, and its spill in launch.spills, for huge/sum.cuh to add. Groups in a
+// segment's overlap are dropped, as overlap-save requires. Set bits past x's last quad raise its overflow flag.
 template <int Bits>
 FPA_DEVICE void join_pass(const pass &launch)
 {

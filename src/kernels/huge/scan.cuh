@@ -1,5 +1,7 @@
-// Scans of remainders: from those of neighbouring runs of words, each as if nothing lay above it, to those of all the
-// runs so far. The earlier run is the higher.
+// Prefix scans of remainders, for the short division of huge/short.cuh. The input is the remainder of each run of
+// words, taken as if nothing lay above it. The output for a run is the remainder of all the words from the top down to
+// its end. Runs are in order from the most significant, so "earlier" means higher. See
+// docs/internals/huge-algorithms.md, "Short division".
 #pragma once
 
 #include "huge/number.cuh"
@@ -7,18 +9,21 @@
 
 namespace huge {
 
+// The scan's operator: the remainder of two neighbouring runs, from that of each.
 struct JoinRemainders {
     slice::WordDivisor divisor;
-    uint64_t weight; // of the place above `later`
+    uint64_t weight; // 2^(bits of the later run) mod divisor
 
     FPA_DEVICE uint64_t operator()(uint64_t earlier, uint64_t later) const
     {
         return divisor.multiply_add(earlier, weight, later);
     }
 
+    // The operator for a later run of twice the length.
     FPA_DEVICE JoinRemainders doubled() const { return {divisor, (*this)(weight, 0)}; }
 };
 
+// The operator for a later run of `Quads` quads.
 template <int Quads>
 FPA_DEVICE JoinRemainders join_over(const sweep &launch)
 {
@@ -26,7 +31,7 @@ FPA_DEVICE JoinRemainders join_over(const sweep &launch)
     return {divisor, slice::weight_of<Quads>(divisor)};
 }
 
-// The join of this lane's remainder with those of the lanes before it.
+// An inclusive scan over a warp's lanes, whose runs have the length that `join` is for. The whole warp calls it.
 class WarpScan {
 public:
     FPA_DEVICE explicit WarpScan(JoinRemainders join)
@@ -49,7 +54,7 @@ private:
     JoinRemainders joins[5];
 };
 
-// Remainders are laid out so that a scan's threads make whole transactions.
+// A tile's remainder in device memory. The shares of the scan's threads are interleaved, so that its accesses coalesce.
 FPA_DEVICE uint64_t &remainder_of(const sweep &launch, uint32_t element, uint32_t tile)
 {
     const uint32_t turn = tile & ptx::low_mask(launch.share_bits);
@@ -57,7 +62,8 @@ FPA_DEVICE uint64_t &remainder_of(const sweep &launch, uint32_t element, uint32_
         .remainders[((element << launch.share_bits) + turn) * launch.scan_threads + (tile >> launch.share_bits)];
 }
 
-// Calls `visit` on each remainder of this thread's share, in order, and stores what it returns if that is `Kept`.
+// Calls `visit` on each remainder of this thread's share, in order. With `Kept`, what it returns replaces the
+// remainder.
 template <bool Kept, class Visit>
 FPA_DEVICE void visit_share(const sweep &launch, Visit visit)
 {
@@ -79,7 +85,8 @@ FPA_DEVICE void visit_share(const sweep &launch, Visit visit)
     }
 }
 
-// One block replaces each of an element's remainders with that of all its tiles so far.
+// An inclusive scan of one element's remainders in place, by one block. Each thread joins its own share of the tiles,
+// the block scans those totals in shared memory, and each thread goes through its share again from the total before it.
 FPA_DEVICE void scan(const sweep &launch, JoinRemainders join)
 {
     const uint32_t thread = ptx::thread_index();

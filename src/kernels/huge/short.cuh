@@ -1,14 +1,17 @@
-// Division of huge integers by one word. One pass finds each tile's remainder, a scan finds the remainder that each
-// starts from, and a second pass divides. A tile has one warp, and tiles are counted from the top.
+// Division of huge integers by one 64-bit word, in three kernels. find_remainders finds each tile's own remainder,
+// scan_remainders turns those into the remainder at the end of each tile, and divide_tiles divides. A warp takes one
+// tile, and tiles are counted from the most significant. See docs/internals/huge-algorithms.md, "Short division".
 //
-// Remainders between lanes are those of the unmoved dividend modulo the moved divisor, which is a multiple of the true.
+// launch.divisor.word is the divisor shifted left until its top bit is set. The scans work on the unshifted dividend
+// modulo that word, which is a multiple of the divisor, and moved_remainder converts their results.
 #pragma once
 
 #include "huge/scan.cuh"
 
 namespace huge {
 
-// A warp takes its tile in rounds, with a slice for each lane. The lowest lane has the highest.
+// A warp takes its tile in *rounds*, from the top, with a slice for each lane. Lane 0 has the most significant slice,
+// which is the reverse of a group's order.
 constexpr int ROUND_QUADS = 32 * SHORT_SLICE_QUADS;
 using ShortLayout = Layout<1, 4 * SHORT_SLICE_QUADS>;
 
@@ -17,7 +20,8 @@ FPA_DEVICE Tile tile_of_warp(const sweep &launch)
     return {launch, ptx::block_index() * HUGE_WARPS + ptx::thread_index() / 32};
 }
 
-// A round passes through shared memory, so that long slices still make whole transactions.
+// The warp's shared memory for one round. Quads pass through it, so that accesses to device memory coalesce although
+// each lane needs consecutive ones. A quad of padding follows each slice.
 struct Stage {
     uint32_t *words = ptx::shared_memory() + ptx::thread_index() / 32 * SHORT_STAGE_WORDS;
 
@@ -48,6 +52,7 @@ FPA_DEVICE void visit_slices(const sweep &launch, Tile tile, Visit visit)
     }
 }
 
+// Each lane joins its slices of all the rounds by Horner's rule, so one scan of the warp gives the tile's remainder.
 FPA_DEVICE void find_remainders(const sweep &launch)
 {
     const Tile tile = tile_of_warp(launch);
@@ -61,7 +66,7 @@ FPA_DEVICE void find_remainders(const sweep &launch)
     if (warp_lane() == 31) remainder_of(launch, tile.element, tile.index) = rest;
 }
 
-// The true remainder, moved up as the divisor is.
+// Converts a remainder of the scans to the true remainder, shifted left as the divisor is.
 FPA_DEVICE uint64_t moved_remainder(const sweep &launch, uint64_t rest)
 {
     const slice::WordDivisor divisor = {launch.divisor.word, launch.divisor.reciprocal};
@@ -70,7 +75,7 @@ FPA_DEVICE uint64_t moved_remainder(const sweep &launch, uint64_t rest)
     return high;
 }
 
-// Also stores the remainder in b, which is one quad.
+// One block for each element. It also stores the element's true remainder in b, which is one quad.
 FPA_DEVICE void scan_remainders(const sweep &launch)
 {
     scan(launch, join_over<TILE_QUADS>(launch));
@@ -80,7 +85,8 @@ FPA_DEVICE void scan_remainders(const sweep &launch)
     Writer(launch.b, ptx::block_index()).put(0, make_quad(0, moved_remainder(launch, rest) >> launch.divisor.zeros));
 }
 
-// It stores the quotient as far as a's width.
+// Stores the quotient in r, as far as a's width. Each round scans its lanes' remainders, from the one that enters it,
+// and then each lane divides its own slice.
 FPA_DEVICE void divide_tiles(const sweep &launch)
 {
     const Tile tile = tile_of_warp(launch);

@@ -1,17 +1,21 @@
-// Sums of huge integers, which read each quad once and write it once, however far the carries run.
+// Sums of huge integers, in two kernels that read each quad once and write it once, however far the carries run.
+// Differences, products by a word and the last carries of a long product are the same kernels with other terms. See
+// docs/internals/huge-algorithms.md, "Sums".
 //
-// A tile stores all that does not depend on the carry into it. That leaves the run of quads of ones at its bottom, and
-// the quad after them. A second pass finds the carries, and stores the rest.
+// In add_tiles a block adds one tile. A carry into the tile can change only the *run* of all-ones quads at its bottom
+// and the quad above them, so the block stores everything else, and notes those and its carry state. finish_tiles then
+// finds each tile's carry in, and stores the rest. An element of one tile needs only add_tiles.
 #pragma once
 
 #include "huge/number.cuh"
 
 namespace huge {
 
-// What leaves the top of some quads.
+// The carry out of a range of quads. PASSES means that they are all ones, so that it equals the carry in.
 enum carry_state { PASSES, NO_CARRY, CARRY };
 
-// Each of these gives the two terms of a quad, and the carry into the element. If no flag is due, that also leaves it.
+// The `Source` types. Indexing one gives the two terms to add at a quad, and IN is the carry into the element. If the
+// carry out of the element is not IN, the result has overflowed, or for a difference is negative.
 struct Sum {
     static constexpr carry_state IN = NO_CARRY;
     Reader a, b;
@@ -20,6 +24,7 @@ struct Sum {
     FPA_DEVICE Terms operator[](uint64_t i) const { return {a[i], b[i]}; }
 };
 
+// a - b, as a + ~b + 1.
 struct Difference : Sum {
     static constexpr carry_state IN = CARRY;
     using Sum::Sum;
@@ -31,7 +36,8 @@ struct Difference : Sum {
     }
 };
 
-// a times the low 64 bits of b. The result cannot be a, since a quad's terms come from two.
+// a times the low 64 bits of b. Quad i takes the low 128 bits of a[i] * word and the high 64 of a[i - 1] * word. It
+// thus reads a neighbour's quad, so the result must not be a.
 struct Multiple {
     static constexpr carry_state IN = NO_CARRY;
     Reader a;
@@ -52,7 +58,7 @@ struct Multiple {
     }
 };
 
-// a and a product's spills, which lie so far apart that a quad meets one at most.
+// a plus the spills of join_pass (huge/pieces.cuh), which lie so far apart that a quad meets one at most.
 struct Spilled {
     static constexpr carry_state IN = NO_CARRY;
     const sweep &launch;
@@ -76,13 +82,15 @@ struct Spilled {
     }
 };
 
-// Bit i of the result is the carry into lane i, and bit 32 that out of the row. See Group::carries.
+// Carry look-ahead for a row of 32 quads, from its two ballots and its carry in, as in Group::carries. Bit i of the
+// result is the carry into lane i, and bit 32 the carry out of the row.
 FPA_DEVICE uint64_t ripple(uint32_t generating, uint32_t propagating, uint32_t carry)
 {
     return (2 * uint64_t(generating) + propagating + carry) ^ propagating;
 }
 
-// What leaves some lanes together, given what leaves each.
+// The carry state of the lanes in the mask `lanes` together, given each one's `own`: that of the highest that does not
+// pass. The whole warp calls it, and each lane may have its own mask.
 FPA_DEVICE carry_state leaving_lanes(uint32_t own, uint32_t lanes)
 {
     const uint32_t carrying = ptx::ballot(own == CARRY) & lanes;
@@ -90,7 +98,7 @@ FPA_DEVICE carry_state leaving_lanes(uint32_t own, uint32_t lanes)
     return carrying > stopping ? CARRY : stopping ? NO_CARRY : PASSES;
 }
 
-// What enters this warp from those below it in the block, given what leaves each.
+// The carry state of all the block's warps under this one, given each warp's `own`. The whole block calls it.
 FPA_DEVICE carry_state from_lower_warps(carry_state own)
 {
     const uint32_t warp = ptx::thread_index() / 32;
@@ -132,6 +140,7 @@ FPA_DEVICE void add_tiles(const sweep &launch)
     FPA_UNROLL
     for (int row = 0; row < ROWS; row++) {
         const uint64_t carries = ripple(generating[row], propagating[row], state == CARRY);
+        // The lanes that the tile's unknown carry in can reach: the rest of the run, and the quad above it.
         const uint32_t reached = state == PASSES ? propagating[row] ^ (propagating[row] + 1) : 0;
         Quad &sum = terms[row].first;
         limbs::add_words(sum.word, uint32_t(carries) >> warp_lane() & 1);
@@ -153,7 +162,8 @@ FPA_DEVICE void add_tiles(const sweep &launch)
     if (state == PASSES) launch.deferred[ptx::block_index()].run = TILE_QUADS;
 }
 
-// The state of the highest tile under `end` that does not pass its carry on, as an element's first never does.
+// The carry into tile `end`: the state of the highest tile under it that does not pass. An element's first tile never
+// passes, so the result is PASSES only for end = 0. The whole warp calls it.
 FPA_DEVICE carry_state look_back(const uint8_t *states, int end)
 {
     carry_state found = PASSES;
@@ -171,8 +181,8 @@ FPA_DEVICE carry_state look_back(const uint8_t *states, int end)
     return found;
 }
 
-// For one warp, with a lane for each tile from `first` on. It stores the quad after each run, and returns twice the
-// run's length, plus its carry.
+// One warp calls this, and lane k takes tile first + k, for k < FINISHED_TILES. It finds the tile's carry in, and
+// stores the quad above its run. Returns twice the run's length, plus that carry.
 template <class Source>
 FPA_DEVICE uint32_t resolve_tiles(const sweep &launch, uint32_t element, uint32_t first)
 {
@@ -195,7 +205,8 @@ FPA_DEVICE uint32_t resolve_tiles(const sweep &launch, uint32_t element, uint32_
     return 2 * run + (in == CARRY);
 }
 
-// A block takes FINISHED_TILES of an element, and its warps store each run together.
+// A block takes FINISHED_TILES tiles of an element. Its first warp resolves them, and then all its threads store each
+// run: as zeros if a carry came in, and otherwise as ones.
 template <class Source>
 FPA_DEVICE void finish_tiles(const sweep &launch)
 {

@@ -1,8 +1,12 @@
-// The passes of long transforms modulo P, in place and with no transposition.
+// The outer passes of the long NTTs that multiply huge integers, modulo the Goldilocks prime. A *pass* is one kernel,
+// which reads and writes every point once, in place and with no transposition. A product runs split_pass
+// (huge/pieces.cuh), any middle passes, inner_pass (huge/inner.cuh), the middle passes back, and join_pass. See
+// docs/internals/huge-algorithms.md, "Products".
 //
-// A run of points is a polynomial modulo t^n - w^angle, for the root w of order FULL_TURN. A *step* of radix R splits
-// it into R runs: it multiplies part j by the twiddle w^(j angle / R), and makes short transforms across the parts.
-// Points are reduced wherever a step back has left them.
+// A *run* is n consecutive points, the coefficients of a polynomial modulo t^n - w^angle, where w is the root of unity
+// of order FULL_TURN. An NTT starts as one run of angle 0, and ends as runs of one point. A *step* of radix R splits a
+// run into R shorter runs: it multiplies the jth of its R parts by the twiddle factor w^(j angle / R), and makes NTTs
+// of length R across the parts. "Back" is the inverse direction, whose steps leave their points reduced.
 #pragma once
 
 #include "huge/field.cuh"
@@ -10,7 +14,7 @@
 
 namespace huge {
 
-// w^angle 2^64, or w^-angle 2^64.
+// w^angle, or with `Back` w^-angle, in Montgomery form: the product of one table entry for each digit of the angle.
 template <bool Back>
 FPA_DEVICE uint64_t root(const pass &launch, uint64_t angle)
 {
@@ -21,21 +25,22 @@ FPA_DEVICE uint64_t root(const pass &launch, uint64_t angle)
     return field::multiply(field::multiply(low, middle), high);
 }
 
-// The angle of one of the runs that a step makes.
+// The angle of number `run` of the R runs into which a step splits a run of that `angle`.
 template <int R>
 FPA_DEVICE uint64_t angle_after(uint64_t angle, uint32_t run)
 {
     return angle / R + field::frequency<R>(run) * (FULL_TURN / R);
 }
 
-// That of a run that outer passes have made, counted through all the transforms.
+// The angle of a run that the earlier passes have made. `run` counts through the runs of all the NTTs of the batch.
 FPA_DEVICE uint64_t angle_of_run(const pass &launch, uint32_t run)
 {
     return 3 * uint64_t(ptx::reverse_bits(run & ptx::low_mask(launch.done_bits)));
 }
 
-// The twiddles of a block's first two steps, of radix First and Second, in shared memory. A barrier must come between
-// making them and using them.
+// The twiddle factors of a block's first two steps, of radix First and Second, in shared memory after the points. All
+// threads call make_first and make_second with the angle of the block's run, and each makes at most one factor. A block
+// barrier must come between making them and using them.
 template <int First, int Second, bool Back>
 struct Twiddles {
     uint64_t *words = shared_words() + PADDED_POINTS + (Back ? TWIDDLE_WORDS : 0);
@@ -57,6 +62,7 @@ struct Twiddles {
     FPA_DEVICE const uint64_t *second(uint32_t run) const { return words + 16 + run * Second; }
 };
 
+// One step on one column: x has a point from each of the run's R parts. Inputs and results need not be reduced.
 template <int R>
 FPA_DEVICE void step(uint64_t (&x)[R], const uint64_t *twiddles)
 {
@@ -65,6 +71,7 @@ FPA_DEVICE void step(uint64_t (&x)[R], const uint64_t *twiddles)
     field::transform(x);
 }
 
+// R times the inverse of `step`, given the inverse twiddle factors. Its inputs and results are reduced.
 template <int R>
 FPA_DEVICE void step_back(uint64_t (&x)[R], const uint64_t *twiddles)
 {
@@ -74,8 +81,11 @@ FPA_DEVICE void step_back(uint64_t (&x)[R], const uint64_t *twiddles)
     for (int j = 1; j < R; j++) x[j] = field::multiply(x[j], twiddles[j]);
 }
 
-// An outer pass splits each run into 2^Bits rows, in one step or two. A block has some neighbouring columns of all the
-// rows of one run. In the outermost pass the angle is 0, and the first step has no twiddles.
+// One block's share of an outer pass, which splits each run into 2^Bits shorter ones, in one step or two of radix up to
+// 16. Seen as a matrix, a run has ROWS rows of launch.stride points, and each row becomes a run. A block takes COLUMNS
+// neighbouring columns of all the rows of one run, and all its threads call `forward` or `back`.
+//
+// In the `Outermost` pass the angle is 0, so the first step has no twiddle factors.
 template <int Bits, bool Outermost>
 class OuterPass {
 public:
@@ -91,17 +101,19 @@ public:
     {
     }
 
+    // One of the block's points in device memory.
     FPA_DEVICE uint64_t &point(uint32_t row, uint32_t column) const
     {
         return (launch.points + uint64_t(run) * ROWS * launch.stride + first_column + column)[row * launch.stride];
     }
 
+    // That point's place in shared memory. A word of padding follows every GROUP_PIECES, against bank conflicts.
     static FPA_DEVICE uint64_t &held(uint32_t row, uint32_t column)
     {
         return shared_words()[row * (COLUMNS + COLUMNS / GROUP_PIECES) + column + column / GROUP_PIECES];
     }
 
-    // Transforms what `load(row, column)` gives, into the points.
+    // Transforms the values that `load(row, column)` gives, and writes the results to the points.
     template <class Load>
     FPA_DEVICE void forward(Load load) const
     {
@@ -128,7 +140,8 @@ public:
         }
     }
 
-    // Transforms the points back, and calls `store(value, row, column)`, which may use held(row, column).
+    // Reads the points, inverts the pass, and gives each reduced result to `store(value, row, column)`, which may write
+    // it to held(row, column).
     template <class Store>
     FPA_DEVICE void back(Store store) const
     {
@@ -159,6 +172,7 @@ public:
     }
 
 private:
+    // The radices of the two steps. If SECOND is 1 there is only one step.
     static constexpr int FIRST = ROWS < 16 ? ROWS : 16;
     static constexpr int SECOND = ROWS / FIRST;
 
@@ -173,7 +187,8 @@ private:
     static FPA_DEVICE void to_shared(uint64_t value, uint32_t row, uint32_t column) { held(row, column) = value; }
     static FPA_DEVICE void from_shared(uint64_t &value, uint32_t row, uint32_t column) { value = held(row, column); }
 
-    // Calls `visit(value, row, column)` on a thread's points, whose rows are `Apart` in a short transform.
+    // Calls `visit(value, row, column)` on each of this thread's points. The R points of one short NTT are `Apart` rows
+    // from each other.
     template <int Apart, int Turns, int R, class Visit>
     static FPA_DEVICE void each(uint64_t (&x)[Turns][R], Visit visit)
     {
