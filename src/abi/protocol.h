@@ -66,7 +66,7 @@ enum method {
 /* The widest integer and the widest modulus that a group of lanes holds. Wider ones are *huge*. */
 enum { GROUP_BITS_MAX = 65536, GROUP_MODULUS_BITS_MAX = 32768 };
 
-/* How an operand's values are held. */
+/* The type of an element. core/format.c describes each to the host. */
 enum format {
     FORMAT_REAL,
     FORMAT_DOUBLE,
@@ -79,7 +79,6 @@ enum format {
     FORMAT_INTEGER, /* whole quads, lowest first, with zeros over its width; it has no header */
     FORMAT_NATURAL, /* 64 bits, as such an integer */
     FORMAT_MODULUS, /* a record of the fields below */
-    FORMAT_NOTHING, /* a result that is not wanted */
     FORMATS
 };
 

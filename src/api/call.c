@@ -31,12 +31,12 @@ static fpa_status_t take_source(const struct argument *source, struct operand *o
 }
 
 fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
-                              const char *result_name, const struct fpa_array *result)
+                              const char *result_name, const struct operand *result)
 {
     for (int k = 0; k < count; k++) {
         FPI_TRY(take_source(&sources[k], &operands[k]));
-        if (result->storage->temporary) continue; /* it has the loop's shape */
-        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array.shape, result_name, &result->shape));
+        if (result->role != ROLE_ARRAY) continue; /* a temporary has the loop's shape */
+        FPI_TRY(fpi_check_broadcast(sources[k].name, &operands[k].array.shape, result_name, &result->array.shape));
     }
     return FPA_OK;
 }
@@ -64,8 +64,8 @@ static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_nam
 static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,
                                 const char *b_name)
 {
-    if (a->format == FORMAT_NOTHING || b->format == FORMAT_NOTHING) return FPA_OK;
-    if (!fpi_is_temporary(a) && !fpi_is_temporary(b)) FPI_TRY(check_one_shape(&a->array, a_name, &b->array, b_name));
+    if (a->role == ROLE_UNWANTED || b->role == ROLE_UNWANTED) return FPA_OK;
+    if (a->role == ROLE_ARRAY && b->role == ROLE_ARRAY) FPI_TRY(check_one_shape(&a->array, a_name, &b->array, b_name));
     if (fpi_thread.recording && (a->array.view || b->array.view)) return FPA_OK; /* the loop checks where they slide */
     if (!fpi_share_elements(&a->array, &b->array)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
@@ -74,15 +74,14 @@ static fpa_status_t check_apart(const struct operand *a, const char *a_name, con
 fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
                            const struct argument *sources)
 {
-    const int last = fpi_operand_count(code) - 1;
     FPI_TRY(take_result(first, &operands[0]));
-    FPI_TRY(take_result(second, &operands[last]));
-    FPI_TRY(check_apart(&operands[0], first.name, &operands[last], second.name));
+    FPI_TRY(take_result(second, &operands[1]));
+    FPI_TRY(check_apart(&operands[0], first.name, &operands[1], second.name));
 
-    const int shaped = fpi_is_temporary(&operands[0]) ? last : 0;
-    FPI_TRY(
-        fpi_take_sources(operands + 1, sources, last - 1, shaped ? second.name : first.name, &operands[shaped].array));
-    if (!first.handle) operands[0] = fpi_no_result(operands[last].array.shape);
+    const int shaped = operands[0].role != ROLE_ARRAY;
+    FPI_TRY(fpi_take_sources(operands + 2, sources, fpi_operations[code].sources, shaped ? second.name : first.name,
+                             &operands[shaped]));
+    if (!first.handle) operands[0] = fpi_no_result(operands[1].array.shape);
     return FPA_OK;
 }
 
@@ -92,7 +91,7 @@ fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format forma
     FPI_TRY(fpi_check_result(r, format, mode));
     struct operand operands[MAX_OPERANDS];
     operands[0] = fpi_array_operand(r->array);
-    FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", r->array));
+    FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", &operands[0]));
     return fpi_submit(code, mode, operands);
 }
 

@@ -32,7 +32,7 @@ fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *na
 
 /* Checks sources, and that they broadcast to a result, and gives their operands. */
 fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,
-                              const char *result_name, const struct fpa_array *result);
+                              const char *result_name, const struct operand *result);
 
 /* Checks a call with two results, either of which may be null, and gives its operands. */
 fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,

@@ -5,23 +5,26 @@
 #include "ir/overlap.h"
 #include "ir/team.h"
 
-fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
+static fpa_status_t check_holding(const char *name, fpa_srcptr x, const char *wanted)
 {
     if (!x) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
     if (!x->array) return FPI_FAIL(FPA_EINVAL, "%s is empty: it was cleared, or its init failed", name);
-    return FPA_OK;
+    return fpi_holds_array(x) ? FPA_OK
+                              : FPI_FAIL(FPA_EINVAL, "%s holds a curve (mpa_curve_t), but must hold %s", name, wanted);
+}
+
+fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x)
+{
+    return check_holding(name, x, "an array");
 }
 
 fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format)
 {
-    static const char *const kinds[FORMATS] = {[FORMAT_REAL] = "floats (fpa_t)",
-                                               [FORMAT_INTEGER] = "integers (mpa_t)",
-                                               [FORMAT_MODULUS] = "moduli (mpa_mod_t)",
-                                               [FORMAT_NOTHING] = "a curve (mpa_curve_t)"};
-    FPI_TRY(fpi_check_handle(name, x));
+    FPI_TRY(check_holding(name, x, fpi_formats[format].noun));
     const enum format held = x->array->storage->format;
     return held == format ? FPA_OK
-                          : FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, kinds[held], kinds[format]);
+                          : FPI_FAIL(FPA_EINVAL, "%s holds %s, but must hold %s", name, fpi_formats[held].noun,
+                                     fpi_formats[format].noun);
 }
 
 fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format format)

@@ -4,11 +4,17 @@
 
 #include "core/array.h"
 
+/* C compilers may only warn of one kind of handle in the place of another. So whatever a handle leads to starts with a
+ * pointer to a storage, which for a curve is null. */
+static inline bool fpi_holds_array(fpa_srcptr x)
+{
+    return x && x->array && *(struct storage *const *)(const void *)x->array;
+}
+
 /* The handle holds an array. */
 fpa_status_t fpi_check_handle(const char *name, fpa_srcptr x);
 
-/* The array also has that format. C compilers may only warn of one kind of handle in the place of another, so those of
- * moduli and of curves lead to an array too. A curve's has FORMAT_NOTHING. */
+/* The array also has that format. */
 fpa_status_t fpi_check_kind(const char *name, fpa_srcptr x, enum format format);
 
 /* Its memory is also within reach of a call by this thread, which may be recording. Its values may be stale. */

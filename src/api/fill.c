@@ -19,7 +19,7 @@ static fpa_status_t store_by_copy(const struct fpa_array *r, struct shape shape,
 
     if (status == FPA_OK && fpi_thread.recording) {
         const struct operand operands[] = {fpi_array_operand(r), fpi_array_operand(&values)};
-        status = fpi_record(copy, &operands[0], &operands[1]);
+        status = fpi_record(copy, operands);
     } else if (status == FPA_OK) {
         status = fpi_copy(r, &values);
         if (status == FPA_OK) fpi_thread.flags |= copy.raises;

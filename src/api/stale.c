@@ -11,12 +11,13 @@
 
 static bool holds_elements(const struct fpa_array *x)
 {
-    return x && !x->storage->temporary && (x->storage->format == FORMAT_REAL || x->storage->format == FORMAT_INTEGER);
+    return x && x->storage && !x->storage->temporary &&
+           (x->storage->format == FORMAT_REAL || x->storage->format == FORMAT_INTEGER);
 }
 
 void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_array *x, enum stale_mark mark)
 {
-    if (status == FPA_OK || !x || !fpi_statuses_are_unchecked()) return;
+    if (status == FPA_OK || !x || !x->storage || !fpi_statuses_are_unchecked()) return;
     if (!holds_elements(x) && !(x->storage->temporary && mark == STALE_FORM)) return;
     fpi_remember_refused(x);
     fpi_set_mark(call, status, x->storage, mark);
@@ -58,7 +59,7 @@ static void note_write(const char *call, fpa_status_t status, fpa_srcptr r, size
 
 static size_t count_of(fpa_srcptr r)
 {
-    return r && r->array ? fpi_count(r->array) : 0;
+    return fpi_holds_array(r) ? fpi_count(r->array) : 0;
 }
 
 fpa_status_t fpi_report_write(const char *call, fpa_status_t status, fpa_srcptr r)

@@ -6,31 +6,6 @@
 #include "core/marks.h"
 #include "core/thread.h"
 
-static const struct {
-    size_t size;
-    fpa_prec_t prec;
-} machine_formats[FORMATS] = {
-    [FORMAT_DOUBLE] = {8, 53}, [FORMAT_FLOAT] = {4, 24}, [FORMAT_UINT64] = {8, 64},  [FORMAT_INT64] = {8, 64},
-    [FORMAT_INT32] = {4, 32},  [FORMAT_WORD] = {8, 64},  [FORMAT_NATURAL] = {8, 64},
-};
-
-static bool is_machine_format(enum format format)
-{
-    return machine_formats[format].size != 0;
-}
-
-size_t fpi_value_size(enum format format, fpa_prec_t prec)
-{
-    if (is_machine_format(format)) return machine_formats[format].size;
-    const size_t quads = ((size_t)prec + 127) / 128;
-    return 16 * (format == FORMAT_MODULUS ? MODULUS_FIELDS * quads + MODULUS_EXTRA_QUADS : quads);
-}
-
-fpa_prec_t fpi_format_prec(enum format format)
-{
-    return machine_formats[format].prec;
-}
-
 static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t prec, struct shape shape)
 {
     const size_t value_size = fpi_value_size(format, prec);
@@ -40,7 +15,7 @@ static fpa_status_t describe(struct fpa_array *x, enum format format, fpa_prec_t
     if (!storage) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     *storage = (struct storage){.holders = 1,
                                 .format = format,
-                                .prec = is_machine_format(format) ? fpi_format_prec(format) : prec,
+                                .prec = fpi_is_machine_format(format) ? fpi_formats[format].prec : prec,
                                 .count = fpi_size(&shape),
                                 .value_size = value_size,
                                 .device = fpi_thread.device,
@@ -56,7 +31,7 @@ fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_
     if (storage->count == 0) return FPA_OK;
 
     const size_t value_bytes = storage->count * storage->value_size;
-    const size_t bytes = value_bytes + (format == FORMAT_REAL ? storage->count * sizeof(uint32_t) : 0);
+    const size_t bytes = value_bytes + (fpi_formats[format].has_header ? storage->count * sizeof(uint32_t) : 0);
     const fpa_status_t status = fpi_backend->allocate(&storage->values, bytes);
     if (status != FPA_OK) {
         fpi_set_cause("a count of %zu elements needs %zu bytes: %s", storage->count, bytes, fpi_cause());
@@ -64,7 +39,7 @@ fpa_status_t fpi_array_create(struct fpa_array *x, enum format format, fpa_prec_
         x->storage = NULL;
         return status;
     }
-    if (format == FORMAT_REAL) storage->headers = (uint32_t *)storage->values + value_bytes / sizeof(uint32_t);
+    if (fpi_formats[format].has_header) storage->headers = (uint32_t *)storage->values + value_bytes / sizeof(uint32_t);
     return FPA_OK;
 }
 

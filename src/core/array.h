@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "abi/protocol.h"
+#include "core/format.h"
 #include "core/shape.h"
 
 /* What a refused call has left undone: a write, or a change of precision, shape or position, which no write makes up
@@ -89,19 +89,6 @@ static inline struct fpa_array fpi_reversed(struct fpa_array x, int axis)
     x.shape.stride[axis] = -x.shape.stride[axis];
     return x;
 }
-
-/* The bytes of one value, without its header. */
-size_t fpi_value_size(enum format format, fpa_prec_t prec);
-
-/* Whether integers or moduli of that width are too wide for a group of lanes. */
-static inline bool fpi_is_huge(enum format format, fpa_prec_t width)
-{
-    return (format == FORMAT_INTEGER && width > GROUP_BITS_MAX) ||
-           (format == FORMAT_MODULUS && width > GROUP_MODULUS_BITS_MAX);
-}
-
-/* The bits that hold any number of a machine format exactly. */
-fpa_prec_t fpi_format_prec(enum format format);
 
 /* Makes an array of a shape's extents, with a storage of its own, whose values are undefined. `prec` means nothing for
  * machine numbers. */

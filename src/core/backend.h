@@ -32,8 +32,7 @@ struct backend {
     fpa_status_t (*upload)(const struct span *span, fpi_visit write, void *context);
     fpa_status_t (*download)(const struct span *span, fpi_visit read, void *context);
 
-    fpa_status_t (*run)(const struct op_list *list); /* of one operation */
-    fpa_status_t (*run_loop)(const struct op_list *list, uint64_t passes);
+    fpa_status_t (*run)(const struct op_list *list, uint64_t passes); /* 1 for a plain call */
     fpa_status_t (*reduce)(const struct reduction *reduction);
     fpa_status_t (*matmul)(const struct matmul *product);
     fpa_status_t (*add_partials)(const struct reduction *reduction, const struct partials *partials); /* it waits */

@@ -1,6 +1,7 @@
 sources += files(
   'array.c',
   'backend.c',
+  'format.c',
   'limits.c',
   'marks.c',
   'parallel.c',

@@ -11,7 +11,7 @@ void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct v
     const struct value *sources[MAX_SOURCES];
     for (int k = 0; k < operation->sources; k++) {
         sources[k] = given[k];
-        if (!is_marked_zero(given[k]->kind, e->options) || operation->sees_marks >> k & 1) continue;
+        if (!is_marked_zero(given[k]->kind, e->options) || operation->types[operation->results + k] == 's') continue;
         zeros[k] = *given[k];
         zeros[k].kind = KIND_ZERO;
         sources[k] = &zeros[k];
@@ -25,5 +25,5 @@ void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct v
         fpi_evaluate(e, code, r, sources, mode);
     if (!marked) return;
     r->kind = kind_as_result(r->kind, true, e->options);
-    if (operation->paired) second->kind = kind_as_result(second->kind, true, e->options);
+    if (operation->results > 1) second->kind = kind_as_result(second->kind, true, e->options);
 }

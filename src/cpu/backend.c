@@ -50,7 +50,6 @@ const struct backend fpi_cpu_backend = {
     .upload = visit_in_place,
     .download = visit_in_place,
     .run = fpi_cpu_run,
-    .run_loop = fpi_cpu_run_loop,
     .reduce = fpi_cpu_reduce,
     .matmul = matmul,
     .add_partials = fpi_cpu_add_partials,

@@ -12,8 +12,7 @@ extern const struct backend fpi_cpu_backend;
 
 /* These need only that the operands are in host memory, whichever back end the process has. They refuse, before they
  * write anything, work for which the host has too little memory. */
-fpa_status_t fpi_cpu_run(const struct op_list *list);
-fpa_status_t fpi_cpu_run_loop(const struct op_list *list, uint64_t passes);
+fpa_status_t fpi_cpu_run(const struct op_list *list, uint64_t passes);
 
 /* Some elements of a loop, from a pass on. An operand with `positions` has one for each of these, in order. */
 struct selection {

@@ -74,9 +74,10 @@ static double peak(enum opcode code, double r, double a, double b, double c)
     }
 }
 
+/* Of source k, or 0 if there is none. */
 static double bytes_of(const struct op_list *list, const struct op *op, int k)
 {
-    return k <= fpi_operations[op->code].sources ? (double)list->operands[fpi_use(op, k)].prec / 8 : 0;
+    return k < fpi_operations[op->code].sources ? (double)list->operands[fpi_source(op, k)].prec / 8 : 0;
 }
 
 static double footprint(const struct op_list *list)
@@ -85,9 +86,10 @@ static double footprint(const struct op_list *list)
     double kept = 0; /* in the scratch's two results, from one operation to the next */
     for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
         if (!fpi_operations[op->code].integral) continue;
-        const double a = bytes_of(list, op, 1);
-        const double b = bytes_of(list, op, 2);
-        const double bytes = peak(op->code, bytes_of(list, op, 0), a, b, bytes_of(list, op, 3));
+        const double a = bytes_of(list, op, 0);
+        const double b = bytes_of(list, op, 1);
+        const double bytes =
+            peak(op->code, (double)list->operands[op->operands[0]].prec / 8, a, b, bytes_of(list, op, 2));
         most = fmax(most, bytes);
         kept = fmax(kept, fmin(bytes, a + b));
     }

@@ -137,7 +137,7 @@ static const struct {
 #define ORDER(routine, its_outcome) .binary = (routine), .outcome = (its_outcome)
 #define GENERAL(routine) .general = (routine)
 #define READS_FLOAT .outcome = AS_INTEGER /* `compute` has these */
-#define INTEGER(code, name, host, ...) [OP_##code] = {host},
+#define INTEGER(code, name, results, sources, host, ...) [OP_##code] = {host},
 #include "ir/table.h"
 };
 
@@ -186,5 +186,5 @@ void fpi_evaluate_integer(struct evaluation *e, enum opcode code, struct value *
     case AS_MACHINE_NUMBER: r->bits = (uint64_t)mpz_get_si(e->scratch->result); break;
     case AS_FLOAT: fpi_cpu_set_integer(e, r, mpz_get_ui(e->scratch->result)); break;
     }
-    if (fpi_operations[code].paired) keep(e, second, e->scratch->second);
+    if (fpi_operations[code].results > 1) keep(e, second, e->scratch->second);
 }

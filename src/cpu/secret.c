@@ -93,7 +93,7 @@ static void recombine(struct evaluation *e, struct value *r, const struct value 
 void fpi_evaluate_secret(struct evaluation *e, enum opcode code, struct value *r, const struct value *second, sources s)
 {
     static fpi_secret_routine *const routines[OPCODES] = {
-#define SECRET(code, name, host, ...) [OP_##code] = (host),
+#define SECRET(code, name, results, sources, host, ...) [OP_##code] = (host),
 #include "ir/table.h"
     };
     routines[code](e, r, second, s);

@@ -92,14 +92,10 @@ static fpa_status_t download(const struct span *span, fpi_visit read, void *cont
     RETURN_ON_DEVICE(fpi_stage_down(span, read, context));
 }
 
-static fpa_status_t run(const struct op_list *list)
+static fpa_status_t run(const struct op_list *list, uint64_t passes)
 {
-    RETURN_ON_DEVICE(fpi_launch(list, (struct range){0, fpi_size(&list->shape)}));
-}
-
-static fpa_status_t run_loop(const struct op_list *list, uint64_t passes)
-{
-    RETURN_ON_DEVICE(fpi_launch_loop(list, passes));
+    RETURN_ON_DEVICE(list->plain ? fpi_launch(list, (struct range){0, fpi_size(&list->shape)})
+                                 : fpi_launch_loop(list, passes));
 }
 
 static fpa_status_t reduce(const struct reduction *reduction)
@@ -193,7 +189,6 @@ const struct backend fpi_gpu_backend = {
     .upload = upload,
     .download = download,
     .run = run,
-    .run_loop = run_loop,
     .reduce = reduce,
     .matmul = matmul,
     .add_partials = add_partials,

@@ -179,7 +179,7 @@ static const struct {
 #define ROUNDED(routine) .rounded = (routine)
 #define UNARY(routine, its_twin) .rounded = (routine), .twin.unary = (its_twin)
 #define BINARY(routine, its_twin) .rounded = (routine), .twin.binary = (its_twin)
-#define FLOAT(code, name, call, host, ...) [OP_##code] = {host},
+#define FLOAT(code, name, results, sources, call, host, ...) [OP_##code] = {host},
 #include "ir/table.h"
 };
 

@@ -102,7 +102,7 @@ static int hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
 }
 
 static const fpi_rounded binary_functions[OPCODES] = {
-#define OTHER_FUNCTION(code, name, host, ...) [OP_##code] = (host),
+#define OTHER_FUNCTION(code, name, results, sources, host, ...) [OP_##code] = (host),
 #include "ir/table.h"
 };
 

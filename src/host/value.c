@@ -72,13 +72,13 @@ static void load_machine_number(struct value *x, const struct place *place, ptrd
 
 void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec)
 {
-    if (fpi_has_limbs(format)) {
-        x->limbs = format == FORMAT_NOTHING ? NULL : fpi_integer_at(place, i);
-        x->width = format == FORMAT_NOTHING ? 0 : prec;
+    if (fpi_formats[format].is_integral) {
+        x->limbs = fpi_integer_at(place, i);
+        x->width = prec;
         x->kind = KIND_REGULAR;
         return;
     }
-    if (format != FORMAT_REAL) {
+    if (fpi_is_machine_format(format)) {
         load_machine_number(x, place, i, format);
         return;
     }
@@ -94,8 +94,8 @@ void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enu
 
 void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t i, enum format format)
 {
-    if (fpi_has_limbs(format)) return;
-    if (format != FORMAT_REAL) {
+    if (fpi_formats[format].is_integral) return;
+    if (fpi_is_machine_format(format)) {
         const size_t size = fpi_value_size(format, 0);
         memcpy((char *)place->values + i * (ptrdiff_t)size, &x->bits, size);
         return;

@@ -57,12 +57,6 @@ static inline mp_limb_t *fpi_integer_at(const struct place *place, ptrdiff_t i)
     return (mp_limb_t *)place->values + i * 2 * (ptrdiff_t)place->quads;
 }
 
-/* Whether values of a format have `limbs` and `width`. */
-static inline bool fpi_has_limbs(enum format format)
-{
-    return format == FORMAT_INTEGER || format == FORMAT_MODULUS || format == FORMAT_NOTHING;
-}
-
 /* Makes z stand for an integer's limbs, as a source. */
 static inline mpz_srcptr fpi_view_integer(mpz_ptr z, const mp_limb_t *limbs, fpa_prec_t width)
 {

@@ -36,7 +36,7 @@ static bool follow_view(struct fpa_loop *loop, int at, int use)
         for (int k = 0; i == at && k <= level; k++)
             overflow |= __builtin_add_overflow(operand->array.first, moved[k], &operand->array.first);
 
-        if (op->code == OP_ADVANCE && loop->operands[op->source[0]].array.view == operand->array.view) {
+        if (op->code == OP_ADVANCE && loop->operands[op->operands[0]].array.view == operand->array.view) {
             overflow |= __builtin_add_overflow(moved[level], (ptrdiff_t)op->count, &moved[level]);
         } else if (op->code == OP_REPEAT) {
             moved[++level] = 0;
@@ -61,7 +61,7 @@ static bool same_operand(const struct fpa_loop *loop, int i, int j)
     const struct operand *a = &loop->operands[i];
     const struct operand *b = &loop->operands[j];
     if (a->array.storage != b->array.storage) return false;
-    if (!a->array.storage) return a->format == b->format && a->constant == b->constant;
+    if (!a->array.storage) return a->role == b->role && a->format == b->format && a->constant == b->constant;
     return a->array.first == b->array.first && fpi_same_extents(&a->array.shape, &b->array.shape) &&
            fpi_same_strides(&a->array.shape, &b->array.shape) && memcmp(a->slides, b->slides, sizeof a->slides) == 0 &&
            memcmp(loop->origins[i].passes, loop->origins[j].passes, sizeof loop->origins[i].passes) == 0;
@@ -91,9 +91,8 @@ static void merge_uses(struct fpa_loop *loop)
     for (int i = 0; i < loop->op_count; i++) {
         struct op op = loop->ops[i];
         if (op.code == OP_ADVANCE) continue;
-        for (int k = 0; k < fpi_operations[op.code].sources; k++) merge_use(loop, &op.source[k], &distinct);
-        if (op.result != NO_OPERAND) merge_use(loop, &op.result, &distinct);
-        if (op.second != NO_OPERAND) merge_use(loop, &op.second, &distinct);
+        for (int k = 0; k < fpi_operand_count(op.code); k++)
+            merge_use(loop, &op.operands[fpi_in_order_of_use(op.code, k)], &distinct);
         loop->ops[kept++] = op;
     }
     loop->op_count = kept;
@@ -119,8 +118,8 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
     for (int i = 0; i < loop->op_count; i++) {
         const struct op *op = &loop->ops[i];
         for (int k = 0; op->code != OP_ADVANCE && k < fpi_operand_count(op->code); k++) {
-            const int use = fpi_use(op, k);
-            if (use == NO_OPERAND || !loop->operands[use].array.view || follow_view(loop, i, use)) continue;
+            const int use = op->operands[k];
+            if (!loop->operands[use].array.view || follow_view(loop, i, use)) continue;
             return FPI_FAIL(FPA_ESHAPE, "a view of call %d (%s) slides so far that it leaves any array",
                             loop->origins[use].call, loop->origins[use].name);
         }

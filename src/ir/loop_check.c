@@ -16,11 +16,6 @@ static struct reach reach_of(const struct fpa_loop *loop, int i, uint64_t passes
     return reach;
 }
 
-static bool is_array(const struct operand *operand)
-{
-    return operand->array.storage && !fpi_is_temporary(operand);
-}
-
 static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t passes)
 {
     const struct reach reach = reach_of(loop, i, passes);
@@ -31,13 +26,11 @@ static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t pa
     return fpi_check_reach(name, &reach, count);
 }
 
-static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes, bool *in_memory)
+static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes)
 {
     const struct reach a = reach_of(loop, i, passes);
     const struct reach b = reach_of(loop, j, passes);
-    if (!fpi_may_meet(&a, &b)) return FPA_OK;
-    if (in_memory && i != j) in_memory[i] = in_memory[j] = true;
-    if (!fpi_may_cross(&a, &b)) return FPA_OK;
+    if (!fpi_may_meet(&a, &b) || !fpi_may_cross(&a, &b)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL,
                     "an element reads or writes what another writes, so the loop cannot run per element: an array of "
                     "call %d (%s) overlaps one of call %d (%s)",
@@ -46,46 +39,78 @@ static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64
 
 static fpa_status_t check_results(const struct fpa_loop *loop, const struct op *op, uint64_t passes)
 {
-    if (op->second == NO_OPERAND || !is_array(&loop->operands[op->second]) ||
-        loop->operands[op->result].array.storage != loop->operands[op->second].array.storage)
+    const struct operand *first = &loop->operands[op->operands[0]];
+    if (fpi_operations[op->code].results < 2 || first->role != ROLE_ARRAY ||
+        first->array.storage != loop->operands[op->operands[1]].array.storage)
         return FPA_OK;
-    const struct reach a = reach_of(loop, op->result, passes);
-    const struct reach b = reach_of(loop, op->second, passes);
+    const struct reach a = reach_of(loop, op->operands[0], passes);
+    const struct reach b = reach_of(loop, op->operands[1], passes);
     if (!fpi_may_meet(&a, &b)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "the two results of a recorded %s share an element, in one pass or in different ones",
-                    op->code == OP_SIN_COS       ? "sin_cos"
-                    : op->code == OP_INT_SQRTREM ? "root"
-                                                 : "division");
+                    fpi_operations[op->code].name);
 }
 
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
 {
     for (int i = 0; i < loop->operand_count; i++)
-        if (is_array(&loop->operands[i]) && loop->operands[i].array.view) FPI_TRY(check_bounds(loop, i, passes));
+        if (loop->operands[i].role == ROLE_ARRAY && loop->operands[i].array.view)
+            FPI_TRY(check_bounds(loop, i, passes));
     return FPA_OK;
 }
 
-fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, bool *in_memory)
+/* Visits the pairs i <= j that may meet, of which one is written. */
+static fpa_status_t visit_pairs(const struct fpa_loop *loop, uint64_t passes,
+                                fpa_status_t (*visit)(const struct fpa_loop *loop, int i, int j, uint64_t passes))
 {
     const struct operand *operands = loop->operands;
     if (fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
-    for (int i = 0; i < loop->op_count; i++) FPI_TRY(check_results(loop, &loop->ops[i], passes));
     struct bounds *bounds = malloc((size_t)loop->operand_count * sizeof *bounds);
     if (!bounds) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     for (int i = 0; i < loop->operand_count; i++) {
-        static const ptrdiff_t still[LEVELS];
         const struct reach reach = reach_of(loop, i, passes);
         bounds[i] = fpi_bounds(&reach);
-        if (in_memory) in_memory[i] = memcmp(operands[i].slides, still, sizeof still) != 0;
     }
 
     fpa_status_t status = FPA_OK;
     for (int i = 0; i < loop->operand_count; i++)
-        for (int j = i; status == FPA_OK && is_array(&operands[i]) && j < loop->operand_count; j++)
+        for (int j = i; status == FPA_OK && operands[i].role == ROLE_ARRAY && j < loop->operand_count; j++)
             if (bounds[i].lowest <= bounds[j].highest && bounds[j].lowest <= bounds[i].highest &&
                 operands[i].array.storage == operands[j].array.storage &&
                 (operands[i].written || operands[j].written) && (operands[i].array.view || operands[j].array.view))
-                status = check_pair(loop, i, j, passes, in_memory);
+                status = visit(loop, i, j, passes);
     free(bounds);
     return status;
+}
+
+fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes)
+{
+    for (int i = 0; i < loop->op_count && fpi_size(&loop->shape) > 0; i++)
+        FPI_TRY(check_results(loop, &loop->ops[i], passes));
+    return visit_pairs(loop, passes, check_pair);
+}
+
+static fpa_status_t keep_in_memory(const struct fpa_loop *loop, int i, int j, uint64_t passes)
+{
+    const struct reach a = reach_of(loop, i, passes);
+    const struct reach b = reach_of(loop, j, passes);
+    if (i != j && fpi_may_meet(&a, &b)) loop->operands[i].in_memory = loop->operands[j].in_memory = true;
+    return FPA_OK;
+}
+
+fpa_status_t fpi_find_operands_in_memory(struct fpa_loop *loop)
+{
+    uint64_t passes = UINT64_MAX; /* the most that keep every view inside its array */
+    for (int i = 0; i < loop->operand_count; i++) {
+        static const ptrdiff_t still[LEVELS];
+        struct operand *operand = &loop->operands[i];
+        operand->in_memory = memcmp(operand->slides, still, sizeof still) != 0;
+        const ptrdiff_t slide = operand->slides[0];
+        if (slide == 0) continue;
+        const struct reach reach = reach_of(loop, i, 1);
+        const struct bounds bounds = fpi_bounds(&reach);
+        const uint64_t most = slide > 0 ? (operand->array.storage->count - 1 - (size_t)bounds.highest) / (size_t)slide
+                                        : (size_t)bounds.lowest / -(size_t)slide;
+        if (most < passes - 1) passes = most + 1;
+    }
+    return visit_pairs(loop, passes, keep_in_memory);
 }

@@ -9,7 +9,10 @@
 
 struct operand fpi_array_operand(const struct fpa_array *x)
 {
-    return (struct operand){.array = *x, .format = x->storage->format, .prec = x->storage->prec};
+    return (struct operand){.array = *x,
+                            .role = x->storage->temporary ? ROLE_TEMPORARY : ROLE_ARRAY,
+                            .format = x->storage->format,
+                            .prec = x->storage->prec};
 }
 
 struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
@@ -23,21 +26,20 @@ struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, con
 
 struct operand fpi_constant_operand(enum format format, const void *value)
 {
-    struct operand operand = {.array = {.shape = fpi_row(1)}, .format = format, .prec = fpi_format_prec(format)};
-    memcpy(&operand.constant, value, fpi_value_size(format, 0));
+    struct operand operand = {
+        .array = {.shape = fpi_row(1)}, .role = ROLE_CONSTANT, .format = format, .prec = fpi_formats[format].prec};
+    memcpy(&operand.constant, value, fpi_formats[format].bytes);
     return operand;
 }
 
 struct operand fpi_no_result(struct shape shape)
 {
-    static struct storage nothing = {.holders = 1, .format = FORMAT_NOTHING, .prec = 1, .temporary = true};
-    return fpi_array_operand(&(struct fpa_array){.storage = &nothing, .shape = shape});
+    return (struct operand){.array.shape = shape, .role = ROLE_UNWANTED, .format = FORMAT_INTEGER};
 }
 
 struct place fpi_operand_place(const struct operand *operand)
 {
-    if (!operand->array.storage) return (struct place){.constant = operand->constant};
-    if (fpi_is_temporary(operand)) return (struct place){0};
+    if (operand->role != ROLE_ARRAY) return (struct place){.constant = operand->constant};
     struct place place = fpi_array_place(&operand->array);
     place.positions = operand->positions;
     return place;
@@ -55,9 +57,8 @@ void fpi_collapse_operands(struct shape *shape, struct operand *operands, int co
 
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)
 {
-    const int last = fpi_operand_count(code) - 1;
-    return (struct op){
-        .code = code, .mode = mode, .source = {1, 2, 3, 4, 5, 6}, .second = last, .options = fpi_thread.options};
+    _Static_assert(MAX_OPERANDS == 8, "each is listed");
+    return (struct op){code, mode, {0, 1, 2, 3, 4, 5, 6, 7}, .options = fpi_thread.options};
 }
 
 struct op_list fpi_plain_list(const struct op *op, const struct operand *operands)
@@ -66,7 +67,8 @@ struct op_list fpi_plain_list(const struct op *op, const struct operand *operand
                             .operand_count = fpi_operand_count(op->code),
                             .op_count = 1,
                             .operands = operands,
-                            .ops = op};
+                            .ops = op,
+                            .plain = true};
 }
 
 static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *operands)
@@ -80,16 +82,26 @@ static fpa_status_t run(enum opcode code, fpa_rm_t mode, const struct operand *o
     }
     for (int i = 0; i < list.operand_count; i++)
         if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
-    return fpi_backend->run(&list);
+    return fpi_backend->run(&list, 1);
 }
 
 bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source)
 {
-    if (source->storage != result->storage) return false;
+    if (source->storage != result->storage || !source->storage) return false;
     if (source->first == result->first && fpi_same_strides(&source->shape, &result->shape)) return false;
     const struct reach written = fpi_reach(result, &result->shape);
     const struct reach read = fpi_reach(source, &result->shape);
     return fpi_may_meet(&written, &read);
+}
+
+unsigned fpi_overlapping_sources(enum opcode code, const struct operand *operands)
+{
+    unsigned overlapping = 0;
+    const int results = fpi_operations[code].results;
+    for (int k = results; k < fpi_operand_count(code); k++)
+        for (int r = 0; r < results; r++)
+            overlapping |= (unsigned)fpi_overlaps(&operands[r].array, &operands[k].array) << k;
+    return overlapping;
 }
 
 enum opcode fpi_copy_code(const struct fpa_array *x)
@@ -109,16 +121,11 @@ fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool
 
 fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
-    const struct fpa_array *result = &operands[0].array;
-    const int count = fpi_operand_count(code);
-    const struct fpa_array *second = fpi_operations[code].paired ? &operands[count - 1].array : NULL;
-    if (fpi_count(result) == 0) return FPA_OK;
-    unsigned overlapping = 0;
-    for (int k = 1; k <= fpi_operations[code].sources; k++)
-        if (fpi_overlaps(result, &operands[k].array) || (second && fpi_overlaps(second, &operands[k].array)))
-            overlapping |= 1U << k;
+    if (fpi_count(&operands[0].array) == 0) return FPA_OK;
+    const unsigned overlapping = fpi_overlapping_sources(code, operands);
     if (!overlapping) return run(code, mode, operands);
 
+    const int count = fpi_operand_count(code);
     struct operand apart[MAX_OPERANDS] = {0};
     struct fpa_array copies[MAX_OPERANDS] = {0};
     fpa_status_t status = FPA_OK;
@@ -141,5 +148,5 @@ fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x)
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     if (!fpi_thread.recording) return fpi_queue(code, mode, operands);
-    return fpi_record((struct op){.code = code, .mode = mode}, &operands[0], &operands[1]);
+    return fpi_record((struct op){.code = code, .mode = mode}, operands);
 }

@@ -27,7 +27,7 @@ enum family {
     FAMILIES
 };
 
-enum { MAX_SOURCES = 6, MAX_OPERANDS = MAX_SOURCES + 2, LEVELS = 1 + FPA_LOOP_DEPTH_MAX, NO_OPERAND = -1 };
+enum { MAX_RESULTS = 2, MAX_SOURCES = 6, MAX_OPERANDS = MAX_RESULTS + MAX_SOURCES, LEVELS = 1 + FPA_LOOP_DEPTH_MAX };
 
 /* Where a GPU back end computes an operation. */
 enum route {
@@ -36,33 +36,50 @@ enum route {
     ON_HOST
 };
 
+/* What the planner must know of an operation besides its family. The first three count only in a plain call. */
+enum trait {
+    FEW_LANES = 1,   /* each further lane costs it more than it saves */
+    LONG_SLICES = 2, /* as an elementary function, it compiles quickly enough with more limbs in a lane than most */
+    LEAN = 4,        /* as an elementary function, it needs fewer registers than most */
+    SQUARES = 8,     /* its two factors are one */
+    CURVE = 16       /* it multiplies points */
+};
+
 struct operation {
-    const char *name; /* also that of its device function */
+    const char *name;  /* also that of its device function */
+    const char *types; /* a letter of table.h for each result, and then for each source */
+    int results, sources;
     const char *file; /* in src/kernels, which defines that function */
-    int sources;
     enum family family;
-    int guard_bits;  /* that its working width needs beyond the widest operand */
-    bool integral;   /* that function is in the namespace `integer`, and does no rounding */
-    bool paired;     /* it has a second result */
-    bool secret;     /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
-    unsigned halved; /* bit 0 if its results, and bit k if source k - 1, may be twice the working width */
     enum route route;
-    bool lean;           /* as an elementary function, it needs fewer registers than most */
-    unsigned sees_marks; /* bit k if it gets source k as it is stored, and so can tell a marked zero from a zero */
-    bool drops_marks;    /* a zero result does not inherit the marks of its other sources */
-    bool by_table;       /* its kernel finds special results by a table, and marks them there at no cost to others */
-    int table_parts;     /* for an exponentiation, the working widths in a slot of its table */
+    unsigned traits;
+    int guard_bits;  /* that its working width needs beyond the widest operand */
+    int table_parts; /* for an exponentiation, the working widths in a slot of its table */
+    struct {
+        int sums, products, quotients;
+    } code;           /* that its kernel has beyond what its family's have, for estimates of the time to compile */
+    bool integral;    /* that function is in the namespace `integer`, and does no rounding */
+    bool secret;      /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
+    bool drops_marks; /* a zero result does not inherit the marks of its sources */
+    bool by_table;    /* its kernel finds special results by a table, and marks them there at no cost to others */
 };
 
 extern const struct operation fpi_operations[OPCODES];
 
-/* An array, or one machine number for every element. */
+enum operand_role {
+    ROLE_ARRAY,
+    ROLE_CONSTANT,  /* one machine number for every element */
+    ROLE_TEMPORARY, /* a value for each element, which lives for one outer iteration of a loop */
+    ROLE_UNWANTED   /* an integer result, of width 0, that nothing keeps */
+};
+
 struct operand {
-    struct fpa_array array; /* the storage is null for a constant */
+    struct fpa_array array; /* only arrays and temporaries have a storage */
+    enum operand_role role;
+    enum format format;
     fpa_prec_t prec;
     uint64_t constant;        /* its bits */
     const int64_t *positions; /* as in a place, on the back end; or null */
-    enum format format;
 
     /* In a recorded loop: */
     bool written;
@@ -73,9 +90,7 @@ struct operand {
 struct op {
     enum opcode code;
     fpa_rm_t mode;
-    int result; /* positions in the list's operands */
-    int source[MAX_SOURCES];
-    int second; /* the second result, if the operation is paired */
+    int operands[MAX_OPERANDS]; /* positions in the list's operands: its results, and then its sources */
     unsigned options;
     unsigned raises; /* flags from rounding that the host did when it was recorded */
     uint64_t count;  /* the passes of OP_REPEAT, at least 1 in a list; the bits of OP_ADVANCE's distance */
@@ -89,23 +104,24 @@ struct op_list {
     int operand_count, op_count;
     const struct operand *operands;
     const struct op *ops;
+    bool plain; /* it is a call's one op, on operands of its own in their order, and `written` is not set */
+    struct kept_plan *_Atomic *plans; /* of a recording: where the back end may keep what it has worked out */
 };
 
-/* The operands of an op, in the order of a plain call: the result, the sources, and a second result. */
+/* The start of a block from malloc, which the recording frees. A run on another thread may still use an older one. */
+struct kept_plan {
+    struct kept_plan *older;
+};
+
 static inline int fpi_operand_count(enum opcode code)
 {
-    return 1 + fpi_operations[code].sources + fpi_operations[code].paired;
+    return fpi_operations[code].results + fpi_operations[code].sources;
 }
 
-static inline bool fpi_is_result(enum opcode code, int k)
+/* The position in the list of source k. */
+static inline int fpi_source(const struct op *op, int k)
 {
-    return k == 0 || k > fpi_operations[code].sources;
-}
-
-/* The position in the list of operand k, or NO_OPERAND. */
-static inline int fpi_use(const struct op *op, int k)
-{
-    return k == 0 ? op->result : fpi_is_result(op->code, k) ? op->second : op->source[k - 1];
+    return op->operands[fpi_operations[op->code].results + k];
 }
 
 static inline bool fpi_has_secrets(const struct op_list *list)
@@ -124,15 +140,10 @@ struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, con
 /* `value` points to a number of that format. */
 struct operand fpi_constant_operand(enum format format, const void *value);
 
-/* Stands for a result of that shape that is not wanted. It counts as a temporary. */
+/* Stands for a result of that shape that is not wanted. */
 struct operand fpi_no_result(struct shape shape);
 
 struct place fpi_operand_place(const struct operand *operand);
-
-static inline bool fpi_is_temporary(const struct operand *operand)
-{
-    return operand->array.storage && operand->array.storage->temporary;
-}
 
 /* Collapses a shape, and those of the operands that broadcast to it. */
 void fpi_collapse_operands(struct shape *shape, struct operand *operands, int count);
@@ -141,7 +152,7 @@ void fpi_collapse_operands(struct shape *shape, struct operand *operands, int co
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode);
 struct op_list fpi_plain_list(const struct op *op, const struct operand *operands);
 
-/* The next two take one operation, and operands that have been checked, in the order of a plain call. */
+/* The next two take one operation, and operands that have been checked, its results first. */
 
 /* Records it if this thread is recording, and otherwise queues it. */
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands);
@@ -155,6 +166,9 @@ fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x);
 
 /* Whether writing `result` can change a source before its own element has read it. */
 bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source);
+
+/* Bit k is set if operand k is a source that a result overlaps so. */
+unsigned fpi_overlapping_sources(enum opcode code, const struct operand *operands);
 
 /* Makes an array of x's format, shape and precision, which keeps ternary values if x does. With `filled`, it is a copy.
  */

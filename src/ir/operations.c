@@ -14,15 +14,13 @@ _Static_assert(SAME(FPA_OPT_MPFR_UNDERFLOW, UNDERFLOW_TO_ZERO) && SAME(FPA_OPT_D
                    SAME(FPA_CLASS_POS_ZERO, CLASS_OF_POSITIVE_ZERO),
                "kernels use the public options and classes");
 
-/* Which integers may be twice the working width. */
-enum { NONE = 0, RESULTS = 1, FIRST_SOURCE = 2, THIRD_SOURCE = 8, ALL = (2 << MAX_SOURCES) - 1 };
-#define INTEGRAL(its_family, its_halved) .family = (its_family), .integral = true, .halved = (its_halved)
-
 /* `extra` is the guard bits that it needs beyond those of any elementary function. */
 #define ELEMENTARY(extra)                                                                                              \
     .family = FAMILY_PRODUCT, .guard_bits = FUNCTION_GUARD_BITS + (extra), .route = MOSTLY_ON_DEVICE
 
 const struct operation fpi_operations[OPCODES] = {
-#define OPERATION(code, function, ...) [OP_##code] = {.name = #function, __VA_ARGS__},
+#define OPERATION(code, function, its_results, its_sources, ...)                                                       \
+    [OP_##code] = {                                                                                                    \
+        .name = #function, its_results its_sources, sizeof(its_results) - 1, sizeof(its_sources) - 1, __VA_ARGS__},
 #include "ir/table.h"
 };

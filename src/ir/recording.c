@@ -48,22 +48,23 @@ static int add_use(struct fpa_loop *loop, const struct operand *operand, bool wr
     return i;
 }
 
-fpa_status_t fpi_record(struct op op, const struct operand *result, const struct operand *sources)
+fpa_status_t fpi_record(struct op op, const struct operand *operands)
 {
     struct fpa_loop *loop = fpi_thread.recording;
     if (loop->calls == FPA_LOOP_CALLS_MAX)
         return FPI_FAIL(FPA_ELIMIT, "the recording is too long: the limit is %d calls", FPA_LOOP_CALLS_MAX);
-    const int count = fpi_operations[op.code].sources;
-    for (int k = 0; k < count; k++)
-        if (fpi_is_temporary(&sources[k])) FPI_TRY(check_written(loop, &sources[k]));
-    if (result && !fpi_is_temporary(result)) FPI_TRY(check_shape(loop, &result->array));
-    const struct operand *second = fpi_operations[op.code].paired ? &sources[count] : NULL;
-    if (second && !fpi_is_temporary(second)) FPI_TRY(check_shape(loop, &second->array));
+    const int results = fpi_operations[op.code].results;
+    const int count = fpi_operand_count(op.code);
+    for (int k = results; k < count; k++)
+        if (operands[k].role == ROLE_TEMPORARY) FPI_TRY(check_written(loop, &operands[k]));
+    for (int k = 0; k < results; k++)
+        if (operands[k].role == ROLE_ARRAY) FPI_TRY(check_shape(loop, &operands[k].array));
     FPI_TRY(make_room(loop));
 
-    for (int k = 0; k < count; k++) op.source[k] = add_use(loop, &sources[k], false);
-    op.result = result ? add_use(loop, result, true) : NO_OPERAND;
-    op.second = second ? add_use(loop, second, true) : NO_OPERAND;
+    for (int i = 0; i < count; i++) {
+        const int k = fpi_in_order_of_use(op.code, i);
+        op.operands[k] = add_use(loop, &operands[k], k < results);
+    }
     loop->outer_slides |= op.code == OP_ADVANCE && loop->depth == 0;
     op.options = fpi_thread.options;
     loop->ops[loop->op_count++] = op;
@@ -87,6 +88,10 @@ void fpi_release_loop(struct fpa_loop *loop)
 {
     for (int i = 0; i < loop->operand_count; i++) fpi_array_release(&loop->operands[i].array);
     for (size_t i = 0; i < loop->refused_count; i++) fpi_array_release(&loop->refused[i]);
+    for (struct kept_plan *plan = loop->plans, *older = NULL; plan; plan = older) {
+        older = plan->older;
+        free(plan);
+    }
     free(loop->ops);
     free(loop->operands);
     free(loop->origins);

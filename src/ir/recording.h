@@ -36,6 +36,9 @@ struct fpa_loop {
     struct origin *origins; /* one for each operand */
     int op_count, operand_count, capacity;
 
+    _Atomic uint64_t checked_passes; /* a run of up to this many needs no further check of bounds and overlaps */
+    struct kept_plan *_Atomic plans;
+
     int calls, depth;
     int ops_before_call, operands_before_call;
     fpa_status_t failure; /* of the first call that was refused, and why */
@@ -45,8 +48,14 @@ struct fpa_loop {
     struct team_watch team;
 };
 
-/* Adds an operation to this thread's recording. `result` is null if it has none. A second follows the sources. */
-fpa_status_t fpi_record(struct op op, const struct operand *result, const struct operand *sources);
+/* A recording lists an op's sources before its results. This is the number of the operand that comes i-th. */
+static inline int fpi_in_order_of_use(enum opcode code, int i)
+{
+    return (i + fpi_operations[code].results) % fpi_operand_count(code);
+}
+
+/* Adds an operation to this thread's recording. Its results come before its sources. */
+fpa_status_t fpi_record(struct op op, const struct operand *operands);
 
 /* fpi_report tells the recording of every public call. */
 void fpi_end_recorded_call(const char *call, fpa_status_t status);
@@ -57,9 +66,11 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop);
 /* No view leaves its array in that many passes. */
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes);
 
-/* Given that, no element touches what another writes. `in_memory` says for each operand whether it slides or meets
- * another, and may be null. */
-fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, bool *in_memory);
+/* Given that, no element touches what another writes. */
+fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes);
+
+/* Sets `in_memory` for each operand that slides, or that meets another in some run. The first pass is within bounds. */
+fpa_status_t fpi_find_operands_in_memory(struct fpa_loop *loop);
 
 /* Lets go of all that the loop holds. */
 void fpi_release_loop(struct fpa_loop *loop);

@@ -45,15 +45,14 @@ fpa_status_t fpi_submit_secret(enum opcode code, const struct operand *operands)
 {
     if (fpi_thread.recording || fpi_count(&operands[0].array) == 0) return fpi_submit(code, FPA_RNDN, operands);
     const int count = fpi_operand_count(code);
-    const struct fpa_array *second = &operands[fpi_operations[code].paired ? count - 1 : 0].array;
+    const unsigned overlapping = fpi_overlapping_sources(code, operands);
     struct operand apart[MAX_OPERANDS] = {0};
     struct fpa_array copies[MAX_OPERANDS] = {0};
     fpa_status_t status = FPA_OK;
     for (int k = 0; k < count && status == FPA_OK; k++) {
-        const struct fpa_array *x = &operands[k].array;
         apart[k] = operands[k];
-        if (fpi_is_result(code, k) || !(fpi_overlaps(&operands[0].array, x) || fpi_overlaps(second, x))) continue;
-        status = fpi_secret_clone(&copies[k], x);
+        if (!(overlapping >> k & 1)) continue;
+        status = fpi_secret_clone(&copies[k], &operands[k].array);
         apart[k].array = copies[k];
     }
     if (status == FPA_OK) status = fpi_queue(code, FPA_RNDN, apart);
@@ -128,8 +127,8 @@ fpa_status_t fpi_check_loop_coefficients(const struct op_list *list)
         struct operand key[KEY_OPERANDS];
         bool fixed = true;
         for (int k = 0; k < KEY_OPERANDS; k++) {
-            key[k] = list->operands[op->source[FIRST_OF_KEY + k]];
-            fixed &= !key[k].written && !key[k].in_memory && !fpi_is_temporary(&key[k]);
+            key[k] = list->operands[fpi_source(op, FIRST_OF_KEY + k)];
+            fixed &= !key[k].written && !key[k].in_memory && key[k].role != ROLE_TEMPORARY;
         }
         if (fixed) FPI_TRY(fpi_check_coefficients(key, &list->shape, 0, list->shape.extent[COL_AXIS]));
     }

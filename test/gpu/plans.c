@@ -1,7 +1,7 @@
 /* Which calls and loops get Karatsuba's method, and how short powers are laid out, planned on the host for an H100. */
 #include <mpa.h>
 
-#include "gpu/loop/source.h"
+#include "gpu/loop/plan.h"
 #include "gpu/runtime/hooks.h"
 #include "harness/suite.h"
 #include "ir/recording.h"
@@ -76,7 +76,8 @@ START_TEST(of_loops_only_a_chain_takes_it)
     CALL(_i == WITH_A_SQUARE ? mpa_mont_sqr(x, x, m) : mpa_mont_mul(x, x, _i == CHAIN ? y : z, m));
     CALL(fpa_loop_end(loop));
     const struct fpa_loop *made = loop->loop;
-    const struct op_list list = {made->shape, made->operand_count, made->op_count, made->operands, made->ops};
+    const struct op_list list = {made->shape,    made->operand_count, made->op_count,
+                                 made->operands, made->ops,           .plain = false};
     const int method = fpi_plan_loop(&list, &card).plan.method;
     ck_assert_int_eq(method, _i == CHAIN ? (int)tuned_row()->method : without_karatsuba());
     fpa_loop_clear(loop);

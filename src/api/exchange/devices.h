@@ -2,12 +2,13 @@
 #ifndef FPA_API_EXCHANGE_DEVICES_H
 #define FPA_API_EXCHANGE_DEVICES_H
 
+#include "api/check.h"
 #include "core/thread.h"
 #include "ir/op.h"
 
 static inline bool fpi_has_device(fpa_srcptr x)
 {
-    return x && x->array && !x->array->storage->temporary;
+    return fpi_holds_array(x) && !x->array->storage->temporary;
 }
 
 /* Whether a plain call has been given arrays of two devices. */

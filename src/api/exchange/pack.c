@@ -11,7 +11,7 @@ enum { BATCH_WORDS = 1 << 22 };
 
 static size_t packed_words(const struct storage *storage)
 {
-    return storage->value_size / sizeof(uint32_t) + (storage->format == FORMAT_REAL);
+    return storage->value_size / sizeof(uint32_t) + fpi_formats[storage->format].has_header;
 }
 
 fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format, bool written)

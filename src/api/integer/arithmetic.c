@@ -111,7 +111,7 @@ fpa_status_t mpa_shift_right(mpa_ptr r, mpa_srcptr a, mpa_srcptr n)
 /* An empty handle is left for the call to refuse. */
 static uint64_t width_of(mpa_srcptr x)
 {
-    return x && x->array ? (uint64_t)x->array->storage->prec : 0;
+    return fpi_holds_array(HANDLE(x)) ? (uint64_t)x->array->storage->prec : 0;
 }
 
 fpa_status_t mpa_scan1(mpa_ptr r, mpa_srcptr a)

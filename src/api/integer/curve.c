@@ -19,7 +19,7 @@ const struct named_curve fpi_named_curves[NAMED_CURVES] = {
 enum { P, A, B, PARAMETERS };
 
 struct mpa_curve {
-    struct fpa_array kind; /* first, for fpi_check_kind */
+    struct storage *no_storage; /* first, and null, for fpi_holds_array */
     mpa_mod_t p;
     mpa_t parameters[PARAMETERS]; /* all of p's length, and a and b reduced */
 };
@@ -53,10 +53,8 @@ static fpa_status_t check_parameters(mpz_t *v)
 
 static fpa_status_t build(mpa_curve_ptr c, mpz_t *v)
 {
-    static struct storage of_curves = {.format = FORMAT_NOTHING};
     c->curve = calloc(1, sizeof *c->curve);
     if (!c->curve) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    c->curve->kind.storage = &of_curves;
     for (int i = P; i < PARAMETERS; i++) {
         if (i != P) mpz_mod(v[i], v[i], v[P]);
         FPI_TRY(fpi_init_integers(c->curve->parameters[i], 1, mpz_sizeinbase(v[P], 2)));
@@ -124,19 +122,26 @@ void mpa_curve_clear(mpa_curve_ptr c)
     c->curve = NULL;
 }
 
+static fpa_status_t check_curve(mpa_curve_srcptr c)
+{
+    if (!c || !c->curve) return fpi_check_handle("c", c ? &(struct fpa_handle){NULL} : NULL);
+    const struct storage *misplaced = c->curve->no_storage;
+    if (!misplaced) return FPA_OK;
+    return FPI_FAIL(FPA_EINVAL, "c holds %s, but must hold a curve (mpa_curve_t)", fpi_formats[misplaced->format].noun);
+}
+
 static fpa_status_t multiply(mpa_srcptr rx, mpa_srcptr ry, mpa_srcptr k, mpa_srcptr px, mpa_srcptr py,
                              mpa_curve_srcptr c)
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_handle("rx", HANDLE(rx)));
     FPI_TRY(fpi_check_handle("ry", HANDLE(ry)));
-    if (!c) return FPI_FAIL(FPA_EINVAL, "c is null");
-    FPI_TRY(fpi_check_kind("c", &(struct fpa_handle){(struct fpa_array *)c->curve}, FORMAT_NOTHING));
+    FPI_TRY(check_curve(c));
     const struct argument a = {.name = "c", .handle = HANDLE(c->curve->parameters[A]), .format = FORMAT_INTEGER};
     const struct argument p = {
         .name = "c", .handle = &(struct fpa_handle){&c->curve->p->mod->records}, .format = FORMAT_MODULUS};
     const struct argument bits = {.name = "k", .number = &(uint64_t){0}, .format = FORMAT_WORD}; /* once k is checked */
-    enum { RX, K, K_BITS, PX, PY, CURVE_A, CURVE_P, RY, OPERANDS };
+    enum { RX, RY, K, K_BITS, PX, PY, CURVE_A, CURVE_P, OPERANDS };
     struct operand all[OPERANDS];
     FPI_TRY(fpi_take_pair(all, OP_EC_MUL, INTEGER(rx), INTEGER(ry),
                           SOURCES(INTEGER(k), bits, INTEGER(px), INTEGER(py), a, p)));

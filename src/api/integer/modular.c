@@ -113,7 +113,7 @@ fpa_status_t mpa_mulmod(mpa_ptr r, mpa_srcptr a, mpa_srcptr b, mpa_mod_srcptr m)
 
 fpa_status_t mpa_powm(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m)
 {
-    const bool shared = e && e->array && fpi_count(e->array) == 1 && !e->array->storage->temporary;
+    const bool shared = fpi_holds_array(HANDLE(e)) && fpi_count(e->array) == 1 && !e->array->storage->temporary;
     const enum opcode code = shared ? OP_POWM_SHARED : OP_POWM;
     return fpi_integer_call(__func__, code, r, SOURCES(INTEGER(a), INTEGER(e), MODULUS(m)));
 }
@@ -121,7 +121,7 @@ fpa_status_t mpa_powm(mpa_ptr r, mpa_srcptr a, mpa_srcptr e, mpa_mod_srcptr m)
 static fpa_status_t montgomery_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources,
                                     mpa_mod_srcptr m)
 {
-    const bool holds_moduli = m && m->mod && m->mod->records.storage->format == FORMAT_MODULUS;
+    const bool holds_moduli = fpi_holds_array(MODULUS(m).handle) && m->mod->records.storage->format == FORMAT_MODULUS;
     if (!holds_moduli || m->mod->first_even == SIZE_MAX) return fpi_integer_call(call, code, r, sources);
     return fpi_report_write(
         call, FPI_FAIL(FPA_EDOMAIN, "m[%zu] is even, and Montgomery form needs an odd modulus", m->mod->first_even),

@@ -13,7 +13,7 @@ fpa_status_t fpi_take_secrets(struct operand *operands, fpa_srcptr r, const stru
 {
     FPI_TRY(fpi_check_result(r, FORMAT_INTEGER, FPA_RNDN));
     operands[0] = fpi_array_operand(r->array);
-    FPI_TRY(fpi_take_sources(operands + 1, sources, count, "r", r->array));
+    FPI_TRY(fpi_take_sources(operands + 1, sources, count, "r", &operands[0]));
     FPI_TRY(fpi_check_secret_width("r", r->array->storage));
     for (int k = 0; k < count; k++) {
         FPI_TRY(fpi_check_secret_width(sources[k].name, sources[k].handle->array->storage));

@@ -65,9 +65,16 @@ static fpa_status_t complete(struct fpa_loop *loop)
     if (loop->team.has_called) return FPI_FAIL(FPA_EINVAL, FPI_TEAM_CAUSE);
     if (loop->depth > 0) return FPI_FAIL(FPA_EINVAL, "an fpa_repeat_begin has no fpa_repeat_end");
     FPI_TRY(fpi_link_loop(loop));
-    /* A run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once. */
+    if (fpi_check_loop_bounds(loop, 1) != FPA_OK) return FPA_OK; /* each run will say so */
+
+    /* A longer run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once.
+     */
     const uint64_t passes = loop->outer_slides && fpi_check_loop_bounds(loop, 2) == FPA_OK ? 2 : 1;
-    return fpi_check_loop_bounds(loop, passes) == FPA_OK ? fpi_check_loop_overlaps(loop, passes, NULL) : FPA_OK;
+    FPI_TRY(fpi_check_loop_overlaps(loop, passes));
+    bool slides = false;
+    for (int i = 0; i < loop->operand_count; i++) slides |= loop->operands[i].slides[0] != 0;
+    loop->checked_passes = slides ? passes : UINT64_MAX;
+    return fpi_find_operands_in_memory(loop);
 }
 
 /* A loop that failed at its end, or that a run has refused, would have written these. */
@@ -101,27 +108,11 @@ fpa_status_t fpa_loop_end(fpa_loop_ptr loop)
     return fpi_report(__func__, end(loop));
 }
 
-/* Several threads may run one loop, so what depends on the passes goes into a copy of its operands. */
-static fpa_status_t check_and_run(const struct fpa_loop *loop, uint64_t passes, struct operand *operands,
-                                  bool *in_memory)
-{
-    FPI_TRY(fpi_check_loop_bounds(loop, passes));
-    FPI_TRY(fpi_check_loop_overlaps(loop, passes, in_memory));
-    for (int i = 0; i < loop->operand_count; i++) {
-        operands[i] = loop->operands[i];
-        operands[i].in_memory = in_memory[i];
-        if (operands[i].array.storage) fpi_array_touch(&operands[i].array);
-    }
-    const struct op_list list = {loop->shape, loop->operand_count, loop->op_count, operands, loop->ops};
-    FPI_TRY(fpi_check_loop_coefficients(&list));
-    return fpi_backend->run_loop(&list, passes);
-}
-
 static fpa_status_t check_sources(const struct fpa_loop *loop)
 {
     for (const struct op *op = loop->ops; op < loop->ops + loop->op_count; op++) {
         for (int k = 0; k < fpi_operations[op->code].sources; k++) {
-            const struct storage *storage = loop->operands[op->source[k]].array.storage;
+            const struct storage *storage = loop->operands[fpi_source(op, k)].array.storage;
             if (storage) FPI_TRY(fpi_check_fresh("an array that the loop reads", storage));
         }
     }
@@ -132,7 +123,7 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(check_handle(handle));
-    const struct fpa_loop *loop = handle->loop;
+    struct fpa_loop *loop = handle->loop;
     if (!loop->ended) return FPI_FAIL(FPA_EINVAL, "loop is still being recorded");
     if (loop->failure != FPA_OK) return FPI_FAIL(FPA_EINVAL, "loop's recording failed: %s", loop->cause);
     FPI_TRY(fpi_check_team());
@@ -141,14 +132,18 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
                         fpi_thread.device);
     if (passes == 0 || fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
     FPI_TRY(check_sources(loop));
+    if (passes > loop->checked_passes) {
+        FPI_TRY(fpi_check_loop_bounds(loop, passes));
+        FPI_TRY(fpi_check_loop_overlaps(loop, passes));
+        loop->checked_passes = passes;
+    }
 
-    struct operand *operands = malloc((size_t)loop->operand_count * sizeof *operands);
-    bool *in_memory = malloc((size_t)loop->operand_count);
-    const fpa_status_t status = operands && in_memory ? check_and_run(loop, passes, operands, in_memory)
-                                                      : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    free(operands);
-    free(in_memory);
-    return status;
+    for (int i = 0; i < loop->operand_count; i++)
+        if (loop->operands[i].role == ROLE_ARRAY) fpi_array_touch(&loop->operands[i].array);
+    const struct op_list list = {loop->shape,    loop->operand_count, loop->op_count,
+                                 loop->operands, loop->ops,           .plans = &loop->plans};
+    FPI_TRY(fpi_check_loop_coefficients(&list));
+    return fpi_backend->run(&list, passes);
 }
 
 fpa_status_t fpa_loop_run(fpa_loop_srcptr loop, uint64_t iterations)
@@ -172,7 +167,7 @@ static fpa_status_t nest(struct op op, int change)
     if (depth < 0) return FPI_FAIL(FPA_EINVAL, "there is no fpa_repeat_begin for it to end");
     if (depth > FPA_LOOP_DEPTH_MAX)
         return FPI_FAIL(FPA_ELIMIT, "loops nest too deeply: the limit is %d", FPA_LOOP_DEPTH_MAX);
-    FPI_TRY(fpi_record(op, NULL, NULL));
+    FPI_TRY(fpi_record(op, NULL));
     fpi_thread.recording->depth = depth;
     return FPA_OK;
 }
@@ -200,7 +195,7 @@ static fpa_status_t break_if(fpa_srcptr cond)
     FPI_TRY(check_recording());
     FPI_TRY(fpi_check_operand("cond", cond, FORMAT_REAL));
     const struct operand operand = fpi_array_operand(cond->array);
-    return fpi_record((struct op){.code = OP_BREAK_IF}, NULL, &operand);
+    return fpi_record((struct op){.code = OP_BREAK_IF}, &operand);
 }
 
 fpa_status_t fpa_break_if(fpa_srcptr cond)

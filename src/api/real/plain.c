@@ -1,13 +1,13 @@
 /* The public calls that are one operation on arrays and nothing more, made from the table of operations. */
 #include "api/call.h"
 
-#define CALL(code, name, mode, sources, ...)                                                                           \
+#define CALL(code, name, mode, arguments, ...)                                                                         \
     fpa_status_t fpa_##name(fpa_ptr r, __VA_ARGS__)                                                                    \
     {                                                                                                                  \
-        return fpi_call(__func__, OP_##code, r, sources, mode);                                                        \
+        return fpi_call(__func__, OP_##code, r, arguments, mode);                                                      \
     }
 
-/* By a row's `call` and its count of sources. Error messages use these names of the parameters. */
+/* By a row's `call`. Error messages use these names of the parameters. */
 #define PLAIN1(code, name) CALL(code, name, rnd, SOURCES(ARRAY(x)), fpa_srcptr x, fpa_rm_t rnd)
 #define PLAIN2(code, name) CALL(code, name, rnd, SOURCES(ARRAY(a), ARRAY(b)), fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)
 #define PLAIN3(code, name)                                                                                             \
@@ -16,11 +16,8 @@
     CALL(code, name, rnd, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c), ARRAY(d)), fpa_srcptr a, fpa_srcptr b, fpa_srcptr c,   \
          fpa_srcptr d, fpa_rm_t rnd)
 #define TEST2(code, name) CALL(code, name, FPA_RNDN, SOURCES(ARRAY(a), ARRAY(b)), fpa_srcptr a, fpa_srcptr b)
+#define OWN(code, name)
 
-#define PLAIN(code, name, sources) PLAIN##sources(code, name)
-#define TEST(code, name, sources) TEST##sources(code, name)
-#define OWN(code, name, sources)
-
-#define FLOAT(code, name, call, host, file, sources, ...) call(code, name, sources)
+#define FLOAT(code, name, results, sources, call, ...) call(code, name)
 #define FUNCTION(code, name, ...) PLAIN1(code, name)
 #include "ir/table.h"

@@ -153,7 +153,7 @@ static fpa_status_t advance(fpa_srcptr view, ptrdiff_t elements)
         return FPI_FAIL(FPA_ELIMIT, "elements is %td, which takes view past position %td", elements, PTRDIFF_MAX / 2);
     if (fpi_thread.recording) {
         const struct operand operand = fpi_array_operand(view->array);
-        return fpi_record((struct op){.code = OP_ADVANCE, .count = (uint64_t)elements}, NULL, &operand);
+        return fpi_record((struct op){.code = OP_ADVANCE, .count = (uint64_t)elements}, &operand);
     }
     view->array->first = (ptrdiff_t)first;
     return FPA_OK;

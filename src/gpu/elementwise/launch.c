@@ -27,8 +27,6 @@ static struct demand demand_of(const struct op_list *list)
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct demand demand = {.family = operation->family,
                             .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
-                            .few_lanes = list->ops->code == OP_DIV_SHORT || list->ops->code == OP_INT_DIVREM_SHORT,
-                            .cube_root = list->ops->code == OP_CBRT,
                             .count = fpi_size(&list->shape),
                             .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);
@@ -112,25 +110,14 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
-/* The host runs a plain call as a loop of one pass, which needs to know its results. */
-static fpa_status_t run_function(const struct op_list *plain, struct launch *launch, struct range range)
+static fpa_status_t run_function(const struct op_list *list, struct launch *launch, struct range range)
 {
-    struct op op = *plain->ops;
-    struct operand operands[MAX_OPERANDS];
-    for (int k = 0; k < plain->operand_count; k++) {
-        const struct operand *given = &plain->operands[k];
-        operands[k] = (struct operand){given->array, given->prec, given->constant, .format = given->format,
-                                       .written = fpi_is_result(op.code, k)};
-    }
-    if (!fpi_operations[op.code].paired) op.second = NO_OPERAND;
-    const struct op_list list = {plain->shape, plain->operand_count, 1, operands, &op};
-    if (fpi_operations[op.code].route == ON_HOST) return fpi_run_on_host(&list, range);
-
-    const struct recipe recipe = recipe_of(plain);
+    if (fpi_operations[list->ops->code].route == ON_HOST) return fpi_run_on_host(list, range);
+    const struct recipe recipe = recipe_of(list);
     struct work work = {.status = FPA_OK};
     fpi_prepare_functions(&work, &launch->header, &recipe.plan, range.end - range.first);
     STEP(&work, start(&recipe, launch, range));
-    fpi_finish_undecided(&work, &launch->header, &list, 0, 1);
+    fpi_finish_undecided(&work, &launch->header, list, 0, 1);
     fpi_release_to(&work, 0);
     return work.status;
 }
@@ -157,7 +144,7 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
                                        .options = list->ops->options}};
-    launch.header.second_prec = (int32_t)list->operands[list->operand_count - 1].prec;
+    launch.header.second_prec = (int32_t)list->operands[fpi_operations[list->ops->code].results - 1].prec;
     struct work work;
     fpi_begin_work(&work);
     fpi_place_operands(&work, launch.places, list, range);

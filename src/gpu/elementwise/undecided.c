@@ -105,14 +105,13 @@ static void run_chunk(struct chunk *c)
     for (int k = 0; k < list.operand_count; k++) {
         c->operands[k] = list.operands[k];
         c->copies[k] = (struct copy){0};
-        if (c->operands[k].array.storage && !fpi_is_temporary(&c->operands[k]))
-            bring(c, &c->operands[k], &c->copies[k]);
+        if (c->operands[k].role == ROLE_ARRAY) bring(c, &c->operands[k], &c->copies[k]);
     }
     list.operands = c->operands;
     STEP(work, fpi_cpu_run_selection(&list, &c->selection));
     for (int k = 0; k < list.operand_count; k++) {
-        if (c->copies[k].storage.values && c->operands[k].written)
-            move(c, &c->list->operands[k].array, &c->copies[k], true);
+        const bool written = list.plain ? k < fpi_operations[list.ops->code].results : c->operands[k].written;
+        if (c->copies[k].storage.values && written) move(c, &c->list->operands[k].array, &c->copies[k], true);
         free(c->copies[k].storage.values);
     }
     if (work->status == FPA_OK) fpi_thread.left_to_host += c->selection.count;

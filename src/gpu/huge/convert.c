@@ -26,8 +26,8 @@ void fpi_huge_from_real(struct work *work, const struct operand *operands)
     const struct number header =
         fpi_new_number(work, 64, each); /* as a key, it is "greater" if the float is negative */
     struct storage rooms[2];
-    const struct operand lent[] = {fpi_lend(&rooms[0], work, window, FORMAT_INTEGER), operands[1], operands[2],
-                                   fpi_lend(&rooms[1], work, header, FORMAT_INTEGER)};
+    const struct operand lent[] = {fpi_lend(&rooms[0], work, window, FORMAT_INTEGER),
+                                   fpi_lend(&rooms[1], work, header, FORMAT_INTEGER), operands[1], operands[2]};
     fpi_run_in_groups(work, OP_SPLIT_REAL, FPA_RNDN, lent);
     struct number size = fpi_new_number(work, r.bits, each);
     size.flags = r.flags;

@@ -29,8 +29,8 @@ static void start_reciprocal(struct work *work, struct number v, struct number d
     const struct number quotient = fpi_new_number(work, 128 * (START_QUADS + 1), varies(d));
     struct storage rooms[3];
     const struct operand operands[] = {
-        fpi_lend(&rooms[0], work, quotient, FORMAT_INTEGER), fpi_lend(&rooms[1], work, ones, FORMAT_INTEGER),
-        fpi_lend(&rooms[2], work, d, FORMAT_INTEGER), fpi_no_result(fpi_row(count_of(work, d)))};
+        fpi_lend(&rooms[0], work, quotient, FORMAT_INTEGER), fpi_no_result(fpi_row(count_of(work, d))),
+        fpi_lend(&rooms[1], work, ones, FORMAT_INTEGER), fpi_lend(&rooms[2], work, d, FORMAT_INTEGER)};
     fpi_run_in_groups(work, OP_INT_DIVREM, FPA_RNDN, operands);
     fpi_huge_subtract(work, quotient, quotient, constant(4));
     fpi_huge_copy(work, v, top(quotient, quads(v)));

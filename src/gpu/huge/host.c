@@ -25,7 +25,7 @@ void fpi_huge_on_host(struct work *work, enum opcode code, struct number r, stru
     }
     const struct op op = fpi_plain_op(code, FPA_RNDN);
     const struct op_list list = fpi_plain_list(&op, operands);
-    STEP(work, fpi_cpu_run(&list));
+    STEP(work, fpi_cpu_run(&list, 1));
     fpi_send(work, packed[0].words, rooms[0].values, 4 * fpi_size(&list.shape) * quads(packed[0]));
     fpi_huge_copy(work, r, packed[0]);
     for (int k = 0; k < OPERANDS; k++) free(rooms[k].values);

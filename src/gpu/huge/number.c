@@ -13,7 +13,7 @@ struct number fpi_new_number(struct work *work, uint64_t bits, bool each)
 
 struct operand fpi_lend(struct storage *room, const struct work *work, struct number x, enum format format)
 {
-    const fpa_prec_t prec = format == FORMAT_INTEGER ? (fpa_prec_t)x.bits : fpi_format_prec(format);
+    const fpa_prec_t prec = format == FORMAT_INTEGER ? (fpa_prec_t)x.bits : fpi_formats[format].prec;
     *room =
         (struct storage){.format = format, .prec = prec, .value_size = fpi_value_size(format, prec), .values = x.words};
     struct fpa_array lent = {.storage = room, .shape = fpi_row(count_of(work, x))};
@@ -30,8 +30,8 @@ void fpi_run_in_groups(struct work *work, enum opcode code, fpa_rm_t mode, const
 
 struct number fpi_number_of(const struct work *work, const struct operand *operand)
 {
-    if (!operand->array.storage) return constant(operand->constant);
-    if (operand->format == FORMAT_NOTHING) return (struct number){0};
+    if (operand->role == ROLE_CONSTANT) return constant(operand->constant);
+    if (operand->role == ROLE_UNWANTED) return (struct number){0};
     const struct place place = fpi_operand_place(operand);
     return (struct number){.words = place.values,
                            .step = place.col_step * 4 * (int64_t)place.quads,

@@ -16,8 +16,7 @@ bool fpi_needs_huge(const struct op_list *list, const struct op *op)
     /* A group holds a product as two working widths. */
     const bool product = op->code == OP_INT_MUL || op->code == OP_INT_SQR;
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
-        if (fpi_use(op, k) == NO_OPERAND) continue;
-        const struct operand *operand = &list->operands[fpi_use(op, k)];
+        const struct operand *operand = &list->operands[op->operands[k]];
         if (fpi_is_huge(operand->format, product && k == 0 ? (operand->prec + 1) / 2 : operand->prec)) return true;
     }
     return false;
@@ -95,7 +94,7 @@ static void divide(const struct call *c)
 
 static void divide_short(const struct call *c)
 {
-    const uint64_t divisor[] = {c->operands[2].constant, c->operands[3].constant, c->operands[4].constant};
+    const uint64_t divisor[] = {c->operands[3].constant, c->operands[4].constant, c->operands[5].constant};
     if (divisor[0] != 0) {
         fpi_huge_divide_short(c->work, c->r, c->second, c->a, divisor);
         return;
@@ -193,7 +192,7 @@ static void modular(const struct call *c)
 
 static void (*const routines[OPCODES])(const struct call *) = {
     [OP_INT_TO_REAL] = to_real, /* the one operation on floats that takes an integer */
-#define INTEGER(code, name, host, huge, ...) [OP_##code] = (huge),
+#define INTEGER(code, name, results, sources, host, huge, ...) [OP_##code] = (huge),
 #define SECRET INTEGER
 #include "ir/table.h"
 };
@@ -207,9 +206,10 @@ static void run_chunk(struct work *work, const struct op_list *list, size_t firs
         operands[k].array = fpi_array_run(&operands[k].array, &list->shape, first, work->count);
     }
     struct call c = {work, list->ops, operands, first, .r = fpi_number_of(work, &operands[0])};
-    if (fpi_operations[c.op->code].paired) c.second = number_at(&c, list->operand_count - 1);
-    c.a = number_at(&c, 1);
-    c.b = number_at(&c, 2);
+    const int results = fpi_operations[c.op->code].results;
+    if (results > 1) c.second = number_at(&c, 1);
+    c.a = number_at(&c, results);
+    if (results + 1 < list->operand_count) c.b = number_at(&c, results + 1);
     routines[c.op->code](&c);
     fpi_release_to(work, 0);
 }

@@ -12,8 +12,8 @@ static void start_root(struct work *work, struct number s, struct number a)
     const struct number root = fpi_new_number(work, 128 * START_QUADS, varies(a));
     struct storage rooms[2];
     const struct operand operands[] = {fpi_lend(&rooms[0], work, root, FORMAT_INTEGER),
-                                       fpi_lend(&rooms[1], work, a, FORMAT_INTEGER),
-                                       fpi_no_result(fpi_row(count_of(work, a)))};
+                                       fpi_no_result(fpi_row(count_of(work, a))),
+                                       fpi_lend(&rooms[1], work, a, FORMAT_INTEGER)};
     fpi_run_in_groups(work, OP_INT_SQRTREM, FPA_RNDN, operands);
     fpi_huge_copy(work, s, from(root, START_QUADS - quads(s)));
 }

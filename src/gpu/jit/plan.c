@@ -20,8 +20,8 @@ enum { MAX_MODULAR_LIMBS = 32 };
 enum { MAX_SECRET_STEP_LIMBS = 16 };
 
 /* An elementary function's guard bits would leave much of a wide group empty, so it takes up to this many in fewer
- * lanes. The second is a tenth quicker, but for all except the cube root it would take too long to compile. */
-enum { MAX_ELEMENTARY_LIMBS = 24, MAX_CUBE_ROOT_LIMBS = 36 };
+ * lanes. The second is a tenth quicker, but only a function with LONG_SLICES compiles in time with it. */
+enum { MAX_ELEMENTARY_LIMBS = 24, MAX_LONG_SLICE_LIMBS = 36 };
 
 /* Newton's iteration needs this many limbs to have a half to start from. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
@@ -48,20 +48,29 @@ const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "
 static atomic_int forced_lanes;
 static atomic_int forced_method = -1;
 static _Thread_local const struct choice *trial;
+static atomic_uint epoch;
+
+unsigned fpi_plan_epoch(void)
+{
+    return epoch;
+}
 
 void fpi_gpu_force_lanes(int lanes)
 {
     forced_lanes = lanes;
+    epoch++;
 }
 
 void fpi_gpu_force_method(int method)
 {
     forced_method = method;
+    epoch++;
 }
 
 void fpi_try_choice(const struct choice *choice)
 {
     trial = choice;
+    epoch++;
 }
 
 static fpa_status_t read_lanes(const char *text)
@@ -91,6 +100,11 @@ fpa_status_t fpi_read_plan_settings(void)
     return method && *method ? read_method(method) : FPA_OK;
 }
 
+static bool has(const struct demand *demand, enum trait trait)
+{
+    return demand->traits & trait;
+}
+
 static void add_operand(struct demand *demand, const struct operand *operand, fpa_prec_t bits)
 {
     if (bits > demand->bits) demand->bits = bits;
@@ -107,21 +121,18 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
     const struct operation *operation = &fpi_operations[op->code];
     if (operation->route != ON_DEVICE) {
         demand->elementary = demand->digits = true;
-        demand->lean = operation->lean;
         if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
     }
+    demand->traits |= operation->traits & (demand->mixed ? SQUARES | CURVE : ~0U);
     demand->secret |= operation->secret;
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
-        const struct storage *modulus = list->operands[op->source[operation->sources - 1]].array.storage;
-        demand->curve |= op->code == OP_EC_MUL;
-        demand->other_powers |= demand->curve || modulus->modulus_kind != MODULUS_ODD;
+        const struct storage *modulus = list->operands[fpi_source(op, operation->sources - 1)].array.storage;
+        demand->other_powers |= has(demand, CURVE) || modulus->modulus_kind != MODULUS_ODD;
     }
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
-        if (fpi_use(op, k) == NO_OPERAND) continue;
-        const struct operand *operand = &list->operands[fpi_use(op, k)];
-        const bool halved =
-            operand->format == FORMAT_INTEGER && (operation->halved >> (fpi_is_result(op->code, k) ? 0 : k) & 1);
+        const struct operand *operand = &list->operands[op->operands[k]];
+        const bool halved = operand->format == FORMAT_INTEGER && operation->types[k] == 'Z';
         add_operand(demand, operand, halved ? (operand->prec + 1) / 2 : operand->prec + operation->guard_bits);
     }
 }
@@ -154,7 +165,8 @@ static bool can_use_samples(const struct demand *demand, const struct card *card
 static int method_for(const struct demand *demand, int method)
 {
     const bool serves = demand->family == FAMILY_MODULAR || (demand->family == FAMILY_POWER && !demand->other_powers);
-    const bool wanted = trial || forced_method >= 0 || (demand->mixed ? demand->chain : demand->family == FAMILY_POWER);
+    const bool wanted = trial || forced_method >= 0 ||
+                        (demand->mixed ? demand->chain && !has(demand, SQUARES) : demand->family == FAMILY_POWER);
     return method == METHOD_KARATSUBA && !(serves && wanted) ? METHOD_TRUNCATED : method;
 }
 
@@ -184,11 +196,11 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
     const int forced = forced_lanes;
     int lanes = forced && !trial ? forced : choice->lanes;
     if (!forced && !trial) {
-        while (demand->few_lanes && lanes > 1 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_LANE_LIMBS / 2)
+        while (has(demand, FEW_LANES) && lanes > 1 && limbs_per_lane(demand->bits, lanes / 2) <= MAX_LANE_LIMBS / 2)
             lanes /= 2;
         while (demand->elementary && lanes > 4 &&
                limbs_per_lane(demand->bits, lanes / 2) <=
-                   (demand->cube_root ? MAX_CUBE_ROOT_LIMBS : MAX_ELEMENTARY_LIMBS))
+                   (has(demand, LONG_SLICES) ? MAX_LONG_SLICE_LIMBS : MAX_ELEMENTARY_LIMBS))
             lanes /= 2;
         if (forced_method == METHOD_TENSOR && lanes == 1) lanes = 4;
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > (is_narrow_power(demand) ? 4 : 8) &&
@@ -233,15 +245,15 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
             plan.limbs -= 2;
             staged = false;
         }
-    } else if (!demand->few_lanes && plan.lanes == choice->lanes && plan.method == row_method) {
+    } else if (!has(demand, FEW_LANES) && plan.lanes == choice->lanes && plan.method == row_method) {
         staged = choice->staged;
         plan.threads = choice->threads;
         /* Other cards take the layout, but not a limit on registers that was found for this one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
     if (demand->elementary)
-        plan.blocks = ELEMENTARY_THREADS(plan.limbs, demand->lean && !demand->mixed && plan.lanes == 1) / plan.threads;
-    if (demand->curve && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
+        plan.blocks = ELEMENTARY_THREADS(plan.limbs, has(demand, LEAN) && plan.lanes == 1) / plan.threads;
+    if (has(demand, CURVE) && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = CURVE_THREADS / plan.threads;
     /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
     if (demand->copies && plan.limbs > 8) staged = true;

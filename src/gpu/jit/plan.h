@@ -33,21 +33,18 @@ struct demand {
     fpa_prec_t bits;    /* the least working width */
     size_t count;
     enum access access; /* the last of these that the operands allow */
+    unsigned traits;    /* of all its operations */
     bool digits;        /* it divides by digits, whatever its family */
     bool copies;        /* it has one source at most, so half its traffic or more is stores */
-    bool few_lanes;     /* each further lane costs it more than it saves */
     bool integers;      /* it has some, so its slices are whole quads */
     bool elementary;    /* it has an elementary function */
-    bool cube_root;     /* it is a plain call of that */
-    bool lean;          /* its last elementary function needs fewer registers than most */
-    bool curve;         /* it multiplies points */
     bool secret;        /* it works on secrets, whose carries samples would show */
     bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
     bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
 
     /* For a recorded loop: */
     bool mixed;      /* it has other operations than those that the table was tuned with */
-    bool chain;      /* it has three operands at most, and no Montgomery square */
+    bool chain;      /* it has three operands at most */
     int least_lanes; /* or 0 */
     bool least_code; /* it takes the method that is quickest to compile */
 };
@@ -70,6 +67,9 @@ void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct pla
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);
+
+/* It changes whenever that, or a hook of the tests, changes what plans would be. */
+unsigned fpi_plan_epoch(void);
 
 extern const char *const fpi_method_names[METHODS];
 

@@ -1,33 +1,21 @@
+/* Writes the frame of a kernel: its parameter, its loads, and for a recording the outer loop and the stores. */
 #include "gpu/jit/source.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/jit/writer.h"
 #include "gpu/runtime/hooks.h"
+#include "ir/control.h"
 
-static const char *const format_names[FORMATS] = {
-    [FORMAT_REAL] = "FORMAT_REAL",     [FORMAT_DOUBLE] = "FORMAT_DOUBLE",   [FORMAT_FLOAT] = "FORMAT_FLOAT",
-    [FORMAT_UINT64] = "FORMAT_UINT64", [FORMAT_INT64] = "FORMAT_INT64",     [FORMAT_INT32] = "FORMAT_INT32",
-    [FORMAT_WORD] = "FORMAT_WORD",     [FORMAT_INVERSE] = "FORMAT_INVERSE", [FORMAT_NATURAL] = "FORMAT_NATURAL",
-};
-
-const char *fpi_format_name(enum format format)
-{
-    return format_names[format];
-}
-
-fpa_status_t fpi_close_source(FILE *f, char **text)
-{
-    const bool failed = !f || ferror(f);
-    if (f && fclose(f) == 0 && !failed) return FPA_OK;
-    if (f) free(*text);
-    return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-}
+/* Past this many arrays, or beside an exponentiation, those that a loop only reads are fetched at each use. */
+enum { MOST_KEPT = 12 };
 
 struct type fpi_type_of(const struct operand *operand, const struct plan *plan)
 {
     struct type type = {.format = (uint8_t)operand->format};
-    if (operand->format == FORMAT_INTEGER) type.size = operand->prec > 32L * plan->lanes * plan->limbs ? 2 : 1;
+    if (operand->format == FORMAT_INTEGER && operand->role != ROLE_UNWANTED)
+        type.size = operand->prec > 32L * plan->lanes * plan->limbs ? 2 : 1;
     if (operand->format == FORMAT_MODULUS) {
         type.kind = (uint8_t)operand->array.storage->modulus_kind;
         type.size = (uint16_t)((operand->prec + 63) / 64 * 2);
@@ -35,95 +23,140 @@ struct type fpi_type_of(const struct operand *operand, const struct plan *plan)
     return type;
 }
 
-void fpi_write_opening(FILE *f, const struct plan *plan, const char *parameter, bool integers)
+/* All up to the first statement. */
+static void write_opening(struct writer *w)
 {
-    (void)fprintf(f, "#include \"launch/%selement.cuh\"\n\n", integers ? "integer_" : "");
-    (void)fprintf(f, "using W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes, plan->limbs,
-                  plan->method, plan->access, plan->scratch);
-    (void)fprintf(f, "FPA_KERNEL(%d, %d, %s)\n{\n", plan->threads, plan->blocks, parameter);
-    (void)fprintf(f, "    %sElement<W> e(launch.header, %d);\n    if (e.warp_is_idle()) return;\n",
-                  integers ? "Integer" : "", plan->threads);
-}
-
-void fpi_write_fetch(FILE *f, struct type type)
-{
-    if (type.format == FORMAT_INTEGER)
-        (void)fprintf(f, "e.fetch_integer<%d>", type.size);
-    else if (type.format == FORMAT_MODULUS)
-        (void)fprintf(f, "e.fetch_modulus<%d, modulus_kind(%d)>", type.size, type.kind);
+    const struct op_list *list = w->list;
+    const struct plan *plan = w->plan;
+    bool included[OPCODES] = {0};
+    bool integers = false;
+    if (!list->plain) WRITE(w, "#include \"launch/loop.cuh\"\n");
+    for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
+        if (!included[op->code]) WRITE(w, "#include \"%s\"\n", fpi_operations[op->code].file);
+        included[op->code] = true;
+        integers |= strpbrk(fpi_operations[op->code].types, "zZ") != NULL;
+    }
+    WRITE(w, "#include \"launch/%selement.cuh\"\n\n", integers ? "integer_" : "");
+    WRITE(w, "using W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes, plan->limbs, plan->method,
+          plan->access, plan->scratch);
+    WRITE(w, "FPA_KERNEL(%d, %d, ", plan->threads, plan->blocks);
+    if (w->source->places > NEAR_PLACES)
+        WRITE(w, "FarLaunch");
     else
-        (void)fprintf(f, "e.fetch<%s>", format_names[type.format]);
+        WRITE(w, "%sLaunch<%d>", list->plain ? "" : "Near", w->source->places);
+    WRITE(w, ")\n{\n%sElement<W> e(launch.header, %d);\nif (e.warp_is_idle()) return;\n", integers ? "Integer" : "",
+          plan->threads);
 }
 
-const char *fpi_operand_opening(enum opcode code, int k, enum format format)
+static void write_fetches(struct writer *w)
 {
-    if (format != FORMAT_REAL || fpi_operations[code].by_table || fpi_operations[code].sees_marks >> k & 1) return "(";
-    return "as_operand(e, marked, ";
+    for (int k = 0; k < w->list->operand_count; k++) {
+        if (!is_fetched_first(w, k)) continue;
+        WRITE(w, "const auto in%d = ", k);
+        fpi_write_fetch(w, k);
+        WRITE(w, "(launch.at(%d));\n", k);
+    }
+    WRITE(w, "e.end_fetches();\n");
 }
 
-void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const char *bits)
+static void write_outer_loop(struct writer *w)
 {
-    const char *value = !fpi_operations[code].paired ? "r" : k == 0 ? "r.first" : "r.second";
-    if (type.format == FORMAT_INTEGER)
-        (void)fprintf(f, "integer::fit<%d>(e, %s, %s)", type.size, value, bits);
-    else if (type.format == FORMAT_REAL && !fpi_operations[code].drops_marks)
-        (void)fprintf(f, "as_result(e, marked, %s)", value);
-    else
-        (void)fputs(value, f);
+    const struct op_list *list = w->list;
+    for (int k = 0; k < list->operand_count; k++)
+        if (is_fetched_first(w, k)) WRITE(w, "auto v%d = e.unpack(in%d);\n", k, k);
+    WRITE(w, "bool active0 = %s;\n", w->source->breaks ? "resumes(e, launch.loop)" : "e.is_live()");
+    WRITE(w, "uint64_t pass0 = launch.loop.first_pass;\n");
+    WRITE(w, "if (%s) {\nFPA_ROLLED do {\n", w->source->breaks ? "GroupOf<W>::somewhere(active0)" : "true");
+    for (int k = 0; k < list->operand_count; k++) {
+        if (list->operands[k].role != ROLE_TEMPORARY) continue;
+        if (list->operands[k].format == FORMAT_REAL) WRITE(w, "Real<W> v%d = unwritten<W>();\n", k);
+        if (list->operands[k].format == FORMAT_INTEGER) WRITE(w, "Integer<W, %d> v%d = {};\n", type_of(w, k).size, k);
+    }
+    fpi_write_statements(w);
+    WRITE(w, "} while (++pass0 < launch.loop.end_pass); }\n");
+
+    if (w->source->elementary) WRITE(w, "const bool decided = e.is_decided(launch.header); active0 &= decided;\n");
+
+    /* A ternary value that is not kept is then not computed either. */
+    for (int k = 0; k < list->operand_count; k++) {
+        if (!is_fetched_first(w, k) || !list->operands[k].written) continue;
+        if (list->operands[k].format == FORMAT_REAL && !list->operands[k].array.storage->ternary)
+            WRITE(w, "v%d.ternary = 0; ", k);
+        WRITE(w, "e.store(launch.at(%d), v%d%s);\n", k, k, w->source->elementary ? ", 0, decided" : "");
+    }
 }
 
-void fpi_write_room(FILE *f, const struct operation *operation)
+static fpa_status_t write_kernel(struct writer *w)
 {
-    if (operation->table_parts == 0) return;
-    if (operation->secret)
-        (void)fprintf(f, ", e.secret_room(%d)", operation->table_parts);
-    else
-        (void)fputs(", e.room", f);
-}
+    size_t size = 0;
+    w->f = open_memstream(&w->source->text, &size);
+    if (!w->f) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    write_opening(w);
+    fpi_write_function_objects(w);
+    write_fetches(w);
+    (w->list->plain ? fpi_write_statements : write_outer_loop)(w);
+    if (fpi_has_secrets(w->list)) WRITE(w, "e.wipe_shared_memory();\n");
+    if (w->source->wrong_word >= 0) {
+        w->source->wrong_word = w->words;
+        WRITE(w, "integer::report_wrong_coefficient(e, ");
+        fpi_write_word(w, 0);
+        WRITE(w, ");\n");
+    }
+    WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
 
-static void write_plain_call(FILE *f, const struct operation *operation)
-{
-    (void)fprintf(f, "    const auto r = %s::%s<W>(e", operation->integral ? "integer" : "real", operation->name);
-    for (int k = 1; k <= operation->sources; k++) (void)fprintf(f, ", v%d", k);
-    if (!operation->integral) (void)fprintf(f, ", Rounding{launch.header.prec, launch.header.mode}");
-    if (!operation->integral && operation->paired)
-        (void)fprintf(f, ", Rounding{launch.header.second_prec, launch.header.mode}");
-    fpi_write_room(f, operation);
-    (void)fputs(");\n", f);
-    if (operation->route != ON_DEVICE) (void)fprintf(f, "    const bool decided = e.is_decided(launch.header);\n");
+    const bool failed = ferror(w->f);
+    if (fclose(w->f) == 0 && !failed) return FPA_OK;
+    free(w->source->text);
+    return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
 }
 
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
 {
-    size_t size = 0;
-    FILE *f = open_memstream(source, &size);
-    if (!f) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const struct op op = fpi_plain_op((enum opcode)recipe->code, FPA_RNDN);
+    const struct op_list list = {.operand_count = fpi_operand_count(op.code), .op_count = 1, .ops = &op, .plain = true};
+    struct loop_source made = {
+        .places = list.operand_count, .wrong_word = -1, .elementary = fpi_operations[op.code].route != ON_DEVICE};
+    FPI_TRY(write_kernel(&(struct writer){NULL, &list, &recipe->plan, recipe->types, .source = &made}));
+    *source = made.text;
+    return FPA_OK;
+}
 
-    const enum opcode code = (enum opcode)recipe->code;
-    const struct operation *operation = &fpi_operations[code];
-    (void)fprintf(f, "#include \"%s\"\n", operation->file);
-    char parameter[32];
-    (void)snprintf(parameter, sizeof parameter, "Launch<%d>", fpi_operand_count(code));
-    fpi_write_opening(f, &recipe->plan, parameter, operation->integral || recipe->types[1].format == FORMAT_INTEGER);
-    for (int k = 1; k <= operation->sources; k++) {
-        (void)fprintf(f, "    const auto in%d = ", k);
-        fpi_write_fetch(f, recipe->types[k]);
-        (void)fprintf(f, "(launch.places[%d]);\n", k);
+static int count_words(const struct op_list *list)
+{
+    int words = 0;
+    for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
+        words += op->code == OP_REPEAT || op->code == OP_RECOMBINE;
+        for (int k = 0; k < fpi_operand_count(op->code); k++)
+            for (int level = 0; level < LEVELS; level++) words += list->operands[op->operands[k]].slides[level] != 0;
     }
-    (void)fprintf(f, "    e.end_fetches();\n    bool marked = false;\n");
-    for (int k = 1; k <= operation->sources; k++)
-        (void)fprintf(f, "    const auto v%d = %se.unpack(in%d));\n", k,
-                      fpi_operand_opening(code, k - 1, (enum format)recipe->types[k].format), k);
-    write_plain_call(f, operation);
-    for (int k = 0; k < fpi_operand_count(code); k++) {
-        if (!fpi_is_result(code, k) || recipe->types[k].format == FORMAT_NOTHING) continue;
-        (void)fprintf(f, "    e.store(launch.places[%d], ", k);
-        fpi_write_result(f, code, k, recipe->types[k], k == 0 ? "launch.header.prec" : "launch.header.second_prec");
-        (void)fprintf(f, "%s);\n", operation->route != ON_DEVICE ? ", 0, decided" : "");
+    return words;
+}
+
+fpa_status_t fpi_loop_source(const struct op_list *list, const struct plan *plan, enum inlining inlining,
+                             struct loop_source *source)
+{
+    *source = (struct loop_source){.places = list->operand_count + (count_words(list) + 1) / 2, .wrong_word = -1};
+    bool has_powers = false;
+    for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
+        source->elementary |= fpi_operations[op->code].route != ON_DEVICE;
+        has_powers |= fpi_operations[op->code].table_parts > 0;
+        if (op->code == OP_RECOMBINE) source->wrong_word = 0;
     }
-    if (operation->secret) (void)fputs("    e.wipe_shared_memory();\n", f);
-    (void)fprintf(f, "    e.report(launch.header);\n}\n");
-    return fpi_close_source(f, source);
+    source->breaks = source->elementary || fpi_has_break(list, 0);
+    int arrays = 0;
+    for (int k = 0; k < list->operand_count; k++) arrays += list->operands[k].role != ROLE_CONSTANT;
+
+    source->table = calloc((size_t)source->places, sizeof *source->table);
+    if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const fpa_status_t status = write_kernel(
+        &(struct writer){.list = list,
+                         .plan = plan,
+                         .source = source,
+                         .inlining = inlining,
+                         .keeps_sources = (arrays <= MOST_KEPT && !has_powers) || plan->access == ACCESS_STAGED,
+                         .may_be_out = {source->breaks}});
+    if (status != FPA_OK) free(source->table);
+    return status;
 }
 
 fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int architecture, char **source)

@@ -1,4 +1,5 @@
-/* The text of kernels. It is only glue: constants, and one call for each operation. No text of a user's enters it. */
+/* The text of the kernel for an op list. It is only glue: constants, and one call for each operation. No text of a
+ * user's enters it. Texts and tables are from malloc. */
 #ifndef FPA_GPU_JIT_SOURCE_H
 #define FPA_GPU_JIT_SOURCE_H
 
@@ -8,41 +9,45 @@
 struct type {
     uint8_t format;
     uint8_t kind;  /* of a modulus */
-    uint16_t size; /* the parts of an integer, or the limbs of a modulus's R */
+    uint16_t size; /* the working widths of an integer, 0 if it is unwanted; or the limbs of a modulus's R */
 };
 
 struct type fpi_type_of(const struct operand *operand, const struct plan *plan);
 
-/* All that decides the kernel of a plain call. It has no padding, so its bytes can be compared. */
+/* All that decides the kernel of a plain call, whose precisions, mode and options come with the launch. It has no
+ * padding, so its bytes can be compared. */
 struct recipe {
     struct plan plan;
     int code;
     struct type types[MAX_OPERANDS];
 };
 
-/* The text is from malloc. */
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source);
 
-/* The rest is what all kernels' texts share. */
+/* Where the code of a loop's operations goes. Each is slower to run and quicker to compile than the one before. */
+enum inlining { IN_LINE, COPY_FOR_EACH_ROUNDING, COPY_FOR_EACH_OPERATION };
 
-const char *fpi_format_name(enum format format);
+/* The most places that fit a kernel's parameter. */
+enum { NEAR_PLACES = 64 };
 
-/* All up to the first statement. */
-void fpi_write_opening(FILE *f, const struct plan *plan, const char *parameter, bool integers);
+/* In a loop's kernel precisions, modes and options are constants. Counts, slides and all but the smallest machine
+ * numbers come with the launch, so that loops which differ only in those share a kernel. */
+struct loop_source {
+    char *text;
+    struct place *table; /* room for a place for each operand, and then words, two to a place */
+    int places;
+    int wrong_word;  /* -1, or the word that is to hold the address for report_wrong_coefficient */
+    bool elementary; /* it may leave elements to the host */
+    bool breaks;     /* out of the outer loop, as such an element does */
+};
 
-/* The function that fetches an operand. */
-void fpi_write_fetch(FILE *f, struct type type);
+fpa_status_t fpi_loop_source(const struct op_list *list, const struct plan *plan, enum inlining inlining,
+                             struct loop_source *source);
 
-/* What is to be stored in an operand, from the variable `r` that an operation gave. `bits` is text for its width. */
-void fpi_write_result(FILE *f, enum opcode code, int k, struct type type, const char *bits);
-
-/* The last argument of an operation that has a table, with its comma. */
-void fpi_write_room(FILE *f, const struct operation *operation);
-
-/* Ends a stream from open_memstream, which may be null, and frees the text if anything failed. */
-fpa_status_t fpi_close_source(FILE *f, char **text);
-
-/* What stands before source k of an operation, which follows and is closed by a parenthesis. */
-const char *fpi_operand_opening(enum opcode code, int k, enum format format);
+static inline int64_t *fpi_loop_word(struct place *table, const struct op_list *list, int word)
+{
+    struct place *place = &table[list->operand_count + word / 2];
+    return word % 2 ? &place->col_step : &place->row_step;
+}
 
 #endif

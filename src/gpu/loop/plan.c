@@ -1,5 +1,7 @@
 /* Plans a recorded loop: the layout of its costliest family, as far as the registers and the compiler's time allow. */
-#include "gpu/loop/source.h"
+#include "gpu/loop/plan.h"
+
+#include "ir/control.h"
 
 /* Limbs of written values that a lane can hold beside an operation's own. */
 enum { HELD_LIMBS = 112 };
@@ -16,9 +18,10 @@ enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, C
 /* About how many instructions an operation is, rare branches included. */
 static int code_size(enum opcode code, const struct plan *plan)
 {
+    const struct operation *operation = &fpi_operations[code];
     const int n = plan->limbs;
     const bool tensor = plan->method == METHOD_TENSOR;
-    const int truncated = 150 + 20 * n + n * n * (code == OP_SQR ? 1 : 2) / 3;
+    const int truncated = 150 + 20 * n + n * n * (operation->traits & SQUARES ? 1 : 2) / 3;
     const int product = tensor ? 600 + 20 * n + 2 * n * plan->lanes
                         : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
                                                                                                : 200 + 30 * n;
@@ -26,29 +29,25 @@ static int code_size(enum opcode code, const struct plan *plan)
     const int quotient = tensor ? 1800 + 80 * n : digits;
     const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
     const int sum = 200 + (n > 16 ? 30 : 40) * n;
-    if (fpi_operations[code].route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
-    switch (fpi_operations[code].family) {
-    case FAMILY_PRODUCT: return product;
-    case FAMILY_FUSED: return product + 3 * sum;
-    case FAMILY_QUOTIENT: return code == OP_REC_SQRT ? 2 * quotient + sum : quotient;
-    case FAMILY_ROOT: return code == OP_INT_SQRTREM ? quotient + 2 * product + sum : quotient;
-    case FAMILY_WHOLE_PRODUCT: return 2 * product;
-    case FAMILY_DIVISION: return digits + sum;
-    case FAMILY_GCD: return 300 + 60 * n;
-    case FAMILY_MODULAR:
-    case FAMILY_BARRETT: return modular;
-    case FAMILY_POWER: return 2 * modular;
-    default:
-        if (fpi_operations[code].integral) return 20 + 6 * n;
-        return code == OP_ADD || code == OP_SUB || code == OP_DIV_SHORT ? sum : sum / 3;
-    }
+    if (operation->route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
+    const int linear = operation->integral ? 20 + 6 * n : operation->code.sums ? 0 : sum / 3;
+    const int sizes[FAMILIES] = {
+        [FAMILY_LINEAR] = linear,           [FAMILY_PRODUCT] = product,
+        [FAMILY_FUSED] = product + 3 * sum, [FAMILY_WHOLE_PRODUCT] = 2 * product,
+        [FAMILY_QUOTIENT] = quotient,       [FAMILY_ROOT] = quotient,
+        [FAMILY_DIVISION] = digits + sum,   [FAMILY_GCD] = 300 + 60 * n,
+        [FAMILY_MODULAR] = modular,         [FAMILY_BARRETT] = modular,
+        [FAMILY_POWER] = 2 * modular,
+    };
+    return sizes[operation->family] + operation->code.sums * sum + operation->code.products * product +
+           operation->code.quotients * quotient;
 }
 
 static bool share_a_copy(const struct op_list *list, const struct op *a, const struct op *b, enum inlining inlining)
 {
     return a->code == b->code &&
            (inlining == COPY_FOR_EACH_OPERATION ||
-            (a->mode == b->mode && list->operands[a->result].prec == list->operands[b->result].prec));
+            (a->mode == b->mode && list->operands[a->operands[0]].prec == list->operands[b->operands[0]].prec));
 }
 
 static bool compiles_in_time(const struct op_list *list, const struct plan *plan, enum inlining inlining)
@@ -56,7 +55,7 @@ static bool compiles_in_time(const struct op_list *list, const struct plan *plan
     int size = 0;
     for (int i = 0; i < list->op_count; i++) {
         const struct op *op = &list->ops[i];
-        if (op->result == NO_OPERAND) continue;
+        if (fpi_operations[op->code].results == 0) continue;
         int first = inlining == IN_LINE ? i : 0;
         while (first < i && !share_a_copy(list, &list->ops[first], op, inlining)) first++;
         if (first == i) size += code_size(op->code, plan);
@@ -64,15 +63,6 @@ static bool compiles_in_time(const struct op_list *list, const struct plan *plan
     }
     const int allowed = SHORT_LOOP_SIZE + SIZE_FOR_EACH_OP * (list->op_count > 5 ? list->op_count - 5 : 0);
     return size <= (allowed < LONG_LOOP_SIZE ? allowed : LONG_LOOP_SIZE);
-}
-
-bool fpi_has_break(const struct op_list *list, int i)
-{
-    for (int depth = 0; i < list->op_count && depth >= 0; i++) {
-        if (depth == 0 && list->ops[i].code == OP_BREAK_IF) return true;
-        depth += (list->ops[i].code == OP_REPEAT) - (list->ops[i].code == OP_END);
-    }
-    return false;
 }
 
 /* Adds up how often the operations of each family run in one outer pass. */
@@ -114,10 +104,7 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
         demand.digits |= family >= FAMILY_QUOTIENT && runs[family] > 0;
     }
     demand.access = list->shape.rank > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
-    for (int i = 0; i < list->op_count; i++) {
-        fpi_add_demand(&demand, list, &list->ops[i]);
-        demand.chain &= list->ops[i].code != OP_MONT_SQR;
-    }
+    for (int i = 0; i < list->op_count; i++) fpi_add_demand(&demand, list, &list->ops[i]);
     for (int family = 0; family < FAMILIES; family++)
         if (runs[family] * cost_of(family, demand.bits) >
             runs[demand.family] * cost_of((int)demand.family, demand.bits))
@@ -155,8 +142,7 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
         if (list->operands[k].written && !list->operands[k].in_memory)
             held += list->operands[k].prec > demand.bits ? 2 : 1;
 
-    struct loop_plan chosen = {
-        .plan = fpi_plan(&demand, card), .integers = demand.integers, .elementary = demand.elementary};
+    struct loop_plan chosen = {.plan = fpi_plan(&demand, card)};
     for (;;) {
         const bool in_time = choose_inlining(list, &chosen);
         if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)

@@ -8,6 +8,7 @@
 #include "gpu/huge/arithmetic.h"
 #include "gpu/huge/operations.h"
 #include "gpu/loop/loop.h"
+#include "ir/control.h"
 #include "ir/secret.h"
 
 struct replay {
@@ -15,20 +16,15 @@ struct replay {
     struct operand *operands; /* the list's, with arrays for its temporaries */
     size_t count, running;    /* elements, and those that have not left a loop */
     uint8_t *left; /* null if nothing breaks; else for each element 0, or 1 more than the level that it left */
-    int level;
-    uint64_t passes[LEVELS];
+    struct control control;
 };
-
-static bool is_made(const struct operand *operand)
-{
-    return fpi_is_temporary(operand) && operand->format != FORMAT_NOTHING;
-}
 
 static struct operand operand_now(const struct replay *r, int i)
 {
     struct operand operand = r->operands[i];
     for (int level = 0; level < LEVELS; level++)
-        operand.array.first += (ptrdiff_t)r->passes[level] * operand.slides[level];
+        operand.array.first += (ptrdiff_t)r->control.passes[level] * operand.slides[level];
+    operand.in_memory = false; /* a plain call knows no slides */
     return operand;
 }
 
@@ -42,9 +38,10 @@ static fpa_status_t launch(const struct op_list *list, struct range range)
 static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
 {
     struct operand operands[MAX_OPERANDS];
-    for (int k = 0; k < fpi_operand_count(recorded->code); k++) operands[k] = operand_now(r, fpi_use(recorded, k));
+    for (int k = 0; k < fpi_operand_count(recorded->code); k++) operands[k] = operand_now(r, recorded->operands[k]);
     struct op op = fpi_plain_op(recorded->code == OP_PASS ? OP_SET : recorded->code, recorded->mode);
-    if (recorded->code == OP_PASS) operands[1] = fpi_constant_operand(FORMAT_UINT64, &r->passes[r->level]);
+    if (recorded->code == OP_PASS)
+        operands[1] = fpi_constant_operand(FORMAT_UINT64, &r->control.passes[r->control.level]);
     struct op_list list = fpi_plain_list(&op, operands);
     list.shape = r->list->shape;
 
@@ -69,14 +66,14 @@ static void note_breaks(void *context, size_t first, size_t count, const struct 
     for (size_t i = 0; i < count * leaving->each; i++) {
         uint8_t *left = &r->left[leaving->first + first + i];
         if (*left || ((const uint64_t *)host->values)[2 * (i / leaving->each)] == 0) continue;
-        *left = (uint8_t)(r->level + 1);
+        *left = (uint8_t)(r->control.level + 1);
         r->running--;
     }
 }
 
 static fpa_status_t run_break(struct replay *r, const struct op *op)
 {
-    const struct operand whole = operand_now(r, op->source[0]);
+    const struct operand whole = operand_now(r, op->operands[0]);
     struct work work = {.count = r->list->shape.extent[COL_AXIS]};
     for (size_t first = 0; first < r->count; first += work.count) {
         struct operand condition = whole;
@@ -88,34 +85,31 @@ static fpa_status_t run_break(struct replay *r, const struct op *op)
     return work.status;
 }
 
-/* Ends a nested loop, for the elements that left it too. */
-static void end_loop(struct replay *r)
+/* The elements that left loops inside this level go on. */
+static void resume(struct replay *r, int level)
 {
     for (size_t i = 0; r->running < r->count && i < r->count; i++) {
-        if (r->left[i] != r->level + 1) continue;
+        if (r->left[i] <= level + 1) continue;
         r->left[i] = 0;
         r->running++;
     }
-    r->passes[r->level--] = 0;
 }
 
-/* Once all elements have left a loop, its ops are passed over. */
 static fpa_status_t run_pass(struct replay *r)
 {
-    int starts[LEVELS] = {0};
-    for (int i = 0; i < r->list->op_count; i++) {
-        const struct op *op = &r->list->ops[i];
+    struct control *control = &r->control;
+    for (;;) {
+        const int level = control->level;
+        const struct op *op = fpi_next_op(r->list, control);
+        if (control->lowest < level) resume(r, control->lowest);
+        if (!op) return FPA_OK;
         fpi_thread.options = op->options; /* for the steps that an operation on huge integers makes, too */
-        if (op->code == OP_REPEAT)
-            starts[++r->level] = i;
-        else if (op->code == OP_END && r->running > 0 && ++r->passes[r->level] < r->list->ops[starts[r->level]].count)
-            i = starts[r->level];
-        else if (op->code == OP_END)
-            end_loop(r);
-        else if (r->running > 0)
-            FPI_TRY(op->code == OP_BREAK_IF ? run_break(r, op) : run_op(r, op));
+        FPI_TRY(op->code == OP_BREAK_IF ? run_break(r, op) : run_op(r, op));
+        while (r->running == 0) {
+            if (!fpi_leave_loop(r->list, control)) return FPA_OK;
+            resume(r, control->level);
+        }
     }
-    return FPA_OK;
 }
 
 static fpa_status_t run_passes(struct replay *r, uint64_t passes)
@@ -123,17 +117,18 @@ static fpa_status_t run_passes(struct replay *r, uint64_t passes)
     const struct op_list *list = r->list;
     const bool secret = fpi_has_secrets(list);
     for (int k = 0; k < list->operand_count; k++) {
-        if (!is_made(&list->operands[k])) continue;
+        if (list->operands[k].role != ROLE_TEMPORARY) continue;
         struct fpa_array made;
         FPI_TRY(fpi_array_create(&made, list->operands[k].format, list->operands[k].prec, list->shape));
         made.storage->secret = secret;
         r->operands[k] = fpi_array_operand(&made);
         if (list->operands[k].format == FORMAT_REAL) FPI_TRY(fpi_array_keep_ternary(&r->operands[k].array));
     }
-    for (; r->passes[0] < passes && r->running > 0; r->passes[0]++) {
+    for (uint64_t pass = 0; pass < passes && r->running > 0; pass++) {
         /* Only a break can keep a temporary from being written before it is read. */
         for (int k = 0; r->left && k < list->operand_count; k++)
-            if (is_made(&list->operands[k])) FPI_TRY(fpi_storage_reset(r->operands[k].array.storage));
+            if (list->operands[k].role == ROLE_TEMPORARY) FPI_TRY(fpi_storage_reset(r->operands[k].array.storage));
+        fpi_begin_pass(&r->control, pass);
         FPI_TRY(run_pass(r));
     }
     return FPA_OK;
@@ -150,12 +145,12 @@ fpa_status_t fpi_replay_loop(const struct op_list *list, uint64_t passes)
         r.operands && (r.left || !breaks) ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     if (status == FPA_OK) {
         for (int k = 0; k < list->operand_count; k++)
-            if (!is_made(&list->operands[k])) r.operands[k] = list->operands[k];
+            if (list->operands[k].role != ROLE_TEMPORARY) r.operands[k] = list->operands[k];
         const unsigned callers_options = fpi_thread.options;
         status = run_passes(&r, passes);
         fpi_thread.options = callers_options;
         for (int k = 0; k < list->operand_count; k++)
-            if (is_made(&list->operands[k])) fpi_array_release(&r.operands[k].array);
+            if (list->operands[k].role == ROLE_TEMPORARY) fpi_array_release(&r.operands[k].array);
     }
     free(r.operands);
     free(r.left);

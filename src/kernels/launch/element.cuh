@@ -7,6 +7,8 @@ template <int Operands>
 struct Launch {
     launch_header header;
     place places[Operands];
+
+    FPA_DEVICE const place &at(int operand) const { return places[operand]; }
 };
 
 // An operand as it comes from memory. Fetching all before unpacking any keeps their loads in flight together.
