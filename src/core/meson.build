@@ -6,6 +6,7 @@ sources += files(
   'marks.c',
   'parallel.c',
   'pool.c',
+  'replacement.c',
   'shape.c',
   'status.c',
   'thread.c',

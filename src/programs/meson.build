@@ -1,4 +1,4 @@
-# Only this file reaches behind the public interface, to borrow the library's threads.
+# Only common/ reaches behind the public interface, for the library's threads and its replacement of files.
 program_tasks = static_library('program_tasks', 'common/tasks.c',
   c_args: strict_warnings,
   include_directories: private_headers,
@@ -20,9 +20,10 @@ fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/war
 team_deps = [fpa_dep, openmp, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
   files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
-        'common/progress.c', 'common/replace.c', 'common/team.c'),
+        'common/output.c', 'common/progress.c', 'common/team.c'),
   mpi.found() ? files('common/wire_mpi.c') : [],
   c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
+  include_directories: private_headers,
   dependencies: team_deps)
 
 libpng = dependency('libpng', version: '>=1.6', required: false, include_type: 'system')

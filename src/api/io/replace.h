@@ -1,16 +1,17 @@
-/* Replacing a file whole or not at all. */
+/* Replacing the file that a user's path leads to. */
 #ifndef FPA_API_IO_REPLACE_H
 #define FPA_API_IO_REPLACE_H
 
-#include "core/status.h"
+#include "core/replacement.h"
+
+/* Follows the path's symbolic links, also to a file that does not exist yet. It refuses anything but a regular file
+ * that could be opened for writing. */
+FPI_SHARED fpa_status_t fpi_find_target(char target[PATH_MAX], const char *path);
 
 /* Writes the new contents, by fpi_write_all. */
 typedef fpa_status_t (*fpi_contents)(int file, void *context);
 
-/* Writes a temporary file beside the one that `path` leads to, syncs it and renames it. Symbolic links stay, and an
- * old file passes on its mode, and its owner where that is allowed. A failure leaves no trace. */
+/* Replaces that target as a USER_FILE, so the links stay. */
 fpa_status_t fpi_replace_file(const char *path, fpi_contents contents, void *context);
-
-fpa_status_t fpi_write_all(int file, const void *bytes, size_t size);
 
 #endif

@@ -19,6 +19,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "core/replacement.h"
+
 enum { MIB = 1 << 20, DEFAULT_LIMIT_MIB = 256, NAME_SIZE = 48, ABANDONED_SECONDS = 3600 };
 
 /* The only names that the cache ever deletes. */
@@ -90,11 +92,11 @@ static bool make_directory(struct cache *cache)
 
 /* The hash is FNV-1a. It starts from the user, since users of one directory can neither read nor replace each other's
  * files. */
-static void locate(const struct cache *cache, const char *key, const char *suffix, char path[PATH_MAX])
+static void locate(const struct cache *cache, const char *key, char path[PATH_MAX])
 {
     uint64_t hash = (0xcbf29ce484222325 ^ geteuid()) * 0x100000001b3;
     for (const char *c = key; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
-    (void)snprintf(path, PATH_MAX, "%s/fpa-%016" PRIx64 ".kernel%s", cache->directory, hash, suffix);
+    (void)snprintf(path, PATH_MAX, "%s/fpa-%016" PRIx64 ".kernel", cache->directory, hash);
 }
 
 static bool is_ours(const struct stat *facts)
@@ -143,7 +145,7 @@ bool fpi_cache_read(const char *key, struct image *image)
     struct cache cache;
     if (read_settings(&cache)) return false;
     char path[PATH_MAX];
-    locate(&cache, key, "", path);
+    locate(&cache, key, path);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0) return false;
     FILE *file = fdopen(descriptor, "rb");
@@ -226,18 +228,6 @@ static void make_room(const struct cache *cache, uint64_t size)
 
 /* ---- Writing ---- */
 
-static bool write_all(int descriptor, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
-        if (written > 0)
-            done += (size_t)written;
-        else if (written == 0 || errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
 /* Returns the loss. */
 static int write_kernel(const char *key, const struct image *image)
 {
@@ -248,18 +238,14 @@ static int write_kernel(const char *key, const struct image *image)
     if (!make_directory(&cache)) return errno;
     make_room(&cache, size);
 
-    char partial[PATH_MAX], path[PATH_MAX];
-    locate(&cache, key, ".part-XXXXXX", partial);
-    locate(&cache, key, "", path);
-    const int descriptor = mkostemp(partial, O_CLOEXEC);
-    if (descriptor < 0) return errno;
-    errno = EIO; /* for a write of no bytes */
-    const bool written = write_all(descriptor, &header, sizeof header) && write_all(descriptor, key, header.key_size) &&
-                         write_all(descriptor, image->bytes, image->size);
-    if (close(descriptor) == 0 && written && rename(partial, path) == 0) return NO_LOSS;
-    const int error = errno;
-    (void)unlink(partial);
-    return error;
+    char path[PATH_MAX];
+    struct replacement replacement;
+    locate(&cache, key, path);
+    if (fpi_begin_replacement(&replacement, path, CACHE_FILE) != FPA_OK) return errno;
+    fpa_status_t status = fpi_write_all(replacement.file, &header, sizeof header);
+    if (status == FPA_OK) status = fpi_write_all(replacement.file, key, header.key_size);
+    if (status == FPA_OK) status = fpi_write_all(replacement.file, image->bytes, image->size);
+    return fpi_end_replacement(&replacement, status) == FPA_OK ? NO_LOSS : errno;
 }
 
 void fpi_cache_write(const char *key, const struct image *image)

@@ -5,7 +5,7 @@
 
 #include "archive.h"
 #include "arguments.h"
-#include "replace.h"
+#include "output.h"
 
 /* Comes before team_start, since a signal may arrive while MPI starts. It does nothing without --checkpoint. */
 void catch_stop_signals(int argc, char **argv);

@@ -3,7 +3,7 @@
 #define FPA_HENON_PICTURE_H
 
 #include "canvas.h"
-#include "common/replace.h"
+#include "common/output.h"
 
 struct picture {
     int columns, rows;

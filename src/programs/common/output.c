@@ -1,4 +1,4 @@
-#include "replace.h"
+#include "output.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -6,23 +6,29 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "api/io/replace.h"
 #include "fail.h"
 
-enum { MOST_LINKS = 40, SUFFIX_SIZE = 32 };
+enum { SUFFIX_SIZE = 8 };
 
-/* This process's hidden files, or empty. */
-static char temporary[PATH_MAX + SUFFIX_SIZE], lock[PATH_MAX + SUFFIX_SIZE];
+static struct replacement replacement;
+static bool is_replacing;
+static char lock[PATH_MAX + SUFFIX_SIZE]; /* the file of this process's lock, or empty */
 
-static void clear_away(void)
+static void abandon_replacement(void)
 {
-    if (*temporary) unlink(temporary);
+    if (is_replacing) fpi_end_replacement(&replacement, FPA_EIO);
+    is_replacing = false;
+}
+
+static void remove_hidden_files(void)
+{
+    abandon_replacement();
     if (*lock) unlink(lock);
-    *temporary = *lock = '\0';
+    *lock = '\0';
 }
 
 static _Noreturn void fail_to_write(const struct output *output)
@@ -30,42 +36,22 @@ static _Noreturn void fail_to_write(const struct output *output)
     fail("cannot write %s: %s", output->name, strerror(errno));
 }
 
-/* ---- Names ---- */
-
-/* With its last slash. */
-static size_t directory_length(const char *path)
+static void require_written(const struct output *output, fpa_status_t status)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
+    if (status != FPA_OK) fail("cannot write %s: %s", output->name, fpi_cause());
 }
+
+/* ---- Names ---- */
 
 static const char *base_name(const char *path)
 {
-    return path + directory_length(path);
+    return path + fpi_directory_length(path);
 }
 
 static const char *directory_of(char directory[PATH_MAX], const struct output *output)
 {
-    snprintf(directory, PATH_MAX, "%.*s.", (int)directory_length(output->target), output->target);
+    snprintf(directory, PATH_MAX, "%.*s.", (int)fpi_directory_length(output->target), output->target);
     return directory;
-}
-
-static void follow_links(struct output *output)
-{
-    char link[PATH_MAX];
-    const char *path = output->name;
-    size_t kept = 0;
-    for (int links = 0; links <= MOST_LINKS; links++, path = link) {
-        errno = ENAMETOOLONG;
-        if (kept + strlen(path) >= PATH_MAX - 2 * SUFFIX_SIZE) fail_to_write(output);
-        memcpy(output->target + kept, path, strlen(path) + 1);
-        const ssize_t length = readlink(output->target, link, sizeof link - 1);
-        if (length < 0) return;
-        link[length] = '\0';
-        kept = *link == '/' ? 0 : directory_length(output->target);
-    }
-    errno = ELOOP;
-    fail_to_write(output);
 }
 
 bool is_same_output(const struct output *a, const struct output *b)
@@ -98,26 +84,21 @@ void output_init(struct output *output, const char *name)
     *output = (struct output){.name = name};
     struct stat old;
     const bool exists = stat(name, &old) == 0;
-    if (!exists && (errno != ENOENT || !*name)) fail_to_write(output);
     errno = EISDIR;
     if (exists && (S_ISDIR(old.st_mode) || faccessat(AT_FDCWD, name, W_OK, AT_EACCESS) != 0)) fail_to_write(output);
     /* /dev/stdout can also lead to a file that has no name. */
     output->is_stream = exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0);
     if (output->is_stream) return;
 
-    follow_links(output);
-    const char *base = base_name(output->target);
-    snprintf(output->stem, PATH_MAX, "%.*s.fpa-%08lx", (int)(base - output->target), output->target,
-             crc32_z(0, (const Bytef *)base, strlen(base)));
+    require_written(output, fpi_find_target(output->target, name));
     check_rename(output);
-    atexit(clear_away);
+    atexit(remove_hidden_files);
     signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error like a full disk */
 
     /* A byte, since a disk that is full still has room for an empty file. */
     FILE *trial = begin_replacement(output);
     if (fputc(0, trial) == EOF || fclose(trial) != 0) fail_to_write(output);
-    unlink(temporary);
-    *temporary = '\0';
+    abandon_replacement();
 }
 
 /* ---- Locking ---- */
@@ -139,14 +120,15 @@ static bool take_lock(const struct output *output, const char *path)
 
 void lock_output(const struct output *output)
 {
-    char path[sizeof lock];
-    snprintf(path, sizeof path, "%s.lock", output->stem);
+    char stem[PATH_MAX], path[sizeof lock];
+    require_written(output, fpi_hidden_stem(stem, output->target));
+    snprintf(path, sizeof path, "%s.lock", stem);
     while (!take_lock(output, path)) continue;
     memcpy(lock, path, sizeof lock);
 
     DIR *directory = opendir(directory_of(path, output));
     if (!directory) return;
-    snprintf(path, sizeof path, "%s.part-", base_name(output->stem));
+    snprintf(path, sizeof path, "%s.part-", base_name(stem));
     for (const struct dirent *file; (file = readdir(directory));)
         if (strncmp(file->d_name, path, strlen(path)) == 0) unlinkat(dirfd(directory), file->d_name, 0);
     closedir(directory);
@@ -154,52 +136,19 @@ void lock_output(const struct output *output)
 
 /* ---- Replacing ---- */
 
-/* Some file systems have neither owners nor modes, so a refusal is no failure. */
-static void inherit(int file, const struct stat *old)
-{
-    const bool same_group = fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
-    const mode_t mode = old->st_mode & 0777;
-    /* Another group gets only what everyone had. */
-    fchmod(file, same_group ? mode : mode & (0707 | mode << 3));
-}
-
-/* The name is random, so that no two runs write one file, even on two machines and without a lock. */
-static FILE *open_temporary(const struct output *output)
-{
-    unsigned long number = 0;
-    if (getentropy(&number, sizeof number) != 0) return NULL;
-    snprintf(temporary, sizeof temporary, "%s.part-%016lx", output->stem, number);
-    struct stat old;
-    const bool exists = stat(output->target, &old) == 0;
-    const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
-    if (file < 0) return NULL;
-    if (exists) inherit(file, &old);
-    return fdopen(file, "wb");
-}
-
 FILE *begin_replacement(const struct output *output)
 {
-    FILE *stream = output->is_stream ? fopen(output->name, "wbe") : open_temporary(output);
+    if (!output->is_stream) require_written(output, fpi_begin_replacement(&replacement, output->target, USER_FILE));
+    is_replacing = !output->is_stream;
+    FILE *stream =
+        is_replacing ? fdopen(fcntl(replacement.file, F_DUPFD_CLOEXEC, 0), "wb") : fopen(output->name, "wbe");
     if (!stream) fail_to_write(output);
     return stream;
 }
 
-/* Makes the rename last. It has happened, and some file systems cannot do this, so a refusal is no failure. */
-static void sync_directory(const struct output *output)
-{
-    char path[PATH_MAX];
-    const int directory = open(directory_of(path, output), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (directory < 0) return;
-    fsync(directory);
-    close(directory);
-}
-
 void end_replacement(const struct output *output, FILE *stream)
 {
-    if (fflush(stream) != 0 || (!output->is_stream && fsync(fileno(stream)) != 0) || fclose(stream) != 0)
-        fail_to_write(output);
-    if (output->is_stream) return;
-    if (rename(temporary, output->target) != 0) fail_to_write(output);
-    *temporary = '\0';
-    sync_directory(output);
+    if (fclose(stream) != 0) fail_to_write(output);
+    is_replacing = false;
+    if (!output->is_stream) require_written(output, fpi_end_replacement(&replacement, FPA_OK));
 }

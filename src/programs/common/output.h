@@ -1,7 +1,7 @@
-/* A file that is replaced whole or not at all. Its new contents go to a hidden file in its directory, whose name starts
- * with ".fpa-", and no name without that start is ever removed. */
-#ifndef FPA_PROGRAMS_REPLACE_H
-#define FPA_PROGRAMS_REPLACE_H
+/* A program's output file, which is replaced atomically. The temporary file and the lock are hidden files in its
+ * directory, whose names start with ".fpa-". No other name is ever removed. */
+#ifndef FPA_PROGRAMS_OUTPUT_H
+#define FPA_PROGRAMS_OUTPUT_H
 
 #include <limits.h>
 #include <stdbool.h>
@@ -10,7 +10,6 @@
 struct output {
     const char *name;      /* as the user gave it */
     char target[PATH_MAX]; /* where its symbolic links lead, also if nothing is there yet */
-    char stem[PATH_MAX];   /* of the names of the hidden files */
     bool is_stream;        /* a pipe or a device, which is written and not replaced */
 };
 
@@ -19,12 +18,14 @@ void output_init(struct output *output, const char *name);
 
 bool is_same_output(const struct output *a, const struct output *b);
 
-/* Takes the file until the program ends, and clears away what killed runs have left. Fails if another process has it.
- * A program locks at most one file. */
+/* Locks the file until the program ends, and removes the temporary files of killed runs. Fails if another process holds
+ * the lock. A program locks at most one file. */
 void lock_output(const struct output *output);
 
-/* Opens a stream for the new contents, and puts them in the file's place. One replacement is under way at a time. */
+/* Opens a stream for the new contents. One replacement is under way at a time. */
 FILE *begin_replacement(const struct output *output);
+
+/* Closes that stream, and puts its contents in the file's place. */
 void end_replacement(const struct output *output, FILE *stream);
 
 #endif
