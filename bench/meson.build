@@ -16,6 +16,7 @@ bench_common = static_library('bench_common',
     'integer/integer_trial.c',
   ),
   c_args: strict_warnings,
+  link_with: command_line,
   dependencies: fpa_internal_dep)
 
 fpa_bench = executable('fpa-bench',
@@ -76,6 +77,7 @@ if mpi.found()
   ),
     c_args: strict_warnings,
     include_directories: private_headers,
+    link_with: command_line,
     dependencies: [fpa_mpi_dep, libm])
 endif
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "functions/function_operations.h"
 #include "gpu/jit/plan.h"
@@ -202,11 +201,23 @@ static struct list default_bits(enum section section, bool quick)
 
 struct options parse_options(int argc, char **argv)
 {
-    static const struct known_option known[] = {
-        {"ops", true, 'o'},      {"bits", true, 'b'},   {"modes", true, 'm'},     {"lanes", true, 'l'},
-        {"methods", true, 'a'},  {"data", true, 'd'},   {"count", true, 'n'},     {"csv", true, 'c'},
-        {"no-mpfr", false, 'M'}, {"quick", false, 'q'}, {"help", false, 'h'},     {"integer-ops", true, 'i'},
-        {"tables", true, 't'},   {"order", true, 'r'},  {"functions", true, 'f'}, {0},
+    static const struct option known[] = {
+        {"ops", required_argument, NULL, 'o'},
+        {"bits", required_argument, NULL, 'b'},
+        {"modes", required_argument, NULL, 'm'},
+        {"lanes", required_argument, NULL, 'l'},
+        {"methods", required_argument, NULL, 'a'},
+        {"data", required_argument, NULL, 'd'},
+        {"count", required_argument, NULL, 'n'},
+        {"csv", required_argument, NULL, 'c'},
+        {"no-mpfr", no_argument, NULL, 'M'},
+        {"quick", no_argument, NULL, 'q'},
+        {"help", no_argument, NULL, 'h'},
+        {"integer-ops", required_argument, NULL, 'i'},
+        {"tables", required_argument, NULL, 't'},
+        {"order", required_argument, NULL, 'r'},
+        {"functions", required_argument, NULL, 'f'},
+        {0},
     };
 
     struct options options = {
@@ -221,6 +232,7 @@ struct options parse_options(int argc, char **argv)
     char *functions_text = NULL;
     char *bits_text = NULL;
     char *tables_text = NULL;
+    bool has_section = false;
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
         switch (key) {
         case 'o': options.ops = read_list(optarg, read_operation); break;
@@ -233,18 +245,21 @@ struct options parse_options(int argc, char **argv)
         case 'l': options.lanes = read_list(optarg, read_lanes); break;
         case 'a': options.methods = read_list(optarg, read_method); break;
         case 'd': options.data = read_list(optarg, read_data); break;
-        case 'n': options.count = (size_t)read_number("--count", optarg, 1, 1L << 40); break;
+        case 'n': options.count = read_number("--count", optarg, 1, 1UL << 40); break;
         case 'c': options.csv = optarg; break;
         case 'M': options.mpfr = false; break;
         case 'q': options.quick = true; break;
+        case OPERAND:
+            read_section(&options, optarg);
+            has_section = true;
+            break;
         default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
     }
     options.bits_given = bits_text != NULL;
     options.functions_given = functions_text != NULL;
     if (functions_text) options.functions = read_list(functions_text, read_function);
-    options.sections[RATES] = optind == argc;
-    for (int i = optind; i < argc; i++) read_section(&options, argv[i]);
+    options.sections[RATES] |= !has_section;
     if (tables_text) read_tables(&options, tables_text);
     if (bits_text && options.sections[HUGE_INTEGERS]) read_huge_bits(options.huge_bits, bits_text);
 

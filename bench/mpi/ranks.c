@@ -5,6 +5,7 @@
 
 #include "harness/fail.h"
 #include "harness/timing.h"
+#include "programs/common/command_line.h"
 
 #define WORLD MPI_COMM_WORLD
 
@@ -140,10 +141,23 @@ static void init_arrays(struct arrays *x, size_t count)
     x->bytes = memset(allocate(bytes_of(x), 1), 1, bytes_of(x));
 }
 
+static bool wants_quick(int argc, char **argv)
+{
+    static const struct option known[] = {{"quick", no_argument, NULL, 'q'}, {"help", no_argument, NULL, 'h'}, {0}};
+    bool is_quick = false;
+    for (int key; (key = next_option(argc, argv, known)) != -1;) {
+        switch (key) {
+        case 'q': is_quick = true; break;
+        case 'h': puts("Usage: mpirun fpa-bench-mpi [--quick]\n--quick takes short arrays."); exit(EXIT_SUCCESS);
+        default: refuse("there is no option '%s'", optarg);
+        }
+    }
+    return is_quick;
+}
+
 int main(int argc, char **argv)
 {
-    const bool is_quick = argc == 2 && strcmp(argv[1], "--quick") == 0;
-    if (argc > 1 && !is_quick) fail("the only option is --quick, for short arrays");
+    const bool is_quick = wants_quick(argc, argv);
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     require(fpa_mpi_init(WORLD));

@@ -1,7 +1,6 @@
 /* fpa-studies: the papers' methods that the library does not use, checked and timed beside it. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "gpu/runtime/hooks.h"
 #include "harness/arguments.h"
@@ -58,10 +57,14 @@ static void run(const struct study **chosen, int count, bool quick)
 
 int main(int argc, char **argv)
 {
-    static const struct known_option known[] = {
-        {"quick", false, 'q'}, {"registers", false, 'r'}, {"help", false, 'h'}, {0}};
+    static const struct option known[] = {{"quick", no_argument, NULL, 'q'},
+                                          {"registers", no_argument, NULL, 'r'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     bool quick = false, registers = false;
+    int name_count = 0; /* the names move to the start of argv, over words that have been read */
     for (int key; (key = next_option(argc, argv, known)) != -1;) {
+        if (key == OPERAND) argv[1 + name_count++] = optarg;
         quick |= key == 'q';
         registers |= key == 'r';
         if (key != 'h') continue;
@@ -70,7 +73,7 @@ int main(int argc, char **argv)
     }
 
     const struct study **chosen = allocate((size_t)study_count, sizeof(const struct study *));
-    const int count = choose(chosen, argv + optind, argc - optind);
+    const int count = choose(chosen, argv + 1, name_count);
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (registers)
         print_registers(chosen, count);

@@ -1,7 +1,6 @@
 /* fpa-tune: finds the fastest kernel for each family of operations at each width, and writes the tuning table. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "candidates.h"
 #include "compile.h"
@@ -63,9 +62,10 @@ static struct list sorted_set(struct list list)
 
 static struct settings parse_settings(int argc, char **argv)
 {
-    static const struct known_option known[] = {
-        {"families", true, 'f'}, {"bits", true, 'b'},  {"stages", true, 's'},
-        {"output", true, 'o'},   {"help", false, 'h'}, {0},
+    static const struct option known[] = {
+        {"families", required_argument, NULL, 'f'}, {"bits", required_argument, NULL, 'b'},
+        {"stages", required_argument, NULL, 's'},   {"output", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},           {0},
     };
 
     struct settings settings = {.bits = usual_bits, .stages = 2};
@@ -76,10 +76,10 @@ static struct settings parse_settings(int argc, char **argv)
         case 'b': settings.bits = sorted_set(read_list(optarg, read_bits)); break;
         case 's': settings.stages = (int)read_number("--stages", optarg, 1, 2); break;
         case 'o': settings.output = optarg; break;
+        case OPERAND: refuse("there is no option '%s'", optarg);
         default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
     }
-    if (optind < argc) refuse("there is no option '%s'", argv[optind]);
     return settings;
 }
 

@@ -4,6 +4,8 @@ program_tasks = static_library('program_tasks', 'common/tasks.c',
   include_directories: private_headers,
   dependencies: fpa_dep)
 
+command_line = static_library('command_line', 'common/command_line.c', c_args: strict_warnings)
+
 # The run path lets the programs find the library under any prefix.
 program_options = {
   'c_args': strict_warnings,
@@ -13,7 +15,7 @@ program_options = {
 }
 
 fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/warm.c'),
-  link_with: program_tasks,
+  link_with: [command_line, program_tasks],
   kwargs: program_options)
 
 # With MPI they link libfpa-mpi, and start MPI only under a launcher.
@@ -24,6 +26,7 @@ program_common = static_library('program_common',
   mpi.found() ? files('common/wire_mpi.c') : [],
   c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
   include_directories: private_headers,
+  link_with: command_line,
   dependencies: team_deps)
 
 libpng = dependency('libpng', version: '>=1.6', required: false, include_type: 'system')

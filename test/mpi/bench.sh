@@ -8,4 +8,5 @@ exits 0 on 3 "$1" --quick
 has stdout "^3 ranks on the $FPA_BACKEND back end"
 has stdout '^fpa_mpi_allgather +[0-9.]+ GB/s'
 has stdout '^fpa_mpi_dot +[0-9.]+ M terms/s'
+refuses "no option '--slow'" "$1" --slow
 finish

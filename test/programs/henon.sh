@@ -62,6 +62,11 @@ has stdout '^  --verify '
 refuses 'command is missing' "$henon"
 refuses "no command 'spin'" "$henon" spin
 refuses "no option '--step'" "$henon" orbit --step 3
+refuses "no option '--check=file'" "$henon" orbit --check=file
+refuses "no option '3'" "$henon" orbit --verify 3
+refuses "no option '--steps'" "$henon" --steps 3 orbit
+exits 0 "$henon" orbit --steps=7 -h
+has stdout '--steps N .*default: 100'
 refuses '--steps needs a value' "$henon" orbit --steps
 refuses '--verify takes no value' "$henon" orbit --verify=no
 refuses "--steps: '-1'" "$henon" orbit --steps -1

@@ -32,8 +32,8 @@ else
     exits 1 env FPA_CACHE_DIR="$scratch/stdout/cache" "$info" --warm 64
     has stderr 'cannot save kernels.*Not a directory'
 fi
-for bits in 0 65537 1e3 ''; do refuses "--warm needs from 1 to 65536 bits, and not '$bits'" "$info" --warm "$bits"; done
-refuses '--warm needs' "$info" --warm
+for bits in 0 65537 1e3 ''; do refuses "--warm: '$bits' is not a whole number from 1 to 65536" "$info" --warm "$bits"; done
+refuses '--warm needs a value' "$info" --warm
 
 exits 1 env FPA_BACKEND=abacus "$info"
 has stderr 'abacus'
@@ -44,5 +44,9 @@ has stdout '^  --check '
 exits 0 "$info" --version
 has stdout '^fpa [0-9]+\.[0-9]+\.[0-9]+$'
 refuses "no option '--chek'" "$info" --chek
+for word in --che -x -xh - -- check; do refuses "^fpa-info: there is no option '$word'$" "$info" --check $word; done
+refuses '--check takes no value' "$info" --check=1
+exits 0 "$info" -h
+has stdout '^Usage: fpa-info'
 
 finish

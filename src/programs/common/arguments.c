@@ -1,22 +1,10 @@
 #include "arguments.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <inttypes.h>
-#include <stdarg.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
-
-void refuse(const char *format, ...)
-{
-    char advice[64];
-    snprintf(advice, sizeof advice, "\nTry '%s --help'.", program_name);
-    va_list arguments;
-    va_start(arguments, format);
-    quit_with(2, advice, format, arguments);
-}
 
 static void print_help(const struct argument *arguments, int count, const char *synopsis, const char *description)
 {
@@ -30,36 +18,27 @@ static void print_help(const struct argument *arguments, int count, const char *
     }
 }
 
-static struct argument *find(struct argument *arguments, int count, const char *word)
-{
-    const size_t length = strcspn(word, "=");
-    for (int i = 0; i < count; i++)
-        if (strlen(arguments[i].name) == length && strncmp(arguments[i].name, word, length) == 0) return &arguments[i];
-    refuse("there is no option '%s'", word);
-}
-
 bool read_options(struct argument *arguments, int count, const char *synopsis, const char *description, int argc,
                   char **argv)
 {
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+    enum { MOST_ARGUMENTS = 32, FIRST_KEY = 256 };
+    struct option known[1 + MOST_ARGUMENTS + 1] = {{"help", no_argument, NULL, 'h'}};
+    const char *given[MOST_ARGUMENTS] = {0}; /* kept apart until the end, since the help shows the defaults */
+    assert(count <= MOST_ARGUMENTS);
+    for (int i = 0; i < count; i++)
+        known[1 + i] = (struct option){arguments[i].name + strlen("--"),
+                                       arguments[i].placeholder ? required_argument : no_argument, NULL, FIRST_KEY + i};
+    optind = 0;
+    for (int key; (key = next_option(argc, argv, known)) != -1;) {
+        if (key == OPERAND) refuse("there is no option '%s'", optarg);
+        if (key == 'h') {
             print_help(arguments, count, synopsis, description);
             return false;
         }
+        given[key - FIRST_KEY] = optarg ? optarg : "";
     }
-    for (int i = 1; i < argc; i++) {
-        struct argument *argument = find(arguments, count, argv[i]);
-        const char *equals = strchr(argv[i], '=');
-        if (!argument->placeholder) {
-            if (equals) refuse("%s takes no value", argument->name);
-            argument->text = "";
-        } else if (equals) {
-            argument->text = equals + 1;
-        } else {
-            if (++i == argc) refuse("%s needs a value", argument->name);
-            argument->text = argv[i];
-        }
-    }
+    for (int i = 0; i < count; i++)
+        if (given[i]) arguments[i].text = given[i];
     return true;
 }
 
@@ -70,13 +49,7 @@ bool read_command_options(struct argument *arguments, int count, const char *des
 
 uint64_t whole_argument(const struct argument *argument, uint64_t least, uint64_t most)
 {
-    const char *text = argument->text;
-    char *end = NULL;
-    errno = 0;
-    const uint64_t number = strtoumax(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || errno || number < least || number > most)
-        refuse("%s: '%s' is not a whole number from %" PRIu64 " to %" PRIu64, argument->name, text, least, most);
-    return number;
+    return read_number(argument->name, argument->text, least, most);
 }
 
 void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t prec)

@@ -6,15 +6,14 @@
 
 #include <fpa.h>
 
+#include "command_line.h"
+
 struct argument {
     const char *name;        /* with its dashes */
     const char *placeholder; /* for the value in the help; null if the option takes none */
     const char *text;        /* the default or null, until the command line gives a value; "" for a switch that is on */
     const char *help;
 };
-
-/* Says what is wrong with the command line, and ends the program with status 2. */
-_Noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Reads "--name value" and "--name=value". After --help, where the synopsis follows the program's name, it returns
  * false. */

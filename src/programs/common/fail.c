@@ -1,25 +1,23 @@
 #include "fail.h"
 
+#include <stdarg.h>
+
 #include "progress.h"
 #include "team.h"
 
 /* A message may quote a user's text, which is cut to fit. */
 enum { MESSAGE_SIZE = 8192 };
 
-void quit_with(int status, const char *ending, const char *format, va_list arguments)
-{
-    char cause[MESSAGE_SIZE], message[2 * MESSAGE_SIZE];
-    vsnprintf(cause, sizeof cause, format, arguments);
-    snprintf(message, sizeof message, "%s: %s%s", program_name, cause, ending);
-    end_progress();
-    team_quit(status, message);
-}
-
 void quit(int status, const char *format, ...)
 {
+    char cause[MESSAGE_SIZE], message[2 * MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    quit_with(status, "", format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    snprintf(message, sizeof message, "%s: %s", program_name, cause);
+    end_progress();
+    team_quit(status, message);
 }
 
 void require(fpa_status_t status)

@@ -2,7 +2,6 @@
 #ifndef FPA_PROGRAMS_FAIL_H
 #define FPA_PROGRAMS_FAIL_H
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include <fpa.h>
@@ -12,10 +11,8 @@ extern const char program_name[];
 
 #define fail(...) quit(EXIT_FAILURE, __VA_ARGS__)
 
-/* The same with any status, and with a text after the message. */
+/* The same with any status. */
 _Noreturn void quit(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-_Noreturn void quit_with(int status, const char *ending, const char *format, va_list arguments)
-    __attribute__((format(printf, 3, 0)));
 
 /* Fails with the library's message. Recorded calls need no check, since a refused one fails fpa_loop_end. */
 void require(fpa_status_t status);

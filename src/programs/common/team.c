@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "command_line.h"
 #include "fail.h"
 #include "wire.h"
 
@@ -48,6 +49,7 @@ static void check_stdout(void)
 void team_start(int argc, char **argv)
 {
     fpa_set_error_handler(NULL, NULL);
+    refuse_through(team_quit);
     check_stdout();
     if (!is_launched()) return;
 #ifdef FPA_HAVE_MPI

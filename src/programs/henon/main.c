@@ -42,15 +42,16 @@ static void print_help(void)
 
 static int dispatch(int argc, char **argv)
 {
-    if (argc < 2) refuse("a command is missing");
-    for (int i = 0; i < COMMANDS; i++)
-        if (strcmp(argv[1], commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
-        print_help();
-    else if (strcmp(argv[1], "--version") == 0)
-        printf("fpa %s\n", fpa_version());
-    else
-        refuse("there is no command '%s'", argv[1]);
+    static const struct option known[] = {{"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'v'}, {0}};
+    switch (next_option(argc, argv, known)) {
+    case 'h': print_help(); break;
+    case 'v': printf("fpa %s\n", fpa_version()); break;
+    case OPERAND:
+        for (int i = 0; i < COMMANDS; i++)
+            if (strcmp(optarg, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
+        refuse("there is no command '%s'", optarg);
+    default: refuse("a command is missing");
+    }
     return EXIT_SUCCESS;
 }
 

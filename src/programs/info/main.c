@@ -1,10 +1,10 @@
 /* fpa-info: what the library will run on, and whether it computes correctly there. */
 #include <stdlib.h>
-#include <string.h>
 
 #include <fpa.h>
 
 #include "check.h"
+#include "common/command_line.h"
 #include "warm.h"
 
 static const char help[] =
@@ -28,37 +28,29 @@ struct request {
     int prec_count;
 };
 
-static _Noreturn void refuse(const char *cause, const char *word)
-{
-    fprintf(stderr, "fpa-info: %s '%s'\nTry 'fpa-info --help'.\n", cause, word);
-    exit(2);
-}
-
 static void add_prec(struct request *request, const char *text)
 {
-    char *end = NULL;
-    const long prec = strtol(text, &end, 10);
-    if (*end || prec < FPA_PREC_MIN || prec > FPA_PREC_MAX) refuse("--warm needs from 1 to 65536 bits, and not", text);
-    if (request->prec_count == MOST_PRECS) refuse("--warm takes 64 precisions, which leaves out", text);
-    request->precs[request->prec_count++] = prec;
+    if (request->prec_count == MOST_PRECS)
+        refuse("--warm takes %d precisions, which leaves out '%s'", MOST_PRECS, text);
+    request->precs[request->prec_count++] = (fpa_prec_t)read_number("--warm", text, FPA_PREC_MIN, FPA_PREC_MAX);
 }
 
 static struct request read_request(int argc, char **argv)
 {
+    static const struct option known[] = {{"check", no_argument, NULL, 'c'},
+                                          {"warm", required_argument, NULL, 'w'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     struct request request = {0};
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--check") == 0)
-            request.check = true;
-        else if (strcmp(argv[i], "--warm") == 0)
-            add_prec(&request, ++i < argc ? argv[i] : "");
-        else if (strncmp(argv[i], "--warm=", strlen("--warm=")) == 0)
-            add_prec(&request, argv[i] + strlen("--warm="));
-        else if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
-            request.wants_help = true;
-        else if (strcmp(argv[i], "--version") == 0)
-            request.wants_version = true;
-        else
-            refuse("there is no option", argv[i]);
+    for (int key; (key = next_option(argc, argv, known)) != -1;) {
+        switch (key) {
+        case 'c': request.check = true; break;
+        case 'w': add_prec(&request, optarg); break;
+        case 'v': request.wants_version = true; break;
+        case 'h': request.wants_help = true; break;
+        default: refuse("there is no option '%s'", optarg);
+        }
     }
     return request;
 }
