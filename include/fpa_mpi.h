@@ -49,6 +49,34 @@ FPA_API fpa_status_t fpa_mpi_allgather(fpa_ptr whole, fpa_srcptr part, MPI_Comm 
 FPA_API fpa_status_t fpa_mpi_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd, MPI_Comm comm);
 FPA_API fpa_status_t fpa_mpi_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd, MPI_Comm comm);
 
+/* ---- Factorisations ----
+ *
+ * A symmetric matrix of order n is distributed by rows: row i is on rank i mod size, and `a` holds this rank's rows in
+ * order, each of n columns. Only the lower triangle counts, and the entries above the diagonal may be overwritten.
+ * The factors also take two arrays of a's precision on every rank: `d`, a plain array of n elements, and `blocks`, of
+ * n x FPA_MPI_LDL_BLOCK. No two arguments may share an element. A flag is raised only on the ranks that compute it. */
+
+#define FPA_MPI_LDL_BLOCK 16
+
+/* fpa_ldl of that matrix, in place and with the same bits. Every rank also gets D in `d`, the factors' diagonal blocks
+ * one under another in `blocks`, and the number of D's negative entries in `negative_pivots`, which may be NULL and is
+ * 0 after a failure. A pivot that is not a regular number is FPA_EDOMAIN, with its index, and leaves the three arrays
+ * partly overwritten. */
+FPA_API fpa_status_t fpa_mpi_ldl(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t *negative_pivots, MPI_Comm comm);
+
+/* One short step of fpa_mpi_ldl, for a program that saves checkpoints. `progress` starts as {0, 0}, and the steps
+ * advance it until progress[0], the number of finished columns, is n. It and the three arrays are the whole state, so
+ * another number of ranks can continue from them. The steps leave the factors' diagonal blocks in `blocks` alone, and
+ * not in `a`. `how` is 0 or FPA_MPI_DEFINITE. */
+#define FPA_MPI_DEFINITE 1U /* a negative pivot is FPA_EDOMAIN too */
+FPA_API fpa_status_t fpa_mpi_ldl_step(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2], unsigned how,
+                                      MPI_Comm comm);
+
+/* Replaces b with the solution, from the factors that either call has finished. b is n x k or a plain array of n
+ * elements, of any precision, and the same on every rank. The bits do not depend on the number of ranks, but may differ
+ * from those of fpa_ldl_solve. */
+FPA_API fpa_status_t fpa_mpi_ldl_solve(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks, MPI_Comm comm);
+
 /* ---- Moving integers ---- */
 
 /* As the calls on floats, with widths for precisions. */

@@ -3,6 +3,7 @@ sources += files(
   'check.c',
   'exchange/devices.c',
   'exchange/pack.c',
+  'exchange/refusal.c',
   'exchange/sum.c',
   'fill.c',
   'handles.c',

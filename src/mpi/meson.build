@@ -1,4 +1,4 @@
-mpi_sources = files('copy.c', 'init.c', 'meeting.c', 'parts.c', 'sum.c')
+mpi_sources = files('copy.c', 'cyclic_ldl.c', 'init.c', 'ldl.c', 'meeting.c', 'parts.c', 'sum.c')
 libfpa_mpi = library('fpa-mpi', mpi_sources,
   c_args: strict_warnings,
   include_directories: private_headers,

@@ -1,4 +1,5 @@
-# Only common/ reaches behind the public interface, for the library's threads and its replacement of files.
+# Only common/ reaches behind the public interface, for the library's threads, its replacement of files, and
+# the arithmetic of the distributed LDL, which one process runs without MPI.
 program_tasks = static_library('program_tasks', 'common/tasks.c',
   c_args: strict_warnings,
   include_directories: private_headers,
@@ -22,7 +23,7 @@ fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/war
 team_deps = [fpa_dep, openmp, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
   files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
-        'common/output.c', 'common/progress.c', 'common/team.c'),
+        'common/output.c', 'common/progress.c', 'common/team.c', '../mpi/cyclic_ldl.c'),
   mpi.found() ? files('common/wire_mpi.c') : [],
   c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
   include_directories: private_headers,

@@ -27,6 +27,30 @@ struct stretch random_stretch(size_t count)
     return own;
 }
 
+void init_ldl_arrays(struct ldl_arrays *x, size_t order, fpa_prec_t prec)
+{
+    CALL(fpa_init_matrix(x->a, (order + (size_t)(ranks - 1 - rank)) / (size_t)ranks, order, prec));
+    CALL(fpa_init(x->d, order, prec));
+    CALL(fpa_init_matrix(x->blocks, order, FPA_MPI_LDL_BLOCK, prec));
+}
+
+void clear_ldl_arrays(struct ldl_arrays *x)
+{
+    fpa_clear(x->a);
+    fpa_clear(x->d);
+    fpa_clear(x->blocks);
+}
+
+void set_diagonal_matrix(struct ldl_arrays *x, size_t index, double value)
+{
+    const size_t order = fpa_cols(x->a);
+    double *entries = allocate(fpa_count(x->a), sizeof *entries);
+    for (size_t i = (size_t)rank; i < order; i += (size_t)ranks)
+        entries[i / (size_t)ranks * order + i] = i == index ? value : 1;
+    CALL(fpa_set_d(x->a, entries, FPA_RNDN));
+    free(entries);
+}
+
 /* ---- A back end round the real one ---- */
 
 static const struct backend *real;

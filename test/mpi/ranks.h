@@ -23,6 +23,16 @@ struct stretch {
 };
 struct stretch random_stretch(size_t count);
 
+/* The arguments of fpa_mpi_ldl. */
+struct ldl_arrays {
+    fpa_t a, d, blocks;
+};
+void init_ldl_arrays(struct ldl_arrays *x, size_t order, fpa_prec_t prec);
+void clear_ldl_arrays(struct ldl_arrays *x);
+
+/* Makes the matrix the identity, but with `value` as that entry of its diagonal. */
+void set_diagonal_matrix(struct ldl_arrays *x, size_t index, double value);
+
 /* From now on, the back end's step of that number fails on this rank, counted from 1. 0 is none. The steps are
  * allocations, transfers and partial sums. Returns how many there have been since the last call. */
 int fail_step(int number);

@@ -1,4 +1,5 @@
 /* Arguments that differ between ranks, and failures on one: every rank gets the same error, and the next call works. */
+#include <math.h>
 #include <string.h>
 
 #include "harness/linalg/matrices.h"
@@ -108,12 +109,107 @@ static void refuse_pairs(void)
     REFUSED(fpa_mpi_recv(good, 1 - rank, 0, WORLD), FPA_EINVAL, "send 0 1");
 }
 
+/* ---- Factorisations ---- */
+
+enum { ORDER = 19, LAST = ORDER - 1 };
+
+#define STEP(x, progress, how) fpa_mpi_ldl_step((x).a, (x).d, (x).blocks, progress, how, WORLD)
+#define STEP_REFUSED(x, progress, how, status, words)                                                                  \
+    (REFUSED_AS("fpa_mpi_ldl_step", STEP(x, progress, how), status, words), expect_same_message())
+
+static void refuse_ldl_arrays(struct ldl_arrays *x, struct ldl_arrays *larger, struct ldl_arrays *finer)
+{
+    fpa_t row, column, repeated;
+    CALL(fpa_init_block(row, x->a, 0, 0, 1, ORDER));
+    CALL(fpa_init_view(column, x->blocks, 0, ORDER, FPA_MPI_LDL_BLOCK));
+    CALL(fpa_init_view2(repeated, x->a, 0, fpa_rows(x->a), 0, ORDER, 1));
+    ALL_REFUSED(fpa_mpi_ldl(ODD(empty, x->a), x->d, x->blocks, NULL, WORLD), FPA_EINVAL, "a empty");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, ODD(NULL, x->d), x->blocks, NULL, WORLD), FPA_EINVAL, "d null");
+    ALL_REFUSED(fpa_mpi_ldl(ODD(row, x->a), x->d, x->blocks, NULL, WORLD), FPA_ESHAPE, "a 1 19 rows");
+    ALL_REFUSED(fpa_mpi_ldl(ODD(repeated, x->a), x->d, x->blocks, NULL, WORLD), FPA_ESHAPE, "a repeats");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, ODD(larger, x)->d, x->blocks, NULL, WORLD), FPA_ESHAPE, "d 20 19");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, x->d, ODD(larger, x)->blocks, NULL, WORLD), FPA_ESHAPE, "blocks 20 19 16");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, x->d, ODD(finer, x)->blocks, NULL, WORLD), FPA_EINVAL, "blocks 101 100");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, ODD(row, x->d), x->blocks, NULL, WORLD), FPA_EINVAL, "d shares a");
+    ALL_REFUSED(fpa_mpi_ldl(x->a, ODD(column, x->d), x->blocks, NULL, WORLD), FPA_EINVAL, "d shares blocks");
+    ALL_REFUSED(fpa_mpi_ldl_solve(ODD(good, finer->d), x->a, x->d, x->blocks, WORLD), FPA_ESHAPE, "b 6 19");
+    ALL_REFUSED(fpa_mpi_ldl_solve(ODD(NULL, finer->d), x->a, x->d, x->blocks, WORLD), FPA_EINVAL, "b null");
+    ALL_REFUSED(fpa_mpi_ldl_solve(x->d, x->a, x->d, x->blocks, WORLD), FPA_EINVAL, "b shares d");
+    ALL_REFUSED(fpa_mpi_ldl_solve(row, x->a, x->d, x->blocks, WORLD), FPA_EINVAL, "b shares a");
+    for (fpa_ptr *array = (fpa_ptr[]){row, column, repeated, NULL}; *array; array++) fpa_clear(*array);
+
+    fpa_loop_t loop;
+    if (ODD(true, false)) CALL(fpa_loop_begin(loop));
+    ALL_REFUSED(fpa_mpi_ldl(x->a, x->d, x->blocks, NULL, WORLD), FPA_EINVAL, "recorded");
+    if (ODD(true, false)) REFUSED(fpa_loop_end(loop), FPA_EINVAL, "fpa_mpi_ldl");
+}
+
+static void refuse_ldl_differences(struct ldl_arrays *x, struct ldl_arrays *larger, struct ldl_arrays *finer)
+{
+    struct ldl_arrays *odd = ODD(larger, x);
+    ALL_REFUSED(fpa_mpi_ldl(odd->a, odd->d, odd->blocks, NULL, WORLD), FPA_ESHAPE, "columns 19 20");
+    odd = ODD(finer, x);
+    ALL_REFUSED(fpa_mpi_ldl(odd->a, odd->d, odd->blocks, NULL, WORLD), FPA_EINVAL, "precision 100 101");
+    ALL_REFUSED(fpa_mpi_ldl_solve(ODD(finer->blocks, finer->d), x->a, x->d, x->blocks, WORLD), FPA_ESHAPE,
+                "sides 1 16");
+    STEP_REFUSED(*x, ((size_t[]){16, ODD(17, 16)}), 0, FPA_EINVAL, "16 17");
+    STEP_REFUSED(*x, ((size_t[]){0, 0}), ODD(FPA_MPI_DEFINITE, 0), FPA_EINVAL, "how 0 1");
+    REFUSED_AS(ODD("fpa_mpi_agree", "fpa_mpi_ldl"),
+               ODD(fpa_mpi_agree(FPA_ENOMEM, WORLD), fpa_mpi_ldl(x->a, x->d, x->blocks, NULL, WORLD)), FPA_ENOMEM,
+               "given up");
+}
+
+static void refuse_pivots(struct ldl_arrays *x)
+{
+    static const struct {
+        size_t index;
+        double value;
+        const char *words;
+    } pivots[] = {{0, NAN, "pivot 0 NaN"}, {15, -INFINITY, "pivot 15 infinite"}, {LAST, 0, "pivot 18 zero"}};
+    for (size_t i = 0; i < LENGTH(pivots); i++) {
+        size_t negatives = 9;
+        set_diagonal_matrix(x, pivots[i].index, pivots[i].value);
+        ALL_REFUSED(fpa_mpi_ldl(x->a, x->d, x->blocks, &negatives, WORLD), FPA_EDOMAIN, pivots[i].words);
+        EXPECT(negatives == 0, "a refused call counted %zu negative pivots", negatives);
+    }
+    size_t progress[2] = {0, 0};
+    set_diagonal_matrix(x, LAST, -1);
+    while (progress[1] < ORDER) CALL(STEP(*x, progress, FPA_MPI_DEFINITE));
+    STEP_REFUSED(*x, progress, FPA_MPI_DEFINITE, FPA_EDOMAIN, "pivot 18 negative");
+    EXPECT(progress[0] == FPA_MPI_LDL_BLOCK, "a refused step moved to %zu", progress[0]);
+}
+
+static void refuse_factorisations(void)
+{
+    struct ldl_arrays x, larger, finer;
+    init_ldl_arrays(&x, ORDER, PREC);
+    init_ldl_arrays(&larger, ORDER + 1, PREC);
+    init_ldl_arrays(&finer, ORDER, PREC + 1);
+    set_diagonal_matrix(&x, LAST, -3);
+    refuse_ldl_arrays(&x, &larger, &finer);
+    if (ranks > 1) refuse_ldl_differences(&x, &larger, &finer);
+    STEP_REFUSED(x, ODD(NULL, ((size_t[]){0, 0})), 0, FPA_EINVAL, "progress null");
+    STEP_REFUSED(x, ((size_t[]){0, 0}), ODD(2, 0), FPA_EINVAL, "how 2");
+    size_t impossible[][2] = {{0, 1}, {3, 3}, {16, 15}, {16, 20}, {19, 16}, {32, 32}};
+    for (size_t i = 0; i < LENGTH(impossible); i++) STEP_REFUSED(x, impossible[i], 0, FPA_EINVAL, "progress order 19");
+
+    /* None of that has changed the matrix, or the thread's options. */
+    size_t negatives = 0;
+    CALL(fpa_mpi_ldl(x.a, x.d, x.blocks, &negatives, WORLD));
+    EXPECT(negatives == 1 && fpa_get_options() == 0, "%zu negative pivots, options %u", negatives, fpa_get_options());
+    refuse_pivots(&x);
+    clear_ldl_arrays(&x);
+    clear_ldl_arrays(&larger);
+    clear_ldl_arrays(&finer);
+}
+
 /* ---- Faults ---- */
 
-enum { SEND, BCAST, SCATTER, GATHER, ALLGATHER, SUM, DOT, CALLS };
+enum { SEND, BCAST, SCATTER, GATHER, ALLGATHER, SUM, DOT, FACTOR, SOLVE, CALLS };
 
 struct arrays {
-    fpa_t part, whole, terms, sum;
+    fpa_t part, whole, terms, sum, side;
+    struct ldl_arrays factors;
 };
 
 static fpa_status_t make_call(int call, struct arrays *x)
@@ -130,7 +226,12 @@ static fpa_status_t make_call(int call, struct arrays *x)
     if (call == GATHER) return fpa_mpi_gather(x->whole, x->part, 0, WORLD);
     if (call == ALLGATHER) return fpa_mpi_allgather(x->whole, x->part, WORLD);
     if (call == SUM) return fpa_mpi_sum(x->sum, x->terms, FPA_RNDN, WORLD);
-    return fpa_mpi_dot(x->sum, x->terms, x->terms, FPA_RNDN, WORLD);
+    if (call == DOT) return fpa_mpi_dot(x->sum, x->terms, x->terms, FPA_RNDN, WORLD);
+
+    /* The identity is its own factor, so a fault leaves it as it was. */
+    struct ldl_arrays *f = &x->factors;
+    if (call == FACTOR) return fpa_mpi_ldl(f->a, f->d, f->blocks, NULL, WORLD);
+    return fpa_mpi_ldl_solve(x->side, f->a, f->d, f->blocks, WORLD);
 }
 
 /* Each step of each call fails in turn, on each rank. Moves take two batches or more, and the sum two rounds. */
@@ -143,6 +244,10 @@ static void fail_every_step(void)
     CALL(fpa_init(x.terms, 3, PREC));
     CALL(fpa_init(x.sum, 1, PREC));
     CALL(fpa_set_d(x.terms, (const double[]){1e300, 1, -1e300}, FPA_RNDN));
+    CALL(fpa_init(x.side, ORDER, PREC));
+    CALL(fpa_index(x.side));
+    init_ldl_arrays(&x.factors, ORDER, PREC);
+    set_diagonal_matrix(&x.factors, 0, 1);
     int faults = 0;
     for (int call = 0; call < CALLS; call++) {
         fail_step(0);
@@ -155,8 +260,10 @@ static void fail_every_step(void)
                 fail_step(rank == victim ? step : 0);
                 const fpa_status_t status = make_call(call, &x);
                 char cause[64];
-                (void)snprintf(cause, sizeof cause, "on rank %d: a planted fault", victim);
-                EXPECT((call == SEND && rank > 1) || (status == FPA_EDEVICE && strstr(fpa_last_error(), cause)),
+                /* The last two make arrays, whose refusals name the size before the cause. */
+                (void)snprintf(cause, sizeof cause, "on rank %d: %s", victim, call < FACTOR ? "a planted fault" : "");
+                const bool is_named = strstr(fpa_last_error(), cause) && strstr(fpa_last_error(), "a planted fault");
+                EXPECT((call == SEND && rank > 1) || (status == FPA_EDEVICE && is_named),
                        "step %d of call %d failed on rank %d, and rank %d got %d: %s", step, call, victim, rank, status,
                        fpa_last_error());
             }
@@ -164,7 +271,9 @@ static void fail_every_step(void)
     }
     fail_step(0);
     EXPECT(faults >= 2 * CALLS * ranks, "only %d steps failed", faults);
-    for (fpa_ptr *array = (fpa_ptr[]){x.part, x.whole, x.terms, x.sum, NULL}; *array; array++) fpa_clear(*array);
+    for (fpa_ptr *array = (fpa_ptr[]){x.part, x.whole, x.terms, x.sum, x.side, NULL}; *array; array++)
+        fpa_clear(*array);
+    clear_ldl_arrays(&x.factors);
 }
 
 void run_on_ranks(void)
@@ -186,6 +295,7 @@ void run_on_ranks(void)
     refuse_on_one_rank();
     if (ranks > 1) refuse_differences();
     if (ranks > 1 && rank < 2) refuse_pairs();
+    refuse_factorisations();
     for (fpa_ptr *array = (fpa_ptr[]){good, whole, one, longer, wider, matrix, turned, repeating, NULL}; *array;
          array++) {
         if (fpa_rows(*array) == 1 && *array != repeating) expect_values(*array, numbers, "after the refusals");

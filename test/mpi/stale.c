@@ -63,6 +63,38 @@ static void refuse_integers(void)
     mpa_clear(x);
 }
 
+static void factor_and_solve(struct ldl_arrays *x, fpa_ptr b, fpa_status_t factored, fpa_status_t solved)
+{
+    CALL(fpa_fill_ui(b, 6, N));
+    RETURNS(fpa_mpi_ldl(x->a, x->d, x->blocks, NULL, WORLD), factored);
+    RETURNS(fpa_mpi_ldl_solve(b, x->a, x->d, x->blocks, WORLD), solved);
+}
+
+static void spoil_factors(void)
+{
+    struct ldl_arrays x;
+    fpa_t b;
+    init_ldl_arrays(&x, 3, SMALL_PREC);
+    INIT_ARRAY(b, 0, 0, 0);
+    set_diagonal_matrix(&x, 2, 0);
+    factor_and_solve(&x, b, FPA_EDOMAIN, FPA_ESTALE);
+    for (fpa_ptr *array = (fpa_ptr[]){x.a, x.d, x.blocks, NULL}; *array; array++) EXPECT_STALE(*array, "pivot 2");
+    EXPECT_KEPT(b, "pivot 2", 6, 6, 6);
+
+    /* A new matrix lifts the marks of d and blocks. */
+    set_diagonal_matrix(&x, 2, 3);
+    factor_and_solve(&x, b, FPA_OK, FPA_OK);
+    EXPECT_FRESH(x.d, 1, 1, 3);
+    EXPECT_FRESH(b, 6, 6, 2);
+
+    if (rank == ranks - 1) RETURNS(fpa_sqrt(x.a, x.a, (fpa_rm_t)9), FPA_EINVAL);
+    factor_and_solve(&x, b, FPA_ESTALE, FPA_ESTALE);
+    EXPECT_KEPT(x.d, "fpa_sqrt: rnd is 9", 1, 1, 3);
+    EXPECT_STALE(b, "fpa_sqrt: rnd is 9");
+    clear_ldl_arrays(&x);
+    fpa_clear(b);
+}
+
 void run_on_ranks(void)
 {
     INIT_ARRAY(part, 0);
@@ -70,6 +102,7 @@ void run_on_ranks(void)
     init_counting(whole, 1, (size_t)ranks, 0);
     move_stale_floats();
     refuse_integers();
+    spoil_factors();
     CLEAR(part, whole, total);
 }
 

@@ -6,8 +6,11 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "api/report.h"
 #include "command_line.h"
 #include "fail.h"
+#include "mpi/cyclic.h"
+#include "mpi/cyclic_ldl.h"
 #include "wire.h"
 
 static const struct wire *wire; /* null without MPI */
@@ -124,19 +127,11 @@ char *team_join(const char *own, size_t own_size, size_t *size)
     return all;
 }
 
-void team_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
-{
-    if (team_size() > 1)
-        wire->dot(r, a, b);
-    else
-        require(fpa_dot(r, a, b, FPA_RNDN));
-}
-
 /* ---- Dealing ---- */
 
 size_t own_count(size_t end)
 {
-    return (end + team_size() - 1 - team_rank()) / team_size();
+    return fpi_cyclic_count(end, team_rank(), team_size());
 }
 
 size_t own_row(size_t t)
@@ -147,12 +142,9 @@ size_t own_row(size_t t)
 /* Makes an array for the whole's elements in the order of their ranks. Returns their positions, for free. */
 static size_t *init_by_rank(fpa_ptr by_rank, fpa_srcptr whole, size_t first)
 {
-    const size_t rows = fpa_rows(whole), cols = fpa_cols(whole), size = team_size();
-    require(fpa_init(by_rank, rows * cols, fpa_get_prec(whole)));
-    size_t *positions = allocate(rows * cols, sizeof *positions), *next = positions;
-    for (size_t rank = 0; rank < size; rank++)
-        for (size_t row = (rank + size - first % size) % size; row < rows; row += size)
-            for (size_t col = 0; col < cols; col++) *next++ = row * cols + col;
+    require(fpa_init(by_rank, fpa_count(whole), fpa_get_prec(whole)));
+    size_t *positions = allocate(fpa_count(whole), sizeof *positions);
+    fpi_cyclic_positions(positions, first, fpa_rows(whole), fpa_cols(whole), team_size());
     return positions;
 }
 
@@ -182,4 +174,44 @@ void deal_rows(fpa_ptr own, fpa_srcptr whole, size_t first)
     wire->scatter(own, by_rank);
     free(positions);
     fpa_clear(by_rank);
+}
+
+/* ---- L D L^T ---- */
+
+_Static_assert((int)TEAM_LDL_BLOCK == LDL_BLOCK, "team.h has the library's width of a block");
+
+/* One process may have no MPI, so it runs libfpa-mpi's arithmetic directly. */
+static struct cyclic_ldl for_one_process(fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks)
+{
+    const bool on_gpu = strcmp(fpa_backend_name(), "cpu") != 0;
+    return (struct cyclic_ldl){.a = a, .d = d, .blocks = blocks, .ranks = 1, .on_gpu = on_gpu, .is_definite = true};
+}
+
+static bool is_positive(fpa_status_t status)
+{
+    if (status != FPA_EDOMAIN) require(fpi_report("factoring", status));
+    return status == FPA_OK;
+}
+
+bool ldl_alone(fpa_ptr a, fpa_ptr d, fpa_ptr blocks)
+{
+    struct cyclic_ldl ldl = for_one_process(a, d, blocks);
+    return is_positive(fpi_cyclic_ldl(&ldl));
+}
+
+bool team_ldl_step(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2])
+{
+    if (team_size() > 1) return wire->ldl_step(a, d, blocks, progress);
+    struct cyclic_ldl ldl = for_one_process(a, d, blocks);
+    return is_positive(fpi_cyclic_ldl_step(&ldl, progress));
+}
+
+void team_ldl_solve(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks)
+{
+    if (team_size() > 1) {
+        wire->ldl_solve(b, a, d, blocks);
+        return;
+    }
+    const struct cyclic_ldl ldl = for_one_process(a, d, blocks);
+    require(fpi_report("solving", fpi_cyclic_ldl_solve(&ldl, b)));
 }

@@ -30,9 +30,6 @@ void team_broadcast_array(fpa_ptr x);
 /* The bytes of all the ranks in turn, for the leader, and none for the others. The caller frees them. */
 char *team_join(const char *own, size_t own_size, size_t *size);
 
-/* fpa_dot to nearest, over the terms of all the ranks. */
-void team_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
-
 /* ---- Dealing ----
  *
  * Rows are dealt like cards: row i goes to rank i mod size. So every stretch of them is shared evenly. */
@@ -47,5 +44,19 @@ size_t own_row(size_t t);
  * first, unless it is collected `everywhere`. */
 void collect_rows(fpa_ptr whole, fpa_srcptr own, size_t first, bool everywhere);
 void deal_rows(fpa_ptr own, fpa_srcptr whole, size_t first);
+
+/* ---- L D L^T ----
+ *
+ * The arguments are those of <fpa_mpi.h>. A factorisation returns false at the first pivot that is not positive. */
+
+enum { TEAM_LDL_BLOCK = 16 };
+
+/* The whole factorisation, for a team of one. */
+bool ldl_alone(fpa_ptr a, fpa_ptr d, fpa_ptr blocks);
+
+bool team_ldl_step(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2]);
+
+/* b is a plain array. */
+void team_ldl_solve(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks);
 
 #endif

@@ -15,7 +15,8 @@ struct wire {
     void (*broadcast_array)(fpa_ptr x);
     void (*scatter)(fpa_ptr part, fpa_srcptr whole);
     void (*gather)(fpa_ptr whole, fpa_srcptr part, bool everywhere);
-    void (*dot)(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+    bool (*ldl_step)(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2]); /* as team_ldl_step */
+    void (*ldl_solve)(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks);
 
     /* Ends the team's work, and returns the exit status of all. If any has a message, one of those is printed. */
     int (*close)(int status, const char *message);

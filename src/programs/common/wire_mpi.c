@@ -77,9 +77,16 @@ static void gather(fpa_ptr whole, fpa_srcptr part, bool everywhere)
     heed(everywhere ? fpa_mpi_allgather(whole, part, MPI_COMM_WORLD) : fpa_mpi_gather(whole, part, 0, MPI_COMM_WORLD));
 }
 
-static void dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
+static bool ldl_step(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2])
 {
-    heed(fpa_mpi_dot(r, a, b, FPA_RNDN, MPI_COMM_WORLD));
+    const fpa_status_t status = fpa_mpi_ldl_step(a, d, blocks, progress, FPA_MPI_DEFINITE, MPI_COMM_WORLD);
+    if (status != FPA_EDOMAIN) heed(status);
+    return status == FPA_OK;
+}
+
+static void ldl_solve(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks)
+{
+    heed(fpa_mpi_ldl_solve(b, a, d, blocks, MPI_COMM_WORLD));
 }
 
 /* The first rank with a failure of its own speaks, and otherwise the leader. */
@@ -98,7 +105,8 @@ static int close_wire(int status, const char *message)
 
 void open_mpi_wire(const struct wire **wire)
 {
-    mpi_wire = (struct wire){0, 1, reduce, broadcast, join, broadcast_array, scatter, gather, dot, close_wire};
+    mpi_wire =
+        (struct wire){0, 1, reduce, broadcast, join, broadcast_array, scatter, gather, ldl_step, ldl_solve, close_wire};
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &mpi_wire.rank);

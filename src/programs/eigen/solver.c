@@ -101,7 +101,7 @@ static void set_shifted_matrix(struct solver *solver)
     require(fpa_sub(own_diagonal, shifted, solver->x, FPA_RNDN));
     fpa_clear(own_diagonal);
     fpa_clear(shifted);
-    solver->factors.finished = solver->factors.updated = 0;
+    solver->factors.progress[0] = solver->factors.progress[1] = 0;
 }
 
 /* Does the last factorisation, or what a checkpoint has left of it. If it fails, the pivots become NaN. */
