@@ -22,8 +22,8 @@ fpa_info = executable('fpa-info', files('info/check.c', 'info/main.c', 'info/war
 # With MPI they link libfpa-mpi, and start MPI only under a launcher.
 team_deps = [fpa_dep, openmp, libm, zlib] + (mpi.found() ? [fpa_mpi_dep] : [])
 program_common = static_library('program_common',
-  files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/numbers.c',
-        'common/output.c', 'common/progress.c', 'common/team.c', '../mpi/cyclic_ldl.c'),
+  files('common/archive.c', 'common/arguments.c', 'common/checkpoint.c', 'common/fail.c', 'common/format_1.c',
+        'common/numbers.c', 'common/output.c', 'common/progress.c', 'common/team.c', '../mpi/cyclic_ldl.c'),
   mpi.found() ? files('common/wire_mpi.c') : [],
   c_args: strict_warnings + (mpi.found() ? ['-DFPA_HAVE_MPI'] : []),
   include_directories: private_headers,

@@ -19,6 +19,16 @@ opens() {
     resumes 0 "${@:2}"
 }
 
+# converts NAME STOPS COMMAND...: a checkpoint of format 1 continues in format 2, with a stop after every step. The number
+# of stops shows that none of its work is done again.
+converts() {
+    remember "${@:3}"
+    cp "$data/version-1-$1.checkpoint" "$checkpoint"
+    for ((stop = 0; stop < $2; stop++)); do exits 3 "${@:3}" --checkpoint "$checkpoint" --stop-after 0; done
+    [[ $(head -n 1 "$checkpoint") == 'fpa checkpoint 2' ]] || complain 'it is not saved in format 2'
+    resumes 0 "${@:3}" --stop-after 0
+}
+
 # ---- Every back end ----
 
 orbit=("$henon" orbit --orbits 7 --show 7 --steps 30)
@@ -26,6 +36,7 @@ hankel=("$eigen" --beta 1 --order 20 --prec 384)
 stops_and_resumes 0 "${orbit[@]}"
 opens orbit "${orbit[@]}"
 opens eigen "${hankel[@]}"
+format=2 opens eigen "${hankel[@]}"
 opens sink "$henon" sink --a 0.2:1.8 --count 5 --steps 300 --max-period 8 --details
 opens lyapunov "$henon" lyapunov --orbits 5 --steps 100 --settle 20
 
@@ -34,6 +45,7 @@ opens lyapunov "$henon" lyapunov --orbits 5 --steps 100 --settle 20
 
 # ---- A stop after every step ----
 
+converts eigen 4 "${hankel[@]}"
 stops_and_resumes 0 "$eigen" --beta 7/4 --order 70
 stops_and_resumes 0 "$eigen" --beta 1 --order 40 --method secant
 printf '1 1e-25\n1e-25 1\n' >"$scratch/matrix"
@@ -51,6 +63,7 @@ if [[ $has_png ]]; then
         --width 5e-10 --height 5e-10 --orbits 3 --settle 0 --steps 9 --columns 32 --rows 32 --output "$scratch/picture")
     opens far "${far[@]}"
     format=2 opens far "${far[@]}"
+    converts far 7 "${far[@]}"
     stops_and_resumes 0 "$henon" plot --kind bifurcation --orbits 40 --steps 6 --settle 0 --columns 40 --rows 32 --output "$scratch/picture"
 fi
 
@@ -124,6 +137,17 @@ sed 's/--steps 30/--steps 31/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
 rejects 'damaged or cut short' "${orbit[@]}" --steps 31
 sed '1s/1/3/' "$data/version-1-orbit.checkpoint" >"$checkpoint"
 rejects 'a later release' "${orbit[@]}"
+
+# Arrays that do not fit the parameters are refused, also under a right checksum. gzip's trailer starts with the CRC-32.
+rm "$checkpoint"
+exits 3 "${orbit[@]}" --checkpoint "$checkpoint" --stop-after 0
+head -c -4 "$checkpoint" >"$scratch/state"
+for option in --prec=255 --orbits=6; do
+    sed "s/^${option%=*} .*/${option/=/ }/" "$scratch/state" >"$scratch/changed"
+    cat "$scratch/changed" <(gzip -c "$scratch/changed" | tail -c 8 | head -c 4) >"$checkpoint"
+    rejects 'does not hold the state of this run' "${orbit[@]}" $option
+done
+
 for text in '' 'three years of results'; do
     printf %s "$text" >"$checkpoint"
     rejects 'is not a checkpoint' "${orbit[@]}"

@@ -1,4 +1,4 @@
-/* Words are little-endian, as the library's hosts are, and so are the limbs of numbers. */
+/* Words are little-endian, as the library's hosts are. Arrays are in the library's saved format. */
 #include "archive.h"
 
 #include <errno.h>
@@ -7,10 +7,10 @@
 #include <zlib.h>
 
 #include "fail.h"
-#include "numbers.h"
+#include "format_1.h"
 #include "team.h"
 
-/* Rows pass through the leader in pieces of about this size. */
+/* Rows pass through the leader in pieces of about this size. Each is one saved array, so this is part of the format. */
 enum { PIECE_BITS = 1 << 27 };
 
 static void require_done(const struct archive *archive, bool is_done)
@@ -55,56 +55,47 @@ void keep_word(struct archive *archive, uint64_t *word, uint64_t most)
     team_broadcast(word, sizeof *word);
 }
 
-/* A number is this, and then if it is regular its limbs. */
-struct head {
-    int32_t kind; /* an index of `kinds`, with the number's sign */
-    int32_t exponent;
-};
-
-static const int kinds[] = {MPFR_NAN_KIND, MPFR_INF_KIND, MPFR_ZERO_KIND, MPFR_REGULAR_KIND};
-enum { REGULAR = 3 };
+/* The caller frees the bytes. */
+static struct block saved_form(fpa_srcptr x)
+{
+    const size_t size = fpa_saved_size(x);
+    const struct block saved = {allocate(size, 1), size};
+    require(fpa_save_memory(saved.bytes, size, x));
+    return saved;
+}
 
 static void write_numbers(struct archive *archive, fpa_srcptr x)
 {
-    mpfr_t *values = download(x);
-    for (size_t i = 0; i < fpa_count(x); i++) {
-        mpfr_ptr value = values[i];
-        const int kind = mpfr_regular_p(value) ? REGULAR : mpfr_zero_p(value) ? 2 : mpfr_inf_p(value) != 0;
-        struct head head = {mpfr_signbit(value) ? -kind : kind, kind == REGULAR ? (int32_t)mpfr_get_exp(value) : 0};
-        keep_bytes(archive, &head, sizeof head);
-        if (kind == REGULAR)
-            keep_bytes(archive, mpfr_custom_get_significand(value), mpfr_custom_get_size(mpfr_get_prec(value)));
-    }
-    free(values);
-}
-
-static void read_number(struct archive *archive, mpfr_ptr value)
-{
-    const fpa_prec_t prec = mpfr_get_prec(value), count = (prec + 63) / 64;
-    mp_limb_t *limbs = mpfr_custom_get_significand(value);
-    struct head head = {0};
-    keep_bytes(archive, &head, sizeof head);
-    require_done(archive, head.kind >= -REGULAR && head.kind <= REGULAR);
-    if (abs(head.kind) == REGULAR) {
-        keep_bytes(archive, limbs, mpfr_custom_get_size(prec));
-        require_done(archive, limbs[count - 1] >> 63 && mpn_scan1(limbs, 0) >= (mp_bitcnt_t)(64 * count - prec));
-    }
-    (mpfr_custom_init_set)(value, head.kind < 0 ? -kinds[-head.kind] : kinds[head.kind], head.exponent, prec, limbs);
+    const struct block saved = saved_form(x);
+    keep_bytes(archive, saved.bytes, saved.size);
+    free(saved.bytes);
 }
 
 static void read_numbers(struct archive *archive, fpa_ptr x)
 {
-    mpfr_t *values = allocate_numbers(fpa_count(x), fpa_get_prec(x));
-    for (size_t i = 0; i < fpa_count(x); i++) read_number(archive, values[i]);
-    require(fpa_set_mpfr(x, values, FPA_RNDN));
-    free(values);
+    if (archive->has_format_1) {
+        require_done(archive, read_format_1(x, archive->stream));
+        return;
+    }
+    fpa_t saved;
+    const fpa_status_t status = fpa_init_load_stream(saved, archive->stream);
+    require_done(archive, status != FPA_EPARSE && status != FPA_EIO);
+    require(status);
+    require_done(archive, fpa_rows(saved) == fpa_rows(x) && fpa_cols(saved) == fpa_cols(x) &&
+                              fpa_get_prec(saved) == fpa_get_prec(x));
+    require(fpa_set(x, saved, FPA_RNDN));
+    fpa_clear(saved);
 }
 
+/* A saved array ends with the CRC-32 of its elements. */
 uint32_t checksum_of_array(fpa_srcptr x)
 {
-    struct archive archive = {0};
-    if (is_leader()) write_numbers(&archive, x);
-    return archive.checksum;
+    uint32_t checksum = 0;
+    if (!is_leader()) return checksum;
+    const struct block saved = saved_form(x);
+    memcpy(&checksum, saved.bytes + saved.size - sizeof checksum, sizeof checksum);
+    free(saved.bytes);
+    return checksum;
 }
 
 void keep_array(struct archive *archive, fpa_ptr x)

@@ -11,6 +11,7 @@ struct archive {
     FILE *stream; /* the leader's */
     const char *name;
     bool loads;
+    bool has_format_1; /* for loading only */
     uint32_t checksum; /* of all that has been written */
 };
 
@@ -35,7 +36,7 @@ void keep_array(struct archive *archive, fpa_ptr x);
 void keep_rows(struct archive *archive, fpa_ptr own, size_t first, size_t end);
 void keep_elements(struct archive *archive, fpa_ptr own, size_t count);
 
-/* For the leader, that of x as it would be written. */
+/* The CRC-32 of x's saved elements on the leader, and 0 on the other ranks. */
 uint32_t checksum_of_array(fpa_srcptr x);
 
 #endif

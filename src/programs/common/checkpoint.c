@@ -15,7 +15,7 @@
 #include "team.h"
 
 static const char magic[] = "fpa checkpoint ";
-static char version[] = "2\n"; /* a resumed run keeps that of its file */
+static const char version[] = "2\n";
 
 enum { PATH, INTERVAL, LIMIT };
 /* By default it works at least this many times as long as it saves. */
@@ -26,10 +26,11 @@ static struct {
     const char *path;        /* null without checkpoints */
     struct output file;      /* the leader's */
     struct block parameters; /* a line for each, and then an empty one */
+    uint64_t first_format;   /* that of the run's first checkpoint */
     double interval, next_save, end;
     bool chooses_interval, has_polled, is_resumed;
     struct archive resumed;
-} run;
+} run = {.first_format = 2};
 
 static volatile sig_atomic_t is_signalled;
 
@@ -47,9 +48,9 @@ bool keeps_checkpoints(void)
     return run.path != NULL;
 }
 
-int checkpoint_version(void)
+bool began_in_format_1(void)
 {
-    return version[0] - '0';
+    return run.first_format == 1;
 }
 
 bool is_checkpoint(const struct output *output)
@@ -104,7 +105,7 @@ static void check_format(struct archive *archive)
     const char *found = start + sizeof magic - 1;
     if (found[0] < '1' || found[0] > version[0] || found[1] != '\n')
         fail("%s is a checkpoint in the format of a later release", run.path);
-    version[0] = found[0];
+    archive->has_format_1 = found[0] == '1';
 
     uint32_t stored = 0;
     const uint32_t checksum = checksum_of(archive, (size_t)facts.st_size - CHECKSUM_SIZE);
@@ -145,6 +146,8 @@ static bool open_old_file(void)
     if (!run.resumed.stream) return false;
     check_format(&run.resumed);
     check_parameters(&run.resumed);
+    run.first_format = 1;
+    if (!run.resumed.has_format_1) keep_bytes(&run.resumed, &run.first_format, sizeof run.first_format);
     return true;
 }
 
@@ -179,17 +182,19 @@ static void require_own_file(void)
 {
     FILE *old = open_file();
     if (!old) return;
-    if (!continues_with(old, magic) || !continues_with(old, version) || !continues_with(old, run.parameters.bytes))
+    const int format = continues_with(old, magic) ? getc(old) : EOF;
+    if (format < '1' || format > version[0] || !continues_with(old, "\n") || !continues_with(old, run.parameters.bytes))
         fail("%s is no longer this run's checkpoint: another process has written it, so it is left as it is", run.path);
     fclose(old);
 }
 
 static void save(struct state state)
 {
-    struct archive archive = {is_leader() ? begin_replacement(&run.file) : NULL, run.path, false, 0};
+    struct archive archive = {.stream = is_leader() ? begin_replacement(&run.file) : NULL, .name = run.path};
     keep_bytes(&archive, (char *)magic, sizeof magic - 1);
     keep_bytes(&archive, (char *)version, sizeof version - 1);
     keep_bytes(&archive, run.parameters.bytes, run.parameters.size);
+    keep_bytes(&archive, &run.first_format, sizeof run.first_format);
     state.keep(&archive, state.context);
     keep_bytes(&archive, &(uint32_t){archive.checksum}, CHECKSUM_SIZE);
     if (!is_leader()) return;
@@ -250,7 +255,7 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
     run.next_save = now + run.interval;
     run.end = rows[LIMIT].text ? now + (double)whole_argument(&rows[LIMIT], 0, UINT32_MAX) : INFINITY;
 
-    run.resumed = (struct archive){NULL, run.path, true, 0};
+    run.resumed = (struct archive){.name = run.path, .loads = true};
     if (is_leader()) {
         list_parameters(command, arguments, count - CHECKPOINT_ARGUMENTS, ignored);
         output_init(&run.file, run.path);
@@ -259,6 +264,6 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
         run.is_resumed = open_old_file();
     }
     team_broadcast(&run.is_resumed, sizeof run.is_resumed);
-    team_broadcast(version, sizeof version);
+    team_broadcast(&run.first_format, sizeof run.first_format);
     if (run.is_resumed) log_progress("resuming from %s", run.path);
 }

@@ -20,8 +20,8 @@ void checkpoint_start(const char *command, const struct argument *arguments, int
 
 bool keeps_checkpoints(void);
 
-/* The format of the file that the run resumes from, or else the newest. */
-int checkpoint_version(void);
+/* Whether the run's first checkpoint had format 1. Its later ones remember that. */
+bool began_in_format_1(void);
 
 /* For the leader alone. */
 bool is_checkpoint(const struct output *output);

@@ -86,10 +86,10 @@ static void resolve(fpa_prec_t *prec, mpfr_srcptr extent, long excess, const cha
 }
 
 /* The bits by which a coordinate of the centre is too large for the guard bits, of which it may take a third. A run
- * from a checkpoint of format 1 goes on at the precision that it was saved with, which did not count them. */
+ * that began in checkpoint format 1 keeps the precision that it was saved with, which did not count them. */
 static long excess_of(const struct argument *coordinate)
 {
-    if (!coordinate->text || checkpoint_version() == 1) return 0;
+    if (!coordinate->text || began_in_format_1()) return 0;
     mpfr_t value;
     init_real_argument(value, coordinate, 64);
     const long excess = mpfr_zero_p(value) ? 0 : mpfr_get_exp(value) - GUARD_BITS / 3;
@@ -288,7 +288,7 @@ int plot_command(int argc, char **argv)
     if (is_leader()) output_init(&output, arguments[OUTPUT].text);
     checkpoint_start("fpa-henon plot", arguments, ARGUMENTS, 1U << OUTPUT);
     if (is_leader() && is_checkpoint(&output)) refuse("--output and --checkpoint name one file");
-    if (checkpoint_version() == 1) {
+    if (began_in_format_1()) {
         for (int i = 0; i < panels; i++) scene_clear(&scenes[i]);
         init_scenes(scenes, &request);
     }
