@@ -1,5 +1,5 @@
-/* A program's state on its way to a stream or from one. One function lists the state for both directions, and what is
- * written does not depend on the number of ranks. All the ranks make each call. */
+/* Serialises a program's state. One function lists the state for both saving and loading, and the bytes do not depend
+ * on the number of ranks. Every call is collective. */
 #ifndef FPA_PROGRAMS_ARCHIVE_H
 #define FPA_PROGRAMS_ARCHIVE_H
 
@@ -23,16 +23,16 @@ struct block {
 
 void append_to_block(struct block *block, const void *bytes, size_t size);
 
-/* What the leader alone has. */
+/* Data that only the leader has. */
 void keep_bytes(struct archive *archive, void *bytes, size_t size);
 void keep_block(struct archive *archive, struct block *block);
 
-/* What every rank has alike. A word that is loaded must be at most `most`. */
+/* Data that is the same on every rank. A word that is loaded must be at most `most`. */
 void keep_word(struct archive *archive, uint64_t *word, uint64_t most);
 void keep_array(struct archive *archive, fpa_ptr x);
 
-/* Dealt rows from `first` to `end` - 1, of which `own` has this rank's. The second takes the elements of a plain array
- * as rows, from 0. */
+/* Distributed data. keep_rows takes rows `first` to `end` - 1, of which `own` has this rank's. keep_elements takes the
+ * `count` elements of a distributed plain array. */
 void keep_rows(struct archive *archive, fpa_ptr own, size_t first, size_t end);
 void keep_elements(struct archive *archive, fpa_ptr own, size_t count);
 

@@ -15,8 +15,8 @@ struct argument {
     const char *help;
 };
 
-/* Reads "--name value" and "--name=value". After --help, where the synopsis follows the program's name, it returns
- * false. */
+/* Reads "--name value" and "--name=value" into the table. For --help it prints the help, with the synopsis after the
+ * program's name, and returns false. */
 bool read_options(struct argument *arguments, int count, const char *synopsis, const char *description, int argc,
                   char **argv);
 
@@ -31,7 +31,8 @@ void init_real_argument(mpfr_ptr x, const struct argument *argument, fpa_prec_t 
 /* Likewise both ends of "LO:HI", where LO < HI. One number is both ends. Returns whether there were two. */
 bool init_range_argument(mpfr_ptr low, mpfr_ptr high, const struct argument *argument, fpa_prec_t prec);
 
-/* Cuts the value at the first `separator`: *argument keeps what follows, or null. The caller frees the part before. */
+/* Splits the value at the first `separator`. Returns the part before it, which the caller frees. *argument keeps the
+ * rest, or null. */
 char *take_item(struct argument *argument, char separator);
 
 #endif

@@ -18,7 +18,7 @@ static const char magic[] = "fpa checkpoint ";
 static const char version[] = "2\n";
 
 enum { PATH, INTERVAL, LIMIT };
-/* By default it works at least this many times as long as it saves. */
+/* By default a run computes at least this many times as long as it saves. */
 enum { WORK_FOR_SAVE = 20 };
 enum { DEFAULT_INTERVAL = 600, EXIT_STOPPED = 3, CHECKSUM_SIZE = sizeof(uint32_t) };
 
@@ -81,7 +81,7 @@ static void list_parameters(const char *command, const struct argument *argument
     run.parameters.size--;
 }
 
-/* Of the first `size` bytes. It leaves the stream after them. */
+/* The CRC-32 of the first `size` bytes. It leaves the stream after them. */
 static uint32_t checksum_of(struct archive *archive, size_t size)
 {
     unsigned char bytes[1 << 16];
@@ -129,7 +129,7 @@ static void check_parameters(struct archive *archive)
     free(line);
 }
 
-/* Null if there is none. */
+/* Returns null if the checkpoint does not exist. */
 static FILE *open_file(void)
 {
     /* Opening a pipe would otherwise wait for a writer. */
@@ -177,7 +177,8 @@ static bool continues_with(FILE *stream, const char *text)
     return !*text;
 }
 
-/* A lock holds off only other runs, and only where the file system has locks. */
+/* Fails if the file now holds something else. The lock stops only other runs, and only where the file system has
+ * locks. */
 static void require_own_file(void)
 {
     FILE *old = open_file();

@@ -1,5 +1,5 @@
 /* --checkpoint: one file that holds a run's state, and is replaced whole. docs/guide/clusters.md has its format.
- * All the ranks make each call. */
+ * Every call is collective. */
 #ifndef FPA_PROGRAMS_CHECKPOINT_H
 #define FPA_PROGRAMS_CHECKPOINT_H
 
@@ -7,15 +7,15 @@
 #include "arguments.h"
 #include "output.h"
 
-/* Comes before team_start, since a signal may arrive while MPI starts. It does nothing without --checkpoint. */
+/* Call it before team_start, since a signal may arrive while MPI starts. It does nothing without --checkpoint. */
 void catch_stop_signals(int argc, char **argv);
 
-/* Three rows of a command's table of options. */
+/* Fills in the rows for --checkpoint, --save-every and --stop-after, which must end a command's table of options. */
 enum { CHECKPOINT_ARGUMENTS = 3 };
 void list_checkpoint_arguments(struct argument *rows);
 
-/* Those rows end the table. The command and the other options are the run's parameters, and a file from other ones is
- * refused. `ignored` has a bit for each option that does not bear on the state. */
+/* Locks the checkpoint, and opens it if it exists. The command and its other options are the run's parameters, and a
+ * file with different ones is refused. `ignored` has a bit for each option that does not affect the state. */
 void checkpoint_start(const char *command, const struct argument *arguments, int count, unsigned ignored);
 
 bool keeps_checkpoints(void);
@@ -23,14 +23,14 @@ bool keeps_checkpoints(void);
 /* Whether the run's first checkpoint had format 1. Its later ones remember that. */
 bool began_in_format_1(void);
 
-/* For the leader alone. */
+/* Whether that output is the checkpoint's file. Only the leader may ask. */
 bool is_checkpoint(const struct output *output);
 
 /* The file's state, or null for a new run. It stays open until checkpoint_close. */
 struct archive *checkpoint_resumed(void);
 void checkpoint_close(void);
 
-/* Lists a state, by the calls of archive.h. */
+/* A function that saves or loads a run's state, by the calls of archive.h. */
 struct state {
     void (*keep)(struct archive *archive, void *context);
     void *context;
@@ -39,8 +39,8 @@ struct state {
 /* Loads the file's state, if there is one, and closes it. */
 void checkpoint_load(struct state state);
 
-/* Comes before each short step of the work. Saves if the time has come, and after a signal also ends the program. A
- * process's first step is always taken, so that every run gets further. */
+/* Call it before each short step of the work. It saves when the interval has passed. After a signal or --stop-after it
+ * saves and ends the program. A process's first call does nothing, so that every run makes progress. */
 void checkpoint_poll(struct state state);
 
 #endif

@@ -5,7 +5,7 @@
 #include "progress.h"
 #include "team.h"
 
-/* A message may quote a user's text, which is cut to fit. */
+/* A message may quote a user's text, which is truncated to fit. */
 enum { MESSAGE_SIZE = 8192 };
 
 void quit(int status, const char *format, ...)
@@ -23,7 +23,7 @@ void quit(int status, const char *format, ...)
 void require(fpa_status_t status)
 {
     if (status == FPA_OK) return;
-    char message[MESSAGE_SIZE]; /* the team's last calls change the library's */
+    char message[MESSAGE_SIZE]; /* a copy, since team_quit's own calls overwrite fpa_last_error */
     snprintf(message, sizeof message, "%s", fpa_last_error());
     end_progress();
     team_quit(EXIT_FAILURE, message);

@@ -20,7 +20,7 @@ void require(fpa_status_t status);
 /* Fails unless all of stdout has been written. */
 void require_output(void);
 
-/* Never null. The first zeroes the memory. */
+/* These end the program rather than return null. `allocate` zeroes the memory. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -10,7 +10,7 @@ mpfr_t *allocate_numbers(size_t count, fpa_prec_t prec);
 /* An exact copy of x. */
 mpfr_t *download(fpa_srcptr x);
 
-/* For the leader, the first `count` of the elements that are dealt to the ranks' plain arrays. The others get none. */
+/* Gathers the first `count` elements of a distributed plain array on the leader. The other ranks get an empty block. */
 mpfr_t *collect_numbers(fpa_srcptr own, size_t count);
 
 #endif

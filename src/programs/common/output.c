@@ -64,7 +64,7 @@ bool is_same_output(const struct output *a, const struct output *b)
 
 /* ---- Refusing early ---- */
 
-/* What a rename over an old file would refuse, though the file and its directory can both be written. */
+/* Refuses the old files that rename would not replace, though they and their directory can both be written. */
 static void check_rename(const struct output *output)
 {
     char directory[PATH_MAX];
@@ -95,7 +95,7 @@ void output_init(struct output *output, const char *name)
     atexit(remove_hidden_files);
     signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error like a full disk */
 
-    /* A byte, since a disk that is full still has room for an empty file. */
+    /* A trial write of one byte, since a full disk still has room for an empty file. */
     FILE *trial = begin_replacement(output);
     if (fputc(0, trial) == EOF || fclose(trial) != 0) fail_to_write(output);
     abandon_replacement();

@@ -1,18 +1,18 @@
-/* The leader's progress on stderr: lines that stay, and on a terminal one that counts through work that takes long
- * enough. */
+/* The leader's progress on stderr: log lines, and on a terminal a percentage that is updated in place during long
+ * work. */
 #ifndef FPA_PROGRAMS_PROGRESS_H
 #define FPA_PROGRAMS_PROGRESS_H
 
-/* The seconds between changes of the line that counts. */
+/* The seconds between updates of the percentage. */
 static const double progress_interval = 0.2;
 
-/* A line that stays, after the seconds since the first such line. */
+/* Prints a log line, after the seconds since the first one. */
 void log_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* `share` runs from 0 to 1. It is cheap to call often. */
+/* Updates the percentage. `share` runs from 0 to 1. It is cheap to call often. */
 void show_progress(const char *label, double share);
 
-/* Wipes the line. */
+/* Erases the percentage. */
 void end_progress(void);
 
 #endif

@@ -127,7 +127,7 @@ char *team_join(const char *own, size_t own_size, size_t *size)
     return all;
 }
 
-/* ---- Dealing ---- */
+/* ---- Distribution ---- */
 
 size_t own_count(size_t end)
 {

@@ -1,5 +1,5 @@
-/* The processes that run a command together: the ranks of an MPI job, or one alone. The *leader* is rank 0, which reads
- * and prints. All of them make the calls here in the same order, but for team_quit. */
+/* The processes that run a command together: the ranks of an MPI job, or a single process. The *leader* is rank 0,
+ * which reads and prints. Every call that communicates is collective, except team_quit. */
 #ifndef FPA_PROGRAMS_TEAM_H
 #define FPA_PROGRAMS_TEAM_H
 
@@ -7,7 +7,7 @@
 
 #include <fpa.h>
 
-/* The first thing in main, and the last. All return the leader's status. */
+/* main starts with team_start and ends with team_end, which returns the leader's status on every rank. */
 void team_start(int argc, char **argv);
 int team_end(int status);
 
@@ -18,30 +18,30 @@ size_t team_rank(void);
 size_t team_size(void);
 bool is_leader(void);
 
-/* Of int64_t, but for the last. Every rank gets the result. */
+/* All-reduces in place. The values are int64_t, or doubles for TOTAL_OF_DOUBLES. team_number reduces one value. */
 enum reduction { LEAST, MOST, TOTAL, TOTAL_OF_DOUBLES };
 void team_reduce(void *values, size_t count, enum reduction reduction);
 int64_t team_number(int64_t own, enum reduction reduction);
 
-/* Gives all the ranks the leader's. */
+/* Broadcasts from the leader. */
 void team_broadcast(void *bytes, size_t size);
 void team_broadcast_array(fpa_ptr x);
 
-/* The bytes of all the ranks in turn, for the leader, and none for the others. The caller frees them. */
+/* Gathers all the ranks' bytes on the leader, in rank order. The other ranks get a size of 0. The caller frees them. */
 char *team_join(const char *own, size_t own_size, size_t *size);
 
-/* ---- Dealing ----
+/* ---- Distribution ----
  *
- * Rows are dealt like cards: row i goes to rank i mod size. So every stretch of them is shared evenly. */
+ * Rows are distributed cyclically: row i is on rank i mod size. So any range of rows is shared evenly. */
 
-/* How many of this rank's rows are under row `end`. */
+/* How many of the first `end` rows this rank has. */
 size_t own_count(size_t end);
 
-/* Which row this rank's number t is. */
+/* The global index of this rank's local row t. */
 size_t own_row(size_t t);
 
-/* `whole` stands for consecutive rows from `first`, and `own` for this rank's among them. Only the leader needs the
- * first, unless it is collected `everywhere`. */
+/* collect_rows gathers, and deal_rows scatters. `whole` has consecutive rows from `first`, and `own` this rank's among
+ * them. Only the leader needs `whole`, unless it is gathered `everywhere`. */
 void collect_rows(fpa_ptr whole, fpa_srcptr own, size_t first, bool everywhere);
 void deal_rows(fpa_ptr own, fpa_srcptr whole, size_t first);
 

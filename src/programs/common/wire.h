@@ -1,4 +1,4 @@
-/* How a team's processes reach each other. Every rank makes each call, which ends the program if any has failed. */
+/* A team's communication. Every call is collective, and ends the program if any rank has failed. */
 #ifndef FPA_PROGRAMS_WIRE_H
 #define FPA_PROGRAMS_WIRE_H
 

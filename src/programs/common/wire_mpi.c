@@ -1,4 +1,5 @@
-/* Each exchange starts with an agreement of the library's, so a rank that fails is heard at whichever comes next. */
+/* Each exchange starts with one of libfpa-mpi's agreements, so the others learn of a rank's failure at their next
+ * exchange. */
 #include <fpa_mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 enum { PIECE = 1 << 26 };
 
 static struct wire mpi_wire;
-static bool has_heard; /* of a failure, so that every rank is on its way to close_wire */
+static bool has_heard; /* of a failure from a collective call, so every rank is about to call close_wire */
 
 static void heed(fpa_status_t status)
 {
@@ -89,7 +90,7 @@ static void ldl_solve(fpa_ptr b, fpa_srcptr a, fpa_srcptr d, fpa_srcptr blocks)
     heed(fpa_mpi_ldl_solve(b, a, d, blocks, MPI_COMM_WORLD));
 }
 
-/* The first rank with a failure of its own speaks, and otherwise the leader. */
+/* The first rank that failed by itself prints its message and sets the status. If none did, the leader does. */
 static int close_wire(int status, const char *message)
 {
     const bool is_own = message && !has_heard;

@@ -5,7 +5,8 @@
 
 #include "common/progress.h"
 
-/* The rate means little in the first steps. After them, a new shift pays if more than PATIENCE steps remain. */
+/* The rate of convergence is unreliable in the first steps. After them, a new shift pays if more than PATIENCE steps
+ * remain. */
 enum { SETTLING_STEPS = 6, PATIENCE = 64 };
 
 /* Distances from the estimate are searched by their logarithms, down to this many bits. */
@@ -22,8 +23,8 @@ static double log_gap(mpfr_srcptr a, mpfr_srcptr b, mpfr_srcptr scale)
     return mpfr_get_d(gap, MPFR_RNDN);
 }
 
-/* Iterates on the present factors. Returns whether the estimate, which falls in exact arithmetic, has come to rest.
- * If not, *log_error is a guess at log2 of its relative error. */
+/* Iterates with the current factors. Returns whether the estimate, which decreases in exact arithmetic, has converged.
+ * If not, *log_error estimates log2 of its relative error. */
 static bool settle(struct solver *solver, mpfr_ptr estimate, long bits, double *log_error)
 {
     const double start = omp_get_wtime();

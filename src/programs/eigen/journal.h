@@ -1,6 +1,6 @@
-/* What a checkpoint of fpa-eigen holds: the results of all factorisations and solves so far, each under a key that says
- * what was asked, and the factors at hand. A resumed run starts from the beginning and recalls those results, so the
- * search needs no state of its own. Without --checkpoint nothing is noted. All the ranks make each call. */
+/* A checkpoint of fpa-eigen holds the current factors and a journal: the results of all factorisations and solves so
+ * far, each under a key that describes its input. A resumed run starts from the beginning and looks those results up,
+ * so the search needs no state of its own. Without --checkpoint nothing is stored. Every call is collective. */
 #ifndef FPA_EIGEN_JOURNAL_H
 #define FPA_EIGEN_JOURNAL_H
 
@@ -10,14 +10,16 @@
 void journal_start(void);
 void journal_end(void);
 
-/* x is alike on every rank. Only the leader's key counts. */
+/* `note` stores x under the key, and `recall` returns whether it has loaded x. x is the same on every rank. Only the
+ * leader's key counts. */
 void note(const char *key, fpa_ptr x);
 bool recall(const char *key, fpa_ptr x);
 
-/* If the checkpoint's factors have this key, whole or not, loads them. It can do so once. */
+/* Loads the checkpoint's factors, finished or not, if they have this key. It closes the checkpoint, so only the first
+ * call can. */
 void recall_factors(const char *key, struct factors *factors);
 
-/* Lists the journal and these factors. */
+/* Saves the journal and these factors. */
 void keep_journal(struct archive *archive, const char *key, struct factors *factors);
 
 #endif

@@ -88,7 +88,7 @@ static struct problem read_problem(const struct argument *arguments)
     return hankel_problem(beta, whole_argument(&arguments[ORDER], 1, MOST_ORDER));
 }
 
-/* A table counts by its text, and not by its name. */
+/* A checkpoint identifies a table by its contents, and not by its file's name. */
 static void start_checkpoints(struct argument *arguments, const struct problem *problem)
 {
     static char table[64];

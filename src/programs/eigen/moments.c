@@ -8,7 +8,7 @@
 
 _Static_assert(ULONG_MAX / MOST_BETA_TERM > MOST_MOMENTS, "MPFR's integer operands must hold the recurrence's factors");
 
-/* Moments that fit take under 2^26 roundings, and nothing cancels. */
+/* Enough, since a moment that passes moments_fit takes under 2^26 roundings, with no cancellation. */
 enum { GUARD_BITS = 64 };
 
 /* Gamma(z) for z = a / b in (0, 1]. mpfr_gamma takes seconds at 10000 bits, for its Bernoulli numbers. For a rational

@@ -14,8 +14,8 @@ struct problem {
     bool is_definite;  /* known to be positive definite */
     double most_loss;  /* if it is positive definite; infinite if no bound is known */
 
-    /* Initialises this rank's columns as the rows of an array, which may be a view.
-     * Each entry is within a relative 2^(1 - prec) of the true one. */
+    /* Initialises `matrix`, which may be a view, to this rank's rows. Each entry is within a relative 2^(1 - prec) of
+     * the true one. */
     void (*init_matrix)(const struct problem *problem, fpa_ptr matrix, fpa_prec_t prec);
 
     /* A cheap estimate that errs on the high side. Null if there is none. */

@@ -8,10 +8,11 @@
 #include "inverse.h"
 #include "secant.h"
 
-/* Past the digits: enough to recognise a tie, even if the loss is a few bits more than was measured. */
+/* Bits beyond the digits: enough to recognise a tie, even if the loss is a few bits more than was measured. */
 enum { GUARD_BITS = TIE_BITS + 8 };
 
-/* The secant's last point mostly has the eigenvalue's digits, and so is their proof, if it has this many bits more. */
+/* With this many extra bits, the secant's last point usually has the eigenvalue's digits, so its factorisation proves
+ * them. */
 enum { SECANT_BITS = 4 };
 
 enum { LIMB_BITS = 64 };
@@ -21,7 +22,7 @@ static long least(long a, long b)
     return a < b ? a : b;
 }
 
-/* The precision that leaves the digits and the guard bits. It fails past the library's limit. */
+/* The precision that leaves the digits and the guard bits after the loss. Fails if that is over the library's limit. */
 static fpa_prec_t needed_prec(const struct problem *problem, size_t digits, double loss)
 {
     const long bits = (long)ceil(loss) + margin_bits(problem->order) + digit_bits(digits) + GUARD_BITS;
@@ -52,7 +53,8 @@ static bool start(struct solver *solver, const struct problem *problem, fpa_prec
     return false;
 }
 
-/* The same at the first precision, from this one up, that gives factors. A prediction is seldom far off. */
+/* Calls `start` at rising precisions until the matrix factors. A predicted loss is seldom far off, so it takes smaller
+ * steps. */
 static void start_from(struct solver *solver, const struct problem *problem, fpa_prec_t prec)
 {
     for (prec = least(prec, FPA_PREC_MAX); !start(solver, problem, prec);) {
@@ -62,7 +64,7 @@ static void start_from(struct solver *solver, const struct problem *problem, fpa
     }
 }
 
-/* Takes the factors at 0, and clears the solver. Returns null if the precision is too low. */
+/* Finds the digits from the factors at shift 0, and clears the solver. Returns null if the precision is too low. */
 static char *finish(struct solver *solver, struct request request, double loss)
 {
     const long wanted = digit_bits(request.digits), goal = wanted + GUARD_BITS;
@@ -102,7 +104,7 @@ static char *find_at_any_prec(const struct problem *problem, struct request requ
     }
 }
 
-/* For a matrix that did not factor at this precision. */
+/* Estimates the loss of a matrix that did not factor at this precision. */
 static double loss_past(const struct problem *problem, fpa_prec_t prec)
 {
     if (problem->predict_loss) return fmax(predicted_loss(problem), (double)(prec - margin_bits(problem->order)));

@@ -1,4 +1,4 @@
-/* The choice of a precision, and the way from a matrix to its confirmed eigenvalue. */
+/* Chooses a precision, and takes a matrix to its confirmed eigenvalue. */
 #ifndef FPA_EIGEN_SEARCH_H
 #define FPA_EIGEN_SEARCH_H
 

@@ -31,7 +31,7 @@ static void read_point(struct point *point, const struct solver *solver)
     free(pivots);
 }
 
-/* From the right point to where the secant through both meets 0. */
+/* The secant step: from the right point to the root of the line through both points. */
 static void set_step(mpfr_ptr step, const struct point *left, const struct point *right)
 {
     mpfr_t ratio;

@@ -30,7 +30,7 @@ static void init_own_diagonal(fpa_ptr diagonal, fpa_srcptr own)
         fpa_init_view2(diagonal, own, rows ? team_rank() : 0, rows, (ptrdiff_t)(fpa_cols(own) + team_size()), 1, 0));
 }
 
-/* Makes a plain array of the ranks' dealt columns. */
+/* Gathers a distributed column into a plain array on every rank. */
 static void collect_vector(fpa_ptr vector, fpa_srcptr own)
 {
     fpa_t column;
@@ -213,7 +213,7 @@ double measure_loss(struct solver *solver)
     get_dot(solver, ratio, y, right_side, FPA_RNDN);
     mpfr_div(ratio, ratio, form, MPFR_RNDN);
     mpfr_log2(ratio, ratio, MPFR_RNDN);
-    /* fmin passes over a NaN, which means that rounding errors have taken all. */
+    /* fmin ignores a NaN, which means that rounding errors have left no correct bit. */
     const double loss = fmax(0, fmin(mpfr_get_d(ratio, MPFR_RNDN), (double)solver->prec));
     restart_vector(solver);
     if (solver->logs) log_progress("the matrix loses about %.0f bits (%.2f s)", loss, omp_get_wtime() - start);

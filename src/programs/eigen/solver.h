@@ -10,7 +10,7 @@ struct solver {
     size_t order;
     fpa_prec_t prec; /* of every array and number here */
     bool logs;
-    fpa_t matrix; /* this rank's columns, as rows. All but this and the factors are alike on every rank. */
+    fpa_t matrix; /* this rank's rows. Only this and the factors differ between ranks. */
     fpa_t diagonal;
 
     /* The last factorisation: of A - x I, with the margin added or subtracted. If its result was recalled from a
@@ -42,7 +42,7 @@ void solver_clear(struct solver *solver);
 bool factor_at(struct solver *solver, mpfr_srcptr x);
 bool factor_at_zero(struct solver *solver);
 
-/* Whether even A + margin fails to factor, which proves that A is not positive definite. It spoils the factors. */
+/* Whether even A + margin fails to factor, which proves that A is not positive definite. It overwrites the factors. */
 bool is_indefinite(struct solver *solver);
 
 /* Estimates the loss, from the factors at 0. */

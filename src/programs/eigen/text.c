@@ -10,7 +10,7 @@
 #include "common/fail.h"
 #include "common/team.h"
 
-/* For the first reading, which finds the order and what is wrong. */
+/* The precision of the first reading, which finds the order and any fault in the table. */
 enum { CHECKING_PREC = 256 };
 
 /* A pipe can be read only once, so the bytes are kept for each new precision. */
@@ -70,7 +70,8 @@ static size_t count_rows(const struct text *text)
     return rows;
 }
 
-/* A table that is ambiguous alone, as rows of "2,1" and "1,3" are, is read as the square that its rows call for. */
+/* An ambiguous table, such as rows of "2,1" and "1,3", is read as a square matrix with as many columns as it has
+ * rows. */
 static void init_table(fpa_ptr table, struct text *text)
 {
     FILE *stream = open_text(text);

@@ -33,8 +33,8 @@ struct canvas make_canvas(int columns, int rows)
     return (struct canvas){columns, rows, allocate((size_t)columns * (size_t)rows, sizeof(double))};
 }
 
-/* The mass is shared among the four nearest pixels. With `places`, the point first moves to a grid of so many a pixel.
- */
+/* Shares the mass among the four nearest pixels. If `places` is not 0, the point is first rounded to a multiple of 1 /
+ * places of a pixel. */
 static void draw_point(struct canvas *canvas, double u, double v, double mass, double places)
 {
     if (!(fabs(u) <= 1 && fabs(v) <= 1)) return;

@@ -1,4 +1,5 @@
-/* Ink that gathers on a grid of pixels. Coordinates run from -1 to 1: u to the right, and v upward. */
+/* A density, the *ink*, that accumulates on a grid of pixels. Coordinates run from -1 to 1: u to the right, and v
+ * upward. */
 #ifndef FPA_HENON_CANVAS_H
 #define FPA_HENON_CANVAS_H
 
@@ -10,7 +11,7 @@ struct segment {
     double mass; /* spread evenly along it */
 };
 
-/* Cuts off what lies outside the square, mass included. Returns whether anything is left. */
+/* Clips the segment and its mass to the square. Returns whether anything is left. */
 bool clip(struct segment *segment);
 
 struct canvas {

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <stdbool.h>
 
-/* After a period doubling the orbit nearly repeats at half its period too, so later returns get their turn. */
+/* After a period doubling the orbit also nearly repeats at half its period, so several returns are tried. */
 enum { MOST_RETURNS = 32, MOST_CORRECTIONS = 60 };
 
 /* A correction of 2^WILD_EXPONENT or more has left the orbit's neighbourhood. */

@@ -17,8 +17,8 @@ bool set_saddle(mpfr_ptr x, mpfr_ptr y, const struct parameters *parameters);
 /* That saddle's unstable manifold. It takes 0 < |b| < 1. */
 void draw_manifold(struct canvas *canvas, const struct window *window, const struct parameters *parameters);
 
-/* The ranks share these drawings, and the leader's canvas gets all the ink. An open checkpoint is that of this one,
- * after its `outer` state has been loaded. */
+/* The orbits of a drawing. They are distributed over the ranks, and the leader's canvas gets all the ink. If a
+ * checkpoint is open, its `outer` state has been loaded, and the rest belongs to this drawing. */
 struct sampling {
     size_t orbits;
     uint64_t settling, steps; /* of each orbit: not drawn, and then drawn */

@@ -132,7 +132,7 @@ struct run {
     const struct request *request;
     struct orbits orbits;
     struct tangents tangents;
-    double *growths; /* the logarithm of each tangent's, in this phase */
+    double *growths; /* the logarithm of each tangent's growth in this phase */
     uint64_t has_settled, done;
 };
 
@@ -191,7 +191,7 @@ static bool escapes(mpfr_srcptr x, mpfr_srcptr y, const struct parameters *param
     return mpfr_cmpabs(push, hold) >= 0;
 }
 
-/* This rank's, with NaN for the orbits that escape. The caller frees them. */
+/* This rank's exponents, with NaN for the orbits that escape. The caller frees them. */
 static double *own_exponents(const struct run *run)
 {
     const struct parameters *parameters = &run->request->parameters;

@@ -2,7 +2,7 @@
  *
  * Orbits almost never land in a deep window. So the window is pulled back, step by step, until it is about as large
  * as the attractor, and a square frame is put round each preimage. A long piece of the manifold, as segments, is then
- * mapped forward through the frames, and cut to each. What is left at the end is the part that reaches the window.
+ * mapped forward through the frames, and clipped to each. What is left at the end is the part that reaches the window.
  *
  * The map contracts across the manifold about as fast as the frames shrink, so an error that is small in its own
  * frame stays small in the window. Hence segments are doubles in their frame's units, and only the step from one
@@ -211,7 +211,8 @@ static void map_points(double *u, double *v, size_t count, const struct frame *f
     for (int i = 0; i < SCALARS; i++) fpa_clear(scalars[i]);
 }
 
-/* The parameters at no more bits than a step into this frame needs, in steps that keep the kernels few. */
+/* Rounds the parameters to the bits that a step into this frame needs. Few precisions are used, so that few kernels are
+ * compiled. */
 static void init_sufficient(struct parameters *coarse, const struct parameters *parameters, const struct frame *frame)
 {
     fpa_prec_t prec = 128;

@@ -63,7 +63,7 @@ void keep_orbits(struct archive *archive, struct orbits *orbits, size_t count)
     keep_elements(archive, orbits->y, count);
 }
 
-/* The numbers of this rank's orbits among those of all. */
+/* The global indices of this rank's orbits. */
 static void init_numbers(fpa_ptr numbers, size_t count)
 {
     require(fpa_init(numbers, count, 64));

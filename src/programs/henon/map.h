@@ -21,14 +21,14 @@ struct orbits {
     fpa_t b; /* one element */
     fpa_t x, y;
     fpa_t t;         /* a temporary */
-    fpa_loop_t step; /* one step a pass */
+    fpa_loop_t step; /* one step of the map in each iteration */
 };
 
 /* With `own_a`, the caller gives each orbit its a, by spread_a. */
 void orbits_init(struct orbits *orbits, const struct parameters *parameters, size_t count, bool own_a);
 void orbits_clear(struct orbits *orbits);
 
-/* For a checkpoint: the points of `count` orbits, which are dealt to the ranks. */
+/* Saves or loads the points of `count` orbits, which are distributed over the ranks. */
 void keep_orbits(struct archive *archive, struct orbits *orbits, size_t count);
 
 /* In these two, k counts the orbits of all the ranks.

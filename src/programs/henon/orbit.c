@@ -18,7 +18,8 @@ static const char description[] =
     "At the default a and b an orbit loses 0.6 bit a step: after that its digits are still MPFR's, but not the "
     "map's.\n";
 
-/* Only MPFR's time is held to this, since a card may well do the same work in a hundredth of it. */
+/* The speed-up is printed only if MPFR took this long. The library's time has no minimum, since a GPU may be a hundred
+ * times faster. */
 static const double least_seconds_to_compare = 0.05;
 
 struct request {

@@ -11,12 +11,13 @@
 
 #include "common/fail.h"
 
-/* The palette: the shades from no ink to the most, and two more. */
+/* The palette: the shades from no ink to the most, then the colours of the rules and of the ring. */
 enum { SHADES = 64, RULE = SHADES, MARK, COLOURS };
 
 enum { MARK_RADIUS = 9 };
 
-/* This share of the pixels that have ink is under the brightest shade. Density spans decades, hence the power. */
+/* This share of the inked pixels is darker than the brightest shade. Density spans decades, so a shade is a power of
+ * it. */
 static const double unsaturated_share = 0.97, shade_power = 0.42;
 
 struct picture make_picture(int columns, int rows)

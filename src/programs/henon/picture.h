@@ -1,4 +1,4 @@
-/* Canvases side by side as shades of one palette, and the PNG file of them. */
+/* A picture of several canvases, in shades of one palette, and its PNG file. */
 #ifndef FPA_HENON_PICTURE_H
 #define FPA_HENON_PICTURE_H
 
@@ -16,7 +16,7 @@ struct picture make_picture(int columns, int rows);
 /* Shades the canvas, with its top left corner here. Returns whether it has any ink. */
 bool paste(struct picture *picture, const struct canvas *canvas, int left, int top);
 
-/* A ring round a pixel. */
+/* Draws a ring round a pixel. */
 void mark(struct picture *picture, double column, double row);
 
 void write_png(const struct picture *picture, const struct output *output);

@@ -176,7 +176,8 @@ struct place {
     int left, top, columns, rows;
 };
 
-/* The picture, and how many of its canvases have come up and have been drawn. Those differ after a checkpoint. */
+/* The picture, with the number of canvases that this process has reached and the number that are drawn. More are drawn
+ * than reached while a resumed run catches up. */
 struct easel {
     struct picture picture;
     uint64_t reached, drawn;
@@ -189,7 +190,7 @@ static void keep_easel(struct archive *archive, void *context)
     keep_bytes(archive, easel->picture.pixels, (size_t)easel->picture.columns * (size_t)easel->picture.rows);
 }
 
-/* Returns false if the checkpoint had it. */
+/* Draws the next canvas. Returns false if the checkpoint's picture already had it. */
 static bool draw(struct easel *easel, struct place place, const struct scene *scene, const struct request *request)
 {
     if (easel->reached++ < easel->drawn) return false;

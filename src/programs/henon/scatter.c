@@ -14,7 +14,7 @@ enum { TRACE_POINTS = 1 << 20, TRACE_BITS = 53 };
 /* One coordinate of the orbits' last steps, a step a row, in the canvas's units. */
 struct trace {
     fpa_t centre, radius;
-    fpa_t rows, row; /* the latter slides over the former */
+    fpa_t rows, row; /* `row` is a view that slides over `rows` */
     double *values;
 };
 

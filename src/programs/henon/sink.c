@@ -20,11 +20,11 @@ static const char description[] =
     "An orbit that nearly repeats counts only if Newton's method finds a cycle there, and the cycle is stable.\n"
     "With --a LO:HI it searches --count values of a at once, both ends included, and lists those with a sink.\n";
 
-/* The limbs of a rank's array: it bounds the memory of a long search, and still fills a card. The host examines a
+/* The most limbs in a rank's array. That bounds the memory of a long search, and still fills a GPU. The host examines a
  * batch in slices, with checkpoints between them. */
 enum { BATCH_LIMBS = 1 << 23, SLICES = 128 };
 
-/* Of an orbit's number in hexadecimal. */
+/* The hexadecimal digits of an orbit's index. */
 enum { NUMBER_DIGITS = 16 };
 
 struct request {
@@ -186,7 +186,7 @@ struct search {
     struct block output; /* the leader's, so far, if checkpoints need it */
     uint64_t found;
 
-    /* The batch at hand. */
+    /* The current batch. */
     uint64_t first, count;
     struct orbits orbits;
     fpa_t returned;
@@ -198,7 +198,7 @@ static int compare_lines(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Those of all the ranks, in the order of their orbits. */
+/* Gathers the lines of all the ranks, and prints them in the order of their orbits. */
 static void print_lines(struct search *search, const struct block *own)
 {
     size_t size = 0, count = 0;

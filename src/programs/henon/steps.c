@@ -7,7 +7,7 @@
 #include "common/progress.h"
 #include "common/team.h"
 
-/* A short time is a poor guide, so the growth has a limit. */
+/* A short timing is inaccurate, so an instalment grows by at most a factor of 64. */
 uint64_t next_instalment(uint64_t passes, double start)
 {
     const double next = (double)passes * fmin(64, progress_interval / (omp_get_wtime() - start));

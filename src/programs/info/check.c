@@ -31,7 +31,7 @@ static const struct mode {
 
 enum { OPERATIONS = sizeof operations / sizeof *operations, MODES = sizeof modes / sizeof *modes };
 
-/* Long arrays have kernels of their own. The last size is one, in the first mode only. */
+/* Long arrays have kernels of their own, so the last size is a long array. It runs in the first rounding mode only. */
 static const struct size {
     fpa_prec_t bits;
     size_t count;

@@ -1,4 +1,4 @@
-/* A quick comparison with MPFR, for a card or a compiler that the test suite has never run on. */
+/* A quick comparison with MPFR, for a GPU or a compiler that the test suite has never run on. */
 #ifndef FPA_INFO_CHECK_H
 #define FPA_INFO_CHECK_H
 

@@ -7,7 +7,8 @@
 
 #include "common/tasks.h"
 
-/* The kernel changes where the length doubles, until the card is full. That takes fewer elements, and fewer bits. */
+/* The kernel can change each time the length doubles, until the GPU is full. Every GPU is full before LONGEST elements
+ * or MOST_BITS bits. */
 enum { LONGEST = 1 << 19, LONGEST_EMULATED = 1 << 10, MOST_BITS = 1 << 29 };
 
 struct arrays {
