@@ -283,6 +283,7 @@ static fpa_status_t return_leaf(struct scope *s, struct interval leaf)
 fpa_status_t fpi_cyclic_ldl(struct cyclic_ldl *ldl)
 {
     struct scope s = open_scope(ldl);
+    if (s.order == 0) return FPA_OK;
     if (ldl->ranks == 1) return factor_alone(&s, &ldl->negative_pivots);
     for (size_t progress[2] = {0, 0}; progress[FINISHED] < s.order;) FPI_TRY(fpi_cyclic_ldl_step(ldl, progress));
     for (size_t first = 0; first < s.order; first += LDL_BLOCK)
