@@ -44,10 +44,25 @@ static fpa_status_t dot(void *context, fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
 
 /* ---- Checks ---- */
 
+/* One matrix, and no batch. */
+struct matrix_outline {
+    size_t rows, cols;
+    fpa_prec_t prec;
+};
+
+static fpa_status_t take_matrix(struct matrix_outline *matrix, const char *name, fpa_srcptr x, bool written)
+{
+    struct outline outline;
+    FPI_TRY(fpi_take_outline(&outline, name, x, FORMAT_REAL, written));
+    *matrix = (struct matrix_outline){outline.shape.extent[ROW_AXIS], outline.shape.extent[COL_AXIS], outline.prec};
+    if (fpi_count_from(&outline.shape, BATCH_AXIS) == 1) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s has %d axes, but it must be one matrix: this call takes no batch", name, outline.shape.rank);
+}
+
 static fpa_status_t check_matrix(struct ldl_call *call, bool written)
 {
-    struct outline a;
-    FPI_TRY(fpi_take_outline(&a, "a", call->ldl.a, FORMAT_REAL, written));
+    struct matrix_outline a;
+    FPI_TRY(take_matrix(&a, "a", call->ldl.a, written));
     fpi_state(&call->meeting, "a's number of columns", (int64_t)a.cols, FPA_ESHAPE);
     fpi_state(&call->meeting, "a's precision", a.prec, FPA_EINVAL);
     fpi_state(&call->meeting, "the set of options", fpa_get_options() & ~FPA_OPT_CHECKED, FPA_EINVAL);
@@ -61,9 +76,9 @@ static fpa_status_t check_matrix(struct ldl_call *call, bool written)
 static fpa_status_t check_companion(const char *name, fpa_srcptr x, size_t rows, size_t cols, fpa_srcptr a, bool read,
                                     bool written)
 {
-    struct outline outline;
-    FPI_TRY(fpi_take_outline(&outline, name, x, FORMAT_REAL, written));
-    if (read && written) FPI_TRY(fpi_take_outline(&outline, name, x, FORMAT_REAL, false));
+    struct matrix_outline outline;
+    FPI_TRY(take_matrix(&outline, name, x, written));
+    if (read && written) FPI_TRY(take_matrix(&outline, name, x, false));
     if (outline.rows != rows || outline.cols != cols)
         return FPI_FAIL(FPA_ESHAPE, "%s is %zu x %zu, but for a's order it must be %zu x %zu", name, outline.rows,
                         outline.cols, rows, cols);
@@ -105,8 +120,8 @@ static fpa_status_t check_step(struct ldl_call *call)
 /* The steps write it piece by piece, and only a write to all of an array lifts its stale mark. */
 static fpa_status_t lift_mark(fpa_ptr r)
 {
-    struct outline outline;
-    return fpi_take_outline(&outline, "r", r, FORMAT_REAL, false) == FPA_ESTALE ? fpa_set_zero(r, 1) : FPA_OK;
+    struct matrix_outline outline;
+    return take_matrix(&outline, "r", r, false) == FPA_ESTALE ? fpa_set_zero(r, 1) : FPA_OK;
 }
 
 /* All the ranks must cut a half into the same strips, also if their back ends differ. */
@@ -150,9 +165,9 @@ static fpa_status_t solve_column(struct ldl_call *call, size_t j)
 static fpa_status_t solve(struct ldl_call *call)
 {
     const struct cyclic_ldl *ldl = &call->ldl;
-    struct outline b;
-    FPI_TRY(fpi_take_outline(&b, "b", call->b, FORMAT_REAL, false));
-    FPI_TRY(fpi_take_outline(&b, "b", call->b, FORMAT_REAL, true));
+    struct matrix_outline b;
+    FPI_TRY(take_matrix(&b, "b", call->b, false));
+    FPI_TRY(take_matrix(&b, "b", call->b, true));
     FPI_TRY(check_factors(call, true, false));
     const size_t order = fpa_cols(ldl->a);
     const bool is_plain = b.rows == 1 && b.cols == order;
@@ -187,10 +202,10 @@ static fpa_status_t run(const char *name, struct ldl_call *call, fpa_status_t (*
     call->ldl.dot = dot;
     call->ldl.context = call;
 
-    struct outline outline;
+    struct matrix_outline outline;
     const unsigned options = fpa_get_options();
     /* Every call reads a. The check also refuses a call in a recording, where the options cannot change. */
-    if (status == FPA_OK) status = fpi_take_outline(&outline, "a", call->ldl.a, FORMAT_REAL, false);
+    if (status == FPA_OK) status = take_matrix(&outline, "a", call->ldl.a, false);
     if (status == FPA_OK) {
         fpa_set_options(options | FPA_OPT_CHECKED);
         status = work(call);

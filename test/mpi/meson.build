@@ -6,7 +6,7 @@ endif
 # The tests reach behind the public interface, so they take both libraries' code into one program.
 ranks_support = static_library('ranks_support', 'ranks.c', mpi_sources, dependencies: [suite_dep, mpi])
 rank_programs = {}
-foreach name : ['sums', 'moves', 'shapes', 'refusals', 'stale', 'large']
+foreach name : ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale', 'large']
   rank_programs += {name: executable(name, name + '.c', link_with: ranks_support, dependencies: [suite_dep, mpi])}
 endforeach
 
@@ -28,7 +28,7 @@ foreach backend : test_backends
     'is_parallel': false,
     'timeout': test_timeout,
   }
-  foreach name : ['sums', 'moves', 'shapes', 'refusals', 'stale']
+  foreach name : ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale']
     test('mpi-' + name, find_program('ranks.sh'), args: ['0', rank_programs[name], '1', '2', '3'], kwargs: rank_test)
   endforeach
   if backend != 'emulator'

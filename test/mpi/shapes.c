@@ -49,9 +49,19 @@ static void refuse_unlike_shapes(void)
     fpa_clear(x);
 }
 
+static void refuse_a_batch(void)
+{
+    fpa_t a, d;
+    CALL(fpa_init_shape(a, 3, (size_t[]){2, 1, (size_t)ranks}, SMALL_PREC));
+    CALL(fpa_init(d, (size_t)ranks, SMALL_PREC));
+    REFUSED(fpa_mpi_ldl(a, d, d, NULL, WORLD), FPA_ESHAPE, "a batch");
+    CLEAR(a, d);
+}
+
 void run_on_ranks(void)
 {
     for (int round = 0; round < 3 * FPA_RANK_MAX; round++) try_sum_and_broadcast(1 + round % FPA_RANK_MAX);
     try_scatter();
+    refuse_a_batch();
     if (ranks > 1) refuse_unlike_shapes();
 }
