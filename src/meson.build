@@ -4,8 +4,12 @@ embedded_kernels = custom_target('embedded_kernels',
   input: kernel_files,
   output: 'embedded_kernels.c',
   command: [find_program('kernels/embed.sh'), '@OUTPUT@', '@INPUT@'])
+checked_rows = custom_target('checked_rows',
+  input: kernel_files,
+  output: 'checked_rows.c',
+  command: [find_program('kernels/check_rows.sh'), '@OUTPUT@', '@INPUT@'])
 
-sources = []
+sources = [checked_rows]
 foreach folder : ['core', 'ir', 'host', 'cpu', 'gpu', 'api']
   subdir(folder)
 endforeach

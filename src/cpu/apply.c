@@ -2,20 +2,33 @@
 #include "cpu/integer.h"
 #include "host/function.h"
 
+/* What stands for a tiny source: a zero if it is a marked one, and otherwise the least number of its sign. */
+static void stand_in_for(struct value *x, const struct value *tiny, bool marked)
+{
+    *x = *tiny;
+    x->kind = marked ? KIND_ZERO : KIND_REGULAR;
+    if (marked) return;
+    x->bits = (uint64_t)1 << 63;
+    mpfr_custom_init_set(x->number, fpi_negative(tiny) ? -MPFR_REGULAR_KIND : MPFR_REGULAR_KIND, EXPONENT_MIN, 64,
+                         &x->bits);
+}
+
 void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
                const struct value *const *given, fpa_rm_t mode)
 {
     const struct operation *operation = &fpi_operations[code];
     bool marked = false;
-    struct value zeros[MAX_SOURCES];
+    struct value stand_ins[MAX_SOURCES];
     const struct value *sources[MAX_SOURCES];
     for (int k = 0; k < operation->sources; k++) {
         sources[k] = given[k];
-        if (!is_marked_zero(given[k]->kind, e->options) || operation->types[operation->results + k] == 's') continue;
-        zeros[k] = *given[k];
-        zeros[k].kind = KIND_ZERO;
-        sources[k] = &zeros[k];
-        marked = !operation->drops_marks;
+        if (given[k]->kind != KIND_TINY) continue;
+        const char type = operation->types[operation->results + k];
+        const bool is_zero = is_marked_zero(KIND_TINY, e->options);
+        if (is_zero ? type == 's' : type != 'g') continue;
+        stand_in_for(&stand_ins[k], given[k], is_zero);
+        sources[k] = &stand_ins[k];
+        marked = is_zero && !operation->drops_marks;
     }
     if (operation->integral)
         fpi_evaluate_integer(e, code, r, second, sources);

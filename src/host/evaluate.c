@@ -169,7 +169,19 @@ static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode
     r->number->_mpfr_d = limbs;
 }
 
-/* Each operation has one of the first two. */
+struct twin_call {
+    struct twin twin;
+    sources s;
+};
+
+static int call_twin(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct twin_call *call = arguments;
+    return call->twin.unary ? call->twin.unary(r->number, call->s[0]->number, mode)
+                            : call->twin.binary(r->number, call->s[0]->number, call->s[1]->number, mode);
+}
+
+/* An operation with neither of the first two is its twin for every source, special ones too. */
 static const struct {
     fpi_rounded rounded;
     fpi_routine *exact;
@@ -179,6 +191,8 @@ static const struct {
 #define ROUNDED(routine) .rounded = (routine)
 #define UNARY(routine, its_twin) .rounded = (routine), .twin.unary = (its_twin)
 #define BINARY(routine, its_twin) .rounded = (routine), .twin.binary = (its_twin)
+#define MPFR1(function) .twin.unary = (function)
+#define MPFR2(function) .twin.binary = (function)
 #define FLOAT(code, name, results, sources, call, host, ...) [OP_##code] = {host},
 #include "ir/table.h"
 };
@@ -187,8 +201,10 @@ void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, sourc
 {
     if (routines[code].rounded)
         fpi_round(e, r, routines[code].rounded, s, mode);
-    else
+    else if (routines[code].exact)
         routines[code].exact(e, r, s, mode);
+    else
+        fpi_round(e, r, call_twin, &(struct twin_call){routines[code].twin, s}, mode);
 }
 
 struct twin fpi_twin(enum opcode code)

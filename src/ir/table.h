@@ -8,21 +8,20 @@
  * device function, in `file` under src/kernels. `results` and `sources` have a letter for each operand:
  *
  *   f  a float. A source may also be a machine number, which is converted exactly.
- *   s  the same, but the operation can tell a marked zero from a zero
- *   z  an integer. A source may also be a 64-bit natural number.
- *   Z  the same, but it may be twice as wide as the kernel's layout
- *   m  a modulus
- *   w  a 64-bit word that is no number
- *   n  a machine number, as a result
- *   i  an inverse, which only kernels hold
- *   a  any array
+ *   s  the same as f, but the operation can tell a marked zero from a zero
+ *   g  the same as f, for an operation with no rule of its own for FPA_OPT_INFINITESIMAL. Under that option it gets
+ * 1/inf as the least number of that sign. z  an integer. A source may also be a 64-bit natural number. Z  the same, but
+ * it may be twice as wide as the kernel's layout m  a modulus w  a 64-bit word that is no number n  a machine number,
+ * as a result i  an inverse, which only kernels hold a  any array
  *
  * The kinds, with the columns that stand for the dots above:
  *
  * FLOAT           call: PLAINk makes fpa_name(r, k sources, rnd), and TESTk makes it without rnd. OWN makes none.
- *                 host: its routine, in one of the forms of host/evaluate.c.
+ *                 host: its routine, in one of the forms of host/evaluate.c. MPFRk(f) serves for any f of MPFR's
+ *                 without poles.
  * FUNCTION        An elementary or special function of one float, so the row has no letters. The host calls mpfr_name.
  *                 right, left: its limits at zero from those sides (enum limit of host/function.c).
+ * HOST_FUNCTION   The same, without a kernel, so the row ends there.
  * OTHER_FUNCTION  host: its routine in host/function.c.
  * INTEGER         host: its routine, in one of the forms of cpu/integer.c.
  *                 huge: its routine in gpu/huge/operations.c.
@@ -37,6 +36,9 @@
 #endif
 #ifndef FUNCTION
 #define FUNCTION(code, name, right, left, ...) OPERATION(code, name, "f", "f", __VA_ARGS__)
+#endif
+#ifndef HOST_FUNCTION
+#define HOST_FUNCTION(...) FUNCTION(__VA_ARGS__, NULL, FAMILY_PRODUCT, .route = ON_HOST)
 #endif
 #ifndef OTHER_FUNCTION
 #define OTHER_FUNCTION(code, name, results, sources, host, ...) OPERATION(code, name, results, sources, __VA_ARGS__)
@@ -127,11 +129,11 @@ OTHER_FUNCTION(POW_SHORT, pow_short, "f", "ff", power, "function/algebraic.cuh",
 OTHER_FUNCTION(ATAN2, atan2, "f", "ff", angle, "function/angle.cuh", ELEMENTARY(0))
 OTHER_FUNCTION(HYPOT, hypot, "f", "ff", hypotenuse, "function/algebraic.cuh", ELEMENTARY(0))
 OTHER_FUNCTION(SIN_COS, sin_cos, "ff", "f", NULL, "function/circular.cuh", ELEMENTARY(0))
-FUNCTION(GAMMA, gamma, TO_INFINITY, TO_INFINITY, NULL, FAMILY_PRODUCT, .route = ON_HOST)
-FUNCTION(LNGAMMA, lngamma, TO_INFINITY, NO_LIMIT, NULL, FAMILY_PRODUCT, .route = ON_HOST)
-FUNCTION(ZETA, zeta, FROM_BELOW, FROM_ABOVE, NULL, FAMILY_PRODUCT, .route = ON_HOST)
-FUNCTION(ERF, erf, TO_ZERO, TO_ZERO, NULL, FAMILY_PRODUCT, .route = ON_HOST)
-FUNCTION(ERFC, erfc, FROM_BELOW, FROM_ABOVE, NULL, FAMILY_PRODUCT, .route = ON_HOST)
+HOST_FUNCTION(GAMMA, gamma, TO_INFINITY, TO_INFINITY)
+HOST_FUNCTION(LNGAMMA, lngamma, TO_INFINITY, NO_LIMIT)
+HOST_FUNCTION(ZETA, zeta, FROM_BELOW, FROM_ABOVE)
+HOST_FUNCTION(ERF, erf, TO_ZERO, TO_ZERO)
+HOST_FUNCTION(ERFC, erfc, FROM_BELOW, FROM_ABOVE)
 
 /* These give machine numbers. */
 FLOAT(CMP, cmp, "n", "ff", OWN, EXACT(fpi_cpu_cmp), "real/compare.cuh", FAMILY_LINEAR, .drops_marks = true)
@@ -234,6 +236,7 @@ OTHER(ADVANCE, advance, "", "a", "launch/loop.cuh", FAMILY_LINEAR) /* only until
 #undef OPERATION
 #undef FLOAT
 #undef FUNCTION
+#undef HOST_FUNCTION
 #undef OTHER_FUNCTION
 #undef INTEGER
 #undef SECRET

@@ -43,6 +43,6 @@ endforeach
 
 if get_option('default_library') != 'static'
   shared_mpi = get_option('default_library') == 'both' ? libfpa_mpi.get_shared_lib() : libfpa_mpi
-  test('mpi-symbols', find_program('../package/symbols.sh'), args: [shared_mpi, files('symbols.txt')],
+  test('mpi-symbols', find_program('../package/symbols.sh'), args: [shared_mpi, files('../../include/fpa_mpi.h')],
     suite: ['host', 'mpi'], kwargs: host_test)
 endif

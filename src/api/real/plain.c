@@ -1,7 +1,9 @@
 /* The public calls that are one operation on arrays and nothing more, made from the table of operations. */
 #include "api/call.h"
 
+/* The assertion does not compile unless fpa.h declares the call. */
 #define CALL(code, name, mode, arguments, ...)                                                                         \
+    _Static_assert(sizeof(&fpa_##name) != 0, "");                                                                      \
     fpa_status_t fpa_##name(fpa_ptr r, __VA_ARGS__)                                                                    \
     {                                                                                                                  \
         return fpi_call(__func__, OP_##code, r, arguments, mode);                                                      \

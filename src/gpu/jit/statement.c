@@ -62,9 +62,12 @@ static void write_value(struct writer *w, int k)
 static void write_source(struct writer *w, const struct op *op, int k)
 {
     const struct operation *operation = &fpi_operations[op->code];
-    const bool as_stored = type_of(w, fpi_source(op, k)).format != FORMAT_REAL || operation->by_table ||
-                           operation->types[operation->results + k] == 's';
-    WRITE(w, "const auto &s%d = %s", k, as_stored ? "(" : "as_operand(e, marked, ");
+    const char type = operation->types[operation->results + k];
+    const bool as_stored = type_of(w, fpi_source(op, k)).format != FORMAT_REAL || operation->by_table || type == 's';
+    WRITE(w, "const auto &s%d = %s", k,
+          as_stored     ? "("
+          : type == 'g' ? "as_number(e, marked, "
+                        : "as_operand(e, marked, ");
     write_value(w, fpi_source(op, k));
     WRITE(w, "); ");
 }

@@ -65,6 +65,17 @@ FPA_DEVICE Real<W> as_operand(const Environment &env, bool &marked, const Real<W
     return {x.significand, x.exponent, x.negative, kind_as_operand(x.kind, env.options), x.ternary};
 }
 
+// The same, for an operation that has no rule for infinitesimals: one becomes the least number of its sign.
+template <class W>
+FPA_DEVICE Real<W> as_number(const Environment &env, bool &marked, const Real<W> &x)
+{
+    Real<W> number = as_operand(env, marked, x);
+    if (number.kind != KIND_TINY) return number;
+    number = {{}, EXPONENT_MIN, x.negative, KIND_REGULAR, 0};
+    if (GroupOf<W>::is_top()) number.significand.top() = TOP_BIT;
+    return number;
+}
+
 template <class W>
 FPA_DEVICE Real<W> as_result(const Environment &env, bool marked, const Real<W> &r)
 {

@@ -22,24 +22,20 @@ static fpa_status_t make_fill_mpfr(fpa_ptr r, const fpa_ptr *x, struct scalars s
     return status;
 }
 
-/* The name, the count of sources, the trait, and the arguments. */
+/* The plain calls come from the library's table, by the `call` of their rows. */
+#define PLAIN1(X, name) X(name, 1, ORDINARY, r, x[0], s.mode)
+#define PLAIN2(X, name) X(name, 2, ORDINARY, r, x[0], x[1], s.mode)
+#define PLAIN3(X, name) X(name, 3, ORDINARY, r, x[0], x[1], x[2], s.mode)
+#define PLAIN4(X, name) X(name, 4, ORDINARY, r, x[0], x[1], x[2], x[3], s.mode)
+#define TEST2(X, name) X(name, 2, ORDINARY, r, x[0], x[1])
+#define OWN(X, name)
+
+/* The others: the name, the count of sources, the trait, and the arguments. */
 // clang-format off
 #define EACH_CALL(X) \
     X(set, 1, ORDINARY, r, x[0], s.mode) \
     X(neg, 1, ORDINARY, r, x[0]) \
     X(neg_rnd, 1, ORDINARY, r, x[0], s.mode) \
-    X(abs, 1, ORDINARY, r, x[0], s.mode) \
-    X(sqr, 1, ORDINARY, r, x[0], s.mode) \
-    X(sqrt, 1, ORDINARY, r, x[0], s.mode) \
-    X(rec_sqrt, 1, ORDINARY, r, x[0], s.mode) \
-    X(add, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(sub, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(mul, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(div, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(fma, 3, ORDINARY, r, x[0], x[1], x[2], s.mode) \
-    X(fms, 3, ORDINARY, r, x[0], x[1], x[2], s.mode) \
-    X(fmma, 4, ORDINARY, r, x[0], x[1], x[2], x[3], s.mode) \
-    X(fmms, 4, ORDINARY, r, x[0], x[1], x[2], x[3], s.mode) \
     X(add_ui, 1, ORDINARY, r, x[0], s.natural, s.mode) \
     X(add_si, 1, ORDINARY, r, x[0], s.integer, s.mode) \
     X(add_d, 1, ORDINARY, r, x[0], s.real, s.mode) \
@@ -60,23 +56,14 @@ static fpa_status_t make_fill_mpfr(fpa_ptr r, const fpa_ptr *x, struct scalars s
     X(d_div, 1, ORDINARY, r, s.real, x[0], s.mode) \
     X(mul_2si, 1, ORDINARY, r, x[0], s.integer, s.mode) \
     X(div_2si, 1, ORDINARY, r, x[0], s.integer, s.mode) \
-    X(min, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(max, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(copysign, 2, ORDINARY, r, x[0], x[1], s.mode) \
-    X(rint, 1, ORDINARY, r, x[0], s.mode) \
     X(floor, 1, ORDINARY, r, x[0]) \
     X(ceil, 1, ORDINARY, r, x[0]) \
     X(round, 1, ORDINARY, r, x[0]) \
     X(trunc, 1, ORDINARY, r, x[0]) \
-    X(frac, 1, ORDINARY, r, x[0], s.mode) \
     X(nextabove, 0, READS_RESULT, r) \
     X(nextbelow, 0, READS_RESULT, r) \
-    X(less, 2, ORDINARY, r, x[0], x[1]) \
-    X(lessequal, 2, ORDINARY, r, x[0], x[1]) \
     X(greater, 2, ORDINARY, r, x[0], x[1]) \
     X(greaterequal, 2, ORDINARY, r, x[0], x[1]) \
-    X(equal, 2, ORDINARY, r, x[0], x[1]) \
-    X(unordered, 2, ORDINARY, r, x[0], x[1]) \
     X(zero_p, 1, ORDINARY, r, x[0]) \
     X(select, 3, ORDINARY, r, x[0], x[1], x[2], s.mode) \
     X(swap, 1, SWAPS, r, x[0]) \
@@ -103,9 +90,14 @@ static fpa_status_t make_fill_mpfr(fpa_ptr r, const fpa_ptr *x, struct scalars s
         return fpa_##name(__VA_ARGS__);                                                                                \
     }
 EACH_CALL(DEFINE_CALL)
+#define FLOAT(code, name, results, sources, call, ...) call(DEFINE_CALL, name)
+#include "ir/table.h"
 
 #define LIST_CALL(name, sources, trait, ...) {#name, sources, trait, make_##name},
-const struct script_call script_calls[] = {{"fill_mpfr", 0, ORDINARY, make_fill_mpfr}, EACH_CALL(LIST_CALL)};
+const struct script_call script_calls[] = {{"fill_mpfr", 0, ORDINARY, make_fill_mpfr}, EACH_CALL(LIST_CALL)
+#define FLOAT(code, name, results, sources, call, ...) call(LIST_CALL, name)
+#include "ir/table.h"
+};
 const size_t script_call_count = LENGTH(script_calls);
 
 const struct script_call *script_call_named(const char *name)

@@ -56,33 +56,36 @@ static int choose(mpfr_ptr r, mpfr_srcptr cond, mpfr_srcptr a, mpfr_srcptr b, mp
     return mpfr_set(r, mpfr_zero_p(cond) ? b : a, mode);
 }
 
+/* Names a row. It also declares `tested_NAME`, which the end of the tables asks for. */
+#define ROW(its_name) .name = &#its_name[0 * sizeof(enum {tested_##its_name})]
+
 #define ANY_FAMILIES operand_families, rounding_families
 #define COPY_FAMILIES ANY_FAMILIES, breakpoint_families, overflow_families
 #define BINARY_FAMILIES COPY_FAMILIES, underflow_families
 
 // clang-format off
 const struct operation operations[] = {
-    {.name = "set", .unary = {fpa_set, mpfr_set}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+    {ROW(set), .unary = {fpa_set, mpfr_set}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
      .families = {COPY_FAMILIES}},
-    {.name = "neg", .unary = {fpa_neg_rnd, mpfr_neg}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+    {ROW(neg), .unary = {fpa_neg_rnd, mpfr_neg}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
      .families = {COPY_FAMILIES}},
-    {.name = "abs", .unary = {fpa_abs, mpfr_abs}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
+    {ROW(abs), .unary = {fpa_abs, mpfr_abs}, .with_tiny = tiny_stays, .solve = solve_copy, .vary = vary_copy,
      .families = {COPY_FAMILIES}},
-    {.name = "sqr", .unary = {fpa_sqr, mpfr_sqr}, .with_tiny = tiny_stays, .solve = solve_square, .vary = vary_copy,
+    {ROW(sqr), .unary = {fpa_sqr, mpfr_sqr}, .with_tiny = tiny_stays, .solve = solve_square, .vary = vary_copy,
      .families = {ANY_FAMILIES, overflow_families, underflow_families, square_families}, .quadratic = true},
-    {.name = "sqrt", .unary = {fpa_sqrt, exact_root}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
+    {ROW(sqrt), .unary = {fpa_sqrt, exact_root}, .with_tiny = tiny_root, .solve = solve_root, .vary = vary_root,
      .families = {ANY_FAMILIES, breakpoint_families, root_families}, .quadratic = true},
-    {.name = "add", .binary = {fpa_add, mpfr_add}, .with_tiny = tiny_sum, .solve = solve_sum, .vary = vary_sum,
+    {ROW(add), .binary = {fpa_add, mpfr_add}, .with_tiny = tiny_sum, .solve = solve_sum, .vary = vary_sum,
      .families = {BINARY_FAMILIES, sum_families}},
-    {.name = "sub", .binary = {fpa_sub, mpfr_sub}, .with_tiny = tiny_difference, .solve = solve_sum,
+    {ROW(sub), .binary = {fpa_sub, mpfr_sub}, .with_tiny = tiny_difference, .solve = solve_sum,
      .vary = vary_difference, .families = {BINARY_FAMILIES, sum_families}},
-    {.name = "mul", .binary = {fpa_mul, mpfr_mul}, .with_tiny = tiny_product, .solve = solve_product,
+    {ROW(mul), .binary = {fpa_mul, mpfr_mul}, .with_tiny = tiny_product, .solve = solve_product,
      .vary = vary_product, .families = {BINARY_FAMILIES, product_families}, .quadratic = true},
-    {.name = "div", .binary = {fpa_div, exact_quotient}, .with_tiny = tiny_quotient, .solve = solve_quotient,
+    {ROW(div), .binary = {fpa_div, exact_quotient}, .with_tiny = tiny_quotient, .solve = solve_quotient,
      .vary = vary_quotient, .families = {BINARY_FAMILIES, quotient_families}, .quadratic = true},
-    {.name = "fma", .fused = {fpa_fma, mpfr_fma}, .with_tiny = tiny_fused_sum, .solve = solve_fused,
+    {ROW(fma), .fused = {fpa_fma, mpfr_fma}, .with_tiny = tiny_fused_sum, .solve = solve_fused,
      .vary = vary_fused_sum, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
-    {.name = "fms", .fused = {fpa_fms, mpfr_fms}, .with_tiny = tiny_fused_difference, .solve = solve_fused,
+    {ROW(fms), .fused = {fpa_fms, mpfr_fms}, .with_tiny = tiny_fused_difference, .solve = solve_fused,
      .vary = vary_fused_difference, .families = {BINARY_FAMILIES, fused_families}, .quadratic = true},
 };
 // clang-format on
@@ -112,60 +115,71 @@ const size_t operation_count = LENGTH(operations);
 
 // clang-format off
 const struct operation derived_operations[] = {
-    {.name = "rec_sqrt", .unary = {fpa_rec_sqrt, exact_inverse_root}, .with_tiny = tiny_inverse_root,
+    {ROW(rec_sqrt), .unary = {fpa_rec_sqrt, exact_inverse_root}, .with_tiny = tiny_inverse_root,
      .solve = solve_inverse_root, .vary = vary_root, .families = {ANY_FAMILIES, inverse_root_families},
      .quadratic = true},
-    {.name = "fmma", .products = {fpa_fmma, add_products}, .with_tiny = tiny_sum_of_products,
+    {ROW(fmma), .products = {fpa_fmma, add_products}, .with_tiny = tiny_sum_of_products,
      .solve = solve_two_products, .vary = vary_two_products, .families = {BINARY_FAMILIES, two_product_families},
      .quadratic = true},
-    {.name = "fmms", .products = {fpa_fmms, subtract_products}, .with_tiny = tiny_difference_of_products,
+    {ROW(fmms), .products = {fpa_fmms, subtract_products}, .with_tiny = tiny_difference_of_products,
      .solve = solve_two_products, .vary = vary_opposed_products, .families = {BINARY_FAMILIES, two_product_families},
      .quadratic = true},
 
-    {.name = "rint", .unary = {fpa_rint, mpfr_rint}, AS_INTEGER, .knows_ties_away = true},
-    {.name = "floor", .modeless = {fpa_floor, mpfr_floor}, AS_INTEGER},
-    {.name = "ceil", .modeless = {fpa_ceil, mpfr_ceil}, AS_INTEGER},
-    {.name = "round", .modeless = {fpa_round, mpfr_round}, AS_INTEGER},
-    {.name = "trunc", .modeless = {fpa_trunc, mpfr_trunc}, AS_INTEGER},
-    {.name = "frac", .unary = {fpa_frac, mpfr_frac}, AS_PART},
-    {.name = "nextabove", .step = {fpa_nextabove, mpfr_nextabove}, AS_STEP},
-    {.name = "nextbelow", .step = {fpa_nextbelow, mpfr_nextbelow}, AS_STEP},
+    {ROW(rint), .unary = {fpa_rint, mpfr_rint}, AS_INTEGER, .knows_ties_away = true},
+    {ROW(floor), .modeless = {fpa_floor, mpfr_floor}, AS_INTEGER},
+    {ROW(ceil), .modeless = {fpa_ceil, mpfr_ceil}, AS_INTEGER},
+    {ROW(round), .modeless = {fpa_round, mpfr_round}, AS_INTEGER},
+    {ROW(trunc), .modeless = {fpa_trunc, mpfr_trunc}, AS_INTEGER},
+    {ROW(frac), .unary = {fpa_frac, mpfr_frac}, AS_PART},
+    {ROW(nextabove), .step = {fpa_nextabove, mpfr_nextabove}, AS_STEP},
+    {ROW(nextbelow), .step = {fpa_nextbelow, mpfr_nextbelow}, AS_STEP},
 
-    {.name = "min", .binary = {fpa_min, mpfr_min}, AS_PAIR},
-    {.name = "max", .binary = {fpa_max, mpfr_max}, AS_PAIR},
-    {.name = "copysign", .binary = {fpa_copysign, copy_sign}, AS_PAIR},
-    {.name = "less", .relation = {fpa_less, mpfr_less_p}, AS_PAIR},
-    {.name = "lessequal", .relation = {fpa_lessequal, mpfr_lessequal_p}, AS_PAIR},
-    {.name = "greater", .relation = {fpa_greater, mpfr_greater_p}, AS_PAIR},
-    {.name = "greaterequal", .relation = {fpa_greaterequal, mpfr_greaterequal_p}, AS_PAIR},
-    {.name = "equal", .relation = {fpa_equal, mpfr_equal_p}, AS_PAIR},
-    {.name = "unordered", .relation = {fpa_unordered, mpfr_unordered_p}, AS_PAIR},
-    {.name = "select", .fused = {fpa_select, choose}, .selects = true, .solve = solve_choice, .vary = vary_choice,
+    {ROW(min), .binary = {fpa_min, mpfr_min}, AS_PAIR},
+    {ROW(max), .binary = {fpa_max, mpfr_max}, AS_PAIR},
+    {ROW(copysign), .binary = {fpa_copysign, copy_sign}, AS_PAIR},
+    {ROW(less), .relation = {fpa_less, mpfr_less_p}, AS_PAIR},
+    {ROW(lessequal), .relation = {fpa_lessequal, mpfr_lessequal_p}, AS_PAIR},
+    {ROW(greater), .relation = {fpa_greater, mpfr_greater_p}, AS_PAIR},
+    {ROW(greaterequal), .relation = {fpa_greaterequal, mpfr_greaterequal_p}, AS_PAIR},
+    {ROW(equal), .relation = {fpa_equal, mpfr_equal_p}, AS_PAIR},
+    {ROW(unordered), .relation = {fpa_unordered, mpfr_unordered_p}, AS_PAIR},
+    {ROW(select), .fused = {fpa_select, choose}, .selects = true, .solve = solve_choice, .vary = vary_choice,
      .families = {COPY_FAMILIES}},
 
-    {.name = "add_ui", .then_ui = {fpa_add_ui, mpfr_add_ui}, AS_PLUS},
-    {.name = "add_si", .then_si = {fpa_add_si, mpfr_add_si}, AS_PLUS},
-    {.name = "add_d", .then_d = {fpa_add_d, mpfr_add_d}, AS_PLUS},
-    {.name = "sub_ui", .then_ui = {fpa_sub_ui, mpfr_sub_ui}, AS_MINUS},
-    {.name = "sub_si", .then_si = {fpa_sub_si, mpfr_sub_si}, AS_MINUS},
-    {.name = "sub_d", .then_d = {fpa_sub_d, mpfr_sub_d}, AS_MINUS},
-    {.name = "mul_ui", .then_ui = {fpa_mul_ui, mpfr_mul_ui}, AS_TIMES},
-    {.name = "mul_si", .then_si = {fpa_mul_si, mpfr_mul_si}, AS_TIMES},
-    {.name = "mul_d", .then_d = {fpa_mul_d, mpfr_mul_d}, AS_TIMES},
-    {.name = "div_ui", .then_ui = {fpa_div_ui, mpfr_div_ui}, AS_OVER},
-    {.name = "div_si", .then_si = {fpa_div_si, mpfr_div_si}, AS_OVER},
-    {.name = "div_d", .then_d = {fpa_div_d, mpfr_div_d}, AS_OVER},
-    {.name = "ui_sub", .ui_then = {fpa_ui_sub, mpfr_ui_sub}, AS_SUBTRAHEND},
-    {.name = "si_sub", .si_then = {fpa_si_sub, subtract_from_integer}, AS_SUBTRAHEND},
-    {.name = "d_sub", .d_then = {fpa_d_sub, mpfr_d_sub}, AS_SUBTRAHEND},
-    {.name = "ui_div", .ui_then = {fpa_ui_div, mpfr_ui_div}, AS_DIVISOR},
-    {.name = "si_div", .si_then = {fpa_si_div, mpfr_si_div}, AS_DIVISOR},
-    {.name = "d_div", .d_then = {fpa_d_div, mpfr_d_div}, AS_DIVISOR},
-    {.name = "mul_2si", .then_si = {fpa_mul_2si, mpfr_mul_2si}, AS_SHIFT(solve_shift_up)},
-    {.name = "div_2si", .then_si = {fpa_div_2si, mpfr_div_2si}, AS_SHIFT(solve_shift_down)},
+    {ROW(add_ui), .then_ui = {fpa_add_ui, mpfr_add_ui}, AS_PLUS},
+    {ROW(add_si), .then_si = {fpa_add_si, mpfr_add_si}, AS_PLUS},
+    {ROW(add_d), .then_d = {fpa_add_d, mpfr_add_d}, AS_PLUS},
+    {ROW(sub_ui), .then_ui = {fpa_sub_ui, mpfr_sub_ui}, AS_MINUS},
+    {ROW(sub_si), .then_si = {fpa_sub_si, mpfr_sub_si}, AS_MINUS},
+    {ROW(sub_d), .then_d = {fpa_sub_d, mpfr_sub_d}, AS_MINUS},
+    {ROW(mul_ui), .then_ui = {fpa_mul_ui, mpfr_mul_ui}, AS_TIMES},
+    {ROW(mul_si), .then_si = {fpa_mul_si, mpfr_mul_si}, AS_TIMES},
+    {ROW(mul_d), .then_d = {fpa_mul_d, mpfr_mul_d}, AS_TIMES},
+    {ROW(div_ui), .then_ui = {fpa_div_ui, mpfr_div_ui}, AS_OVER},
+    {ROW(div_si), .then_si = {fpa_div_si, mpfr_div_si}, AS_OVER},
+    {ROW(div_d), .then_d = {fpa_div_d, mpfr_div_d}, AS_OVER},
+    {ROW(ui_sub), .ui_then = {fpa_ui_sub, mpfr_ui_sub}, AS_SUBTRAHEND},
+    {ROW(si_sub), .si_then = {fpa_si_sub, subtract_from_integer}, AS_SUBTRAHEND},
+    {ROW(d_sub), .d_then = {fpa_d_sub, mpfr_d_sub}, AS_SUBTRAHEND},
+    {ROW(ui_div), .ui_then = {fpa_ui_div, mpfr_ui_div}, AS_DIVISOR},
+    {ROW(si_div), .si_then = {fpa_si_div, mpfr_si_div}, AS_DIVISOR},
+    {ROW(d_div), .d_then = {fpa_d_div, mpfr_d_div}, AS_DIVISOR},
+    {ROW(mul_2si), .then_si = {fpa_mul_2si, mpfr_mul_2si}, AS_SHIFT(solve_shift_up)},
+    {ROW(div_2si), .then_si = {fpa_div_2si, mpfr_div_2si}, AS_SHIFT(solve_shift_down)},
 };
 // clang-format on
 const size_t derived_count = LENGTH(derived_operations);
+
+/* This does not compile if the library's table makes a plain call that has no row here. */
+#define TESTED(name) _Static_assert(tested_##name == 0, "");
+#define PLAIN1 TESTED
+#define PLAIN2 TESTED
+#define PLAIN3 TESTED
+#define PLAIN4 TESTED
+#define TEST2 TESTED
+#define OWN(name)
+#define FLOAT(code, name, results, sources, call, ...) call(name)
+#include "ir/table.h"
 
 const struct operation *nth_operation(size_t n)
 {

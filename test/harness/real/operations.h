@@ -86,6 +86,7 @@ struct operation {
 
     bool quadratic;       /* in the width, so that it has methods */
     bool drops_marks;     /* by default, a zero result of a marked zero is plain */
+    bool tiny_is_least;   /* under FPA_OPT_INFINITESIMAL it reads tiny as the least number of that sign */
     bool selects;         /* or it has the mark of the source that its first one picks */
     bool shifts;          /* its machine number is an exponent */
     bool knows_ties_away; /* its reference takes MPFR_RNDNA */

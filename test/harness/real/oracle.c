@@ -211,6 +211,15 @@ void predict(struct outcome *outcome, const struct operation *operation, const m
         any_nan |= mpfr_nan_p(sources[i]);
         any_tiny |= is_tiny(sources[i]);
     }
+    MPFR_DECL_INIT(least, 1);
+    MPFR_DECL_INIT(negated_least, 1);
+    if (infinitesimal && any_tiny && operation->tiny_is_least) {
+        mpfr_set_si_2exp(least, 1, DEFAULT_EMIN - 1, MPFR_RNDN);
+        mpfr_neg(negated_least, least, MPFR_RNDN);
+        for (int i = 0; i < source_count(operation); i++)
+            if (is_tiny(sources[i])) plain[i] = sign_bit(sources[i]) < 0 ? negated_least : least;
+        any_tiny = false;
+    }
     if (infinitesimal && any_tiny && !operation->with_tiny) {
         predict_infinitesimal(outcome, operation, sources);
         return;
