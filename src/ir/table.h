@@ -86,6 +86,7 @@ FLOAT(DIV_SHORT, div_short, "f", "ffw", OWN, BINARY(divide, mpfr_div),
 FLOAT(SCALE, scale, "f", "fw", OWN, ROUNDED(scale), "real/set.cuh", FAMILY_LINEAR, .by_table = true)
 FLOAT(MIN, min, "f", "ff", PLAIN2, EXACT(fpi_cpu_min), "real/compare.cuh", FAMILY_LINEAR)
 FLOAT(MAX, max, "f", "ff", PLAIN2, EXACT(fpi_cpu_max), "real/compare.cuh", FAMILY_LINEAR)
+FLOAT(DIM, dim, "f", "gg", PLAIN2, MPFR2(mpfr_dim), "real/compare.cuh", FAMILY_LINEAR, .code.sums = 1)
 FLOAT(COPYSIGN, copysign, "f", "ff", PLAIN2, ROUNDED(copy_sign), "real/set.cuh", FAMILY_LINEAR)
 FLOAT(SELECT, select, "f", "fss", OWN, EXACT(fpi_cpu_select), "real/set.cuh", FAMILY_LINEAR, .drops_marks = true)
 FLOAT(LESS, less, "f", "ff", TEST2, EXACT(fpi_cpu_less), "real/compare.cuh", FAMILY_LINEAR, .drops_marks = true)

@@ -1,7 +1,8 @@
-// Comparisons, signs and classes of floats, and min and max. Special values are ordered by rank_of (abi/special.h), and
+// Comparisons, signs and classes of floats, and min, max and dim. Special values are ordered by rank_of (abi/special.h), and
 // regular ones by exponent and then by significand. The tests, such as `less`, give the float 1 or 0.
 #pragma once
 
+#include "real/add.cuh"
 #include "real/import.cuh"
 #include "real/set.cuh"
 
@@ -105,6 +106,18 @@ template <class W>
 FPA_DEVICE Real<W> max(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
     return extreme(env, a, b, 1, to);
+}
+
+// a - b where that is positive or NaN. Elsewhere the group subtracts -0 from +0, and so stays in step with its warp.
+template <class W>
+FPA_DEVICE Real<W> dim(Environment &env, Real<W> a, Real<W> b, Rounding to)
+{
+    if (order(a, b) <= 0 && !either_is_nan(a, b)) {
+        a.kind = b.kind = KIND_ZERO;
+        a.negative = 0;
+        b.negative = 1;
+    }
+    return sub(env, a, b, to);
 }
 
 } // namespace real

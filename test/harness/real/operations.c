@@ -136,6 +136,8 @@ const struct operation derived_operations[] = {
 
     {ROW(min), .binary = {fpa_min, mpfr_min}, AS_PAIR},
     {ROW(max), .binary = {fpa_max, mpfr_max}, AS_PAIR},
+    {ROW(dim), .binary = {fpa_dim, mpfr_dim}, .tiny_is_least = true, .solve = solve_sum, .vary = vary_difference,
+     .families = {BINARY_FAMILIES, sum_families}},
     {ROW(copysign), .binary = {fpa_copysign, copy_sign}, AS_PAIR},
     {ROW(less), .relation = {fpa_less, mpfr_less_p}, AS_PAIR},
     {ROW(lessequal), .relation = {fpa_lessequal, mpfr_lessequal_p}, AS_PAIR},
