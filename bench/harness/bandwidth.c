@@ -14,7 +14,7 @@ enum { QUAD_BYTES = 16, MOST_QUADS = 4, LEAST_THREADS = 128, MOST_THREADS = 512 
 
 /* A warp's every access is 16 contiguous bytes a lane, and a lane has `quads` of them to each array in flight. */
 static const char stream_source[] =
-    "#include \"warp/ptx.cuh\"\n"
+    "#include \"warp/ptx.cuh\"\nusing namespace fpa;\n"
     "struct Stream { uint32_t *a, *b, *c; uint32_t threads; };\n"
     "constexpr int quads = %d;\n"
     "FPA_KERNEL(%d, 1, Stream)\n"

@@ -10,7 +10,7 @@
 /* A burst is far shorter than the driver's queue, so the host never waits for the device inside one. */
 enum { BITS = 256, COUNT = 32, BURST = 128, BURSTS = 41, QUICK_BURSTS = 5 };
 
-static const char empty_source[] = "#include \"warp/ptx.cuh\"\n"
+static const char empty_source[] = "#include \"warp/ptx.cuh\"\nusing namespace fpa;\n"
                                    "struct Nothing { uint64_t unused; };\n"
                                    "FPA_KERNEL(32, 1, Nothing) { (void)launch; }\n";
 

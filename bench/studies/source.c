@@ -52,7 +52,7 @@ char *source_of(const struct cell *cell)
     bool done[sizeof study_files / sizeof *study_files] = {false};
     for (int k = 0; k < study_file_count; k++) spell_out(out, k, done);
 
-    fprintf(out, "namespace study {\nconstexpr int N = %d;\n", cell->bits / 32);
+    fprintf(out, "using namespace fpa;\nnamespace fpa::study {\nconstexpr int N = %d;\n", cell->bits / 32);
     if (cell->entry->runner == ACCESS_KERNEL)
         fprintf(out, "using Work = Access<%s, %d>;\n", cell->entry->type, cell->column);
     else

@@ -9,6 +9,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* Argument reduction takes this many digits of LEVEL_BITS off an argument. Each digit, or *level*, has its own
  * table. */
 #define FUNCTION_LEVELS(bits) ((bits) <= 256 ? 2 : (bits) <= 2048 ? 4 : 6)
@@ -53,5 +55,7 @@ enum { PART_ROOM = 64 };
 enum table { EXP_TABLE, COS_TABLE, SIN_TABLE, TABLES };
 #define TABLE_ENTRY(levels, table, level, digit)                                                                       \
     (FIRST_TABLE + ((table) * (levels) + (level)) * LEVEL_ENTRIES + (digit))
+
+FPA_END_NAMESPACE
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* The threads of a block, except in a scan and in an NTT's inner pass. The linear-time kernels split each element
  * into *tiles* of TILE_QUADS. */
 enum { HUGE_THREADS = 256, HUGE_WARPS = HUGE_THREADS / 32, TILE_QUADS = 1024, MOST_SCAN_THREADS = 1024 };
@@ -129,5 +131,7 @@ struct pass {
     uint64_t scale;          /* 2^128 / length mod P: undoes the length and the pointwise product's 2^-64 */
     uint64_t *spills;        /* the carry out of each GROUP_PIECES coefficients */
 };
+
+FPA_END_NAMESPACE
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "abi/protocol.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* A struct terms of ir/reduction.h, as a kernel steps through it. Entries have a row and a column, and their terms lie
  * in runs. The place has steps of 0, and no ternary values. */
 struct lattice {
@@ -123,5 +125,7 @@ struct residue_launch {
     uint32_t retries;       /* only pending entries are to be rounded */
     uint32_t total_columns; /* of a warp's total */
 };
+
+FPA_END_NAMESPACE
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* An element is a header, 2 * exponent + sign, and a significand of whole quads (16 bytes). The significand is in
  * MPFR's limb order with its leading bit at the top, and the bits under the precision are zero.
  *
@@ -171,5 +173,7 @@ struct loop_header {
      * here, in the parameter. */
     const struct place *table;
 };
+
+FPA_END_NAMESPACE
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* SplitMix64's step and output function (Steele, Lea and Flood), a bijection. */
 FPA_DEVICE uint64_t scramble_word(uint64_t x)
 {
@@ -21,5 +23,7 @@ FPA_DEVICE uint64_t random_word(uint64_t seed, uint64_t element, uint64_t word)
     const uint64_t key = scramble_word(seed);
     return scramble_word(scramble_word(key ^ scramble_word(element)) + scramble_word(key + word));
 }
+
+FPA_END_NAMESPACE
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* Axes are numbered from the last, which varies fastest, so shapes of different ranks align as broadcasting wants. */
 enum { COL_AXIS, ROW_AXIS, BATCH_AXIS, RANK_MAX = 8 };
 
@@ -41,5 +43,7 @@ struct position_launch {
     uint64_t first, count;
     int64_t *positions;
 };
+
+FPA_END_NAMESPACE
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "abi/protocol.h"
 
+FPA_BEGIN_NAMESPACE
+
 /* Where MPFR underflows to zero, the result has KIND_TINY, which the manual writes 1/inf. By default that is a
  * *marked zero*: as an operand it is a zero, and a zero result is marked if any operand was. Under
  * TINY_IS_INFINITESIMAL it is instead a nonzero number smaller than all others.
@@ -189,5 +191,7 @@ FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t expon
     if (result.kind == KIND_NAN) result.flags |= MADE_NAN;
     return result;
 }
+
+FPA_END_NAMESPACE
 
 #endif

@@ -10,6 +10,8 @@
 
 #include "abi/dialect.h"
 
+FPA_BEGIN_NAMESPACE
+
 enum slot {
     NO_SLOT = -1,
     SLOT_ENTRY,    /* the factor that takes a value into the engine's form */
@@ -124,5 +126,7 @@ FPA_DEVICE struct power_step next_sliding_step(struct schedule *s)
     if (step == table_steps) return make_step(power, 0, NO_SLOT, NO_SLOT);
     return make_step(NO_SLOT, from - s->position, power, NO_SLOT);
 }
+
+FPA_END_NAMESPACE
 
 #endif

@@ -73,7 +73,8 @@ static void run_cores(struct layout layout, uint32_t *rows, size_t count, size_t
     EXPECT(32L * plan.lanes * plan.limbs == layout.width, "the plan has %d lanes of %d limbs", plan.lanes, plan.limbs);
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"function/core.cuh\"\nusing W = Layout<%d, %d, method(%d), ACCESS_ROW, %d>;\n%s",
+                   "#include \"function/core.cuh\"\nusing namespace fpa;\nusing W = Layout<%d, %d, method(%d), "
+                   "ACCESS_ROW, %d>;\n%s",
                    plan.lanes, plan.limbs, plan.method, plan.scratch, kernel_text);
 
     struct {

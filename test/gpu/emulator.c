@@ -37,7 +37,7 @@ static void *build(const char *body)
 {
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"warp/ptx.cuh\"\n"
+                   "#include \"warp/ptx.cuh\"\nusing namespace fpa;\n"
                    "using namespace ptx;\n"
                    "struct Parameter { uint32_t *out; int choice; };\n"
                    "FPA_KERNEL(%d, 1, Parameter) {\n"

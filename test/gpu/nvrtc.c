@@ -59,10 +59,11 @@ START_TEST(the_kernels_for_matrices_compile)
     static const struct {
         const char *file, *parameter, *body;
     } kernels[] = {
-        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true>(launch);"},
-        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false>(launch);"},
-        {"reduce/sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11>(launch);"},
-        {"reduce/search.cuh", "search_launch", "matrix::search(launch);"},
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true, false>(launch);"},
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false, true>(launch);"},
+        {"reduce/sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11, true>(launch);"},
+        {"reduce/search.cuh", "search_launch", "matrix::search<true>(launch);"},
+        {"launch/positions.cuh", "position_launch", "write_positions(launch);"},
         {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
         {"reduce/residues.cuh", "residue_launch",
          "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
@@ -71,8 +72,8 @@ START_TEST(the_kernels_for_matrices_compile)
     };
     for (size_t i = 0; i < LENGTH(kernels); i++) {
         char source[512];
-        (void)snprintf(source, sizeof source, "#include \"%s\"\nFPA_KERNEL(256, 1, %s) { %s }\n", kernels[i].file,
-                       kernels[i].parameter, kernels[i].body);
+        (void)snprintf(source, sizeof source, "#include \"%s\"\nusing namespace fpa;\nFPA_KERNEL(256, 1, %s) { %s }\n",
+                       kernels[i].file, kernels[i].parameter, kernels[i].body);
         struct image image = {0};
         EXPECT(fpi_nvrtc_compile(source, architectures[_i], &image) == FPA_OK && image.size > 0, "%s for sm_%d: %s",
                kernels[i].body, architectures[_i], fpi_cause());

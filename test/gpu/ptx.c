@@ -48,7 +48,7 @@ static void run(const char *body)
 {
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"warp/ptx.cuh\"\n"
+                   "#include \"warp/ptx.cuh\"\nusing namespace fpa;\n"
                    "using namespace ptx;\n"
                    "struct Rows { const uint32_t *in; uint32_t *out; };\n"
                    "FPA_KERNEL(%d, 1, Rows) {\n"

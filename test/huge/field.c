@@ -50,7 +50,7 @@ static void run(const char *functions, const char *body, uint64_t *rows, size_t 
 {
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"huge/field.cuh\"\n"
+                   "#include \"huge/field.cuh\"\nusing namespace fpa;\n"
                    "%s\n"
                    "struct TestRows { uint64_t *words; };\n"
                    "FPA_KERNEL(%d, 1, TestRows) {\n"

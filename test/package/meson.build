@@ -14,3 +14,5 @@ test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), h
   suite: ['host', area], kwargs: host_test)
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags],
   suite: ['host', area], kwargs: host_test)
+test('kernel-headers', find_program('kernel_headers.sh'), args: [meson.project_source_root(), header_flags],
+  suite: ['host', area], kwargs: host_test)

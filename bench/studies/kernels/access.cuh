@@ -5,7 +5,7 @@
 
 #include "kernels/trial.h"
 
-namespace study {
+namespace fpa::study {
 
 enum Pattern { THREAD_PER_WORD, GRID_STRIDE, BLOCK_STRIDE, WARP_STRIDE, GRID_STRIDE_QUADS };
 
@@ -47,4 +47,4 @@ private:
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -6,7 +6,7 @@
 #include "kernels/three_n.cuh"
 #include "kernels/traditional.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // Each adds a digit times a to a sum that is two limbs longer.
 struct PlainRow {
@@ -78,4 +78,4 @@ struct Cios : OneLane<N, Cios<N, Row>> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

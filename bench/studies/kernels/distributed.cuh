@@ -5,7 +5,7 @@
 #include "kernels/workloads.cuh"
 #include "modular/montgomery.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <int N, int Lanes>
 struct Distributed : OnLimbs<Layout<Lanes, N / Lanes>> {
@@ -25,4 +25,4 @@ struct Distributed : OnLimbs<Layout<Lanes, N / Lanes>> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

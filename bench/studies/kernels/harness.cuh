@@ -5,7 +5,7 @@
 
 #include "kernels/trial.h"
 
-namespace study {
+namespace fpa::study {
 
 constexpr int BLOCK_THREADS = 128;
 
@@ -77,4 +77,4 @@ struct Trial : Body {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

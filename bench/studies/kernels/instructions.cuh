@@ -3,7 +3,7 @@
 
 #include "warp/group.cuh"
 
-namespace study {
+namespace fpa::study {
 
 #ifdef __CUDACC__
 
@@ -74,4 +74,4 @@ inline void multiply_add_24(uint32_t &low, uint32_t &high, uint32_t a, uint32_t 
 
 #endif
 
-} // namespace study
+} // namespace fpa::study

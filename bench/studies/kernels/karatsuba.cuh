@@ -5,7 +5,7 @@
 #include "kernels/words.cuh"
 #include "warp/karatsuba.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <class Base, int ProductLevels, int SquareLevels>
 struct Karatsuba : Base {
@@ -58,4 +58,4 @@ private:
     }
 };
 
-} // namespace study
+} // namespace fpa::study

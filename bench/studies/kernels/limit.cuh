@@ -3,7 +3,7 @@
 
 #include "kernels/harness.cuh"
 
-namespace study {
+namespace fpa::study {
 
 struct LimbProducts : Traits<2 * LIMIT_SUMS> {
     static FPA_DEVICE void compute(const Element<LIMBS> &element)
@@ -23,4 +23,4 @@ struct LimbProducts : Traits<2 * LIMIT_SUMS> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

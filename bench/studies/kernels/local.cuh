@@ -5,7 +5,7 @@
 #include "kernels/rows.cuh"
 #include "kernels/three_n.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <int N>
 struct TwoNLocal : OneLane<N, TwoNLocal<N>> {
@@ -54,4 +54,4 @@ private:
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -5,7 +5,7 @@
 #include "kernels/words.cuh"
 #include "modular/montgomery.cuh"
 
-namespace study {
+namespace fpa::study {
 
 struct Paired : limbs::Schoolbook {
     template <int N>
@@ -17,4 +17,4 @@ struct Paired : limbs::Schoolbook {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

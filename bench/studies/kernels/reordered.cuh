@@ -4,7 +4,7 @@
 
 #include "kernels/rows.cuh"
 
-namespace study {
+namespace fpa::study {
 
 struct Reordered : Rows {
     // A chain takes one half of each of a row's products under the middle column. It goes on with whole products along
@@ -37,4 +37,4 @@ struct Reordered : Rows {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -4,7 +4,7 @@
 #include "kernels/instructions.cuh"
 #include "kernels/words.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // The sum of the halves that fall in the columns from First on, as many as `sum` has. With `Square`, only those above
 // the diagonal. Returns the carries out of a sum that ends before the product does.
@@ -97,4 +97,4 @@ struct Rows {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

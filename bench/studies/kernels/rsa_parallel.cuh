@@ -5,7 +5,7 @@
 #include "kernels/traditional.cuh"
 #include "kernels/workloads.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <int N>
 class Parallel : public Traits<N> {
@@ -98,4 +98,4 @@ private:
     uint32_t m, inverse;
 };
 
-} // namespace study
+} // namespace fpa::study

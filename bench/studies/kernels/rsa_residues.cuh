@@ -9,7 +9,7 @@
 #include "kernels/word_reductions.cuh"
 #include "kernels/workloads.cuh"
 
-namespace study {
+namespace fpa::study {
 
 FPA_TABLE uint32_t base_gaps[2][BASE_SIZE] = BASE_GAPS;
 
@@ -167,4 +167,4 @@ private:
     uint32_t m, over_radix; // in the second
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -5,7 +5,7 @@
 #include "kernels/three_n.cuh"
 #include "kernels/traditional.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <int N>
 struct Serial : OneLane<N, Serial<N>> {
@@ -32,4 +32,4 @@ struct Serial : OneLane<N, Serial<N>> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

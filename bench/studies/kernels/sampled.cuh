@@ -6,7 +6,7 @@
 #include "kernels/words.cuh"
 #include "kernels/workloads.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // A sum under 2^48, as its bits 0 to 31 and, but for the carries that they missed, its bits 16 to 47.
 template <int Bits>
@@ -127,4 +127,4 @@ private:
     }
 };
 
-} // namespace study
+} // namespace fpa::study

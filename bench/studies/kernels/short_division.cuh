@@ -5,7 +5,7 @@
 
 #include "kernels/harness.cuh"
 
-namespace study {
+namespace fpa::study {
 
 using Warp = Group<32>;
 
@@ -186,4 +186,4 @@ struct Divisions : Traits<N> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

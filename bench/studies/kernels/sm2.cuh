@@ -5,7 +5,7 @@
 #include "kernels/three_n.cuh"
 #include "secret/curve.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // The next factor is the product's two halves, joined by exclusive or.
 template <int N, class Arithmetic>
@@ -103,4 +103,4 @@ struct Sm2Multiples : Traits<8> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -8,7 +8,7 @@
 #include "kernels/words.cuh"
 #include "kernels/workloads.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <bool Square, class Arithmetic, int N>
 FPA_DEVICE void whole_product(Limbs<2 * N> &product, const Limbs<N> &a, const Limbs<N> &b)
@@ -96,4 +96,4 @@ struct Separated : OneLane<N, Separated<N, Arithmetic, M>> {
 template <int N, class Arithmetic>
 using ThreeN = Separated<N, Arithmetic, ParkedModulus<N>>;
 
-} // namespace study
+} // namespace fpa::study

@@ -3,7 +3,7 @@
 
 #include "kernels/words.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // Adds a digit times a's limbs from `first` on, with limb 0 at `at`, as far as `sum` goes. Returns the limb above.
 template <int Size, int N>
@@ -45,4 +45,4 @@ struct Traditional {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -5,7 +5,7 @@
 #include "kernels/instructions.cuh"
 #include "kernels/words.cuh"
 
-namespace study {
+namespace fpa::study {
 
 struct TwoPass {
     template <int N>
@@ -96,4 +96,4 @@ private:
     }
 };
 
-} // namespace study
+} // namespace fpa::study

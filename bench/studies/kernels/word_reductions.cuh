@@ -3,7 +3,7 @@
 
 #include "kernels/harness.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // 1. Long division by two 16-bit digits, for a modulus whose top bit is set.
 struct ByLongDivision {
@@ -137,4 +137,4 @@ struct WordProducts : Traits<WORD_CHAINS> {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -3,7 +3,7 @@
 
 #include "warp/limbs.cuh"
 
-namespace study {
+namespace fpa::study {
 
 template <int N>
 using Limbs = uint32_t[N];
@@ -60,4 +60,4 @@ FPA_DEVICE void add_high_half(Limbs<N> &x, const Limbs<2 * N> &product, const Li
     subtract_if(limbs::add(x, high), x, m);
 }
 
-} // namespace study
+} // namespace fpa::study

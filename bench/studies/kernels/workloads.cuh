@@ -4,7 +4,7 @@
 
 #include "kernels/harness.cuh"
 
-namespace study {
+namespace fpa::study {
 
 // An engine whose values are limbs, as they are in memory.
 template <class V>
@@ -94,4 +94,4 @@ struct NarrowPowers : Engine {
     }
 };
 
-} // namespace study
+} // namespace fpa::study

@@ -37,8 +37,8 @@ static void write_opening(struct writer *w)
         integers |= strpbrk(fpi_operations[op->code].types, "zZ") != NULL;
     }
     WRITE(w, "#include \"launch/%selement.cuh\"\n\n", integers ? "integer_" : "");
-    WRITE(w, "using W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes, plan->limbs, plan->method,
-          plan->access, plan->scratch);
+    WRITE(w, "using namespace fpa;\nusing W = Layout<%d, %d, method(%d), access(%d), %d>;\n\n", plan->lanes,
+          plan->limbs, plan->method, plan->access, plan->scratch);
     WRITE(w, "FPA_KERNEL(%d, %d, ", plan->threads, plan->blocks);
     if (w->source->places > NEAR_PLACES)
         WRITE(w, "FarLaunch");

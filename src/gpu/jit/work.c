@@ -37,7 +37,8 @@ void fpi_release_to(struct work *work, int held)
 void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call)
 {
     char source[384];
-    (void)snprintf(source, sizeof source, "#include \"%s\"\n\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
+    (void)snprintf(source, sizeof source,
+                   "#include \"%s\"\n\nusing namespace fpa;\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
                    grid.file, grid.most_threads, grid.resident, grid.parameter, call);
     void *kernel = NULL;
     STEP(work, fpi_text_kernel(source, fpi_card()->shared_per_block, &kernel));

@@ -5,6 +5,8 @@
 
 #include "function/result.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // |x|^n, within 2 n units, and marked exact if x and every product are. The exponent is kept apart in 64 bits, and
@@ -113,3 +115,5 @@ FPA_DEVICE Real<W> hypot(Environment &env, const Real<W> &x, const Real<W> &y, R
 }
 
 } // namespace real
+
+} // namespace fpa

@@ -4,6 +4,8 @@
 
 #include "function/result.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // The angle of the point (x, y), from -pi to pi and with y's sign. At most one of x and y is zero.
@@ -100,3 +102,5 @@ FPA_DEVICE Real<W> atan2(Environment &env, const Real<W> &y, const Real<W> &x, R
 }
 
 } // namespace real
+
+} // namespace fpa

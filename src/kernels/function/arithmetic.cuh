@@ -17,7 +17,7 @@
 #include "real/sqrt.cuh"
 #include "slice/short.cuh"
 
-namespace elementary {
+namespace fpa::elementary {
 
 using real::choose;
 
@@ -168,4 +168,4 @@ FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
     return tidied(scaled(s, x.exponent >> 1), s.ternary || x.ternary);
 }
 
-} // namespace elementary
+} // namespace fpa::elementary

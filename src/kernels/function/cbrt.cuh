@@ -8,6 +8,8 @@
 
 #include "function/algebraic.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // A step of n terms turns b correct bits into n b - STEP_LOSS, but never more than its layout's BITS - STEP_LOSS.
@@ -121,3 +123,5 @@ FPA_DEVICE Real<W> cbrt(Environment &env, const Real<W> &x, Rounding to)
 }
 
 } // namespace real
+
+} // namespace fpa

@@ -5,6 +5,8 @@
 
 #include "function/result.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // Arguments from 2^56 up fall back to the CPU, since `reduce` cannot take them.
@@ -119,3 +121,5 @@ FPA_DEVICE Real<W> tan(Environment &env, const Real<W> &x, Rounding to)
 }
 
 } // namespace real
+
+} // namespace fpa

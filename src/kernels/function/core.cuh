@@ -9,7 +9,7 @@
 #include "function/arithmetic.cuh"
 #include "function/tables.cuh"
 
-namespace elementary {
+namespace fpa::elementary {
 
 // The errors of circular_core and angle_core, and of exp_core, are under 2 to these powers, in units.
 constexpr int CIRCULAR_ERROR_BITS = 9;
@@ -190,4 +190,4 @@ FPA_OUT_OF_LINE Real<W> angle_core(Tables<W> tables, const Point<W> &p)
     return number<W>(t, -tables.REDUCED_BITS) + by_series(tables, ATAN_SERIES, near_axis.y / near_axis.x);
 }
 
-} // namespace elementary
+} // namespace fpa::elementary

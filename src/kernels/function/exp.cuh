@@ -5,6 +5,8 @@
 
 #include "function/result.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // Replaces an x with |x| >= 2^31 by one of about 0.75 * 2^31, whose exponential overflows or underflows just the same.
@@ -149,3 +151,5 @@ FPA_DEVICE Real<W> tanh(Environment &env, const Real<W> &x, Rounding to)
 }
 
 } // namespace real
+
+} // namespace fpa

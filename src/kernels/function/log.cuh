@@ -5,6 +5,8 @@
 
 #include "function/result.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // A logarithm as multiple log 2 + rest.
@@ -158,3 +160,5 @@ FPA_DEVICE Real<W> atanh(Environment &env, const Real<W> &x, Rounding to)
 }
 
 } // namespace real
+
+} // namespace fpa

@@ -7,6 +7,8 @@
 #include "function/exp.cuh"
 #include "function/log.cuh"
 
+namespace fpa {
+
 namespace elementary {
 
 // An exponential that is in range multiplies the relative error of its argument by less than 2^30.
@@ -86,3 +88,5 @@ FPA_DEVICE Real<W> pow(Environment &env, Real<W> x, Real<W> y, Rounding to)
 }
 
 } // namespace real
+
+} // namespace fpa

@@ -9,7 +9,7 @@
 
 #include "function/core.cuh"
 
-namespace elementary {
+namespace fpa::elementary {
 
 // An approximation is within 2^ERROR_BITS ulps of the working width, unless its function passes another bound to
 // `offer`.
@@ -141,4 +141,4 @@ FPA_DEVICE int against_one(const Real<W> &x)
     return x.kind == KIND_INF ? 1 : x.kind != KIND_REGULAR || x.exponent < 1 ? -1 : x.exponent > 1 || !power_of_two;
 }
 
-} // namespace elementary
+} // namespace fpa::elementary

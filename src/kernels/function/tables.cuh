@@ -5,7 +5,7 @@
 #include "abi/functions.h"
 #include "real/real.cuh"
 
-namespace elementary {
+namespace fpa::elementary {
 
 template <class W>
 struct Tables {
@@ -42,4 +42,4 @@ struct Tables {
     }
 };
 
-} // namespace elementary
+} // namespace fpa::elementary

@@ -5,7 +5,7 @@
 #include "abi/random.h"
 #include "huge/number.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // Stores make(i) in quad i of the result, for each of this thread's quads of the tile. It makes all before storing any.
 template <class Make>
@@ -117,4 +117,4 @@ FPA_DEVICE void search(const sweep &launch)
                     Highest ? 2 * (position + 1) + (own >> bit & 1) : ~position);
 }
 
-} // namespace huge
+} // namespace fpa::huge

@@ -7,7 +7,7 @@
 
 #include "warp/group.cuh"
 
-namespace field {
+namespace fpa::field {
 
 FPA_DEVICE uint32_t low(uint64_t x)
 {
@@ -172,4 +172,4 @@ FPA_DEVICE void transform_back(uint64_t (&x)[N])
     for (int i = 0; i < N; i++) x[(N - frequency<N>(i)) % N] = y[i];
 }
 
-} // namespace field
+} // namespace fpa::field

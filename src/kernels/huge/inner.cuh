@@ -5,7 +5,7 @@
 
 #include "huge/transform.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // Multiplies x[j] by start * ratio^(j - First), for j from First up. `start` and `ratio` are in Montgomery form.
 template <int First>
@@ -145,4 +145,4 @@ FPA_DEVICE void inner_pass(const pass &launch)
     InnerPass<R, pointwise(Then)>(launch).run();
 }
 
-} // namespace huge
+} // namespace fpa::huge

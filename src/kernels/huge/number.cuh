@@ -7,7 +7,7 @@
 #include "abi/huge.h"
 #include "warp/limbs.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 using ptx::Quad;
 
@@ -138,4 +138,4 @@ FPA_DEVICE uint64_t *shared_words()
     return reinterpret_cast<uint64_t *>(ptx::shared_memory());
 }
 
-} // namespace huge
+} // namespace fpa::huge

@@ -9,7 +9,7 @@
 
 #include "huge/transform.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // The element whose NTT a block works on, and the index of the piece in the block's first row and column. That index
 // can be negative in the first segment of an overlap-save product, where such pieces are zero.
@@ -111,4 +111,4 @@ FPA_DEVICE void join_pass(const pass &launch)
     if (lost) raise_overflow(launch.x);
 }
 
-} // namespace huge
+} // namespace fpa::huge

@@ -7,7 +7,7 @@
 #include "huge/number.cuh"
 #include "slice/short.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // The scan's operator: the remainder of two neighbouring runs, from that of each.
 struct JoinRemainders {
@@ -110,4 +110,4 @@ FPA_DEVICE void scan(const sweep &launch, JoinRemainders join)
     visit_share<true>(launch, take);
 }
 
-} // namespace huge
+} // namespace fpa::huge

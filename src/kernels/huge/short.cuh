@@ -8,7 +8,7 @@
 
 #include "huge/scan.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // A warp takes its tile in *rounds*, from the top, with a slice for each lane. Lane 0 has the most significant slice,
 // which is the reverse of a group's order.
@@ -110,4 +110,4 @@ FPA_DEVICE void divide_tiles(const sweep &launch)
     });
 }
 
-} // namespace huge
+} // namespace fpa::huge

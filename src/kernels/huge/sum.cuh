@@ -9,7 +9,7 @@
 
 #include "huge/number.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // The carry out of a range of quads. PASSES means that they are all ones, so that it equals the carry in.
 enum carry_state { PASSES, NO_CARRY, CARRY };
@@ -227,4 +227,4 @@ FPA_DEVICE void finish_tiles(const sweep &launch)
     }
 }
 
-} // namespace huge
+} // namespace fpa::huge

@@ -12,7 +12,7 @@
 #include "huge/field.cuh"
 #include "huge/number.cuh"
 
-namespace huge {
+namespace fpa::huge {
 
 // w^angle, or with `Back` w^-angle, in Montgomery form: the product of one table entry for each digit of the angle.
 template <bool Back>
@@ -236,4 +236,4 @@ FPA_DEVICE void middle_pass_back(const pass &launch)
     outer.back([&](uint64_t value, uint32_t row, uint32_t column) { outer.point(row, column) = value; });
 }
 
-} // namespace huge
+} // namespace fpa::huge

@@ -5,6 +5,8 @@
 #include "integer/integer.cuh"
 #include "real/rint.cuh"
 
+namespace fpa {
+
 namespace real {
 
 // a, rounded to a float.
@@ -72,3 +74,5 @@ FPA_DEVICE Integer<W> from_real(Environment &env, Real<W> x, uint64_t mode)
 }
 
 } // namespace integer
+
+} // namespace fpa

@@ -5,7 +5,7 @@
 #include "integer/integer.cuh"
 #include "slice/recurrence.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Divides rest B^WIDTH + low by d, for rest < d, where d has its top bit set. Returns the quotient, and leaves the
 // remainder in `rest`. It takes only as many steps as the warp's longest quotient can have digits.
@@ -71,4 +71,4 @@ FPA_DEVICE Both<Integer<W, Parts>, Integer<W>> divrem(Environment &env, const In
     return divide(env, choose(by_zero, {}, a), divisor);
 }
 
-} // namespace integer
+} // namespace fpa::integer

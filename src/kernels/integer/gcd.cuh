@@ -9,7 +9,7 @@
 
 #include "integer/integer.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 constexpr int BATCH = 30;
 
@@ -157,4 +157,4 @@ FPA_DEVICE Both<Slice<W>, bool> invert_mod_odd(const Slice<W> &a, const Slice<W>
     return {d.limbs, slice::bit_length(f.limbs) == 1};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -7,6 +7,8 @@
 
 #include "real/real.cuh"
 
+namespace fpa {
+
 // A number of `Parts` working widths, the least significant first. So a product, a dividend or a radicand needs no
 // wider layout than its factors, its divisor or its root.
 template <class W, int Parts = 1>
@@ -148,3 +150,5 @@ FPA_DEVICE Slice<W> shifted_right(Slice<W> x, int bits)
 }
 
 } // namespace integer
+
+} // namespace fpa

@@ -6,7 +6,7 @@
 #include "integer/integer.cuh"
 #include "real/import.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 template <class W>
 FPA_DEVICE Integer<W> set(Environment & /*env*/, const Integer<W> &a)
@@ -141,4 +141,4 @@ FPA_DEVICE Real<W> equal(Environment &env, const Integer<W> &a, const Integer<W>
     return real::from_integer<W>(slice::is_zero(bit_xor(env, a, b).part[0]));
 }
 
-} // namespace integer
+} // namespace fpa::integer

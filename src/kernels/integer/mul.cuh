@@ -5,7 +5,7 @@
 #include "integer/integer.cuh"
 #include "slice/product.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Whether products are fully unrolled in one lane. With more limbs, a product and its factors would not fit the
 // registers.
@@ -55,4 +55,4 @@ FPA_DEVICE Integer<W, 2> sqr(Environment & /*env*/, const Integer<W> &a)
     return product<true>(a.part[0], a.part[0]);
 }
 
-} // namespace integer
+} // namespace fpa::integer

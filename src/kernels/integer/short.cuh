@@ -5,7 +5,7 @@
 #include "integer/integer.cuh"
 #include "slice/short.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // The quotient and the remainder. The host has shifted the divisor left by `zeros` bits to give `word`, whose top bit
 // is set, and computed slice::WordDivisor's `reciprocal`. All elements share them. If `word` is 0, both results are 0
@@ -29,4 +29,4 @@ FPA_DEVICE Both<Integer<W>, Integer<W>> divrem_short(Environment &env, const Int
     return {{x}, {from_word<W>(rest >> zeros)}};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -5,7 +5,7 @@
 #include "integer/mul.cuh"
 #include "slice/newton.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // s = floor(sqrt(a)), and a - s^2.
 //
@@ -36,4 +36,4 @@ FPA_DEVICE Both<Integer<W>, Integer<W, 2>> sqrtrem(Environment &env, const Integ
     return {{s}, choose(short_by_one, reduced, rest)};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -3,6 +3,8 @@
 
 #include "real/import.cuh"
 
+namespace fpa {
+
 template <int Operands>
 struct Launch {
     launch_header header;
@@ -260,3 +262,5 @@ private:
     uint64_t row, col;
     uint32_t already_raised;
 };
+
+} // namespace fpa

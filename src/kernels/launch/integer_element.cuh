@@ -5,6 +5,8 @@
 #include "modular/exponentiation.cuh"
 #include "modular/modulus.cuh"
 
+namespace fpa {
+
 template <class W, int Parts>
 struct FetchedInteger {
     Slice<W> words[Parts];
@@ -133,3 +135,5 @@ FPA_DEVICE auto integer_out_of_line(Operation operation, Environment &env, const
     env.flags = returned.second;
     return returned.first;
 }
+
+} // namespace fpa

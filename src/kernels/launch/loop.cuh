@@ -3,6 +3,8 @@
 
 #include "launch/element.cuh"
 
+namespace fpa {
+
 struct FarLaunch {
     launch_header header;
     loop_header loop;
@@ -86,3 +88,5 @@ FPA_DEVICE void remember(const Element<W> &e, const loop_header &loop, bool acti
     reinterpret_cast<uint8_t *>(loop.stopped + 1)[e.index] = !active;
     if (active && !*loop.stopped) ptx::atomic_or(loop.stopped, 1);
 }
+
+} // namespace fpa

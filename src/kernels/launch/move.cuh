@@ -4,6 +4,8 @@
 #include "abi/protocol.h"
 #include "warp/ptx.cuh"
 
+namespace fpa {
+
 // A thread for each word.
 FPA_DEVICE void move_elements(const move_launch &launch)
 {
@@ -18,3 +20,5 @@ FPA_DEVICE void move_elements(const move_launch &launch)
     if (launch.array.headers) move(launch.array.headers[position], launch.packed.headers[k]);
     if (launch.array.ternary) move(launch.array.ternary[position], launch.packed.ternary[k]);
 }
+
+} // namespace fpa

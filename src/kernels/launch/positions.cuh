@@ -4,6 +4,8 @@
 #include "abi/shape.h"
 #include "warp/ptx.cuh"
 
+namespace fpa {
+
 // A thread for each entry.
 FPA_DEVICE void write_positions(const position_launch &launch)
 {
@@ -11,3 +13,5 @@ FPA_DEVICE void write_positions(const position_launch &launch)
     if (i < launch.count)
         launch.positions[i] = launch.origin + fpi_offset(&launch.shape, &launch.shape, launch.first + i);
 }
+
+} // namespace fpa

@@ -14,7 +14,7 @@
 #include "abi/windows.h"
 #include "integer/integer.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Device memory with a table of powers for every group of the grid, and this group's index in the grid.
 struct TableRoom {
@@ -105,4 +105,4 @@ FPA_DEVICE Integer<W, Parts> power(Environment &env, const Engine &engine, const
     return x;
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -6,7 +6,7 @@
 #include "integer/mul.cuh"
 #include "modular/modular.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Returns 1 / a mod m, and whether that inverse exists. Divsteps need an odd modulus. If m is even, a must be odd, and
 // the two change places: with x = 1 / m mod a, m x = 1 + y a, and the inverse is m - y.
@@ -43,4 +43,4 @@ FPA_DEVICE Integer<W> invert(Environment &env, const Integer<W, Parts> &a, const
     return {inverse.first};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -5,7 +5,7 @@
 #include "integer/div.cuh"
 #include "modular/modulus.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // a mod m by long division. It is rarely needed, so a kernel has one copy of it.
 template <class W, int Parts>
@@ -80,4 +80,4 @@ FPA_DEVICE Integer<W> submod(Environment &env, const A &a, const B &b, const M &
     return {subtract_residues(x, residue(env, b, m.value), m.value)};
 }
 
-} // namespace integer
+} // namespace fpa::integer

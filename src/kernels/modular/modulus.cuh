@@ -4,6 +4,8 @@
 
 #include "integer/integer.cuh"
 
+namespace fpa {
+
 // Loads this lane's slice from a field of `quads` quads. Quad `first` of the field, which may be negative, becomes the
 // number's lowest. Quads outside the field read as 0, and store_field skips them.
 template <class W>
@@ -86,3 +88,5 @@ struct PreparedModulus {
         ptx::store_quad(field(MODULUS_FIELDS) + 4, {{uint32_t(length)}});
     }
 };
+
+} // namespace fpa

@@ -8,7 +8,7 @@
 #include "slice/tensor.cuh"
 #include "warp/karatsuba.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // This lane's N limbs of the running sum of CIOS. A row calls `add`, for a multiple of a, and then `reduce`, which adds
 // the multiple of m that clears the lowest limb and shifts the sum down by that limb.
@@ -268,4 +268,4 @@ FPA_DEVICE Integer<W> from_mont(Environment &env, const A &a, const M &m)
     return {montgomery_product(under_radix(env, a, m), m.unit(), m)};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -6,7 +6,7 @@
 #include "integer/mul.cuh"
 #include "modular/modular.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // x mod m, for x < m^2. x shifts left as m did to become the fraction d, and the quotient is 2 x times the record's
 // reciprocal 1 / (2 d).
@@ -147,4 +147,4 @@ FPA_DEVICE Integer<W> sqrmod(Environment &env, const A &a, const M &m)
     return {multiply_residues<true>(env, x, x, m)};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -8,7 +8,7 @@
 #include "modular/mul.cuh"
 #include "modular/samples.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Residues in Montgomery form. The layout decides between one lane, a group, and the tensor cores.
 template <class W, class M>
@@ -92,4 +92,4 @@ FPA_DEVICE Integer<W> powm_shared(Environment &env, const A &a, const E &exponen
     return modular_power<true>(env, a, exponent, m, room);
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -12,7 +12,7 @@
 
 #include "modular/modular.cuh"
 
-namespace samples {
+namespace fpa::samples {
 
 constexpr int BITS = 52;
 constexpr uint64_t MASK = (1ULL << BITS) - 1;
@@ -345,4 +345,4 @@ private:
     Slice<V> r_squared;
 };
 
-} // namespace samples
+} // namespace fpa::samples

@@ -4,7 +4,7 @@
 
 #include "real/real.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // For a + b with a special operand: sets the kind and ternary value of `sum` by table. It replaces each special operand
 // with a zero significand at the other's exponent, so that the ordinary addition can go ahead.
@@ -120,4 +120,4 @@ FPA_DEVICE Real<W> sub(Environment &env, const Real<W> &a, Real<W> b, Rounding t
     return add(env, a, b, to);
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -1,12 +1,13 @@
-// Comparisons, signs and classes of floats, and min, max and dim. Special values are ordered by rank_of (abi/special.h), and
-// regular ones by exponent and then by significand. The tests, such as `less`, give the float 1 or 0.
+// Comparisons, signs and classes of floats, and min, max and dim. Special values are ordered by rank_of
+// (abi/special.h), and regular ones by exponent and then by significand. The tests, such as `less`, give the float 1 or
+// 0.
 #pragma once
 
 #include "real/add.cuh"
 #include "real/import.cuh"
 #include "real/set.cuh"
 
-namespace real {
+namespace fpa::real {
 
 FPA_DEVICE int32_t sign_of(int32_t x)
 {
@@ -120,4 +121,4 @@ FPA_DEVICE Real<W> dim(Environment &env, Real<W> a, Real<W> b, Rounding to)
     return sub(env, a, b, to);
 }
 
-} // namespace real
+} // namespace fpa::real

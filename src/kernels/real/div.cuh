@@ -8,7 +8,7 @@
 #include "slice/newton.cuh"
 #include "slice/product.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // a / b, rounded. If `Error` is not 0, approximate(dividend, next, halved) is tried first. It gets a's significand,
 // halved if `halved` is 1, and the limb under that. It returns the quotient by b's significand as a Guarded, too small
@@ -77,4 +77,4 @@ FPA_DEVICE Real<W> div_by_inverse(Environment &env, const Real<W> &a, const Real
     });
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -4,7 +4,7 @@
 
 #include "real/real.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // x's significand times 2^bits, rounded to an integer in that mode and by x's sign, for bits <= 64. A negative `bits`
 // stands for any value under 1/2. `tail` gets the round and sticky bits. A carry out of 64 bits gives 0.
@@ -111,4 +111,4 @@ FPA_DEVICE uint64_t get_ui(Environment &env, const Real<W> &x, Rounding to)
     return to_integer(env, x, to.mode, join(ONES, ONES), 0);
 }
 
-} // namespace real
+} // namespace fpa::real

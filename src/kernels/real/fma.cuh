@@ -6,7 +6,7 @@
 #include "real/add.cuh"
 #include "real/mul.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // outline_product, with the true kind in place of a cell.
 template <class W>
@@ -150,4 +150,4 @@ FPA_DEVICE Real<W> fmms(Environment &env, const Real<W> &a, const Real<W> &b, Re
     return fmma(env, a, b, c, d, to);
 }
 
-} // namespace real
+} // namespace fpa::real

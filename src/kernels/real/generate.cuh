@@ -6,7 +6,7 @@
 #include "real/import.cuh"
 #include "real/set.cuh"
 
-namespace real {
+namespace fpa::real {
 
 template <class W>
 FPA_DEVICE Real<W> index(Environment &env, Rounding to)
@@ -36,4 +36,4 @@ FPA_DEVICE Real<W> urandom(Environment &env, uint64_t seed, Rounding to)
     return set(env, x, to);
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -3,7 +3,7 @@
 
 #include "real/real.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // (-1)^negative * magnitude * 2^scale.
 template <class W>
@@ -46,4 +46,4 @@ FPA_DEVICE Real<W> from_bits(uint64_t bits)
     return from_integer<W>(negative ? 0 - bits : bits, 0, negative);
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -6,7 +6,7 @@
 #include "real/real.cuh"
 #include "slice/product.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // The exact high half of a * b. The guard's top two bits are exact, since normalising may shift by one, and its others
 // are zero only if all later bits are. `Square` promises that a and b are equal.
@@ -71,4 +71,4 @@ FPA_DEVICE Real<W> sqr(Environment &env, const Real<W> &x, Rounding to)
     return round(env, product<true>(env, x, x), to, CellsOf{product_kinds});
 }
 
-} // namespace real
+} // namespace fpa::real

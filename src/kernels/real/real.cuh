@@ -13,6 +13,8 @@
 #include "abi/special.h"
 #include "slice/slice.cuh"
 
+namespace fpa {
+
 // The value (-1)^negative * significand / 2^BITS * 2^exponent, with the significand's top bit set, so that the exponent
 // is MPFR's. `kind` is an enum kind. If it is not KIND_REGULAR, the exponent is 0, and that top bit is all that is
 // known of the significand. `ternary` is the sign of MPFR's ternary value.
@@ -266,3 +268,5 @@ FPA_DEVICE Real<W> round(Environment &env, const Unrounded<W> &x, Rounding to, K
 }
 
 } // namespace real
+
+} // namespace fpa

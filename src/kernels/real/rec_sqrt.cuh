@@ -5,7 +5,7 @@
 #include "real/div.cuh"
 #include "real/sqrt.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // For an m^2 x that is very near a power of two: whether it is under that power. The top limb of the exact product then
 // ends in ones, and otherwise in zeros, so its last bit tells. The three products m m, low(m m) x and high(m m) x share
@@ -69,4 +69,4 @@ FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
     return round<W>(env, {r, !exact}, to);
 }
 
-} // namespace real
+} // namespace fpa::real

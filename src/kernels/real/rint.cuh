@@ -3,7 +3,7 @@
 
 #include "real/set.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // For a regular or tiny x with |x| < 1: whether it rounds to +-1 and not to 0.
 template <class W>
@@ -42,4 +42,4 @@ FPA_DEVICE Real<W> frac(Environment &env, Real<W> x, Rounding to)
     return set(env, x, to);
 }
 
-} // namespace real
+} // namespace fpa::real

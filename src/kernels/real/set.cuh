@@ -4,7 +4,7 @@
 
 #include "real/real.cuh"
 
-namespace real {
+namespace fpa::real {
 
 // x and its ternary value as they are, for a destination of the same precision.
 template <class W>
@@ -101,4 +101,4 @@ FPA_DEVICE void normalise(Real<W> &x)
     if (zeros == 32 && x.kind == KIND_REGULAR) x.kind = KIND_ZERO;
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -5,7 +5,7 @@
 #include "real/mul.cuh"
 #include "slice/short.cuh"
 
-namespace real {
+namespace fpa::real {
 
 template <class W>
 FPA_DEVICE Real<W> mul_short(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
@@ -31,4 +31,4 @@ FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &
     return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, kinds);
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -5,7 +5,7 @@
 #include "real/real.cuh"
 #include "slice/newton.cuh"
 
-namespace real {
+namespace fpa::real {
 
 template <class W>
 FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
@@ -22,4 +22,4 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
     return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, kinds);
 }
 
-} // namespace real
+} // namespace fpa::real

@@ -5,7 +5,7 @@
 #include "launch/element.cuh"
 #include "reduce/total.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 constexpr int64_t BIAS = POSITION_BIAS;
 
@@ -124,4 +124,4 @@ public:
     }
 };
 
-} // namespace matrix
+} // namespace fpa::matrix

@@ -5,7 +5,7 @@
 
 #include "reduce/entry.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // Element k of a row of a, or of a column of b.
 FPA_DEVICE Stored factor(const reduction_header &of, uint32_t side, uint64_t line, uint64_t k)
@@ -193,4 +193,4 @@ FPA_DEVICE void reduce_values(const residue_launch &launch)
             values[k * MATRIX_THREADS] = prime.reduced(prime.reduced(x[k]) * weight);
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

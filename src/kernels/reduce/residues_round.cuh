@@ -3,7 +3,7 @@
 
 #include "reduce/residues.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 template <int Limbs>
 class Rebuilt {
@@ -121,4 +121,4 @@ FPA_DEVICE void round_entries(const residue_launch &launch)
     if (index < launch.each) Rebuilt<Limbs>(launch, uint32_t(index)).run();
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

@@ -3,7 +3,7 @@
 
 #include "reduce/entry.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // A term's number, and a key that orders it, except among regular terms with the same leading word.
 struct Candidate {
@@ -91,4 +91,4 @@ FPA_DEVICE void search(const search_launch &launch)
     if (search.tiny && *search.tiny < 0) *search.tiny = search.position(best.number);
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

@@ -4,7 +4,7 @@
 
 #include "reduce/sum_window.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // The blocks of an entry, which meet in its words of device memory.
 //
@@ -147,4 +147,4 @@ FPA_DEVICE void sum(const sum_launch &launch)
     }
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

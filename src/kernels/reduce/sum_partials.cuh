@@ -3,7 +3,7 @@
 
 #include "reduce/sum_terms.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // A position that a share of the terms is under, from their headers alone.
 template <bool Dot>
@@ -46,4 +46,4 @@ FPA_DEVICE void partials(const partial_launch &launch)
     ptx::atomic_or(reinterpret_cast<uint32_t *>(partial + PARTIAL_KINDS), findings.kinds);
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

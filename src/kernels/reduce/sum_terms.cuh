@@ -4,7 +4,7 @@
 #include "integer/mul.cuh"
 #include "reduce/entry.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // What a round finds besides the total.
 struct Findings {
@@ -300,4 +300,4 @@ private:
     uint32_t kinds = 0;
 };
 
-} // namespace matrix
+} // namespace fpa::matrix

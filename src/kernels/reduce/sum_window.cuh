@@ -4,7 +4,7 @@
 
 #include "reduce/sum_terms.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // The total holds the terms' bits from its base up. The next round is to add those under `ceiling`.
 struct Window {
@@ -146,4 +146,4 @@ private:
     bool negative = false;
 };
 
-} // namespace matrix
+} // namespace fpa::matrix

@@ -3,7 +3,7 @@
 
 #include "reduce/entry.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 template <class T>
 FPA_DEVICE void exchange(T &x, T &y)
@@ -32,4 +32,4 @@ FPA_DEVICE void swap_rows(const swap_launch &launch)
     }
 }
 
-} // namespace matrix
+} // namespace fpa::matrix

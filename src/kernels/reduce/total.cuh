@@ -3,7 +3,7 @@
 
 #include "real/real.cuh"
 
-namespace matrix {
+namespace fpa::matrix {
 
 // A word whose lowest bits are set: `count` of them, which may be any number.
 FPA_DEVICE uint32_t lowest_bits(int64_t count)
@@ -114,4 +114,4 @@ private:
     }
 };
 
-} // namespace matrix
+} // namespace fpa::matrix

@@ -4,7 +4,7 @@
 
 #include "secret/field.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // A flag that `recombine` raises, and that report_wrong_coefficient takes back at the end of a recorded loop. Its bit
 // is above all the flags of abi/protocol.h.
@@ -51,4 +51,4 @@ FPA_DEVICE void report_wrong_coefficient(Element &e, int64_t address)
     e.flags &= ~WRONG_COEFFICIENT;
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -7,7 +7,7 @@
 
 #include "secret/power.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 template <class W>
 FPA_DEVICE bool are_zero(const Slice<W> &x, const Slice<W> &y)
@@ -139,4 +139,4 @@ FPA_DEVICE Both<Integer<W>, Integer<W>> ec_mul(Environment & /*env*/, const K &k
     return {{rx}, {f.leave(f.mul(r.part[1], f.mul(scale, scale_squared)))}};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -9,7 +9,7 @@
 
 #include "modular/power.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // The engine for the primes of SM2 and P-256: plain residues, and the constant-time form of `folded` (modular/mul.cuh).
 template <class W, class M>
@@ -129,4 +129,4 @@ FPA_DEVICE auto field_of(const Modulus<W, Limbs, Kind> &m)
         return Field<W, MontgomeryEngine<W, Modulus<W, Limbs, Kind>>>{{m}};
 }
 
-} // namespace integer
+} // namespace fpa::integer

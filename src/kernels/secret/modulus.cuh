@@ -6,7 +6,7 @@
 #include "modular/modular.cuh"
 #include "slice/product.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // Whether m is odd, even or zero, as an enum parity. The answer is public.
 template <class W>
@@ -159,4 +159,4 @@ FPA_DEVICE PreparedModulus<W> prepare(Environment & /*env*/, const Integer<W> &m
     return p;
 }
 
-} // namespace integer
+} // namespace fpa::integer

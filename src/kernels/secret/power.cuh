@@ -4,7 +4,7 @@
 
 #include "secret/field.cuh"
 
-namespace integer {
+namespace fpa::integer {
 
 // The tables of a warp's groups, in device memory. All lanes read the same slot at once, so their quads are
 // interleaved, and the reads coalesce. Slot numbers are public, except for the `wanted` of `scan`.
@@ -137,4 +137,4 @@ FPA_DEVICE Integer<W> powm_sec(Environment & /*env*/, const A &a, const E &expon
     return {f.leave(power.of({{base}}, {{f.small(1)}}, f.engine).part[0])};
 }
 
-} // namespace integer
+} // namespace fpa::integer

@@ -10,7 +10,7 @@
 #include "slice/recurrence.cuh"
 #include "slice/tensor.cuh"
 
-namespace slice {
+namespace fpa::slice {
 
 // divide_by_newton and root_by_newton are too small by more than 0 and less than this, in the guard.
 constexpr uint32_t NEWTON_ERROR = 3;
@@ -204,4 +204,4 @@ FPA_DEVICE Expansion<W> root(const Slice<W> &radicand, uint32_t next)
     return s;
 }
 
-} // namespace slice
+} // namespace fpa::slice

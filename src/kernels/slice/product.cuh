@@ -5,6 +5,8 @@
 
 #include "slice/tensor.cuh"
 
+namespace fpa {
+
 template <class W>
 struct Product {
     Slice<W> high, low;
@@ -143,3 +145,5 @@ FPA_DEVICE Product<W> multiply(const Slice<W> &a, const Slice<W> &b)
 }
 
 } // namespace slice
+
+} // namespace fpa

@@ -9,6 +9,8 @@
 
 #include "slice/slice.cuh"
 
+namespace fpa {
+
 // A quotient or a root, ready for rounding.
 template <class W>
 struct Expansion {
@@ -393,3 +395,5 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 }
 
 } // namespace slice
+
+} // namespace fpa

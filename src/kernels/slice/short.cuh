@@ -5,7 +5,7 @@
 
 #include "slice/slice.cuh"
 
-namespace slice {
+namespace fpa::slice {
 
 // The top WIDTH limbs of a * word, and the limb under them, whose last bit is also set if any bit under it is.
 template <class W>
@@ -174,4 +174,4 @@ FPA_DEVICE Guarded<W> divide_by_word(const Slice<W> &a, uint32_t next, WordDivis
     return q;
 }
 
-} // namespace slice
+} // namespace fpa::slice

@@ -7,6 +7,8 @@
 
 #include "warp/limbs.cuh"
 
+namespace fpa {
+
 // This lane's limbs of a number. As an argument or a result it stands for the whole number, which the group holds.
 template <class W>
 struct Slice {
@@ -314,3 +316,5 @@ FPA_DEVICE Slice<V> resize(const Slice<W> &x)
 }
 
 } // namespace slice
+
+} // namespace fpa

@@ -6,7 +6,7 @@
 #include "slice/slice.cuh"
 #include "warp/tensor.cuh"
 
-namespace slice {
+namespace fpa::slice {
 
 // The warp's shared memory, laid out as two factors a and b for each group, with margins of zeros, and two planes for
 // the sums of their product. Nothing else may use that memory while a TensorSpace is in use. A factor stays until it is
@@ -157,4 +157,4 @@ FPA_DEVICE TensorSpace<W> tensor_factors(const Slice<W> &a, const Slice<W> &b)
     return space;
 }
 
-} // namespace slice
+} // namespace fpa::slice

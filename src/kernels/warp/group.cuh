@@ -10,6 +10,8 @@
 #include "abi/protocol.h"
 #include "warp/ptx.cuh"
 
+namespace fpa {
+
 // The compile-time shape of a kernel's numbers, which is the parameter W of nearly every template. The host's planner
 // (gpu/jit/plan.c) chooses it. A number has `Lanes` slices of `Limbs` limbs, and those WIDTH limbs, or BITS bits, are
 // the *working width*. `Method` says how products are made, and `Access` how arrays are addressed (abi/protocol.h).
@@ -145,3 +147,5 @@ struct Group {
         return {(uint32_t(rippled) ^ propagating) >> lane() & 1, uint32_t(rippled >> Lanes) & 1};
     }
 };
+
+} // namespace fpa

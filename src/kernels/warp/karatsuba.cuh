@@ -4,7 +4,7 @@
 
 #include "warp/limbs.cuh"
 
-namespace limbs {
+namespace fpa::limbs {
 
 template <int H>
 struct Halves {
@@ -93,4 +93,4 @@ FPA_DEVICE void karatsuba(uint32_t (&product)[2 * N], const uint32_t (&a)[N], co
     }
 }
 
-} // namespace limbs
+} // namespace fpa::limbs

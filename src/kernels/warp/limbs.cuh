@@ -6,7 +6,7 @@
 
 #include "warp/group.cuh"
 
-namespace limbs {
+namespace fpa::limbs {
 
 // x += y + the carry that `chain` holds. Returns the carry out.
 template <int N>
@@ -215,4 +215,4 @@ FPA_DEVICE void square(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N
         chain.multiply_add(product[2 * i - First], product[2 * i - First + 1], a[i], a[i]);
 }
 
-} // namespace limbs
+} // namespace fpa::limbs

@@ -14,7 +14,7 @@
 #define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
     extern "C" __global__ void __launch_bounds__(threads, blocks) fpa_kernel(const __grid_constant__ Parameter launch)
 
-namespace ptx {
+namespace fpa::ptx {
 
 struct alignas(8) Pair {
     uint32_t word[2];
@@ -371,4 +371,4 @@ FPA_DEVICE void pause()
     __nanosleep(200);
 }
 
-} // namespace ptx
+} // namespace fpa::ptx

@@ -15,7 +15,7 @@
 
 #include "warp/group.cuh"
 
-namespace tensor {
+namespace fpa::tensor {
 
 // Limbs of zeros that must lie on both sides of a, and of b.
 constexpr int A_MARGIN = 56;
@@ -222,4 +222,4 @@ private:
     int ends[4]; // of the steps of the first tile alone, of both, and of the second alone
 };
 
-} // namespace tensor
+} // namespace fpa::tensor

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "abi/dialect.h"
+
+using fpa::uint32_t;
 #include "emulator/services.h"
+
+namespace fpa {
 
 // What g++ 12 infers about such a function's stores (-fipa-modref) makes it drop some that a long loop needs.
 #if __has_attribute(noipa)
@@ -22,7 +26,7 @@
         fpa_kernel(*static_cast<const Parameter *>(parameter));                                                        \
     }                                                                                                                  \
     extern "C" __attribute__((visibility("default")))                                                                  \
-    const emulated_kernel fpa_emulated_kernel = {fpa_run, sizeof(Parameter), threads, &emulator::services};            \
+    const emulated_kernel fpa_emulated_kernel = {fpa_run, sizeof(Parameter), threads, &fpa::emulator::services};       \
     static void fpa_kernel(const Parameter &launch)
 
 namespace emulator {
@@ -354,3 +358,5 @@ FPA_DEVICE void pause()
 }
 
 } // namespace ptx
+
+} // namespace fpa
