@@ -8,6 +8,8 @@
 
 enum { BITS = 1024, COUNT = 4 };
 
+#define EXPECT_EQUAL(a, b) EXPECT((int)(a) == (int)(b), "%s is %d, and not %d", #a, (int)(a), (int)(b))
+
 /* With no processors to fill, no array is short. */
 static const struct card card = {"H100", .architecture = 90, .shared_per_block = 227 << 10};
 
@@ -31,17 +33,17 @@ static struct plan plain_plan(enum family family)
 START_TEST(a_plain_call_takes_the_rest_of_the_row)
 {
     const struct plan plan = plain_plan(FAMILY_MODULAR);
-    ck_assert_int_eq(plan.method, without_karatsuba());
-    ck_assert_int_eq(plan.lanes, tuned_row()->lanes);
-    ck_assert_int_eq(plan.access == ACCESS_STAGED, tuned_row()->staged);
+    EXPECT_EQUAL(plan.method, without_karatsuba());
+    EXPECT_EQUAL(plan.lanes, tuned_row()->lanes);
+    EXPECT_EQUAL(plan.access == ACCESS_STAGED, tuned_row()->staged);
 }
 END_TEST
 
 START_TEST(forcing_it_holds_for_montgomery_products_only)
 {
     fpi_gpu_force_method(METHOD_KARATSUBA);
-    ck_assert_int_eq(plain_plan(FAMILY_MODULAR).method, METHOD_KARATSUBA);
-    ck_assert_int_eq(plain_plan(FAMILY_PRODUCT).method, METHOD_TRUNCATED);
+    EXPECT_EQUAL(plain_plan(FAMILY_MODULAR).method, METHOD_KARATSUBA);
+    EXPECT_EQUAL(plain_plan(FAMILY_PRODUCT).method, METHOD_TRUNCATED);
     fpi_gpu_force_method(-1);
 }
 END_TEST
@@ -52,10 +54,12 @@ START_TEST(a_few_narrow_powers_get_a_quad_for_each_lane)
     idle.processors = 132;
     struct demand demand = {.family = FAMILY_POWER, .bits = 512, .count = 1, .unrolls_rows = true};
     struct plan plan = fpi_plan(&demand, &idle);
-    ck_assert(plan.lanes == 4 && plan.limbs == 4 && plan.method == METHOD_EXACT);
+    EXPECT_EQUAL(plan.lanes, 4);
+    EXPECT_EQUAL(plan.limbs, 4);
+    EXPECT_EQUAL(plan.method, METHOD_EXACT);
     demand.count = SIZE_MAX;
     plan = fpi_plan(&demand, &idle);
-    ck_assert_int_gt(plan.limbs, 4);
+    EXPECT(plan.limbs > 4, "a long array gets %d limbs in a lane", plan.limbs);
 }
 END_TEST
 
@@ -79,7 +83,7 @@ START_TEST(of_loops_only_a_chain_takes_it)
     const struct op_list list = {made->shape,    made->operand_count, made->op_count,
                                  made->operands, made->ops,           .plain = false};
     const int method = fpi_plan_loop(&list, &card).plan.method;
-    ck_assert_int_eq(method, _i == CHAIN ? (int)tuned_row()->method : without_karatsuba());
+    EXPECT_EQUAL(method, _i == CHAIN ? (int)tuned_row()->method : without_karatsuba());
     fpa_loop_clear(loop);
     mpa_mod_clear(m);
     mpa_clear(x);

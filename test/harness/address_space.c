@@ -9,10 +9,10 @@ void leave_memory(rlim_t mebibytes)
 {
     char pages[128];
     FILE *f = fopen("/proc/self/statm", "re");
-    EXPECT(f && fgets(pages, sizeof pages, f) && fclose(f) == 0, "the size of the process cannot be read");
+    REQUIRE(f && fgets(pages, sizeof pages, f) && fclose(f) == 0, "the size of the process cannot be read");
     const rlim_t used = strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
     getrlimit(RLIMIT_AS, &limit);
     limit.rlim_cur = mebibytes == RLIM_INFINITY ? limit.rlim_max : used + (mebibytes << 20);
-    EXPECT(setrlimit(RLIMIT_AS, &limit) == 0, "the address space cannot be limited");
+    REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0, "the address space cannot be limited");
 }

@@ -43,10 +43,13 @@ char *first_difference(FILE *expected, FILE *got)
         const char *read[2];
         for (int k = 0; k < 2; k++) read[k] = getline(&lines[k], &sizes[k], files[k]) > 0 ? lines[k] : NULL;
         if (!read[0] && !read[1] && count > 0) break;
-        if (read[0] && read[1] && strcmp(read[0], read[1]) == 0) continue;
-        EXPECT(asprintf(&difference, "  expected %s  got      %s", read[0] ? read[0] : "no more\n",
-                        read[1] ? read[1] : "no more\n") > 0,
-               "no memory for a message");
+        if (read[0] && read[1] && strcmp(read[0], read[1]) == 0) {
+            note_comparison();
+            continue;
+        }
+        REQUIRE(asprintf(&difference, "  expected %s  got      %s", read[0] ? read[0] : "no more\n",
+                         read[1] ? read[1] : "no more\n") > 0,
+                "no memory for a message");
     }
     for (int k = 0; k < 2; k++) free(lines[k]);
     return difference;

@@ -29,7 +29,7 @@ static fpa_status_t allocate_metered(void **address, size_t bytes, void *stream)
         meter.real->allocate(address, bytes > meter.ration - meter.held ? SIZE_MAX : bytes, stream);
     if (status != FPA_OK) return status;
     const size_t n = find_block(NULL);
-    EXPECT(n < MOST_BLOCKS, "a call holds over %d blocks of memory", MOST_BLOCKS);
+    REQUIRE(n < MOST_BLOCKS, "a call holds over %d blocks of memory", MOST_BLOCKS);
     meter.blocks[n].address = *address;
     meter.blocks[n].bytes = bytes;
     meter.held += bytes;

@@ -34,6 +34,7 @@ static bool has_word(const char *text, const char *word, size_t length)
 void end_refusal(fpa_status_t got, fpa_status_t status, const char *name, const char *words, const char *file, int line)
 {
     fpa_set_error_handler(NULL, NULL);
+    note_comparison();
     const char *message = report.message;
     if (got != status || report.calls != 1 || report.status != status)
         fail_at(file, line, "%s: expected status %d, got %d, and %d reports of status %d: %s", name, (int)status,

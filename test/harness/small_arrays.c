@@ -25,6 +25,7 @@ void expect_doubles(fpa_srcptr x, const double *expected, size_t count, const ch
     if (fpa_count(x) != count) fail_at(file, line, "there are %zu elements, and not %zu", fpa_count(x), count);
     mpfr_t *values = read_stored(x);
     for (size_t i = 0; i < count; i++) {
+        note_comparison();
         const bool nan = mpfr_nan_p(values[i]);
         if (isnan(expected[i]) ? !nan : nan || mpfr_cmp_d(values[i], expected[i]) != 0)
             fail_at(file, line, "element %zu of %zu is %.30Rg, and not %.17g", i, count, values[i], expected[i]);
@@ -49,6 +50,7 @@ void expect_ternaries(fpa_srcptr x, const double *expected, size_t count, const 
     for (size_t i = 0; i < count; i++)
         if (ternary[i] != expected[i])
             fail_at(file, line, "element %zu has the ternary value %d, and not %g", i, ternary[i], expected[i]);
+    note_comparison();
     free(ternary);
 }
 

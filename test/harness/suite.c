@@ -3,8 +3,10 @@
 #include "harness/suite.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +21,9 @@ struct settings settings;
 uint64_t results_compared;
 static int forced_lanes;
 static enum forced_method forced_method;
+
+/* Null until the tests start, so that what add_tests prepares does not count. */
+static atomic_bool *has_compared;
 
 void skip_program(const char *reason)
 {
@@ -99,6 +104,11 @@ unsigned rare_branches(void)
     return rare;
 }
 
+void note_comparison(void)
+{
+    if (has_compared && !*has_compared) *has_compared = true;
+}
+
 void fail_at(const char *file, int line, const char *format, ...)
 {
     /* Check limits the length of its messages, and an operand can take 16 kB. */
@@ -123,8 +133,16 @@ void expect_ok(fpa_status_t status, const char *call, const char *file, int line
 void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);
-    EXPECT(memory, "no memory for %zu times %zu bytes", count, size);
+    REQUIRE(memory, "no memory for %zu times %zu bytes", count, size);
     return memory;
+}
+
+void *allocate_shared(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED) return memory;
+    perror("there is no shared memory");
+    exit(EXIT_FAILURE);
 }
 
 static unsigned long long read_number(const char *text, unsigned long long otherwise)
@@ -190,12 +208,21 @@ static void reset_state(void)
 {
     if (!settings.keeps_default_handler) fpa_set_error_handler(NULL, NULL);
     const char *name = fpa_backend_name();
-    EXPECT(strcmp(name, settings.backend_name) == 0, "the back end is %s: %s", name, fpa_last_error());
+    REQUIRE(strcmp(name, settings.backend_name) == 0, "the back end is %s: %s", name, fpa_last_error());
     force_lanes(0);
     force_method(ANY_METHOD);
     CALL(fpa_set_options(0));
     CALL(fpa_clear_flags());
     random_restart(0);
+}
+
+/* The counts of shards are chosen for effort 1. Effort 0 leaves out so many jobs that some shards get none. */
+static int reject_empty_shard(void)
+{
+    if (settings.effort == 0) skip_program("at effort 0 this shard has nothing to compare");
+    (void)fprintf(stderr, "shard %zu of %zu compared nothing on the %s back end; give it a job, or use fewer shards\n",
+                  settings.shard, settings.shards, settings.backend_name);
+    return EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
@@ -213,8 +240,10 @@ int main(int argc, char **argv)
     Suite *suite = suite_create(slash ? slash + 1 : argv[0]);
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
+    has_compared = allocate_shared(sizeof *has_compared);
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (failed) return EXIT_FAILURE;
+    return *has_compared ? EXIT_SUCCESS : reject_empty_shard();
 }

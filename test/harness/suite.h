@@ -28,6 +28,9 @@ struct settings {
 };
 extern struct settings settings;
 
+/* Zeroed memory that the caller shares with the processes that it forks later, as Check does for each test. */
+void *allocate_shared(size_t size);
+
 /* Each test program defines this. It runs in Check's parent process, so it must not touch a back end. */
 void add_tests(TCase *tests);
 
@@ -72,8 +75,15 @@ unsigned rare_branches(void);
 _Noreturn void fail_at(const char *file, int line, const char *format, ...);
 void expect_ok(fpa_status_t status, const char *call, const char *file, int line);
 
-/* Unlike Check's assertions this makes no system call when it holds, so it suits inner loops. */
-#define EXPECT(condition, ...) ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, __VA_ARGS__))
+/* Notes that a result has been compared with its expected value. A shard in which no test does so fails. EXPECT calls
+ * this, and so must a function that compares and calls fail_at itself. CALL and Check's own assertions do not. */
+void note_comparison(void);
+
+/* A comparison. Unlike Check's assertions it makes no system call when it holds, so it suits inner loops. */
+#define EXPECT(condition, ...) ((condition) ? note_comparison() : fail_at(__FILE__, __LINE__, __VA_ARGS__))
+
+/* The same for what a test needs in order to run, such as memory or a file. It does not count as a comparison. */
+#define REQUIRE(condition, ...) ((condition) ? (void)0 : fail_at(__FILE__, __LINE__, __VA_ARGS__))
 
 /* A library call that must succeed, made in the default exponent range as most callers make it. */
 #define CALL(call) (use_default_range(), expect_ok(call, #call, __FILE__, __LINE__), use_widest_range())

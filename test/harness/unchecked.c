@@ -7,6 +7,7 @@
 void expect_status(fpa_status_t got, fpa_status_t status, const char *call, const char *file, int line)
 {
     use_widest_range();
+    note_comparison();
     if (got != status) fail_at(file, line, "%s gave status %d, not %d: %s", call, got, status, fpa_last_error());
 }
 

@@ -22,6 +22,7 @@ void predict_urandom(mpz_ptr z, uint64_t seed, size_t element, long bits)
 
 void expect_same_huge(mpz_srcptr got, mpz_srcptr expected, const char *what, size_t element)
 {
+    note_comparison();
     if (mpz_cmp(got, expected) == 0) return;
     mpz_t wrong;
     mpz_init(wrong);

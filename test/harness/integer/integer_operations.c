@@ -38,7 +38,7 @@ static void root_remainder(mpz_ptr r, mpz_srcptr a, mpz_srcptr width)
     mpz_set(r, a);
     mpz_submul(r, s, s);
     mpz_mul_2exp(s, s, 1);
-    EXPECT(mpz_sgn(r) >= 0 && mpz_cmp(r, s) <= 0, "GMP's root of 0x%Zx is wrong", a);
+    REQUIRE(mpz_sgn(r) >= 0 && mpz_cmp(r, s) <= 0, "GMP's root of 0x%Zx is wrong", a);
     mpz_clear(s);
 }
 

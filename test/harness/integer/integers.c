@@ -121,6 +121,7 @@ unsigned expect_integers_at(const char *file, int line, mpa_srcptr x, mpz_t *exp
     for (size_t i = 0; i < count; i++) {
         if (!fits_in(expected[i], bits)) flags = FPA_FLAG_OVERFLOW;
         mpz_fdiv_r_2exp(reduced, expected[i], bits);
+        note_comparison();
         if (mpz_cmp(got[i], reduced) == 0) continue;
         show_sources(sources, i);
         fail_at(file, line, "%s: element %zu of %zu, in %ld bits\n     got 0x%Zx\nexpected 0x%Zx", what, i, count, bits,

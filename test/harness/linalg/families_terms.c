@@ -37,7 +37,7 @@ static size_t push(struct terms *terms)
         mpfr_t **const lists[] = {&terms->a, &terms->b};
         for (size_t i = 0; i < LENGTH(lists); i++) {
             mpfr_t *longer = realloc(*lists[i], terms->capacity * sizeof(mpfr_t));
-            EXPECT(longer, "no memory for %zu terms", terms->capacity);
+            REQUIRE(longer, "no memory for %zu terms", terms->capacity);
             *lists[i] = longer;
         }
     }

@@ -85,6 +85,7 @@ unsigned run_product(const struct product_case *product, const struct total *tot
 
     size_t wrong = 0;
     if (!matches_totals(c, totals, manner, flags, &wrong)) fail_with_terms(product, way, wrong);
+    note_comparison();
     EXPECT(way != MATMUL_BY_DOTS || !(rare & RARE_RESIDUES), "%s: dots were forced, and residues used", product->name);
     free_placed(c);
     free_placed(a);

@@ -115,6 +115,7 @@ unsigned run_reduction(const struct reduction *reduction, const struct total *to
 
     size_t wrong = 0;
     if (!matches_totals(r, totals, manner, flags, &wrong)) fail_with_terms(reduction, wrong);
+    note_comparison();
     free_placed(r);
     free_placed(a);
     if (b) free_placed(b);

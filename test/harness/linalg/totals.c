@@ -23,7 +23,7 @@ void free_totals(struct total *totals, size_t count)
 void set_exact_product(mpfr_ptr product, mpfr_srcptr a, mpfr_srcptr b)
 {
     const int ternary = mpfr_mul(product, a, b, MPFR_RNDN);
-    EXPECT(ternary == 0, "the oracle rounded a product");
+    REQUIRE(ternary == 0, "the oracle rounded a product");
     if (!is_tiny(a) && !is_tiny(b)) return;
     if (mpfr_inf_p(product))
         mpfr_set_nan(product);

@@ -26,7 +26,7 @@ struct drawing {
 static size_t add_array(struct drawing *d, long rows, long cols)
 {
     struct script *script = d->script;
-    EXPECT(script->array_count < SCRIPT_ARRAYS, "the script has too many arrays");
+    REQUIRE(script->array_count < SCRIPT_ARRAYS, "the script has too many arrays");
     const fpa_prec_t prec = d->precisions[random_coin() ? 0 : random_below(PRECISIONS)];
     script->arrays[script->array_count] = (struct script_array){rows, cols, prec, .keeps_ternary = random_coin()};
     return script->array_count++;
@@ -35,7 +35,7 @@ static size_t add_array(struct drawing *d, long rows, long cols)
 static struct script_operand *add_view(struct drawing *d, size_t array, long first, long row_step, long col_step)
 {
     struct script *script = d->script;
-    EXPECT(script->operand_count < SCRIPT_OPERANDS, "the script has too many operands");
+    REQUIRE(script->operand_count < SCRIPT_OPERANDS, "the script has too many operands");
     struct script_operand *operand = &script->operands[script->operand_count++];
     *operand = (struct script_operand){array, false, true, first, script->rows, row_step, script->cols, col_step};
     return operand;
@@ -139,7 +139,7 @@ static struct scalars random_scalars(void)
 static struct script_step *add_step(struct drawing *d, enum step_kind kind, size_t operand)
 {
     struct script *script = d->script;
-    EXPECT(script->step_count < SCRIPT_STEPS, "the script has too many steps");
+    REQUIRE(script->step_count < SCRIPT_STEPS, "the script has too many steps");
     struct script_step *step = &script->steps[script->step_count++];
     *step = (struct script_step){.kind = kind, .operands = {operand}};
     return step;

@@ -53,7 +53,7 @@ void read_to_odd(mpfr_ptr x, const char *text, int base)
 {
     char *end = NULL;
     const int ternary = mpfr_strtofr(x, text, &end, base, MPFR_RNDZ);
-    EXPECT(end != text && !*end, "MPFR does not read \"%s\" in base %d", text, base);
+    REQUIRE(end != text && !*end, "MPFR does not read \"%s\" in base %d", text, base);
     if (ternary != 0 && mpfr_min_prec(x) < mpfr_get_prec(x)) (ternary < 0 ? mpfr_nextabove : mpfr_nextbelow)(x);
 }
 

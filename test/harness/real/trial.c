@@ -64,6 +64,7 @@ static void compare(const struct run *run, fpa_srcptr result, unsigned flags)
     for (size_t i = 0; i < run->count; i++) {
         const struct outcome *expected = &run->expected[run->cases[i]];
         expected_flags |= expected->flags;
+        note_comparison();
         if (same_value(values[i], expected->value) && (run->trial.without_ternary || ternary[i] == expected->ternary))
             continue;
         print_case(run, i);
