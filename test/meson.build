@@ -1,4 +1,4 @@
-# docs/internals/testing.md says what each test covers, and how to add one.
+# docs/internals/testing.md says how to run the tests, and how to add one.
 
 # Tests pass null buffers on purpose, which the header's attributes would make undefined.
 test_deps = [fpa_internal_dep, check, declare_dependency(compile_args: '-DFPA_BUILDING')]
@@ -19,8 +19,13 @@ foreach backend : test_backends
     'OMP_WAIT_POLICY': 'passive',
   }}
 endforeach
+test_environments += {'host': test_environments['cpu']}
 test_timeout = 1800
 host_test = {'env': test_environments['cpu'], 'timeout': test_timeout}
+
+# A test's suites are its back end and its area. Those that are also in the suite 'full' belong to './run test-full',
+# and all others to './run test'. Unless a test says otherwise, its back end decides.
+usual_tier = {'cpu': [], 'host': [], 'emulator': ['full'], 'cuda': ['full']}
 
 harness_sources = files(
   'harness/address_space.c',
@@ -87,30 +92,38 @@ skip_without_gpu = find_program('harness/skip_without_gpu.sh')
 
 test('harness', executable('harness', 'harness/harness.c', dependencies: suite_dep),
   suite: ['host', 'harness'], kwargs: host_test)
+test('shards', find_program('harness/shards.sh'),
+  args: executable('shards', 'harness/shards.c', dependencies: suite_dep),
+  suite: ['host', 'harness'], kwargs: host_test)
 
-# Each folder is an area, and a suite. It adds a row for each program: its name, its sources, and its count of shards on
-# each back end. A shard is a process with part of the work. The longest come first.
+# Each folder is an area. It adds a row to area_tests for each program: its name, its sources, and its count of shards
+# on 'cpu', 'emulator', 'cuda' and 'host', where a missing count is 0. A shard is a process with part of the work.
+# 'quick' is how many of the emulator's shards './run test' takes. Tests start in this order, so the longest come first.
 programs = {}
-foreach area : ['real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'shape', 'cryptography', 'process',
-                'refusals', 'underflow', 'io', 'gpu', 'package', 'fuzz', 'programs']
+foreach area : ['gpu', 'real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'shape', 'cryptography',
+                'process', 'refusals', 'underflow', 'io', 'mutants', 'package', 'fuzz', 'programs']
   area_tests = []
   subdir(area)
   foreach entry : area_tests
+    foreach key, count : entry[2]
+      assert(key in usual_tier or key == 'quick', 'the test @0@ has the unknown key @1@'.format(entry[0], key))
+    endforeach
     program = executable(entry[0], entry[1], dependencies: suite_dep)
     programs += {entry[0]: program}
-    foreach backend : test_backends
-      shards = entry[2][backend]
+    foreach backend : test_backends + ['host']
+      shards = entry[2].get(backend, 0)
       foreach shard : range(shards)
+        tier = backend == 'emulator' and shard < entry[2].get('quick', 0) ? [] : usual_tier[backend]
         test(shards == 1 ? entry[0] : '@0@-@1@'.format(entry[0], shard), program,
           args: ['@0@'.format(shard), '@0@'.format(shards)],
-          env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
+          env: test_environments[backend], suite: [backend, area] + tier, timeout: test_timeout)
       endforeach
     endforeach
   endforeach
 endforeach
 
 # cuBLAS must not take the environment's word for how many bits a double has.
-test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: ['cuda', 'linalg'],
+test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: ['cuda', 'linalg', 'full'],
   timeout: test_timeout,
   env: test_environments['cuda'] + {'CUBLAS_EMULATE_DOUBLE_PRECISION': '1', 'CUBLAS_EMULATION_STRATEGY': 'eager',
                                     'CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT': '8'})

@@ -1,6 +1,16 @@
 area_tests += [
-  ['tour', files('tour.c'), {'cpu': 0, 'emulator': 0, 'cuda': 8}],
+  ['tour', files('tour.c', 'stops.c'), {'cuda': 8}],
+  ['plans', files('plans.c'), {'host': 1}],
+  ['included', files('included.c'), {'host': 1}],
 ]
+
+# One shard for each of enum table_part.
+reach_test = executable('reach', 'reach.c', 'launched.c', 'stops.c',
+  link_args: ['-Wl,--wrap=fpi_plain_kernel', '-Wl,--wrap=fpi_loop_source'], dependencies: suite_dep)
+foreach shard : range(get_option('emulator') ? 3 : 0)
+  test('reach-@0@'.format(shard), reach_test, args: ['@0@'.format(shard), '3'],
+    env: test_environments['emulator'], suite: ['emulator', area], timeout: test_timeout)
+endforeach
 
 ptx_test = executable('ptx', 'ptx.c', dependencies: test_deps)
 foreach backend : test_backends
@@ -15,14 +25,11 @@ if get_option('emulator')
     env: test_environments['emulator'], suite: ['emulator', area], timeout: test_timeout)
 endif
 
-test('plans', executable('plans', 'plans.c', dependencies: suite_dep), suite: ['host', area], kwargs: host_test)
-test('included', executable('included', 'included.c', dependencies: suite_dep),
-  suite: ['host', area], kwargs: host_test)
 test('disk_cache', executable('disk_cache', 'disk_cache.c', dependencies: test_deps),
   suite: ['host', area], kwargs: host_test)
 
 nvrtc_test = executable('nvrtc', 'nvrtc.c', dependencies: suite_dep)
 foreach shard : range(3)
   test('nvrtc-@0@'.format(shard), nvrtc_test, args: ['@0@'.format(shard), '3'],
-    suite: ['host', area], kwargs: host_test)
+    suite: ['host', area, 'full'], kwargs: host_test)
 endforeach

@@ -24,21 +24,22 @@ foreach backend : test_backends
   rank_test = {
     'depends': fpa_info,
     'env': test_environments[backend] + {'FPA_INFO': fpa_info.full_path(), 'MPIRUN': mpirun.full_path()},
-    'suite': [backend, 'mpi'],
     'is_parallel': false,
     'timeout': test_timeout,
   }
+  long_test = rank_test + {'suite': [backend, 'mpi', 'full']}
+  rank_test += {'suite': [backend, 'mpi'] + usual_tier[backend]}
   foreach name : ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale']
     test('mpi-' + name, find_program('ranks.sh'), args: ['0', rank_programs[name], '1', '2', '3'], kwargs: rank_test)
   endforeach
   if backend != 'emulator'
-    test('mpi-large', find_program('ranks.sh'), args: ['14', rank_programs['large'], '2'], kwargs: rank_test)
+    test('mpi-large', find_program('ranks.sh'), args: ['14', rank_programs['large'], '2'], kwargs: long_test)
   endif
   if builds_bench and backend != 'emulator'
     test('mpi-bench', find_program('bench.sh'), args: fpa_bench_mpi, kwargs: rank_test)
   endif
   test('mpi-example', find_program('example.sh'), args: page_example, kwargs: rank_test)
-  test('mpi-demos', find_program('demos.sh'), args: demo_arguments, kwargs: rank_test)
+  test('mpi-demos', find_program('demos.sh'), args: demo_arguments, kwargs: long_test)
 endforeach
 
 if get_option('default_library') != 'static'

@@ -1,9 +1,9 @@
 area_tests += [
-  ['devices', files('devices.c'), {'cpu': 0, 'emulator': 1, 'cuda': 1}],
-  ['streams', files('streams.c'), {'cpu': 0, 'emulator': 0, 'cuda': 1}],
-  ['cgroups', files('cgroups.c'), {'cpu': 1, 'emulator': 0, 'cuda': 0}],
-  ['runtime', files('runtime.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
-  ['threads', files('threads.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
+  ['devices', files('devices.c'), {'emulator': 1, 'cuda': 1, 'quick': 1}],
+  ['streams', files('streams.c'), {'cuda': 1}],
+  ['cgroups', files('cgroups.c'), {'cpu': 1}],
+  ['runtime', files('runtime.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
+  ['threads', files('threads.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
 ]
 
 # OpenMP reads its settings as a process starts.
@@ -20,5 +20,5 @@ endforeach
 
 foreach backend : test_backends
   test('process', skip_without_gpu, args: [first_call, files('process.sh'), first_call],
-    env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
+    env: test_environments[backend], suite: [backend, area] + usual_tier[backend], timeout: test_timeout)
 endforeach

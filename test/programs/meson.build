@@ -9,17 +9,18 @@ endif
 print_png = libpng.found() ? executable('print_png', 'print_png.c', dependencies: libpng) : []
 
 demo_arguments = [fpa_henon, fpa_eigen] + (libpng.found() ? ['with-png'] : [])
+# Each row has a script, its arguments, and the back ends on which './run test' runs it.
 program_tests = [
-  ['info', [fpa_info, fault]],
-  ['henon', [fpa_henon, fault]],
-  ['sink', [fpa_henon]],
-  ['lyapunov', [fpa_henon]],
-  ['plot', [fpa_henon, print_png]],
-  ['eigen', [fpa_eigen]],
-  ['checkpoint', demo_arguments],
+  ['info', [fpa_info, fault], ['cpu', 'cuda']],
+  ['henon', [fpa_henon, fault], ['cpu', 'emulator', 'cuda']],
+  ['sink', [fpa_henon], ['cpu']],
+  ['lyapunov', [fpa_henon], ['cpu']],
+  ['plot', [fpa_henon, print_png], []],
+  ['eigen', [fpa_eigen], ['cpu']],
+  ['checkpoint', demo_arguments, []],
 ]
 if builds_bench
-  program_tests += [['bench', [fpa_bench]], ['studies', [fpa_studies]]]
+  program_tests += [['bench', [fpa_bench], ['cpu']], ['studies', [fpa_studies], ['cpu']]]
 endif
 
 foreach backend : test_backends
@@ -28,7 +29,7 @@ foreach backend : test_backends
       args: entry[1],
       depends: [fpa_info, first_call],
       env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path(), 'FPA_FIRST_CALL': first_call.full_path()},
-      suite: [backend, area],
+      suite: [backend, area] + (backend in entry[2] ? [] : ['full']),
       timeout: test_timeout)
   endforeach
 endforeach

@@ -13,6 +13,6 @@ foreach name, page : {'porting': 'guide/porting', 'primes': 'reference/integers'
 
   foreach backend : test_backends
     test(name, skip_without_gpu, args: [first_call, example],
-      env: test_environments[backend], suite: [backend, area], timeout: test_timeout)
+      env: test_environments[backend], suite: [backend, area] + usual_tier[backend], timeout: test_timeout)
   endforeach
 endforeach
