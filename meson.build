@@ -58,6 +58,7 @@ check = dependency('check', required: get_option('tests').disable_auto_if(meson.
 if check.found()
   subdir('test')
   subdir('docs')
+  subdir('docs/examples')
 endif
 
 install_headers('include/fpa.h', 'include/mpa.h')

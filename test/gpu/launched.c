@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "gpu/jit/kernel.h"
-#include "gpu/loop/source.h"
 #include "harness/suite.h"
 
 static const char *const opcode_names[OPCODES] = {
@@ -18,7 +17,7 @@ void watch_launches(void)
     launched = allocate_shared(OPCODES * sizeof *launched);
 }
 
-/* The library asks for a plain call's kernel, or for a loop's source, just before each launch. */
+/* The library asks for a plain call's kernel, or for a loop's source, just before it launches it. */
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 __typeof__(fpi_plain_kernel) __real_fpi_plain_kernel, __wrap_fpi_plain_kernel;
 __typeof__(fpi_loop_source) __real_fpi_loop_source, __wrap_fpi_loop_source;
@@ -29,11 +28,11 @@ fpa_status_t __wrap_fpi_plain_kernel(const struct recipe *recipe, void **kernel)
     return __real_fpi_plain_kernel(recipe, kernel);
 }
 
-fpa_status_t __wrap_fpi_loop_source(const struct op_list *list, const struct loop_plan *plan,
+fpa_status_t __wrap_fpi_loop_source(const struct op_list *list, const struct plan *plan, enum inlining inlining,
                                     struct loop_source *source)
 {
     for (int i = 0; i < list->op_count; i++) launched[list->ops[i].code] = true;
-    return __real_fpi_loop_source(list, plan, source);
+    return __real_fpi_loop_source(list, plan, inlining, source);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
