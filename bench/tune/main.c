@@ -148,7 +148,7 @@ int main(int argc, char **argv)
     struct search *searches = allocate((size_t)count, sizeof *searches);
     for (int i = 0; i < count; i++) {
         searches[i].bits = settings.bits.item[i / settings.families.length];
-        searches[i].family = (enum family)settings.families.item[i % settings.families.length];
+        searches[i].family = (enum op_family)settings.families.item[i % settings.families.length];
     }
 
     int wrong = 0;

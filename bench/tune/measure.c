@@ -31,7 +31,7 @@ size_t array_length(int bits)
     return for_cache > for_processors ? for_cache : for_processors;
 }
 
-static const struct timed_op *operation_of(enum family family)
+static const struct timed_op *operation_of(enum op_family family)
 {
     const char *name = fpi_operations[families[family].code].name;
     const struct timed_op *op = operation_named(name);

@@ -27,7 +27,7 @@ struct candidate {
 enum { MOST_CANDIDATES = 40 };
 
 struct search {
-    enum family family;
+    enum op_family family;
     int bits;
     int count;
     struct candidate candidates[MOST_CANDIDATES];

@@ -30,7 +30,7 @@ static struct row row_of(const struct choice *choice)
 }
 
 /* The rest of the row's line in the earlier file, or null. */
-static const char *earlier_comment(enum family family, const struct row *row)
+static const char *earlier_comment(enum op_family family, const struct row *row)
 {
     char name[48];
     snprintf(name, sizeof name, " tuned_%s[]", families[family].name);
@@ -40,7 +40,7 @@ static const char *earlier_comment(enum family family, const struct row *row)
     return line && line < end ? line + strlen(row->text) : NULL;
 }
 
-static void write_kept(FILE *file, enum family family, struct choice choice)
+static void write_kept(FILE *file, enum op_family family, struct choice choice)
 {
     /* Its limit on registers was found for another architecture. */
     if (fpi_card()->architecture != fpi_tuned_architecture) choice.blocks = 1;
@@ -50,7 +50,7 @@ static void write_kept(FILE *file, enum family family, struct choice choice)
     fprintf(file, "%s%.*s\n", row.text, (int)strcspn(comment, "\n"), comment);
 }
 
-static void write_family(FILE *file, enum family family, struct search *searches, int count)
+static void write_family(FILE *file, enum op_family family, struct search *searches, int count)
 {
     fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", families[family].name);
     const struct choice *old = fpi_tuned_tables[family];
@@ -113,7 +113,7 @@ void write_table(const char *path, const char *command, struct search *searches,
         " */\n"
         "enum { TUNED_ARCHITECTURE = %d };\n",
         TUNED_EXPONENT_BITS, card->architecture);
-    for (enum family family = 0; family < FAMILIES; family++) write_family(file, family, searches, count);
+    for (enum op_family family = 0; family < FAMILIES; family++) write_family(file, family, searches, count);
     const bool failed = ferror(file);
     if (fclose(file) != 0 || failed) fail("cannot write %s", path);
 }

@@ -100,7 +100,7 @@ struct tally {
 /* Sums of residues' weights come as columns of this many bits. One more has the fraction of M, in units of 2^-40. */
 enum { COLUMN_BITS = 16, FRACTION_BITS = 40 };
 
-struct residue_launch {
+struct multimodular_launch {
     struct reduction_header of;
     int32_t *balance;   /* for each inner index, the power of two that goes from a to b */
     struct line *lines; /* a's and then b's */

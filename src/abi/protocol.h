@@ -47,9 +47,9 @@ enum rare {
     RARE_SPARSE_FIX = 1 << 24,     /* mulmod by a sparse prime: the folded product was out of range */
     RARE_MOVED_WINDOW = 1 << 26,   /* sum, dot: cancellation left too few bits, and the window moved down */
     RARE_BREAKPOINT = 1 << 27,     /* sum, dot: it was so near a breakpoint that only the side was left to find */
-    RARE_RESIDUES = 1 << 28,       /* matmul: an entry was rounded from residues */
+    RARE_MULTIMODULAR = 1 << 28,   /* matmul: an entry was rounded from residues */
     RARE_FAILED_ENTRY = 1 << 29,   /* matmul: one could not be */
-    RARE_WIDER_RESIDUES = 1 << 30  /* matmul: such an entry was tried again with more guard bits */
+    RARE_MORE_PRIMES = 1 << 30     /* matmul: such an entry was tried again with more guard bits */
 };
 
 /* How products are made, and quotients and roots with them. The pages on algorithms describe each. */

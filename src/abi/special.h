@@ -35,9 +35,9 @@ FPA_DEVICE uint32_t with_marks(uint32_t kind, uint32_t a_kind, uint32_t b_kind, 
     return kind_as_result(kind, is_marked_zero(a_kind, options) || is_marked_zero(b_kind, options), options);
 }
 
-/* Kinds that a result has only until `settle` makes it infinite. KIND_HUGE is x / tiny, which overflows. KIND_POLE
+/* Kinds that a result has only until `settle` makes it infinite. KIND_OVERFLOW is x / tiny, which overflows. KIND_POLE
  * is x / 0, which raises DIVIDED_BY_ZERO, and is NaN under POLE_IS_NAN. */
-enum { KIND_HUGE = KINDS, KIND_POLE };
+enum { KIND_OVERFLOW = KINDS, KIND_POLE };
 
 /* How to find a + b. ADD_ZEROS follows IEEE's rule for the sign. NEED_LIKE_SIGNS gives a, or NaN if the signs
  * differ. */
@@ -60,7 +60,7 @@ FPA_TABLE uint8_t product_kinds[KINDS][KINDS] = {
     {KIND_NAN,     KIND_NAN,  KIND_NAN,  KIND_NAN, KIND_NAN}};
 
 FPA_TABLE uint8_t quotient_kinds[KINDS][KINDS] = {
-    {KIND_REGULAR, KIND_POLE, KIND_HUGE, KIND_ZERO, KIND_NAN},
+    {KIND_REGULAR, KIND_POLE, KIND_OVERFLOW, KIND_ZERO, KIND_NAN},
     {KIND_ZERO,    KIND_NAN,  KIND_ZERO, KIND_ZERO, KIND_NAN},
     {KIND_TINY,    KIND_POLE, KIND_NAN,  KIND_TINY, KIND_NAN},
     {KIND_INF,     KIND_INF,  KIND_INF,  KIND_NAN,  KIND_NAN},
@@ -170,7 +170,7 @@ FPA_DEVICE struct settled settle(uint32_t kind, uint32_t negative, int64_t expon
 
     if (is_marked_zero(kind, options)) {
         result.kind = as_mpfr ? KIND_ZERO : KIND_TINY;
-    } else if (kind == KIND_HUGE || (kind == KIND_REGULAR && exponent > EXPONENT_MAX)) {
+    } else if (kind == KIND_OVERFLOW || (kind == KIND_REGULAR && exponent > EXPONENT_MAX)) {
         result.largest = kind == KIND_REGULAR && !away && !is_nearest(mode);
         result.kind = result.largest ? KIND_REGULAR : KIND_INF;
         result.growth = result.largest ? -1 : 1;

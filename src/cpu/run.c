@@ -71,7 +71,7 @@ static double pass_nanoseconds(const struct op_list *list, double limbs)
     double once = 0;
     double repeats = 1;
     for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
-        const enum family family = fpi_operations[op->code].family;
+        const enum op_family family = fpi_operations[op->code].family;
         const double products = family == FAMILY_POWER ? 200 * limbs : family == FAMILY_GCD ? 20 : 1;
         once += fpi_is_function(op->code) ? fpi_function_nanoseconds(op->code, limbs)
                                           : 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);

@@ -94,7 +94,7 @@ static fpa_status_t download(const struct span *span, fpi_visit read, void *cont
 
 static fpa_status_t run(const struct op_list *list, uint64_t passes)
 {
-    RETURN_ON_DEVICE(list->plain ? fpi_launch(list, (struct range){0, fpi_size(&list->shape)})
+    RETURN_ON_DEVICE(list->plain ? fpi_launch(list, (struct index_range){0, fpi_size(&list->shape)})
                                  : fpi_launch_loop(list, passes));
 }
 

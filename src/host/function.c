@@ -41,7 +41,7 @@ static int unary(struct value *r, const void *arguments, mpfr_rnd_t mode)
     const enum limit limit = unary_functions[call->code].limits[fpi_negative(call->x)];
     if (limit == NO_LIMIT) return special(r, KIND_NAN, 0);
     if (limit == TO_ZERO) return special(r, KIND_TINY, fpi_negative(call->x));
-    if (limit == TO_INFINITY) return special(r, KIND_HUGE, fpi_negative(r));
+    if (limit == TO_INFINITY) return special(r, KIND_OVERFLOW, fpi_negative(r));
     r->ternary = limit == FROM_BELOW ? 1 : -1;
     return ternary;
 }
@@ -67,7 +67,7 @@ static int power(struct value *r, const void *arguments, mpfr_rnd_t mode)
     if (has_kinds(s, KIND_TINY, KIND_REGULAR)) {
         if (fpi_negative(s[0]) && !mpfr_integer_p(s[1]->number)) return special(r, KIND_NAN, 0);
         mpfr_pow(r->number, s[0]->number, s[1]->number, mode); /* of a zero, for the sign */
-        return special(r, fpi_negative(s[1]) ? KIND_HUGE : KIND_TINY, fpi_negative(r));
+        return special(r, fpi_negative(s[1]) ? KIND_OVERFLOW : KIND_TINY, fpi_negative(r));
     }
     if (has_kinds(s, KIND_REGULAR, KIND_TINY)) { /* 1 + y log x */
         if (fpi_negative(s[0])) return special(r, KIND_NAN, 0);

@@ -12,7 +12,7 @@ enum opcode {
 };
 
 /* Operations that want the same layout on a GPU. Those from FAMILY_QUOTIENT on may divide by digits. */
-enum family {
+enum op_family {
     FAMILY_LINEAR,
     FAMILY_PRODUCT,
     FAMILY_FUSED,
@@ -50,7 +50,7 @@ struct operation {
     const char *types; /* a letter of table.h for each result, and then for each source */
     int results, sources;
     const char *file; /* in src/kernels, which defines that function */
-    enum family family;
+    enum op_family family;
     enum route route;
     unsigned traits;
     int guard_bits;  /* that its working width needs beyond the widest operand */

@@ -65,10 +65,10 @@ START_TEST(the_kernels_for_matrices_compile)
         {"reduce/search.cuh", "search_launch", "matrix::search<true>(launch);"},
         {"launch/positions.cuh", "position_launch", "write_positions(launch);"},
         {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
-        {"reduce/residues.cuh", "residue_launch",
+        {"reduce/multimodular.cuh", "multimodular_launch",
          "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
          "reduce_values(launch);"},
-        {"reduce/residues_round.cuh", "residue_launch", "matrix::round_entries<4>(launch);"},
+        {"reduce/multimodular_round.cuh", "multimodular_launch", "matrix::round_entries<4>(launch);"},
     };
     for (size_t i = 0; i < LENGTH(kernels); i++) {
         char source[512];

@@ -25,7 +25,7 @@ static int without_karatsuba(void)
     return tuned_row()->method == METHOD_KARATSUBA ? METHOD_TRUNCATED : (int)tuned_row()->method;
 }
 
-static struct plan plain_plan(enum family family)
+static struct plan plain_plan(enum op_family family)
 {
     return fpi_plan(&(struct demand){.family = family, .bits = BITS, .count = COUNT, .access = ACCESS_STAGED}, &card);
 }

@@ -243,7 +243,7 @@ void visit_matrices(long bits)
     init_floats(a, ORDER, COUNT, bits, 1);
     init_floats(b, COUNT, ORDER, bits, 2);
     init_floats(c, ORDER, ORDER, bits, 3);
-    for (enum matmul_way way = MATMUL_BY_DOTS; way <= MATMUL_BY_RESIDUES; way++) {
+    for (enum matmul_way way = MATMUL_BY_DOTS; way <= MATMUL_MULTIMODULAR; way++) {
         fpi_gpu_force_matmul(way);
         FLOATS(c, fpa_matmul(c, a, b, FPA_RNDN));
         FLOATS(c, fpa_submatmul(c, a, b, FPA_RNDN));

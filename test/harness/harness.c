@@ -83,7 +83,7 @@ static unsigned aims_reached(const struct batch *batch, size_t index)
 }
 
 /* The aims that one case in SHARE reaches. */
-static unsigned usual_aims(const struct operation *operation, const struct family *family, fpa_prec_t prec)
+static unsigned usual_aims(const struct operation *operation, const struct input_family *family, fpa_prec_t prec)
 {
     struct precisions shape = equal_shape(WIDTH);
     shape.result = prec;
@@ -103,7 +103,7 @@ static unsigned usual_aims(const struct operation *operation, const struct famil
 START_TEST(families_reach_their_aims)
 {
     const struct operation *operation = nth_operation((size_t)_i);
-    const struct family *family = NULL;
+    const struct input_family *family = NULL;
     for (size_t n = 0; (family = nth_family(operation, n)); n++) {
         unsigned usual = usual_aims(operation, family, WIDTH);
         usual |= usual_aims(operation, family, WIDTH / 2 - 65);

@@ -94,7 +94,7 @@ START_TEST(the_bits_are_those_of_the_cpu)
     for (size_t job = 0; job < LENGTH(jobs); job++) {
         if (!is_ours(job)) continue;
         check_job(job, MATMUL_BY_DOTS);
-        check_job(job, MATMUL_BY_RESIDUES);
+        check_job(job, MATMUL_MULTIMODULAR);
         if (jobs[job].order > 100) check_job(job, MATMUL_BY_COST);
     }
 }

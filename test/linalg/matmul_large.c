@@ -15,15 +15,15 @@ static const struct job {
     {"random", {256, 256, 256}, {701, 643, 517}, MATMUL_BY_COST, 0},
     {"random", {1024, 1024, 1024}, {389, 513, 401}, MATMUL_BY_COST, 0},
     {"random", {4096, 4096, 4096}, {257, 300, 270}, MATMUL_BY_COST, 0},
-    {"random", {16384, 16384, 16384}, {70, 90, 67}, MATMUL_BY_RESIDUES, 0},
+    {"random", {16384, 16384, 16384}, {70, 90, 67}, MATMUL_MULTIMODULAR, 0},
     {"graded rows and columns", {256, 256, 256}, {300, 2100, 310}, MATMUL_BY_COST, 0},
     {"deep cancellation", {1024, 1024, 1024}, {300, 301, 302}, MATMUL_BY_COST, 0},
-    {"random", {FPA_PREC_MAX, FPA_PREC_MAX, FPA_PREC_MAX}, {17, 20, 19}, MATMUL_BY_RESIDUES, (size_t)1 << 30},
+    {"random", {FPA_PREC_MAX, FPA_PREC_MAX, FPA_PREC_MAX}, {17, 20, 19}, MATMUL_MULTIMODULAR, (size_t)1 << 30},
     {"graded entries", {256, 256, 256}, {300, 300, 300}, MATMUL_BY_COST, 0},
     {"special values", {256, 256, 256}, {500, 400, 450}, MATMUL_BY_COST, 0},
-    {"patterns", {1024, 1024, 1024}, {333, 300, 290}, MATMUL_BY_RESIDUES, 20 << 20},
+    {"patterns", {1024, 1024, 1024}, {333, 300, 290}, MATMUL_MULTIMODULAR, 20 << 20},
     {"small integers", {256, 256, 256}, {600, 500, 400}, MATMUL_BY_COST, 0},
-    {"ties", {256, 256, 256}, {400, 300, 350}, MATMUL_BY_RESIDUES, 0},
+    {"ties", {256, 256, 256}, {400, 300, 350}, MATMUL_MULTIMODULAR, 0},
 };
 enum { SAMPLES = 150, LEAST_JOBS = 2, SHRINKING = 40 };
 
@@ -71,7 +71,7 @@ static void run_job(struct job job, size_t turn)
     if (settings.effort == 0) {
         job.extent =
             (struct extent){job.extent.rows / SHRINKING, job.extent.inner / SHRINKING, job.extent.cols / SHRINKING};
-        job.way = MATMUL_BY_RESIDUES;
+        job.way = MATMUL_MULTIMODULAR;
     }
     const struct product_case product =
         draw_product(family, (enum product_kind)(turn % PRODUCT_KINDS), job.shape, job.extent);
@@ -88,7 +88,7 @@ static void run_job(struct job job, size_t turn)
     EXPECT(memcmp(answers[0].ternaries, answers[1].ternaries, count_of(product.c)) == 0 &&
                answers[0].flags == answers[1].flags,
            "%s at %ld bits: the ternary values or the flags are not those of dots", family->name, job.shape.a);
-    const unsigned reaches = family->reaches & RARE_RESIDUES;
+    const unsigned reaches = family->reaches & RARE_MULTIMODULAR;
     EXPECT((answers[0].rare & (reaches | family->avoids)) == reaches, "%s at %ld bits took the branches %#x",
            family->name, job.shape.a, answers[0].rare);
     for (size_t n = 0; n < LENGTH(answers); n++) {

@@ -18,7 +18,7 @@ static struct metered begin_product(const struct matrix_family *family, enum pro
     metered.expected = predict_product(&metered.product, FPA_RNDN);
     metered.a = place(metered.product.a, random_placement());
     metered.b = place(metered.product.b, random_placement());
-    fpi_gpu_force_matmul(MATMUL_BY_RESIDUES);
+    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
     return metered;
 }
 
@@ -55,8 +55,8 @@ static unsigned multiply(const struct metered *metered, size_t ration)
 /* The first call makes whatever lasts. */
 static size_t unlimited_peak(const struct metered *metered)
 {
-    (void)check_product(&metered->product, MATMUL_BY_RESIDUES, (struct manner){0});
-    fpi_gpu_force_matmul(MATMUL_BY_RESIDUES);
+    (void)check_product(&metered->product, MATMUL_MULTIMODULAR, (struct manner){0});
+    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
     (void)multiply(metered, SIZE_MAX);
     EXPECT(metered_peak() > 0, "residues took no memory");
     return metered_peak();
@@ -75,8 +75,9 @@ static void check_caps(const struct metered *metered, size_t peak)
         const unsigned rare = multiply(metered, SIZE_MAX);
         EXPECT(metered_peak() <= cap + bookkeeping(&metered->product),
                "%s: under a cap of %zu bytes, a product took %zu", metered->product.name, cap, metered_peak());
-        EXPECT(n > 1 || rare & RARE_RESIDUES, "%s: under a cap of %zu bytes, of the %zu that it can use, no residues",
-               metered->product.name, cap, peak);
+        EXPECT(n > 1 || rare & RARE_MULTIMODULAR,
+               "%s: under a cap of %zu bytes, of the %zu that it can use, no residues", metered->product.name, cap,
+               peak);
     }
     fpi_gpu_limit_matmul_scratch(0);
 }

@@ -7,7 +7,7 @@ static const struct term_shape shape = {PREC, PREC, PREC};
 static void check_each_way(const struct product_case *product)
 {
     struct total *totals = product_totals(product);
-    for (enum matmul_way way = MATMUL_BY_COST; way <= (on_gpu() ? MATMUL_BY_RESIDUES : MATMUL_BY_COST); way++)
+    for (enum matmul_way way = MATMUL_BY_COST; way <= (on_gpu() ? MATMUL_MULTIMODULAR : MATMUL_BY_COST); way++)
         (void)run_product(product, totals, way, random_manner(random_mode()));
     free_totals(totals, count_of(product->c));
 }
@@ -32,8 +32,8 @@ static void odd_extents(void)
 
 static void expect_residues_alone(const struct product_case *product)
 {
-    const unsigned rare = check_product(product, MATMUL_BY_RESIDUES, random_manner(random_mode()));
-    EXPECT(!on_gpu() || (rare & (RARE_RESIDUES | RARE_FAILED_ENTRY)) == RARE_RESIDUES,
+    const unsigned rare = check_product(product, MATMUL_MULTIMODULAR, random_manner(random_mode()));
+    EXPECT(!on_gpu() || (rare & (RARE_MULTIMODULAR | RARE_FAILED_ENTRY)) == RARE_MULTIMODULAR,
            "entries of %zu terms took the branches %#x", product->a.cols, rare);
 }
 
@@ -144,7 +144,7 @@ static void overlaps(void)
     static const struct corner corners[][3] = {
         {{0, 0}, {0, 0}, {5, 5}}, {{0, 0}, {5, 5}, {0, 0}}, {{2, 2}, {2, 2}, {2, 2}}, {{1, 1}, {0, 0}, {2, 3}},
         {{0, 0}, {4, 4}, {5, 0}}, {{5, 5}, {5, 0}, {1, 1}}, {{5, 5}, {5, 0}, {0, 5}}};
-    for (enum matmul_way way = MATMUL_BY_DOTS; way <= MATMUL_BY_RESIDUES; way++) {
+    for (enum matmul_way way = MATMUL_BY_DOTS; way <= MATMUL_MULTIMODULAR; way++) {
         repeated_rows_and_columns(way);
         for (size_t i = 0; i < LENGTH(corners); i++)
             for (int transposed = 0; transposed < 2; transposed++)

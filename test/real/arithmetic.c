@@ -63,7 +63,7 @@ static void try_aliases_and_scalars(const struct operation *operation, struct la
 static void try_variants(const struct operation *operation, struct layout layout)
 {
     const size_t factor = by_effort(1, settings.backend == ON_CUDA ? 32 : 8);
-    const struct family *family = NULL;
+    const struct input_family *family = NULL;
     for (size_t n = 0; (family = nth_family(operation, n)); n++) {
         if (!family->variants) continue;
         struct batch batch =

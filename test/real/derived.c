@@ -112,7 +112,7 @@ static void try_own_divisors(const struct operation *operation, struct layout la
 {
     const struct operation *division = find_operation("div");
     const size_t count = by_effort(1, settings.backend == ON_CUDA || layout.width > 4096 ? 4 : 24);
-    for (const struct family *family = quotient_families; family->name; family++) {
+    for (const struct input_family *family = quotient_families; family->name; family++) {
         struct precisions shape = random_shape(operation, layout, (enum shape_kind)random_below(SHAPE_KINDS));
         shape.sources[1] = 64;
         struct batch batch = family_batch(division, family, layout, shape, count);

@@ -131,7 +131,7 @@ START_TEST(products_take_a_batch)
     fpi_gpu_force_matmul(_i);
     for (int round = 0; round < (_i == MATMUL_BY_DOTS ? 20 : 2) * (FPA_RANK_MAX - 2); round++)
         try_batch(1 + round / 2 % (FPA_RANK_MAX - 2), round % 2);
-    if (on_gpu()) ck_assert_int_eq((rare_branches() & RARE_RESIDUES) != 0, _i == MATMUL_BY_RESIDUES);
+    if (on_gpu()) ck_assert_int_eq((rare_branches() & RARE_MULTIMODULAR) != 0, _i == MATMUL_MULTIMODULAR);
 }
 END_TEST
 
@@ -174,7 +174,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_result_picks_the_axes, 0, KINDS_OF_REDUCTION);
     tcase_add_test(tests, the_first_of_the_largest_is_found_in_row_major_order);
     tcase_add_test(tests, no_terms_and_no_entries);
-    tcase_add_loop_test(tests, products_take_a_batch, MATMUL_BY_DOTS, MATMUL_BY_RESIDUES + 1);
+    tcase_add_loop_test(tests, products_take_a_batch, MATMUL_BY_DOTS, MATMUL_MULTIMODULAR + 1);
     tcase_add_test(tests, a_batch_in_place_and_by_a_plain_array);
     tcase_add_test(tests, refusals_name_the_axis);
 }

@@ -44,7 +44,7 @@ void fpi_simplify(char *text)
     *out = '\0';
 }
 
-struct range fpi_trimmed(struct range text)
+struct index_range fpi_trimmed(struct index_range text)
 {
     while (text.start < text.end && is_one_of(*text.start, PADDING "\t")) text.start++;
     while (text.start < text.end && is_one_of(text.end[-1], PADDING "\t")) text.end--;
@@ -75,7 +75,7 @@ static bool is_spreadsheet_error(const char *word)
 }
 
 /* A comment starts at a # outside quotes that has a blank before it, or no field. */
-bool fpi_next_line(struct range *rest, struct range *line)
+bool fpi_next_line(struct index_range *rest, struct index_range *line)
 {
     bool has_field = false;
     while (!has_field && rest->start < rest->end) {
@@ -85,7 +85,7 @@ bool fpi_next_line(struct range *rest, struct range *line)
             quoted ^= *at == '"';
             has_field = has_field || !is_one_of(*at, PADDING "\t,;|");
         }
-        *line = (struct range){rest->start, at};
+        *line = (struct index_range){rest->start, at};
         rest->start = end + (*end == '\n');
     }
     return has_field;
@@ -108,7 +108,7 @@ static bool is_before_exponent(const char *at)
            fpi_is_digit(at[2 + is_one_of(at[2], "+-")]);
 }
 
-char fpi_find_separator(struct range line)
+char fpi_find_separator(struct index_range line)
 {
     /* A comma between digits, and a space before an exponent, may be inside numbers. So they come last. */
     static const char ranking[] = ";|,\t , ";
@@ -142,16 +142,16 @@ static bool ends_field(const struct splitter *s, const char *start, const char *
     return s->separator == ' ' || (s->separator == '\t' && !may_be_in_number(start, at, s->rest.end));
 }
 
-bool fpi_next_field(struct splitter *splitter, struct range *field)
+bool fpi_next_field(struct splitter *splitter, struct index_range *field)
 {
     if (!splitter->rest.start) return false;
     const char *padding = splitter->separator == '\t' ? PADDING : PADDING "\t", *end = splitter->rest.end;
     const char *start = splitter->rest.start + strspn(splitter->rest.start, padding), *at = start;
     for (bool quoted = false; at < end && (quoted || !ends_field(splitter, start, at)); at++) quoted ^= *at == '"';
 
-    *field = fpi_trimmed((struct range){start, at});
+    *field = fpi_trimmed((struct index_range){start, at});
     if (field->end - field->start >= 2 && is_one_of(*field->start, "\"'") && field->end[-1] == *field->start)
-        *field = fpi_trimmed((struct range){field->start + 1, field->end - 1});
+        *field = fpi_trimmed((struct index_range){field->start + 1, field->end - 1});
 
     const char *next = at + strspn(at, padding);
     splitter->rest.start = at == end ? NULL : next + (next < end && *next == splitter->separator);

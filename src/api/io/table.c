@@ -16,18 +16,18 @@ struct reader {
     char *unused; /* the rest of its characters */
 
     char separator;
-    bool declared;                /* by a "sep=" line */
-    struct range titles;          /* all the text after that line */
-    struct range header;          /* its start is null if there is none */
-    struct range rows, first_row; /* all the text after the header, and its first line */
-    size_t margin, width;         /* the empty fields that start each row, and all up to its last number */
+    bool declared;                      /* by a "sep=" line */
+    struct index_range titles;          /* all the text after that line */
+    struct index_range header;          /* its start is null if there is none */
+    struct index_range rows, first_row; /* all the text after the header, and its first line */
+    size_t margin, width;               /* the empty fields that start each row, and all up to its last number */
 
     /* The evidence on what commas and spaces mean. */
-    struct range first_marked; /* the first number with a decimal mark */
-    char mark;                 /* that mark */
-    bool comma_is_decimal;     /* some number's comma cannot be between thousands */
-    bool uneven;               /* some number is not an integer of three digits */
-    unsigned notations;        /* in which every row is also `fewer` numbers, with separators inside them */
+    struct index_range first_marked; /* the first number with a decimal mark */
+    char mark;                       /* that mark */
+    bool comma_is_decimal;           /* some number's comma cannot be between thousands */
+    bool uneven;                     /* some number is not an integer of three digits */
+    unsigned notations;              /* in which every row is also `fewer` numbers, with separators inside them */
     size_t fewer;
 };
 
@@ -39,7 +39,7 @@ static const char NO_VALUE[] = "has no number where one belongs; write nan, or s
 
 #define REFUSE(r, at, ...) FPI_REFUSE_AT((r)->text, at, __VA_ARGS__)
 
-static fpa_status_t refuse_text(const struct reader *r, const char *at, struct range text, const char *cause)
+static fpa_status_t refuse_text(const struct reader *r, const char *at, struct index_range text, const char *cause)
 {
     const bool cut = text.end - text.start > QUOTED_BYTES;
     int size = cut ? QUOTED_BYTES : (int)(text.end - text.start);
@@ -47,12 +47,12 @@ static fpa_status_t refuse_text(const struct reader *r, const char *at, struct r
     return REFUSE(r, at, "\"%.*s%s\" %s", size, text.start, cut ? "..." : "", cause);
 }
 
-static const char *find(struct range text, char c)
+static const char *find(struct index_range text, char c)
 {
     return text.start ? memchr(text.start, c, (size_t)(text.end - text.start)) : NULL;
 }
 
-static bool spells(struct range text, size_t n)
+static bool spells(struct index_range text, size_t n)
 {
     char digits[sizeof "18446744073709551615"];
     const int size = snprintf(digits, sizeof digits, "%zu", n);
@@ -60,21 +60,21 @@ static bool spells(struct range text, size_t n)
 }
 
 /* As in MATLAB and TeX. But "%50" is a percentage in Turkish, and "%eps" a value in Scilab. */
-static bool is_comment(struct range line)
+static bool is_comment(struct index_range line)
 {
     const char *start = fpi_trimmed(line).start;
     return *start == '%' && strchr(" \t\n", start[strspn(start, "%-=*")]);
 }
 
 /* MATLAB ends a row with a semicolon. */
-static struct range without_semicolon(struct range line)
+static struct index_range without_semicolon(struct index_range line)
 {
     const char *last = fpi_trimmed(line).end - 1;
-    return *last == ';' ? (struct range){line.start, last} : line;
+    return *last == ';' ? (struct index_range){line.start, last} : line;
 }
 
 /* Names above rows with tabs may have spaces between them. */
-static struct splitter split(struct range line, int separator, bool names)
+static struct splitter split(struct index_range line, int separator, bool names)
 {
     if (names && separator == '\t' && !find(line, '\t')) separator = ' ';
     return (struct splitter){separator == ';' ? line : without_semicolon(line), (char)separator, names};
@@ -86,11 +86,11 @@ enum role { ROW, TITLE, HEADER };
 
 /* A header has a name and nothing that starts as a number does, or is the ",0,1" of pandas above a row 0. A title
  * starts with a name. After either, words such as NA are taken for missing values. */
-static enum role role_of(const struct reader *r, struct range line, struct range rest, bool is_first)
+static enum role role_of(const struct reader *r, struct index_range line, struct index_range rest, bool is_first)
 {
     const int suggested = fpi_find_separator(without_semicolon(line)) == ',' ? ',' : fpi_find_separator(line);
     struct splitter splitter = split(line, r->declared ? r->separator : suggested, true);
-    struct range field, word = {line.start, line.start};
+    struct index_range field, word = {line.start, line.start};
     bool has_name = false, has_value = false, counts = true;
     size_t i = 0;
     for (; fpi_next_field(&splitter, &field); i++) {
@@ -98,7 +98,8 @@ static enum role role_of(const struct reader *r, struct range line, struct range
         has_name |= likeness == LIKE_NAME;
         has_value |= likeness == LIKE_NUMBER || (likeness == LIKE_MISSING && !is_first);
         counts = counts && (i ? spells(field, i - 1) : field.start == field.end);
-        if (word.start == word.end) word = (struct range){field.start, find(field, ' ') ? find(field, ' ') : field.end};
+        if (word.start == word.end)
+            word = (struct index_range){field.start, find(field, ' ') ? find(field, ' ') : field.end};
     }
     if (has_name ? !has_value : counts && i > 1 && fpi_next_line(&rest, &line) && *line.start == '0') return HEADER;
     return fpi_likeness(word) == LIKE_NAME || word.start == word.end ? TITLE : ROW;
@@ -107,7 +108,7 @@ static enum role role_of(const struct reader *r, struct range line, struct range
 /* Moves r->rows past the header and % comments, and finds the separator. A line that starts with % may be a header. */
 static void read_preamble(struct reader *r)
 {
-    struct range rest = r->rows, line;
+    struct index_range rest = r->rows, line;
     r->declared = fpi_next_line(&rest, &line) && line.end - line.start == 5 && !memcmp(line.start, "sep=", 4) &&
                   strchr(";|,\t ", line.start[4]);
     if (r->declared) r->separator = line.start[4], r->rows = rest;
@@ -126,7 +127,7 @@ static void read_preamble(struct reader *r)
 
 /* ---- Rows ---- */
 
-static fpa_status_t add_number(struct reader *r, struct range field)
+static fpa_status_t add_number(struct reader *r, struct index_range field)
 {
     const struct spelling spelling = fpi_respell(r->unused, field);
     const char *cause = r->count || r->header.start ? "is not a number" : "is not a number, nor in a header of names";
@@ -143,12 +144,12 @@ static fpa_status_t add_number(struct reader *r, struct range field)
 }
 
 /* Reads the row again, from its first number to its last, as if only commas beside blanks separated. */
-static void note_other_reading(struct reader *r, struct range row, bool has_outer_separator)
+static void note_other_reading(struct reader *r, struct index_range row, bool has_outer_separator)
 {
     size_t count = 0;
     for (const char *start = row.start, *at = start + 1; r->notations && at <= row.end; at++) {
         if (at < row.end && !(*at == ',' && (strchr(" \t", at[-1]) || strchr(" \t", at[1])))) continue;
-        const struct range number = fpi_trimmed((struct range){start, at});
+        const struct index_range number = fpi_trimmed((struct index_range){start, at});
         const bool is_plain = !fpi_respell(r->unused, number).fault;
         if (r->separator != ',' || !(is_plain || fpi_is_grouped(number, '.'))) r->notations &= THOUSANDS;
         if (!(is_plain && !find(number, ',')) && !fpi_is_grouped(number, r->separator)) r->notations &= DECIMAL_COMMAS;
@@ -160,14 +161,14 @@ static void note_other_reading(struct reader *r, struct range row, bool has_oute
     if (count != r->fewer || count == r->table->cols) r->notations = 0;
 }
 
-static fpa_status_t read_row(struct reader *r, struct range line)
+static fpa_status_t read_row(struct reader *r, struct index_range line)
 {
     struct table *table = r->table;
     struct splitter splitter = split(line, r->separator, false);
-    struct range row = {line.start, line.start};
+    struct index_range row = {line.start, line.start};
     const char *gap = NULL; /* the first empty field since the last number */
     size_t cols = 0, margin = 0;
-    for (struct range field; fpi_next_field(&splitter, &field);) {
+    for (struct index_range field; fpi_next_field(&splitter, &field);) {
         if (field.start == field.end) {
             if (!gap) gap = field.start;
             margin += cols == 0;
@@ -178,7 +179,7 @@ static fpa_status_t read_row(struct reader *r, struct range line)
         FPI_TRY(add_number(r, field));
         if (table->rows > 0 && cols == table->cols)
             return REFUSE(r, field.start, "this row has more values than the %zu of the first row", cols);
-        row = (struct range){cols++ ? row.start : field.start, field.end};
+        row = (struct index_range){cols++ ? row.start : field.start, field.end};
         gap = NULL;
     }
 
@@ -198,7 +199,7 @@ static bool drop_row_numbers(struct reader *r)
     struct table *table = r->table;
     for (size_t i = 0; i < table->rows; i++) {
         const char *number = table->numbers[i * table->cols];
-        const struct range whole = {number, strchrnul(number, '.')};
+        const struct index_range whole = {number, strchrnul(number, '.')};
         if (whole.end[strspn(whole.end, ".0")] || !spells(whole, i + (*table->numbers[0] == '1'))) return false;
     }
     r->count = table->rows * --table->cols;
@@ -214,7 +215,7 @@ static fpa_status_t apply_header(struct reader *r)
     if (by_spaces && r->width == 1) return FPA_OK; /* the whole line is the column's name */
 
     size_t fields = 0, named = 0, unnamed = 0, numbers = 0; /* role_of lets in those of ",0,1" and "x 1;" */
-    for (struct range field; fpi_next_field(&splitter, &field); fields++) {
+    for (struct index_range field; fpi_next_field(&splitter, &field); fields++) {
         if (named == 0) unnamed = fields;
         numbers += (named == 0 || splitter.rest.end < r->header.end) && fpi_likeness(field) == LIKE_NUMBER;
         if (field.start < field.end) named = fields + 1;
@@ -231,15 +232,15 @@ static fpa_status_t apply_header(struct reader *r)
 
 /* Whether a title or a # comment has as many fields as a row. A comment's must be numbers, or what spreadsheets write
  * in their place: "####", or "#Word" where that is inside the table and not between spaces. */
-static bool may_be_row(const struct reader *r, struct range line, bool is_title)
+static bool may_be_row(const struct reader *r, struct index_range line, bool is_title)
 {
     struct splitter splitter = split(line, r->separator, true);
     const bool by_spaces = splitter.separator == ' ';
     const bool has_errors = !by_spaces && line.start > (r->header.start ? r->header : r->first_row).start;
     size_t fields = 0, width = 0;
-    for (struct range field; fpi_next_field(&splitter, &field); fields++) {
+    for (struct index_range field; fpi_next_field(&splitter, &field); fields++) {
         if (field.start == field.end) continue;
-        const struct range word = {field.start + strspn(field.start, "#"), field.end};
+        const struct index_range word = {field.start + strspn(field.start, "#"), field.end};
         const bool is_filled = word.start == word.end && word.end - field.start > (by_spaces ? 3 : 1);
         const bool is_error = has_errors && word.start == field.start + 1 && fpi_likeness(word) == LIKE_NAME &&
                               !find(word, ' ') && (*word.start < 'a' || *word.start > 'z');
@@ -258,7 +259,7 @@ static fpa_status_t read_rows(struct reader *r, const struct reader *start, char
     r->separator = separator;
     r->notations = separator == ',' || separator == ' ' ? DECIMAL_COMMAS | THOUSANDS : 0;
     r->table->rows = r->table->cols = 0;
-    for (struct range rest = r->rows, line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(r, line));
+    for (struct index_range rest = r->rows, line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(r, line));
     const fpa_status_t status = r->header.start ? apply_header(r) : FPA_OK;
     if (status != FPA_OK && *fpi_trimmed(r->header).start == '%') r->header.start = NULL;
     return r->header.start ? status : FPA_OK;
@@ -283,7 +284,7 @@ static bool is_separator_named(const struct reader *r)
 /* A semicolon that only ends the row may be MATLAB's. And commas are no separators if one value a row is wanted. */
 static char other_separator(const struct reader *r)
 {
-    struct range rest = r->rows, line;
+    struct index_range rest = r->rows, line;
     if (is_separator_named(r) || !fpi_next_line(&rest, &line)) return 0;
     if (r->separator == ',' && r->wanted && (r->wanted->rows == 1 || r->wanted->cols == 1)) return ' ';
     const char other = r->separator == ';' ? fpi_find_separator(without_semicolon(line)) : 0;
@@ -304,13 +305,13 @@ static fpa_status_t choose_reading(struct reader *r, const struct reader *start)
 /* Refuses what has a second reading, skipped lines included. */
 static fpa_status_t check_doubts(const struct reader *r)
 {
-    for (struct range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
-        const struct range fault = r->header.start ? r->header : line;
+    for (struct index_range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
+        const struct index_range fault = r->header.start ? r->header : line;
         const bool is_phrase = r->table->cols == 1 && find(fpi_trimmed(line), ' ') && !strchr(")]", line.end[-1]);
         if (line.start != r->header.start && !is_comment(line) && !is_phrase && may_be_row(r, line, true))
             return refuse_text(r, fault.start, fault, NO_ROW);
     }
-    for (struct range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {
+    for (struct index_range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {
         line.end = strchrnul(line.start, '\n');
         if (line.start[strspn(line.start, " \t,;|")] == '#' && may_be_row(r, line, false))
             return refuse_text(r, line.start, line, NO_VALUE);

@@ -42,7 +42,7 @@ static struct recipe recipe_of(const struct op_list *list)
 }
 
 static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header,
-                                    struct range range, uint64_t most_blocks)
+                                    struct index_range range, uint64_t most_blocks)
 {
     const uint64_t per_block = (uint64_t)(plan->threads / plan->lanes);
     for (header->first = range.first; header->first < range.end; header->first = header->end) {
@@ -55,8 +55,8 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
     return FPA_OK;
 }
 
-fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
-                              struct table_bytes table)
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header,
+                              struct index_range range, struct table_bytes table)
 {
     const size_t table_bytes = table.plain + table.secret;
     FPI_TRY(fpi_flag_word(&header->flags));
@@ -78,7 +78,7 @@ fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct laun
     return status;
 }
 
-static fpa_status_t start(const struct recipe *recipe, struct launch *launch, struct range range)
+static fpa_status_t start(const struct recipe *recipe, struct launch *launch, struct index_range range)
 {
     void *kernel = NULL;
     FPI_TRY(fpi_plain_kernel(recipe, &kernel));
@@ -88,7 +88,7 @@ static fpa_status_t start(const struct recipe *recipe, struct launch *launch, st
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */
-static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, struct range range)
+static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, struct index_range range)
 {
     const size_t words = (size_t)plan->lanes * (size_t)plan->limbs;
     void *memory = NULL;
@@ -97,7 +97,7 @@ static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *lau
 
     struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
     fpa_status_t status =
-        start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, (struct range){0, 1});
+        start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, (struct index_range){0, 1});
     if (status == FPA_OK)
         status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, range);
     fpi_driver->release(memory, fpi_thread.stream);
@@ -110,7 +110,7 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
-static fpa_status_t run_function(const struct op_list *list, struct launch *launch, struct range range)
+static fpa_status_t run_function(const struct op_list *list, struct launch *launch, struct index_range range)
 {
     if (fpi_operations[list->ops->code].route == ON_HOST) return fpi_run_on_host(list, range);
     const struct recipe recipe = recipe_of(list);
@@ -122,7 +122,7 @@ static fpa_status_t run_function(const struct op_list *list, struct launch *laun
     return work.status;
 }
 
-static fpa_status_t launch_placed(const struct op_list *list, struct launch *launch, struct range range)
+static fpa_status_t launch_placed(const struct op_list *list, struct launch *launch, struct index_range range)
 {
     if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, launch, range);
     const struct recipe recipe = recipe_of(list);
@@ -138,7 +138,7 @@ static fpa_status_t launch_placed(const struct op_list *list, struct launch *lau
     return start(&recipe, launch, range);
 }
 
-fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range)
+fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range)
 {
     struct launch launch = {.header = {.cols = list->shape.extent[COL_AXIS],
                                        .prec = (int32_t)list->operands[0].prec,

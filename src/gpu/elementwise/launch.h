@@ -4,6 +4,6 @@
 
 #include "gpu/runtime/device.h"
 
-fpa_status_t fpi_launch_groups(const struct op_list *list, struct range range);
+fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range);
 
 #endif

@@ -118,7 +118,7 @@ static void run_chunk(struct chunk *c)
 }
 
 /* The elements are those of a list on the device, or if that is null a range. */
-static void run_chunks(struct work *work, const struct op_list *list, const uint64_t *listed, struct range range,
+static void run_chunks(struct work *work, const struct op_list *list, const uint64_t *listed, struct index_range range,
                        struct selection passes)
 {
     struct chunk *c = host_memory(work, 1, sizeof *c);
@@ -156,12 +156,12 @@ void fpi_finish_undecided(struct work *work, const struct launch_header *header,
     uint64_t count = 0;
     fpi_receive(work, &count, header->undecided, 2);
     if (count == 0) return;
-    run_chunks(work, list, header->undecided + 1, (struct range){0, count},
+    run_chunks(work, list, header->undecided + 1, (struct index_range){0, count},
                (struct selection){.first_pass = first_pass, .end_pass = end_pass});
     STEP(work, fpi_driver->fill(header->undecided, 0, 2, fpi_thread.stream));
 }
 
-fpa_status_t fpi_run_on_host(const struct op_list *list, struct range range)
+fpa_status_t fpi_run_on_host(const struct op_list *list, struct index_range range)
 {
     struct work work = {.status = FPA_OK};
     run_chunks(&work, list, NULL, range, (struct selection){.end_pass = 1});

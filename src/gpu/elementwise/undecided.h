@@ -14,6 +14,6 @@ void fpi_finish_undecided(struct work *work, const struct launch_header *header,
                           uint64_t first_pass, uint64_t end_pass);
 
 /* A plain call, for all of a range. */
-fpa_status_t fpi_run_on_host(const struct op_list *list, struct range range);
+fpa_status_t fpi_run_on_host(const struct op_list *list, struct index_range range);
 
 #endif

@@ -25,7 +25,7 @@ void fpi_run_in_groups(struct work *work, enum opcode code, fpa_rm_t mode, const
 {
     const struct op op = fpi_plain_op(code, mode);
     const struct op_list list = fpi_plain_list(&op, operands);
-    STEP(work, fpi_launch(&list, (struct range){0, fpi_size(&list.shape)}));
+    STEP(work, fpi_launch(&list, (struct index_range){0, fpi_size(&list.shape)}));
 }
 
 struct number fpi_number_of(const struct work *work, const struct operand *operand)

@@ -214,7 +214,7 @@ static void run_chunk(struct work *work, const struct op_list *list, size_t firs
     fpi_release_to(work, 0);
 }
 
-static fpa_status_t launch_huge(const struct op_list *list, struct range range)
+static fpa_status_t launch_huge(const struct op_list *list, struct index_range range)
 {
     if (!routines[list->ops->code])
         return FPI_FAIL(FPA_EINVAL, "%s takes no huge integers", fpi_operations[list->ops->code].name);
@@ -234,7 +234,7 @@ static fpa_status_t launch_huge(const struct op_list *list, struct range range)
     return work.status;
 }
 
-fpa_status_t fpi_launch(const struct op_list *list, struct range range)
+fpa_status_t fpi_launch(const struct op_list *list, struct index_range range)
 {
     return fpi_needs_huge(list, list->ops) ? launch_huge(list, range) : fpi_launch_groups(list, range);
 }

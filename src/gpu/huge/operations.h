@@ -7,6 +7,6 @@
 bool fpi_needs_huge(const struct op_list *list, const struct op *op);
 
 /* Runs a list of one operation, in whichever way it needs. This thread's device must be current. */
-fpa_status_t fpi_launch(const struct op_list *list, struct range range);
+fpa_status_t fpi_launch(const struct op_list *list, struct index_range range);
 
 #endif

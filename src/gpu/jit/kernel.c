@@ -65,9 +65,9 @@ static fpa_status_t build_kernel(const char *source, size_t shared, void **kerne
     return status;
 }
 
-/* Entries are only ever added, at the head of a bucket, so a warm call finds its own without a lock. */
-struct entry {
-    struct entry *next;
+/* Kernels are only ever added, at the head of a bucket, so a warm call finds its own without a lock. */
+struct cached_kernel {
+    struct cached_kernel *next;
     pthread_mutex_t building;
     void *_Atomic kernel;
     int device;
@@ -76,59 +76,59 @@ struct entry {
 };
 
 enum { BUCKETS = 1024 };
-static struct entry *_Atomic buckets[BUCKETS];
+static struct cached_kernel *_Atomic buckets[BUCKETS];
 static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
 
-static struct entry *search(struct entry *entry, const void *key, size_t size)
+static struct cached_kernel *search(struct cached_kernel *cached, const void *key, size_t size)
 {
-    while (entry &&
-           (entry->device != fpi_thread.device || entry->key_size != size || memcmp(entry->key, key, size) != 0))
-        entry = entry->next;
-    return entry;
+    while (cached &&
+           (cached->device != fpi_thread.device || cached->key_size != size || memcmp(cached->key, key, size) != 0))
+        cached = cached->next;
+    return cached;
 }
 
-static struct entry *find_or_add(const void *key, size_t size)
+static struct cached_kernel *find_or_add(const void *key, size_t size)
 {
-    struct entry *_Atomic *bucket = &buckets[crc32_z(0, key, size) % BUCKETS];
-    struct entry *entry = search(*bucket, key, size);
-    if (entry) return entry;
+    struct cached_kernel *_Atomic *bucket = &buckets[crc32_z(0, key, size) % BUCKETS];
+    struct cached_kernel *cached = search(*bucket, key, size);
+    if (cached) return cached;
 
     pthread_mutex_lock(&adding);
-    entry = search(*bucket, key, size);
-    if (!entry) {
-        entry = malloc(sizeof *entry + size);
-        if (entry) {
-            *entry = (struct entry){*bucket, PTHREAD_MUTEX_INITIALIZER, NULL, fpi_thread.device, size};
-            memcpy(entry->key, key, size);
-            *bucket = entry;
+    cached = search(*bucket, key, size);
+    if (!cached) {
+        cached = malloc(sizeof *cached + size);
+        if (cached) {
+            *cached = (struct cached_kernel){*bucket, PTHREAD_MUTEX_INITIALIZER, NULL, fpi_thread.device, size};
+            memcpy(cached->key, key, size);
+            *bucket = cached;
         }
     }
     pthread_mutex_unlock(&adding);
-    return entry;
+    return cached;
 }
 
 /* From a recipe if there is one, and otherwise from the key as its text. */
-static fpa_status_t build_entry(struct entry *entry, const struct recipe *recipe, size_t shared)
+static fpa_status_t build_cached(struct cached_kernel *cached, const struct recipe *recipe, size_t shared)
 {
     char *source = NULL;
     void *kernel = NULL;
     if (recipe) FPI_TRY(fpi_plain_source(recipe, &source));
-    const fpa_status_t status = build_kernel(recipe ? source : entry->key, shared, &kernel);
+    const fpa_status_t status = build_kernel(recipe ? source : cached->key, shared, &kernel);
     free(source);
-    if (status == FPA_OK) entry->kernel = kernel;
+    if (status == FPA_OK) cached->kernel = kernel;
     return status;
 }
 
-static fpa_status_t kernel_of(struct entry *entry, const struct recipe *recipe, size_t shared, void **kernel)
+static fpa_status_t kernel_of(struct cached_kernel *cached, const struct recipe *recipe, size_t shared, void **kernel)
 {
-    if (!entry) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    if (!cached) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     fpa_status_t status = FPA_OK;
-    if (!entry->kernel) {
-        pthread_mutex_lock(&entry->building);
-        if (!entry->kernel) status = build_entry(entry, recipe, shared);
-        pthread_mutex_unlock(&entry->building);
+    if (!cached->kernel) {
+        pthread_mutex_lock(&cached->building);
+        if (!cached->kernel) status = build_cached(cached, recipe, shared);
+        pthread_mutex_unlock(&cached->building);
     }
-    *kernel = entry->kernel;
+    *kernel = cached->kernel;
     return status;
 }
 

@@ -13,7 +13,7 @@ fpa_status_t fpi_text_kernel(const char *source, size_t shared, void **kernel);
 
 /* Runs a kernel on a range of elements. `header` starts its parameter, and gets the range, the flag word, and
  * tables of those sizes for the groups in flight. */
-fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header, struct range range,
-                              struct table_bytes table);
+fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header,
+                              struct index_range range, struct table_bytes table);
 
 #endif

@@ -29,8 +29,8 @@ struct plan {
 
 /* What is to be planned for. */
 struct demand {
-    enum family family; /* the costliest */
-    fpa_prec_t bits;    /* the least working width */
+    enum op_family family; /* the costliest */
+    fpa_prec_t bits;       /* the least working width */
     size_t count;
     enum access access; /* the last of these that the operands allow */
     unsigned traits;    /* of all its operations */

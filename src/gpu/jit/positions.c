@@ -25,7 +25,7 @@ static bool needs_table(const struct op_list *list, const struct operand *operan
     return fpi_breaks(&operand->array.shape, &list->shape) >> BATCH_AXIS != 0;
 }
 
-void fpi_place_operands(struct work *work, struct place *places, const struct op_list *list, struct range range)
+void fpi_place_operands(struct work *work, struct place *places, const struct op_list *list, struct index_range range)
 {
     size_t tables = 0;
     for (int k = 0; k < list->operand_count; k++) {

@@ -8,6 +8,6 @@
 const int64_t *fpi_offset_table(struct work *work, const struct shape *shape);
 
 /* The operands' places for a launch on a range of the list's elements. Its rows are all the axes but the last. */
-void fpi_place_operands(struct work *work, struct place *places, const struct op_list *list, struct range range);
+void fpi_place_operands(struct work *work, struct place *places, const struct op_list *list, struct index_range range);
 
 #endif

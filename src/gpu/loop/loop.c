@@ -52,7 +52,7 @@ static void launch_passes(struct work *work, const struct op_list *list, const s
     const struct loop_plan *plan = &prepared->plan;
     struct loop_header *loop = &launch->loop;
     const uint64_t at_once = passes_at_once(plan);
-    const struct range all = {0, fpi_size(&list->shape)};
+    const struct index_range all = {0, fpi_size(&list->shape)};
     for (uint32_t running = 1; running && loop->end_pass < passes && work->status == FPA_OK;) {
         loop->first_pass = loop->end_pass;
         loop->end_pass += least(passes - loop->first_pass, at_once);
@@ -71,7 +71,7 @@ static fpa_status_t run_kernel(const struct op_list *list, const struct prepared
     const size_t count = fpi_size(&list->shape);
     struct work work;
     fpi_begin_work(&work);
-    fpi_place_operands(&work, table, list, (struct range){0, count});
+    fpi_place_operands(&work, table, list, (struct index_range){0, count});
     uint64_t *wrong = source->wrong_word >= 0 ? fpi_scratch(&work, sizeof *wrong) : NULL;
     if (wrong) {
         *fpi_loop_word(table, list, source->wrong_word) = (int64_t)(uintptr_t)wrong;

@@ -108,7 +108,7 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
     for (int family = 0; family < FAMILIES; family++)
         if (runs[family] * cost_of(family, demand.bits) >
             runs[demand.family] * cost_of((int)demand.family, demand.bits))
-            demand.family = (enum family)family;
+            demand.family = (enum op_family)family;
     return demand;
 }
 

@@ -28,7 +28,7 @@ static struct operand operand_now(const struct replay *r, int i)
     return operand;
 }
 
-static fpa_status_t launch(const struct op_list *list, struct range range)
+static fpa_status_t launch(const struct op_list *list, struct index_range range)
 {
     if (list->ops->code == OP_RECOMBINE)
         FPI_TRY(fpi_check_coefficients(&list->operands[1 + FIRST_OF_KEY], &list->shape, range.first, range.end));
@@ -46,8 +46,8 @@ static fpa_status_t run_op(const struct replay *r, const struct op *recorded)
     list.shape = r->list->shape;
 
     fpi_thread.flags |= recorded->raises;
-    if (r->running == r->count) return launch(&list, (struct range){0, r->count});
-    for (struct range range = {0, 0}; range.first < r->count; range.first = range.end + 1) {
+    if (r->running == r->count) return launch(&list, (struct index_range){0, r->count});
+    for (struct index_range range = {0, 0}; range.first < r->count; range.first = range.end + 1) {
         for (range.end = range.first; range.end < r->count && !r->left[range.end];) range.end++;
         if (range.end > range.first) FPI_TRY(launch(&list, range));
     }

@@ -27,7 +27,7 @@ fpa_status_t fpi_read_matmul_setting(void)
     if (!text || !*text) return FPA_OK;
     if (strcmp(text, "dots") != 0 && strcmp(text, "residues") != 0)
         return FPI_FAIL(FPA_EINVAL, "FPA_MATMUL is \"%.20s\", but must be dots or residues", text);
-    forced_way = *text == 'd' ? MATMUL_BY_DOTS : MATMUL_BY_RESIDUES;
+    forced_way = *text == 'd' ? MATMUL_BY_DOTS : MATMUL_MULTIMODULAR;
     return FPA_OK;
 }
 
@@ -40,7 +40,7 @@ static double time_of_dots(const struct reduction_header *of, uint64_t entries)
     return (double)entries * (1 + term * (double)most(of->terms, (uint64_t)(16 / kilobits)));
 }
 
-static double time_of_residues(const struct reduction_header *of, const uint32_t *widths)
+static double time_of_multimodular(const struct reduction_header *of, const uint32_t *widths)
 {
     const double multiply_add = 1.0 / 25000;
     const double bits = (double)widths[0] + widths[1] + of->term_bits;
@@ -52,19 +52,20 @@ static double time_of_residues(const struct reduction_header *of, const uint32_t
     return 100e3 + 6 * bits + 2 * entries + bits / PRIME_BITS * each_prime;
 }
 
-static bool is_worth_residues(const struct reduction_header *of, const uint32_t *widths, uint64_t entries)
+static bool is_worth_multimodular(const struct reduction_header *of, const uint32_t *widths, uint64_t entries)
 {
     if (forced_way == MATMUL_BY_DOTS || (uint64_t)widths[0] + widths[1] + 128 > (PRIME_BITS - 1) * MOST_PRIMES)
         return false;
     const bool narrow =
         most(widths[0], widths[1]) < MOST_FORCED_GROWTH * ((uint64_t)of->header.prec + FIRST_GUARD_BITS);
-    return (forced_way == MATMUL_BY_RESIDUES && narrow) || time_of_residues(of, widths) < time_of_dots(of, entries);
+    return (forced_way == MATMUL_MULTIMODULAR && narrow) ||
+           time_of_multimodular(of, widths) < time_of_dots(of, entries);
 }
 
 /* ---- Residues ---- */
 
 /* It waits. */
-static struct tally survey(struct work *work, struct residue_launch *launch)
+static struct tally survey(struct work *work, struct multimodular_launch *launch)
 {
     struct reduction_header *of = &launch->of;
     const size_t lines = of->rows + of->cols;
@@ -86,7 +87,7 @@ static struct tally survey(struct work *work, struct residue_launch *launch)
 
 /* Each try has twice the bits of the last. Returns how many entries are left, which after a try are the pending ones.
  */
-static uint64_t widen_until_done(struct work *work, struct residue_launch *launch)
+static uint64_t widen_until_done(struct work *work, struct multimodular_launch *launch)
 {
     const struct reduction_header *of = &launch->of;
     uint64_t left = of->rows * of->cols;
@@ -100,7 +101,7 @@ static uint64_t widen_until_done(struct work *work, struct residue_launch *launc
         for (int side = 0; side < 2; side++)
             launch->widths[side] =
                 (uint32_t)(tally.bits[side] <= width + width / 8 ? most(tally.bits[side], 1) : width);
-        if (!is_worth_residues(of, launch->widths, left) || !fpi_try_residues(work, launch)) break;
+        if (!is_worth_multimodular(of, launch->widths, left) || !fpi_try_multimodular(work, launch)) break;
         launch->retries = true;
         const bool exact = launch->widths[0] >= tally.bits[0] && launch->widths[1] >= tally.bits[1];
         if (exact && !tally.special) return 0;
@@ -113,17 +114,17 @@ static uint64_t widen_until_done(struct work *work, struct residue_launch *launc
     return left;
 }
 
-bool fpi_may_use_residues(const struct reduction_header *of)
+bool fpi_may_use_multimodular(const struct reduction_header *of)
 {
     const uint64_t width =
         least((uint64_t)of->header.prec + FIRST_GUARD_BITS, 128 * most(of->a.place.quads, of->b.place.quads));
     const uint32_t widths[] = {(uint32_t)width, (uint32_t)width};
-    return of->terms > 0 && is_worth_residues(of, widths, of->rows * of->cols) &&
+    return of->terms > 0 && is_worth_multimodular(of, widths, of->rows * of->cols) &&
            fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK;
 }
 
 void fpi_run_multimodular(struct work *work, const struct reduction_header *of)
 {
-    struct residue_launch launch = {.of = *of};
+    struct multimodular_launch launch = {.of = *of};
     if (widen_until_done(work, &launch) > 0) fpi_run_sums(work, launch.retries ? &launch.of : of, true);
 }

@@ -39,7 +39,7 @@ void fpi_run_partials(struct work *work, const struct reduction_header *of, bool
 void fpi_run_search(struct work *work, const struct reduction_header *of, enum goal goal, int64_t *tinies);
 
 /* Whether one product of that size may be quicker by the multimodular method than by dots. */
-bool fpi_may_use_residues(const struct reduction_header *of);
+bool fpi_may_use_multimodular(const struct reduction_header *of);
 void fpi_run_multimodular(struct work *work, const struct reduction_header *of);
 
 /* ---- primes.c ---- */
@@ -49,15 +49,15 @@ enum { PRIME_BITS = 22, MOST_INNER = 2048, MOST_PRIMES = 16384 };
 
 /* The fewest primes whose product has over `bits` bits, which is under (PRIME_BITS - 1) MOST_PRIMES. They and the
  * product go to scratch memory, and `launch` gets both. */
-void fpi_choose_primes(struct work *work, struct residue_launch *launch, uint64_t bits);
+void fpi_choose_primes(struct work *work, struct multimodular_launch *launch, uint64_t bits);
 
 /* ---- panels.c ---- */
 
-/* Runs a kernel of reduce/residues.cuh with that many threads, or a few more. */
-void fpi_run_threads(struct work *work, struct residue_launch *launch, const char *call, uint64_t threads);
+/* Runs a kernel of reduce/multimodular.cuh with that many threads, or a few more. */
+void fpi_run_threads(struct work *work, struct multimodular_launch *launch, const char *call, uint64_t threads);
 
 /* Tries every entry, or if it retries those that are pending, with the launch's widths. Returns false, having changed
  * nothing, if the card has no room for that. */
-bool fpi_try_residues(struct work *work, struct residue_launch *launch);
+bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch);
 
 #endif

@@ -17,18 +17,17 @@ void fpi_gpu_limit_matmul_scratch(size_t bytes)
     forced_scratch = bytes;
 }
 
-void fpi_run_threads(struct work *work, struct residue_launch *launch, const char *call, uint64_t threads)
+void fpi_run_threads(struct work *work, struct multimodular_launch *launch, const char *call, uint64_t threads)
 {
     launch->of.warps = MATRIX_THREADS / 32;
-    const struct grid grid = {
-        "reduce/residues.cuh", "residue_launch", MATRIX_THREADS, 1, 0, divide_up(threads, MATRIX_THREADS),
-        MATRIX_THREADS};
+    const struct grid grid = {"reduce/multimodular.cuh",          "multimodular_launch", MATRIX_THREADS, 1, 0,
+                              divide_up(threads, MATRIX_THREADS), MATRIX_THREADS};
     fpi_run_grid(work, grid, call, launch);
 }
 
 struct panels {
     struct work *work;
-    struct residue_launch *launch;
+    struct multimodular_launch *launch;
     uint64_t sides[2], inner; /* of the largest */
     uint64_t columns;         /* of an entry's sums */
     double *residues[2], *products, *staged;
@@ -40,7 +39,7 @@ struct panels {
  * whole line of the cache. */
 static uint64_t lay_out(struct panels *p, double *start)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     const uint64_t primes = launch->prime_count;
     const uint64_t entries = p->sides[0] * p->sides[1];
     const struct {
@@ -105,7 +104,7 @@ static void multiply(const struct panels *p, struct matrix_product product)
 
 static void reduce(const struct panels *p, double *values, uint32_t each, bool weighs)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     launch->values = values;
     launch->each = each;
     launch->weighs = weighs;
@@ -115,7 +114,7 @@ static void reduce(const struct panels *p, double *values, uint32_t each, bool w
 
 static void take_residues(const struct panels *p, uint32_t side)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     launch->side = side;
     launch->values = p->staged;
     launch->each = launch->count[side] * launch->term_count;
@@ -125,14 +124,14 @@ static void take_residues(const struct panels *p, uint32_t side)
     reduce(p, p->residues[side], launch->each, false);
 }
 
-static size_t rounding_bytes(const struct residue_launch *launch)
+static size_t rounding_bytes(const struct multimodular_launch *launch)
 {
     return sizeof(int64_t) * (launch->product_words + launch->total_columns);
 }
 
 static void round_entries(const struct panels *p)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     launch->each = launch->count[0] * launch->count[1];
     launch->values = p->staged;
     multiply(p, (struct matrix_product){p->staged, launch->cofactors, p->products, (int)p->columns, (int)launch->each,
@@ -141,16 +140,15 @@ static void round_entries(const struct panels *p)
     launch->of.warps = warps;
     char call[48];
     (void)snprintf(call, sizeof call, "matrix::round_entries<%d>", result_limbs(&launch->of));
-    const struct grid grid = {
-        "reduce/residues_round.cuh",    "residue_launch", MATRIX_THREADS / 2, 1, warps * rounding_bytes(launch),
-        divide_up(launch->each, warps), 32 * warps};
+    const struct grid grid = {"reduce/multimodular_round.cuh", "multimodular_launch",          MATRIX_THREADS / 2, 1,
+                              warps * rounding_bytes(launch),  divide_up(launch->each, warps), 32 * warps};
     fpi_run_grid(p->work, grid, call, launch);
 }
 
 /* If the inner index is whole, a's residues serve a whole row of panels. */
 static void run_panel(const struct panels *p)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     const uint64_t terms = launch->of.terms;
     for (launch->first_term = 0; launch->first_term < terms; launch->first_term += p->inner) {
         launch->term_count = (uint32_t)least(p->inner, terms - launch->first_term);
@@ -166,7 +164,7 @@ static void run_panel(const struct panels *p)
 
 static void run_panels(const struct panels *p)
 {
-    struct residue_launch *launch = p->launch;
+    struct multimodular_launch *launch = p->launch;
     const struct reduction_header *of = &launch->of;
     uint64_t *first = launch->first;
     for (first[0] = 0; first[0] < of->rows; first[0] += p->sides[0]) {
@@ -180,7 +178,7 @@ static void run_panels(const struct panels *p)
 }
 
 /* The widest digits whose products with residues have an exact sum. Their count is even, which aligns their rows. */
-static void choose_digits(struct residue_launch *launch)
+static void choose_digits(struct multimodular_launch *launch)
 {
     const uint64_t width = most(launch->widths[0], launch->widths[1]);
     launch->digit_bits = 31;
@@ -188,7 +186,7 @@ static void choose_digits(struct residue_launch *launch)
     while ((uint64_t)launch->digit_count << launch->digit_bits > (uint64_t)1 << (54 - PRIME_BITS));
 }
 
-bool fpi_try_residues(struct work *work, struct residue_launch *launch)
+bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch)
 {
     const struct reduction_header *of = &launch->of;
     const int held = work->held;

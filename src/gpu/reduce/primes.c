@@ -22,7 +22,7 @@ static void sieve(void)
         if (!composite[i]) primes[count++] = PRIME_LIMIT - i;
 }
 
-void fpi_choose_primes(struct work *work, struct residue_launch *launch, uint64_t bits)
+void fpi_choose_primes(struct work *work, struct multimodular_launch *launch, uint64_t bits)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, sieve);

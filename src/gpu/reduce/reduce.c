@@ -96,7 +96,7 @@ fpa_status_t fpi_launch_matmul(const struct matmul *product)
 {
     const struct reduction dots = fpi_dots_of(product);
     const struct reduction_header first = header_of(&dots);
-    if (!fpi_may_use_residues(&first)) return fpi_launch_reduction(&dots);
+    if (!fpi_may_use_multimodular(&first)) return fpi_launch_reduction(&dots);
 
     struct work work = {.status = FPA_OK};
     for (size_t i = 0; i < fpi_count_from(&product->c.shape, BATCH_AXIS) && work.status == FPA_OK; i++) {

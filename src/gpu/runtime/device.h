@@ -31,7 +31,7 @@ fpa_status_t fpi_stage_down(const struct span *span, fpi_visit read, void *conte
 fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word);
 
 /* Elements first to end - 1 of a list, in row-major order. */
-struct range {
+struct index_range {
     size_t first, end;
 };
 

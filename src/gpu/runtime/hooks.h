@@ -23,7 +23,7 @@ void fpi_gpu_force_method(int method);
 void fpi_gpu_limit_passes(uint64_t most);
 
 /* Sets what FPA_MATMUL sets at the start. Residues need the driver's matrix products, and without them dots serve. */
-enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_BY_RESIDUES };
+enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_MULTIMODULAR };
 void fpi_gpu_force_matmul(enum matmul_way way);
 
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */

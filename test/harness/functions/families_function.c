@@ -182,7 +182,7 @@ static void large_numbers(struct draw *draw)
     set_with_partner(draw, set_large);
 }
 
-const struct family ordinary_arguments[] = {
+const struct input_family ordinary_arguments[] = {
     {"small integers and halves", half_integers, 0, NULL},
     {"special values", special_values, 0, NULL},
     {"multiples of pi/2", quarter_turns, 0, NULL},
@@ -304,7 +304,7 @@ static void each_run_length(struct draw *draw)
     set_long_run(draw, 1 + (long)draw->variant);
 }
 
-const struct family long_run_arguments[] = {{"each run length", each_run_length, 0, run_lengths}, {0}};
+const struct input_family long_run_arguments[] = {{"each run length", each_run_length, 0, run_lengths}, {0}};
 
 static void any_run_length(struct draw *draw)
 {
@@ -558,7 +558,7 @@ static void infinitesimal(struct draw *draw)
     set_both(draw, set_infinitesimal, random_coin() ? set_random : set_half_integer);
 }
 
-const struct family hard_arguments[] = {
+const struct input_family hard_arguments[] = {
     {"inverse image", inverse_image, 0, NULL},
     {"any run length", any_run_length, 0, NULL},
     {"exact result", exact_result, 0, NULL},

@@ -132,7 +132,8 @@ const struct function *find_function(const char *name)
     fail_at(__FILE__, __LINE__, "there is no function %s", name);
 }
 
-struct function with_families(const struct function *function, const struct family *first, const struct family *second)
+struct function with_families(const struct function *function, const struct input_family *first,
+                              const struct input_family *second)
 {
     struct function row = *function;
     row.operation.vary = vary_nothing;

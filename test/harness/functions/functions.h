@@ -46,10 +46,11 @@ extern const size_t function_count;
 const struct function *find_function(const char *name);
 
 /* A kernel must decide every ordinary argument itself. */
-extern const struct family ordinary_arguments[], hard_arguments[], long_run_arguments[];
+extern const struct input_family ordinary_arguments[], hard_arguments[], long_run_arguments[];
 
 /* The row with these families. It must outlive its batches. */
-struct function with_families(const struct function *function, const struct family *first, const struct family *second);
+struct function with_families(const struct function *function, const struct input_family *first,
+                              const struct input_family *second);
 
 /* Runs the trial, and returns how many elements were left to the host. */
 uint64_t left_by_trial(const struct batch *batch, struct trial trial);

@@ -75,7 +75,7 @@ unsigned run_product(const struct product_case *product, const struct total *tot
     struct placed *a = place(product->a, manner.a);
     struct placed *b = place(product->b, manner.b);
     fpi_gpu_force_matmul(way);
-    if (way == MATMUL_BY_RESIDUES) fpi_gpu_force_teams(1 + (int)random_below(2)); /* for the entries that they leave */
+    if (way == MATMUL_MULTIMODULAR) fpi_gpu_force_teams(1 + (int)random_below(2)); /* for the entries that they leave */
     begin_call(c, manner);
     CALL(call_product(product->kind, c->x, a->x, b->x, manner.mode));
     unsigned flags = 0;
@@ -86,7 +86,8 @@ unsigned run_product(const struct product_case *product, const struct total *tot
     size_t wrong = 0;
     if (!matches_totals(c, totals, manner, flags, &wrong)) fail_with_terms(product, way, wrong);
     note_comparison();
-    EXPECT(way != MATMUL_BY_DOTS || !(rare & RARE_RESIDUES), "%s: dots were forced, and residues used", product->name);
+    EXPECT(way != MATMUL_BY_DOTS || !(rare & RARE_MULTIMODULAR), "%s: dots were forced, and residues used",
+           product->name);
     free_placed(c);
     free_placed(a);
     free_placed(b);

@@ -113,7 +113,7 @@ static void clamp_to_range(mpfr_ptr x)
     if (mpfr_get_exp(x) < DEFAULT_EMIN) mpfr_set_exp(x, DEFAULT_EMIN);
 }
 
-static void draw_case(struct draw *draw, const struct family *family, struct batch *batch, size_t index)
+static void draw_case(struct draw *draw, const struct input_family *family, struct batch *batch, size_t index)
 {
     const int sources = source_count(batch->operation);
     for (int i = 0; i < sources; i++) draw->sources[i] = batch->sources[i][index];
@@ -127,7 +127,7 @@ static void draw_case(struct draw *draw, const struct family *family, struct bat
     batch->families[index] = family->name;
 }
 
-static size_t variant_count(const struct family *family, const struct draw *draw)
+static size_t variant_count(const struct input_family *family, const struct draw *draw)
 {
     return family->variants ? family->variants(draw) : SIZE_MAX;
 }
@@ -140,7 +140,7 @@ struct batch mixed_batch(const struct operation *operation, struct layout layout
     struct draw draw;
     start_draw(&draw, &batch, layout);
     for (size_t i = 0; i < count; i++) {
-        const struct family *family = nth_family(operation, random_below(families));
+        const struct input_family *family = nth_family(operation, random_below(families));
         draw.variant = random_below(variant_count(family, &draw));
         draw_case(&draw, family, &batch, i);
     }
@@ -166,7 +166,7 @@ struct batch divisor_batch(struct layout layout, struct precisions shape, mpfr_s
     return batch;
 }
 
-struct batch family_batch(const struct operation *operation, const struct family *family, struct layout layout,
+struct batch family_batch(const struct operation *operation, const struct input_family *family, struct layout layout,
                           struct precisions shape, size_t limit)
 {
     struct batch one_case = new_batch(operation, shape, 1);

@@ -48,7 +48,7 @@ struct batch mixed_batch(const struct operation *operation, struct layout layout
                          size_t count);
 
 /* One family alone: every variant if it has at most `limit`, else `limit` random ones. */
-struct batch family_batch(const struct operation *operation, const struct family *family, struct layout layout,
+struct batch family_batch(const struct operation *operation, const struct input_family *family, struct layout layout,
                           struct precisions shape, size_t limit);
 
 /* Quotients that are hard for one divisor, which every case has. */

@@ -1,10 +1,10 @@
 /* The families that suit every operation, and what all families share. */
 #include "harness/real/families.h"
 
-const struct family *nth_family(const struct operation *operation, size_t n)
+const struct input_family *nth_family(const struct operation *operation, size_t n)
 {
     for (int list = 0; list < MAX_FAMILY_LISTS && operation->families[list]; list++)
-        for (const struct family *family = operation->families[list]; family->name; family++)
+        for (const struct input_family *family = operation->families[list]; family->name; family++)
             if (n-- == 0) return family;
     return NULL;
 }
@@ -167,7 +167,7 @@ static void extreme_exponents(struct draw *draw)
     }
 }
 
-const struct family operand_families[] = {
+const struct input_family operand_families[] = {
     {"patterns", patterns, AIM_LONG_RUN, NULL},
     {"stretched bits", stretched_bits, AIM_LONG_RUN, NULL},
     {"special values", special_values, AIM_SPECIAL, NULL},
@@ -237,11 +237,12 @@ static void underflow_threshold(struct draw *draw)
     around_power(draw, DEFAULT_EMIN - random_between(1, 2));
 }
 
-const struct family rounding_families[] = {
+const struct input_family rounding_families[] = {
     {"beside a breakpoint", beside_breakpoint, AIM_NEAR, NULL},
     {"increment ripple", increment_ripple, AIM_RIPPLE, NULL},
     {0},
 };
-const struct family breakpoint_families[] = {{"on a breakpoint", on_breakpoint, AIM_EXACT | AIM_TIE, NULL}, {0}};
-const struct family overflow_families[] = {{"overflow threshold", overflow_threshold, AIM_OVERFLOW, NULL}, {0}};
-const struct family underflow_families[] = {{"underflow threshold", underflow_threshold, AIM_UNDERFLOW, NULL}, {0}};
+const struct input_family breakpoint_families[] = {{"on a breakpoint", on_breakpoint, AIM_EXACT | AIM_TIE, NULL}, {0}};
+const struct input_family overflow_families[] = {{"overflow threshold", overflow_threshold, AIM_OVERFLOW, NULL}, {0}};
+const struct input_family underflow_families[] = {{"underflow threshold", underflow_threshold, AIM_UNDERFLOW, NULL},
+                                                  {0}};

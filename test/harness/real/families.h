@@ -39,7 +39,7 @@ struct draw {
     mpz_t x, y, z; /* scratch */
 };
 
-struct family {
+struct input_family {
     const char *name;
     void (*build)(struct draw *draw);
     unsigned aims; /* each must hold for a fair share of the cases */
@@ -49,18 +49,18 @@ struct family {
 };
 
 /* For any operation. All but the first go through its `solve`. */
-extern const struct family operand_families[], rounding_families[], breakpoint_families[];
-extern const struct family overflow_families[], underflow_families[];
+extern const struct input_family operand_families[], rounding_families[], breakpoint_families[];
+extern const struct input_family overflow_families[], underflow_families[];
 
-extern const struct family sum_families[], product_families[], square_families[];
-extern const struct family quotient_families[], root_families[], fused_families[];
-extern const struct family inverse_root_families[], two_product_families[], rint_families[];
+extern const struct input_family sum_families[], product_families[], square_families[];
+extern const struct input_family quotient_families[], root_families[], fused_families[];
+extern const struct input_family inverse_root_families[], two_product_families[], rint_families[];
 
 /* These keep a machine number, and set the other source. */
-extern const struct family number_families[], fixed_factor_families[], fixed_divisor_families[];
+extern const struct input_family number_families[], fixed_factor_families[], fixed_divisor_families[];
 
 /* The operation's families in turn, and then NULL. */
-const struct family *nth_family(const struct operation *operation, size_t n);
+const struct input_family *nth_family(const struct operation *operation, size_t n);
 
 long source_prec(const struct draw *draw, int source);
 long narrowest_source(const struct draw *draw);

@@ -24,7 +24,7 @@ static void set_factors_of_hard_product(struct draw *draw)
 {
     size_t count = 0;
     while (product_families[count].name) count++;
-    const struct family *family = &product_families[random_below(count)];
+    const struct input_family *family = &product_families[random_below(count)];
     const size_t variant = draw->variant;
     draw->variant = family->variants ? random_below(family->variants(draw)) : 0;
     family->build(draw);
@@ -200,7 +200,7 @@ static void vanishing_term(struct draw *draw)
         if (places >> i & 1) (random_coin() ? set_tiny : mpfr_set_zero)(draw->sources[i], random_sign());
 }
 
-const struct family fused_families[] = {
+const struct input_family fused_families[] = {
     {"residual", residual, AIM_CANCEL, NULL},
     {"total cancellation", total_cancellation, AIM_SPECIAL, NULL},
     {"short cancellation", short_cancellation, AIM_DROP | AIM_CANCEL | AIM_NEAR, cancellation_count},
@@ -232,7 +232,7 @@ static void end_as_fma(struct draw *view)
 
 static void hard_fma(struct draw *draw)
 {
-    const struct family *family = &fused_families[random_below(LENGTH(fused_families) - 1)];
+    const struct input_family *family = &fused_families[random_below(LENGTH(fused_families) - 1)];
     struct draw view;
     begin_as_fma(&view, draw, 0, 1, 2);
     view.variant = family->variants ? random_below(family->variants(&view)) : 0;
@@ -305,7 +305,7 @@ static void products_out_of_range(struct draw *draw)
     shift_product(draw, 2, (random_below(4) ? exponent : -exponent) - present);
 }
 
-const struct family two_product_families[] = {
+const struct input_family two_product_families[] = {
     {"a hard fma", hard_fma, AIM_NEAR | AIM_CANCEL, NULL},
     {"staggered products", staggered_products, AIM_FAR | AIM_LONG_RUN, NULL},
     {"high halves cancel", high_halves_cancel, AIM_CANCEL, NULL},

@@ -22,7 +22,7 @@ static void far_from_number(struct draw *draw)
     set_near_breakpoint(array_source(draw), draw->prec, exponent + (random_coin() ? gap : -gap));
 }
 
-const struct family number_families[] = {
+const struct input_family number_families[] = {
     {"beside the number", beside_number, AIM_EXACT, NULL},
     {"far from the number", far_from_number, AIM_FAR, NULL},
     {0},
@@ -49,7 +49,8 @@ static void product_is_pattern(struct draw *draw)
     set_source(draw, 0, draw->x);
 }
 
-const struct family fixed_factor_families[] = {{"the product is a pattern", product_is_pattern, AIM_TIE, NULL}, {0}};
+const struct input_family fixed_factor_families[] = {{"the product is a pattern", product_is_pattern, AIM_TIE, NULL},
+                                                     {0}};
 
 static void hard_dividend(struct draw *draw)
 {
@@ -78,7 +79,7 @@ static void chosen_remainders(struct draw *draw)
     set_source(draw, 0, draw->x);
 }
 
-const struct family fixed_divisor_families[] = {
+const struct input_family fixed_divisor_families[] = {
     {"hard for its divisor", hard_dividend, AIM_EXACT | AIM_TIE | AIM_NEAR, NULL},
     {"chosen remainders", chosen_remainders, AIM_LONG_RUN, NULL},
     {0},

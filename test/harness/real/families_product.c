@@ -123,7 +123,7 @@ static void factored_midpoint(struct draw *draw)
     set_source(draw, 1, draw->y);
 }
 
-const struct family product_families[] = {
+const struct input_family product_families[] = {
     {"full columns", full_columns, AIM_LONG_RUN, NULL},
     {"a full lane times a full lane", lane_pairs, AIM_LONG_RUN, lane_pair_count},
     {"chosen low half", chosen_low_half, AIM_NEAR | AIM_TIE, NULL},
@@ -161,7 +161,7 @@ static void chosen_guard_of_square(struct draw *draw)
     set_significand(draw->sources[0], draw->x, 0);
 }
 
-const struct family square_families[] = {
+const struct input_family square_families[] = {
     {"full columns", full_columns, AIM_LONG_RUN, NULL},
     {"two full lanes", lane_pairs, AIM_LONG_RUN, lane_pair_count},
     {"odd root of p + 1 bits", odd_half_length, AIM_TIE | AIM_EXACT, NULL},

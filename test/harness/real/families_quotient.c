@@ -165,7 +165,7 @@ static void hard_for_its_divisor(struct draw *draw)
     set_hard_dividend(draw);
 }
 
-const struct family quotient_families[] = {
+const struct input_family quotient_families[] = {
     {"built backwards", built_backwards, AIM_EXACT | AIM_NEAR | AIM_LONG_RUN, NULL},
     {"estimate one too large", estimate_too_large, AIM_RIPPLE, NULL},
     {"estimate at its limit", estimate_at_limit, AIM_LONG_RUN, NULL},
@@ -237,7 +237,7 @@ static void root_seed_edges(struct draw *draw)
     mpfr_mul_2si(draw->sources[0], draw->sources[0], random_coin(), MPFR_RNDN);
 }
 
-const struct family root_families[] = {
+const struct input_family root_families[] = {
     {"near a square", near_square, AIM_EXACT | AIM_NEAR | AIM_RIPPLE, NULL},
     {"closest to a breakpoint", root_closest_to_breakpoint, AIM_NEAR, NULL},
     {"doubtful guard", root_with_doubtful_guard, AIM_DROP, NULL},
@@ -281,7 +281,7 @@ static void inverse_square_with_gaps(struct draw *draw)
     mpfr_clear(target);
 }
 
-const struct family inverse_root_families[] = {
+const struct input_family inverse_root_families[] = {
     {"inverse square with gaps", inverse_square_with_gaps, AIM_NEAR, NULL},
     {"beside a power of 4", beside_power_of_four, AIM_EXACT | AIM_NEAR, NULL},
     {"inverse square of a breakpoint", inverse_square_of_breakpoint, AIM_NEAR, NULL},

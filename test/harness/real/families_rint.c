@@ -34,7 +34,7 @@ static void hard_fraction(struct draw *draw)
     mpfr_clear(fraction);
 }
 
-const struct family rint_families[] = {
+const struct input_family rint_families[] = {
     {"near an integer or a half", near_integer_or_half, AIM_EXACT, NULL},
     {"an integer of over p bits", integer_too_long, AIM_EXACT, NULL},
     {"around 1", around_one, AIM_EXACT, NULL},

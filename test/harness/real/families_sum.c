@@ -173,7 +173,7 @@ static void carry_out_then_tie(struct draw *draw)
     set_source(draw, 1, draw->y);
 }
 
-const struct family sum_families[] = {
+const struct input_family sum_families[] = {
     {"carries between lanes", lane_carries, AIM_LONG_RUN | AIM_GAIN | AIM_CANCEL, lane_map_count},
     {"carries between words", word_carries, AIM_LONG_RUN | AIM_GAIN | AIM_CANCEL, NULL},
     {"exponent gaps", exponent_gaps, AIM_FAR | AIM_NEAR, NULL},

@@ -9,7 +9,7 @@
 
 enum { MAX_SOURCES = 4, MAX_FAMILY_LISTS = 8 };
 
-struct family;
+struct input_family;
 struct outcome;
 
 struct operation {
@@ -82,7 +82,7 @@ struct operation {
     void (*vary)(const mpfr_ptr *sources, long shift);
 
     /* Each list ends with an empty family. */
-    const struct family *families[MAX_FAMILY_LISTS];
+    const struct input_family *families[MAX_FAMILY_LISTS];
 
     bool quadratic;       /* in the width, so that it has methods */
     bool drops_marks;     /* by default, a zero result of a marked zero is plain */

@@ -1,7 +1,7 @@
 // The way out of a matrix product by residues: a warp rebuilds an entry, adds the addend, and tests and rounds the sum.
 #pragma once
 
-#include "reduce/residues.cuh"
+#include "reduce/multimodular.cuh"
 
 namespace fpa::matrix {
 
@@ -9,7 +9,7 @@ template <int Limbs>
 class Rebuilt {
 public:
     // The entry is number `index` of the panel.
-    FPA_DEVICE Rebuilt(const residue_launch &its_launch, uint32_t index)
+    FPA_DEVICE Rebuilt(const multimodular_launch &its_launch, uint32_t index)
         : launch(its_launch), of(launch.of),
           entry(of, launch.first[0] + index / launch.count[1], launch.first[1] + index % launch.count[1]),
           sums(launch.values + uint64_t(index) * column_count(launch))
@@ -24,7 +24,7 @@ public:
         ptx::sync_warp();
         if (warp_lane() == 0) pending = failed;
         if (warp_lane() == 0 && failed) ptx::atomic_add(&launch.tally->failures, 1);
-        entry.raise((failed ? RARE_FAILED_ENTRY : RARE_RESIDUES) | (launch.retries ? RARE_WIDER_RESIDUES : 0));
+        entry.raise((failed ? RARE_FAILED_ENTRY : RARE_MULTIMODULAR) | (launch.retries ? RARE_MORE_PRIMES : 0));
     }
 
 private:
@@ -104,7 +104,7 @@ private:
         return term_bit(KIND_ZERO, decisive ^ 1);
     }
 
-    const residue_launch &launch;
+    const multimodular_launch &launch;
     const reduction_header &of;
     const Entry entry;
     const double *const sums;
@@ -115,7 +115,7 @@ private:
 };
 
 template <int Limbs>
-FPA_DEVICE void round_entries(const residue_launch &launch)
+FPA_DEVICE void round_entries(const multimodular_launch &launch)
 {
     const uint64_t index = warp_of_grid(launch.of);
     if (index < launch.each) Rebuilt<Limbs>(launch, uint32_t(index)).run();

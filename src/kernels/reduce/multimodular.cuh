@@ -40,7 +40,7 @@ FPA_DEVICE int32_t median(int32_t value, bool counts)
 
 // A warp for each inner index evens out the typical exponents of a's column and b's row, unless they are close already.
 // That is the median of the lanes' means, which a few outliers do not move.
-FPA_DEVICE void balance(const residue_launch &launch)
+FPA_DEVICE void balance(const multimodular_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint64_t k = warp_of_grid(of);
@@ -60,13 +60,13 @@ FPA_DEVICE void balance(const residue_launch &launch)
     if (warp_lane() == 0) launch.balance[k] = (typical[0] - typical[1]) / 16 * 8;
 }
 
-FPA_DEVICE int64_t scaling(const residue_launch &launch, uint32_t side, uint64_t k)
+FPA_DEVICE int64_t scaling(const multimodular_launch &launch, uint32_t side, uint64_t k)
 {
     return side == 0 ? -launch.balance[k] : launch.balance[k];
 }
 
 // A warp for each line.
-FPA_DEVICE void measure_lines(const residue_launch &launch)
+FPA_DEVICE void measure_lines(const multimodular_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint64_t index = warp_of_grid(of);
@@ -117,13 +117,13 @@ private:
     double prime, reciprocal;
 };
 
-FPA_DEVICE uint32_t column_count(const residue_launch &launch)
+FPA_DEVICE uint32_t column_count(const multimodular_launch &launch)
 {
     return 2 * launch.product_words + 2;
 }
 
 // A thread for each prime.
-FPA_DEVICE void make_tables(const residue_launch &launch)
+FPA_DEVICE void make_tables(const multimodular_launch &launch)
 {
     const uint32_t p = ptx::block_index() * 32 * launch.of.warps + ptx::thread_index();
     if (p >= launch.prime_count) return;
@@ -157,7 +157,7 @@ FPA_DEVICE void make_tables(const residue_launch &launch)
 }
 
 // A thread for each digit of one side's panel: [line][inner index][digit], with the element's sign.
-FPA_DEVICE void cut_digits(const residue_launch &launch)
+FPA_DEVICE void cut_digits(const multimodular_launch &launch)
 {
     const uint32_t i = ptx::block_index() * MATRIX_THREADS + ptx::thread_index();
     const uint32_t element = i / launch.digit_count;
@@ -174,7 +174,7 @@ FPA_DEVICE void cut_digits(const residue_launch &launch)
 }
 
 // Values are [prime][each].
-FPA_DEVICE void reduce_values(const residue_launch &launch)
+FPA_DEVICE void reduce_values(const multimodular_launch &launch)
 {
     constexpr uint32_t SPAN = REDUCED_AT_ONCE * MATRIX_THREADS;
     const uint32_t blocks = (launch.each + SPAN - 1) / SPAN;
