@@ -31,6 +31,7 @@ int main(int argc, char **argv)
     if (options.sections[LOOP_COMPILES]) report_loop_compiles(loop_compiles);
     if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
     if (options.sections[GROWTH]) right &= run_growth(&options);
+    if (options.sections[AXES]) right &= run_axes(&options);
     if (options.sections[INTEGERS]) right &= run_integers(&options);
     if (options.sections[MATRICES]) right &= run_matrices(&options);
     if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);

@@ -25,6 +25,7 @@ static const char help[] =
     "             the first run of three recorded loops, with an empty kernel cache\n"
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  growth     time and memory against the length, up to 2^32 + 1 elements of 128 bits or a full card\n"
+    "  axes       sums and a batch of small matrix products on arrays of three axes, beside a plain array\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR on all cores; and their first calls\n"
@@ -73,9 +74,9 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates",    "calls",         "transfers",  "workload",
-                                                    "loops",    "loop-compiles", "break-even", "growth",
-                                                    "integers", "matrices",      "functions",  "huge"};
+static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
+                                                    "loop-compiles", "break-even", "growth",    "axes",     "integers",
+                                                    "matrices",      "functions",  "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 

@@ -17,6 +17,7 @@ enum section {
     LOOP_COMPILES,
     BREAK_EVEN,
     GROWTH,
+    AXES,
     INTEGERS,
     MATRICES,
     FUNCTIONS,

@@ -26,6 +26,8 @@ has csv "^loops,$FPA_BACKEND,henon_plain,,,128,,.*,ok$"
 has csv "^break_even,$FPA_BACKEND,henon_1000,all_threads,,128,,4,.*,ok$"
 has stdout '^ +128 mul with transfers +(1|2|4|>4) +(1|2|4|>4) '
 
+exits 0 "$bench" axes --quick --count 600 --csv "$scratch/csv"
+for row in 'add '{plain,cube,broadcast} sum matmul; do has csv "^axes,$FPA_BACKEND,$row.*,512,.*,ok$"; done
 exits 0 "$bench" growth --quick --count 4100 --csv "$scratch/csv"
 for row in {fpa_add_ui,fpa_sum,mpa_add_ui},,,128,,{4097,4100}; do has csv "^growth,$FPA_BACKEND,$row,.*,ok$"; done
 [[ $FPA_BACKEND == cpu ]] || has stdout '^ +4100 mpa_add_ui( +[0-9.]+){2} +16\.0'
