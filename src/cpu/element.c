@@ -8,7 +8,7 @@ static bool is_kept(const struct op_list *list, const struct operand *operand)
     return !list->plain && !operand->in_memory;
 }
 
-static ptrdiff_t position(const struct worker *w, const struct operand *operand)
+static inline ptrdiff_t position(const struct worker *w, const struct operand *operand)
 {
     ptrdiff_t i = fpi_position(w->job->list, operand, w->e.index, w->selected);
     for (int level = 0; operand->in_memory && level <= w->control.level; level++)
@@ -16,13 +16,13 @@ static ptrdiff_t position(const struct worker *w, const struct operand *operand)
     return i;
 }
 
-static void load(struct worker *w, int k)
+static inline void load(struct worker *w, int k)
 {
     const struct operand *operand = &w->job->list->operands[k];
     fpi_value_load(&w->values[k], &w->job->places[k], position(w, operand), operand->format, operand->prec);
 }
 
-static const struct value *source(struct worker *w, int k)
+static inline const struct value *source(struct worker *w, int k)
 {
     if (!is_kept(w->job->list, &w->job->list->operands[k])) load(w, k);
     return &w->values[k];
@@ -88,7 +88,7 @@ static bool run_pass(struct worker *w)
     for (const struct op *op = NULL; (op = fpi_next_op(list, &w->control));) {
         w->e.options = op->options;
         if (op->code != OP_BREAK_IF) {
-            if (list->plain || !try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op);
+            if (!try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op);
         } else if (kind_as_operand(source(w, op->operands[0])->kind, op->options) != KIND_ZERO) {
             if (!fpi_leave_loop(list, &w->control)) return false;
         }
@@ -117,18 +117,21 @@ void fpi_run_element(struct worker *w, size_t selected)
     const struct op_list *list = w->job->list;
     const struct selection *selection = &w->job->selection;
     const struct operand *operands = list->operands;
-    const int kept = list->plain ? 0 : list->operand_count;
     w->selected = selected;
     w->e.index = selection->indices ? selection->indices[selected] : selected;
-    for (int k = 0; k < kept; k++)
+    if (list->plain) {
+        run_op(w, list->ops);
+        return;
+    }
+    for (int k = 0; k < list->operand_count; k++)
         if (operands[k].role != ROLE_TEMPORARY && !operands[k].in_memory) load(w, k);
     for (uint64_t pass = selection->first_pass; pass < selection->end_pass; pass++) {
-        for (int k = 0; k < kept; k++)
+        for (int k = 0; k < list->operand_count; k++)
             if (operands[k].role == ROLE_TEMPORARY) forget(&w->values[k], &operands[k]);
         fpi_begin_pass(&w->control, pass);
         if (!run_pass(w)) break;
     }
-    for (int k = 0; k < kept; k++)
+    for (int k = 0; k < list->operand_count; k++)
         if (operands[k].written && operands[k].role == ROLE_ARRAY && !operands[k].in_memory)
             fpi_value_store(&w->values[k], &w->job->places[k], position(w, &operands[k]), operands[k].format);
 }
@@ -147,6 +150,7 @@ void fpi_begin_worker(struct worker *w, const struct job *job, void *memory)
     w->job = job;
     w->e = (struct evaluation){.scratch = &w->scratch, .options = list->ops->options};
     w->values = memory;
+    fpi_begin_pass(&w->control, 0);
     fpi_init_scratch(&w->scratch);
     mp_limb_t *limbs = (mp_limb_t *)(w->values + list->operand_count);
     for (int k = 0; k < list->operand_count; k++) {

@@ -49,10 +49,18 @@ void fpi_collapse_operands(struct shape *shape, struct operand *operands, int co
 {
     unsigned breaks = 0;
     for (int k = 0; k < count; k++) breaks |= fpi_breaks(&operands[k].array.shape, shape);
-    for (int k = 0; k < count; k++)
-        if (fpi_count(&operands[k].array) != 1)
-            operands[k].array.shape = fpi_collapse(&operands[k].array.shape, shape, breaks);
+
+    /* Collapsing a shape whose strides are its axes' numbers tells which axis each new one starts with. */
+    for (int axis = 0; axis < shape->rank; axis++) shape->stride[axis] = axis;
     *shape = fpi_collapse(shape, shape, breaks);
+    for (int k = 0; k < count; k++) {
+        struct shape *own = &operands[k].array.shape;
+        if (fpi_size(own) == 1) continue;
+        /* No axis moves up, so this reads each stride before it replaces it. */
+        for (int axis = 0; axis < shape->rank; axis++) own->stride[axis] = fpi_stride(own, (int)shape->stride[axis]);
+        own->rank = shape->rank;
+        memcpy(own->extent, shape->extent, sizeof own->extent);
+    }
 }
 
 struct op fpi_plain_op(enum opcode code, fpa_rm_t mode)

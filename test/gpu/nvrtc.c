@@ -59,8 +59,8 @@ START_TEST(the_kernels_for_matrices_compile)
     static const struct {
         const char *file, *parameter, *body;
     } kernels[] = {
-        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, 4, true, false>(launch);"},
-        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, 4, false, true>(launch);"},
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<4, 8>, false, 9, false, 4, true>(launch);"},
+        {"reduce/sum.cuh", "sum_launch", "matrix::sum<Layout<1, 4>, true, 12, true, 4, false>(launch);"},
         {"reduce/sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11, true>(launch);"},
         {"reduce/search.cuh", "search_launch", "matrix::search<true>(launch);"},
         {"launch/positions.cuh", "position_launch", "write_positions(launch);"},

@@ -81,7 +81,7 @@ static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds
     struct fpa_array apart;
     FPI_TRY(fpi_begin_apart(&apart, &target, &x[A], &x[B], adds));
     x[C] = apart;
-    collapse_batch(x);
+    if (x[A].shape.rank > 2 || x[B].shape.rank > 2 || x[C].shape.rank > 2) collapse_batch(x);
     const struct matmul product = {x[C], x[A], x[B], .negates = negates, .adds = adds, .mode = mode};
     return fpi_end_apart(&apart, &target, fpi_matmul(product));
 }

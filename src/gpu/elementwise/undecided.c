@@ -61,7 +61,8 @@ static void move(struct chunk *c, const struct fpa_array *x, const struct copy *
     fpi_send(work, positions, c->positions, 2 * count);
     if (scatters) fpi_send(work, launch.packed.values, copy->storage.values, copy->words);
     const uint64_t blocks = divide_up(count * launch.words, MOVE_THREADS);
-    fpi_run_grid(work, (struct grid){"launch/move.cuh", "move_launch", MOVE_THREADS, 1, 0, blocks, MOVE_THREADS},
+    fpi_run_grid(work,
+                 (struct grid){"launch/move.cuh", "move_launch", MOVE_THREADS, 1, 0, blocks, .threads = MOVE_THREADS},
                  "move_elements", &launch);
     if (!scatters) fpi_receive(work, copy->storage.values, launch.packed.values, copy->words);
     fpi_release_to(work, held);

@@ -20,8 +20,9 @@ static void run_blocks(struct work *work, const char *file, const char *call, co
                        uint64_t blocks, size_t warp_words)
 {
     const size_t shared = sizeof(uint32_t) * HUGE_WARPS * warp_words;
-    fpi_run_grid(work, (struct grid){file, "sweep", HUGE_THREADS, RESIDENT_BLOCKS, shared, blocks, HUGE_THREADS}, call,
-                 sweep);
+    fpi_run_grid(work,
+                 (struct grid){file, "sweep", HUGE_THREADS, RESIDENT_BLOCKS, shared, blocks, .threads = HUGE_THREADS},
+                 call, sweep);
 }
 
 static void run_bits(struct work *work, const char *call, const struct sweep *sweep)
@@ -214,8 +215,8 @@ static void find_remainders(struct work *work, struct sweep *sweep)
     sweep->remainders = fpi_scratch(work, sizeof(uint64_t) * sweep->count * sweep->scan_threads << sweep->share_bits);
     run_short(work, "huge::find_remainders", sweep);
     const size_t shared = sizeof(uint64_t) * MOST_SCAN_THREADS;
-    const struct grid grid = {"huge/short.cuh", "sweep",      MOST_SCAN_THREADS,  1,
-                              shared,           sweep->count, sweep->scan_threads};
+    const struct grid grid = {
+        "huge/short.cuh", "sweep", MOST_SCAN_THREADS, 1, shared, sweep->count, .threads = sweep->scan_threads};
     fpi_run_grid(work, grid, "huge::scan_remainders", sweep);
 }
 

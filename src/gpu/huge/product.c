@@ -34,8 +34,13 @@ static struct transforms plan_passes(const struct product_shape *shape, uint64_t
 static void run_pass(struct work *work, const struct transforms *t, const char *file, const char *call, uint64_t blocks,
                      int threads)
 {
-    const struct grid grid = {file,   "pass",           threads, RESIDENT_THREADS / threads, TRANSFORM_SHARED_BYTES,
-                              blocks, (unsigned)threads};
+    const struct grid grid = {file,
+                              "pass",
+                              threads,
+                              RESIDENT_THREADS / threads,
+                              TRANSFORM_SHARED_BYTES,
+                              blocks,
+                              .threads = (unsigned)threads};
     fpi_run_grid(work, grid, call, &t->pass);
 }
 

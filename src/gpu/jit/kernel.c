@@ -72,10 +72,10 @@ struct cached_kernel {
     void *_Atomic kernel;
     int device;
     size_t key_size;
-    char key[]; /* a plain call's recipe, or else the text */
+    char key[]; /* a recipe, or else the text */
 };
 
-enum { BUCKETS = 1024 };
+enum { BUCKETS = 1021 };
 static struct cached_kernel *_Atomic buckets[BUCKETS];
 static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
 
@@ -87,9 +87,9 @@ static struct cached_kernel *search(struct cached_kernel *cached, const void *ke
     return cached;
 }
 
-static struct cached_kernel *find_or_add(const void *key, size_t size)
+static struct cached_kernel *find_or_add(const void *key, size_t size, size_t hash)
 {
-    struct cached_kernel *_Atomic *bucket = &buckets[crc32_z(0, key, size) % BUCKETS];
+    struct cached_kernel *_Atomic *bucket = &buckets[hash % BUCKETS];
     struct cached_kernel *cached = search(*bucket, key, size);
     if (cached) return cached;
 
@@ -107,37 +107,61 @@ static struct cached_kernel *find_or_add(const void *key, size_t size)
     return cached;
 }
 
-/* From a recipe if there is one, and otherwise from the key as its text. */
-static fpa_status_t build_cached(struct cached_kernel *cached, const struct recipe *recipe, size_t shared)
+/* Makes a key's text, which the caller frees. */
+typedef fpa_status_t (*source_maker)(const void *key, char **source);
+
+static fpa_status_t build_cached(struct cached_kernel *cached, const void *key, source_maker make, size_t shared)
 {
     char *source = NULL;
     void *kernel = NULL;
-    if (recipe) FPI_TRY(fpi_plain_source(recipe, &source));
-    const fpa_status_t status = build_kernel(recipe ? source : cached->key, shared, &kernel);
+    if (make) FPI_TRY(make(key, &source));
+    const fpa_status_t status = build_kernel(make ? source : key, shared, &kernel);
     free(source);
     if (status == FPA_OK) cached->kernel = kernel;
     return status;
 }
 
-static fpa_status_t kernel_of(struct cached_kernel *cached, const struct recipe *recipe, size_t shared, void **kernel)
+/* Without a maker, the key is the text. */
+static fpa_status_t kernel_of(const void *key, size_t size, size_t hash, source_maker make, size_t shared,
+                              void **kernel)
 {
+    struct cached_kernel *cached = find_or_add(key, size, hash);
     if (!cached) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     fpa_status_t status = FPA_OK;
     if (!cached->kernel) {
         pthread_mutex_lock(&cached->building);
-        if (!cached->kernel) status = build_cached(cached, recipe, shared);
+        if (!cached->kernel) status = build_cached(cached, key, make, shared);
         pthread_mutex_unlock(&cached->building);
     }
     *kernel = cached->kernel;
     return status;
 }
 
+static fpa_status_t make_plain_source(const void *recipe, char **source)
+{
+    return fpi_plain_source(recipe, source);
+}
+
 fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel)
 {
-    return kernel_of(find_or_add(recipe, sizeof *recipe), recipe, fpi_shared_bytes(&recipe->plan), kernel);
+    /* Few recipes share their operation and their width. */
+    const int hash = recipe->code + OPCODES * recipe->plan.lanes * recipe->plan.limbs;
+    return kernel_of(recipe, sizeof *recipe, (size_t)hash, make_plain_source, fpi_shared_bytes(&recipe->plan), kernel);
+}
+
+static fpa_status_t make_grid_source(const void *recipe, char **source)
+{
+    return fpi_grid_source(recipe, source);
+}
+
+fpa_status_t fpi_recipe_kernel(const struct grid_recipe *recipe, void **kernel)
+{
+    const size_t hash = crc32_z((uLong)recipe->arguments[1], (const Bytef *)recipe->call, strlen(recipe->call));
+    return kernel_of(recipe, sizeof *recipe, hash, make_grid_source, fpi_card()->shared_per_block, kernel);
 }
 
 fpa_status_t fpi_text_kernel(const char *source, size_t shared, void **kernel)
 {
-    return kernel_of(find_or_add(source, strlen(source) + 1), NULL, shared, kernel);
+    const size_t size = strlen(source) + 1;
+    return kernel_of(source, size, crc32_z(0, (const Bytef *)source, size), NULL, shared, kernel);
 }

@@ -121,6 +121,18 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
     return FPA_OK;
 }
 
+fpa_status_t fpi_grid_source(const struct grid_recipe *recipe, char **source)
+{
+    _Static_assert(MOST_ARGUMENTS == 10, "each is listed");
+    const int *a = recipe->arguments;
+    char call[160];
+    (void)snprintf(call, sizeof call, recipe->call, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+    if (asprintf(source, "#include \"%s\"\n\nusing namespace fpa;\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
+                 recipe->file, recipe->most_threads, recipe->resident, recipe->parameter, call) >= 0)
+        return FPA_OK;
+    return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+}
+
 static int count_words(const struct op_list *list)
 {
     int words = 0;

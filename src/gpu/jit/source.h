@@ -24,6 +24,16 @@ struct recipe {
 
 fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source);
 
+/* All that decides a kernel of work.h, which has no op list. It has no padding either. */
+enum { MOST_ARGUMENTS = 10 };
+struct grid_recipe {
+    const char *file, *parameter;
+    char call[88]; /* with zeros to its end */
+    int most_threads, resident, arguments[MOST_ARGUMENTS];
+};
+
+fpa_status_t fpi_grid_source(const struct grid_recipe *recipe, char **source);
+
 /* Where the code of a loop's operations goes. Each is slower to run and quicker to compile than the one before. */
 enum inlining { IN_LINE, COPY_FOR_EACH_ROUNDING, COPY_FOR_EACH_OPERATION };
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/thread.h"
-#include "gpu/jit/kernel.h"
 
 void *fpi_scratch(struct work *work, size_t bytes)
 {
@@ -33,15 +32,13 @@ void fpi_release_to(struct work *work, int held)
     }
 }
 
-/* Each launch has its own size of shared memory. */
 void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call)
 {
-    char source[384];
-    (void)snprintf(source, sizeof source,
-                   "#include \"%s\"\n\nusing namespace fpa;\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
-                   grid.file, grid.most_threads, grid.resident, grid.parameter, call);
+    struct grid_recipe recipe = {grid.file, grid.parameter, {0}, grid.most_threads, grid.resident, {0}};
+    memcpy(recipe.call, call, strnlen(call, sizeof recipe.call - 1));
+    memcpy(recipe.arguments, grid.arguments, sizeof recipe.arguments);
     void *kernel = NULL;
-    STEP(work, fpi_text_kernel(source, fpi_card()->shared_per_block, &kernel));
+    STEP(work, fpi_recipe_kernel(&recipe, &kernel));
     return kernel;
 }
 

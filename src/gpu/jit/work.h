@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "gpu/runtime/device.h"
+#include "gpu/jit/kernel.h"
 
 /* Newton's iteration holds a number for each doubling, and a root has a division inside each of its own. */
 enum { MOST_HELD = 160 };
@@ -38,13 +38,15 @@ static inline void fpi_begin_work(struct work *work)
 void *fpi_scratch(struct work *work, size_t bytes);
 void fpi_release_to(struct work *work, int held);
 
-/* A kernel whose body is `call` on its parameter. That is a function of `file`, with its namespace. */
+/* A kernel whose body is `call` on its parameter. That is a function of `file`, with its namespace, and with a %d for
+ * each of its template arguments. The call and those arguments tell kernels apart. */
 struct grid {
     const char *file, *parameter;
     int most_threads, resident; /* its launch bounds */
     size_t shared;
     uint64_t blocks;
     unsigned threads;
+    int arguments[MOST_ARGUMENTS];
 };
 void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call);
 void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter);

@@ -19,10 +19,14 @@ static inline bool is_tabled(const struct reduction_header *of)
 
 /* ---- sums.c ---- */
 
+/* The template arguments that a plan has set: the layout of the terms, whether it is a dot, a lane's words of a window,
+ * and whether it is tabled. */
+#define SUM_ARGUMENTS "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d"
+enum { SUM_ARGUMENT_COUNT = 7 };
+
 /* How a kernel that adds terms is laid out. */
 struct sum_plan {
     struct grid grid; /* but for its file, its parameter and its blocks */
-    char layout[96];  /* its first three template arguments */
     size_t columns;   /* of a window */
     uint64_t turns;   /* that one warp would take at an entry's terms */
 };

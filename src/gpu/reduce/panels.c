@@ -20,8 +20,8 @@ void fpi_gpu_limit_matmul_scratch(size_t bytes)
 void fpi_run_threads(struct work *work, struct multimodular_launch *launch, const char *call, uint64_t threads)
 {
     launch->of.warps = MATRIX_THREADS / 32;
-    const struct grid grid = {"reduce/multimodular.cuh",          "multimodular_launch", MATRIX_THREADS, 1, 0,
-                              divide_up(threads, MATRIX_THREADS), MATRIX_THREADS};
+    const struct grid grid = {"reduce/multimodular.cuh",          "multimodular_launch",    MATRIX_THREADS, 1, 0,
+                              divide_up(threads, MATRIX_THREADS), .threads = MATRIX_THREADS};
     fpi_run_grid(work, grid, call, launch);
 }
 
@@ -138,11 +138,15 @@ static void round_entries(const struct panels *p)
                                         (int)launch->prime_count, 1, .inner_first = true});
     const uint32_t warps = (uint32_t)least(MATRIX_THREADS / 64, fpi_card()->shared_per_block / rounding_bytes(launch));
     launch->of.warps = warps;
-    char call[48];
-    (void)snprintf(call, sizeof call, "matrix::round_entries<%d>", result_limbs(&launch->of));
-    const struct grid grid = {"reduce/multimodular_round.cuh", "multimodular_launch",          MATRIX_THREADS / 2, 1,
-                              warps * rounding_bytes(launch),  divide_up(launch->each, warps), 32 * warps};
-    fpi_run_grid(p->work, grid, call, launch);
+    const struct grid grid = {"reduce/multimodular_round.cuh",
+                              "multimodular_launch",
+                              MATRIX_THREADS / 2,
+                              1,
+                              warps * rounding_bytes(launch),
+                              divide_up(launch->each, warps),
+                              32 * warps,
+                              {result_limbs(&launch->of)}};
+    fpi_run_grid(p->work, grid, "matrix::round_entries<%d>", launch);
 }
 
 /* If the inner index is whole, a's residues serve a whole row of panels. */

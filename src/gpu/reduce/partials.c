@@ -25,8 +25,7 @@ static void launch_partials(struct work *work, struct partial_launch *launch, bo
     struct grid grid = plan.grid;
     grid.file = "reduce/sum_partials.cuh";
     grid.parameter = "partial_launch";
-    char call[160];
-    (void)snprintf(call, sizeof call, "matrix::partials<%s, %d>", plan.layout, is_tabled(&launch->of));
+    const char *call = "matrix::partials<" SUM_ARGUMENTS ">";
     void *kernel = fpi_grid_kernel(work, grid, call);
     int resident = 1;
     STEP(work, fpi_driver->count_resident_blocks(kernel, grid.threads, grid.shared, &resident));

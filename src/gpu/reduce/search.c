@@ -11,8 +11,8 @@ static void run_blocks(struct work *work, struct search_launch launch)
     launch.of.warps = 1;
     while (32 * launch.of.warps < least(launch.of.terms, MOST_SEARCH_THREADS)) launch.of.warps *= 2;
     const unsigned threads = 32 * launch.of.warps;
-    struct grid grid = {
-        "reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, 2 * sizeof(int64_t) * threads, 0, threads};
+    struct grid grid = {"reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, 2 * sizeof(int64_t) * threads, 0,
+                        .threads = threads};
     const uint64_t entries = launch.of.rows * launch.of.cols;
     for (; launch.of.header.first < entries; launch.of.header.first += MOST_BLOCKS) {
         grid.blocks = least(entries - launch.of.header.first, MOST_BLOCKS) * launch.blocks;
@@ -44,8 +44,9 @@ fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps)
                                        fpi_count(&swaps->distances), fpi_array_place(&swaps->distances).values};
     const uint64_t blocks = divide_up(launch.cols * launch.matrix.quads, MATRIX_THREADS);
     struct work work = {.status = FPA_OK};
-    fpi_run_grid(&work,
-                 (struct grid){"reduce/swap_rows.cuh", "swap_launch", MATRIX_THREADS, 1, 0, blocks, MATRIX_THREADS},
-                 "matrix::swap_rows", &launch);
+    fpi_run_grid(
+        &work,
+        (struct grid){"reduce/swap_rows.cuh", "swap_launch", MATRIX_THREADS, 1, 0, blocks, .threads = MATRIX_THREADS},
+        "matrix::swap_rows", &launch);
     return work.status;
 }

@@ -97,14 +97,14 @@ struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot)
     const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
     unsigned warps = (unsigned)plan.threads / 32;
     while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
-    struct sum_plan sums = {.grid = {.most_threads = 32 * (int)warps,
-                                     .resident = resident_threads(&plan, share, dot) / (32 * (int)warps),
-                                     .shared = warps * warp_bytes + QUAD_BYTES,
-                                     .threads = 32 * warps},
-                            .columns = (size_t)plan.lanes * (size_t)share,
-                            .turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes))};
-    (void)snprintf(sums.layout, sizeof sums.layout, "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d", plan.lanes,
-                   plan.limbs, plan.method, plan.scratch, dot, share);
+    struct sum_plan sums = {
+        .grid = {.most_threads = 32 * (int)warps,
+                 .resident = resident_threads(&plan, share, dot) / (32 * (int)warps),
+                 .shared = warps * warp_bytes + QUAD_BYTES,
+                 .threads = 32 * warps,
+                 .arguments = {plan.lanes, plan.limbs, plan.method, plan.scratch, dot, share, is_tabled(of)}},
+        .columns = (size_t)plan.lanes * (size_t)share,
+        .turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes))};
     return sums;
 }
 
@@ -122,9 +122,9 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
     const bool few =
         forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
     const bool teams = of->terms >= MOST_WARP_TERMS || few;
-    char call[160];
-    (void)snprintf(call, sizeof call, "matrix::sum<%s, %d, %d, %d>", plan.layout, result_limbs(of), teams,
-                   is_tabled(of));
+    const char *call = "matrix::sum<" SUM_ARGUMENTS ", %d, %d>";
+    grid.arguments[SUM_ARGUMENT_COUNT] = result_limbs(of);
+    grid.arguments[SUM_ARGUMENT_COUNT + 1] = teams;
     if (teams) {
         run_teams(work, &launch, grid, call, plan.turns, plan.columns);
         return;

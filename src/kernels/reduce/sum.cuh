@@ -98,7 +98,7 @@ private:
     uint64_t ticket = 0;
 };
 
-template <class W, bool Dot, int Words, int Limbs, bool InTeams, bool Tabled>
+template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *stashes)
 {
     using Terms = Accumulator<W, Dot, Words>;
@@ -123,7 +123,7 @@ FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *st
 }
 
 // W is the layout of the factors. A lane has Words of a window, and Limbs of a result.
-template <class W, bool Dot, int Words, int Limbs, bool InTeams, bool Tabled>
+template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum(const sum_launch &launch)
 {
     using Terms = Accumulator<W, Dot, Words>;
@@ -132,7 +132,7 @@ FPA_DEVICE void sum(const sum_launch &launch)
     Terms::clear_stashes(stashes);
     if constexpr (InTeams) {
         const uint32_t index = ptx::block_index() / launch.blocks;
-        if (!of.pending || of.pending[index]) sum_entry<W, Dot, Words, Limbs, true, Tabled>(launch, index, stashes);
+        if (!of.pending || of.pending[index]) sum_entry<W, Dot, Words, Tabled, Limbs, true>(launch, index, stashes);
     } else {
         // Neighbouring entries go to different warps, since those that are pending come in runs.
         const uint64_t stride = uint64_t(launch.blocks) * of.warps;
@@ -141,7 +141,7 @@ FPA_DEVICE void sum(const sum_launch &launch)
             const uint64_t own = first + warp_lane() * stride;
             for (uint32_t left = ptx::ballot(own < of.rows * of.cols && (!of.pending || of.pending[own])); left != 0;
                  left &= left - 1)
-                sum_entry<W, Dot, Words, Limbs, false, Tabled>(
+                sum_entry<W, Dot, Words, Tabled, Limbs, false>(
                     launch, first + uint32_t(ptx::trailing_zeros(left)) * stride, stashes);
         }
     }
