@@ -34,7 +34,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # Each include/NAME.h gives docs/reference/NAME.md.
-HEADERS = ("fpa", "mpa")
+HEADERS = ("fpa", "mpa", "fpa_mpi")
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = Path("docs/reference")
@@ -167,8 +167,8 @@ def parse_call(code: str, comment: str | None) -> Entry:
     call = CALL.fullmatch(" ".join(code.split()))
     if not call:
         raise HeaderError(f"cannot read the declaration {code}")
-    # A pointer to a function counts as one parameter, and keeps only its name.
-    flat = re.sub(r"\(\*(\w+)\)\([^)]*\)", r"\1", call["parameters"])
+    # A pointer to a function counts as one parameter, and keeps only its name. An array drops its length.
+    flat = re.sub(r"\(\*(\w+)\)\([^)]*\)|\[\w*\]", r"\1", call["parameters"])
     names = [re.findall(r"\w+", parameter)[-1] for parameter in flat.split(",") if parameter != "void"]
     opening = f"{call['result']}{call['name']}("
     signature = textwrap.fill(
