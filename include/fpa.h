@@ -318,7 +318,7 @@ FPA_API fpa_status_t fpa_init_matrix(fpa_ptr r, size_t rows, size_t cols, fpa_pr
  * @rank: The number of axes, from 1 to FPA_RANK_MAX.
  * @extents: The extent of each axis, which may be 0. Elements are adjacent along the last axis.
  * FPA_EINVAL: @rank is under 1. @extents is null.
- * FPA_ELIMIT: @rank is over FPA_RANK_MAX. The product of the extents overflows. */
+ * FPA_ELIMIT: @rank is over FPA_RANK_MAX. The size overflows, even with the extents of 0 left out. */
 FPA_API fpa_status_t fpa_init_shape(fpa_ptr r, int rank, const size_t *extents, fpa_prec_t prec);
 
 /* Returns the number of axes of x.
@@ -405,7 +405,7 @@ FPA_API fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x) FPA_NONNULL(1);
  *
  * A view shares an array's memory, and keeps it alive until the view is cleared. Positions and strides count the
  * elements of the array or view that is passed, row-major. A view that repeats an element can only be a source. See
- * docs/reference/floats.md#views.
+ * docs/reference/floats.md#views and docs/reference/shapes.md#views.
  *
  * Kind: view
  * @first: The position in x of the view's first element.
@@ -436,8 +436,9 @@ FPA_API fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_
 FPA_API fpa_status_t fpa_init_strided(fpa_ptr v, fpa_srcptr x, size_t first, int rank, const size_t *extents,
                                       const ptrdiff_t *steps);
 
-/* Makes a view of rank 2 of a block of x. If x is a batch, the view is a batch too, of that block of each matrix.
- * @row, @col: The block's first row and column, from 0.
+/* Makes a view of a block of x's last two axes. It has rank 2, unless x has more axes: then it has x's rank, and holds
+ * that block of each matrix.
+ * @row, @col: The block's first row and column within a matrix, from 0.
  * @rows, @cols: The block's extents, which may be 0. */
 FPA_API fpa_status_t fpa_init_block(fpa_ptr v, fpa_srcptr x, size_t row, size_t col, size_t rows, size_t cols);
 
@@ -832,7 +833,8 @@ FPA_API fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa
 /* ---- Reductions ----
  *
  * A reduction runs over the axes where its destination has extent 1. For a matrix, a destination of one element takes
- * all of it, rows x 1 takes each row, and 1 x cols each column. See docs/reference/linear-algebra.md#reductions.
+ * all of it, rows x 1 takes each row, and 1 x cols each column. See docs/reference/shapes.md#reductions, and for
+ * special values docs/reference/linear-algebra.md#special-values.
  *
  * Kind: reader, writer, unrecordable
  * @r: The destination. Its extent is 1 along each axis to reduce, and that of the terms along the others.
@@ -842,9 +844,9 @@ FPA_API fpa_status_t fpa_find(size_t *index, size_t capacity, size_t *found, fpa
 FPA_API fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = the exact sum of the exact products a * b, rounded once.
- * @a, @b: The factors. One has the full shape, and the other broadcasts to it; but two vectors of one length may each
- *   be a row or a column.
- * FPA_ESHAPE: Neither of @a and @b broadcasts to the other's shape. */
+ * @a, @b: The factors, which are broadcast together. But a row and a column are two vectors, and need one length.
+ * FPA_ESHAPE: @a and @b do not broadcast together, or are a row and a column of different lengths.
+ * FPA_ELIMIT: The count of products overflows. */
 FPA_API fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
 /* r = the greatest of x's elements, as fpa_max judges. It is NaN only if all of them are NaN, or if there are none. */
@@ -864,7 +866,7 @@ FPA_API fpa_status_t fpa_argmax_abs(size_t *index, fpa_srcptr x) FPA_NONNULL(1);
  *
  * Each entry is exact, and then rounded once. The matrices are the last two axes; any axes before them are a batch,
  * which broadcasts to the destination's. An array of rank 1 serves as a row or as a column. See
- * docs/reference/linear-algebra.md#matrix-products.
+ * docs/reference/shapes.md#batches-of-matrices and docs/reference/linear-algebra.md#matrix-products.
  *
  * Kind: reader, writer, unrecordable
  * @c: The destination, m x n.
@@ -1138,7 +1140,7 @@ FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm
  * FPA_ESHAPE: The table has another shape than @r. */
 FPA_API fpa_status_t fpa_read_text(fpa_ptr r, FILE *f, fpa_rm_t rnd) FPA_NONNULL(2);
 
-/* Makes an array from a decimal table, in the shape that it finds.
+/* Makes an array of rank 1 or 2 from a decimal table, in the shape that it finds.
  * Kind: init, unrecordable, table
  * FPA_ELIMIT: A comment gives a shape that overflows. */
 FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
