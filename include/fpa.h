@@ -606,7 +606,8 @@ FPA_API fpa_status_t fpa_min(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd
 /* r = the greater of a and b, where +0 is over -0. If one of them is NaN, r is the other. */
 FPA_API fpa_status_t fpa_max(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
-/* r = a - b if a > b, and otherwise +0. If one of them is NaN, so is r. */
+/* r = a - b if a > b, and otherwise +0. If one of them is NaN, so is r. Under FPA_OPT_INFINITESIMAL it reads 1/inf as
+ * the least regular number of that sign. */
 FPA_API fpa_status_t fpa_dim(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
 /* r = a with the sign of b. A NaN in b counts as positive. */
