@@ -432,7 +432,7 @@ FPA_API fpa_status_t fpa_init_view2(fpa_ptr v, fpa_srcptr x, size_t first, size_
  * @extents: The extent of each axis, which may be 0.
  * @steps: The stride of each axis, which may be negative or 0.
  * FPA_EINVAL: @rank is under 1. @extents or @steps is null.
- * FPA_ELIMIT: @rank is over FPA_RANK_MAX. The product of the extents overflows. */
+ * FPA_ELIMIT: @rank is over FPA_RANK_MAX. The product of the extents overflows, even with those of 0 left out. */
 FPA_API fpa_status_t fpa_init_strided(fpa_ptr v, fpa_srcptr x, size_t first, int rank, const size_t *extents,
                                       const ptrdiff_t *steps);
 
