@@ -80,7 +80,7 @@ struct swap_launch {
     const int64_t *distances;
 };
 
-/* ---- Products by residues ---- */
+/* ---- Multimodular products ---- */
 
 enum { MATRIX_THREADS = 256, REDUCED_AT_ONCE = 4 };
 

@@ -57,8 +57,8 @@ static fpa_status_t check_one_shape(const struct fpa_array *a, const char *a_nam
     if (fpi_least_rank(&a->shape) <= 1 && fpi_least_rank(&b->shape) <= 1)
         return FPI_FAIL(FPA_ESHAPE, "%s has %zu elements, but %s has %zu; the two results need as many", b_name,
                         fpi_count(b), a_name, fpi_count(a));
-    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but %s is %s; the two results need one shape", b_name, SHAPE_TEXT(&b->shape),
-                    a_name, SHAPE_TEXT(&a->shape));
+    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but %s is %s; the two results need one shape, and axis %d differs", b_name,
+                    SHAPE_TEXT(&b->shape), a_name, SHAPE_TEXT(&a->shape), fpi_differing_axis(&a->shape, &b->shape));
 }
 
 static fpa_status_t check_apart(const struct operand *a, const char *a_name, const struct operand *b,

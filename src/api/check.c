@@ -44,8 +44,7 @@ fpa_status_t fpi_check_reachable(const char *name, fpa_srcptr x, enum format for
 
     /* A recorded view may yet slide into its array, so it is checked before the run. */
     if (!x->array->view || fpi_thread.recording) return FPA_OK;
-    const struct reach reach = fpi_reach(x->array, &x->array->shape);
-    return fpi_check_reach(name, &reach, storage->count);
+    return fpi_check_view(name, x->array, storage->count);
 }
 
 fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format format)

@@ -28,6 +28,13 @@ bool fpi_same_extents(const struct shape *a, const struct shape *b)
     return memcmp(a->extent, b->extent, sizeof a->extent) == 0;
 }
 
+int fpi_differing_axis(const struct shape *a, const struct shape *b)
+{
+    int axis = 0;
+    while (axis < RANK_MAX - 1 && a->extent[axis] == b->extent[axis]) axis++;
+    return -1 - axis;
+}
+
 bool fpi_same_strides(const struct shape *a, const struct shape *b)
 {
     for (int axis = 0; axis < a->rank || axis < b->rank; axis++)
@@ -48,6 +55,8 @@ fpa_status_t fpi_check_size(const struct shape *x, size_t most, const char *limi
     for (int axis = x->rank - 1; axis >= 0; axis--) {
         if (x->extent[axis] == 0 || (!__builtin_mul_overflow(count, x->extent[axis], &count) && count <= most))
             continue;
+        if (x->rank == 1)
+            return FPI_FAIL(FPA_ELIMIT, "a count of %zu overflows: %s is %zu elements", fpi_size(x), limit, most);
         return FPI_FAIL(FPA_ELIMIT, "a count of %s overflows: %s is %zu elements, and axis %d goes past it",
                         SHAPE_TEXT(x), limit, most, x->rank - 1 - axis);
     }

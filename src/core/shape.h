@@ -59,6 +59,9 @@ struct shape fpi_axes_from(const struct shape *x, int axis);
 /* Leading extents of 1 make no difference. */
 bool fpi_same_extents(const struct shape *a, const struct shape *b);
 
+/* For messages: the last axis where their extents differ, as a negative number, counted from the end. */
+int fpi_differing_axis(const struct shape *a, const struct shape *b);
+
 /* Broadcast to one shape, they step through memory alike. */
 bool fpi_same_strides(const struct shape *a, const struct shape *b);
 

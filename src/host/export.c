@@ -5,7 +5,7 @@
 
 #include "host/routines.h"
 
-/* The mode in which MPFR exports x as ties away would, to a format of `prec` bits whose last place is 2^least. */
+/* The mode in which MPFR exports x as ties away would, to a format of `prec` bits whose ulp is 2^least. */
 static mpfr_rnd_t export_mode(const struct value *x, fpa_rm_t mode, mpfr_prec_t prec, mpfr_exp_t least)
 {
     if (mode != FPA_RNDNA) return (mpfr_rnd_t)mode;

@@ -54,6 +54,15 @@ fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t
                     bounds.lowest < 0 ? bounds.lowest : bounds.highest, count);
 }
 
+fpa_status_t fpi_check_view(const char *name, const struct fpa_array *view, size_t count)
+{
+    struct reach reach = {view->first, view->shape, .passes.rank = 0};
+    if (fpi_check_reach(name, &reach, count) == FPA_OK) return FPA_OK;
+    for (reach.elements.rank = 0; fpi_lies_within(&reach, count);) reach.elements.rank++;
+    if (reach.elements.rank == 0) return FPI_FAIL(FPA_ESHAPE, "%s; it starts outside", fpi_cause());
+    return FPI_FAIL(FPA_ESHAPE, "%s; axis %d takes it outside", fpi_cause(), view->shape.rank - reach.elements.rank);
+}
+
 static wide magnitude(wide x)
 {
     return x < 0 ? -x : x;

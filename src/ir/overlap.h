@@ -26,6 +26,9 @@ struct bounds fpi_bounds(const struct reach *reach);
 bool fpi_lies_within(const struct reach *reach, size_t count);
 fpa_status_t fpi_check_reach(const char *name, const struct reach *reach, size_t count);
 
+/* The same for a view. A refusal names the axis that takes it outside, once the later ones are in. */
+fpa_status_t fpi_check_view(const char *name, const struct fpa_array *view, size_t count);
+
 /* Two of x's elements are one of its storage. When in doubt it says yes. */
 bool fpi_repeats(const struct fpa_array *x);
 

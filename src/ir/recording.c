@@ -23,8 +23,10 @@ static fpa_status_t make_room(struct fpa_loop *loop)
 static fpa_status_t check_shape(struct fpa_loop *loop, const struct fpa_array *result)
 {
     if (loop->shaped && !fpi_same_extents(&result->shape, &loop->shape))
-        return FPI_FAIL(FPA_ESHAPE, "the destination is %s, but the loop's are %s; all but temporaries have one shape",
-                        SHAPE_TEXT(&result->shape), SHAPE_TEXT(&loop->shape));
+        return FPI_FAIL(
+            FPA_ESHAPE,
+            "the destination is %s, but the loop's are %s; all but temporaries have one shape, and axis %d differs",
+            SHAPE_TEXT(&result->shape), SHAPE_TEXT(&loop->shape), fpi_differing_axis(&result->shape, &loop->shape));
     loop->shaped = true;
     loop->shape = result->shape;
     return FPA_OK;

@@ -9,10 +9,15 @@
  *
  *   f  a float. A source may also be a machine number, which is converted exactly.
  *   s  the same as f, but the operation can tell a marked zero from a zero
- *   g  the same as f, for an operation with no rule of its own for FPA_OPT_INFINITESIMAL. Under that option it gets
- * 1/inf as the least number of that sign. z  an integer. A source may also be a 64-bit natural number. Z  the same, but
- * it may be twice as wide as the kernel's layout m  a modulus w  a 64-bit word that is no number n  a machine number,
- * as a result i  an inverse, which only kernels hold a  any array
+ *   g  the same as f, for an operation with no rule of its own for infinitesimals. Under FPA_OPT_INFINITESIMAL it
+ *      gets 1/inf as the least number of that sign.
+ *   z  an integer. A source may also be a 64-bit natural number.
+ *   Z  the same, but it may be twice as wide as the kernel's layout
+ *   m  a modulus
+ *   w  a 64-bit word that is no number
+ *   n  a machine number, as a result
+ *   i  an inverse, which only kernels hold
+ *   a  any array
  *
  * The kinds, with the columns that stand for the dots above:
  *

@@ -177,6 +177,14 @@ START_TEST(refusals_name_the_axis)
     ck_assert_ptr_null(r->array);
     REFUSED(fpa_add(x, x, y, FPA_RNDN), FPA_ESHAPE, "b r axis -2");
     REFUSED(fpa_cmp((int32_t[24]){0}, x, y), FPA_ESHAPE, "b a axis -2");
+    REFUSED(fpa_sin_cos(x, y, x, FPA_RNDN), FPA_ESHAPE, "s c axis -2");
+    CALL(fpa_init_block(r, x, 0, 0, 3, 4));
+    REFUSED(fpa_swap(r, y), FPA_ESHAPE, "a b axis -2");
+    CALL(fpa_advance(r, 1));
+    REFUSED(fpa_set(x, r, FPA_RNDN), FPA_ESHAPE, "x 24 axis 0");
+    CALL(fpa_advance(r, -2));
+    REFUSED(fpa_set(x, r, FPA_RNDN), FPA_ESHAPE, "x -1 starts");
+    fpa_clear(r);
     REFUSED_AS("fpa_extent", extent_status(x, 3), FPA_ESHAPE, "axis 3");
     REFUSED_AS("fpa_extent", extent_status(x, -4), FPA_ESHAPE, "axis -4");
     CLEAR(x, y);

@@ -114,7 +114,10 @@ static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr fi
     struct fpa_array a = *first->array;
     struct fpa_array b = *second->array;
     if ((is_row(&a) && is_column(&b)) || (is_column(&a) && is_row(&b))) {
-        /* Two vectors, and no outer product. Either shape may be r's, for sums of one term. */
+        if (fpi_count(&a) != fpi_count(&b))
+            return FPI_FAIL(FPA_ESHAPE, "a is %s and b is %s; a row and a column are two vectors, and need one length",
+                            SHAPE_TEXT(&a.shape), SHAPE_TEXT(&b.shape));
+        /* Either shape may be r's, for sums of one term. */
         struct fpa_array *turned = fpi_same_extents(&r->array->shape, &b.shape) ? &a : &b;
         *turned = fpi_transposed(*turned);
     }
@@ -126,8 +129,7 @@ static fpa_status_t take_factors(struct operands *x, fpa_srcptr r, fpa_srcptr fi
             FPA_ESHAPE,
             "a is %s and b is %s; they must be vectors of one length, or broadcast together, and axis %d has "
             "%zu and %zu",
-            SHAPE_TEXT(&first->array->shape), SHAPE_TEXT(&second->array->shape), -1 - axis, a.shape.extent[axis],
-            b.shape.extent[axis]);
+            SHAPE_TEXT(&a.shape), SHAPE_TEXT(&b.shape), -1 - axis, a.shape.extent[axis], b.shape.extent[axis]);
     FPI_TRY(fpi_check_size(&whole, PTRDIFF_MAX, "the limit"));
     *x = (struct operands){*r->array, broadcast(a, &whole), broadcast(b, &whole)};
     const char *name = fpi_same_extents(&whole, &a.shape)   ? "a"

@@ -127,7 +127,8 @@ static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
         return FPI_FAIL(FPA_EINVAL, "a has a precision of %ld and b of %ld; %s", x->storage->prec, y->storage->prec,
                         rule);
     if (!fpi_same_extents(&x->shape, &y->shape) && !x->storage->temporary && !y->storage->temporary)
-        return FPI_FAIL(FPA_ESHAPE, "a is %s and b is %s; %s", SHAPE_TEXT(&x->shape), SHAPE_TEXT(&y->shape), rule);
+        return FPI_FAIL(FPA_ESHAPE, "a is %s and b is %s, so axis %d differs; %s", SHAPE_TEXT(&x->shape),
+                        SHAPE_TEXT(&y->shape), fpi_differing_axis(&x->shape, &y->shape), rule);
     return fpi_thread.recording ? record_exchange(x, y) : exchange_values(x, y);
 }
 

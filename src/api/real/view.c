@@ -28,16 +28,6 @@ static fpa_status_t finish(fpa_ptr v, struct fpa_array view)
     return FPA_OK;
 }
 
-/* `wanted` counts in x's row-major indices. It is refused with the axis that takes it outside once the later ones are
- * in. */
-static fpa_status_t check_inside(struct reach wanted, size_t count)
-{
-    const int rank = wanted.elements.rank;
-    if (fpi_check_reach("v", &wanted, count) == FPA_OK) return FPA_OK;
-    for (wanted.elements.rank = 1; fpi_lies_within(&wanted, count);) wanted.elements.rank++;
-    return FPI_FAIL(FPA_ESHAPE, "%s; axis %d takes it outside", fpi_cause(), rank - wanted.elements.rank);
-}
-
 /* Turns a reach among x's row-major indices into one among its offsets, as the first step on each axis does. */
 static void map_reach(struct reach *reach, const struct shape *x)
 {
@@ -79,7 +69,7 @@ static fpa_status_t init_view(fpa_ptr v, fpa_srcptr handle, enum format format, 
     view.first = (ptrdiff_t)first;
     for (int axis = 0; axis < rank; axis++) view.shape.stride[axis] = steps[rank - 1 - axis];
     struct reach reach = fpi_reach(&view, &view.shape);
-    FPI_TRY(check_inside(reach, fpi_count(x)));
+    FPI_TRY(fpi_check_view("v", &view, fpi_count(x)));
     if (!can_express(&x->shape, &reach))
         return FPI_FAIL(FPA_ESHAPE,
                         "strides cannot express v, since it wraps round the rows of x, which is %s and not evenly "

@@ -1,4 +1,4 @@
-/* One try at a matrix product by residues, in panels that fit the scratch memory. */
+/* One try at a multimodular matrix product, in panels that fit the scratch memory. */
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
 #include "gpu/runtime/hooks.h"

@@ -1,4 +1,4 @@
-// The way into a matrix product by residues: scaling the factors to integers, tables, digits and reductions.
+// The first half of a multimodular product: scaling the factors to integers, tables, digits and reductions.
 //
 // All values are integers in doubles. A *residue* is at most half its prime in size, and 2 more.
 #pragma once

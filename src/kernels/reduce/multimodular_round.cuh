@@ -1,4 +1,4 @@
-// The way out of a matrix product by residues: a warp rebuilds an entry, adds the addend, and tests and rounds the sum.
+// The second half of a multimodular product: a warp rebuilds an entry, adds the addend, and tests and rounds the sum.
 #pragma once
 
 #include "reduce/multimodular.cuh"
