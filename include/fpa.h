@@ -1148,7 +1148,7 @@ FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa
 
 /* ---- Saved arrays ----
  *
- * A saved array keeps its rank, shape, precision and every bit, under a checksum. The bytes are the same in a file, a
+ * A saved array keeps its shape, precision and every bit, under a checksum. The bytes are the same in a file, a
  * stream and memory. See docs/reference/files.md#saved-files. */
 
 /* The kind "load": it makes an array from saved bytes.

@@ -38,7 +38,8 @@ static inline size_t fpi_most_workers(size_t count)
 static inline ptrdiff_t fpi_position(const struct op_list *list, const struct operand *operand, size_t index,
                                      size_t selected)
 {
-    return operand->positions ? operand->positions[selected] : fpi_offset(&list->shape, &operand->array.shape, index);
+    if (operand->positions) return operand->positions[selected];
+    return fpi_offset(&list->shape, &operand->array.shape, index);
 }
 
 #endif

@@ -3,9 +3,9 @@
 #include <string.h>
 
 /* A loop keeps most arrays' elements in its values. A plain call uses each once, so it keeps none. */
-static bool is_kept(const struct op_list *list, const struct operand *operand)
+static inline bool is_kept(const struct operand *operand, bool plain)
 {
-    return !list->plain && !operand->in_memory;
+    return !plain && !operand->in_memory;
 }
 
 static inline ptrdiff_t position(const struct worker *w, const struct operand *operand)
@@ -22,14 +22,14 @@ static inline void load(struct worker *w, int k)
     fpi_value_load(&w->values[k], &w->job->places[k], position(w, operand), operand->format, operand->prec);
 }
 
-static inline const struct value *source(struct worker *w, int k)
+static inline const struct value *source(struct worker *w, int k, bool plain)
 {
-    if (!is_kept(w->job->list, &w->job->list->operands[k])) load(w, k);
+    if (!is_kept(&w->job->list->operands[k], plain)) load(w, k);
     return &w->values[k];
 }
 
 /* Gives a result that is not kept its limbs, and returns its position. A negative one is nowhere. */
-static ptrdiff_t bind(struct worker *w, int k, mp_limb_t *spare)
+static inline ptrdiff_t bind(struct worker *w, int k, mp_limb_t *spare)
 {
     const struct operand *operand = &w->job->list->operands[k];
     const struct place *place = &w->job->places[k];
@@ -42,7 +42,8 @@ static ptrdiff_t bind(struct worker *w, int k, mp_limb_t *spare)
     return i;
 }
 
-static void run_op(struct worker *w, const struct op *op)
+/* It is compiled once for plain calls, and once for loops. */
+__attribute__((always_inline)) static inline void run_op(struct worker *w, const struct op *op, bool plain)
 {
     const struct op_list *list = w->job->list;
     const struct operation *operation = &fpi_operations[op->code];
@@ -51,8 +52,8 @@ static void run_op(struct worker *w, const struct op *op)
     const struct value *sources[MAX_SOURCES];
     /* The results come first, since one may be a source too. */
     for (int k = 0; k < operation->results; k++)
-        if (!is_kept(list, &list->operands[op->operands[k]])) positions[k] = bind(w, op->operands[k], spare);
-    for (int k = 0; k < operation->sources; k++) sources[k] = source(w, fpi_source(op, k));
+        if (!is_kept(&list->operands[op->operands[k]], plain)) positions[k] = bind(w, op->operands[k], spare);
+    for (int k = 0; k < operation->sources; k++) sources[k] = source(w, op->operands[operation->results + k], plain);
 
     struct value *second = operation->results > 1 ? &w->values[op->operands[1]] : NULL;
     w->e.pass = w->control.passes[w->control.level];
@@ -61,7 +62,7 @@ static void run_op(struct worker *w, const struct op *op)
     for (int k = 0; k < operation->results; k++) {
         const int use = op->operands[k];
         const struct operand *operand = &list->operands[use];
-        if (!is_kept(list, operand) && !(operand->positions && positions[k] < 0))
+        if (!is_kept(operand, plain) && !(operand->positions && positions[k] < 0))
             fpi_value_store(&w->values[use], &w->job->places[use], positions[k], operand->format);
     }
 }
@@ -88,8 +89,8 @@ static bool run_pass(struct worker *w)
     for (const struct op *op = NULL; (op = fpi_next_op(list, &w->control));) {
         w->e.options = op->options;
         if (op->code != OP_BREAK_IF) {
-            if (!try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op);
-        } else if (kind_as_operand(source(w, op->operands[0])->kind, op->options) != KIND_ZERO) {
+            if (!try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op, false);
+        } else if (kind_as_operand(source(w, op->operands[0], false)->kind, op->options) != KIND_ZERO) {
             if (!fpi_leave_loop(list, &w->control)) return false;
         }
     }
@@ -120,7 +121,7 @@ void fpi_run_element(struct worker *w, size_t selected)
     w->selected = selected;
     w->e.index = selection->indices ? selection->indices[selected] : selected;
     if (list->plain) {
-        run_op(w, list->ops);
+        run_op(w, list->ops, true);
         return;
     }
     for (int k = 0; k < list->operand_count; k++)
@@ -148,10 +149,12 @@ void fpi_begin_worker(struct worker *w, const struct job *job, void *memory)
 {
     const struct op_list *list = job->list;
     w->job = job;
-    w->e = (struct evaluation){.scratch = &w->scratch, .options = list->ops->options};
+    w->e = (struct evaluation){.options = list->ops->options};
     w->values = memory;
     fpi_begin_pass(&w->control, 0);
-    fpi_init_scratch(&w->scratch);
+    w->e.scratch = list->plain && !fpi_operations[list->ops->code].integral ? NULL : &w->scratch;
+    w->scratch.first_wrong = SIZE_MAX;
+    if (w->e.scratch) fpi_init_scratch(w->e.scratch);
     mp_limb_t *limbs = (mp_limb_t *)(w->values + list->operand_count);
     for (int k = 0; k < list->operand_count; k++) {
         const struct operand *operand = &list->operands[k];
@@ -164,6 +167,6 @@ void fpi_begin_worker(struct worker *w, const struct job *job, void *memory)
 
 unsigned fpi_end_worker(struct worker *w)
 {
-    fpi_clear_scratch(&w->scratch);
+    if (w->e.scratch) fpi_clear_scratch(w->e.scratch);
     return w->e.flags;
 }

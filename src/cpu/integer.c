@@ -13,7 +13,6 @@ void fpi_init_scratch(struct integer_scratch *scratch)
 {
     mpz_inits(scratch->result, scratch->second, NULL);
     for (int i = 0; i < WORK; i++) mpz_init(scratch->work[i]);
-    scratch->first_wrong = SIZE_MAX;
 }
 
 void fpi_clear_scratch(struct integer_scratch *scratch)

@@ -126,6 +126,7 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
     }
     merge_uses(loop);
     FPI_TRY(check_shapes(loop));
+    FPI_TRY(fpi_check_size(&loop->shape, PTRDIFF_MAX, "the limit"));
     fpi_collapse_operands(&loop->shape, loop->operands, loop->operand_count);
     return FPA_OK;
 }

@@ -26,11 +26,13 @@ static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t pa
     return fpi_check_reach(name, &reach, count);
 }
 
-static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes)
+static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes, struct operand *copies)
 {
     const struct reach a = reach_of(loop, i, passes);
     const struct reach b = reach_of(loop, j, passes);
-    if (!fpi_may_meet(&a, &b) || !fpi_may_cross(&a, &b)) return FPA_OK;
+    if (!fpi_may_meet(&a, &b)) return FPA_OK;
+    if (copies && i != j) copies[i].in_memory = copies[j].in_memory = true;
+    if (!fpi_may_cross(&a, &b)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL,
                     "an element reads or writes what another writes, so the loop cannot run per element: an array of "
                     "call %d (%s) overlaps one of call %d (%s)",
@@ -46,8 +48,8 @@ static fpa_status_t check_results(const struct fpa_loop *loop, const struct op *
     const struct reach a = reach_of(loop, op->operands[0], passes);
     const struct reach b = reach_of(loop, op->operands[1], passes);
     if (!fpi_may_meet(&a, &b)) return FPA_OK;
-    return FPI_FAIL(FPA_EINVAL, "the two results of a recorded %s share an element, in one pass or in different ones",
-                    fpi_operations[op->code].name);
+    return FPI_FAIL(FPA_EINVAL,
+                    "the two results of a recorded call share an element, in one pass or in different ones");
 }
 
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
@@ -58,12 +60,11 @@ fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
     return FPA_OK;
 }
 
-/* Visits the pairs i <= j that may meet, of which one is written. */
-static fpa_status_t visit_pairs(const struct fpa_loop *loop, uint64_t passes,
-                                fpa_status_t (*visit)(const struct fpa_loop *loop, int i, int j, uint64_t passes))
+fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, struct operand *copies)
 {
     const struct operand *operands = loop->operands;
     if (fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
+    for (int i = 0; i < loop->op_count; i++) FPI_TRY(check_results(loop, &loop->ops[i], passes));
     struct bounds *bounds = malloc((size_t)loop->operand_count * sizeof *bounds);
     if (!bounds) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     for (int i = 0; i < loop->operand_count; i++) {
@@ -77,40 +78,40 @@ static fpa_status_t visit_pairs(const struct fpa_loop *loop, uint64_t passes,
             if (bounds[i].lowest <= bounds[j].highest && bounds[j].lowest <= bounds[i].highest &&
                 operands[i].array.storage == operands[j].array.storage &&
                 (operands[i].written || operands[j].written) && (operands[i].array.view || operands[j].array.view))
-                status = visit(loop, i, j, passes);
+                status = check_pair(loop, i, j, passes, copies);
     free(bounds);
     return status;
 }
 
-fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes)
+static bool agree(const struct analysis *a, const struct analysis *b, int operand_count)
 {
-    for (int i = 0; i < loop->op_count && fpi_size(&loop->shape) > 0; i++)
-        FPI_TRY(check_results(loop, &loop->ops[i], passes));
-    return visit_pairs(loop, passes, check_pair);
+    for (int i = 0; i < operand_count; i++)
+        if (a->operands[i].in_memory != b->operands[i].in_memory) return false;
+    return true;
 }
 
-static fpa_status_t keep_in_memory(const struct fpa_loop *loop, int i, int j, uint64_t passes)
+fpa_status_t fpi_analyse_loop(struct fpa_loop *loop, uint64_t passes, struct analysis **analysis)
 {
-    const struct reach a = reach_of(loop, i, passes);
-    const struct reach b = reach_of(loop, j, passes);
-    if (i != j && fpi_may_meet(&a, &b)) loop->operands[i].in_memory = loop->operands[j].in_memory = true;
-    return FPA_OK;
-}
-
-fpa_status_t fpi_find_operands_in_memory(struct fpa_loop *loop)
-{
-    uint64_t passes = UINT64_MAX; /* the most that keep every view inside its array */
+    struct analysis *latest = *analysis = loop->analysis;
+    if (latest && passes <= latest->passes) return FPA_OK;
+    FPI_TRY(fpi_check_loop_bounds(loop, passes));
+    struct analysis *made = malloc(sizeof *made + (size_t)loop->operand_count * sizeof *made->operands);
+    if (!made) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    *made = (struct analysis){.older = latest, .passes = UINT64_MAX};
     for (int i = 0; i < loop->operand_count; i++) {
         static const ptrdiff_t still[LEVELS];
-        struct operand *operand = &loop->operands[i];
-        operand->in_memory = memcmp(operand->slides, still, sizeof still) != 0;
-        const ptrdiff_t slide = operand->slides[0];
-        if (slide == 0) continue;
-        const struct reach reach = reach_of(loop, i, 1);
-        const struct bounds bounds = fpi_bounds(&reach);
-        const uint64_t most = slide > 0 ? (operand->array.storage->count - 1 - (size_t)bounds.highest) / (size_t)slide
-                                        : (size_t)bounds.lowest / -(size_t)slide;
-        if (most < passes - 1) passes = most + 1;
+        made->operands[i] = loop->operands[i];
+        made->operands[i].in_memory = memcmp(loop->operands[i].slides, still, sizeof still) != 0;
+        if (loop->operands[i].slides[0] != 0) made->passes = passes;
     }
-    return visit_pairs(loop, passes, keep_in_memory);
+    const fpa_status_t status = fpi_check_loop_overlaps(loop, passes, made->operands);
+    if (status != FPA_OK || (latest && agree(latest, made, loop->operand_count))) {
+        if (status == FPA_OK) latest->passes = passes;
+        free(made);
+        return status;
+    }
+    while (!atomic_compare_exchange_weak(&loop->analysis, &made->older, made)) {
+    }
+    *analysis = made;
+    return FPA_OK;
 }

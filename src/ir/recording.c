@@ -90,9 +90,13 @@ void fpi_release_loop(struct fpa_loop *loop)
 {
     for (int i = 0; i < loop->operand_count; i++) fpi_array_release(&loop->operands[i].array);
     for (size_t i = 0; i < loop->refused_count; i++) fpi_array_release(&loop->refused[i]);
-    for (struct kept_plan *plan = loop->plans, *older = NULL; plan; plan = older) {
-        older = plan->older;
-        free(plan);
+    for (struct analysis *analysis = loop->analysis, *earlier = NULL; analysis; analysis = earlier) {
+        for (struct kept_plan *plan = analysis->plans, *older = NULL; plan; plan = older) {
+            older = plan->older;
+            free(plan);
+        }
+        earlier = analysis->older;
+        free(analysis);
     }
     free(loop->ops);
     free(loop->operands);

@@ -22,6 +22,15 @@ struct team_watch {
     bool has_called; /* another thread of a team has made a call */
 };
 
+/* What serves every run of up to some outer iterations. A longer run may bring more operands together, and so need a
+ * new one. Threads may share a loop, so the older ones last as long as it does. */
+struct analysis {
+    struct analysis *older;
+    _Atomic uint64_t passes;
+    struct kept_plan *_Atomic plans;
+    struct operand operands[]; /* the loop's, with `in_memory` set */
+};
+
 struct fpa_loop {
     fpa_loop_srcptr handle; /* the one that began it */
     int device;
@@ -36,8 +45,7 @@ struct fpa_loop {
     struct origin *origins; /* one for each operand */
     int op_count, operand_count, capacity;
 
-    _Atomic uint64_t checked_passes; /* a run of up to this many needs no further check of bounds and overlaps */
-    struct kept_plan *_Atomic plans;
+    struct analysis *_Atomic analysis; /* the latest, or null before the first run */
 
     int calls, depth;
     int ops_before_call, operands_before_call;
@@ -66,11 +74,12 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop);
 /* No view leaves its array in that many passes. */
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes);
 
-/* Given that, no element touches what another writes. */
-fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes);
+/* Given that, no element touches what another writes. If `copies` is not null, it has the loop's operands, and those
+ * that meet another get `in_memory`. */
+fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, struct operand *copies);
 
-/* Sets `in_memory` for each operand that slides, or that meets another in some run. The first pass is within bounds. */
-fpa_status_t fpi_find_operands_in_memory(struct fpa_loop *loop);
+/* Makes both checks, unless an earlier run has, and gives the analysis for that many passes. The loop is not empty. */
+fpa_status_t fpi_analyse_loop(struct fpa_loop *loop, uint64_t passes, struct analysis **analysis);
 
 /* Lets go of all that the loop holds. */
 void fpi_release_loop(struct fpa_loop *loop);

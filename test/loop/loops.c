@@ -8,6 +8,7 @@
 #include "harness/refusal.h"
 #include "harness/small_arrays.h"
 #include "harness/values.h"
+#include "ir/recording.h"
 
 static fpa_loop_t loop;
 
@@ -430,6 +431,42 @@ START_TEST(loops_nest_to_the_stated_depth)
 }
 END_TEST
 
+/* The sum is the table's last row, which only the fourth pass reads. Shorter runs may keep it in registers. */
+START_TEST(a_longer_run_notices_that_views_meet)
+{
+    fpa_t table, row, sum;
+    INIT_ARRAY(table, 1, 2, 3, 4, 5, 6, 0, 0);
+    CALL(fpa_init_view(row, table, 0, 2, 1));
+    CALL(fpa_init_view(sum, table, 6, 2, 1));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_add(sum, sum, row, FPA_RNDN));
+    CALL(fpa_advance(row, 2));
+    end_and_run(3);
+    EXPECT_ARRAY(sum, 9, 12);
+    EXPECT(!loop->loop->analysis->operands[0].in_memory, "the sum went to memory at each pass");
+    CALL(fpa_loop_run(loop, 4));
+    EXPECT_ARRAY(sum, 36, 48);
+    finish();
+    CLEAR(table, row, sum);
+}
+END_TEST
+
+START_TEST(a_later_run_notices_that_ternary_values_are_kept)
+{
+    fpa_t x, r;
+    INIT_ARRAY(x, 1, 3);
+    INIT_ARRAY(r, 0, 0);
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_div_ui(r, x, 3, FPA_RNDD));
+    end_and_run(1);
+    CALL(fpa_keep_ternary(r));
+    CALL(fpa_loop_run(loop, 1));
+    EXPECT_TERNARIES(r, -1, 0);
+    finish();
+    CLEAR(x, r);
+}
+END_TEST
+
 /* A second outer pass would run into the next row, but none is asked for. */
 START_TEST(a_nested_loop_sweeps_each_row_once)
 {
@@ -474,6 +511,8 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, a_nested_loop_does_not_rewind_and_a_break_does_not_hold_back, 0, splits);
         tcase_add_loop_test(tests, stopped_elements_stay_stopped_until_the_next_run, 0, splits);
         tcase_add_test(tests, a_nested_loop_sweeps_each_row_once);
+        tcase_add_test(tests, a_longer_run_notices_that_views_meet);
+        tcase_add_test(tests, a_later_run_notices_that_ternary_values_are_kept);
         tcase_add_test(tests, an_endless_nested_loop_ends_with_its_last_element);
         tcase_add_loop_test(tests, nothing_happens_after_a_break, 0, 2);
     }

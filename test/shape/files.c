@@ -32,6 +32,12 @@ START_TEST(version_2_opens_and_is_what_a_save_writes)
 }
 END_TEST
 
+/* Version 1 has only rows and columns, so one row is a plain array. */
+static int loaded_rank(const struct extents *saved)
+{
+    return saved->rank == 2 && saved->of[0] == 1 ? 1 : saved->rank;
+}
+
 START_TEST(every_shape_comes_back_from_one_stream)
 {
     struct strided *saved[3 * FPA_RANK_MAX];
@@ -45,8 +51,9 @@ START_TEST(every_shape_comes_back_from_one_stream)
         const struct extents *extents = &saved[i]->extents;
         fpa_t x;
         CALL(fpa_init_load_stream(x, f));
-        ck_assert_int_eq(fpa_rank(x), extents->rank);
-        for (int axis = 0; axis < extents->rank; axis++) ck_assert_uint_eq(fpa_extent(x, axis), extents->of[axis]);
+        ck_assert_int_eq(fpa_rank(x), loaded_rank(extents));
+        for (int back = 1; back <= fpa_rank(x); back++)
+            ck_assert_uint_eq(fpa_extent(x, -back), extents->of[extents->rank - back]);
         double expected[300];
         for (size_t k = 0; k < count_in(extents); k++) expected[k] = *element_of(saved[i], extents, k);
         expect_doubles(x, expected, count_in(extents), __FILE__, __LINE__);
@@ -80,13 +87,13 @@ START_TEST(a_long_view_is_saved_piece_by_piece)
 }
 END_TEST
 
-START_TEST(version_1_serves_where_it_keeps_the_shape)
+START_TEST(version_1_serves_up_to_two_axes)
 {
     static const struct {
         struct extents extents;
         int version;
     } cases[] = {{{1, {3}}, 1},    {{1, {0}}, 1},       {{2, {3, 1}}, 1},   {{2, {0, 3}}, 1},
-                 {{2, {1, 3}}, 2}, {{3, {1, 2, 3}}, 2}, {{3, {2, 0, 3}}, 2}};
+                 {{2, {1, 3}}, 1}, {{3, {1, 2, 3}}, 2}, {{3, {2, 0, 3}}, 2}};
     unsigned char bytes[SIZE];
     fpa_t x;
     CALL(fpa_init_shape(x, cases[_i].extents.rank, cases[_i].extents.of, 64));
@@ -94,7 +101,7 @@ START_TEST(version_1_serves_where_it_keeps_the_shape)
     ck_assert_int_eq(bytes[VERSION_AT], cases[_i].version);
     fpa_clear(x);
     CALL(fpa_init_load_memory(x, bytes, sizeof bytes));
-    ck_assert(fpa_rank(x) == cases[_i].extents.rank && fpa_count(x) == count_in(&cases[_i].extents));
+    ck_assert(fpa_rank(x) == loaded_rank(&cases[_i].extents) && fpa_count(x) == count_in(&cases[_i].extents));
     fpa_clear(x);
 }
 END_TEST
@@ -161,7 +168,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, version_2_opens_and_is_what_a_save_writes);
     tcase_add_test(tests, every_shape_comes_back_from_one_stream);
     tcase_add_test(tests, a_long_view_is_saved_piece_by_piece);
-    tcase_add_loop_test(tests, version_1_serves_where_it_keeps_the_shape, 0, 7);
+    tcase_add_loop_test(tests, version_1_serves_up_to_two_axes, 0, 7);
     tcase_add_test(tests, a_damaged_header_is_refused);
     tcase_add_test(tests, text_has_a_line_for_each_run_of_the_last_axis);
 }

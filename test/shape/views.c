@@ -191,6 +191,22 @@ START_TEST(refusals_name_the_axis)
 }
 END_TEST
 
+START_TEST(a_loop_whose_sources_broadcast_too_far_is_refused)
+{
+    fpa_t x, row, column, t;
+    fpa_loop_t loop;
+    INIT_ARRAY(x, 1);
+    CALL(fpa_init_view(row, x, 0, (size_t)1 << 32, 0));
+    CALL(fpa_init_transpose(column, row));
+    CALL(fpa_init_temp(t, SMALL_PREC));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_add(t, row, column, FPA_RNDN));
+    REFUSED(fpa_loop_end(loop), FPA_ELIMIT, "overflows axis 1");
+    fpa_loop_clear(loop);
+    CLEAR(x, row, column, t);
+}
+END_TEST
+
 /* Element (i, j, k) writes what (i - 1, j + 1, k) reads. */
 START_TEST(a_loop_whose_elements_cross_is_refused)
 {
@@ -223,5 +239,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, axes_of_any_view_can_be_permuted);
     tcase_add_test(tests, a_view_is_writable_unless_it_repeats_an_element);
     tcase_add_test(tests, refusals_name_the_axis);
+    tcase_add_test(tests, a_loop_whose_sources_broadcast_too_far_is_refused);
     tcase_add_test(tests, a_loop_whose_elements_cross_is_refused);
 }

@@ -61,12 +61,9 @@ static uint32_t checksum_of(const union stored_header *stored, size_t size)
     return (uint32_t)crc32_z(0, (const unsigned char *)stored, size - CHECKSUM_SIZE);
 }
 
-/* Version 1 holds every shape that it loads as it was. */
 size_t fpi_header_size(const struct file_header *header)
 {
-    const struct shape *shape = &header->shape;
-    const struct shape loaded = fpi_row_or_matrix(shape->extent[ROW_AXIS], shape->extent[COL_AXIS]);
-    return loaded.rank == shape->rank ? SHORT_HEADER_SIZE : LONG_HEADER_SIZE;
+    return header->shape.rank <= 2 ? SHORT_HEADER_SIZE : LONG_HEADER_SIZE;
 }
 
 void fpi_encode_header(unsigned char *bytes, const struct file_header *header)

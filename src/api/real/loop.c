@@ -65,16 +65,9 @@ static fpa_status_t complete(struct fpa_loop *loop)
     if (loop->team.has_called) return FPI_FAIL(FPA_EINVAL, FPI_TEAM_CAUSE);
     if (loop->depth > 0) return FPI_FAIL(FPA_EINVAL, "an fpa_repeat_begin has no fpa_repeat_end");
     FPI_TRY(fpi_link_loop(loop));
-    if (fpi_check_loop_bounds(loop, 1) != FPA_OK) return FPA_OK; /* each run will say so */
-
-    /* A longer run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once.
-     */
+    /* A run checks its own passes. Here two show nearly every overlap, unless the loop looks made to run once. */
     const uint64_t passes = loop->outer_slides && fpi_check_loop_bounds(loop, 2) == FPA_OK ? 2 : 1;
-    FPI_TRY(fpi_check_loop_overlaps(loop, passes));
-    bool slides = false;
-    for (int i = 0; i < loop->operand_count; i++) slides |= loop->operands[i].slides[0] != 0;
-    loop->checked_passes = slides ? passes : UINT64_MAX;
-    return fpi_find_operands_in_memory(loop);
+    return fpi_check_loop_bounds(loop, passes) == FPA_OK ? fpi_check_loop_overlaps(loop, passes, NULL) : FPA_OK;
 }
 
 /* A loop that failed at its end, or that a run has refused, would have written these. */
@@ -132,16 +125,13 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
                         fpi_thread.device);
     if (passes == 0 || fpi_size(&loop->shape) == 0 || loop->operand_count == 0) return FPA_OK;
     FPI_TRY(check_sources(loop));
-    if (passes > loop->checked_passes) {
-        FPI_TRY(fpi_check_loop_bounds(loop, passes));
-        FPI_TRY(fpi_check_loop_overlaps(loop, passes));
-        loop->checked_passes = passes;
-    }
+    struct analysis *analysis = NULL;
+    FPI_TRY(fpi_analyse_loop(loop, passes, &analysis));
 
     for (int i = 0; i < loop->operand_count; i++)
         if (loop->operands[i].role == ROLE_ARRAY) fpi_array_touch(&loop->operands[i].array);
-    const struct op_list list = {loop->shape,    loop->operand_count, loop->op_count,
-                                 loop->operands, loop->ops,           .plans = &loop->plans};
+    const struct op_list list = {loop->shape,        loop->operand_count, loop->op_count,
+                                 analysis->operands, loop->ops,           .plans = &analysis->plans};
     FPI_TRY(fpi_check_loop_coefficients(&list));
     return fpi_backend->run(&list, passes);
 }

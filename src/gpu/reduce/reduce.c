@@ -54,7 +54,7 @@ static struct reduction_header describe(struct work *work, const struct reductio
 {
     struct reduction_header of = header_of(reduction);
     STEP(work, fpi_flag_word(&of.header.flags));
-    if (reduction->result.shape.rank <= 2 && reduction->a.along.rank <= 2) return of;
+    if (fpi_least_rank(&reduction->result.shape) <= 2 && reduction->a.along.rank <= 2) return of;
     of.rows = fpi_count_from(&reduction->result.shape, ROW_AXIS);
     of.r.row_offsets = row_offsets(work, &reduction->result.shape);
     add_tables(work, &of.a, &reduction->a);
