@@ -5,7 +5,7 @@ area_tests += [
   ['views', files('views.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
 ]
 
-# On a card each of these fills it.
+# Each of these fills the GPU.
 longest_test = executable('longest', 'longest.c', dependencies: suite_dep)
 foreach backend : test_backends
   foreach shard : range(2)

@@ -11,7 +11,7 @@ area_tests += [
   ['huge_shape', files('huge_shape.c'), {'host': 1}],
 ]
 
-# The first shard fills the card, so it runs alone.
+# The first shard fills the GPU, so it runs alone.
 largest_test = executable('huge_largest', 'huge_largest.c', dependencies: suite_dep)
 foreach shard : range(3)
   test('huge_largest-@0@'.format(shard), largest_test, args: ['@0@'.format(shard), '3'], is_parallel: shard != 0,
