@@ -70,7 +70,7 @@ static void run_cores(struct layout layout, uint32_t *rows, size_t count, size_t
         .family = FAMILY_QUOTIENT, .bits = layout.width, .count = count, .access = ACCESS_ROW, .digits = true};
     struct plan plan = fpi_plan(&demand, &card);
     plan.threads = 32;
-    EXPECT(32L * plan.lanes * plan.limbs == layout.width, "the plan has %d lanes of %d limbs", plan.lanes, plan.limbs);
+    REQUIRE(32L * plan.lanes * plan.limbs == layout.width, "the plan has %d lanes of %d limbs", plan.lanes, plan.limbs);
     char source[4096];
     (void)snprintf(source, sizeof source,
                    "#include \"function/core.cuh\"\nusing namespace fpa;\nusing W = Layout<%d, %d, method(%d), "

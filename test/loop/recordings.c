@@ -10,7 +10,7 @@
 /* With more than one shard, the first is this one's alone. */
 static const struct script_plan longest = {STRAIGHT, 200, 128, 0, ANY_METHOD};
 
-#define THIRD 23 /* of the calls, rounded up */
+enum { THIRD = 0 }; /* stands for a third of all the calls, rounded up */
 
 // clang-format off
 static const struct script_plan plans[] = {
@@ -40,7 +40,9 @@ static size_t job_count(void)
 
 static struct script_plan plan_of(size_t job)
 {
-    return job == 0 ? longest : plans[(job - 1) % LENGTH(plans)];
+    struct script_plan plan = job == 0 ? longest : plans[(job - 1) % LENGTH(plans)];
+    if (plan.calls == THIRD) plan.calls = (script_call_count + 2) / 3;
+    return plan;
 }
 
 static bool is_ours(size_t job)
@@ -58,12 +60,11 @@ static void run_job(size_t job, enum script_way way, FILE *results)
     struct script *script = draw_script(plan_of(job), dealt);
     run_script(script, way, results);
     free(script);
-    EXPECT(fflush(results) == 0, "the results could not be written");
+    REQUIRE(fflush(results) == 0, "the results could not be written");
 }
 
 static void predict(size_t job, FILE *results)
 {
-    EXPECT(script_call_count <= (size_t)3 * THIRD, "three scripts cannot hold %zu calls", script_call_count);
     run_job(job, plan_of(job).style == NESTED ? BY_ELEMENT : PLAIN, results);
 }
 
@@ -78,7 +79,7 @@ START_TEST(a_recording_matches_the_plain_calls)
 {
     const size_t job = _i;
     FILE *results = tmpfile();
-    EXPECT(results, "there is no temporary file");
+    REQUIRE(results, "there is no temporary file");
     force_lanes(plan_of(job).lanes);
     force_method(plan_of(job).method);
     run_job(job, RECORDED, results);
