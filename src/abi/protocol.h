@@ -26,30 +26,33 @@ enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
  * all else, for an element that it leaves to the host. */
 enum { FUNCTION_GUARD_BITS = 96, UNDECIDED = 1 << 7 };
 
-/* Kernels raise these beside the flags, so that tests can show that they reach each branch. */
+/* Each thread of the host has these words on the device, in which its kernels set bits. */
+enum { FLAG_WORD, RARE_WORD, REPORT_WORDS };
+
+/* Plain calls and reductions report these, so that tests can show that they reach each branch. */
 enum rare {
-    RARE_FAR_ADDEND = 1 << 8,         /* add: the exponents differ by a limb or more */
-    RARE_NEGATED_DIFFERENCE = 1 << 9, /* add: the top limbs did not tell which operand is larger */
-    RARE_CANCELLATION = 1 << 10,      /* add: the whole top limb cancelled */
-    RARE_QUOTIENT_CARRY = 1 << 11,    /* div: a digit overflowed into those before it */
-    RARE_QUOTIENT_FIX = 1 << 12,      /* div: the last digit was one short */
-    RARE_ROOT_CARRY = 1 << 13,        /* sqrt: the same two */
-    RARE_ROOT_FIX = 1 << 14,
-    RARE_EXACT_PRODUCT = 1 << 15,  /* mul, dot: a truncated product could not be rounded, and was redone in full */
-    RARE_SHORT_PRODUCT = 1 << 16,  /* mul: trailing zeros decided whether a truncated product is exact */
-    RARE_EXACT_FMA = 1 << 17,      /* fma: the high half did not decide it, and the whole product was used */
-    RARE_EXACT_DIGITS = 1 << 18,   /* div, sqrt: an approximation could not be rounded, and was redone by digits */
-    RARE_SHORT_RESULT = 1 << 19,   /* div, sqrt: trailing zeros showed that the result is exact */
-    RARE_EXACT_REC_SQRT = 1 << 20, /* rec_sqrt: exact products decided on which side of a breakpoint it is */
-    RARE_ROOT_STEP = 1 << 21,      /* sqrtrem: the root of the top half was one short */
-    RARE_UNREDUCED = 1 << 22,      /* an operand was not under its modulus */
-    RARE_BARRETT_FIX = 1 << 23,    /* mulmod: the quotient was one too large */
-    RARE_SPARSE_FIX = 1 << 24,     /* mulmod by a sparse prime: the folded product was out of range */
-    RARE_MOVED_WINDOW = 1 << 26,   /* sum, dot: cancellation left too few bits, and the window moved down */
-    RARE_BREAKPOINT = 1 << 27,     /* sum, dot: it was so near a breakpoint that only the side was left to find */
-    RARE_MULTIMODULAR = 1 << 28,   /* matmul: an entry was rounded from residues */
-    RARE_FAILED_ENTRY = 1 << 29,   /* matmul: one could not be */
-    RARE_MORE_PRIMES = 1 << 30     /* matmul: such an entry was tried again with more guard bits */
+    RARE_FAR_ADDEND = 1 << 0,         /* add: the exponents differ by a limb or more */
+    RARE_NEGATED_DIFFERENCE = 1 << 1, /* add: the top limbs did not tell which operand is larger */
+    RARE_CANCELLATION = 1 << 2,       /* add: the whole top limb cancelled */
+    RARE_QUOTIENT_CARRY = 1 << 3,     /* div: a digit overflowed into those before it */
+    RARE_QUOTIENT_FIX = 1 << 4,       /* div: the last digit was one short */
+    RARE_ROOT_CARRY = 1 << 5,         /* sqrt: the same two */
+    RARE_ROOT_FIX = 1 << 6,
+    RARE_EXACT_PRODUCT = 1 << 7,   /* mul, dot: a truncated product could not be rounded, and was redone in full */
+    RARE_SHORT_PRODUCT = 1 << 8,   /* mul: trailing zeros decided whether a truncated product is exact */
+    RARE_EXACT_FMA = 1 << 9,       /* fma: the high half did not decide it, and the whole product was used */
+    RARE_EXACT_DIGITS = 1 << 10,   /* div, sqrt: an approximation could not be rounded, and was redone by digits */
+    RARE_SHORT_RESULT = 1 << 11,   /* div, sqrt: trailing zeros showed that the result is exact */
+    RARE_EXACT_REC_SQRT = 1 << 12, /* rec_sqrt: exact products decided on which side of a breakpoint it is */
+    RARE_ROOT_STEP = 1 << 13,      /* sqrtrem: the root of the top half was one short */
+    RARE_UNREDUCED = 1 << 14,      /* an operand was not under its modulus */
+    RARE_BARRETT_FIX = 1 << 15,    /* mulmod: the quotient was one too large */
+    RARE_SPARSE_FIX = 1 << 16,     /* mulmod by a sparse prime: the folded product was out of range */
+    RARE_MOVED_WINDOW = 1 << 17,   /* sum, dot: cancellation left too few bits, and the window moved down */
+    RARE_BREAKPOINT = 1 << 18,     /* sum, dot: it was so near a breakpoint that only the side was left to find */
+    RARE_MULTIMODULAR = 1 << 19,   /* matmul: an entry was rounded from residues */
+    RARE_FAILED_ENTRY = 1 << 20,   /* matmul: one could not be */
+    RARE_MORE_PRIMES = 1 << 21     /* matmul: such an entry was tried again with more guard bits */
 };
 
 /* How products are made, and quotients and roots with them. The pages on algorithms describe each. */

@@ -125,7 +125,7 @@ static fpa_status_t wait_for_stream(void)
 
 static fpa_status_t get_flags(unsigned *flags)
 {
-    RETURN_ON_DEVICE(fpi_read_flag_word(flags));
+    RETURN_ON_DEVICE(fpi_read_flag_word(FLAG_WORD, flags));
 }
 
 static fpa_status_t clear_flags(void)
@@ -136,9 +136,8 @@ static fpa_status_t clear_flags(void)
 fpa_status_t fpi_gpu_rare_branches(unsigned *bits)
 {
     *bits = 0;
-    if (fpi_driver) FPI_TRY(get_flags(bits));
-    *bits = (*bits | fpi_thread.flags) & ~(unsigned)PUBLIC_FLAGS;
-    return FPA_OK;
+    if (!fpi_driver) return FPA_OK;
+    RETURN_ON_DEVICE(fpi_read_flag_word(RARE_WORD, bits));
 }
 
 static fpa_status_t order_after_this_stream(void *stream)

@@ -102,6 +102,7 @@ static fpa_status_t write_kernel(struct writer *w)
         fpi_write_word(w, 0);
         WRITE(w, ");\n");
     }
+    if (w->list->plain) WRITE(w, "e.report_rare(launch.header);\n");
     WRITE(w, "%se.report(launch.header);\n}\n", w->source->breaks ? "remember(e, launch.loop, active0);\n" : "");
 
     const bool failed = ferror(w->f);

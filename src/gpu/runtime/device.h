@@ -19,10 +19,10 @@ fpa_status_t fpi_enter(int device, void **saved);
 
 /* The rest need this thread's device to be current. */
 
-/* The word in which this thread's kernels raise flags. */
+/* The word in which this thread's kernels raise flags. That of their rare branches follows it. */
 fpa_status_t fpi_flag_word(uint32_t **word);
-bool fpi_has_flag_word(void); /* this one needs no device */
-fpa_status_t fpi_read_flag_word(unsigned *bits);
+bool fpi_has_flag_word(void);                              /* this one needs no device */
+fpa_status_t fpi_read_flag_word(int word, unsigned *bits); /* FLAG_WORD or RARE_WORD */
 fpa_status_t fpi_clear_flag_word(void);
 
 /* A back end's upload and download, and the download of one word. */

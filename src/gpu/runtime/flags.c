@@ -57,14 +57,14 @@ static fpa_status_t take_word(int device)
         void *address = NULL;
         word = malloc(sizeof *word);
         if (!word) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-        status = fpi_driver->allocate(&address, sizeof(uint32_t), fpi_thread.stream);
+        status = fpi_driver->allocate(&address, REPORT_WORDS * sizeof(uint32_t), fpi_thread.stream);
         if (status != FPA_OK) {
             free(word);
             return status;
         }
         word->address = address;
     }
-    if (status == FPA_OK) status = fpi_driver->fill(word->address, 0, 1, fpi_thread.stream);
+    if (status == FPA_OK) status = fpi_driver->fill(word->address, 0, REPORT_WORDS, fpi_thread.stream);
     if (status == FPA_OK)
         own[device] = word;
     else
@@ -84,14 +84,15 @@ fpa_status_t fpi_flag_word(uint32_t **word)
     return FPA_OK;
 }
 
-fpa_status_t fpi_read_flag_word(unsigned *bits)
+fpa_status_t fpi_read_flag_word(int word, unsigned *bits)
 {
     *bits = 0;
     if (!fpi_has_flag_word()) return fpi_driver->wait_stream(fpi_thread.stream);
-    return fpi_read_word(own[fpi_thread.device]->address, bits);
+    return fpi_read_word(own[fpi_thread.device]->address + word, bits);
 }
 
 fpa_status_t fpi_clear_flag_word(void)
 {
-    return fpi_has_flag_word() ? fpi_driver->fill(own[fpi_thread.device]->address, 0, 1, fpi_thread.stream) : FPA_OK;
+    return fpi_has_flag_word() ? fpi_driver->fill(own[fpi_thread.device]->address, 0, REPORT_WORDS, fpi_thread.stream)
+                               : FPA_OK;
 }

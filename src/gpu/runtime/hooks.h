@@ -10,7 +10,8 @@ const struct driver *fpi_gpu_driver(void);
 /* How many kernels this process has compiled, and how many it has read from the disk cache. */
 void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read);
 
-/* The rare branches (enum rare of abi/protocol.h) that this thread's kernels took since fpa_clear_flags. Waits. */
+/* The rare branches (enum rare of abi/protocol.h) that this thread's kernels took on its device since
+ * fpa_clear_flags. Waits. */
 fpa_status_t fpi_gpu_rare_branches(unsigned *bits);
 
 /* Sets, for the whole process, what FPA_LANES sets at the start. 0 leaves the choice to the tuning table. */

@@ -28,14 +28,14 @@ FPA_DEVICE Slice<W> divide_part(Environment &env, Slice<W> &rest, Slice<W> low, 
     slice::Digits<W> digits(low); // each digit takes the place of the limb that its step brings down
 #pragma unroll STEPS_AT_ONCE
     for (int position = (slice::UNROLLS<W> ? W::WIDTH : count) - 1; position >= 0; position--)
-        if (position < count) slice::divide_digit(remainder, digits, position, d, digits.get(position), env.flags);
+        if (position < count) slice::divide_digit(remainder, digits, position, d, digits.get(position), env.rare);
 
     Slice<W> q;
     digits.read(q);
     remainder.settle();
     const bool short_by_one = remainder.reduce_if_able(d);
     if (GroupOf<W>::somewhere(short_by_one)) slice::add_word(q, short_by_one);
-    env.flags |= short_by_one ? RARE_QUOTIENT_FIX : 0;
+    env.rare |= short_by_one ? RARE_QUOTIENT_FIX : 0;
     rest = remainder.value();
     return q;
 }

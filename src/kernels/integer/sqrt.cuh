@@ -32,7 +32,7 @@ FPA_DEVICE Both<Integer<W>, Integer<W, 2>> sqrtrem(Environment &env, const Integ
     Integer<W, 2> reduced = rest;
     const bool short_by_one = subtract(reduced, odd) == 0;
     slice::add_word(s, short_by_one);
-    env.flags |= short_by_one ? RARE_ROOT_STEP : 0;
+    env.rare |= short_by_one ? RARE_ROOT_STEP : 0;
     return {{s}, choose(short_by_one, reduced, rest)};
 }
 

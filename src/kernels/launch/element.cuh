@@ -144,7 +144,7 @@ public:
     {
         static_assert(!W::STAGED);
         if (!(flags & UNDECIDED)) return true;
-        flags = tails = 0;
+        flags = tails = rare = 0;
         if (is_live() && G::is_bottom()) launch.undecided[1 + ptx::atomic_add(launch.undecided, 1)] = index;
         return false;
     }
@@ -154,6 +154,13 @@ public:
     {
         const uint32_t raised = is_live() ? flags | (tails != 0 ? INEXACT : 0) : 0;
         if ((raised & ~already_raised) != 0) ptx::atomic_or(launch.flags, raised);
+    }
+
+    // A loop does not call this, so the compiler drops all its work on `rare`.
+    FPA_DEVICE void report_rare(const launch_header &launch) const
+    {
+        if (rare != 0 && is_live() && (rare & ~launch.flags[RARE_WORD]) != 0)
+            ptx::atomic_or(launch.flags + RARE_WORD, rare);
     }
 
 protected:

@@ -29,7 +29,7 @@ FPA_DEVICE Slice<W> residue(Environment &env, const Integer<W, Parts> &a, const 
     bool unreduced = !is_under(x, m);
     if constexpr (Parts > 1) unreduced |= !slice::is_zero(a.part[1]);
     if (GroupOf<W>::somewhere(unreduced)) {
-        env.flags |= unreduced ? RARE_UNREDUCED : 0;
+        env.rare |= unreduced ? RARE_UNREDUCED : 0;
         x = remainder_out_of_line(a, m);
     }
     return x;

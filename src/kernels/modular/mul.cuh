@@ -41,7 +41,7 @@ FPA_DEVICE Slice<W> barrett_remainder(Environment &env, Integer<W, 2> x, const M
         const bool negative = G::from_top(rest.top()) >= TOP_BIT && doubtful;
         slice::mask(d, negative ? ONES : 0);
         slice::add(rest, d);
-        env.flags |= negative ? RARE_BARRETT_FIX : 0;
+        env.rare |= negative ? RARE_BARRETT_FIX : 0;
     }
     return shifts ? shifted_right(rest, zeros) : rest;
 }
@@ -88,7 +88,7 @@ FPA_DEVICE Slice<W> folded(Environment &env, const Integer<Layout<1, 8>, 2> &p, 
         carry >>= 32;
     }
     if (Secret || carry != 0 || r.limb[7] >= m.value.limb[7]) {
-        env.flags |= Secret ? 0 : RARE_SPARSE_FIX;
+        env.rare |= Secret ? 0 : RARE_SPARSE_FIX;
         FPA_UNROLL
         for (int i = 8; i < W::LIMBS; i++) r.limb[i] = uint32_t(i == 8 ? carry : carry >> 32);
         if (!Secret && carry < 0)

@@ -54,7 +54,7 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
     uint32_t b_bits = 0; // of b's guard, from under b
     // An operand that shifts by a limb or more becomes b, and its whole limbs are shifted here.
     if (G::somewhere((a_shift | b_shift) >= 32)) {
-        env.flags |= (a_shift | b_shift) >= 32 ? RARE_FAR_ADDEND : 0;
+        env.rare |= (a_shift | b_shift) >= 32 ? RARE_FAR_ADDEND : 0;
         const bool swap = a_shift >= 32;
         const Slice<W> larger = slice::select(swap, b.significand, a.significand);
         b.significand = slice::select(swap, a.significand, b.significand);
@@ -93,7 +93,7 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
         result.shift = 32 * slice::drop_zero_limbs(x);
         top = G::from_top(x.limbs.top());
         if (r.kind == KIND_REGULAR) {
-            env.flags |= (negate ? RARE_NEGATED_DIFFERENCE : 0) | (result.shift ? RARE_CANCELLATION : 0);
+            env.rare |= (negate ? RARE_NEGATED_DIFFERENCE : 0) | (result.shift ? RARE_CANCELLATION : 0);
             if (top == 0) r.negative = mode == DOWNWARD;
             if (top == 0) r.kind = KIND_ZERO;
         }

@@ -34,7 +34,7 @@ FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, 
         q = slice::divide_by_digits(dividend, next, divisor);
         q.rare |= Error > 0 ? RARE_EXACT_DIGITS : 0;
     }
-    env.flags |= kind == KIND_REGULAR ? q.rare : 0;
+    env.rare |= kind == KIND_REGULAR ? q.rare : 0;
 
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
     return round<W>(env, {{q.head, exponent, a.negative ^ b.negative, kind, 0}, q.tail}, to, kinds);

@@ -115,7 +115,7 @@ FPA_DEVICE Real<W> fma(Environment &env, const Real<W> &a, const Real<W> &b, Rea
         sure = sure || p.kind != KIND_REGULAR || short_product ||
                (c.kind == KIND_REGULAR && c.exponent - rough.head.exponent >= 31 && head_is_sure);
         if (G::somewhere(G::is_bottom() && !sure)) {
-            env.flags |= RARE_EXACT_FMA;
+            env.rare |= RARE_EXACT_FMA;
             const Product<W> whole = slice::complete_product(half, a.significand, b.significand);
             result = wide_sum<W>(env, wide_term(p, whole), wide_term<W>(c, {c.significand, {}}), to.mode);
         }

@@ -25,10 +25,10 @@ FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice
         if (!G::somewhere(G::is_bottom() && fraction - 1 >= (ONES >> 2) - ERROR)) return half;
 
         if (G::somewhere(G::is_bottom() && fraction > (ONES >> 2) - ERROR)) {
-            env.flags |= RARE_EXACT_PRODUCT;
+            env.rare |= RARE_EXACT_PRODUCT;
             return slice::high_half_of(slice::multiply_by_rows(a, b));
         }
-        env.flags |= RARE_SHORT_PRODUCT;
+        env.rare |= RARE_SHORT_PRODUCT;
         half.guard |= slice::trailing_zeros(a) + slice::trailing_zeros(b) < W::BITS - 2;
     }
     return half;

@@ -45,10 +45,11 @@ struct Rounding {
 // at its end.
 struct Environment {
     uint32_t options;          // a set of enum option_bit
-    uint32_t flags;            // a set of enum flag, enum rare and UNDECIDED
+    uint32_t flags;            // a set of enum flag and UNDECIDED
     uint32_t tails;            // the OR of the tails that were rounded off; if not zero, INEXACT is raised
     uint64_t index, pass;      // the element's index, and the iteration of the innermost recorded loop
     const uint32_t *constants; // the tables of the elementary functions
+    uint32_t rare = 0;         // a set of enum rare
 };
 
 // For the intermediate steps of an operation, whose flags are dropped. They never meet a marked zero, and this option

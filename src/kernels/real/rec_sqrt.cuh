@@ -61,7 +61,7 @@ FPA_DEVICE Real<W> rec_sqrt(Environment &env, const Real<W> &x, Rounding to)
     const bool doubtful = slice::is_zero(beyond) && !exact && r.kind == KIND_REGULAR;
     if (G::somewhere(doubtful)) {
         const bool under = !falls_short(breakpoint, x.significand) && doubtful;
-        env.flags |= doubtful ? RARE_EXACT_REC_SQRT : 0;
+        env.rare |= doubtful ? RARE_EXACT_REC_SQRT : 0;
         slice::flip(r.significand, ONES);
         slice::add_word(r.significand, under ? 16 : 0);
         slice::flip(r.significand, ONES);

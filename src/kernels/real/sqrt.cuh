@@ -18,7 +18,7 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
     const uint32_t next = slice::shift_right(radicand, uint32_t(x.exponent) & 1);
 
     const Expansion<W> s = slice::root(radicand, next);
-    env.flags |= kind == KIND_REGULAR ? s.rare : 0;
+    env.rare |= kind == KIND_REGULAR ? s.rare : 0;
     return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, kinds);
 }
 

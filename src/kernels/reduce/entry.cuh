@@ -80,9 +80,10 @@ public:
     FPA_DEVICE Stored term(const lattice &x, uint64_t t) const { return {x.place, start(x) + offset(x, t)}; }
     FPA_DEVICE Stored addend() const { return {of.r.place, start(of.r)}; }
 
-    FPA_DEVICE void raise(uint32_t flags) const
+    FPA_DEVICE void note_rare(uint32_t rare) const
     {
-        if (warp_lane() == 0 && (flags & ~*of.header.flags)) ptx::atomic_or(of.header.flags, flags);
+        uint32_t *word = of.header.flags + RARE_WORD;
+        if (warp_lane() == 0 && (rare & ~*word)) ptx::atomic_or(word, rare);
     }
 
     // The position of the round bit in a number of that length.

@@ -24,7 +24,7 @@ public:
         ptx::sync_warp();
         if (warp_lane() == 0) pending = failed;
         if (warp_lane() == 0 && failed) ptx::atomic_add(&launch.tally->failures, 1);
-        entry.raise((failed ? RARE_FAILED_ENTRY : RARE_MULTIMODULAR) | (launch.retries ? RARE_MORE_PRIMES : 0));
+        entry.note_rare((failed ? RARE_FAILED_ENTRY : RARE_MULTIMODULAR) | (launch.retries ? RARE_MORE_PRIMES : 0));
     }
 
 private:

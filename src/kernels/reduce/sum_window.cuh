@@ -48,7 +48,7 @@ public:
         if (kinds < term_bit(KIND_INF, 0)) {
             take_size();
             if (window.guess != 0 && (findings.top > window.guess || (rough && rest != 0 && !decides()))) {
-                if (findings.top <= window.guess) entry.raise(RARE_EXACT_PRODUCT);
+                if (findings.top <= window.guess) entry.note_rare(RARE_EXACT_PRODUCT);
                 total.clear();
                 window = first_window(entry, greater(findings.top, window.guess), total.count);
                 window.guess = 0;
@@ -112,7 +112,7 @@ private:
         window.negative = negative;
         window.breakpoint_base = total.base;
         take_size();
-        entry.raise(RARE_BREAKPOINT);
+        entry.note_rare(RARE_BREAKPOINT);
     }
 
     // A unit to the side that the sum is on stands for all that is left.
@@ -135,7 +135,7 @@ private:
         total.set([&](int c) { return sign * size.bits_from(size.clamped(base - total.base + 32 * c)); });
         window.ceiling = window.base;
         window.base = base;
-        entry.raise(RARE_MOVED_WINDOW);
+        entry.note_rare(RARE_MOVED_WINDOW);
     }
 
     const Entry &entry;
