@@ -6,10 +6,10 @@
 
 FPA_BEGIN_NAMESPACE
 
-/* An element is a header, 2 * exponent + sign, and a significand of whole quads (16 bytes). The significand is in
- * MPFR's limb order with its leading bit at the top, and the bits under the precision are zero.
+/* A float is a header, 2 * exponent + sign, and a significand of whole quads (16 bytes). The significand is in MPFR's
+ * limb order with its leading bit at the top, and the bits under the precision are zero.
  *
- * Under EXPONENT_SPECIAL the top 32 bits of the significand hold the kind, and the rest means nothing. */
+ * If the exponent is EXPONENT_SPECIAL, the top 32 bits of the significand hold the kind, and the rest is undefined. */
 enum { EXPONENT_MAX = (1 << 30) - 1, EXPONENT_MIN = -EXPONENT_MAX, EXPONENT_SPECIAL = EXPONENT_MIN - 1 };
 enum kind { KIND_REGULAR, KIND_ZERO, KIND_TINY, KIND_INF, KIND_NAN, KINDS };
 
@@ -22,8 +22,8 @@ enum flag { UNDERFLOWED = 1, OVERFLOWED = 2, MADE_NAN = 4, INEXACT = 8, OUT_OF_R
 enum option_bit { UNDERFLOW_TO_ZERO = 1, POLE_IS_NAN = 2, TINY_IS_INFINITESIMAL = 4 };
 enum { PUBLIC_FLAGS = 63, CLASS_OF_NAN = 0, CLASS_OF_POSITIVE_ZERO = 5 };
 
-/* An elementary function works with this many bits more than any operand has. Its kernel raises UNDECIDED, in place of
- * all else, for an element that it leaves to the host. */
+/* An elementary function works with this many bits more than any operand has. For an element that must fall back to the
+ * CPU, its kernel raises UNDECIDED and no other flag. */
 enum { FUNCTION_GUARD_BITS = 96, UNDECIDED = 1 << 7 };
 
 /* Each thread of the host has these words on the device, in which its kernels set bits. */
@@ -36,36 +36,37 @@ enum rare {
     RARE_CANCELLATION = 1 << 2,       /* add: the whole top limb cancelled */
     RARE_QUOTIENT_CARRY = 1 << 3,     /* div: a digit overflowed into those before it */
     RARE_QUOTIENT_FIX = 1 << 4,       /* div: the last digit was one short */
-    RARE_ROOT_CARRY = 1 << 5,         /* sqrt: the same two */
-    RARE_ROOT_FIX = 1 << 6,
-    RARE_EXACT_PRODUCT = 1 << 7,   /* mul, dot: a truncated product could not be rounded, and was redone in full */
-    RARE_SHORT_PRODUCT = 1 << 8,   /* mul: trailing zeros decided whether a truncated product is exact */
-    RARE_EXACT_FMA = 1 << 9,       /* fma: the high half did not decide it, and the whole product was used */
-    RARE_EXACT_DIGITS = 1 << 10,   /* div, sqrt: an approximation could not be rounded, and was redone by digits */
-    RARE_SHORT_RESULT = 1 << 11,   /* div, sqrt: trailing zeros showed that the result is exact */
-    RARE_EXACT_REC_SQRT = 1 << 12, /* rec_sqrt: exact products decided on which side of a breakpoint it is */
-    RARE_ROOT_STEP = 1 << 13,      /* sqrtrem: the root of the top half was one short */
-    RARE_UNREDUCED = 1 << 14,      /* an operand was not under its modulus */
-    RARE_BARRETT_FIX = 1 << 15,    /* mulmod: the quotient was one too large */
-    RARE_SPARSE_FIX = 1 << 16,     /* mulmod by a sparse prime: the folded product was out of range */
-    RARE_MOVED_WINDOW = 1 << 17,   /* sum, dot: cancellation left too few bits, and the window moved down */
-    RARE_BREAKPOINT = 1 << 18,     /* sum, dot: it was so near a breakpoint that only the side was left to find */
-    RARE_MULTIMODULAR = 1 << 19,   /* matmul: an entry was rounded from residues */
-    RARE_FAILED_ENTRY = 1 << 20,   /* matmul: one could not be */
-    RARE_MORE_PRIMES = 1 << 21     /* matmul: such an entry was tried again with more guard bits */
+    RARE_ROOT_CARRY = 1 << 5,         /* sqrt: a digit overflowed into those before it */
+    RARE_ROOT_FIX = 1 << 6,           /* sqrt: the last digit was one short */
+    RARE_EXACT_PRODUCT = 1 << 7,      /* mul, dot: a truncated product could not be rounded, and was redone in full */
+    RARE_SHORT_PRODUCT = 1 << 8,      /* mul: trailing zeros decided whether a truncated product is exact */
+    RARE_EXACT_FMA = 1 << 9,          /* fma: the high half did not decide it, and the whole product was used */
+    RARE_EXACT_DIGITS = 1 << 10,      /* div, sqrt: an approximation could not be rounded, and was redone by digits */
+    RARE_SHORT_RESULT = 1 << 11,      /* div, sqrt: trailing zeros showed that the result is exact */
+    RARE_EXACT_REC_SQRT = 1 << 12,    /* rec_sqrt: exact products decided on which side of a breakpoint it is */
+    RARE_ROOT_STEP = 1 << 13,         /* sqrtrem: the root of the top half was one short */
+    RARE_UNREDUCED = 1 << 14,         /* an operand was not under its modulus */
+    RARE_BARRETT_FIX = 1 << 15,       /* mulmod: the quotient was one too large */
+    RARE_SPARSE_FIX = 1 << 16,        /* mulmod by a sparse prime: the folded product was out of range */
+    RARE_MOVED_WINDOW = 1 << 17,      /* sum, dot: cancellation left too few bits, and the window moved down */
+    RARE_BREAKPOINT = 1 << 18,        /* sum, dot: it was so near a breakpoint that only the side was left to find */
+    RARE_MULTIMODULAR = 1 << 19,      /* matmul: the multimodular method rounded an entry */
+    RARE_FAILED_ENTRY = 1 << 20,      /* matmul: it could not round an entry */
+    RARE_MORE_PRIMES = 1 << 21        /* matmul: such an entry was tried again with more guard bits */
 };
 
-/* How products are made, and quotients and roots with them. The pages on algorithms describe each. */
+/* The algorithm for products, which also selects that for quotients and roots. See docs/internals/algorithms.md,
+ * "Products", and integer-algorithms.md, "Engines". */
 enum method {
     METHOD_EXACT,     /* every limb product, on the integer pipe; quotients and roots digit by digit */
-    METHOD_TRUNCATED, /* the high half of them, in one lane */
+    METHOD_TRUNCATED, /* only the limb products of the high half, in one lane */
     METHOD_TENSOR,    /* on the tensor cores; quotients and roots by Newton's iteration */
     METHOD_SAMPLES,   /* powers by odd moduli on 52-bit samples in doubles; all else as METHOD_EXACT */
     METHOD_KARATSUBA, /* Montgomery products from three products of halves, in one lane; all else as METHOD_TRUNCATED */
     METHODS
 };
 
-/* The samples in each lane that hold a number of that layout, and two bits more. */
+/* How many 52-bit samples each lane needs for the group to hold its working width plus two bits. */
 #define SAMPLE_COUNT(lanes, limbs) ((32 * (lanes) * (limbs) + 1) / (52 * (lanes)) + 1)
 
 /* The widest integer and the widest modulus that a group of lanes holds. Wider ones are *huge*. */
@@ -80,100 +81,104 @@ enum format {
     FORMAT_INT64,
     FORMAT_INT32,
     FORMAT_WORD,    /* 64 bits that are no number: a seed, a count */
-    FORMAT_INVERSE, /* the inverse of a significand, with the limb under it in place of a header */
+    FORMAT_INVERSE, /* the reciprocal of a significand, with its guard limb in place of a header */
     FORMAT_INTEGER, /* whole quads, lowest first, with zeros over its width; it has no header */
-    FORMAT_NATURAL, /* 64 bits, as such an integer */
+    FORMAT_NATURAL, /* a 64-bit unsigned operand of an integer operation */
     FORMAT_MODULUS, /* a record of the fields below */
     FORMATS
 };
 
-/* What is known of all the moduli of an array. The last two are the one modulus of an array of 256 bits. */
+/* What is known of all the moduli of an array. MODULUS_SM2 and MODULUS_P256 mean an array of 256 bits whose one modulus
+ * is that curve's prime. */
 enum modulus_kind { MODULUS_ANY, MODULUS_ODD, MODULUS_SM2, MODULUS_P256 };
 
-/* A modulus m of Q quads is a record. These fields start at multiples of Q quads, and do not depend on any layout. The
- * CPU back end uses only the first. R is 2^w, for the width rounded up to a multiple of 64. */
+/* A modulus m of Q quads is stored as a record. These fields start at multiples of Q quads, and do not depend on any
+ * layout. The CPU back end uses only FIELD_VALUE. R is 2^w, where w is the width rounded up to a multiple of 64. */
 enum modulus_field {
     FIELD_VALUE,
     FIELD_R_SQUARED,       /* R^2 mod m */
     FIELD_NEGATED_INVERSE, /* -1 / m mod R, if m is odd */
-    FIELD_NORMALISED,      /* m, moved up until the field's top bit is set: a fraction d */
-    FIELD_RECIPROCAL,      /* 1 / (2 d), from below, as a fraction that is a quad longer */
+    FIELD_NORMALISED,      /* m, shifted left until the field's top bit is set: a fraction d */
+    FIELD_RECIPROCAL,      /* a lower bound on 1 / (2 d), as a fraction of Q + 1 quads */
     MODULUS_FIELDS,
-    MODULUS_EXTRA_QUADS = 2 /* that one, and a last that starts with m's length in bits */
+    MODULUS_EXTRA_QUADS = 2 /* the reciprocal's extra quad, and a last one that starts with m's bit length */
 };
 
 /* What OP_INT_PARITY gives. */
 enum parity { PARITY_ODD, PARITY_EVEN, PARITY_ZERO };
 
-/* Where an operand's values are. That of row i and column j is number i * row_step + j * col_step in each plane. */
+/* Where an operand's elements are. The element in row i and column j has the index i * row_step + j * col_step in
+ * `values`, `headers` and `ternary`. A stride of 0 broadcasts. */
 struct place {
     void *values; /* significands or machine numbers; null if `constant` is the one value */
     uint32_t *headers;
     int8_t *ternary; /* null unless it is kept */
     int64_t row_step, col_step;
-    const int64_t *positions; /* if not null, one for each element in place of the steps; a negative one is nowhere */
+    const int64_t *positions; /* if not null, each element's index, in place of the strides; negative: no store */
     union {
         uint64_t quads;    /* of each significand */
         uint64_t constant; /* the bits of a machine number */
     };
 };
 
-/* In sums, a *position* is an exponent of two, plus this, which keeps it over 0. */
+/* In sums, a bit's *position* is its exponent of two plus this bias. So positions are positive, and 0 means none. */
 #define POSITION_BIAS ((int64_t)1 << 60)
 
-/* Of the terms of one entry of a sum, the bits from position `base` up to under `ceiling`. */
+/* Selects the bits of one entry's terms from position `base` up to, but excluding, `ceiling`. */
 struct bit_range {
     uint64_t entry;
     int64_t base, ceiling;
 };
 
-/* A *partial* is 64-bit words: a position that the terms' bits under the range are all under, or 0 if there are none;
- * the terms' kinds, as a set of term_bit; and the sum of their bits in the range, in two's complement. */
+/* A *partial* is the result of summing a bit_range, as 64-bit words. PARTIAL_REST is a position that bounds each term's
+ * bits under the range, or 0 if there are none. PARTIAL_KINDS is the terms' set of term_bit. From PARTIAL_SUM on is the
+ * sum of their bits in the range, in two's complement. */
 enum { PARTIAL_REST, PARTIAL_KINDS, PARTIAL_SUM };
 
 /* How a kernel reaches its arrays. */
 enum access {
     ACCESS_GRID,  /* by row and column, or by a table of positions */
     ACCESS_ROW,   /* there is one row */
-    ACCESS_STAGED /* and it passes through shared memory, so that long slices still make whole transactions */
+    ACCESS_STAGED /* one row, moved through shared memory so that accesses to long slices coalesce */
 };
 
-/* Staging needs steps so small that a warp's words are within 2^31 of each other. */
+/* The largest stride of a staged operand. It keeps the offsets of a warp's words within 31 bits. */
 enum { MAX_STAGED_STEP = 1 << 14 };
 
 /* A kernel's parameter is this, and then a place for each operand. */
 struct launch_header {
     uint64_t first, end; /* the elements to compute, in row-major order */
     uint64_t cols;
-    uint32_t *flags;
-    uint32_t *tables;   /* for exponentiation: room for each group of the grid */
-    int32_t prec, mode; /* of a plain call's result */
-    int32_t second_prec;
-    uint32_t options;
+    uint32_t *flags;     /* one word, into which kernels OR enum flag and enum rare */
+    uint32_t *tables;    /* for exponentiation: a table of powers for each group of the grid */
+    int32_t prec, mode;  /* of a plain call's result */
+    int32_t second_prec; /* of its last result, for operations that have two */
+    uint32_t options;    /* a set of enum option_bit */
 
-    /* For elementary functions: their tables; and a count of the elements left to the host, followed by their indices.
-     */
+    /* For elementary functions: their tables of constants; and the count of elements that fall back to the CPU,
+     * followed by their indices. */
     const uint32_t *constants;
     uint64_t *undecided;
 };
 
 enum { MOVE_THREADS = 256 };
 
-/* The parameter of a kernel that copies `count` elements of `words` from the array's positions, or to them. */
+/* The parameter of launch/move.cuh. It gathers `count` elements, of `words` 32-bit words each, from array.positions
+ * into `packed`, or if `scatters` is set copies them the other way. */
 struct move_launch {
     struct place array, packed;
     uint64_t count, words;
     uint32_t scatters;
 };
 
-/* A recorded loop's parameter goes on with this, in place of the places. */
+/* In a recorded loop's parameter this follows the launch_header, instead of the places. */
 struct loop_header {
-    uint64_t first_pass, end_pass;
-    /* Null, unless elements that break must be remembered for later launches. Then a word that any element which has
-     * not broken sets, and after it a byte for each element. */
+    uint64_t first_pass, end_pass; /* the iterations of the outermost loop that this launch runs */
+    /* Null, unless later launches must know which elements have broken out of the loop. Then it points to a word that
+     * is set if any element is still running, followed by a byte for each element that is set if it has broken out. */
     uint32_t *stopped;
-    /* A place for each operand, and then words: the counts of nested loops, and slides. If this is null they follow
-     * here, in the parameter. */
+    /* A place for each operand, and then 64-bit words: the counts of nested loops, and the slides of moving views. If
+     * this is null, the table follows in the parameter itself. */
     const struct place *table;
 };
 

@@ -1,10 +1,13 @@
-// The element that a group computes: which it is, and how its operands come from memory and go back.
+// The start and end of every elementwise kernel: which element a group computes, loading its float and machine-number
+// operands, storing its results, and reporting its flags. abi/protocol.h has the stored format. See
+// docs/internals/design.md, "Numbers in memory" and, for staging, "Plans".
 #pragma once
 
 #include "real/import.cuh"
 
 namespace fpa {
 
+// The parameter of a plain call's kernel.
 template <int Operands>
 struct Launch {
     launch_header header;
@@ -13,7 +16,8 @@ struct Launch {
     FPA_DEVICE const place &at(int operand) const { return places[operand]; }
 };
 
-// An operand as it comes from memory. Fetching all before unpacking any keeps their loads in flight together.
+// A float as loaded, before it is decoded. A kernel fetches all its operands before it unpacks any, so that their loads
+// are in flight together.
 template <class W>
 struct FetchedReal {
     Slice<W> words; // in a staged kernel, this lane's share of the warp's quads
@@ -21,15 +25,19 @@ struct FetchedReal {
     int ternary;
 };
 
+// An operand of FORMAT_INVERSE, whose header word holds a guard limb.
 template <class W>
 struct FetchedInverse : FetchedReal<W> {
 };
 
+// A machine number or a word, as its bits.
 template <format Format>
 struct FetchedNumber {
     uint64_t bits;
 };
 
+// One lane's view of its group's element. All lanes of the warp call the methods together, since some shuffle or
+// synchronise. A *position* is an index into an operand's storage.
 template <class W>
 class Element : public Environment {
     using G = GroupOf<W>;
@@ -39,7 +47,8 @@ class Element : public Environment {
     static_assert(!W::STAGED || PAD == 0, "staging moves whole quads");
 
 public:
-    // Groups past the end repeat the last element, and keep quiet.
+    // `threads` is the block size. Groups past the end of the range are not *live*: they repeat the last element, to
+    // stay in step with the warp, but store nothing and raise no flag.
     FPA_DEVICE Element(const launch_header &launch, uint32_t threads)
         : Environment{launch.options, 0, 0, 0, 0, launch.constants}
     {
@@ -58,7 +67,8 @@ public:
     FPA_DEVICE bool warp_is_idle() const { return groups == 0; }
     FPA_DEVICE bool is_live() const { return warp_lane() / W::LANES < groups; }
 
-    // A `slide` adds to the position, and is not for a staged kernel.
+    // Issues the loads of this element's operand. `slide` is added to the position: it is the offset of a view that
+    // moves with a recorded loop's iterations. It must be 0 in a staged kernel.
     template <format Format>
     FPA_DEVICE auto fetch(const place &at, int64_t slide = 0) const
     {
@@ -73,7 +83,7 @@ public:
             return FetchedNumber<Format>{at.values ? static_cast<const uint64_t *>(at.values)[i] : at.constant};
     }
 
-    // Comes between fetching and unpacking, and keeps the compiler from moving a load past the wait for another.
+    // Called between the fetches and the unpacks. It keeps the compiler from moving a load past the wait for another.
     static FPA_DEVICE void end_fetches() { ptx::sync_warp(); }
 
     FPA_DEVICE Guarded<W> unpack(const FetchedInverse<W> &fetched) const
@@ -103,7 +113,8 @@ public:
             return real::from_bits<W, Format>(number.bits);
     }
 
-    // x has been rounded to the operand's precision.
+    // Stores x, which must be rounded to the operand's precision already. A group stores nothing if `wanted` is false,
+    // or if its entry in a table of positions is negative. A staged kernel must use neither.
     FPA_DEVICE void store(const place &at, Real<W> x, int64_t slide = 0, bool wanted = true) const
     {
         if (x.kind != KIND_REGULAR) {
@@ -118,7 +129,8 @@ public:
         if (at.ternary) at.ternary[i] = int8_t(x.ternary);
     }
 
-    // The same, where the group may fetch it again: all its lanes read the header that one writes.
+    // `store`, for an element that the kernel may fetch again. One lane writes the header and all lanes read it, so the
+    // warp synchronises before and after.
     FPA_DEVICE void store_for_reading(const place &at, const Real<W> &x, int64_t slide, bool wanted) const
     {
         if constexpr (W::LANES > 1) ptx::sync_warp();
@@ -138,8 +150,8 @@ public:
         if (is_live() && G::is_bottom()) static_cast<Number *>(at.values)[position(at)] = number;
     }
 
-    // Lists an element that an elementary function could not decide, which then raises nothing. Returns whether its
-    // results are to be stored, which a staged kernel cannot choose.
+    // Returns whether this element's results are to be stored. If an elementary function raised UNDECIDED, it drops the
+    // element's flags, lists the element for the fallback to the CPU, and returns false.
     FPA_DEVICE bool is_decided(const launch_header &launch)
     {
         static_assert(!W::STAGED);
@@ -149,7 +161,8 @@ public:
         return false;
     }
 
-    // Nearly every warp finds its flags already raised, in its own processor's cache.
+    // Adds this lane's flags to the word in device memory, at the kernel's end. Nearly every warp has read from its
+    // SM's cache that they are raised already, and skips the atomic.
     FPA_DEVICE void report(const launch_header &launch) const
     {
         const uint32_t raised = is_live() ? flags | (tails != 0 ? INEXACT : 0) : 0;
@@ -164,7 +177,8 @@ public:
     }
 
 protected:
-    // Which quads of an operand a slice is: the top ones, or those of a part counted from the bottom.
+    // A `part` argument selects one working width of a stored number. Floats are aligned at the top, and use TOP_PART.
+    // Integers are aligned at the bottom, and use part 0, 1, ...
     static constexpr int TOP_PART = -1;
 
     static FPA_DEVICE bool has_positions(const place &at) { return W::ACCESS == ACCESS_GRID && at.positions; }
@@ -190,7 +204,8 @@ protected:
             if (4 * q + k >= PAD) x.limb[4 * q + k - PAD] = quad.word[k];
     }
 
-    // A lane's quad q is that of its own slice; or, if staged, number 32 q + lane of the whole warp's.
+    // In a staged kernel, a lane's q-th access to device memory is to quad 32 q + lane of the warp's numbers, so that
+    // accesses coalesce. Returns the offset of that quad in the warp's scratch, in words.
     static FPA_DEVICE uint32_t staged_word(int q)
     {
         const uint32_t quad = 32 * q + warp_lane();
@@ -199,10 +214,12 @@ protected:
 
     struct QuadAt {
         uint32_t *address;
-        bool stored; // a narrower operand lacks some quads
-        bool live;
+        bool stored; // false for a quad that an operand narrower than the working width lacks
+        bool live;   // whether a store may write it
     };
 
+    // The address of this lane's q-th access to the element at position i. A staged kernel ignores i and `wanted`, and
+    // addresses the whole warp's elements from `warp_first`.
     FPA_DEVICE QuadAt locate(const place &at, int64_t i, int q, int part, bool wanted = true) const
     {
         constexpr int ALL = W::LANES * QUADS;
@@ -221,6 +238,7 @@ protected:
         }
     }
 
+    // Loads this lane's quads, with zeros for any that the operand lacks.
     FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i, int part = TOP_PART) const
     {
         Slice<W> words;
@@ -232,6 +250,7 @@ protected:
         return words;
     }
 
+    // Turns the words from fetch_words into this lane's slice. A staged kernel transposes them through shared memory.
     static FPA_DEVICE Slice<W> own_slice(Slice<W> words)
     {
         if constexpr (W::STAGED) {
@@ -249,7 +268,7 @@ protected:
     {
         if constexpr (W::STAGED) {
             uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
-            if constexpr (W::LANES == 1) ptx::sync_warp(); // lone lanes use their scratch without one
+            if constexpr (W::LANES == 1) ptx::sync_warp(); // one-lane groups use their scratch without barriers
             slice::store(scratch + warp_lane() * slice::PITCH<W>, words);
             ptx::sync_warp();
             FPA_UNROLL
@@ -264,10 +283,10 @@ protected:
     }
 
 private:
-    uint64_t warp_first; // element
-    uint32_t groups;     // of the warp that have an element
+    uint64_t warp_first; // the index of the warp's first element
+    uint32_t groups;     // the count of live groups in the warp
     uint64_t row, col;
-    uint32_t already_raised;
+    uint32_t already_raised; // the flags in device memory when this thread started
 };
 
 } // namespace fpa

@@ -1,4 +1,5 @@
-// The element of a kernel that has integers: how they and their moduli come from memory and go back.
+// Extends launch/element.cuh with loads and stores of integers and moduli, and with the device memory for tables of
+// powers.
 #pragma once
 
 #include "launch/element.cuh"
@@ -7,6 +8,7 @@
 
 namespace fpa {
 
+// An integer of `Parts` working widths as loaded, lowest part first.
 template <class W, int Parts>
 struct FetchedInteger {
     Slice<W> words[Parts];
@@ -36,6 +38,7 @@ public:
         return fetched;
     }
 
+    // Loads the value of the modulus and the low limb of -1 / m. Other fields of its record are read where needed.
     template <int Limbs, modulus_kind Kind>
     FPA_DEVICE Modulus<W, Limbs, Kind> fetch_modulus(const place &at, int64_t slide = 0) const
     {
@@ -66,7 +69,7 @@ public:
         return {integer::from_word<W>(number.bits)};
     }
 
-    // x has been fitted to the operand.
+    // Stores x, which must be truncated to the operand's width already.
     template <int Parts>
     FPA_DEVICE void store(const place &at, const Integer<W, Parts> &x, int64_t slide = 0, bool wanted = true) const
     {
@@ -75,7 +78,8 @@ public:
             this->store_words(at, this->position(at) + slide, x.part[k], wanted && this->is_live(), k);
     }
 
-    // Groups past the end read what the last element's writes.
+    // `store`, for an element that the kernel may fetch again. Groups that are not live read what the last element's
+    // group writes, so the warp synchronises before and after.
     template <int Parts>
     FPA_DEVICE void store_for_reading(const place &at, const Integer<W, Parts> &x, int64_t slide, bool wanted) const
     {
@@ -89,14 +93,15 @@ public:
         if (this->is_live()) m.store(record(at, 0), int(at.quads));
     }
 
-    // For slots of so many parts. These tables lie under the others, since a recorded loop may need both at once.
+    // This warp's tables for operations on secrets, with slots of `parts` working widths. They lie below `room.tables`
+    // and the ordinary tables lie above it, since a recorded loop may need both at once.
     FPA_DEVICE integer::SecretRoom secret_room(int parts) const
     {
         const uint64_t warp = room.group / (32 / W::LANES);
         return {room.tables - (warp + 1) * (32 * SECRET_SLOTS(W::BITS) * parts * W::LIMBS)};
     }
 
-    // The whole warp ends with this if it has worked on secrets.
+    // Zeroes the warp's scratch in shared memory. The whole warp calls it at the end of a kernel that handled secrets.
     static FPA_DEVICE void wipe_shared_memory()
     {
         ptx::sync_warp();
@@ -114,7 +119,8 @@ private:
     }
 };
 
-// As `commit` and `out_of_line` of launch/loop.cuh. One copy of an operation serves all its calls with those types.
+// The integer versions of `commit` and `out_of_line` of launch/loop.cuh. One compiled copy of an operation serves all
+// its calls with the same operand types.
 template <class W, int Parts>
 FPA_DEVICE void commit(bool active, Integer<W, Parts> &variable, const Integer<W, Parts> &result)
 {

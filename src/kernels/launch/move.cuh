@@ -1,4 +1,4 @@
-// Moving chosen elements of any format between an array and a packed copy.
+// Gather and scatter: copies the elements at listed positions of an array, of any format, to or from a packed array.
 #pragma once
 
 #include "abi/protocol.h"
@@ -6,7 +6,7 @@
 
 namespace fpa {
 
-// A thread for each word.
+// One thread for each 32-bit word. The thread of an element's first word also moves its header and ternary value.
 FPA_DEVICE void move_elements(const move_launch &launch)
 {
     const uint64_t i = uint64_t(ptx::block_index()) * MOVE_THREADS + ptx::thread_index();

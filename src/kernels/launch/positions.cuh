@@ -1,4 +1,5 @@
-// Tables of positions, for shapes that have more axes than a kernel steps through.
+// Writes a table of each element's position in its storage, for a shape with more than the two axes that kernels index
+// by strides. See docs/internals/design.md, "Shapes".
 #pragma once
 
 #include "abi/shape.h"
@@ -6,7 +7,7 @@
 
 namespace fpa {
 
-// A thread for each entry.
+// One thread for each entry of the table.
 FPA_DEVICE void write_positions(const position_launch &launch)
 {
     const uint64_t i = uint64_t(ptx::block_index()) * POSITION_THREADS + ptx::thread_index();

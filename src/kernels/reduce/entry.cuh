@@ -1,4 +1,7 @@
-// The entries of a reduction: where their terms lie, and how their totals are rounded and stored.
+// What all reduction kernels share: addressing the terms of an *entry*, which is one element of the result, Ziv's test
+// on its total, and rounding and storing it. See docs/internals/matrix-algorithms.md, "Sums and dots".
+//
+// A bit's *position* is its exponent of two plus BIAS. Positions are positive, so 0 can mean "none".
 #pragma once
 
 #include "abi/matrix.h"
@@ -19,7 +22,7 @@ FPA_DEVICE uint64_t warp_of_grid(const reduction_header &of)
     return uint64_t(ptx::block_index()) * of.warps + warp_of_block();
 }
 
-// A float where it lies.
+// A float that is read in place, in device memory.
 struct Stored {
     Words<1> significand;
     int32_t exponent;
@@ -38,16 +41,18 @@ struct Stored {
         return is_regular() ? uint32_t(KIND_REGULAR) : lesser<uint32_t>(STORED_KIND(top_word()), KIND_NAN);
     }
 
-    // The position of its unit in the last word, and that which it is under.
+    // A regular float is its significand, as an integer, times 2^bottom. Its magnitude is under 2^top. Both are
+    // positions.
     FPA_DEVICE int64_t bottom() const { return top() - 32 * significand.count; }
     FPA_DEVICE int64_t top() const { return BIAS + exponent; }
 };
 
+// A tag that passes Tabled to a constructor.
 template <bool Tabled>
 struct Addressing {
 };
 
-// One element of a reduction's result.
+// One element of a reduction's result. The whole warp calls raise, decides and store, with the same arguments.
 class Entry {
 public:
     const reduction_header &of;
@@ -63,9 +68,10 @@ public:
     {
     }
 
+    // False for an entry above the diagonal, if only the lower triangle is computed.
     FPA_DEVICE bool is_wanted() const { return int64_t(col - row) <= of.diagonal; }
 
-    // Where an operand's first term is, and how far from there another.
+    // The index of this entry's first term in x's storage, and the offset from there to term number `term`.
     FPA_DEVICE int64_t start(const lattice &x) const
     {
         return (tabled ? x.row_offsets[row] : int64_t(row) * x.row_step) + int64_t(col) * x.col_step;
@@ -78,7 +84,7 @@ public:
     }
 
     FPA_DEVICE Stored term(const lattice &x, uint64_t t) const { return {x.place, start(x) + offset(x, t)}; }
-    FPA_DEVICE Stored addend() const { return {of.r.place, start(of.r)}; }
+    FPA_DEVICE Stored addend() const { return {of.r.place, start(of.r)}; } // the result's old value
 
     FPA_DEVICE void note_rare(uint32_t rare) const
     {
@@ -86,18 +92,21 @@ public:
         if (warp_lane() == 0 && (rare & ~*word)) ptx::atomic_or(word, rare);
     }
 
-    // The position of the round bit in a number of that length.
+    // The index of the round bit in an integer of `length` bits.
     FPA_DEVICE int round_bit(int length) const { return length - of.header.prec - 1; }
 
-    // Whether all within 2^error_bits of a size round as it does, and none of them exactly.
+    // Ziv's test: whether every value within 2^error_bits of the magnitude `size`, of `length` bits, rounds as `size`
+    // does, and inexactly. It passes if the bits from error_bits up to the round bit are neither all zeros nor all
+    // ones.
     FPA_DEVICE bool decides(Words<2> size, int length, int error_bits) const
     {
         const int end = round_bit(length);
         return end >= error_bits + 2 && size.differs(error_bits, end) && size.differs(error_bits, end, ONES);
     }
 
-    // Rounds and stores the sum of terms of those kinds, whose regular ones add up to a total's size, of that length,
-    // and that sign. A lane has `Limbs` of the result.
+    // Rounds the sum, stores it and reports its flags. `kinds` is the set of term_bit of all the terms. The regular
+    // terms add up to total.size(), of `length` bits, with the sign `negative`. Each lane holds `Limbs` limbs of the
+    // result.
     template <int Limbs>
     FPA_DEVICE void store(const Total &total, int length, bool negative, uint32_t kinds) const
     {

@@ -1,6 +1,9 @@
-// The first half of a multimodular product: scaling the factors to integers, tables, digits and reductions.
+// The kernels that prepare a multimodular matrix product: they scale the factors to integers, build the tables for the
+// Chinese remainder theorem, split elements into digits, and reduce modulo the primes. gpu/reduce/panels.c runs cuBLAS
+// products between them. See docs/internals/matrix-algorithms.md, "Multimodular products".
 //
-// All values are integers in doubles. A *residue* is at most half its prime in size, and 2 more.
+// All values are integers held in doubles. A *residue* modulo p is signed, and at most p / 2 + 2 in magnitude. A *line*
+// is a row of a (side 0) or a column of b (side 1). M is the product of the primes.
 #pragma once
 
 #include "reduce/entry.cuh"
@@ -14,6 +17,7 @@ FPA_DEVICE Stored factor(const reduction_header &of, uint32_t side, uint64_t lin
     return {x.place, int64_t(line) * (side == 0 ? x.row_step : x.col_step) + int64_t(k) * x.steps[1]};
 }
 
+// The maximum over the warp, in every lane. The whole warp calls it.
 FPA_DEVICE int64_t greatest_of_warp(int64_t value)
 {
     FPA_UNROLL
@@ -24,11 +28,11 @@ FPA_DEVICE int64_t greatest_of_warp(int64_t value)
     return value;
 }
 
-// The median of the values of some lanes, or 0 if there are none.
+// The median of `value` over the lanes where `counts` is true, or 0 if there are none. The whole warp calls it.
 FPA_DEVICE int32_t median(int32_t value, bool counts)
 {
     const uint32_t lanes = ptx::ballot(counts);
-    int excess = 0; // of the lanes under this one, over the others
+    int excess = 0; // the count of lanes that sort before this one, less the count of the rest
     for (uint32_t left = lanes; left != 0; left &= left - 1) {
         const uint32_t lane = uint32_t(ptx::trailing_zeros(left));
         const int32_t other = int32_t(ptx::shuffle(uint32_t(value), lane, 32));
@@ -38,8 +42,9 @@ FPA_DEVICE int32_t median(int32_t value, bool counts)
     return int32_t(ptx::shuffle(counts ? uint32_t(value) : 0, uint32_t(ptx::trailing_zeros(middle)), 32));
 }
 
-// A warp for each inner index evens out the typical exponents of a's column and b's row, unless they are close already.
-// That is the median of the lanes' means, which a few outliers do not move.
+// One warp for each inner index k. It picks the power of two to move from column k of a to row k of b that evens out
+// their typical exponents. That is a multiple of 8, and 0 if they differ by under 16. The typical exponent is the
+// median of the lanes' means, which a few outliers do not move.
 FPA_DEVICE void balance(const multimodular_launch &launch)
 {
     const reduction_header &of = launch.of;
@@ -60,12 +65,14 @@ FPA_DEVICE void balance(const multimodular_launch &launch)
     if (warp_lane() == 0) launch.balance[k] = (typical[0] - typical[1]) / 16 * 8;
 }
 
+// What balancing adds to the exponents of one side's elements at inner index k.
 FPA_DEVICE int64_t scaling(const multimodular_launch &launch, uint32_t side, uint64_t k)
 {
     return side == 0 ? -launch.balance[k] : launch.balance[k];
 }
 
-// A warp for each line.
+// One warp for each line. It finds the range of bits that the line's balanced elements span, as a struct line, and
+// updates the tally that the host reads.
 FPA_DEVICE void measure_lines(const multimodular_launch &launch)
 {
     const reduction_header &of = launch.of;
@@ -94,14 +101,15 @@ FPA_DEVICE void measure_lines(const multimodular_launch &launch)
     ptx::atomic_max(special ? &launch.tally->special : &launch.tally->bits[side], special ? 1 : uint64_t(bits));
 }
 
+// Reduction modulo a prime, in doubles.
 class Prime {
 public:
     FPA_DEVICE explicit Prime(uint32_t value) : prime(value), reciprocal(ptx::reciprocal(prime)) {}
 
-    // Leaves the residue of an x that is under 2^53 in size, and returns the quotient.
+    // Replaces x with its residue, and returns the quotient. x is an integer under 2^53 in magnitude.
     FPA_DEVICE double divide(double &x) const
     {
-        constexpr double WHOLE = 3LL << 51; // doubles near this have no fraction
+        constexpr double WHOLE = 3LL << 51; // adding and subtracting this rounds to an integer
         const double quotient = x * reciprocal + WHOLE - WHOLE;
         x = ptx::fma_toward_zero(-quotient, prime, x);
         return quotient;
@@ -117,12 +125,13 @@ private:
     double prime, reciprocal;
 };
 
+// The length of a row of the cofactor table: the 16-bit digits of M / p, the fraction 1 / p, and a zero as padding.
 FPA_DEVICE uint32_t column_count(const multimodular_launch &launch)
 {
     return 2 * launch.product_words + 2;
 }
 
-// A thread for each prime.
+// One thread for each prime p. It fills p's row of `powers` and of `cofactors`, and its entry of `inverses`.
 FPA_DEVICE void make_tables(const multimodular_launch &launch)
 {
     const uint32_t p = ptx::block_index() * 32 * launch.of.warps + ptx::thread_index();
@@ -134,7 +143,7 @@ FPA_DEVICE void make_tables(const multimodular_launch &launch)
         power = prime.reduced(power * double(1U << launch.digit_bits));
     }
 
-    // Long division, with digits of either sign.
+    // M / p by long division, with signed digits. Horner's rule on those digits gives (M / p) mod p.
     double *columns = launch.cofactors + p * column_count(launch);
     double rest = 0;
     double cofactor = 0;
@@ -148,6 +157,7 @@ FPA_DEVICE void make_tables(const multimodular_launch &launch)
     columns[2 * launch.product_words] = prime.divide(one);
     columns[2 * launch.product_words + 1] = 0;
 
+    // The inverse of M / p modulo p, by Fermat's little theorem.
     double inverse = 1;
     for (uint32_t exponent = launch.primes[p] - 2; exponent != 0; exponent /= 2) {
         if (exponent % 2) inverse = prime.reduced(inverse * cofactor);
@@ -156,7 +166,8 @@ FPA_DEVICE void make_tables(const multimodular_launch &launch)
     launch.inverses[p] = inverse;
 }
 
-// A thread for each digit of one side's panel: [line][inner index][digit], with the element's sign.
+// Converts one side's panel to fixed point, truncated to that side's width, and splits it into digits that carry the
+// element's sign. One thread for each digit; the output is [line][inner index][digit]. Special elements give 0.
 FPA_DEVICE void cut_digits(const multimodular_launch &launch)
 {
     const uint32_t i = ptx::block_index() * MATRIX_THREADS + ptx::thread_index();
@@ -173,7 +184,8 @@ FPA_DEVICE void cut_digits(const multimodular_launch &launch)
     launch.values[i] = !x.is_regular() ? 0 : x.negative ? -digit : digit;
 }
 
-// Values are [prime][each].
+// Reduces `values`, laid out as [prime][each], modulo their primes, in place. If `weighs` is set, it also multiplies
+// them by the inverse of M / p. A thread takes REDUCED_AT_ONCE values.
 FPA_DEVICE void reduce_values(const multimodular_launch &launch)
 {
     constexpr uint32_t SPAN = REDUCED_AT_ONCE * MATRIX_THREADS;

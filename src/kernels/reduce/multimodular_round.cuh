@@ -1,10 +1,13 @@
-// The second half of a multimodular product: a warp rebuilds an entry, adds the addend, and tests and rounds the sum.
+// The last kernel of a multimodular matrix product. A warp rebuilds one entry by the Chinese remainder theorem, adds
+// the result's old value if asked, applies Ziv's test and rounds. See docs/internals/matrix-algorithms.md,
+// "Multimodular products".
 #pragma once
 
 #include "reduce/multimodular.cuh"
 
 namespace fpa::matrix {
 
+// One warp's work on one entry. All lanes call every method. Each holds `Limbs` limbs of the result.
 template <int Limbs>
 class Rebuilt {
 public:
@@ -16,6 +19,7 @@ public:
     {
     }
 
+    // Stores the entry, or marks it as pending, for a try with more bits or for the dot kernel.
     FPA_DEVICE void run()
     {
         uint8_t &pending = of.pending[entry.row * of.cols + entry.col];
@@ -28,6 +32,7 @@ public:
     }
 
 private:
+    // Returns false, having stored nothing, if the row or column has a special element, or if Ziv's test fails.
     FPA_DEVICE bool round()
     {
         const line row = launch.lines[entry.row];
@@ -38,7 +43,7 @@ private:
         total = {columns, int(launch.product_words), BIAS + row.top + col.top - launch.widths[0] - launch.widths[1]};
         rebuild();
 
-        // Each term lacks less than a unit of a factor that was cut, times the other.
+        // Truncating a factor changes a term by less than one unit times the other factor: under 2^lack units.
         const uint32_t lack = greater(row.bits > launch.widths[0] ? launch.widths[1] : 0,
                                       col.bits > launch.widths[1] ? launch.widths[0] : 0);
         if (lack > 0 && row.bits > 0 && col.bits > 0) error = total.base + lack + of.term_bits + 1;
@@ -57,7 +62,8 @@ private:
         return true;
     }
 
-    // The sum of the weighted residues times their cofactors, less the nearest multiple of M.
+    // Sets the total to the integer product: the sum of the weighted residues times their cofactors M / p, less the
+    // nearest multiple of M. cuBLAS has left that sum in `sums` as 16-bit columns, followed by its ratio to M.
     FPA_DEVICE void rebuild()
     {
         const int64_t multiple = (int64_t(sums[2 * total.count]) + (1LL << (FRACTION_BITS - 1))) >> FRACTION_BITS;
@@ -70,8 +76,8 @@ private:
         length = total.size().length();
     }
 
-    // The new total holds the larger of the two whole. If the other reaches under it, a unit in column 0 stands for
-    // what is left out.
+    // Replaces the total with the product plus c. The new total holds all of the larger of the two. If the smaller has
+    // bits below column 1, a signed unit in column 0 stands for them, as a sticky bit.
     FPA_DEVICE void take_addend(const Stored &c)
     {
         const Total product = total;
@@ -92,7 +98,9 @@ private:
         length = total.size().length();
     }
 
-    // For a sum of zero: the terms' signs, as far as they are needed for its own.
+    // For a sum of zero, whose sign depends on the signs of the terms. Returns the term_bit of a zero with the sign
+    // that wins in this mode (minus if rounding down, else plus) if any term has that sign, and otherwise with the
+    // opposite sign.
     FPA_DEVICE uint32_t signs_of_terms() const
     {
         const uint32_t decisive = of.header.mode == DOWNWARD;
@@ -111,9 +119,10 @@ private:
     Total total = {};
     int length = 0;
     bool negative = false;
-    int64_t error = 0; // a position that it is under, or 0 if the total rounds as the true sum does
+    int64_t error = 0; // a position that bounds the total's error, or 0 if the total rounds as the true sum does
 };
 
+// The kernel: one warp for each entry of the panel.
 template <int Limbs>
 FPA_DEVICE void round_entries(const multimodular_launch &launch)
 {

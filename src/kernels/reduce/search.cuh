@@ -1,11 +1,14 @@
-// Finding an entry's greatest term.
+// Finds each entry's maximum, minimum, or term of greatest magnitude. Threads scan the terms, and a block combines
+// their winners by a tree in shared memory. A long search takes two launches, and the second chooses among the blocks'
+// winners. ir/reduction.h has the rules for ties, zeros and NaN.
 #pragma once
 
 #include "reduce/entry.cuh"
 
 namespace fpa::matrix {
 
-// A term's number, and a key that orders it, except among regular terms with the same leading word.
+// A term's number, and a key that is greater for a better term. The key has the sign, the exponent and the top word
+// alone, so regular terms with equal keys need their lower words compared.
 struct Candidate {
     int64_t key, number;
 };
@@ -19,8 +22,8 @@ public:
     }
 
     const Entry entry;
-    int64_t *const tiny; // any one of the tiny terms serves, so threads need not agree on who writes last
-    static constexpr int64_t NO_KEY = -0x7fffffffffffffff;
+    int64_t *const tiny; // gets the position of any tiny term, so it does not matter which thread writes last
+    static constexpr int64_t NO_KEY = -0x7fffffffffffffff; // of a thread that has seen no term
 
     FPA_DEVICE int64_t position(int64_t number) const
     {
@@ -38,6 +41,7 @@ public:
         return {is_reversed(x) ? ~size : size, number};
     }
 
+    // The better of two candidates, or the earlier if they are equal.
     FPA_DEVICE Candidate better(Candidate x, Candidate y) const
     {
         if (x.key != y.key) return x.key > y.key ? x : y;
@@ -51,7 +55,7 @@ public:
     }
 
 private:
-    // Whether it is the better for being smaller in size.
+    // Whether a smaller magnitude is better: for a negative x in a maximum, and a positive x in a minimum.
     FPA_DEVICE bool is_reversed(const Stored &x) const
     {
         return goal != GREATEST_SIZE && (x.negative != 0) == (goal == GREATEST);
@@ -60,7 +64,8 @@ private:
     const int goal;
 };
 
-// A block has a power of two of threads, and at least one term.
+// The kernel: `launch.blocks` blocks for each entry. The block size is a power of two, and every block must have at
+// least one term.
 template <bool Tabled>
 FPA_DEVICE void search(const search_launch &launch)
 {

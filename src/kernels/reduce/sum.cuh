@@ -1,16 +1,17 @@
-// The kernel of sums and dots: rounds over an entry's terms until it can be rounded, by one warp or by a team of
-// blocks.
+// The kernel of correctly rounded sums and dots, by the method of mpfr_sum. Each *round* adds the terms' bits that fall
+// in a fixed-point *window* (sum_terms.cuh), and then either rounds the total or moves the window (sum_window.cuh). An
+// entry gets one warp, or a team of blocks. See docs/internals/matrix-algorithms.md, "Sums and dots".
 #pragma once
 
 #include "reduce/sum_window.cuh"
 
 namespace fpa::matrix {
 
-// The blocks of an entry, which meet in its words of device memory.
+// The blocks that share one entry. They communicate through its `words` in device memory.
 //
-// A round is a ticket for each block of the team, and whichever blocks are running take them in turn. The last to
-// finish a round concludes it. So a block waits only for blocks that are running, and the team need not fit the card at
-// once.
+// A round has as many shares as the team has blocks, and running blocks claim them by drawing tickets from an atomic
+// counter. The block that finishes the last share concludes the round. So a block waits only for blocks that are
+// running, and the team need not be resident on the GPU all at once.
 class Team {
 public:
     FPA_DEVICE Team(const sum_launch &launch, uint64_t entry, int its_count, uint64_t *its_board)
@@ -19,7 +20,8 @@ public:
     {
     }
 
-    // Waits for this block's next share. Returns false if the entry is done. The first round keeps the given window.
+    // Draws a ticket, waits for its round to open, and sets this warp's share and the round's window. In the first
+    // round `window` is left as it is. Returns false if the entry is done. The whole block calls it.
     FPA_DEVICE bool take_share(Share &share, Window &window)
     {
         if (ptx::thread_index() == 0) {
@@ -38,8 +40,9 @@ public:
         return true;
     }
 
-    // Adds in what this block's warps found, whose columns are `apart` from `first` on. Returns whether this warp is to
-    // conclude the round, and if so gives it all that is known.
+    // Adds this block's totals and findings to the team's. Warp w's columns start at first + w * apart. The whole block
+    // calls it. Returns true in the one warp of the team that is to conclude the round, which gets the team's findings
+    // in `findings`, and the team's total and breakpoint in its own columns.
     FPA_DEVICE bool gather(Findings &findings, int64_t *first, int apart) const
     {
         if (warp_lane() == 0) {
@@ -67,7 +70,8 @@ public:
         return true;
     }
 
-    // For that warp.
+    // Called by the warp that concluded the round. Opens the next round with this window and these columns, or tells
+    // the team that the entry is done.
     FPA_DEVICE void end_round(bool done, const Window &window, const int64_t *columns) const
     {
         if (!done) {
@@ -86,18 +90,20 @@ public:
     }
 
 private:
-    // The word that blocks wait on has a sector of its own.
+    // Indices into `words`. ROUND, which waiting blocks poll, has a 32-byte sector of its own.
     enum { TICKETS, ARRIVALS, TOP = 4, REST, KINDS_SEEN, BASE, CEILING, NEGATIVE, BREAKPOINT_BASE, ROUND = 12 };
     static constexpr uint64_t DONE = ~uint64_t(0);
 
     FPA_DEVICE int64_t fresh(int word) const { return int64_t(ptx::load_fresh(words + word)); }
 
-    uint64_t *const words, *const board;
+    uint64_t *const words, *const board; // `board` is a word of shared memory, to broadcast the ticket in a block
     const uint32_t blocks, warps;
-    const int count;
+    const int count; // of columns in a window
     uint64_t ticket = 0;
 };
 
+// Runs rounds until entry `index` is stored. The whole warp calls it, or if InTeams the whole block. `stashes` is this
+// warp's shared memory, in which its columns follow the stashes.
 template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *stashes)
 {
@@ -122,7 +128,8 @@ FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *st
     }
 }
 
-// W is the layout of the factors. A lane has Words of a window, and Limbs of a result.
+// The kernel. W is the layout of a term or of its factors. Each lane holds `Words` words of the window, and `Limbs`
+// limbs of the result. For Tabled, see struct lattice.
 template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum(const sum_launch &launch)
 {
@@ -134,7 +141,8 @@ FPA_DEVICE void sum(const sum_launch &launch)
         const uint32_t index = ptx::block_index() / launch.blocks;
         if (!of.pending || of.pending[index]) sum_entry<W, Dot, Words, Tabled, Limbs, true>(launch, index, stashes);
     } else {
-        // Neighbouring entries go to different warps, since those that are pending come in runs.
+        // Neighbouring entries go to different warps, since pending entries tend to be adjacent. A warp looks at 32 of
+        // its entries at once, and sums the pending ones in turn.
         const uint64_t stride = uint64_t(launch.blocks) * of.warps;
         for (uint64_t first = ptx::block_index() * of.warps + warp_of_block(); first < of.rows * of.cols;
              first += 32 * stride) {

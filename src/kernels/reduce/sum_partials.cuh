@@ -1,11 +1,14 @@
-// The kernel of partial sums: one round over each of some entries' terms, in a range that the host has chosen.
+// The kernel for sums across ranks. It runs one round over the terms of each listed entry, in a range of bits that the
+// host chose, and leaves an unrounded *partial* (abi/protocol.h). See docs/internals/matrix-algorithms.md, "Sums across
+// ranks".
 #pragma once
 
 #include "reduce/sum_terms.cuh"
 
 namespace fpa::matrix {
 
-// A position that a share of the terms is under, from their headers alone.
+// A position that bounds all regular terms of this warp's share, or 0 if there are none. It reads only headers. The
+// whole warp calls it.
 template <bool Dot>
 FPA_DEVICE int64_t survey(const Entry &entry, Share share)
 {
@@ -15,7 +18,8 @@ FPA_DEVICE int64_t survey(const Entry &entry, Share share)
     return highest_position(exponent);
 }
 
-// A warp takes one share of one range. W is the layout of the factors, and a lane has Words of a window.
+// The kernel. `launch.warps` warps share each range, and add to its partial with atomics. W is the layout of a term or
+// of its factors, and each lane holds `Words` words of the window.
 template <class W, bool Dot, int Words, bool Tabled>
 FPA_DEVICE void partials(const partial_launch &launch)
 {

@@ -1,4 +1,5 @@
-// A warp's share of a round over the terms of a sum or a dot.
+// The inner loop of sums and dots: in one round, a warp adds the bits of its share of the terms that fall in the
+// window. See docs/internals/matrix-algorithms.md, "Sums and dots". reduce/entry.cuh defines positions.
 #pragma once
 
 #include "integer/mul.cuh"
@@ -8,9 +9,9 @@ namespace fpa::matrix {
 
 // What a round finds besides the total.
 struct Findings {
-    int64_t top;    // a position that the regular terms are all under, or 0 if there are none
-    int64_t rest;   // the same for their bits under the window
-    uint32_t kinds; // of the terms
+    int64_t top;    // a position that bounds every regular term, or 0 if there are none
+    int64_t rest;   // a position that bounds what the round left out of each term, or 0 if it left out nothing
+    uint32_t kinds; // the terms' set of term_bit
 };
 
 // Warp `index` of `count` that share an entry.
@@ -18,9 +19,11 @@ struct Share {
     uint64_t index, count;
 };
 
-// The exponents of a term's factors, as one. A sum's second header is 0.
+// Stands for the exponent of a special term. It is less than any other.
 constexpr int32_t NO_EXPONENT = -0x7fffffff;
 
+// The sum of the exponents of a term's factors, which bounds the term, or NO_EXPONENT if either is special. For a plain
+// sum, b_header is 0.
 FPA_DEVICE int32_t exponent_of(uint32_t a_header, uint32_t b_header)
 {
     const int32_t exponents[] = {int32_t(a_header) >> 1, int32_t(b_header) >> 1};
@@ -35,7 +38,7 @@ FPA_DEVICE int32_t term_exponent(const Entry &entry, uint64_t t)
     return exponent_of(header(entry.of.a), Dot ? header(entry.of.b) : 0);
 }
 
-// The position of the greatest of the lanes' exponents.
+// The greatest of the lanes' exponents, as a position, or 0 if all are NO_EXPONENT. The whole warp calls it.
 FPA_DEVICE int64_t highest_position(int32_t exponent)
 {
     FPA_UNROLL
@@ -44,8 +47,8 @@ FPA_DEVICE int64_t highest_position(int32_t exponent)
     return exponent == NO_EXPONENT ? 0 : BIAS + exponent;
 }
 
-// A position that the terms are likely to be under: somewhat over the addend, and over 32 terms from the first to the
-// last. Every warp makes the same guess.
+// A position that probably bounds all terms: MARGIN bits above the largest of the addend and 32 evenly spaced terms.
+// The whole warp calls it, and every warp of a team gets the same guess.
 template <bool Dot>
 FPA_DEVICE int64_t guess_top(const Entry &entry)
 {
@@ -60,17 +63,19 @@ FPA_DEVICE int64_t guess_top(const Entry &entry)
     return (top != 0 ? top : BIAS) + MARGIN;
 }
 
-// Each group takes a term at a time, and keeps a total of its own, of which a lane has Words.
+// One warp's accumulator for one round. Each group takes one term at a time, and keeps its own copy of the window in
+// registers, `Words` words in each lane. The whole warp calls every method.
 //
-// A term passes through the group's *stash* in shared memory, which shifts it by any distance at no cost.
+// To align a term with the window, a group writes it to its *stash* in shared memory, between margins of zeros, and
+// reads it back at an offset. So every shift costs the same.
 template <class W, bool Dot, int Words>
 class Accumulator {
     using G = GroupOf<W>;
     static constexpr int GROUPS = 32 / W::LANES;
-    static constexpr int LENGTH = (Dot ? 2 : 1) * W::WIDTH; // of a term
+    static constexpr int LENGTH = (Dot ? 2 : 1) * W::WIDTH; // of a term, in words
     static constexpr bool FETCHES_AHEAD = LENGTH / W::LANES <= 16;
     static constexpr int AHEAD = LENGTH / W::LANES <= 4 ? 3 : 1;               // terms in flight
-    static constexpr int LACKING_BITS = slice::HIGH_HALF_ERROR<W> < 4 ? 2 : 6; // of a high half's guard
+    static constexpr int LACKING_BITS = slice::HIGH_HALF_ERROR<W> < 4 ? 2 : 6; // a high half's error is under 2^this
     static_assert(slice::HIGH_HALF_ERROR<W> >> LACKING_BITS == 0);
 
 public:
@@ -78,13 +83,13 @@ public:
     static constexpr int STASHES = STASH_WORDS(W::LANES, LENGTH, Words);
     static constexpr int SHARED = SUM_WORDS(W::LANES, LENGTH, Words);
 
-    // Whether a first round is rough.
+    // Whether the first round is *rough*: it computes only the high halves of a dot's products.
     static FPA_DEVICE bool starts_rough(const reduction_header &of)
     {
         return Dot && slice::HIGH_HALF_ERROR<W> > 0 && of.header.prec <= W::BITS;
     }
 
-    // Once for a kernel, since terms leave the margins as they are.
+    // Zeroes the margins. Once in a kernel is enough, since terms never overwrite them.
     static FPA_DEVICE void clear_stashes(uint32_t *stashes)
     {
         for (uint32_t i = warp_lane(); i < STASHES; i += 32) stashes[i] = 0;
@@ -98,8 +103,9 @@ public:
     {
     }
 
-    // Adds the terms' bits from the total's base up to `ceiling`. A `rough` round takes the high halves of products,
-    // and counts what they lack among the rest.
+    // Adds to `total` the bits of this share's terms from position total.base up to, but excluding, `ceiling`. A
+    // `rough` round includes the error of its truncated products in the returned `rest`. Call it once for each
+    // Accumulator.
     FPA_DEVICE Findings run(Share share, const Total &total, int64_t ceiling, bool rough)
     {
         const uint64_t stride = GROUPS * share.count;
@@ -132,12 +138,13 @@ public:
             kinds |= ptx::shuffle(kinds, warp_lane() ^ distance, 32);
         const int64_t lack = rough ? highest_position(halved) : 0;
         int64_t under = lesser(highest_position(rest), total.base);
-        if (lack != 0) under = greater(under, lack - W::BITS - 32 + LACKING_BITS) + 1; // a term may have both
+        if (lack != 0) under = greater(under, lack - W::BITS - 32 + LACKING_BITS) + 1; // a term may have both errors
         return {highest_position(highest), under, kinds};
     }
 
 private:
-    // The exponents between which a term can meet the window, and how many of the window's bits take it.
+    // The window in 32-bit terms. `base` is the exponent of its lowest bit. Terms' exponents are clamped to [least,
+    // most], outside which a term misses the window. `kept` counts the window's bits under the ceiling.
     struct Reach {
         uint32_t base; // modulo 2^32
         int32_t least, most, kept;
@@ -150,17 +157,20 @@ private:
         }
     };
 
-    // A sum's lanes take turns at the quads, which makes whole transactions. A dot's hold slices.
+    // A term as loaded. In a plain sum a group's lanes load interleaved quads, so that the loads coalesce. In a dot
+    // each lane loads its slice, as the product needs.
     struct Fetched {
         Slice<W> factors[Dot ? 2 : 1];
         uint32_t headers[2];
     };
 
+    // Which quad of the number this lane's q-th quad is.
     static FPA_DEVICE int quad_number(int q)
     {
         return Dot ? int(G::lane()) * (W::LIMBS / 4) + q : q * W::LANES + int(G::lane());
     }
 
+    // Loads term t, padded with low zeros to the working width. Past the last term it gives a special header.
     FPA_DEVICE Fetched fetch(uint64_t t) const
     {
         Fetched term = {{}, {uint32_t(EXPONENT_SPECIAL) << 1, 0}};
@@ -184,7 +194,8 @@ private:
         return term;
     }
 
-    // Lone lanes have an odd pitch, so that they do not meet in a bank, and store single words.
+    // Writes this lane's limbs to the stash. The stashes of one-lane groups are an odd number of words apart, to avoid
+    // bank conflicts, so they cannot use 16-byte stores.
     FPA_DEVICE void put_slice(uint32_t *words, const Slice<W> &x) const
     {
         FPA_UNROLL
@@ -197,7 +208,7 @@ private:
         }
     }
 
-    // Returns whether further terms can matter.
+    // Adds one term in each group. Returns false once the warp has met a NaN, which decides the sum.
     FPA_DEVICE bool take(const Fetched &term, uint64_t t, Reach reach, bool rough)
     {
         const int32_t exponent = exponent_of(term.headers[0], term.headers[1]);
@@ -210,7 +221,8 @@ private:
         return true;
     }
 
-    // It lacks nothing if the low half is zero.
+    // a b, truncated to its high half and a guard limb. Notes `exponent` in `halved`, unless trailing zeros show that
+    // the low half is zero, which makes the truncated product exact.
     FPA_DEVICE Integer<W, 2> high_half(const Slice<W> &a, const Slice<W> &b, int32_t exponent)
     {
         if (G::somewhere(exponent > halved) && slice::trailing_zeros(a) + slice::trailing_zeros(b) < W::BITS)
@@ -236,7 +248,7 @@ private:
         if constexpr (W::LANES > 1) ptx::sync_warp();
     }
 
-    // Returns whether the warp has met a NaN, after which nothing matters.
+    // Adds the kind of a special term to `kinds`. Returns whether any lane of the warp has met a NaN.
     FPA_DEVICE bool note_special(uint64_t t, int32_t exponent, uint32_t negative)
     {
         if (exponent == NO_EXPONENT && t < of.terms) {
@@ -247,6 +259,7 @@ private:
         return ptx::any(kinds >= term_bit(KIND_NAN, 0));
     }
 
+    // Adds or subtracts the stashed term's bits that fall in the window. Carries stay in each lane's `over`.
     FPA_DEVICE void add_from_stash(int32_t exponent, uint32_t negative, Reach reach)
     {
         const int32_t moved = int32_t(reach.base - uint32_t(lesser(greater(exponent, reach.least), reach.most)));
@@ -267,8 +280,9 @@ private:
         over = chain.finish(over, 0 - negative);
     }
 
-    // Looks at the term's lowest bits only if they could raise the rest to `top`, which is the greatest exponent if
-    // they reach the window.
+    // Raises `rest` to `top` if any of the stashed term's lowest `bits` bits, those under the window, is set. `top` is
+    // the term's exponent, or the greatest int32_t if the term reaches into the window; `run` clamps that to the
+    // window's base.
     FPA_DEVICE void note_rest(int32_t top, int bits)
     {
         if (!G::somewhere(top > rest && bits > 0)) return;
@@ -278,6 +292,7 @@ private:
         if (G::any(found != 0)) rest = greater(rest, top);
     }
 
+    // Adds up the windows of all the warp's groups, by a butterfly of shuffles.
     FPA_DEVICE void join_groups()
     {
         FPA_ROLLED
@@ -294,9 +309,9 @@ private:
     const reduction_header &of;
     uint32_t *const stash;
     uint32_t sum[Words] = {};
-    uint32_t over = 0; // signed: a warp has under 2^31 terms
-    int32_t highest = NO_EXPONENT, rest = NO_EXPONENT;
-    int32_t halved = NO_EXPONENT; // the greatest exponent of a product that lacks something
+    uint32_t over = 0; // the signed count of carries out of `sum`; a warp has under 2^31 terms
+    int32_t highest = NO_EXPONENT, rest = NO_EXPONENT; // the exponents behind Findings' top and rest
+    int32_t halved = NO_EXPONENT;                      // the greatest exponent of a product that high_half truncated
     uint32_t kinds = 0;
 };
 

@@ -1,35 +1,39 @@
-// What follows a round over a sum's terms: round the total, or move its window down.
-// docs/internals/matrix-algorithms.md has the argument.
+// The decision after each round of a sum: round the total if Ziv's test passes, and otherwise move the window down for
+// another round. A *breakpoint* is a value at which the rounding changes. docs/internals/matrix-algorithms.md, "Sums
+// and dots", has the cases and the proof.
 #pragma once
 
 #include "reduce/sum_terms.cuh"
 
 namespace fpa::matrix {
 
-// The total holds the terms' bits from its base up. The next round is to add those under `ceiling`.
+// The state of a sum between rounds. The next round adds the terms' bits from position `base` up to, but excluding,
+// `ceiling`. The total holds their higher bits already.
 struct Window {
     int64_t base, ceiling;
-    int64_t guess; // in the first round, the position that it takes the terms to be under; and then 0
+    int64_t guess; // in the first round, the position that is assumed to bound the terms; later 0
 
-    // Once the sum is known to be next to a breakpoint, that is kept apart, and the total is the sum less it.
+    // Once the sum is known to be near a breakpoint, the breakpoint is stored apart, with this sign and base, and the
+    // total holds the sum minus the breakpoint.
     uint32_t negative;
     int64_t breakpoint_base; // 0 until then
 };
 
-// The base of a window just over a position, with bits for a sum of two numbers under that, for a breakpoint over such
-// a sum, and for the sign.
+// The base of a window of `count` words that reaches 3 bits above position `top`: one for the sum of two numbers under
+// `top`, one for a breakpoint above that sum, and one for the sign.
 FPA_DEVICE int64_t base_under(int64_t top, int count)
 {
     return top + 3 - 32 * count;
 }
 
-// For terms under that position.
+// The first window, for terms that are bounded by position `top`.
 FPA_DEVICE Window first_window(const Entry &entry, int64_t top, int count)
 {
     return {base_under(top + entry.of.term_bits, count), 2 * BIAS, top, 0, 0};
 }
 
-// One warp's work. The breakpoint's columns follow the total's.
+// Concludes a round. One whole warp calls it. `columns` holds the total's `count` columns, and then as many for the
+// breakpoint.
 template <int Limbs>
 class Conclusion {
 public:
@@ -38,8 +42,8 @@ public:
     {
     }
 
-    // Returns whether the entry has been stored. It starts again after a wrong guess, or a rough round that is not
-    // enough.
+    // Returns true if it has stored the entry. Otherwise it has set up the window and the total for another round. The
+    // sum starts over if a term was above the guess, or if a rough round fails Ziv's test.
     FPA_DEVICE bool run(Findings findings, bool rough)
     {
         uint32_t kinds = findings.kinds;
@@ -66,7 +70,7 @@ public:
     }
 
 private:
-    // Returns its term_bit.
+    // Adds the bits of the result's old value that fall in the window, as for any term. Returns its term_bit.
     FPA_DEVICE uint32_t take_addend()
     {
         const Stored c = entry.addend();
@@ -81,12 +85,15 @@ private:
         length = total.size().length();
     }
 
+    // The terms' left-out bits add up to under 2^error_bits units of the total.
     FPA_DEVICE int error_bits() const
     {
         return int(lesser<int64_t>(greater<int64_t>(rest + entry.of.term_bits - total.base, 0), 32 * total.count));
     }
     FPA_DEVICE bool decides() const { return entry.decides(total.size(), length, error_bits()); }
 
+    // Whether the rounding is known. If Ziv's test fails although the total has enough bits, the sum is near a
+    // breakpoint. From then on it is decided once the sign of its distance from the breakpoint is certain.
     FPA_DEVICE bool is_decided()
     {
         if (rest == 0) return true;
@@ -98,7 +105,8 @@ private:
         return length > error_bits();
     }
 
-    // The size's bits from the error up to the round bit are all alike.
+    // Stores the nearby breakpoint in its columns, and subtracts it from the total. The magnitude's bits from the error
+    // up to the round bit are all zeros, if the breakpoint is below it, or all ones, if it is above.
     FPA_DEVICE void set_breakpoint_aside()
     {
         const int bit = entry.round_bit(length);
@@ -115,7 +123,8 @@ private:
         entry.note_rare(RARE_BREAKPOINT);
     }
 
-    // A unit to the side that the sum is on stands for all that is left.
+    // Replaces the total with the breakpoint, plus or minus one unit on the side where the sum lies, if it is not
+    // exactly there. That rounds as the sum does.
     FPA_DEVICE void restore_breakpoint()
     {
         const int64_t side = length == 0 ? 0 : negative == (window.negative != 0) ? 1 : -1;
@@ -125,7 +134,8 @@ private:
         negative = window.negative != 0;
     }
 
-    // To just over the total, and all that the terms have left.
+    // Moves the window down until it just holds the total and the bound on the left-out bits, and shifts the total to
+    // match.
     FPA_DEVICE void move()
     {
         const int64_t base =

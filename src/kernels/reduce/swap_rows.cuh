@@ -1,4 +1,4 @@
-// Exchanging rows, as pivoting does.
+// Applies the row exchanges of pivoting to a matrix, in order. See struct row_swaps in ir/reduction.h.
 #pragma once
 
 #include "reduce/entry.cuh"
@@ -13,7 +13,7 @@ FPA_DEVICE void exchange(T &x, T &y)
     y = held;
 }
 
-// A thread has one quad of a column.
+// Each thread moves one quad of one column through all the exchanges, so threads need no synchronisation.
 FPA_DEVICE void swap_rows(const swap_launch &launch)
 {
     const place &at = launch.matrix;
