@@ -1,4 +1,5 @@
-/* Between floats and huge integers. A group of lanes rounds, on a window as wide as any significand. */
+/* Conversions between floats and huge integers. Shifts move the integer's top bits to or from a *window* as wide as the
+ * widest significand, and a group of lanes converts that. See docs/internals/huge-algorithms.md, "Floats". */
 #include "gpu/huge/arithmetic.h"
 
 _Static_assert(GROUP_BITS_MAX == FPA_PREC_MAX, "a window is one working width, whatever the precision");

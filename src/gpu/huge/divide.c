@@ -1,9 +1,9 @@
-/* Division of huge integers, by a reciprocal from Newton's iteration.
- * docs/internals/huge-algorithms.md has the bounds. */
+/* Division of huge integers, by a reciprocal from Newton's iteration. docs/internals/huge-algorithms.md, "Division",
+ * has the bounds. */
 #include "core/thread.h"
 #include "gpu/huge/arithmetic.h"
 
-/* A group of lanes makes the first reciprocal, of this precision. */
+/* The iteration starts from a reciprocal of this precision, which one group of lanes computes by long division. */
 enum { START_QUADS = 64 };
 
 struct divisor fpi_huge_divisor(struct work *work, struct number b)
@@ -13,13 +13,13 @@ struct divisor fpi_huge_divisor(struct work *work, struct number b)
     return (struct divisor){part(b, 0, divide_up(lengths.longest, 128)), key, .lengths = lengths};
 }
 
-/* At most that many of x's top quads. */
+/* The top `count` quads of x, or all of x if it is shorter. */
 static struct number top(struct number x, uint64_t count)
 {
     return from(x, quads(x) - least(count, quads(x)));
 }
 
-/* Cutting d raises its reciprocal by less than 4. */
+/* Sets v from the top START_QUADS quads of d. Truncating d raises its reciprocal by less than 4, so 4 is subtracted. */
 static void start_reciprocal(struct work *work, struct number v, struct number d)
 {
     const struct number ones = fpi_new_number(work, 128 * 2 * START_QUADS, false);
@@ -36,7 +36,7 @@ static void start_reciprocal(struct work *work, struct number v, struct number d
     fpi_huge_copy(work, v, top(quotient, quads(v)));
 }
 
-/* v = u + u (1 - d u), less a unit, which covers what cutting d adds. */
+/* One Newton step: v = u + u (1 - d u), less one unit, which covers the error from truncating d. */
 static void refine_reciprocal(struct work *work, struct number v, struct number u, struct number d)
 {
     const uint64_t p = quads(v) - 1;

@@ -1,4 +1,5 @@
-/* The operations on huge integers that go through GMP: on copies in the host's memory, by the CPU back end. */
+/* The fallback to the CPU for operations on huge integers: copies the sources to the host, runs the CPU back end, and
+ * copies the result back. */
 #include <stdlib.h>
 
 #include "cpu/cpu.h"

@@ -5,10 +5,11 @@
 
 /* ---- Launches ---- */
 
-/* A processor should hold this many, which limits their registers. */
+/* The blocks that an SM should hold, for the launch bounds, which limit registers. */
 enum { RESIDENT_BLOCKS = 2 };
 
-/* Sources count only for what a result loses of them. */
+/* A kernel's parameter that covers r. If r raises flags, it covers at least `reach` quads, to see whether nonzero bits
+ * are lost above r. */
 static struct sweep sweep_over(const struct work *work, struct number r, struct number a, struct number b,
                                uint64_t reach)
 {
@@ -30,7 +31,7 @@ static void run_bits(struct work *work, const char *call, const struct sweep *sw
     run_blocks(work, "huge/bits.cuh", call, sweep, sweep->count * sweep->tiles, 0);
 }
 
-/* a itself, or a copy if it is r. */
+/* a itself, or a copy of it if r is the same memory, for kernels that cannot work in place. */
 static struct number apart_from(struct work *work, struct number r, struct number a)
 {
     return a.words == r.words ? fpi_huge_copy_of(work, a, 128 * quads(a)) : a;
@@ -92,6 +93,7 @@ void fpi_huge_urandom(struct work *work, struct number r, uint64_t seed, uint64_
 
 /* ---- Searches ---- */
 
+/* Runs a kernel that searches a and b for a bit, and returns its result, a 64-bit key that starts as `start`. */
 static struct number search(struct work *work, const char *call, struct number a, struct number b, uint64_t start)
 {
     const struct number key = fpi_new_number(work, 64, varies(a) || varies(b));
@@ -141,7 +143,8 @@ static size_t sum_bytes(struct sweep sweep)
     return sweep.tiles > 1 ? sweep.count * (sweep.tiles * sizeof *sweep.deferred + CARRY_BYTES(sweep.tiles)) : 0;
 }
 
-/* `terms` is one of the sources of huge/sum.cuh, and `room` has sum_bytes. */
+/* Runs the two kernels of a sum. `terms` names a type of huge/sum.cuh that supplies the terms, and `room` has
+ * sum_bytes(sweep) bytes. */
 static void add_terms_in(struct work *work, const char *terms, struct sweep sweep, void *room)
 {
     sweep.deferred = room;
@@ -205,7 +208,7 @@ static void run_short(struct work *work, const char *call, const struct sweep *s
                SHORT_STAGE_WORDS);
 }
 
-/* Those that the tiles start from, and in b each element's own. */
+/* Computes the remainder that enters each tile from above, and in sweep->b each element's final remainder. */
 static void find_remainders(struct work *work, struct sweep *sweep)
 {
     sweep->scan_threads = 32;

@@ -1,13 +1,15 @@
-/* Modular arithmetic with huge integers: Barrett's reduction for huge moduli, and for the others a reduction of the
- * huge operands before groups of lanes do the rest. */
+/* Modular arithmetic with huge integers. A huge modulus uses Barrett's reduction. With a narrower modulus, huge
+ * operands are reduced first, and the kernels for groups do the rest. See docs/internals/huge-algorithms.md,
+ * "Division". */
 #include "gpu/huge/arithmetic.h"
 
 static const struct number UNWANTED = {0};
 
 /* ---- Huge moduli ---- */
 
-/* A record of Q quads a field holds the value; -1 / m mod R, if all are odd; the length key; and a reciprocal that
- * serves dividends of 2 Q quads, at the top of the rest, over zeros. */
+/* Views of a huge modulus's record, whose layout differs from enum modulus_field. It holds the value, in Q quads;
+ * -1 / m mod R, in Q quads, if all the array's moduli are odd; the length key, in one quad; and in the rest a
+ * reciprocal for dividends of 2 Q quads, aligned at the top and padded with zeros. */
 struct modulus {
     struct divisor d;
     struct number negated_inverse;
@@ -36,7 +38,7 @@ static struct modulus modulus_of(const struct work *work, const struct operand *
     return m;
 }
 
-/* y (2 + m y) has twice as many right bits as y. */
+/* y = -1 / m mod 2^y.bits, by Newton's iteration: y (2 + m y) has twice as many correct low bits as y. */
 static void make_negated_inverse(struct work *work, struct number y, struct number m)
 {
     fpi_huge_copy(work, y, constant(1));
@@ -53,7 +55,8 @@ static void make_negated_inverse(struct work *work, struct number y, struct numb
     }
 }
 
-/* Elements come a chunk at a time, so the array's lengths are those of the chunks so far. */
+/* Fills the records of one chunk of moduli, and extends the array's shortest and longest lengths to cover that
+ * chunk. */
 static void prepare(struct work *work, const struct operand *records, struct number moduli)
 {
     const struct divisor d = fpi_huge_divisor(work, moduli);
@@ -92,7 +95,7 @@ void fpi_huge_multiply_mod(struct work *work, struct number r, struct number a, 
     fpi_release_to(work, held);
 }
 
-/* (x + (-x / m mod R) m) / R. */
+/* Montgomery's reduction, with no final subtraction: (x + (-x / m mod R) m) / R. */
 static struct number divided_by_radix(struct work *work, struct number x, const struct modulus *m)
 {
     const struct number multiplier = fpi_new_number(work, m->radix_bits, varies(x) || varies(m->d.value));
@@ -106,7 +109,7 @@ static struct number divided_by_radix(struct work *work, struct number x, const 
     return quotient;
 }
 
-/* A number that is congruent to the result. For one source, b is a. */
+/* A number that is congruent to the operation's result modulo m. If the operation has one source besides m, b is a. */
 static struct number unreduced(struct work *work, enum opcode code, struct number a, struct number b,
                                const struct modulus *m)
 {
@@ -148,7 +151,7 @@ static void by_huge_modulus(struct work *work, enum opcode code, const struct op
     }
 }
 
-/* ---- Others ---- */
+/* ---- Moduli that a group holds, with a huge operand ---- */
 
 static void by_narrow_modulus(struct work *work, enum opcode code, const struct operand *operands)
 {

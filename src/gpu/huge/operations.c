@@ -4,11 +4,12 @@
 #include "gpu/elementwise/launch.h"
 #include "gpu/huge/arithmetic.h"
 
-/* The widest operand of a chunk takes this much, or is one element. It bounds the scratch memory of long arrays. */
+/* A chunk has as many elements as fit this many bytes of its widest operand, and at least one. That bounds the scratch
+ * memory of long arrays. Operations that take linear time get the larger chunks. */
 static const size_t LINEAR_CHUNK_BYTES = (size_t)256 << 20;
 static const size_t CHUNK_BYTES = (size_t)32 << 20;
 
-/* A longer shift leaves as little of any number. */
+/* Shift counts are clamped to this, which already shifts every bit out of any number. */
 static const uint64_t LONGEST_SHIFT = (uint64_t)1 << 40;
 
 bool fpi_needs_huge(const struct op_list *list, const struct op *op)
@@ -22,6 +23,7 @@ bool fpi_needs_huge(const struct op_list *list, const struct op *op)
     return false;
 }
 
+/* One operation on one chunk: its results r and `second`, and its first two sources a and b. */
 struct call {
     struct work *work;
     const struct op *op;
@@ -50,7 +52,7 @@ static void subtract(const struct call *c)
     fpi_huge_subtract(c->work, c->r, c->a, c->b);
 }
 
-/* Factors that groups can hold are multiplied there, whatever the destination. */
+/* If both factors fit a group, the kernels for groups multiply them, even for a huge destination. */
 static void multiply(const struct call *c)
 {
     const bool square = c->op->code == OP_INT_SQR;
@@ -78,7 +80,8 @@ static void deliver(const struct call *c, struct number first, struct number sec
     if (c->second.bits > 0) fpi_huge_copy(c->work, c->second, second);
 }
 
-/* The work follows the lengths of the values, which it waits for. */
+/* Reads the operands' bit lengths back first, so that the cost depends on the values and not on the arrays' widths. A
+ * zero divisor gives zeros. */
 static void divide(const struct call *c)
 {
     struct work *work = c->work;
@@ -119,7 +122,7 @@ static void gcd(const struct call *c)
     fpi_huge_on_host(c->work, OP_INT_GCD, c->r, c->a, c->b);
 }
 
-/* a where a key's outcome is among `open`, and b elsewhere. */
+/* r = a where the comparison in `key` had an outcome in the set `open`, and b elsewhere. */
 static void choose(struct work *work, struct number r, struct number key, uint32_t open, struct number a,
                    struct number b)
 {
@@ -153,7 +156,8 @@ static void urandom(const struct call *c)
     fpi_huge_urandom(c->work, c->r, c->a.constant, c->first_element);
 }
 
-/* Lets groups give the result of the same operation on a small number and 1. */
+/* Writes the result of a comparison or a parity test. The low two bits of first OR second are a stand-in for the huge
+ * operand, on which the kernel for groups gives the same answer, with 1 as the other source. */
 static void judge(const struct call *c, struct number first, struct number second)
 {
     const struct number small = fpi_new_number(c->work, 2, varies(first) || varies(second));
@@ -197,7 +201,7 @@ static void (*const routines[OPCODES])(const struct call *) = {
 #include "ir/table.h"
 };
 
-/* The elements at hand lie in one row, from `first` on. */
+/* Runs the operation on work->count elements from index `first` on, which lie in one row. */
 static void run_chunk(struct work *work, const struct op_list *list, size_t first)
 {
     struct operand operands[MAX_OPERANDS] = {0};

@@ -1,14 +1,15 @@
-/* Exponentiation with a huge modulus or a huge exponent. The host steers both. */
+/* Exponentiation with a huge modulus or a huge exponent. The host runs the loop, and launches each step. See
+ * docs/internals/huge-algorithms.md, "Powers". */
 #include <stdlib.h>
 
 #include "gpu/huge/arithmetic.h"
 
 enum { MOST_WINDOW_BITS = 5 };
 
-/* A table of more than two entries takes no more than this. */
+/* The limit on a table of powers, unless it has only two entries. */
 static const uint64_t TABLE_BYTES = (uint64_t)1 << 30;
 
-/* ---- Windows, which slide over the bits that any element's exponent has set ---- */
+/* ---- Sliding windows, over the OR of all the elements' exponents ---- */
 
 struct exponent {
     mp_limb_t *limbs;
@@ -28,7 +29,7 @@ struct window {
     int bits; /* 0 if there is none */
 };
 
-/* The next that starts and ends with a set bit, under position `end`. */
+/* The highest window of e under bit `end`: at most `most_bits` bits that start and end with a set bit. */
 static struct window window_under(mpz_srcptr e, uint64_t end, int most_bits)
 {
     while (end > 0 && !mpz_tstbit(e, end - 1)) end--;
@@ -36,7 +37,7 @@ static struct window window_under(mpz_srcptr e, uint64_t end, int most_bits)
     return (struct window){low, (int)(end - low)};
 }
 
-/* Those that take the fewest products, the table's included. */
+/* The window width that needs the fewest products, counting those that build the table. */
 static int choose_window_bits(mpz_srcptr e, uint64_t entry_bytes)
 {
     int best = 1;
@@ -52,7 +53,7 @@ static int choose_window_bits(mpz_srcptr e, uint64_t entry_bytes)
 
 /* ---- Huge moduli ---- */
 
-/* The powers under 2^bits, side by side. Returns the first. */
+/* Builds a table of a^i mod m for i under 2^bits, side by side. Returns entry 0. */
 static struct number make_table(struct work *work, struct number a, const struct divisor *m, int bits)
 {
     const uint64_t size = quads(m->value);

@@ -1,15 +1,17 @@
-/* Products of huge integers, as passes over transforms. */
+/* Products of huge integers, by NTTs modulo the Goldilocks prime. This file plans and launches the passes. See
+ * docs/internals/huge-algorithms.md, "Products". */
 #include "gpu/huge/arithmetic.h"
 #include "gpu/huge/shape.h"
 #include "gpu/huge/twiddles.h"
 
-/* The outermost pass has at least a group of columns. */
+/* Radix-2 levels in the first pass and in a middle one. The first has fewer, so that its blocks have at least
+ * GROUP_PIECES columns. */
 enum { MOST_FIRST_BITS = 7, MIDDLE_BITS = 8, MOST_OUTER_PASSES = 3 };
 
-/* A processor should hold this many threads, which limits their registers. */
+/* The threads that an SM should hold, for the launch bounds, which limit registers. */
 enum { RESIDENT_THREADS = 1024 };
 
-/* Transforms of one shape, side by side. */
+/* A batch of `count` NTTs of one shape. bits[k] is the count of radix-2 levels in outer pass k. */
 struct transforms {
     const struct product_shape *shape;
     uint64_t count;
@@ -58,6 +60,7 @@ static void run_outer_pass(struct work *work, struct transforms *t, int k, bool 
     run_pass(work, t, k > 0 ? "huge/transform.cuh" : "huge/pieces.cuh", call, blocks, HUGE_THREADS);
 }
 
+/* The forward NTTs of x. If `then` asks for a pointwise product, the inner pass also starts the inverse NTTs. */
 static void transform(struct work *work, struct transforms *t, struct number x, enum pointwise then)
 {
     t->pass.x = x;
@@ -68,6 +71,7 @@ static void transform(struct work *work, struct transforms *t, struct number x, 
     run_pass(work, t, "huge/inner.cuh", call, t->count << t->pass.done_bits, t->shape->inner / 16);
 }
 
+/* Finishes the inverse NTTs, writes the product to r, and adds the spills. */
 static void transform_back(struct work *work, struct transforms *t, struct number r)
 {
     t->pass.x = r;
@@ -78,7 +82,7 @@ static void transform_back(struct work *work, struct transforms *t, struct numbe
                         t->pass.spills + count_of(work, r) * groups);
 }
 
-/* b's transforms are only read, so one serves all elements if b does. All memory is taken before r changes. */
+/* b's NTTs are only read, so a broadcast b is transformed once. All memory is allocated before r is written. */
 static void multiply_in_shape(struct work *work, struct number r, struct number a, struct number b,
                               const struct product_shape *shape, bool square)
 {

@@ -1,9 +1,8 @@
-/* Square roots of huge integers, by Newton's iteration on the root of the top half. docs/internals/huge-algorithms.md
- * has the bound.
- */
+/* Square roots of huge integers, by one Newton step from the root of the top half, recursively.
+ * docs/internals/huge-algorithms.md, "Roots", has the bound. */
 #include "gpu/huge/arithmetic.h"
 
-/* A group of lanes makes the first root, of this many quads. */
+/* The recursion ends at a root of this many quads, which one group of lanes computes. */
 enum { START_QUADS = 64 };
 
 static void start_root(struct work *work, struct number s, struct number a)
@@ -18,7 +17,8 @@ static void start_root(struct work *work, struct number s, struct number a)
     fpi_huge_copy(work, s, from(root, START_QUADS - quads(s)));
 }
 
-/* From the root u of a's top, u + (a - u^2) / 2 u is the root or one more. */
+/* Sets s to the root of a, given the root u of a's top quads. With u shifted into place, u + (a - u^2) / (2 u) is the
+ * root or one more, and one square settles which. */
 static void refine_root(struct work *work, struct number s, struct number u, struct number a)
 {
     const uint64_t added = quads(s) - quads(u);
@@ -56,7 +56,8 @@ struct number fpi_huge_root(struct work *work, struct number a)
     const struct number s = fpi_new_number(work, (uint64_t)half, varies(a));
     const int held = work->held;
 
-    /* (key + 2) / 4 is half the length, rounded up. A zero gets a top bit, whose root the last shift drops. */
+    /* Normalise by an even shift: (key + 2) / 4 is half the bit length, rounded up. A zero gets its top bit set, and
+     * the last shift drops the resulting root. */
     const struct number moved = fpi_new_number(work, 2 * s.bits, varies(a));
     fpi_huge_shift_by(work, moved, a, key, (struct distance){2 * half, -2, 2, 2});
     const struct number top = from(moved, quads(moved) - 1);

@@ -7,13 +7,15 @@
 /* Points are indexed in 32 bits. */
 enum { MOST_OUTER_BITS = 20 };
 
-/* Splitting, joining and the pointwise product cost about as much as this many levels of a transform. */
+/* Splitting, joining and the pointwise product cost about as much as this many radix-2 levels of an NTT. */
 static const double FIXED_LEVELS = 6;
 
-/* Segments may take no more scratch memory, in sizes of the product, than one transform ever does. */
+/* The limit on the scratch memory of a segmented product, as a multiple of the product's size. It is the most that an
+ * unsegmented one ever takes. */
 static const double MOST_SCRATCH = 11.5;
 
-/* The widest pieces for which a coefficient, a sum of one product for each piece of the shorter factor, is under P. */
+/* The widest pieces for which every coefficient is under the Goldilocks prime. A coefficient is a sum of one product
+ * for each piece of the shorter factor. */
 static int piece_bits_for(uint64_t shorter_bits)
 {
     int bits = 31;
@@ -33,7 +35,7 @@ struct product_shape fpi_product_shape(uint64_t longer_bits, uint64_t shorter_bi
     const int piece_bits = piece_bits_for(shorter_bits);
     const uint64_t shorter = divide_up(shorter_bits, (uint64_t)piece_bits);
     const uint64_t coefficients = divide_up(longer_bits, (uint64_t)piece_bits) + shorter - 1;
-    /* So every segment ends at a whole quad of the product. */
+    /* Rounded up so that every segment ends at a whole quad of the product. */
     const uint64_t overlap = divide_up(shorter - 1, 4 * GROUP_PIECES) * 4 * GROUP_PIECES;
 
     struct product_shape best = {0};

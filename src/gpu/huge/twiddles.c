@@ -18,7 +18,8 @@ uint64_t fpi_transform_scale(uint64_t length)
     return multiply(multiply(RADIX, RADIX), FIELD_PRIME - (FIELD_PRIME - 1) / length);
 }
 
-/* The tables are far smaller than a piece of a transfer, and so come whole. */
+/* Writes the three tables of powers of the root of unity, in Montgomery form. They are far smaller than a staging
+ * buffer, so one call covers them all. */
 static void write_tables(void *context, size_t first, size_t count, const struct place *host)
 {
     (void)context, (void)first;
@@ -35,7 +36,7 @@ static void write_tables(void *context, size_t first, size_t count, const struct
     }
 }
 
-/* It waits, since any stream may use them next. */
+/* Waits for the upload, since any stream may use the tables next. */
 static fpa_status_t make_tables(void *_Atomic *made)
 {
     void *tables = NULL;

@@ -1,4 +1,5 @@
-/* Matrix products: choosing between dots and residues, and how many bits the residues keep. */
+/* Matrix products: chooses between the dot kernel and the multimodular method, and how many bits of the factors the
+ * multimodular method keeps. See docs/internals/matrix-algorithms.md, "Multimodular products". */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 /* The first try keeps this many bits beyond the result's, unless the data has fewer. */
 enum { FIRST_GUARD_BITS = 96 };
 
-/* Forcing residues forces the first three tries. */
+/* FPA_MATMUL=residues applies only under this many times the first try's width, which covers three tries. */
 enum { MOST_FORCED_GROWTH = 5 };
 
 static _Atomic enum matmul_way forced_way;
@@ -31,7 +32,7 @@ fpa_status_t fpi_read_matmul_setting(void)
     return FPA_OK;
 }
 
-/* ---- Estimates, in nanoseconds on an H100. They choose the way, which changes no bit. ---- */
+/* ---- Time estimates, in nanoseconds on an H100. They choose the method, which changes no bit. ---- */
 
 static double time_of_dots(const struct reduction_header *of, uint64_t entries)
 {
@@ -62,9 +63,10 @@ static bool is_worth_multimodular(const struct reduction_header *of, const uint3
            time_of_multimodular(of, widths) < time_of_dots(of, entries);
 }
 
-/* ---- Residues ---- */
+/* ---- The multimodular method ---- */
 
-/* It waits. */
+/* Allocates the state that all tries share, balances the factors, and measures their rows and columns. Waits for the
+ * GPU, and returns the tally. */
 static struct tally survey(struct work *work, struct multimodular_launch *launch)
 {
     struct reduction_header *of = &launch->of;
@@ -85,8 +87,8 @@ static struct tally survey(struct work *work, struct multimodular_launch *launch
     return tally;
 }
 
-/* Each try has twice the bits of the last. Returns how many entries are left, which after a try are the pending ones.
- */
+/* Runs tries of the multimodular method, each with twice the bits of the last, while that is estimated to beat dots.
+ * Returns how many entries are left for the dot kernel: the pending ones if any try ran, and otherwise all. */
 static uint64_t widen_until_done(struct work *work, struct multimodular_launch *launch)
 {
     const struct reduction_header *of = &launch->of;
@@ -97,7 +99,7 @@ static uint64_t widen_until_done(struct work *work, struct multimodular_launch *
         return left;
     }
     for (uint64_t width = (uint64_t)of->header.prec + FIRST_GUARD_BITS; work->status == FPA_OK; width *= 2) {
-        /* A few bits more are worth being exact. */
+        /* Keep all of a factor's bits if that takes at most an eighth more, since it makes the product exact. */
         for (int side = 0; side < 2; side++)
             launch->widths[side] =
                 (uint32_t)(tally.bits[side] <= width + width / 8 ? most(tally.bits[side], 1) : width);

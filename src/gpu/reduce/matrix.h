@@ -6,7 +6,7 @@
 #include "gpu/jit/work.h"
 #include "gpu/reduce/reduce.h"
 
-/* Of a lane, when a whole warp holds a result. */
+/* The limbs in each lane, when a whole warp holds a result. */
 static inline int result_limbs(const struct reduction_header *of)
 {
     return 4 * (int)divide_up(of->r.place.quads, 32);
@@ -19,16 +19,15 @@ static inline bool is_tabled(const struct reduction_header *of)
 
 /* ---- sums.c ---- */
 
-/* The template arguments that a plan has set: the layout of the terms, whether it is a dot, a lane's words of a window,
- * and whether it is tabled. */
+/* The leading template arguments of the sum kernels, which a sum_plan fills in: W, Dot, Words and Tabled. */
 #define SUM_ARGUMENTS "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d"
 enum { SUM_ARGUMENT_COUNT = 7 };
 
 /* How a kernel that adds terms is laid out. */
 struct sum_plan {
-    struct grid grid; /* but for its file, its parameter and its blocks */
+    struct grid grid; /* the caller fills in its file, parameter and blocks */
     size_t columns;   /* of a window */
-    uint64_t turns;   /* that one warp would take at an entry's terms */
+    uint64_t turns;   /* the iterations that one warp alone would need for an entry's terms */
 };
 
 /* A warp takes at most this many terms, so that a lane's count of carries fits a word. */
@@ -48,20 +47,20 @@ void fpi_run_multimodular(struct work *work, const struct reduction_header *of);
 
 /* ---- primes.c ---- */
 
-/* Residues of these primes make an exact sum of this many products, and a residue more. */
+/* The primes are under 2^PRIME_BITS, so MOST_INNER products of residues, plus one residue, sum exactly in a double. */
 enum { PRIME_BITS = 22, MOST_INNER = 2048, MOST_PRIMES = 16384 };
 
-/* The fewest primes whose product has over `bits` bits, which is under (PRIME_BITS - 1) MOST_PRIMES. They and the
- * product go to scratch memory, and `launch` gets both. */
+/* Chooses the fewest primes whose product M has more than `bits` bits, copies them and M to scratch memory, and points
+ * `launch` at both. `bits` must be under (PRIME_BITS - 1) * MOST_PRIMES. */
 void fpi_choose_primes(struct work *work, struct multimodular_launch *launch, uint64_t bits);
 
 /* ---- panels.c ---- */
 
-/* Runs a kernel of reduce/multimodular.cuh with that many threads, or a few more. */
+/* Runs the kernel `call` of reduce/multimodular.cuh on `threads` threads, rounded up to whole blocks. */
 void fpi_run_threads(struct work *work, struct multimodular_launch *launch, const char *call, uint64_t threads);
 
-/* Tries every entry, or if it retries those that are pending, with the launch's widths. Returns false, having changed
- * nothing, if the card has no room for that. */
+/* One try of the multimodular method with launch->widths, on every entry, or if launch->retries on the pending ones.
+ * Returns false, with the result untouched, if the GPU lacks the memory. */
 bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch);
 
 #endif

@@ -1,13 +1,15 @@
-/* One try at a multimodular matrix product, in panels that fit the scratch memory. */
+/* One try at a multimodular matrix product: the sequence of kernels and cuBLAS products. The result is split into
+ * *panels*, blocks whose residues fit the scratch memory. See docs/internals/matrix-algorithms.md, "Multimodular
+ * products". */
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
 #include "gpu/runtime/hooks.h"
 
-/* Scratch memory is at most this share of the card, and so little that its doubles are counted in 31 bits. */
+/* Scratch memory is at most 1 / SCRATCH_SHARE of the GPU's, and small enough to index its doubles in 31 bits. */
 enum { SCRATCH_SHARE = 8 };
 static const size_t MOST_SCRATCH = (size_t)15 << 30;
 
-/* A panel's sides stay multiples of this while they can, as the tiles of a library's products are. */
+/* A panel's sides stay multiples of this while they can, to fill cuBLAS's tiles. */
 enum { TILE = 64 };
 
 static atomic_size_t forced_scratch;
@@ -28,15 +30,15 @@ void fpi_run_threads(struct work *work, struct multimodular_launch *launch, cons
 struct panels {
     struct work *work;
     struct multimodular_launch *launch;
-    uint64_t sides[2], inner; /* of the largest */
-    uint64_t columns;         /* of an entry's sums */
-    double *residues[2], *products, *staged;
+    uint64_t sides[2], inner;                /* the rows, columns and inner indices of a full panel */
+    uint64_t columns;                        /* of the cofactor table */
+    double *residues[2], *products, *staged; /* `staged` holds a factor's digits, and later the CRT sums */
 };
 
 /* ---- Memory ---- */
 
-/* Lays the tables and a panel out from `start`, which may be null. Returns the count of doubles. Each part starts at a
- * whole line of the cache. */
+/* Lays out the tables and one panel's buffers from `start`, each aligned to 128 bytes. Returns their size in doubles. A
+ * null `start` only measures. */
 static uint64_t lay_out(struct panels *p, double *start)
 {
     struct multimodular_launch *launch = p->launch;
@@ -62,7 +64,8 @@ static uint64_t lay_out(struct panels *p, double *start)
     return used;
 }
 
-/* Cuts the longer side into more parts, or if both are short the inner index. Returns false if nothing can be cut. */
+/* Shrinks the panel: its longer side while that exceeds TILE, and then the larger of that side and the inner length.
+ * Returns false if all three are 1. */
 static bool shrink(struct panels *p)
 {
     const int longer = p->sides[1] > p->sides[0];
@@ -79,7 +82,8 @@ static bool shrink(struct panels *p)
     return true;
 }
 
-/* If the card lacks the room, it asks for half as much. */
+/* Shrinks the panel to fit the limit, and allocates its memory. While the GPU is out of memory, it halves the
+ * request. */
 static bool take_memory(struct panels *p)
 {
     size_t cap = forced_scratch ? forced_scratch : least(fpi_card()->memory / SCRATCH_SHARE, MOST_SCRATCH);
@@ -112,6 +116,7 @@ static void reduce(const struct panels *p, double *values, uint32_t each, bool w
     fpi_run_threads(p->work, launch, "matrix::reduce_values", blocks * MATRIX_THREADS);
 }
 
+/* Computes the residues of the panel's part of a (side 0) or b (side 1): digits times powers of two, reduced. */
 static void take_residues(const struct panels *p, uint32_t side)
 {
     struct multimodular_launch *launch = p->launch;
@@ -124,11 +129,13 @@ static void take_residues(const struct panels *p, uint32_t side)
     reduce(p, p->residues[side], launch->each, false);
 }
 
+/* The shared memory that one warp of matrix::round_entries needs. */
 static size_t rounding_bytes(const struct multimodular_launch *launch)
 {
     return sizeof(int64_t) * (launch->product_words + launch->total_columns);
 }
 
+/* Multiplies the weighted residues by the cofactor table, and rounds the panel's entries from those sums. */
 static void round_entries(const struct panels *p)
 {
     struct multimodular_launch *launch = p->launch;
@@ -149,7 +156,7 @@ static void round_entries(const struct panels *p)
     fpi_run_grid(p->work, grid, "matrix::round_entries<%d>", launch);
 }
 
-/* If the inner index is whole, a's residues serve a whole row of panels. */
+/* Computes one panel. If the inner index is not split, a's residues are reused across a whole row of panels. */
 static void run_panel(const struct panels *p)
 {
     struct multimodular_launch *launch = p->launch;
@@ -181,7 +188,8 @@ static void run_panels(const struct panels *p)
     }
 }
 
-/* The widest digits whose products with residues have an exact sum. Their count is even, which aligns their rows. */
+/* Picks the widest digits for which an element's digits times residues sum exactly in a double. Their count is even,
+ * which aligns each element's digits to 16 bytes. */
 static void choose_digits(struct multimodular_launch *launch)
 {
     const uint64_t width = most(launch->widths[0], launch->widths[1]);
@@ -194,7 +202,7 @@ bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch)
 {
     const struct reduction_header *of = &launch->of;
     const int held = work->held;
-    /* The product's size is under a quarter of M. */
+    /* Every entry of the integer product is under M / 4 in magnitude. */
     fpi_choose_primes(work, launch, (uint64_t)launch->widths[0] + launch->widths[1] + of->term_bits + 2);
     choose_digits(launch);
     launch->total_columns = of->adds ? launch->product_words + 4 * (uint32_t)of->r.place.quads + 6 : 0;

@@ -1,12 +1,13 @@
-/* Launches the kernel of partial sums, and carries its columns. */
+/* Launches the kernel of partial sums, for sums across ranks, and converts its output to partials on the host. */
 #include <stdlib.h>
 
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
 
-/* Warps share a range until the card is full, or until each has only this many turns at its terms. */
+/* More warps share a range until the GPU is full, or until each has only this many iterations over its terms. */
 enum { LEAST_TURNS = 8 };
 
+/* Propagates the carries of the kernel's 32-bit columns in `found`, to make a partial with `limbs` 64-bit limbs. */
 static void carry_columns(uint64_t *partial, const uint64_t *found, size_t limbs)
 {
     partial[PARTIAL_REST] = found[PARTIAL_REST];

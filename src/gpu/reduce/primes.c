@@ -1,21 +1,21 @@
-/* The primes of matrix products, from the largest down. */
+/* The primes of the multimodular method: the largest under 2^PRIME_BITS, in descending order. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "gpu/reduce/matrix.h"
 
-/* A residue may be 2 over half its prime. */
+/* A residue may exceed half its prime by 2. This margin keeps it within 2^(PRIME_BITS - 1). */
 enum { PRIME_LIMIT = (1 << PRIME_BITS) - 16 };
 
-/* That many numbers under the limit have enough primes among them. */
+/* This many integers under PRIME_LIMIT include at least MOST_PRIMES primes. */
 enum { SIEVED = 1 << 18 };
 
 static uint32_t primes[MOST_PRIMES];
 
 static void sieve(void)
 {
-    static bool composite[SIEVED]; /* of the limit less the index */
+    static bool composite[SIEVED]; /* entry i is for PRIME_LIMIT - i */
     for (uint32_t factor = 2; factor * factor <= PRIME_LIMIT; factor++)
         for (uint32_t i = PRIME_LIMIT % factor; i < SIEVED; i += factor) composite[i] = true;
     for (uint32_t i = 0, count = 0; count < MOST_PRIMES; i++)

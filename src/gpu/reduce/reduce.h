@@ -5,10 +5,10 @@
 #include "gpu/runtime/device.h"
 #include "ir/reduction.h"
 
-/* FPA_MATMUL. A bad value is FPA_EINVAL. */
+/* Reads the environment variable FPA_MATMUL. Returns FPA_EINVAL for a bad value. */
 fpa_status_t fpi_read_matmul_setting(void);
 
-/* A back end's reduce, add_partials and swap_rows. */
+/* The GPU's versions of the back end's entry points in core/backend.h. */
 fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
 fpa_status_t fpi_launch_matmul(const struct matmul *product);
 fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);

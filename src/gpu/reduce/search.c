@@ -3,7 +3,8 @@
 #include "gpu/reduce/matrix.h"
 #include "gpu/reduce/reduce.h"
 
-/* An entry gets a further block only if each thread has this many terms, and the card has room for it. */
+/* An entry gets more blocks only while each thread keeps THREAD_TERMS terms, and the grid stays within
+ * BLOCKS_EACH_PROCESSOR blocks for each SM. */
 enum { THREAD_TERMS = 8, BLOCKS_EACH_PROCESSOR = 2, MOST_BLOCKS = 1 << 30 };
 
 static void run_blocks(struct work *work, struct search_launch launch)

@@ -4,19 +4,20 @@
 #include "gpu/reduce/matrix.h"
 #include "gpu/runtime/hooks.h"
 
-/* Lanes are added until each has this much of a result at most, and for a sum this much of a term. */
+/* A group grows, up to a warp, until a lane has at most RESULT_WORDS words of the result, and in a plain sum at most
+ * SUM_LIMBS limbs of a term. */
 enum { RESULT_WORDS = 48, SUM_LIMBS = 12 };
 
-/* A dot of more words than this is not bound by memory. It starts with the high halves of its products, and so takes
- * the layout of rounded ones. But if it has too few terms for a warp of lone lanes, it takes slices of this many limbs.
- */
+/* A dot whose factors have more than LEAST_HALVED_WORDS words is compute-bound. Its first round takes the high halves
+ * of products, so it uses the layout of float multiplication. If that has one lane a group, and there are too few terms
+ * to fill a warp, it uses slices of at most FEW_TERMS_LIMBS limbs instead. */
 enum { LEAST_HALVED_WORDS = 16, FEW_TERMS_LIMBS = 8 };
 
-/* Blocks share an entry if there are fewer than this many for each processor, and a warp would take more turns than
- * this at its terms. Each of their warps then takes at least a few. */
+/* Each entry gets a team of blocks if there are under BUSY_ENTRIES entries for each SM, and one warp would need over
+ * MOST_LONE_TURNS iterations for its terms. Each warp of a team gets at least LEAST_SHARED_TURNS iterations. */
 enum { BUSY_ENTRIES = 8, MOST_LONE_TURNS = 16, LEAST_SHARED_TURNS = 2 };
 
-/* Entries that are not pending take little time, so a grid of this many blocks for each processor looks at them all. */
+/* If only pending entries are summed, most are skipped quickly, so SEARCHING_BLOCKS blocks for each SM are enough. */
 enum { SEARCHING_BLOCKS = 16, MOST_BLOCKS = 1 << 22 };
 
 static atomic_int forced_team;
@@ -26,7 +27,7 @@ void fpi_gpu_force_teams(int blocks)
     forced_team = blocks;
 }
 
-/* The fewest that leave each at most that many of some words, or a whole warp. */
+/* The fewest lanes, a power of two up to 32, among which `words` come to at most `each` a lane. */
 static int lanes_for(uint64_t words, uint64_t each)
 {
     int lanes = 1;
@@ -55,7 +56,7 @@ static struct plan plan_terms(const struct reduction_header *of, bool dot)
     return fpi_plan(&demand, fpi_card());
 }
 
-/* Lanes that are an odd number of words apart do not meet in a bank. */
+/* The words of the window in each lane. With several lanes it is odd, which avoids bank conflicts. */
 static int window_share(const struct reduction_header *of, const struct plan *plan, bool dot)
 {
     const uint64_t words =
@@ -63,7 +64,8 @@ static int window_share(const struct reduction_header *of, const struct plan *pl
     return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
 }
 
-/* That a processor should hold. Without such a limit the rounding would take the registers of half of them. */
+/* The threads that an SM should hold, for the launch bounds. Without that limit on registers, the rarely run rounding
+ * code would halve the occupancy. */
 static int resident_threads(const struct plan *plan, int share, bool dot)
 {
     const int words = share + (dot ? 2 : 1) * plan->limbs;
