@@ -36,8 +36,9 @@ struct FetchedNumber {
     uint64_t bits;
 };
 
-// One lane's view of its group's element. All lanes of the warp call the methods together, since some shuffle or
-// synchronise. A *position* is an index into an operand's storage.
+// One lane's view of its group's element. Some methods shuffle or synchronise, so all lanes of the warp call them
+// together; only one-lane groups of an unstaged kernel may diverge around loads and stores. A *position* here is an
+// index into an operand's storage.
 template <class W>
 class Element : public Environment {
     using G = GroupOf<W>;

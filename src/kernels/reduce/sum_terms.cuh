@@ -143,8 +143,8 @@ public:
     }
 
 private:
-    // The window in 32-bit terms. `base` is the exponent of its lowest bit. Terms' exponents are clamped to [least,
-    // most], outside which a term misses the window. `kept` counts the window's bits under the ceiling.
+    // The window, in 32-bit integers. `base` is the exponent of its lowest bit. `least` and `most` clamp a term's
+    // exponent; beyond them a term misses the window. `kept` counts the window's bits under the ceiling.
     struct Reach {
         uint32_t base; // modulo 2^32
         int32_t least, most, kept;
