@@ -43,7 +43,7 @@ fpa_status_t fpi_cublas_find(void)
                     OLDEST_MAJOR, NEWEST_MAJOR);
 }
 
-/* To cuBLAS, whose matrices go by columns, z is m x n. */
+/* The strided batched DGEMM for a struct matrix_product. cuBLAS is column-major, so it sees z as m x n. */
 static int multiply(void *handle, const struct matrix_product *p)
 {
     const double alpha = 1;
@@ -56,7 +56,7 @@ static int multiply(void *handle, const struct matrix_product *p)
                            n * p->k, &beta, p->z, p->m, m * n, p->batches);
 }
 
-/* A handle has one stream at a time. */
+/* The lock is needed because threads share a device's handle, which has one stream at a time. */
 fpa_status_t fpi_cublas_multiply(void **handle, const struct matrix_product *product, void *stream)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

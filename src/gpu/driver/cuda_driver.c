@@ -1,4 +1,5 @@
-/* The driver for NVIDIA's cards. It works in each device's primary context, which the caller's own CUDA code shares. */
+/* struct driver on CUDA's driver API. It works in each device's primary context, which the caller's own CUDA code
+ * shares. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "gpu/driver/libcuda.h"
 #include "gpu/driver/nvrtc.h"
 
-/* A pool keeps up to 1 / IDLE_SHARE of the card's memory idle, for the next calls' scratch. */
+/* A memory pool keeps up to 1 / IDLE_SHARE of the GPU's memory idle, for the next calls' scratch. */
 enum { IDLE_SHARE = 16 };
 
 /* A kernel must ask in advance for more shared memory than this. */
@@ -17,9 +18,9 @@ enum { SHARED_BY_DEFAULT = 48 << 10 };
 struct device {
     CUdevice handle;
     size_t memory;
-    CUmemoryPool pool;          /* null if the card has no pools */
+    CUmemoryPool pool;          /* null if the GPU has no memory pools */
     void *cublas;               /* its handle, or null */
-    atomic_size_t wanted_idle;  /* bytes */
+    atomic_size_t wanted_idle;  /* the extra idle bytes that keep_idle asked for */
     _Atomic(CUcontext) context; /* null until the device is first entered; set after the pool */
 };
 
@@ -82,7 +83,7 @@ static fpa_status_t list_devices(void)
     return FPA_OK;
 }
 
-/* Threads start on device 0, so the driver is usable only if the compiler's code runs there. */
+/* Threads start on device 0, so the driver is usable only if NVRTC's output can run on that device. */
 static fpa_status_t check_compiler(void)
 {
     int major, minor;
@@ -145,7 +146,7 @@ static fpa_status_t retain(struct device *device, CUcontext caller)
     return check(cuda->context_set(caller), "restore the caller's context");
 }
 
-/* What `enter` saves if it had nothing to change. Null cannot say so, since it is "no context". */
+/* `enter` saves this address if the context was current already. Null cannot mean that, since it is "no context". */
 static char unchanged;
 
 static fpa_status_t enter(int index, void **saved)
@@ -219,8 +220,8 @@ static fpa_status_t allocate(void **address, size_t bytes, void *stream)
     return FPA_OK;
 }
 
-/* At each wait the pool gives back idle memory until it holds no more than its threshold. That counts the memory in
- * use too, so under a fixed threshold large arrays would leave no scratch to be reused. */
+/* At each synchronisation the pool releases idle memory until its total is within its threshold. That total includes
+ * the memory in use, so the threshold must follow it, or large arrays would leave no scratch to be reused. */
 static void limit_idle_memory(const struct device *device)
 {
     cuuint64_t used;
@@ -312,7 +313,7 @@ static fpa_status_t multiply_matrices(const struct matrix_product *product, void
     return fpi_cublas_multiply(&device->cublas, product, stream);
 }
 
-/* ---- Order ---- */
+/* ---- Synchronisation ---- */
 
 static fpa_status_t wait_stream(void *stream)
 {

@@ -10,10 +10,11 @@
 
 #include "core/status.h"
 
+/* The properties of one GPU. */
 struct card {
     char name[128];
-    int architecture; /* 90 for sm_90 */
-    int processors;
+    int architecture;        /* 90 for sm_90 */
+    int processors;          /* SMs */
     size_t memory;           /* bytes */
     size_t cache;            /* bytes of L2 */
     size_t shared_per_block; /* the most bytes that a block may ask for */
@@ -25,13 +26,14 @@ struct image {
     size_t size;
 };
 
-/* For each of `batches`, z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All are dense, and
- * batches follow one another. The doubles are integers, and so is every partial sum, under 2^53 in size. */
+/* A batched product in doubles: z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All matrices
+ * are dense, and those of a batch follow one another. The values are integers, and every partial sum is under 2^53 in
+ * magnitude, so the result is exact. */
 struct matrix_product {
     double *z;
     const double *x, *y;
     int m, n, k, batches;
-    bool inner_first; /* the factors are [l][i] and [l][j], and not [i][l] and [j][l] */
+    bool inner_first; /* x and y are stored as [l][i] and [l][j], instead of [i][l] and [j][l] */
     bool accumulates; /* z's old value is a further term */
 };
 
@@ -44,8 +46,8 @@ struct driver {
     /* One line on the driver's and the compiler's versions. */
     const char *(*versions)(void);
 
-    /* Writes all that decides an image besides its source and what that includes: compiler, version, options, target.
-     */
+    /* Writes the compiler's name, version, options and target, for the cache key: everything but the source and its
+     * includes that determines an image. */
     void (*describe_compiler)(int architecture, char *text, size_t size);
     /* Compiles a source that includes the embedded files by name and defines one FPA_KERNEL. */
     fpa_status_t (*compile)(const char *source, int architecture, struct image *image);
@@ -54,10 +56,11 @@ struct driver {
     fpa_status_t (*enter)(int device, void **saved);
     void (*leave)(void *saved);
 
-    /* Device memory in stream order, aligned to 256 bytes. Too little of it is FPA_ENOMEM. */
+    /* Stream-ordered allocation of device memory, aligned to 256 bytes. Returns FPA_ENOMEM if there is too little. */
     fpa_status_t (*allocate)(void **address, size_t bytes, void *stream);
     void (*release)(void *address, void *stream);
-    /* From the next release on, at least that many more released bytes than usual are kept for reuse. 0 ends that. */
+    /* From the next release on, keeps at least `bytes` more freed memory than usual for reuse. 0 restores the
+     * default. */
     void (*keep_idle)(size_t bytes);
     fpa_status_t (*fill)(void *address, uint32_t word, size_t words, void *stream);
 
@@ -69,15 +72,15 @@ struct driver {
 
     /* A loaded kernel lasts as long as the process. It may use up to `shared` bytes of shared memory a block. */
     fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);
-    /* How many of its blocks one processor can hold. It is at least 1. */
+    /* Occupancy: how many of the kernel's blocks one SM can hold. It fails if that is none. */
     fpa_status_t (*count_resident_blocks)(void *kernel, unsigned threads, size_t shared, int *blocks);
     /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);
 
-    /* The first says whether there is a library for the second, or why not. It loads that, which takes a while. A
-     * product of no batches starts the library on this device, which takes memory. */
+    /* Loads the library for multiply_matrices (cuBLAS), which is slow, or says why there is none. */
     fpa_status_t (*find_matrix_library)(void);
+    /* Queues a product. One of 0 batches only initialises the library on this device, which takes device memory. */
     fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
 
     fpa_status_t (*wait_stream)(void *stream);
@@ -86,7 +89,7 @@ struct driver {
     void (*destroy_event)(void *event);
     fpa_status_t (*record_event)(void *event, void *stream);
     fpa_status_t (*order_after)(void *stream, void *event); /* the stream waits, and not the host */
-    fpa_status_t (*wait_event)(void *event);                /* at once, if it was never recorded */
+    fpa_status_t (*wait_event)(void *event);                /* returns at once if it was never recorded */
 };
 
 extern const struct driver fpi_cuda_driver;     /* in builds with FPA_HAVE_CUDA */

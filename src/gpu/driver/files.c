@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Adds the files that the text itself names, and that are not yet taken. */
+/* Adds the embedded files that `text` includes directly, unless they are `taken` already. */
 static void add_named(struct included *included, bool *taken, const char *text)
 {
     static const char directive[] = "#include \"";

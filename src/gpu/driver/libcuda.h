@@ -57,7 +57,7 @@ fpa_status_t fpi_libcuda_load(void);
 /* The newest CUDA that the installed driver supports, as 1000 major + 10 minor. It is 0 if there is no driver. */
 int fpi_libcuda_version(void);
 
-/* States the cause of a failure to do `action`. Too little memory is FPA_ENOMEM, and all else FPA_EDEVICE. */
+/* Sets the cause for a CUDA error in `action`. Returns FPA_ENOMEM for lack of memory, and otherwise FPA_EDEVICE. */
 fpa_status_t fpi_libcuda_fail(CUresult result, const char *action);
 
 #endif

@@ -13,7 +13,7 @@
 
 enum { ARCHITECTURES_MAX = 128, OPTIONS_MAX = 8 };
 
-/* The kernels count on lanes that are scheduled independently, and on __grid_constant__. */
+/* The kernels need independent thread scheduling, and __grid_constant__. */
 enum { OLDEST_ARCHITECTURE = 70 };
 
 #define NVRTC_FUNCTIONS(X)                                                                                             \
@@ -119,7 +119,7 @@ struct options {
     const char *list[OPTIONS_MAX];
     int count;
     char target[48];
-    bool assembles;
+    bool assembles; /* to a cubin; otherwise the output is PTX */
 };
 
 static void choose_options(int architecture, struct options *options)
@@ -132,7 +132,7 @@ static void choose_options(int architecture, struct options *options)
     options->list[options->count++] = "--std=c++17";
     options->list[options->count++] = "--device-as-default-execution-space";
 
-    /* Doubles round where the source says that they do, as on the emulator. */
+    /* No contraction to fma: doubles round where the source says that they do, as on the emulator. */
     options->list[options->count++] = "--fmad=false";
 
     /* From 12.9 NVRTC has a cache of its own, which initialises CUDA and skips the assembler's report. */

@@ -10,7 +10,8 @@ fpa_status_t fpi_nvrtc_version(int *major, int *minor);
 /* Fails if the architecture is too old for the kernels or for the compiler. */
 fpa_status_t fpi_nvrtc_check_architecture(int architecture);
 
-/* As in struct driver. The image is a cubin, or PTX if the compiler does not know the architecture. */
+/* describe_compiler and compile of struct driver. The image is a cubin, or PTX if NVRTC does not know the
+ * architecture. */
 void fpi_nvrtc_describe(int architecture, char *text, size_t size);
 fpa_status_t fpi_nvrtc_compile(const char *source, int architecture, struct image *image);
 

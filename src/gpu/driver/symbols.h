@@ -11,8 +11,8 @@
 #define FPI_SYMBOL_MEMBER(member, symbol) __typeof__(symbol) *(member);
 #define FPI_SYMBOL_NAME(member, symbol) #symbol,
 
-/* `functions` is a struct of the list's members, and `names` is its names and a null.
- * Returns the first name that the library lacks, or null. */
+/* `functions` is a struct of function pointers, and `names` lists their symbols in the same order, ending in null.
+ * Returns the first name that the library lacks, or null on success. */
 const char *fpi_bind_symbols(void *library, const char *const *names, void *functions);
 
 #endif

@@ -44,7 +44,8 @@ static bool search(struct wanted wanted)
            search_loader_path(wanted) || search_toolkit(wanted, FPA_CUDA_ROOT);
 }
 
-/* A driver runs the code of its own major version and of older ones. A newer compiler is good only for compiling. */
+/* A driver runs code from its own major version of CUDA and from older ones, so those are tried first. A newer toolkit
+ * is the last resort, and serves only for compiling. */
 bool fpi_open_toolkit_library(const char *name, bool (*adopt)(void *library))
 {
     const int supported = fpi_libcuda_version() / 1000;

@@ -36,8 +36,8 @@ struct header {
     uint64_t key_size, image_size;
 };
 
-/* Why this process last lost a kernel: the errno of a write, or OVER_LIMIT. That is also for one that it evicted though
- * it was used since the process first looked here. */
+/* Why this process last failed to keep a kernel, for fpi_cache_describe: the errno of a write, or OVER_LIMIT. Evicting
+ * a kernel that was used since `first_use`, this process's first look at the cache, counts as OVER_LIMIT too. */
 enum { NO_LOSS = 0, OVER_LIMIT = -1 };
 static atomic_int loss;
 static _Atomic time_t first_use;
@@ -47,7 +47,7 @@ static _Atomic time_t first_use;
 struct cache {
     char directory[PATH_MAX - 2 * NAME_SIZE];
     uint64_t limit;       /* bytes */
-    bool malformed_limit; /* and so the default */
+    bool malformed_limit; /* FPA_CACHE_SIZE could not be parsed, so the default applies */
 };
 
 static void read_limit(struct cache *cache)
@@ -90,8 +90,8 @@ static bool make_directory(struct cache *cache)
     return mkdir(cache->directory, 0700) == 0 || errno == EEXIST;
 }
 
-/* The hash is FNV-1a. It starts from the user, since users of one directory can neither read nor replace each other's
- * files. */
+/* The path of a key's file. The hash is FNV-1a, seeded with the user id, since users who share a directory can neither
+ * read nor replace each other's files. */
 static void locate(const struct cache *cache, const char *key, char path[PATH_MAX])
 {
     uint64_t hash = (0xcbf29ce484222325 ^ geteuid()) * 0x100000001b3;
@@ -228,7 +228,7 @@ static void make_room(const struct cache *cache, uint64_t size)
 
 /* ---- Writing ---- */
 
-/* Returns the loss. */
+/* Returns NO_LOSS, OVER_LIMIT or an errno. */
 static int write_kernel(const char *key, const struct image *image)
 {
     const struct header header = {magic, checksum(image->bytes, image->size), strlen(key), image->size};

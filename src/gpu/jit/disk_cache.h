@@ -4,7 +4,8 @@
 
 #include "gpu/driver/driver.h"
 
-/* `key` is text that holds all that decides the image. */
+/* `key` is a text of everything that determines the image. fpi_cache_read returns whether it hit, and then the caller
+ * frees image->bytes. */
 bool fpi_cache_read(const char *key, struct image *image);
 void fpi_cache_write(const char *key, const struct image *image);
 

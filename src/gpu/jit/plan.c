@@ -7,29 +7,31 @@
 #include "gpu/jit/tuned.h"
 #include "gpu/runtime/hooks.h"
 
-/* An array that gives each processor fewer lanes than this, a warp for each scheduler, gets wider groups. */
+/* The lanes that keep an SM busy: a warp for each scheduler. An array that provides fewer gets wider groups. */
 enum { BUSY_LANES = 128 };
 
 /* One lane's truncated product of more limbs than this would not fit its registers. */
 enum { MAX_TRUNCATED_LIMBS = 48 };
 
-/* A lane's modular product of more limbs than this would not either. */
+/* Nor would a modular product with more limbs than this in a lane. */
 enum { MAX_MODULAR_LIMBS = 32 };
 
-/* The short steps around a power on secrets hold many numbers. With more limbs some would stay in local memory. */
+/* The operations before and after an exponentiation on secrets hold many numbers at once. With more limbs in a lane,
+ * some would spill to local memory. */
 enum { MAX_SECRET_STEP_LIMBS = 16 };
 
-/* An elementary function's guard bits would leave much of a wide group empty, so it takes up to this many in fewer
- * lanes. The second is a tenth quicker, but only a function with LONG_SLICES compiles in time with it. */
+/* With its guard bits, an elementary function's width would leave much of a wide group empty, so it takes fewer lanes
+ * of up to MAX_ELEMENTARY_LIMBS. MAX_LONG_SLICE_LIMBS is 10% faster, but compiles in reasonable time only for functions
+ * with the trait LONG_SLICES. */
 enum { MAX_ELEMENTARY_LIMBS = 24, MAX_LONG_SLICE_LIMBS = 36 };
 
-/* Newton's iteration needs this many limbs to have a half to start from. */
+/* METHOD_TENSOR needs this working width in limbs, so that Newton's iteration has a half to start from, and sm_80. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
-/* The threads of elementary functions that a processor should hold, which limits their registers. */
+/* The threads that an SM should hold for an elementary function. The launch bounds then limit its registers. */
 #define ELEMENTARY_THREADS(limbs, lean) ((limbs) <= 16 ? 512 : (lean) ? 384 : 256)
 
-/* The same for points of this many limbs in one lane, which would otherwise take a few registers too many. */
+/* The same for elliptic curves with CURVE_LIMBS in one lane, which would otherwise take a few registers too many. */
 enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
 
 const struct choice *const fpi_tuned_tables[FAMILIES] = {
@@ -47,7 +49,7 @@ const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "
 
 static atomic_int forced_lanes;
 static atomic_int forced_method = -1;
-static _Thread_local const struct choice *trial;
+static _Thread_local const struct choice *trial; /* set by fpi_try_choice */
 static atomic_uint epoch;
 
 unsigned fpi_plan_epoch(void)
@@ -152,16 +154,16 @@ static bool can_use(int method, const struct plan *plan, const struct card *card
     return true;
 }
 
-/* Most cards are many times slower with doubles, even some of the tuned architecture. So only those that are known to
- * be fast take samples from the table. */
+/* Most GPUs have slow FP64, even some of the tuned architecture. So the table's METHOD_SAMPLES applies only on models
+ * that are known to be fast. */
 static bool can_use_samples(const struct demand *demand, const struct card *card)
 {
     return demand->family == FAMILY_POWER && !demand->other_powers && !demand->secret &&
            (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
 }
 
-/* Karatsuba's method takes nearly all of a lane's registers, so the table's word holds only for work like that which
- * was timed. Other work reads such a row as one of truncated products. */
+/* Karatsuba's method takes nearly all of a lane's registers, so the table's choice of it holds only for work like that
+ * which the tuner timed. Other work gets METHOD_TRUNCATED instead. */
 static int method_for(const struct demand *demand, int method)
 {
     const bool serves = demand->family == FAMILY_MODULAR || (demand->family == FAMILY_POWER && !demand->other_powers);
@@ -170,8 +172,8 @@ static int method_for(const struct demand *demand, int method)
     return method == METHOD_KARATSUBA && !(serves && wanted) ? METHOD_TRUNCATED : method;
 }
 
-/* Each kernel asserts that this is enough. The sizes are those of slice::PITCH, slice::TensorSpace and samples::Engine.
- */
+/* The words of shared memory that a warp needs. The sizes mirror slice::PITCH, slice::TensorSpace and samples::Engine,
+ * and each kernel asserts that they are enough. */
 static int scratch_words(const struct plan *plan, bool digits)
 {
     const int width = plan->lanes * plan->limbs;
@@ -183,8 +185,8 @@ static int scratch_words(const struct plan *plan, bool digits)
     return plan->access == ACCESS_STAGED || digits ? slices : 0;
 }
 
-/* On an idle card a power takes the time of one lane's chain of steps. From 257 to 1024 bits that is shortest with a
- * quad of limbs in each lane. */
+/* With too few elements to fill the GPU, an exponentiation is bound by latency. From 257 to 1024 bits that is lowest
+ * with four limbs in each lane. */
 static bool is_narrow_power(const struct demand *demand)
 {
     return demand->family == FAMILY_POWER && !demand->other_powers && !demand->mixed && demand->bits > 256 &&
@@ -229,7 +231,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
     if (is_narrow_power(demand) && plan.limbs == 4 && forced_method < 0 && !trial) plan.method = METHOD_EXACT;
-    /* Digits take no notice of this method, so a loop's products may have it. */
+    /* Division and roots by digits ignore METHOD_TRUNCATED, so any loop can use it for its products. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
         plan.method != METHOD_KARATSUBA)
         plan.method = METHOD_TRUNCATED;
@@ -239,7 +241,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
 
     bool staged = plan.limbs > 16;
     if (demand->mixed) {
-        /* Small blocks spread a short array over more processors. One lane may hold half a quad less. */
+        /* Small blocks spread a short array over more SMs. A one-lane group drops two limbs if it does not need
+         * them. */
         if (demand->count * (size_t)plan.lanes < (size_t)card->processors * 2 * BUSY_LANES) plan.threads = 32;
         if (plan.lanes == 1 && !demand->integers && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
             plan.limbs -= 2;
@@ -248,14 +251,14 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     } else if (!has(demand, FEW_LANES) && plan.lanes == choice->lanes && plan.method == row_method) {
         staged = choice->staged;
         plan.threads = choice->threads;
-        /* Other cards take the layout, but not a limit on registers that was found for this one. */
+        /* Other architectures take the layout, but not the limit on registers, which was tuned for one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     }
     if (demand->elementary)
         plan.blocks = ELEMENTARY_THREADS(plan.limbs, has(demand, LEAN) && plan.lanes == 1) / plan.threads;
     if (has(demand, CURVE) && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = CURVE_THREADS / plan.threads;
-    /* The table is tuned with sums, whose loads hide what stores of part of a sector cost. */
+    /* The table is tuned on additions, whose loads hide the cost of partial-sector stores. A copy's do not. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
     plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);

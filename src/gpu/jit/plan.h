@@ -1,4 +1,5 @@
-/* Choosing how a kernel lays its numbers over lanes. */
+/* Chooses a kernel's layout, method, block size and shared memory, from the tuning tables and the operands. See
+ * docs/internals/design.md, "Plans". */
 #ifndef FPA_GPU_JIT_PLAN_H
 #define FPA_GPU_JIT_PLAN_H
 
@@ -7,14 +8,14 @@
 
 enum { MAX_LANE_LIMBS = 64 };
 
-/* What a tuning table says of one family, up to a width. */
+/* A row of a tuning table: the choice for one family of operations, at widths up to `bits`. */
 struct choice {
     int bits;
     int lanes;
     enum method method;
-    bool staged; /* arrays pass through shared memory, so that long slices still make whole transactions */
+    bool staged; /* operands pass through shared memory, so that accesses to long slices coalesce */
     int threads; /* of a block */
-    int blocks;  /* that should fit one processor, which limits the registers */
+    int blocks;  /* that an SM should hold, for the launch bounds, which limit registers */
 };
 
 /* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
@@ -27,29 +28,29 @@ struct plan {
     int scratch; /* words of shared memory for each warp */
 };
 
-/* What is to be planned for. */
+/* The planner's input: a summary of a kernel's operations and operands. */
 struct demand {
-    enum op_family family; /* the costliest */
+    enum op_family family; /* of the costliest operation */
     fpa_prec_t bits;       /* the least working width */
-    size_t count;
-    enum access access; /* the last of these that the operands allow */
-    unsigned traits;    /* of all its operations */
-    bool digits;        /* it divides by digits, whatever its family */
-    bool copies;        /* it has one source at most, so half its traffic or more is stores */
-    bool integers;      /* it has some, so its slices are whole quads */
-    bool elementary;    /* it has an elementary function */
-    bool secret;        /* it works on secrets, whose carries samples would show */
-    bool unrolls_rows;  /* it has modular products, whose code grows with the square of a slice */
-    bool other_powers;  /* it has an exponentiation that neither samples nor Karatsuba's products serve */
+    size_t count;          /* of elements */
+    enum access access;    /* the latest in enum access that the operands allow */
+    unsigned traits;       /* a set of enum trait, from all the operations */
+    bool digits;           /* needs the scratch of division by digits, whatever its family */
+    bool copies;           /* has at most one source, so half its traffic or more is stores */
+    bool integers;         /* has integer operands, so its slices must be whole quads */
+    bool elementary;       /* has an elementary function */
+    bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
+    bool unrolls_rows;     /* has modular products, whose code is quadratic in a lane's limbs */
+    bool other_powers;     /* has an exponentiation that can use neither samples nor Karatsuba */
 
     /* For a recorded loop: */
-    bool mixed;      /* it has other operations than those that the table was tuned with */
-    bool chain;      /* it has three operands at most */
+    bool mixed;      /* is a loop, and not the single operation that the table was tuned with */
+    bool chain;      /* has at most three operands */
     int least_lanes; /* or 0 */
-    bool least_code; /* it takes the method that is quickest to compile */
+    bool least_code; /* must use the method that is quickest to compile */
 };
 
-/* Takes an operation's operands into account. */
+/* Adds one operation and its operands to the demand. */
 void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op);
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
@@ -57,23 +58,25 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card);
 /* The bytes of shared memory that a block takes. */
 size_t fpi_shared_bytes(const struct plan *plan);
 
-/* The bytes of table for each group in flight. Those for secrets have another layout, and room of their own. */
+/* The bytes of device memory that each group in flight needs for tables of powers. Tables for secrets have another
+ * layout, and separate memory. */
 struct table_bytes {
     size_t plain, secret;
 };
 
-/* Makes them enough for an operation. */
+/* Raises those sizes to what operation `code` needs under this plan. */
 void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct plan *plan);
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);
 
-/* It changes whenever that, or a hook of the tests, changes what plans would be. */
+/* A counter that changes whenever fpi_try_choice or a test hook changes the planner's choices. A plan that was made
+ * under another value is out of date. */
 unsigned fpi_plan_epoch(void);
 
 extern const char *const fpi_method_names[METHODS];
 
-/* FPA_LANES and FPA_METHOD. A bad value is FPA_EINVAL. */
+/* Reads the environment variables FPA_LANES and FPA_METHOD. Returns FPA_EINVAL for a bad value. */
 fpa_status_t fpi_read_plan_settings(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* Each thread's flag word on each device. */
+/* The words of device memory in which kernels raise flags: one for each host thread on each device. */
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ struct flag_word {
 
 static _Thread_local struct flag_word *own[MAX_DEVICES];
 
-/* A thread that ends cannot count on the driver any more, so its words are kept for later threads. */
+/* An exiting thread cannot safely call the driver, so its words are kept for later threads instead of freed. */
 static struct flag_word *spare[MAX_DEVICES];
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t thread_end;

@@ -17,21 +17,22 @@ fpa_status_t fpi_gpu_rare_branches(unsigned *bits);
 /* Sets, for the whole process, what FPA_LANES sets at the start. 0 leaves the choice to the tuning table. */
 void fpi_gpu_force_lanes(int lanes);
 
-/* Likewise for FPA_METHOD: an enum method, used wherever the layout and the card allow it, or -1. */
+/* Likewise for FPA_METHOD: an enum method, used wherever the layout and the GPU allow it, or -1 for the default. */
 void fpi_gpu_force_method(int method);
 
-/* Splits recorded loops into launches of at most this many outer passes. 0 leaves that to an estimate of time. */
+/* Splits recorded loops into launches of at most this many outer iterations. 0 leaves that to a time estimate. */
 void fpi_gpu_limit_passes(uint64_t most);
 
-/* Sets what FPA_MATMUL sets at the start. Residues need the driver's matrix products, and without them dots serve. */
+/* Overrides FPA_MATMUL. The multimodular method needs the driver's multiply_matrices, and falls back to dots without
+ * it. */
 enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_MULTIMODULAR };
 void fpi_gpu_force_matmul(enum matmul_way way);
 
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
 void fpi_gpu_limit_matmul_scratch(size_t bytes);
 
-/* Makes that many blocks share each sum or dot. 1 gives each a single warp, and 0 leaves that to their count and
- * length. */
+/* Makes `blocks` blocks share each sum or dot. 1 gives each a single warp, and 0 restores the choice by the count and
+ * length of the sums. */
 void fpi_gpu_force_teams(int blocks);
 
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */

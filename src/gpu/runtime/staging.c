@@ -1,4 +1,5 @@
-/* Transfers, through two pinned buffers: the host converts in one while the other is copied. */
+/* Transfers between host and device, double-buffered through pinned memory: the host converts elements in one buffer
+ * while the other is being copied. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,19 +10,20 @@
 #include "host/memory.h"
 #include "ir/transfer.h"
 
-/* Large enough to hide the cost of starting threads and copies, and small enough to stay in the host's last cache. */
+/* Large enough to hide the cost of starting threads and copies, and small enough for the host's last-level cache. */
 enum { BUFFER_BYTES = 8 << 20 };
 
-/* Up to this many streams keep a stage each, so that none waits for another. */
+/* Up to this many streams keep a stage of their own, so that none waits for another's copies. */
 enum { MOST_IDLE = 8 };
 
+/* A pair of pinned buffers. Between transfers it is on its device's idle list. */
 struct stage {
     struct {
         void *memory;
         void *copied; /* an event, after the last copy from or to it */
     } buffers[2];
     int turn;
-    uintptr_t stream_key; /* of its last user, behind whose work its copies may still wait */
+    uintptr_t stream_key; /* of the last stream to use it, on which its copies may still be queued */
     struct stage *next_idle;
 };
 
@@ -37,6 +39,7 @@ static void put_back(struct stage *stage)
     pthread_mutex_unlock(&idle_lock);
 }
 
+/* Allocates any buffer or event that the stage lacks. */
 static fpa_status_t complete(struct stage *stage)
 {
     for (int i = 0; i < 2; i++) {
@@ -46,6 +49,7 @@ static fpa_status_t complete(struct stage *stage)
     return FPA_OK;
 }
 
+/* Takes this stream's idle stage. If it has none, it makes one, or with MOST_IDLE idle takes another stream's. */
 static fpa_status_t take(struct stage **taken)
 {
     pthread_mutex_lock(&idle_lock);
@@ -148,12 +152,12 @@ static fpa_status_t move_pieces(const struct span *span, fpi_visit visit, void *
     return status;
 }
 
-/* An element that no buffer holds lies whole in ordinary memory for its visitor, and travels as a span of quads.
- * Only integers and moduli are so large, and they have no plane but their values. */
+/* An element too large for a buffer is passed to the visitor whole, in ordinary host memory, and is transferred as a
+ * span of quads. Only integers and moduli are so large, and they have no headers or ternary values. */
 struct relay {
     char *element;
     bool up;
-    char *part, *pinned; /* the piece at hand */
+    char *part, *pinned; /* the current piece, in the element and in the pinned buffer */
 };
 
 static unsigned relay_share(void *context, size_t first, size_t end)
