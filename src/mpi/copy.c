@@ -1,4 +1,4 @@
-/* Sends and broadcasts: an array goes whole to one rank or to all, a batch at a time. */
+/* Sends and broadcasts: a whole array goes to one rank or to all, packed into messages of bounded size. */
 #include <stdlib.h>
 
 #include "mpi/meeting.h"

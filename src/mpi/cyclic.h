@@ -10,8 +10,8 @@ static inline size_t fpi_cyclic_count(size_t end, size_t rank, size_t ranks)
     return end / ranks + (rank < end % ranks);
 }
 
-/* A block of rows x cols starts at row `first`. This lists its row-major positions in the order in which a gather
- * joins them: rank 0's, then rank 1's, and so on. */
+/* For a block of rows x cols that starts at matrix row `first`, lists its row-major positions in the order in which a
+ * gather concatenates them: rank 0's, then rank 1's, and so on. */
 static inline void fpi_cyclic_positions(size_t *positions, size_t first, size_t rows, size_t cols, size_t ranks)
 {
     for (size_t rank = 0; rank < ranks; rank++)

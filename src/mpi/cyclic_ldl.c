@@ -1,6 +1,9 @@
-/* fpa_ldl halves the columns recursively, down to leaves. Unrolled, that is: factor a leaf, and then update the right
- * half that starts after it with the left half that ends there. In both steps the rows are independent, so each rank
- * works on its own rows, and makes the roundings that fpa_ldl makes. */
+/* LDL^T and its solve, with the rows distributed cyclically over the ranks.
+ *
+ * fpa_ldl halves the columns recursively, down to *leaves* of LDL_BLOCK columns. Unrolled, that is: factor a leaf, and
+ * then update the right half that starts after it with the left half that ends there. In both steps the rows are
+ * independent, so each rank works on its own rows, and makes the same roundings as fpa_ldl. See
+ * docs/internals/matrix-algorithms.md, "Factorisations". */
 #include "mpi/cyclic_ldl.h"
 
 #include <stdlib.h>
@@ -29,7 +32,7 @@ static struct interval at_most(size_t length, size_t first, size_t end)
     return (struct interval){first, end - first < length ? end : first + length};
 }
 
-/* The halves that meet at `column`, which starts a leaf. Those at the first leaf are empty. */
+/* The two halves in fpa_ldl's recursion that meet at `column`, which starts a leaf. Both are empty for column 0. */
 static struct halves halves_at(size_t order, size_t column)
 {
     for (struct interval both = {0, order}; column > 0;) {
@@ -44,7 +47,8 @@ static struct halves halves_at(size_t order, size_t column)
 
 enum { MOST_HANDLES = 10 };
 
-/* Holds them until `release`. After one has failed the rest stay empty, so check `status` before using any. */
+/* Owns the views and temporary arrays of one step, until `release`. After one has failed to initialise the rest stay
+ * empty, so check `status` before using any. */
 struct scope {
     const struct cyclic_ldl *ldl;
     size_t order;
@@ -94,7 +98,7 @@ static fpa_ptr new_matrix(struct scope *s, size_t rows, size_t cols, fpa_srcptr 
     return matrix;
 }
 
-/* The local numbers of this rank's rows among those. */
+/* The local indices of this rank's rows among the global `rows`. */
 static struct interval local(const struct scope *s, struct interval rows)
 {
     return (struct interval){fpi_cyclic_count(rows.first, s->ldl->rank, s->ldl->ranks),
@@ -117,14 +121,14 @@ static fpa_ptr part(struct scope *s, fpa_srcptr x, struct interval interval)
     return block(s, x, (struct interval){0, 1}, interval);
 }
 
-/* Those of them that have the numbers of this rank's rows, as a column. */
+/* The elements of that interval whose indices are the numbers of this rank's rows, as a column. */
 static fpa_ptr local_part(struct scope *s, fpa_srcptr x, struct interval interval)
 {
     const struct interval rows = local(s, interval);
     return transposed(s, strided(s, x, s->ldl->rank + rows.first * s->ldl->ranks, length_of(rows), s->ldl->ranks));
 }
 
-/* Gives every rank `whole`, consecutive rows from `first`, of which `own` has this rank's. */
+/* All-gathers consecutive matrix rows, from row `first` on, into `whole`. `own` holds this rank's rows among them. */
 static fpa_status_t gather_rows(const struct cyclic_ldl *ldl, fpa_ptr whole, fpa_srcptr own, size_t first)
 {
     if (ldl->ranks == 1) return fpa_set(whole, own, FPA_RNDN);
@@ -142,7 +146,7 @@ static fpa_status_t gather_rows(const struct cyclic_ldl *ldl, fpa_ptr whole, fpa
 
 /* ---- Factoring ---- */
 
-/* Names the first bad pivot of a square on the diagonal by its index in the whole matrix. */
+/* Fails with a message that names the first bad pivot of a diagonal block, by its index in the whole matrix. */
 static fpa_status_t refuse_pivot(struct scope *s, fpa_srcptr square, struct interval rows)
 {
     fpa_srcptr pivots = strided(s, square, 0, length_of(rows), length_of(rows) + 1);
@@ -164,7 +168,7 @@ static fpa_status_t refuse_pivot(struct scope *s, fpa_srcptr square, struct inte
     return status;
 }
 
-/* `square` has those rows and columns of the matrix. */
+/* Factors `square`, which is the diagonal block of the matrix at `rows`, and adds to the count of negative pivots. */
 static fpa_status_t factor_square(struct scope *s, fpa_ptr square, struct interval rows, size_t *negative_pivots)
 {
     size_t count = 0;
@@ -218,7 +222,7 @@ static fpa_status_t update_strip(struct scope *s, struct interval finished, stru
     return fpa_submatmul(target, left, right, FPA_RNDN);
 }
 
-/* On a GPU, the widest for which the two copies of the gathered rows take at most half of a rank's share of a. */
+/* On a GPU, the widest strip for which the two copies of the gathered rows take at most half of a rank's share of a. */
 static size_t strip_width(const struct scope *s)
 {
     const size_t width = s->order / s->ldl->ranks / 2 / LDL_BLOCK * LDL_BLOCK;
@@ -257,7 +261,7 @@ fpa_status_t fpi_cyclic_ldl_step(struct cyclic_ldl *ldl, size_t progress[2])
     return FPA_OK;
 }
 
-/* One rank has the whole matrix, and fpa_ldl makes the same roundings in fewer calls. */
+/* With a single rank, fpa_ldl itself makes the same roundings in fewer calls. */
 static fpa_status_t factor_alone(struct scope *s, size_t *negative_pivots)
 {
     const struct interval all = {0, s->order};
@@ -293,7 +297,8 @@ fpa_status_t fpi_cyclic_ldl(struct cyclic_ldl *ldl)
 
 /* ---- Solving ---- */
 
-/* A leaf of the substitution with L. Until its leaf comes, element i is up to date only on the rank that has row i. */
+/* One leaf of the forward substitution, with L. Until its leaf is reached, element i of b is up to date only on the
+ * rank that has row i. */
 static fpa_status_t substitute_forward(struct scope *s, fpa_ptr b, struct interval leaf)
 {
     if (leaf.first > 0) {
@@ -310,7 +315,7 @@ static fpa_status_t substitute_forward(struct scope *s, fpa_ptr b, struct interv
     return fpa_solve_triangular(x, square, FPA_UNIT);
 }
 
-/* A leaf of the substitution with L's transpose, whose sums run over the rows of all the ranks. */
+/* One leaf of the back substitution, with L's transpose, whose dots run over the rows of all the ranks. */
 static fpa_status_t substitute_backward(struct scope *s, fpa_ptr b, struct interval leaf)
 {
     fpa_ptr x = part(s, b, leaf);

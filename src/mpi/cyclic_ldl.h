@@ -5,17 +5,17 @@
 
 #include "core/status.h"
 
-/* fpa_ldl's leaf, which decides where roundings fall. */
+/* The columns in a leaf of fpa_ldl's recursion. It must match fpa_ldl's, since it decides where roundings fall. */
 enum { LDL_BLOCK = 16 };
 
-/* The entries of `progress`. The columns before FINISHED are final. Those from there to UPDATED have had the update
- * that is under way. */
+/* Indices into `progress`. The columns before progress[FINISHED] are final. Those from there to progress[UPDATED] have
+ * had the update that is under way. */
 enum { FINISHED, UPDATED };
 
 struct cyclic_ldl {
     fpa_srcptr a, d, blocks; /* as in <fpa_mpi.h>; the factorisation writes them through views */
     size_t rank, ranks;
-    bool on_gpu;            /* on any rank: all must have the same */
+    bool on_gpu;            /* whether any rank has a GPU; all ranks must pass the same value */
     bool is_definite;       /* a negative pivot is FPA_EDOMAIN too */
     size_t negative_pivots; /* the factorisation adds to it */
 

@@ -1,4 +1,4 @@
-/* Shares out a node's cards and cores among its ranks. */
+/* fpa_mpi_init: divides a node's GPUs and cores among its ranks. */
 #include <omp.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -8,15 +8,16 @@
 
 #include "mpi/meeting.h"
 
-/* Of this many, those that a rank may run on are told apart. */
+/* The size of the affinity masks. */
 enum { MOST_CORES = 8192 };
 
 struct share {
-    int turn; /* among the node's ranks that see the same cards */
+    int turn; /* this rank's index among the node's ranks that see the same GPUs */
     int threads;
 };
 
-/* A batch system may already have given ranks cards of their own, which each then sees from 0. */
+/* Ranks are grouped by CUDA_VISIBLE_DEVICES, since a batch system may already have given them GPUs of their own, which
+ * each then numbers from 0. */
 static fpa_status_t find_turn(struct meeting *meeting, MPI_Comm node, int *turn)
 {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
@@ -27,7 +28,7 @@ static fpa_status_t find_turn(struct meeting *meeting, MPI_Comm node, int *turn)
     return fpi_check_mpi(meeting, MPI_Comm_free(&alike));
 }
 
-/* A core counts in equal parts for the ranks that may run on it. */
+/* This rank's share of the cores. Each core is divided equally among the ranks whose affinity includes it. */
 static fpa_status_t count_threads(struct meeting *meeting, MPI_Comm node, int *threads)
 {
     cpu_set_t own[MOST_CORES / CPU_SETSIZE];
@@ -36,7 +37,7 @@ static fpa_status_t count_threads(struct meeting *meeting, MPI_Comm node, int *t
     for (size_t core = 0; core < MOST_CORES; core++) users[core] = CPU_ISSET_S(core, sizeof own, own) != 0;
     FPI_TRY(fpi_check_mpi(meeting, MPI_Allreduce(MPI_IN_PLACE, users, MOST_CORES, MPI_INT, MPI_SUM, node)));
 
-    /* With OMP_PROC_BIND this thread has been bound to one core, and OpenMP knows how many there were. */
+    /* OMP_PROC_BIND has narrowed this thread's affinity, so its share is scaled to OpenMP's count of cores. */
     double share = 0;
     for (size_t core = 0; core < MOST_CORES; core++)
         if (CPU_ISSET_S(core, sizeof own, own)) share += 1.0 / users[core];

@@ -1,4 +1,5 @@
-/* The public calls of the distributed L D L^T: their checks and agreements, round the arithmetic of cyclic_ldl.c. */
+/* The public calls of the distributed LDL^T: checks of arguments and agreements between ranks (meeting.h), around the
+ * arithmetic of cyclic_ldl.c. */
 #include <string.h>
 
 #include "api/exchange/refusal.h"
@@ -22,8 +23,8 @@ struct ldl_call {
 
 /* ---- Exchanges ---- */
 
-/* They are public calls on the same communicator. So their agreements meet the last one of a rank that has failed, and
- * after their failure every rank knows of it. */
+/* The exchanges are public calls on the same communicator, so their agreements pair with the final one of a rank that
+ * has failed. After an exchange fails every rank knows of it, and no further agreement must follow. */
 static fpa_status_t end_exchange(struct ldl_call *call, fpa_status_t status)
 {
     if (status != FPA_OK) call->meeting.is_over = true;
@@ -56,7 +57,8 @@ static fpa_status_t take_matrix(struct matrix_outline *matrix, const char *name,
     FPI_TRY(fpi_take_outline(&outline, name, x, FORMAT_REAL, written));
     *matrix = (struct matrix_outline){outline.shape.extent[ROW_AXIS], outline.shape.extent[COL_AXIS], outline.prec};
     if (fpi_count_from(&outline.shape, BATCH_AXIS) == 1) return FPA_OK;
-    return FPI_FAIL(FPA_ESHAPE, "%s has %d axes, but it must be one matrix: this call takes no batch", name, outline.shape.rank);
+    return FPI_FAIL(FPA_ESHAPE, "%s has %d axes, but it must be one matrix: this call takes no batch", name,
+                    outline.shape.rank);
 }
 
 static fpa_status_t check_matrix(struct ldl_call *call, bool written)
@@ -72,7 +74,7 @@ static fpa_status_t check_matrix(struct ldl_call *call, bool written)
                     rows);
 }
 
-/* For d and blocks. */
+/* Checks the shape and precision of d or blocks against a. */
 static fpa_status_t check_companion(const char *name, fpa_srcptr x, size_t rows, size_t cols, fpa_srcptr a, bool read,
                                     bool written)
 {
@@ -117,14 +119,14 @@ static fpa_status_t check_step(struct ldl_call *call)
     return FPA_OK;
 }
 
-/* The steps write it piece by piece, and only a write to all of an array lifts its stale mark. */
+/* Clears r's stale mark, if it has one, by zeroing r. The steps write r piece by piece, which would not clear it. */
 static fpa_status_t lift_mark(fpa_ptr r)
 {
     struct matrix_outline outline;
     return take_matrix(&outline, "r", r, false) == FPA_ESTALE ? fpa_set_zero(r, 1) : FPA_OK;
 }
 
-/* All the ranks must cut a half into the same strips, also if their back ends differ. */
+/* Finds whether any rank has a GPU. All ranks must use the same strip width, even if their back ends differ. */
 static fpa_status_t find_gpu(struct ldl_call *call)
 {
     int on_gpu = strcmp(fpa_backend_name(), "cpu") != 0;
@@ -189,8 +191,8 @@ static fpa_status_t solve(struct ldl_call *call)
 
 /* ---- The calls ---- */
 
-/* The work is made of public calls. With FPA_OPT_CHECKED they neither reach the handler nor mark anything stale, which
- * leaves both to the one report at the end. */
+/* The work is made of public calls. It runs under FPA_OPT_CHECKED, so that they neither call the error handler nor mark
+ * arrays stale. The one report at the end does both. */
 static fpa_status_t run(const char *name, struct ldl_call *call, fpa_status_t (*work)(struct ldl_call *),
                         fpa_srcptr destination)
 {
@@ -227,7 +229,7 @@ fpa_status_t fpa_mpi_ldl(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t *negative_
 
 fpa_status_t fpa_mpi_ldl_step(fpa_ptr a, fpa_ptr d, fpa_ptr blocks, size_t progress[2], unsigned how, MPI_Comm comm)
 {
-    /* A step may end well on this rank and fail on another, and then the progress of neither moves. */
+    /* A step may succeed on this rank and fail on another, and then neither may advance. So it works on a copy. */
     size_t next[2] = {0, 0};
     struct ldl_call call = {.comm = comm,
                             .ldl = {.a = a, .d = d, .blocks = blocks},

@@ -18,7 +18,8 @@ fpa_status_t fpi_check_mpi(struct meeting *meeting, int code)
 
 /* ---- The library's own communicators ---- */
 
-/* A duplicate is an attribute of its original, as its Fortran handle, so that keeping it takes no memory. */
+/* The library's duplicate of a communicator is cached as an MPI attribute of the original. The attribute's value is the
+ * duplicate's Fortran handle, an integer, so that it needs no allocation. */
 static int attribute = MPI_KEYVAL_INVALID;
 
 static int free_duplicate(MPI_Comm original, int key, void *value, void *unused)
@@ -47,7 +48,7 @@ static fpa_status_t check_comm(struct meeting *meeting, MPI_Comm comm)
     return fpi_check_mpi(meeting, MPI_Comm_size(comm, &meeting->size));
 }
 
-/* Leaves the meeting over, and without a communicator if `comm` has no duplicate yet. */
+/* Initialises the meeting with is_over set, and with MPI_COMM_NULL if `comm` has no duplicate yet. */
 static fpa_status_t begin(struct meeting *meeting, const char *call, const char *joint, MPI_Comm comm)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -128,7 +129,7 @@ fpa_status_t fpi_state_root(struct meeting *meeting, int root)
     return check_rank(meeting, "root", root);
 }
 
-/* All that one rank has to say. */
+/* One rank's status and facts, with its message if it has failed. */
 struct statement {
     int rank;
     fpa_status_t status;
@@ -142,7 +143,8 @@ static void make_statement(struct statement *statement, const struct meeting *me
     if (status != FPA_OK) (void)snprintf(statement->cause, sizeof statement->cause, "%s", fpi_cause());
 }
 
-/* A failure comes before a difference, since a rank that has failed may not have stated all its facts. */
+/* The outcome for two ranks' statements. A failure takes precedence over differing facts, since a rank that has failed
+ * may not have stated all of them. */
 static fpa_status_t judge(const struct meeting *meeting, const struct statement *a, const struct statement *b)
 {
     const struct statement *failed = a->status != FPA_OK ? a : b;
@@ -168,7 +170,7 @@ static fpa_status_t agree_with_partner(struct meeting *meeting, fpa_status_t sta
     return judge(meeting, &both[0], &both[1]);
 }
 
-/* Gives all the ranks the statement of the first that has a part in the matter. */
+/* Broadcasts the statement of the lowest rank for which `has_part` is true. */
 static fpa_status_t hear_first(struct meeting *meeting, struct statement *statement, bool has_part)
 {
     int first = has_part ? meeting->rank : meeting->size;
@@ -176,6 +178,8 @@ static fpa_status_t hear_first(struct meeting *meeting, struct statement *statem
     return fpi_check_mpi(meeting, MPI_Bcast(statement, sizeof *statement, MPI_BYTE, first, meeting->comm));
 }
 
+/* After a failed agreement, gives all ranks the same error: that of the lowest rank that failed, or else the first
+ * difference from rank 0's facts. */
 static fpa_status_t find_cause(struct meeting *meeting, fpa_status_t status, bool any_failed)
 {
     struct statement first, other;
@@ -186,7 +190,8 @@ static fpa_status_t find_cause(struct meeting *meeting, fpa_status_t status, boo
     return judge(meeting, &first, &other);
 }
 
-/* If all is well it takes one short reduction: a word is the same everywhere if its AND is its OR. */
+/* If all is well this takes one short Allreduce. It ORs each word of the facts and its complement: a bit that is set in
+ * both results differs between ranks. */
 static fpa_status_t agree_with_all(struct meeting *meeting, fpa_status_t status)
 {
     enum { WORDS = sizeof(struct facts) / sizeof(uint64_t), FAILED = 2 * WORDS };

@@ -1,10 +1,12 @@
-/* Scatters and gathers. The whole passes a batch at a time, and each rank moves what it has of that batch. */
+/* Scatters and gathers. The whole array moves in batches of bounded size, and each rank packs or unpacks the elements
+ * of a batch that lie in its part. */
 #include <stdlib.h>
 
 #include "mpi/meeting.h"
 
 enum way { SCATTER, GATHER, ALLGATHER };
 
+/* The state of one scatter or gather. */
 struct dealing {
     struct meeting meeting;
     enum way way;
@@ -17,7 +19,7 @@ struct dealing {
 
     fpa_t copy;           /* of the source, if that shares elements with the destination */
     uint64_t *ends;       /* of each rank's part in the whole */
-    int *counts, *starts; /* of each rank's words in the batch at hand */
+    int *counts, *starts; /* of each rank's words in the current batch */
     uint32_t *words;      /* the batch; without the whole, this rank's words alone */
 };
 
@@ -78,7 +80,7 @@ static int pass_batch(const struct dealing *d, uint32_t *own)
     return MPI_Allgatherv(buffer, count, word, d->words, d->counts, d->starts, word, comm);
 }
 
-/* Elements first to end - 1 of the whole. */
+/* Moves elements first to end - 1 of the whole array. */
 static fpa_status_t move_batch(struct dealing *d, size_t first, size_t end)
 {
     const int rank = d->meeting.rank;
@@ -116,7 +118,7 @@ static fpa_status_t deal(const char *call, enum way way, fpa_srcptr whole, fpa_s
 {
     struct dealing d = {.way = way, .root = root, .whole = whole, .part = part, .format = format};
     fpa_status_t status = fpi_meet(&d.meeting, call, comm);
-    /* If the root is no rank, any rank may have been meant. */
+    /* If `root` is invalid, any rank may have been meant, so each marks its `whole` stale. */
     const bool gathers_here = way == ALLGATHER || d.meeting.rank == root || root < 0 || root >= d.meeting.size;
     d.meeting.destination = way == SCATTER ? part : gathers_here ? whole : NULL;
     if (status == FPA_OK) status = move_all(&d);

@@ -1,7 +1,8 @@
-/* Sums and dots. libfpa does the rounds, and each takes one reduction of exact partial sums. */
+/* Sums and dots across ranks. api/exchange/sum.c runs the rounds, and this file gives each round its Allreduce of exact
+ * partial sums. */
 #include "mpi/meeting.h"
 
-/* A partial is one element of a type of its own, so that MPI never cuts it. */
+/* The MPI_Op. A partial is one element of a contiguous datatype, so that MPI never splits it. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature */
 static void merge(void *others, void *into, int *count, MPI_Datatype *type)
 {

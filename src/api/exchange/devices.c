@@ -1,4 +1,5 @@
-/* The source passes through the host to a twin on the result's device, which then does the plain call. */
+/* Copies between devices. The source passes through the host to a temporary `twin` on the result's device, where a
+ * plain set then rounds and broadcasts it. */
 #include "api/exchange/devices.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ struct crossing {
     uint32_t *words;
 };
 
-/* Other devices than the thread's own are used on their default streams. */
+/* Switches to x's device. A device other than the thread's own is used on its default stream. */
 static fpa_status_t visit(const struct crossing *crossing, fpa_srcptr x)
 {
     const int device = x->array->storage->device;

@@ -18,7 +18,7 @@ static inline bool fpi_crosses_devices(fpa_srcptr r, fpa_srcptr x)
            !fpi_thread.recording;
 }
 
-/* fpa_set or mpa_set for such arrays, whichever device this thread uses. It waits. */
+/* fpa_set or mpa_set for such arrays, whichever device this thread uses. It waits for the GPU. */
 fpa_status_t fpi_set_across(enum format format, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode);
 
 #endif

@@ -1,5 +1,5 @@
-/* All that libfpa-mpi needs of the arrays: their elements as words, and sums whose terms several processes hold.
- * It passes handles alone, and those of integers as handles of floats. */
+/* All that libfpa-mpi needs from libfpa: packing elements into words, and sums whose terms several processes hold. It
+ * passes only handles, and casts those of integers to handles of floats. */
 #ifndef FPA_API_EXCHANGE_EXCHANGE_H
 #define FPA_API_EXCHANGE_EXCHANGE_H
 
@@ -12,30 +12,32 @@
 /* The handle of an array of integers, for these calls. Null stays null. */
 #define AS_FLOATS(x) ((x) ? &(const struct fpa_handle){(x)->array} : NULL)
 
-/* Picks this thread's device round-robin. */
+/* Moves this thread to device number `turn` modulo the count of devices. */
 FPI_SHARED fpa_status_t fpi_take_turn(int turn);
 
 /* ---- Elements as words ---- */
 
+/* What a sender or receiver needs to know of an array. */
 struct outline {
     struct shape shape;
     fpa_prec_t prec; /* or the width */
     size_t words;    /* of a packed element: at most 2^29 */
-    size_t batch;    /* the elements to move at once: at least 1, and if more, then in at most 16 MiB */
+    size_t batch;    /* elements to move at once: as many as fit 16 MiB, and at least 1 */
 };
 
-/* Checks an operand of a call that cannot be recorded. */
+/* Checks x as a source, or if `written` as a destination, and describes it. It is refused during a recording. */
 FPI_SHARED fpa_status_t fpi_take_outline(struct outline *outline, const char *name, fpa_srcptr x, enum format format,
                                          bool written);
 
 /* Room for a batch, or for `count` elements if that is less. The caller frees it. */
 FPI_SHARED fpa_status_t fpi_allocate_batch(uint32_t **words, const struct outline *outline, size_t count);
 
-/* `count` elements from row-major position `first`, bit for bit. No flag is raised, and ternary values become 0. */
+/* Copies `count` elements, from row-major index `first` on, to or from packed words, bit for bit. No flag is raised,
+ * and unpacking sets ternary values to 0. */
 FPI_SHARED fpa_status_t fpi_pack(uint32_t *words, fpa_srcptr x, size_t first, size_t count);
 FPI_SHARED fpa_status_t fpi_unpack(fpa_srcptr r, size_t first, size_t count, const uint32_t *words);
 
-/* Gives an empty handle a copy of x, if x shares an element with r. */
+/* If x shares an element with r, initialises the empty handle `copy` as a copy of x. Otherwise it stays empty. */
 FPI_SHARED fpa_status_t fpi_copy_if_shared(fpa_ptr copy, fpa_srcptr x, fpa_srcptr r);
 
 /* ---- Sums in parts ---- */
@@ -50,18 +52,18 @@ struct sum_call {
 /* The processes, this one among them. */
 struct peers {
     int count;
-    /* Replaces some partial sums, of `words` each, with what fpi_merge_partials makes of those of all. */
+    /* An all-reduce: replaces `count` partials, of `words` each, with their fpi_merge_partials over all processes. */
     fpa_status_t (*combine)(void *context, uint64_t *partials, size_t count, size_t words);
     void *context;
 };
 
-/* It is exact, associative and commutative. */
+/* Adds `count` partials (abi/protocol.h) of `words` each to `into`. It is exact, associative and commutative. */
 FPI_SHARED void fpi_merge_partials(uint64_t *into, const uint64_t *others, size_t count, size_t words);
 
 FPI_SHARED fpa_status_t fpi_check_sum(const struct sum_call *call);
 
-/* The call, over the terms of all the processes. If they agree in r's shape, the precisions, the mode and the options,
- * each combines as often as the others, unless it fails first. */
+/* Runs the sum or dot over the terms of all the processes. If they agree on r's shape, the precisions, the mode and the
+ * options, each calls `combine` as often as the others, unless it fails first. */
 FPI_SHARED fpa_status_t fpi_sum_parts(const struct sum_call *call, const struct peers *peers);
 
 #endif

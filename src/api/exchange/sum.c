@@ -1,6 +1,7 @@
 /* Sums and dots whose terms several processes hold. In each *round* all of them add their terms' bits in the same
- * range, and combine those partials. So all see the same totals, and choose the same next range, from the largest bits
- * down until what is left cannot change the rounding. docs/internals/matrix-algorithms.md has the argument. */
+ * range, and combine those partials. So all see the same totals, and choose the same next range, from the highest bits
+ * down until the rest cannot change the rounding. docs/internals/matrix-algorithms.md, "Sums across ranks", has the
+ * proof. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,10 +14,10 @@
 #include "host/scaled.h"
 #include "ir/transfer.h"
 
-/* Entries go round together, in batches whose partials take this much. */
+/* Entries go through the rounds together, in batches whose partials take at most this much. */
 enum { BATCH_BYTES = 8 << 20 };
 
-/* What the rounds so far have made of an entry. */
+/* An entry's total so far. fpi_split_scaled explains the head and the tail. */
 struct tally {
     mpz_t integers[2];
     struct scaled head, tail;
@@ -31,7 +32,7 @@ struct summation {
     size_t limbs;  /* of a partial's sum */
     int term_bits; /* an entry has under 2^term_bits terms in all */
 
-    /* The batch at hand. The first `pending` ranges are those of its undecided entries. */
+    /* The current batch starts at entry `first`. The first `pending` ranges are those of its undecided entries. */
     size_t first, pending;
     struct tally *tallies;
     struct bit_range *ranges;
@@ -50,7 +51,8 @@ static fpa_status_t add_own_terms(const struct summation *s, size_t limbs)
     return fpi_backend->add_partials(&s->reduction, &(struct partials){s->ranges, s->pending, limbs, s->partials});
 }
 
-/* The next range is as wide as a partial, and has room over `rest` for the count of terms and for a sign. */
+/* Moves a range down to the bits not yet added, which position `rest` bounds in each term. The new range is as wide as
+ * a partial, with room above `rest` for the carries of all terms and for a sign. */
 static void move_under(const struct summation *s, struct bit_range *range, int64_t rest)
 {
     range->ceiling = range->base;
@@ -64,7 +66,7 @@ static fpa_status_t survey(struct summation *s)
         s->ranges[i] = (struct bit_range){s->first + i, 2 * POSITION_BIAS, 2 * POSITION_BIAS};
     FPI_TRY(add_own_terms(s, 0));
 
-    /* The count of terms travels as a position after the others, so it is the most that a process has. */
+    /* The count of terms is sent as the PARTIAL_REST of one more partial, so combining gives its maximum. */
     uint64_t *terms = s->partials + s->pending * PARTIAL_SUM;
     terms[PARTIAL_REST] = fpi_term_count(&s->reduction);
     FPI_TRY(s->peers->combine(s->peers->context, s->partials, s->pending + 1, PARTIAL_SUM));
@@ -76,13 +78,14 @@ static fpa_status_t survey(struct summation *s)
     return FPA_OK;
 }
 
-/* Whether what is left, which is under 2^left, is under 2^(e - margin) for x's exponent e. */
+/* Whether x is not zero, and 2^left, the bound on the bits not yet added, is at most 2^(x's exponent - margin). */
 static bool is_clear(const struct scaled *x, int64_t left, int64_t margin)
 {
     return mpz_sgn(x->integer) != 0 && left <= fpi_scaled_exponent(x) - margin;
 }
 
-/* Returns whether the entry is decided. If not, what it has is near enough to the next range for a shift. */
+/* Adds a combined partial to the tally, and returns whether the entry is decided. If it is not, the tally is close
+ * enough to the next range for fpi_add_scaled to align them by a shift. */
 static bool take_partial(const struct summation *s, struct tally *tally, int64_t base, uint64_t *partial,
                          mpz_ptr scratch)
 {
@@ -149,7 +152,7 @@ static unsigned store_tallies(void *context, size_t first, size_t end, const str
     return e.flags;
 }
 
-/* For a piece of the result that starts at s->first. */
+/* Computes the entries of `piece`, the part of the result that starts at s->first. */
 static fpa_status_t sum_batch(struct summation *s, const struct fpa_array *piece)
 {
     s->pending = fpi_count(piece);
