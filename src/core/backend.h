@@ -10,10 +10,11 @@ struct partials;
 struct reduction;
 struct row_swaps;
 
-/* Reads or writes elements first to first + count - 1 of a transfer, which lie side by side at the start of `host`. */
+/* A transfer's callback. It reads or writes elements first to first + count - 1, which are contiguous at the start of
+ * `host`. */
 typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struct place *host);
 
-/* Elements that lie side by side in a storage. Planes that are null are left out. */
+/* Contiguous elements of a storage. Any of the place's values, headers and ternary values that is null is skipped. */
 struct span {
     struct place place;
     size_t count;
@@ -23,16 +24,16 @@ struct span {
 struct backend {
     bool on_host; /* its arrays are host memory */
 
-    /* Memory in the order of this thread's calls. */
+    /* Allocation in stream order: the order of this thread's calls. */
     fpa_status_t (*allocate)(void **address, size_t bytes);
     void (*release)(const struct storage *owner, void *address);
     fpa_status_t (*fill)(void *address, uint32_t word, size_t words);
 
-    /* These two visit the span piece by piece, in order, and are done with the host when they return. */
+    /* These two call the visitor on the span piece by piece, in order. No call of it comes after they return. */
     fpa_status_t (*upload)(const struct span *span, fpi_visit write, void *context);
     fpa_status_t (*download)(const struct span *span, fpi_visit read, void *context);
 
-    fpa_status_t (*run)(const struct op_list *list, uint64_t passes); /* 1 for a plain call */
+    fpa_status_t (*run)(const struct op_list *list, uint64_t passes); /* iterations; 1 for a plain call */
     fpa_status_t (*reduce)(const struct reduction *reduction);
     fpa_status_t (*matmul)(const struct matmul *product);
     fpa_status_t (*add_partials)(const struct reduction *reduction, const struct partials *partials); /* it waits */
@@ -46,12 +47,13 @@ struct backend {
     void (*write_info)(FILE *f);
 };
 
-/* Set once the back end is chosen, which it is if there is an array. */
+/* Set when the back end is chosen, which is before any array exists. */
 extern const struct backend *fpi_backend;
 extern const char *fpi_backend_name;
 extern int fpi_device_count;
 
-/* Whether this process was forked from one that had called fpi_watch_forks, as it does before it chooses. */
+/* fpi_forked says whether this process was forked from one that had called fpi_watch_forks. The library calls that
+ * before it chooses a back end. */
 void fpi_watch_forks(void);
 bool fpi_forked(void);
 

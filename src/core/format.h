@@ -10,11 +10,11 @@ struct format_info {
     const char *name; /* of its enumerator, for the text of kernels */
     const char *noun; /* for messages, if a handle can hold it */
 
-    /* A machine number has this size, and this many bits hold any exactly. Both are 0 for the other types. */
+    /* For a machine number: its size, and a precision that holds every value exactly. Both are 0 for other types. */
     size_t bytes;
     fpa_prec_t prec;
 
-    /* The others take `fields` times the quads of their precision or width, and some more. */
+    /* The other types take `fields` times the quads of their precision or width, plus `extra_quads`. */
     size_t fields, extra_quads;
     bool has_header;
     bool is_integral;           /* on the host it is limbs and a width */

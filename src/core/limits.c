@@ -8,10 +8,11 @@
 #include <string.h>
 #include <sys/resource.h>
 
-/* A group keeps this much and this part of its limit, for small allocations and for page tables, which take 1/512. */
+/* A cgroup's limit is reduced by SPARE_BYTES and by 1 / SPARE_PART of it, for small allocations and for page tables,
+ * which take 1/512. */
 enum { SPARE_BYTES = 4 << 20, SPARE_PART = 256 };
 
-/* Version 1 writes "no limit" as a number near 2^63. */
+/* cgroup v1 writes "no limit" as a number near 2^63. */
 static const size_t NO_LIMIT = (size_t)1 << 62;
 
 static size_t least(size_t a, size_t b)
@@ -86,7 +87,7 @@ static size_t left_in_group(const struct version *version, const char *directory
     return less(less(limit, used), SPARE_BYTES + limit / SPARE_PART);
 }
 
-/* Whether a list with commas has this item. */
+/* Whether a comma-separated list has this item. */
 static bool lists(const char *list, const char *item)
 {
     for (size_t length = 0;; list += length + 1) {
@@ -144,7 +145,8 @@ static size_t find_directory(char directory[PATH_MAX], char *line, const char *g
     return snprintf(directory, PATH_MAX, "%s%s", unescape(point), below) < PATH_MAX ? strlen(point) : 0;
 }
 
-/* A limit holds for all the groups below it together, as a job's does for its steps and tasks. */
+/* The least that is left in this process's cgroup and in each of its ancestors. A limit covers all the groups below it
+ * together, as a batch job's does its steps and tasks. */
 static size_t left_in_groups(const struct version *version)
 {
     char group[PATH_MAX], directory[PATH_MAX];

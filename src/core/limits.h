@@ -4,11 +4,11 @@
 
 #include <stddef.h>
 
-/* By `ulimit -v` and `ulimit -d`. An allocation counts at once, and one too many is refused. */
+/* Under `ulimit -v` and `ulimit -d`. An allocation counts at once, and fails if it is over the limit. */
 size_t fpi_address_space_left(void);
 
-/* Of the machine, and of every cgroup that holds the process. A page counts when it is first written, and one too many
- * gets a process killed. */
+/* In the machine's memory and swap, and under every cgroup that holds the process. A page counts when it is first
+ * written, and going over the limit gets a process killed. */
 size_t fpi_resident_memory_left(void);
 
 #endif

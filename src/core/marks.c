@@ -6,7 +6,7 @@
 /* The lock on refusals guards this list, and the texts of all marks. */
 static struct storage *suspects;
 
-/* The mark, if the host has no memory for its text. */
+/* The text of a mark for whose own message the host had no memory. */
 static char untold[] = "a call was refused, and the host had no memory to keep its message";
 
 /* What stands between an operand's name and the text of its mark. */
@@ -21,7 +21,8 @@ fpa_status_t fpi_check_mark(const char *name, const struct storage *storage, enu
     return text ? FPA_ESTALE : FPA_OK;
 }
 
-/* A mark that is passed on keeps the message of the first refusal, which ends the cause, also from another rank. */
+/* The text of a new mark. If the call was refused for a stale operand, even on another rank, the cause ends with the
+ * message of the original refusal, and the new mark keeps just that. */
 static char *new_text(const char *call, fpa_status_t status)
 {
     const char *passed = status == FPA_ESTALE ? strstr(fpi_cause(), STALE_WORDS) : NULL;

@@ -20,17 +20,18 @@ enum { CACHE_LINE = 64 };
 /* A thread polls about as long as OpenMP's do before it sleeps, since waking it can take 0.1 ms. */
 static const double POLL_SECONDS = 3e-3;
 
-/* A yield that takes this long has run another thread, and the worker then does not poll for CROWDED_SECONDS. */
+/* A yield that takes this long has run another thread, so the core is contended, and the worker does not poll for the
+ * next CROWDED_SECONDS. */
 static const double SLOW_YIELD_SECONDS = 200e-6, CROWDED_SECONDS = 0.1;
 
-/* A count that threads wait on. */
+/* A counter that threads wait on, by futex. */
 struct event {
     _Alignas(CACHE_LINE) atomic_uint count;
     atomic_uint sleepers;
 };
 
 struct worker {
-    _Alignas(CACHE_LINE) atomic_bool has_offer; /* of its share, which goes to the thread that clears this */
+    _Alignas(CACHE_LINE) atomic_bool has_offer; /* its share is unclaimed; whoever clears this runs it */
     atomic_bool must_end;
     struct pool *pool;
     pthread_t thread;
@@ -38,7 +39,7 @@ struct worker {
 };
 
 struct pool {
-    struct event begun, finished; /* jobs */
+    struct event begun, finished; /* count the jobs */
 
     /* The job, which a worker reads only while it holds a share. */
     _Alignas(CACHE_LINE) fpi_share run;
@@ -75,7 +76,7 @@ static void relax(void)
 #endif
 }
 
-/* Returns the count, once it is not `seen`. */
+/* Sleeps until the count differs from `seen`, and returns it. */
 static unsigned sleep_on(struct event *event, unsigned seen)
 {
     while (event->count == seen) {
@@ -86,7 +87,7 @@ static unsigned sleep_on(struct event *event, unsigned seen)
     return event->count;
 }
 
-/* Polling keeps a core from a thread with work, if there are too few. */
+/* Polling takes a core from a thread with work, so it needs more cores than workers. */
 static bool may_poll(const struct pool *pool)
 {
     return worker_count < pool->cores;
@@ -100,8 +101,9 @@ static void await_end(struct pool *pool, unsigned seen)
     sleep_on(&pool->finished, seen);
 }
 
-/* The program's own OpenMP threads poll on the same cores between their regions. A worker that polls beside one waits
- * for the end of its time slice, but one that is woken gets the core at once. */
+/* Waits for the next job, by polling and then by sleeping. The program's own OpenMP threads poll on the same cores
+ * between their regions. A worker that polls beside one must wait for the end of that thread's time slice, but one that
+ * is woken from sleep gets the core at once. */
 static unsigned await_job(struct worker *worker, unsigned seen)
 {
     struct pool *pool = worker->pool;
@@ -200,12 +202,12 @@ static struct pool *start_pool(size_t wanted)
         *worker = (struct worker){.pool = pool};
         if (!fpi_start_worker(&worker->thread, pool->size, size, serve, worker)) break;
     }
-    /* At the system's limit, half go back: the program and the GPU's driver need threads too. */
+    /* At the system's limit on threads, stop half of them: the program and the GPU's driver need threads too. */
     if (pool->size < size) shrink(pool, (pool->size + 1) / 2);
     return pool;
 }
 
-/* As many as a parallel region would have here. An MPFR without thread-local state cannot be shared. */
+/* As many threads as an OpenMP parallel region would have here, or 1 if MPFR was built without thread-local state. */
 static size_t wanted_threads(void)
 {
     if (is_in_share || omp_get_active_level() >= omp_get_max_active_levels() || !mpfr_buildopt_tls_p()) return 1;

@@ -26,7 +26,7 @@ fpa_status_t fpi_hidden_stem(char stem[PATH_MAX], const char *target)
     return length < PATH_MAX ? FPA_OK : fail_with(ENAMETOOLONG);
 }
 
-/* They are random because process numbers repeat between the machines that share a directory. */
+/* The temporary name is random, because process ids repeat between the machines that share a directory. */
 static void draw_characters(char text[RANDOM_CHARACTERS])
 {
     static const char alphabet[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -54,13 +54,13 @@ static fpa_status_t create_temporary(struct replacement *replacement, const char
     return FPA_EIO;
 }
 
-/* Some file systems have neither owners nor modes, so a refusal is no failure. */
+/* Copies the old file's owner, group and mode. Some file systems have none of those, so errors are ignored. */
 static void inherit(int file, const struct stat *old)
 {
     const bool same_group = fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
     const mode_t mode = old->st_mode & 0777;
 
-    /* Another group gets only what everyone had. */
+    /* If the group could not be kept, the new group gets no more rights than others had. */
     (void)fchmod(file, same_group ? mode : mode & (0707 | mode << 3));
 }
 
@@ -91,7 +91,7 @@ fpa_status_t fpi_write_all(int file, const void *bytes, size_t size)
     return FPA_OK;
 }
 
-/* Makes the rename durable. It has happened, and some file systems cannot do this, so a refusal is no failure. */
+/* Makes the rename durable. Errors are ignored, since the rename has happened, and some file systems cannot do this. */
 static void sync_directory(const char *target)
 {
     char path[PATH_MAX];

@@ -11,7 +11,7 @@
 enum file_kind {
     /* Synced to the disk. An old file passes on its mode, and its owner where that is allowed. */
     USER_FILE,
-    /* Private to its owner, and not synced: its reader must detect what a crash has cut short. */
+    /* Private to its owner, and not synced: its reader must detect a file that a crash has truncated. */
     CACHE_FILE,
 };
 

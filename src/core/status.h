@@ -13,7 +13,7 @@ enum { FPI_MESSAGE_SIZE = 1024 };
 /* Keeps the cause for this thread. The arguments may include fpi_cause(). */
 FPI_SHARED void fpi_set_cause(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* States a cause, and has the value `status`. */
+/* Sets this thread's cause, printf-style, and evaluates to `status`. */
 #define FPI_FAIL(status, ...) (fpi_set_cause(__VA_ARGS__), (fpa_status_t)(status))
 
 /* Returns from the calling function if a step fails. */

@@ -4,7 +4,8 @@
 
 _Thread_local struct thread_state fpi_thread;
 
-/* cudaStreamPerThread is one handle for a stream of each thread's own. No other handle is odd and over 1. */
+/* A key that is equal in two threads only if they use the same stream. cudaStreamPerThread is one handle for a
+ * different stream in each thread, so it gets a unique odd key. No real handle is odd and over 1. */
 static uintptr_t key_of(const void *stream)
 {
     enum { PER_THREAD = 2 };

@@ -1,4 +1,4 @@
-/* What each calling thread has for itself. */
+/* The library's thread-local state. */
 #ifndef FPA_CORE_THREAD_H
 #define FPA_CORE_THREAD_H
 
@@ -7,19 +7,19 @@
 
 struct thread_state {
     unsigned flags;        /* those raised on the host; a device keeps its own until they are asked for */
-    unsigned options;      /* those that bear on results */
+    unsigned options;      /* those that affect results */
     bool checked;          /* FPA_OPT_CHECKED */
-    uint64_t left_to_host; /* elements */
+    uint64_t left_to_host; /* the count of elements that fell back to the CPU */
     int device;
     void *stream;
-    uintptr_t stream_key;       /* equal in two threads only if their streams are, which the handle does not tell */
-    bool steers_nothing;        /* it has begun a nested loop, or made a break, outside any recording */
+    uintptr_t stream_key;       /* identifies the stream across threads, which the handle may not */
+    bool steers_nothing;        /* it began a nested loop, or made a break, outside any recording */
     struct fpa_loop *recording; /* null unless its calls are being recorded */
 };
 
 extern _Thread_local struct thread_state fpi_thread;
 
-/* Notes this thread's device and stream. Its flags and its work do not follow. */
+/* Sets this thread's device and stream, without moving its flags or ordering its work, as switch_to does. */
 void fpi_place_thread(int device, void *stream);
 
 #endif

@@ -20,7 +20,8 @@ size_t fpi_affordable_workers(void)
     return fpi_address_space_left() / 2 / (stack + ARENA_BYTES);
 }
 
-/* OpenMP's rule, within the caller's partition. It is -1 if threads are not bound. */
+/* The OpenMP place that thread `number` of `threads` would be bound to, within the caller's partition, or -1 if threads
+ * are not bound. */
 static int place_of(size_t number, size_t threads)
 {
     const omp_proc_bind_t policy = omp_get_proc_bind();

@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many the process may have in all. They leave at least half of a limited address space to the arrays. */
+/* How many workers the process may have in all, so that their stacks and malloc arenas take at most half of the address
+ * space that is left. */
 size_t fpi_affordable_workers(void);
 
 /* Starts thread `number` of `threads`, where the caller is 0, on the cores that OMP_PROC_BIND and OMP_PLACES would give

@@ -1,4 +1,4 @@
-/* Order, and choosing by it. */
+/* Comparisons of one element, and the operations that select by them: min, max and select. */
 #include "host/routines.h"
 
 static bool unordered(sources s)
@@ -6,7 +6,7 @@ static bool unordered(sources s)
     return s[0]->kind == KIND_NAN || s[1]->kind == KIND_NAN;
 }
 
-/* 0 if they have none, which raises a flag. */
+/* The sign of s[0] - s[1]. If either is NaN it is 0, and the erange flag is raised. */
 static int order(struct evaluation *e, sources s)
 {
     if (unordered(s)) {
@@ -42,7 +42,7 @@ void fpi_cpu_classify(struct evaluation *e, struct value *r, sources s, fpa_rm_t
     r->bits = (uint64_t)class_of(s[0]->kind, fpi_negative(s[0]));
 }
 
-/* Whether b is further than a in a direction, which is -1 or 1. NaN is furthest from both. */
+/* Whether s[1] is less than s[0] (direction -1), or greater (1). -0 is less than +0, and a number beats NaN. */
 static bool prefers_second(struct evaluation *e, sources s, int direction)
 {
     if (unordered(s)) return s[0]->kind == KIND_NAN;

@@ -5,7 +5,7 @@
 #include "host/root.h"
 #include "host/routines.h"
 
-/* Gives r a kind from a table. Returns whether it is special, and so complete. */
+/* If `kind`, from a table of special values, is not regular, makes that r's value and returns true. */
 static bool decided(struct value *r, uint32_t kind, uint32_t negative)
 {
     if (kind == KIND_REGULAR) return false;
@@ -80,7 +80,7 @@ static int square_root(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return decided(r, root_kinds[fpi_negative(x)][x->kind], fpi_negative(x)) ? 0 : fpi_sqrt(r->number, x->number, mode);
 }
 
-/* The exact a * b, in limbs that are twice FPA_PREC_MAX. Its kind is the table's. */
+/* p = a * b exactly. `limbs` must hold 2 * FPA_PREC_MAX bits. Special operands follow product_kinds. */
 static void exact_product(struct value *p, mp_limb_t *limbs, const struct value *a, const struct value *b)
 {
     fpi_value_bind(p, limbs, mpfr_get_prec(a->number) + mpfr_get_prec(b->number));
@@ -181,7 +181,8 @@ static int call_twin(struct value *r, const void *arguments, mpfr_rnd_t mode)
                             : call->twin.binary(r->number, call->s[0]->number, call->s[1]->number, mode);
 }
 
-/* An operation with neither of the first two is its twin for every source, special ones too. */
+/* How each operation is evaluated. `rounded` goes through fpi_round, and `exact` does its own rounding, if any. An
+ * operation with neither is just its MPFR function, `twin`, even for special sources. */
 static const struct {
     fpi_rounded rounded;
     fpi_routine *exact;

@@ -9,11 +9,12 @@ struct evaluation {
     struct integer_scratch *scratch; /* for operations on integers */
     unsigned options;
     unsigned flags;       /* raised so far */
-    uint64_t index, pass; /* of the element, and of the innermost loop */
+    uint64_t index, pass; /* the element's index, and the iteration of the innermost recorded loop */
 };
 
-/* Writes r's number, rounded in `mode`, and returns MPFR's ternary value. If it sets r's kind to other than regular,
- * that and the sign are the result. */
+/* An operation for fpi_round. It writes r's number, rounded in `mode`, and returns MPFR's ternary value. For a special
+ * result it may set r's kind and sign instead. If it ignores a tiny operand, it sets r->ternary to the direction of
+ * that error. */
 typedef int (*fpi_rounded)(struct value *r, const void *arguments, mpfr_rnd_t mode);
 
 /* The precision of the number that fpi_round gives to `compute`. */
@@ -22,17 +23,20 @@ static inline fpa_prec_t fpi_computed_prec(const struct value *r, fpa_rm_t mode)
     return mpfr_get_prec(r->number) + (mode == FPA_RNDNA);
 }
 
-/* Makes r from `compute` in any mode, and applies the exponent range. This is the host's one rounding routine. */
+/* Sets r to the result of `compute` in any mode, ties-away included, and applies fpa's exponent range. This is the
+ * host's one rounding routine. */
 void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const void *arguments, fpa_rm_t mode);
 
 /* The second half of fpi_round: applies the range to a result with MPFR's `ternary` value, and raises its flags. */
 void fpi_conclude(struct evaluation *e, struct value *r, int ternary, fpa_rm_t mode);
 
-/* r has its limbs, and may be one of the sources. A machine number is left in r->bits. */
+/* Evaluates an operation on floats that is not an elementary function. r must be bound to limbs, and may be one of the
+ * sources. A result that is a machine number is left in r->bits. */
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, const struct value *const *sources,
                   fpa_rm_t mode);
 
-/* The same for an operation of any kind, whose sources may be marked zeros. `second` is for a paired one. */
+/* The same for any operation, with the rule for marked zeros applied. `second` takes the second result, if there is
+ * one. */
 void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
                const struct value *const *given, fpa_rm_t mode);
 

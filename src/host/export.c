@@ -5,7 +5,8 @@
 
 #include "host/routines.h"
 
-/* The mode in which MPFR exports x as ties away would, to a format of `prec` bits whose ulp is 2^least. */
+/* The MPFR mode that rounds x as `mode` does, to a format of `prec` bits whose smallest ulp is 2^least. MPFR has no
+ * ties-away, so that becomes MPFR_RNDA on an exact tie, and otherwise MPFR_RNDN. */
 static mpfr_rnd_t export_mode(const struct value *x, fpa_rm_t mode, mpfr_prec_t prec, mpfr_exp_t least)
 {
     if (mode != FPA_RNDNA) return (mpfr_rnd_t)mode;
@@ -14,15 +15,15 @@ static mpfr_rnd_t export_mode(const struct value *x, fpa_rm_t mode, mpfr_prec_t 
     return mpfr_min_prec(x->number) == (above_least < prec ? above_least : prec) + 1 ? MPFR_RNDA : MPFR_RNDN;
 }
 
-/* Every back end gives the one quiet NaN that has no sign. */
+/* Stores the double's bits. NaN becomes the positive quiet NaN, as on every back end. */
 static void give_double(struct value *r, double number, const struct value *x)
 {
     memcpy(&r->bits, &number, sizeof number);
     if (x->kind == KIND_NAN) r->bits = (uint64_t)0xfff << 51;
 }
 
-/* MPFR makes subnormal numbers on the floating-point unit, which the caller may have set to flush them. For an x under
- * 2^exponent this puts the unit in its default state, and returns true. */
+/* MPFR computes subnormal results on the FPU, which the caller may have set to flush them to zero. If x is under
+ * 2^exponent in magnitude, this saves the FPU's state in `callers`, installs the default state, and returns true. */
 static bool allow_subnormals(fenv_t *callers, const struct value *x, mpfr_exp_t exponent)
 {
     if (x->kind != KIND_REGULAR || x->number->_mpfr_exp > exponent) return false;

@@ -3,7 +3,7 @@
 #include "host/quotient.h"
 #include "host/routines.h"
 
-/* Where a function goes as its argument goes to zero from one side. */
+/* A function's limit as its argument goes to zero from one side, which gives its value at an infinitesimal. */
 enum limit {
     NO_LIMIT,
     TO_ZERO,     /* with the argument's sign */
@@ -46,7 +46,8 @@ static int unary(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return ternary;
 }
 
-/* x, or half of 1 with its sign if it is tiny. Beside 0, Inf or NaN, all numbers between that and zero act alike. */
+/* x, or +-1/2 if it is tiny. When the other operand is 0, Inf or NaN, every magnitude between 0 and 1 gives the same
+ * result. */
 static mpfr_srcptr stand_in(struct value *room, const struct value *x)
 {
     if (x->kind != KIND_TINY) return x->number;
@@ -106,7 +107,8 @@ static const fpi_rounded binary_functions[OPCODES] = {
 #include "ir/table.h"
 };
 
-/* The cosine waits in `kept`, with its ternary value, while the sine is stored. */
+/* mpfr_sin_cos gives both results at once. The cosine waits in `kept`, with its ternary value, while the sine goes
+ * through fpi_round. */
 struct pair_call {
     const struct value *x;
     struct value *kept;

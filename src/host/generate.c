@@ -1,4 +1,4 @@
-/* Floats that come from no array: positions, passes and random numbers. */
+/* Operations with no source array: the element's index, the loop's iteration, and random numbers. */
 #include "abi/random.h"
 #include "host/routines.h"
 

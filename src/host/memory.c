@@ -6,14 +6,16 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 
-/* Asking reads several files, which takes a small part of the time that it takes to touch MOST_CREDIT. */
+/* Finding the free memory reads several files, so it is done only when a *credit* is used up. The credit is
+ * 1 / CREDIT_PART of the free memory, up to MOST_CREDIT, which takes far longer to touch than the files take to
+ * read. */
 enum { FIRST_CREDIT = 1 << 20, MOST_CREDIT = 64 << 20, CREDIT_PART = 16 };
 
-/* The ranks of a job allocate at the same moment, and each sees all that is left. So a block's pages are taken in
- * rounds, each of at most this part of what is left then. */
+/* The ranks of a job allocate at the same moment, and each sees all the free memory as its own. So a block's pages are
+ * touched in rounds of about 1 / ROUND_PART of the free memory, which is checked again after each. */
 enum { ROUND_PART = 256, LEAST_ROUND = 1 << 20, PAGE = 4096, PAGE_NANOSECONDS = 1000 };
 
-/* What may be allocated before asking again, so that small arrays cannot add up unseen. */
+/* The bytes that may be allocated before the next check, so that small arrays cannot add up unseen. */
 static _Atomic ptrdiff_t credit = FIRST_CREDIT;
 
 static size_t least(size_t a, size_t b)
@@ -40,10 +42,10 @@ size_t fpi_host_bytes_left(size_t wanted)
 
 struct round {
     volatile char *block;
-    double from, to; /* the parts of the block that are taken before it and after it */
+    double from, to; /* the fraction of the block that is touched before and after this round */
 };
 
-/* Each thread takes pages of its own share, so that they land near the thread that will use them. */
+/* Each thread touches pages of its own share, so that they land on the NUMA node of the thread that will use them. */
 static unsigned take_pages(void *context, size_t first, size_t end)
 {
     const struct round *round = context;
@@ -52,7 +54,8 @@ static unsigned take_pages(void *context, size_t first, size_t end)
     return 0;
 }
 
-/* Takes all but the last round, which is left to the block's user. Returns false if *resident falls under the rest. */
+/* Touches the block's pages, except for the last round, which is left to its user. Returns false if the free memory,
+ * *resident, falls under the untouched remainder. */
 static bool take_block(void *block, size_t bytes, size_t *resident)
 {
     for (size_t taken = 0; bytes - taken <= *resident; *resident = fpi_resident_memory_left()) {

@@ -5,7 +5,7 @@
 
 #include "core/status.h"
 
-/* The bytes that this process can still take. It is SIZE_MAX if `wanted` is too little to be worth the asking. */
+/* The bytes that this process can still allocate, or SIZE_MAX if `wanted` is too small to be worth checking. */
 size_t fpi_host_bytes_left(size_t wanted);
 
 /* Memory for free(), aligned to 64 bytes. Most pages of a large block are resident when it returns. */

@@ -1,4 +1,4 @@
-/* The integer beside a float, and the next float. */
+/* Rounding a float to an integer, and stepping to the next float. */
 #include "host/routines.h"
 
 int fpi_round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode)
@@ -18,7 +18,7 @@ void fpi_cpu_rint(struct evaluation *e, struct value *r, sources s, fpa_rm_t mod
     mpfr_set(r->number, apart.number, MPFR_RNDN);
     r->kind = KIND_REGULAR;
     fpi_conclude(e, r, mpfr_zero_p(r->number) ? 0 : ternary, mode);
-    if (r->kind == KIND_ZERO && ternary) { /* which is no underflow */
+    if (r->kind == KIND_ZERO && ternary) { /* rounding to the integer 0 is inexact, but no underflow */
         r->ternary = ternary > 0 ? 1 : -1;
         e->flags |= INEXACT;
     }

@@ -1,5 +1,6 @@
-/* MPFR 4.2.0 cuts a long divisor short, and corrects the quotient. To nearest, it then calls the result exact if the
- * true quotient is one unit of its last limb under a midpoint. So such a division is truncated to two bits more. */
+/* Works around a bug in MPFR 4.2.0. mpfr_div truncates a long divisor, and corrects the quotient. To nearest, it then
+ * reports an exact result if the true quotient is one unit of its last limb under a midpoint. So such a division is
+ * done toward zero with two more bits and a sticky bit, and then rounded. */
 #include "host/quotient.h"
 
 #include "host/value.h"
@@ -16,8 +17,8 @@ int fpi_div(mpfr_ptr r, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t mode)
     return mpfr_set(r, longer, mode);
 }
 
-/* mpfr_atan2 believes a division that calls itself exact, and then misrounds. Only a quotient that ends can mislead it,
- * and that has at most y's bits, so it is given with a divisor of 1. */
+/* mpfr_atan2 misrounds when that division wrongly reports an exact result. Only a quotient y / x with a finite
+ * expansion can mislead it. That has at most y's bits, so it is computed here, and passed with an x of +-1. */
 int fpi_atan2(mpfr_ptr r, mpfr_srcptr y, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     if (fpi_limbs(mpfr_get_prec(x)) <= fpi_limbs(mpfr_get_prec(r))) return mpfr_atan2(r, y, x, mode);

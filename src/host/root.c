@@ -1,6 +1,6 @@
-/* Asked for no remainder, GMP 6.2.1's mpn_sqrtrem mistakes some roots that are very near an integer, and mpfr_sqrt
- * passes the mistake on: rounding up at 512 bits, it calls the root of 1 + 2^-254 + 2^-509 exact. So a root is made
- * with guard bits, and made again with its remainder if those are near zero. */
+/* Works around a bug in GMP 6.2.1. Asked for no remainder, mpn_sqrtrem mistakes some roots that are very near an
+ * integer, and mpfr_sqrt passes that on: rounding up at 512 bits, it calls the root of 1 + 2^-254 + 2^-509 exact. So
+ * the root is computed with guard bits, and again with its remainder if those are near zero. */
 #include "host/root.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ enum { EXTRA_BITS = 16, MOST_LIMBS = FPA_PREC_MAX / 64 + 1 };
 /* Up to here MPFR asks GMP for at most 4 limbs, which it makes with their remainder anyway. */
 enum { LAST_SAFE_PREC = 255 };
 
-/* Up to here mpfr_rec_sqrt has few and small retries. */
+/* Up to this precision the retries of mpfr_rec_sqrt are few and small enough for the stack. */
 enum { LAST_SHALLOW_PREC = 2048 };
 
 /* Fills `size` limbs with x's significand, halved if its exponent is odd. Returns whether any bits did not fit. */
@@ -43,8 +43,8 @@ int fpi_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
     return mpfr_set(r, longer, mode);
 }
 
-/* mpfr_rec_sqrt takes more stack for each retry, and runs out of it on the neighbours of 1 at 65536 bits. The floor of
- * a root is that of the root of the floor, so one division and one root do instead. */
+/* mpfr_rec_sqrt takes more stack for each retry, and overflows it on the neighbours of 1 at 65536 bits. Since
+ * floor(sqrt(y)) = floor(sqrt(floor(y))), one integer division and one integer root do instead. */
 int fpi_rec_sqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     if (mpfr_get_prec(r) <= LAST_SHALLOW_PREC && mpfr_get_prec(x) <= LAST_SHALLOW_PREC)

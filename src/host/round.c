@@ -9,14 +9,14 @@ static int sign_of(int x)
 
 void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const void *arguments, fpa_rm_t mode)
 {
-    /* The result is made apart, since r's limbs may be a source's. */
+    /* The result is computed in separate limbs, since r's may be a source's. */
     mp_limb_t limbs[FPA_PREC_MAX / 64 + 1];
     const bool ties_away = mode == FPA_RNDNA;
     struct value apart;
     fpi_value_bind(&apart, limbs, fpi_computed_prec(r, mode));
     apart.kind = KIND_REGULAR;
 
-    /* Truncating to one bit more leaves the round bit last, and ties away needs no more than that bit. */
+    /* For ties-away, truncate to one more bit, the round bit, and then round that away from zero. */
     const int ternary = compute(&apart, arguments, ties_away ? MPFR_RNDZ : (mpfr_rnd_t)mode);
     const int moved = mpfr_set(r->number, apart.number, MPFR_RNDA);
     r->kind = apart.kind;

@@ -1,4 +1,4 @@
-/* Each operation on one element. ir/table.h names them. */
+/* The routines that evaluate one operation on one element. ir/table.h maps the opcodes to them. */
 #ifndef FPA_HOST_ROUTINES_H
 #define FPA_HOST_ROUTINES_H
 
@@ -6,7 +6,7 @@
 
 typedef const struct value *const *sources;
 
-/* One that does its own rounding, if it needs any. */
+/* A routine that does its own rounding, if it needs any, and so does not go through fpi_round. */
 typedef void fpi_routine(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode);
 
 /* compare.c */
@@ -26,7 +26,7 @@ void fpi_cpu_set_integer(struct evaluation *e, struct value *r, uint64_t n);
 /* neighbour.c */
 fpi_routine fpi_cpu_rint, fpi_cpu_next;
 
-/* mpfr_rint in any mode. Tiny goes to an integer as a quarter does. */
+/* mpfr_rint in any mode, ties-away included. A tiny x rounds as +-1/4 does. */
 int fpi_round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode);
 
 #endif

@@ -35,7 +35,7 @@ static void load_integer(struct value *x, uint64_t magnitude, int scale, uint32_
     set_regular(x, 64 - zeros + scale, negative);
 }
 
-/* From the bits, since the caller's floating-point unit may be set to flush subnormal numbers. */
+/* Decodes the bits by hand, since the caller's FPU may be set to flush subnormal numbers to zero. */
 static void load_ieee(struct value *x, uint64_t bits, int exponent_bits, int fraction_bits)
 {
     const int all_ones = (1 << exponent_bits) - 1;

@@ -51,34 +51,34 @@ static inline size_t fpi_integer_limbs(fpa_prec_t width)
     return ((size_t)width + 127) / 128 * 2;
 }
 
-/* Those of element i. */
+/* The limbs of integer element i. */
 static inline mp_limb_t *fpi_integer_at(const struct place *place, ptrdiff_t i)
 {
     return (mp_limb_t *)place->values + i * 2 * (ptrdiff_t)place->quads;
 }
 
-/* Makes z stand for an integer's limbs, as a source. */
+/* Makes z a read-only view of an integer's limbs. */
 static inline mpz_srcptr fpi_view_integer(mpz_ptr z, const mp_limb_t *limbs, fpa_prec_t width)
 {
     return mpz_roinit_n(z, limbs, (mp_size_t)fpi_limbs(width));
 }
 
-/* Stores v mod 2^width. Returns whether that is not v. */
+/* Stores v mod 2^width, with its padding. Returns whether that differs from v. */
 bool fpi_store_integer(mp_limb_t *limbs, fpa_prec_t width, mpz_srcptr v);
 
-/* Gives x limbs to write to. It is NaN. */
+/* Makes x a NaN of `prec` bits whose significand is `limbs`. */
 void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec);
 
 /* Makes x special, and leaves its limbs alone. */
 void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative);
 
-/* Makes x stand for element i. All but a machine number are used where they lie. */
+/* Makes x a view of element i, in place. Only a machine number is copied. */
 void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec);
 
-/* Completes element i from x, whose limbs are copied unless they are the element's own. */
+/* Stores x as element i. Its limbs are copied unless they are the element's own. An integer is already in place. */
 void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t i, enum format format);
 
-/* Makes x stand for a caller's number, as a source. */
+/* Makes x a read-only view of a caller's MPFR number. */
 void fpi_value_wrap(struct value *x, mpfr_srcptr number);
 
 #endif
