@@ -12,8 +12,8 @@ void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_arra
 /* Some refusals do not tell which memory they concern, and mark all *suspects*:
  *  - A write to an empty handle, which may be a refused view. fpi_note_view takes the status of making a view v of x,
  *    makes x a suspect if it failed, and returns it. If v is x's own handle it marks x at once.
- *  - A call that steers a loop outside a recording. The suspects are what the thread has written since the last such
- * call. */
+ *  - fpa_break_if, fpa_repeat_begin or fpa_repeat_end outside a recording. The suspects are what the thread has
+ *    written since the last such call. */
 fpa_status_t fpi_note_view(fpa_status_t status, fpa_srcptr v, fpa_srcptr x);
 void fpi_mark_suspects(const char *call, fpa_status_t status);
 

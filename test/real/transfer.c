@@ -100,18 +100,18 @@ START_TEST(mpfr_values_come_in)
 }
 END_TEST
 
-struct range {
+struct exponent_range {
     mpfr_exp_t emin, emax;
 };
 
-static void use_range(struct range range)
+static void use_range(struct exponent_range range)
 {
     mpfr_set_emin(range.emin);
     mpfr_set_emax(range.emax);
 }
 
 /* Returns the flags that this export must have raised. */
-static unsigned check_export(mpfr_srcptr got, mpfr_srcptr stored, fpa_rm_t mode, struct range range)
+static unsigned check_export(mpfr_srcptr got, mpfr_srcptr stored, fpa_rm_t mode, struct exponent_range range)
 {
     mpfr_t rounded;
     mpfr_init2(rounded, mpfr_get_prec(got));
@@ -123,7 +123,7 @@ static unsigned check_export(mpfr_srcptr got, mpfr_srcptr stored, fpa_rm_t mode,
     return expected.flags;
 }
 
-static void try_export(fpa_prec_t prec, fpa_rm_t mode, struct range range)
+static void try_export(fpa_prec_t prec, fpa_rm_t mode, struct exponent_range range)
 {
     mpfr_t *stored = new_values(COUNT, prec);
     mpfr_t *got = new_values(COUNT, 1);
@@ -157,7 +157,7 @@ static void try_export(fpa_prec_t prec, fpa_rm_t mode, struct range range)
 
 START_TEST(mpfr_values_go_out)
 {
-    const struct range ranges[] = {{DEFAULT_EMIN, DEFAULT_EMAX}, {-1073, 1024}, {-(1L << 50), 1L << 50}};
+    const struct exponent_range ranges[] = {{DEFAULT_EMIN, DEFAULT_EMAX}, {-1073, 1024}, {-(1L << 50), 1L << 50}};
     for (size_t round = 0; round < rounds(); round++)
         for (size_t i = 0; i < LENGTH(ranges); i++) try_export(prec_of(round), mode_of(round), ranges[i]);
 }

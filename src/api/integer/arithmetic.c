@@ -1,4 +1,4 @@
-/* Arithmetic, bits and order. */
+/* The public calls for integer arithmetic, bitwise operations, comparisons, and conversions to and from floats. */
 #include "api/exchange/devices.h"
 #include "api/integer/call.h"
 

@@ -24,7 +24,8 @@ static fpa_status_t check_buffer(const struct buffer *buffer, size_t count)
     return fpi_check_buffer(buffer->name, buffer->bytes, count);
 }
 
-/* The host's limbs are the bytes of a number, lowest first. This copies `size` bytes between those and either order. */
+/* Copies `size` bytes, reversed if `endian` is 1 (big). The host's limbs are a number's bytes in little-endian
+ * order. */
 static void copy_in_order(unsigned char *to, const unsigned char *from, size_t size, int endian)
 {
     if (endian == -1) {
@@ -40,13 +41,13 @@ static void copy_in_order(unsigned char *to, const unsigned char *from, size_t s
     for (; done < size; done++) to[done] = from[size - 1 - done];
 }
 
-/* The start of the `size` bytes of element i that have `under` lower ones. */
+/* The address of `size` bytes of element i: those just above its `under` least significant bytes. */
 static unsigned char *part_of(const struct buffer *buffer, size_t i, size_t under, size_t size)
 {
     return buffer->bytes + i * buffer->each + (buffer->endian == 1 ? buffer->each - under - size : under);
 }
 
-/* It reads only the bytes that are not wholly within the width. */
+/* Checks that element i fits the width. It reads only the bytes that are not wholly within the width. */
 static fpa_status_t check_bytes(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)
 {
     (void)room;

@@ -12,7 +12,8 @@ struct mpa_mod {
     size_t first_even;        /* SIZE_MAX if all are odd */
 };
 
-/* Handles of integers and of moduli, as the shared checks take them. Null stays null. */
+/* Casts a handle of integers or of moduli, through `room`, to the float handle that the shared checks take. Null stays
+ * null. */
 fpa_srcptr fpi_integer_handle(fpa_ptr room, mpa_srcptr x);
 fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 #define HANDLE(x) fpi_integer_handle(&(struct fpa_handle){0}, (x))
@@ -24,13 +25,14 @@ fpa_srcptr fpi_modulus_handle(fpa_ptr room, mpa_mod_srcptr m);
 /* The whole of a public call whose one result is the integer array r. */
 fpa_status_t fpi_integer_call(const char *call, enum opcode code, mpa_srcptr r, const struct argument *sources);
 
-/* Refuses a huge array, whose methods follow its values. */
+/* Refuses a huge array in a call on secrets, since the time of the algorithms for huge integers depends on the
+ * values. */
 fpa_status_t fpi_check_secret_width(const char *name, const struct storage *x);
 
 /* Checks r and `count` sources of a call on secrets, and makes operands of them. */
 fpa_status_t fpi_take_secrets(struct operand *operands, fpa_srcptr r, const struct argument *sources, int count);
 
-/* The word that says how many bits of an exponent to take. */
+/* x's width, as a constant operand. A call on secrets processes that many bits of an exponent, whatever its value. */
 struct operand fpi_width_operand(const struct fpa_array *x);
 
 fpa_status_t fpi_submit_secret_power(const struct fpa_array *r, const struct fpa_array *a, const struct fpa_array *e,

@@ -1,16 +1,16 @@
-/* RSA's private operation, as three operations on two more values for each element. In a recording those are
- * temporaries. Otherwise they are arrays of a bounded length, and the work goes piece by piece, but for a short
- * batch on a GPU. */
+/* mpa_powm_crt, RSA's private operation: x = c^dp mod p, y = c^dq mod q, and their recombination. In a recording, x and
+ * y are temporaries. Otherwise they are arrays of a bounded length, and the batch goes through them piece by piece. A
+ * short batch on a GPU instead computes both powers in one launch. */
 #include "api/integer/crt.h"
 
 #include "api/integer/call.h"
 #include "core/backend.h"
 #include "core/thread.h"
 
-/* The bytes of each of those arrays, which hold several rounds of any card's lanes. */
+/* The limit on the bytes of x and of y. That is still several waves of elements on any GPU. */
 static const size_t PIECE_BYTES = (size_t)128 << 20;
 
-/* A batch whose moduli have at most this many bits in all leaves half of a large card idle. */
+/* A batch whose moduli have at most this many bits in all leaves half of a large GPU idle. */
 static const size_t SHORT_BATCH_BITS = (size_t)1 << 22;
 
 static atomic_size_t piece_limit;
@@ -20,7 +20,7 @@ void fpi_limit_crt_pieces(size_t most)
     piece_limit = most;
 }
 
-/* From QINV on they are a key, as OP_WRONG_COEFFICIENT takes it. */
+/* The operands. QINV, Q and P are in the order in which OP_WRONG_COEFFICIENT takes them. */
 enum { R, C, DP, DQ, QINV, Q, P, X, Y, VALUES };
 
 static fpa_status_t power(const struct fpa_array *values, int r, int e, int m)
@@ -43,7 +43,7 @@ static fpa_status_t submit(const struct fpa_array *values)
     return recombine(values);
 }
 
-/* ---- Short batches: a power takes as long for twice the elements, so both are one operation ---- */
+/* ---- Short batches: twice the elements take no longer, so both powers are one operation ---- */
 
 static bool is_short(const struct fpa_array *values)
 {
@@ -126,7 +126,7 @@ static fpa_status_t check_and_run(fpa_srcptr r, const struct argument *sources)
         if (count == 0) return FPA_OK;
         FPI_TRY(fpi_check_coefficients(&given[QINV], &values[R].shape, 0, count));
     }
-    struct fpa_array own[VALUES] = {0}; /* what a run makes */
+    struct fpa_array own[VALUES] = {0}; /* the arrays that this call allocates */
     const fpa_status_t status = is_short(values) ? run_short(values, own) : run(values, own);
     for (int k = R; k < VALUES; k++) fpi_array_release(&own[k]);
     return status;

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Makes its pieces at most this many elements. 0 leaves that to their size. */
+/* Limits its pieces to `most` elements. 0 restores the limit by size in bytes. */
 void fpi_limit_crt_pieces(size_t most);
 
 #endif

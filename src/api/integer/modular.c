@@ -29,6 +29,7 @@ static unsigned compare_with_named(void *kind, size_t first, size_t end, const s
     return 0;
 }
 
+/* If the array is one modulus, and that is the prime of a named curve, sets `kind` to that curve's. */
 static fpa_status_t recognise(enum modulus_kind *kind, mpa_srcptr moduli)
 {
     if (fpi_count(moduli->array) != 1 || fpi_limbs(moduli->array->storage->prec) != NAMED_PRIME_LIMBS) return FPA_OK;

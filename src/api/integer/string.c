@@ -15,7 +15,8 @@
 /* A text of up to this many characters is quick to convert, whatever it holds. */
 enum { SHORT_TEXT = 1 << 12 };
 
-/* What GMP takes to convert a number, in times its size, unless the base is a power of two. It is measured. */
+/* GMP's measured peak memory in a radix conversion, as a multiple of the number's size, unless the base is a power of
+ * two. */
 enum { CONVERSION_PEAK = 7 };
 
 static size_t conversion_bytes(size_t value_bytes, int base)
@@ -26,10 +27,10 @@ static size_t conversion_bytes(size_t value_bytes, int base)
 struct numerals {
     const char *const *texts;
     int base;
-    mpz_t *kept; /* null, or each value from its check to its store, where converting is too slow to do twice */
+    mpz_t *kept; /* null, or the values that the check converted, where converting twice is too slow */
 };
 
-/* What one reading of a text shows. */
+/* The result of scanning a numeral, without converting it. */
 struct outline {
     const char *fault; /* null, or where a digit was needed */
     bool negative;
@@ -57,7 +58,8 @@ static struct outline outline_of(const char *text, int base)
     return outline;
 }
 
-/* mpz_set_str would copy the whole text, blanks and all. This takes from GMP's allocator a byte for each digit. */
+/* Converts a scanned numeral with mpn_set_str. mpz_set_str would copy the whole text, blanks and all; this takes only a
+ * byte for each significant digit, from GMP's allocator. */
 static void convert_outline(mpz_ptr value, const struct outline *outline)
 {
     mpz_set_ui(value, 0);
@@ -183,7 +185,7 @@ static void write_text(void *context, size_t i, mpz_srcptr value)
         s->out_of_memory = true;
 }
 
-/* The strings are made apart and handed over together, so a refused call leaves none to free. */
+/* The strings go to a separate array, and to `out` only if all succeed, so a refused call leaves none to free. */
 static fpa_status_t export(char **out, int base, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_INTEGER));

@@ -5,7 +5,8 @@
 
 #include "core/array.h"
 
-/* Several threads call these two, on value i of the caller's, for an array of `width` bits. Each has its own `room`. */
+/* The callbacks of an import. Several threads call them, each on the caller's value i, for an array of `width` bits.
+ * `room` is a scratch integer of the thread's own. */
 struct integer_import {
     /* Refuses a value that is bad or does not fit, and calls it `name`. */
     fpa_status_t (*check)(const void *context, size_t i, fpa_prec_t width, const char *name, mpz_ptr room);
@@ -18,7 +19,7 @@ struct integer_import {
     bool one_each; /* or else one value for all elements */
 };
 
-/* For those checks: of a value, and of one that is known to have `bits` bits. */
+/* For `check`: these refuse a value that is negative or too wide, and a bit length that is over the width. */
 fpa_status_t fpi_check_fits(const char *name, mpz_srcptr value, fpa_prec_t width);
 fpa_status_t fpi_check_length(const char *name, size_t bits, fpa_prec_t width);
 
@@ -30,7 +31,8 @@ fpa_status_t fpi_set_integers(const struct fpa_array *r, mpz_srcptr v, const cha
 /* Takes value i of the array. Several threads call it. */
 typedef void (*fpi_write_integer)(void *context, size_t i, mpz_srcptr value);
 
-/* Refuses an x with an element of more than `bits` bits, which is what the buffer called `name` has for each. */
+/* Calls `write` on each element of x. First it refuses an x with an element of more than `bits` bits, the room for each
+ * in the caller's buffer, which messages call `name`. */
 fpa_status_t fpi_export_integers(const struct fpa_array *x, fpi_write_integer write, void *context, const char *name,
                                  uint64_t bits);
 

@@ -103,7 +103,7 @@ size_t fpi_announced_size(const void *bytes)
     return is_long ? LONG_HEADER_SIZE : SHORT_HEADER_SIZE;
 }
 
-/* All that the two versions share. */
+/* Checks what the two versions share: the magic, the version, the header's length and checksum, and the type. */
 static fpa_status_t check_preamble(const union stored_header *stored, uint64_t file_size)
 {
     const struct preamble *preamble = &stored->preamble;

@@ -6,7 +6,7 @@
 #include "core/shape.h"
 #include "host/value.h"
 
-/* Version 1 has a short header, and version 2 a long one. The short one's bytes tell which it is. */
+/* Version 1 has a short header, and version 2 a long one. The first SHORT_HEADER_SIZE bytes tell which it is. */
 enum { SHORT_HEADER_SIZE = 40, LONG_HEADER_SIZE = 96, CHECKSUM_SIZE = 4 };
 
 struct file_header {
@@ -17,7 +17,7 @@ struct file_header {
 /* Stands in for an array whose save was refused, so that no other array is loaded in its place. */
 extern const char fpi_refusal_header[SHORT_HEADER_SIZE];
 
-/* The bytes of the header, and of the whole file. The second is 0 if no size_t holds it. */
+/* The bytes of the header, and of the whole file. fpi_saved_size is 0 if that overflows size_t. */
 size_t fpi_header_size(const struct file_header *header);
 size_t fpi_saved_size(const struct file_header *header);
 
@@ -26,7 +26,8 @@ void fpi_encode_header(unsigned char *bytes, const struct file_header *header);
 /* The size of the header that starts with these SHORT_HEADER_SIZE bytes. */
 size_t fpi_announced_size(const void *bytes);
 
-/* The LONG_HEADER_SIZE bytes start a file of `file_size` bytes, and are zeros past its end. */
+/* Checks and decodes a header. `bytes` holds the first LONG_HEADER_SIZE bytes of a file of `file_size` bytes, padded
+ * with zeros if the file is shorter. */
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size);
 
 /* Room for as many records as pass between an array and a file at once. */
@@ -43,7 +44,8 @@ fpa_status_t fpi_records_create(struct records *records, fpa_prec_t prec, size_t
 /* Null if record i is one that fpi_encode_records can write; otherwise what is wrong with it. */
 const char *fpi_record_fault(const struct records *records, size_t i);
 
-/* For fpi_download and fpi_upload, with a struct records. Those to decode have no fault. */
+/* Callbacks for fpi_download and fpi_upload, whose context is a struct records. Records to decode must have passed
+ * fpi_record_fault. */
 unsigned fpi_encode_records(void *context, size_t first, size_t end, const struct place *host);
 unsigned fpi_decode_records(void *context, size_t first, size_t end, const struct place *host);
 

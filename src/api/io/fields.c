@@ -10,8 +10,9 @@ static bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
-/* CR CR LF is a CRLF that was converted again. \v stands for the spaces that pad but never separate: those that do not
- * break or have no width, and the byte-order mark of a file that was appended. Editors make an en dash of a minus. */
+/* Normalises line ends, special spaces and minus signs, in place. CR CR LF is a CRLF that was converted twice. \v
+ * stands for the spaces that pad a field but never separate two: no-break and zero-width spaces, and the byte-order
+ * mark of an appended file. An en dash is what editors make of a minus. */
 static void make_ascii(char *text)
 {
     static const char *const forms[][2] = {{"\r\r\n", "\n"},   {"\r\n", "\n"},     {"\r", "\n"},
@@ -33,7 +34,8 @@ void fpi_simplify(char *text)
     make_ascii(text);
     char *out = text;
     for (size_t joined = 0; *text;) {
-        /* A backslash continues a numeral, as in bc, but no words and no comment. Later lines keep their numbers. */
+        /* A final backslash continues a numeral, as in bc, but not a word or a comment. The line breaks that it removes
+         * are put back after the joined line, so that later lines keep their numbers. */
         const size_t length = strcspn(text, "\n"), breaks = text[length] != '\0';
         const bool goes_on = length > 1 && text[length - 1] == '\\' && text[length + breaks] > ' ' &&
                              (joined || fpi_is_digit(text[strspn(text, " \t+-.")])) && !memchr(text, '#', length);
@@ -44,22 +46,24 @@ void fpi_simplify(char *text)
     *out = '\0';
 }
 
-struct index_range fpi_trimmed(struct index_range text)
+struct text_range fpi_trimmed(struct text_range text)
 {
     while (text.start < text.end && is_one_of(*text.start, PADDING "\t")) text.start++;
     while (text.start < text.end && is_one_of(text.end[-1], PADDING "\t")) text.end--;
     return text;
 }
 
-/* Past ASCII, the capitals are Latin, Greek and Cyrillic: in UTF-8, or the bytes under 0xe0 of an 8-bit encoding. */
+/* Whether byte *c may be part of a capital letter. Beyond ASCII that means Latin, Greek or Cyrillic, in UTF-8, or as a
+ * byte under 0xe0 of an 8-bit encoding. */
 static bool may_be_in_capital(const unsigned char *c)
 {
     if (*c >= 0xce && (c[1] & 0xc0) == 0x80) return (*c == 0xce || *c == 0xd0) && c[1] < 0xb0;
     return (*c >= 'A' && *c <= 'Z') || (*c >= 0x80 && *c < 0xe0);
 }
 
-/* A spreadsheet's error stands for a value, so it is no comment. It is capitals and then ! or ?, a form of #N/A, or one
- * of a few words, here in UTF-8 and Windows-1250. "#Error" and "#n/a" may also start a sentence. */
+/* Whether a word that starts with # is a spreadsheet's error value, such as #DIV/0!, and so not a comment. That is
+ * capitals and then ! or ?, a translation of #N/A, or one of a few known words, here in UTF-8 and Windows-1250.
+ * "#Error" and "#n/a" do not count if they start a sentence. */
 static bool is_spreadsheet_error(const char *word)
 {
     const char *known = "#NV#I/T#YOK#BRAK#HI\xc3\x81NYZIK#HI\xc1NYZIK#NEN\xc3\x8d_K_DISPOZICI#NEN\xcd_K_DISPOZICI"
@@ -74,8 +78,8 @@ static bool is_spreadsheet_error(const char *word)
     return (end == 4 || end == 6) && word[end / 2] == '/' && (word[1] == 'N' || word[1] & 0x80);
 }
 
-/* A comment starts at a # outside quotes that has a blank before it, or no field. */
-bool fpi_next_line(struct index_range *rest, struct index_range *line)
+/* A comment starts at a # outside quotes that follows a blank, or that no field precedes. */
+bool fpi_next_line(struct text_range *rest, struct text_range *line)
 {
     bool has_field = false;
     while (!has_field && rest->start < rest->end) {
@@ -85,7 +89,7 @@ bool fpi_next_line(struct index_range *rest, struct index_range *line)
             quoted ^= *at == '"';
             has_field = has_field || !is_one_of(*at, PADDING "\t,;|");
         }
-        *line = (struct index_range){rest->start, at};
+        *line = (struct text_range){rest->start, at};
         rest->start = end + (*end == '\n');
     }
     return has_field;
@@ -108,9 +112,10 @@ static bool is_before_exponent(const char *at)
            fpi_is_digit(at[2 + is_one_of(at[2], "+-")]);
 }
 
-char fpi_find_separator(struct index_range line)
+char fpi_find_separator(struct text_range line)
 {
-    /* A comma between digits, and a space before an exponent, may be inside numbers. So they come last. */
+    /* Separators in order of preference. A comma between digits, and a space before an exponent, may be inside numbers,
+     * so those take the last two ranks. */
     static const char ranking[] = ";|,\t , ";
     const char *best = strchr(ranking, '\0');
     line = fpi_trimmed(line);
@@ -142,16 +147,16 @@ static bool ends_field(const struct splitter *s, const char *start, const char *
     return s->separator == ' ' || (s->separator == '\t' && !may_be_in_number(start, at, s->rest.end));
 }
 
-bool fpi_next_field(struct splitter *splitter, struct index_range *field)
+bool fpi_next_field(struct splitter *splitter, struct text_range *field)
 {
     if (!splitter->rest.start) return false;
     const char *padding = splitter->separator == '\t' ? PADDING : PADDING "\t", *end = splitter->rest.end;
     const char *start = splitter->rest.start + strspn(splitter->rest.start, padding), *at = start;
     for (bool quoted = false; at < end && (quoted || !ends_field(splitter, start, at)); at++) quoted ^= *at == '"';
 
-    *field = fpi_trimmed((struct index_range){start, at});
+    *field = fpi_trimmed((struct text_range){start, at});
     if (field->end - field->start >= 2 && is_one_of(*field->start, "\"'") && field->end[-1] == *field->start)
-        *field = fpi_trimmed((struct index_range){field->start + 1, field->end - 1});
+        *field = fpi_trimmed((struct text_range){field->start + 1, field->end - 1});
 
     const char *next = at + strspn(at, padding);
     splitter->rest.start = at == end ? NULL : next + (next < end && *next == splitter->separator);

@@ -1,4 +1,4 @@
-/* Cutting text into lines, and lines into fields. Nothing here depends on the locale. */
+/* Splits text into lines, and lines into fields. Nothing here depends on the locale. */
 #ifndef FPA_API_IO_FIELDS_H
 #define FPA_API_IO_FIELDS_H
 
@@ -7,7 +7,7 @@
 #include "core/status.h"
 
 /* Part of a UTF-8 text that ends in a null byte. */
-struct index_range {
+struct text_range {
     const char *start, *end;
 };
 
@@ -22,28 +22,31 @@ static inline const char *fpi_after_digits(const char *at, const char *end)
     return at;
 }
 
-/* Makes breaks, blanks and signs ASCII and joins continued lines, as the calls below need. */
+/* Converts line breaks, spaces and minus signs to ASCII, and joins continued lines, in place. The functions below need
+ * such text. */
 void fpi_simplify(char *text);
 
-struct index_range fpi_trimmed(struct index_range text);
+struct text_range fpi_trimmed(struct text_range text);
 
-/* Takes the next line that holds more than blanks and separators, less its # comment. False if there is none. */
-bool fpi_next_line(struct index_range *rest, struct index_range *line);
+/* Takes the next line of `rest` that holds more than blanks and separators, without its # comment. Returns false if
+ * there is none. */
+bool fpi_next_line(struct text_range *rest, struct text_range *line);
 
-/* States a cause after the line and column of `at`, and has the value FPA_EPARSE. */
+/* Sets the cause, prefixed with the line and column of `at` in `text`, and evaluates to FPA_EPARSE. */
 #define FPI_REFUSE_AT(text, at, ...) (fpi_set_cause(__VA_ARGS__), fpi_locate_cause(text, at), (fpa_status_t)FPA_EPARSE)
 void fpi_locate_cause(const char *text, const char *at);
 
 /* The separator that a line suggests: one of ";|,\t ", or 0 if it has one field. */
-char fpi_find_separator(struct index_range line);
+char fpi_find_separator(struct text_range line);
 
 struct splitter {
-    struct index_range rest; /* its start is null after the last field */
+    struct text_range rest; /* its start is null after the last field */
     char separator;
-    bool names; /* spaces may be part of a field between tabs */
+    bool names; /* the fields are column names, which may contain spaces unless spaces separate */
 };
 
-/* Takes the next field, less its blanks and quotes. False if there is none. Quotes that do not pair up stay. */
-bool fpi_next_field(struct splitter *splitter, struct index_range *field);
+/* Takes the next field, without its padding and enclosing quotes. Returns false if there is none. Unpaired quotes
+ * stay. */
+bool fpi_next_field(struct splitter *splitter, struct text_range *field);
 
 #endif

@@ -6,8 +6,8 @@
 #include "core/thread.h"
 #include "host/value.h"
 
-/* The count of mpfr_get_str_ndigits. Up to FPA_PREC_MAX, an irrational quotient here stays over 10^-8 from any
- * integer, and its error is under 10^-10. */
+/* What mpfr_get_str_ndigits returns. Doubles are enough: up to FPA_PREC_MAX, an irrational prec / log2(base) stays over
+ * 10^-8 from any integer, and its rounding error is under 10^-10. */
 static size_t sufficient_digits(int base, fpa_prec_t prec)
 {
     const int twos = __builtin_ctz((unsigned)base);
@@ -28,9 +28,9 @@ fpa_status_t fpi_choose_notation(struct notation *notation, int base, size_t dig
 
 enum remainder { WHOLE, HALF, OTHER };
 
-/* The fractional part of x / base^scale. With x = m 2^e and base = q 2^s, where m and q are odd, that quotient is
- * m / q^scale times 2^(e - s scale). It is a multiple of a half only if the first factor is an integer, which is odd.
- */
+/* Classifies the fractional part of x / base^scale as zero, a half, or other. With x = m 2^e and base = q 2^s, where m
+ * and q are odd, that quotient is m / q^scale times 2^(e - s scale). It is a multiple of a half only if m / q^scale is
+ * an integer, which is then odd. */
 static enum remainder remainder_of(mpfr_srcptr x, int base, mpfr_exp_t scale)
 {
     const int s = __builtin_ctz((unsigned)base);
@@ -97,7 +97,7 @@ static unsigned format_regular(char *text, mpfr_srcptr x, const struct notation 
 
 unsigned fpi_format(char *text, const struct notation *notation, const struct place *host, size_t i)
 {
-    /* Over base 16, MPFR reads NaN and Inf only between marks, since the letters can be digits. */
+    /* Above base 16, MPFR reads NaN and Inf only between @ signs, since the letters can be digits. */
     static const char *const names[KINDS][2] = {[KIND_ZERO] = {"0", "0"},
                                                 [KIND_TINY] = {"1/inf", "1/inf"},
                                                 [KIND_INF] = {"inf", "@inf@"},

@@ -17,7 +17,8 @@ struct notation {
 /* Checks a caller's choices. 0 digits become the fewest that tell all numbers of `prec` bits apart. */
 fpa_status_t fpi_choose_notation(struct notation *notation, int base, size_t digits, fpa_prec_t prec, fpa_rm_t mode);
 
-/* The most bytes that a number takes: a sign, a point, a mark, an exponent of 11 characters and a null byte. */
+/* The most bytes that a number takes: its digits, a sign, a point, e or @, an exponent of 11 characters and a null
+ * byte. */
 static inline size_t fpi_text_size(const struct notation *notation)
 {
     return notation->digits + 15;

@@ -1,4 +1,5 @@
-/* Export of strings. They are made apart and handed over together, so a refused call allocates none. */
+/* Export of floats as strings. They go to a separate array, and to the caller's only if all succeed, so a refused call
+ * leaves none to free. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Loading a saved array. Its bytes are read twice, a piece at a time, so that only a sound one gets an array. */
+/* Loading a saved array. Its bytes are read twice, a piece at a time: once to validate them before the array is
+ * allocated, and once to fill it. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -87,7 +88,8 @@ static fpa_status_t init_from(fpa_ptr r, const struct source *source, const stru
 {
     FPI_TRY(read_records(source, header, records, NULL));
     FPI_TRY(fpi_init(r, header->shape, header->prec));
-    /* The checks are repeated, since the file may have changed. A new array has no gaps, so any run is a piece. */
+    /* The checks are repeated, since the file may have changed. A new array is contiguous, so fpi_array_piece never
+     * returns fewer elements than were read. */
     return read_records(source, header, records, r->array);
 }
 

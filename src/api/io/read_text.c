@@ -15,7 +15,8 @@
 
 enum { BYTE_ORDER_MARK = 0xfeff, CONTROL_Z = 0x1a };
 
-/* UTF-16 and UTF-32 start with a byte-order mark or an ASCII character. Null for any other text. */
+/* Detects UTF-16 and UTF-32, which start with a byte-order mark or an ASCII character. Returns iconv's name for the
+ * encoding, or null for any other text. */
 static const char *wide_encoding(const char *bytes, size_t size)
 {
     static const char *const names[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
@@ -43,7 +44,8 @@ static fpa_status_t make_utf8(char **text, size_t *size, const char *encoding)
     return left ? FPI_REFUSE_AT(narrow, out, "these bytes are not %s", encoding) : FPA_OK;
 }
 
-/* Makes a null *text into a string, in which UTF-16 and UTF-32 are UTF-8. The caller frees it, after a failure too. */
+/* Reads all of f into a new string at *text, which starts as null, and converts UTF-16 and UTF-32 to UTF-8. The caller
+ * frees it, after a failure too. */
 static fpa_status_t read_stream(char **text, FILE *f)
 {
     size_t size = 0;
@@ -57,7 +59,7 @@ static fpa_status_t read_stream(char **text, FILE *f)
     return end == *text + size ? FPA_OK : FPI_REFUSE_AT(*text, end, "a null byte: this is not a text file");
 }
 
-/* An empty r is made, with `prec` bits and the table's shape. */
+/* If r is an empty handle, it is initialised with `prec` bits and the table's shape. Otherwise the table must fit r. */
 static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_mode(mode));
@@ -80,7 +82,7 @@ static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode
 
 static fpa_status_t init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode)
 {
-    /* An array of no elements finds what is wrong with the call before the stream is used up. */
+    /* Creating an array of no elements checks the arguments before the stream is consumed. */
     FPI_TRY(fpi_init(r, fpi_row(0), prec));
     fpa_clear(r);
     FPI_TRY(fpi_check_not_recording());

@@ -11,7 +11,7 @@ FPI_SHARED fpa_status_t fpi_find_target(char target[PATH_MAX], const char *path)
 /* Writes the new contents, by fpi_write_all. */
 typedef fpa_status_t (*fpi_contents)(int file, void *context);
 
-/* Replaces that target as a USER_FILE, so the links stay. */
+/* Atomically replaces the file that `path` leads to, as a USER_FILE. Symbolic links on the way are kept. */
 fpa_status_t fpi_replace_file(const char *path, fpi_contents contents, void *context);
 
 #endif

@@ -11,7 +11,7 @@
 #include "api/stale.h"
 #include "ir/transfer.h"
 
-/* Takes the next bytes. */
+/* Appends bytes to a file, a stream or a buffer. */
 typedef fpa_status_t (*writer)(void *target, const void *bytes, size_t size);
 
 static struct file_header header_of(const struct fpa_array *x)

@@ -12,8 +12,8 @@ static bool is_letter(char c)
     return lower(c) >= 'a' && lower(c) <= 'z';
 }
 
-/* Passes over a lower-case word, in any case. */
-static bool take(struct index_range *text, const char *word)
+/* If the text starts with `word`, which is in lower case, in either case, skips it and returns true. */
+static bool take(struct text_range *text, const char *word)
 {
     const char *at = text->start;
     for (; *word; word++, at++)
@@ -23,7 +23,7 @@ static bool take(struct index_range *text, const char *word)
 }
 
 /* Whether the text, in any case, is one of the lower-case words. Each of those ends in a space. */
-static bool is_among(struct index_range text, const char *words)
+static bool is_among(struct text_range text, const char *words)
 {
     for (const char *word = words; *word; word = strchr(word, ' ') + 1) {
         const char *at = text.start;
@@ -33,14 +33,14 @@ static bool is_among(struct index_range text, const char *words)
     return false;
 }
 
-/* Passes over a sign, and says whether it is a minus. */
-static bool take_minus(struct index_range *text)
+/* Skips a sign, if there is one, and returns whether it was a minus. */
+static bool take_minus(struct text_range *text)
 {
     return !take(text, "+") && take(text, "-");
 }
 
 /* The usual spelling of a special value without its sign, or null. A NaN may have a payload, as in C's nan(0x1). */
-static const char *special_value(struct index_range text)
+static const char *special_value(struct text_range text)
 {
     if (fpi_is_digit(*text.start)) return is_among(text, "1/inf ") ? "1/inf" : NULL;
     if (is_among(text, u8"inf infinity @inf@ \u221e ")) return "inf";
@@ -49,8 +49,8 @@ static const char *special_value(struct index_range text)
     return text.start == text.end || (*text.start == '(' && bracket == text.end - 1) ? "nan" : NULL;
 }
 
-/* False if there are none. */
-static bool copy_digits(char **out, struct index_range *text, bool hex)
+/* Moves the text's leading digits to *out. Returns false if there are none. */
+static bool copy_digits(char **out, struct text_range *text, bool hex)
 {
     const char *start = text->start, *at = start;
     while (at < text->end && (fpi_is_digit(*at) || (hex && lower(*at) >= 'a' && lower(*at) <= 'f'))) at++;
@@ -59,8 +59,9 @@ static bool copy_digits(char **out, struct index_range *text, bool hex)
     return at > start;
 }
 
-/* Fortran has no mark before an exponent of three digits. Mathematica has a precision first, as in 1.5`30.*^7. */
-static bool take_exponent_mark(struct index_range *text, bool has_point)
+/* Skips the mark that starts a decimal exponent, and returns whether an exponent follows. Fortran writes no mark before
+ * an exponent of three digits. Mathematica writes a precision first, as in 1.5`30.*^7. */
+static bool take_exponent_mark(struct text_range *text, bool has_point)
 {
     if (has_point && text->end - text->start == 4 && (*text->start == '-' || *text->start == '+')) return true;
     if (take(text, "``-") || take(text, "``") || take(text, "`")) {
@@ -70,8 +71,8 @@ static bool take_exponent_mark(struct index_range *text, bool has_point)
     return take(text, "e") || take(text, "d") || take(text, "q") || take(text, " e") || take(text, "*^");
 }
 
-/* False if it is incomplete. */
-static bool copy_magnitude(struct spelling *s, struct index_range *text)
+/* Copies an unsigned numeral or fraction to s->end, in fpi_parse's syntax. Returns false if it is incomplete. */
+static bool copy_magnitude(struct spelling *s, struct text_range *text)
 {
     const char *start = text->start;
     const bool hex = take(text, "0x");
@@ -86,7 +87,7 @@ static bool copy_magnitude(struct spelling *s, struct index_range *text)
         *s->end++ = '.';
         has_digits |= copy_digits(&s->end, text, hex);
     }
-    if (!has_digits || (*text->start == '`' && fpi_is_grouped((struct index_range){start, text->end}, '`')))
+    if (!has_digits || (*text->start == '`' && fpi_is_grouped((struct text_range){start, text->end}, '`')))
         return false;
     if (!(hex ? take(text, "p") : take_exponent_mark(text, s->mark && *s->mark == '.'))) return true;
     *s->end++ = hex ? 'p' : 'e';
@@ -94,7 +95,7 @@ static bool copy_magnitude(struct spelling *s, struct index_range *text)
     return copy_digits(&s->end, text, false);
 }
 
-struct spelling fpi_respell(char *copy, struct index_range field)
+struct spelling fpi_respell(char *copy, struct text_range field)
 {
     if (take_minus(&field)) *copy++ = '-';
     const char *special = special_value(field);
@@ -106,7 +107,7 @@ struct spelling fpi_respell(char *copy, struct index_range field)
     return s;
 }
 
-bool fpi_is_grouped(struct index_range text, char mark)
+bool fpi_is_grouped(struct text_range text, char mark)
 {
     take_minus(&text);
     const char *head_end = fpi_after_digits(text.start, text.end);
@@ -120,8 +121,8 @@ bool fpi_is_grouped(struct index_range text, char mark)
     return at > head_end && at == text.end;
 }
 
-/* Past ASCII all are letters, but for the blocks of symbols, and for the last 48 of every 128 code points from Arabic
- * to Lao, where those scripts have their digits. */
+/* Whether a letter starts at this byte of UTF-8. Beyond ASCII every character counts as one, except the blocks of
+ * symbols, and the last 48 of every 128 code points from Arabic to Lao, where those scripts have their digits. */
 static bool starts_letter(const char *at)
 {
     const unsigned char lead = (unsigned char)*at, *c = (const unsigned char *)at + (lead == 0xe0);
@@ -129,17 +130,18 @@ static bool starts_letter(const char *at)
     return is_letter(*at) || (lead >= 0xc3 && lead != 0xe2 && lead != 0xef);
 }
 
-/* What algebra systems and languages write for no value, or for NaN or an infinity in any wrapping, as in mpf('nan'),
- * +inf.0 and ComplexInfinity. A word that is part of a phrase, as in L_inf or inf-norm, is a name's. */
-static bool stands_for_value(struct index_range text)
+/* Whether the text is what some algebra system or language writes for a missing value, or for NaN or an infinity in any
+ * wrapping, as in mpf('nan'), +inf.0 and ComplexInfinity. Such a word within a phrase, as in L_inf or inf-norm, is
+ * taken for part of a column's name. */
+static bool stands_for_value(struct text_range text)
 {
-    for (struct index_range word = {text.start, text.start}; word.start < text.end; word.start = ++word.end) {
+    for (struct text_range word = {text.start, text.start}; word.start < text.end; word.start = ++word.end) {
         while (word.end < text.end && (is_letter(*word.end) || *word.end == '_' || *word.end & 0x80)) word.end++;
         const bool follows = word.start - text.start > 1 && strchr(" -", word.start[-1]) && is_letter(word.start[-2]);
         const bool leads = text.end - word.end > 1 && strchr(" -", *word.end) && is_letter(word.end[1]);
         if ((follows || leads) && *word.end != '*') continue;
         if (is_among(word, "nan qnan snan nanq nans inf infty undefined rd_nan rd_inf rd_ninf ")) return true;
-        if (word.end - word.start >= 8 && is_among((struct index_range){word.end - 8, word.end}, "infinity "))
+        if (word.end - word.start >= 8 && is_among((struct text_range){word.end - 8, word.end}, "infinity "))
             return true;
     }
     return is_among(text, "%pi %e minf oo zoo ind undef indeterminate overflow[] underflow[] $failed na nat <na> "
@@ -147,7 +149,7 @@ static bool stands_for_value(struct index_range text)
            take(&text, "#") || take(&text, "err:") || take(&text, "missing[");
 }
 
-enum likeness fpi_likeness(struct index_range field)
+enum likeness fpi_likeness(struct text_range field)
 {
     take_minus(&field);
     if (field.start == field.end) return LIKE_EITHER;
@@ -165,7 +167,7 @@ enum likeness fpi_likeness(struct index_range field)
         like_digits += lower(*at) == 'o' || *at == 'l' || *at == 'I';
     }
     if (digits == 0) return letters ? LIKE_NAME : LIKE_EITHER;
-    struct index_range index = {start + 1 + ((*start & 0xfe) == 0xce), field.end}; /* after a Latin or Greek letter */
+    struct text_range index = {start + 1 + ((*start & 0xfe) == 0xce), field.end}; /* after a Latin or Greek letter */
     take(&index, "_");
     const bool is_indexed = starts_letter(start) && digits <= 2 && index.start + digits == index.end;
     return letters > like_digits && (letters > 1 || is_indexed) ? LIKE_NAME : LIKE_EITHER;

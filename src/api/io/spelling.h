@@ -10,11 +10,12 @@ struct spelling {
     char *end;         /* of the copy, after its null byte */
 };
 
-/* Copies a number as fpi_parse reads it in base 0. With its null byte, the copy is at most twice as long. */
-struct spelling fpi_respell(char *copy, struct index_range field);
+/* Rewrites a field into `copy`, in the syntax that fpi_parse reads in base 0. With its null byte, the copy is at most
+ * twice as long as the field. */
+struct spelling fpi_respell(char *copy, struct text_range field);
 
 /* Whether the text is one number with `mark` inside: between thousands, as in "-12,345.6", or the space of "1 1/2". */
-bool fpi_is_grouped(struct index_range text, char mark);
+bool fpi_is_grouped(struct text_range text, char mark);
 
 enum likeness {
     LIKE_NUMBER,  /* it starts as a number does */
@@ -22,6 +23,6 @@ enum likeness {
     LIKE_EITHER,  /* it may be a mistyped number */
     LIKE_NAME
 };
-enum likeness fpi_likeness(struct index_range field);
+enum likeness fpi_likeness(struct text_range field);
 
 #endif

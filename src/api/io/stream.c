@@ -35,7 +35,8 @@ static fpa_status_t cannot_write(void)
     return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(errno ? errno : EIO));
 }
 
-/* Only these can interrupt a write. The others, such as a plain SIGTERM, must still end a process that waits. */
+/* Adds the signals that have handlers, since only those can interrupt a write. Others, such as an unhandled SIGTERM,
+ * must still be able to end a process that waits. */
 static void find_handled_signals(sigset_t *signals)
 {
     for (int number = 1; number < NSIG; number++) {

@@ -8,8 +8,9 @@
  * has room for one more. The caller frees it, after a failure too. */
 fpa_status_t fpi_read_stream(char **bytes, size_t *size, FILE *f, size_t limit);
 
-/* The first sends on what the caller has written, and must come before the second, which passes by f's buffer. */
+/* Flushes what the caller has written to f. Call it before the first fpi_write_stream. */
 fpa_status_t fpi_flush_stream(FILE *f);
+/* Writes to f's descriptor, bypassing its buffer, and retries after signals. */
 fpa_status_t fpi_write_stream(FILE *f, const void *bytes, size_t size);
 
 #endif

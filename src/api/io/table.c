@@ -6,6 +6,7 @@
 #include "api/io/spelling.h"
 
 enum { QUOTED_BYTES = 40 };
+/* Ways in which a separator could instead be part of a number: as a decimal comma, or between thousands. */
 enum notation { DECIMAL_COMMAS = 1, THOUSANDS = 2 };
 
 struct reader {
@@ -13,21 +14,21 @@ struct reader {
     const struct table *wanted;
     struct table *table;
     size_t count; /* of the table's numbers */
-    char *unused; /* the rest of its characters */
+    char *unused; /* the free space for copies of numbers */
 
     char separator;
-    bool declared;                      /* by a "sep=" line */
-    struct index_range titles;          /* all the text after that line */
-    struct index_range header;          /* its start is null if there is none */
-    struct index_range rows, first_row; /* all the text after the header, and its first line */
-    size_t margin, width;               /* the empty fields that start each row, and all up to its last number */
+    bool declared;                     /* by a "sep=" line */
+    struct text_range titles;          /* all the text after that line */
+    struct text_range header;          /* its start is null if there is none */
+    struct text_range rows, first_row; /* all the text after the header, and its first line */
+    size_t margin, width; /* the count of empty fields that start a row; and of fields to its last number */
 
     /* The evidence on what commas and spaces mean. */
-    struct index_range first_marked; /* the first number with a decimal mark */
-    char mark;                       /* that mark */
-    bool comma_is_decimal;           /* some number's comma cannot be between thousands */
-    bool uneven;                     /* some number is not an integer of three digits */
-    unsigned notations;              /* in which every row is also `fewer` numbers, with separators inside them */
+    struct text_range first_marked; /* the first number with a decimal mark */
+    char mark;                      /* that mark */
+    bool comma_is_decimal;          /* some number's comma cannot be between thousands */
+    bool uneven;                    /* some number is not an integer of three digits */
+    unsigned notations;             /* the set of enum notation under which every row also reads as `fewer` numbers */
     size_t fewer;
 };
 
@@ -39,7 +40,7 @@ static const char NO_VALUE[] = "has no number where one belongs; write nan, or s
 
 #define REFUSE(r, at, ...) FPI_REFUSE_AT((r)->text, at, __VA_ARGS__)
 
-static fpa_status_t refuse_text(const struct reader *r, const char *at, struct index_range text, const char *cause)
+static fpa_status_t refuse_text(const struct reader *r, const char *at, struct text_range text, const char *cause)
 {
     const bool cut = text.end - text.start > QUOTED_BYTES;
     int size = cut ? QUOTED_BYTES : (int)(text.end - text.start);
@@ -47,34 +48,36 @@ static fpa_status_t refuse_text(const struct reader *r, const char *at, struct i
     return REFUSE(r, at, "\"%.*s%s\" %s", size, text.start, cut ? "..." : "", cause);
 }
 
-static const char *find(struct index_range text, char c)
+static const char *find(struct text_range text, char c)
 {
     return text.start ? memchr(text.start, c, (size_t)(text.end - text.start)) : NULL;
 }
 
-static bool spells(struct index_range text, size_t n)
+/* Whether the text is n in decimal. */
+static bool spells(struct text_range text, size_t n)
 {
     char digits[sizeof "18446744073709551615"];
     const int size = snprintf(digits, sizeof digits, "%zu", n);
     return size == text.end - text.start && memcmp(text.start, digits, (size_t)size) == 0;
 }
 
-/* As in MATLAB and TeX. But "%50" is a percentage in Turkish, and "%eps" a value in Scilab. */
-static bool is_comment(struct index_range line)
+/* Whether the line is a % comment, as in MATLAB and TeX. "%50" is not, being a percentage in Turkish, and nor is
+ * "%eps", a value in Scilab. */
+static bool is_comment(struct text_range line)
 {
     const char *start = fpi_trimmed(line).start;
     return *start == '%' && strchr(" \t\n", start[strspn(start, "%-=*")]);
 }
 
 /* MATLAB ends a row with a semicolon. */
-static struct index_range without_semicolon(struct index_range line)
+static struct text_range without_semicolon(struct text_range line)
 {
     const char *last = fpi_trimmed(line).end - 1;
-    return *last == ';' ? (struct index_range){line.start, last} : line;
+    return *last == ';' ? (struct text_range){line.start, last} : line;
 }
 
-/* Names above rows with tabs may have spaces between them. */
-static struct splitter split(struct index_range line, int separator, bool names)
+/* A splitter for the line. A header with no tabs, above rows with tabs, is split at spaces. */
+static struct splitter split(struct text_range line, int separator, bool names)
 {
     if (names && separator == '\t' && !find(line, '\t')) separator = ' ';
     return (struct splitter){separator == ';' ? line : without_semicolon(line), (char)separator, names};
@@ -84,13 +87,14 @@ static struct splitter split(struct index_range line, int separator, bool names)
 
 enum role { ROW, TITLE, HEADER };
 
-/* A header has a name and nothing that starts as a number does, or is the ",0,1" of pandas above a row 0. A title
- * starts with a name. After either, words such as NA are taken for missing values. */
-static enum role role_of(const struct reader *r, struct index_range line, struct index_range rest, bool is_first)
+/* Classifies a line before the numbers. A header has a name and nothing that starts as a number does, or is the ",0,1"
+ * of pandas above a row 0. A title starts with a name. Except in the first line, words such as NA are taken for missing
+ * values, and not for names. */
+static enum role role_of(const struct reader *r, struct text_range line, struct text_range rest, bool is_first)
 {
     const int suggested = fpi_find_separator(without_semicolon(line)) == ',' ? ',' : fpi_find_separator(line);
     struct splitter splitter = split(line, r->declared ? r->separator : suggested, true);
-    struct index_range field, word = {line.start, line.start};
+    struct text_range field, word = {line.start, line.start};
     bool has_name = false, has_value = false, counts = true;
     size_t i = 0;
     for (; fpi_next_field(&splitter, &field); i++) {
@@ -99,7 +103,7 @@ static enum role role_of(const struct reader *r, struct index_range line, struct
         has_value |= likeness == LIKE_NUMBER || (likeness == LIKE_MISSING && !is_first);
         counts = counts && (i ? spells(field, i - 1) : field.start == field.end);
         if (word.start == word.end)
-            word = (struct index_range){field.start, find(field, ' ') ? find(field, ' ') : field.end};
+            word = (struct text_range){field.start, find(field, ' ') ? find(field, ' ') : field.end};
     }
     if (has_name ? !has_value : counts && i > 1 && fpi_next_line(&rest, &line) && *line.start == '0') return HEADER;
     return fpi_likeness(word) == LIKE_NAME || word.start == word.end ? TITLE : ROW;
@@ -108,7 +112,7 @@ static enum role role_of(const struct reader *r, struct index_range line, struct
 /* Moves r->rows past the header and % comments, and finds the separator. A line that starts with % may be a header. */
 static void read_preamble(struct reader *r)
 {
-    struct index_range rest = r->rows, line;
+    struct text_range rest = r->rows, line;
     r->declared = fpi_next_line(&rest, &line) && line.end - line.start == 5 && !memcmp(line.start, "sep=", 4) &&
                   strchr(";|,\t ", line.start[4]);
     if (r->declared) r->separator = line.start[4], r->rows = rest;
@@ -127,7 +131,7 @@ static void read_preamble(struct reader *r)
 
 /* ---- Rows ---- */
 
-static fpa_status_t add_number(struct reader *r, struct index_range field)
+static fpa_status_t add_number(struct reader *r, struct text_range field)
 {
     const struct spelling spelling = fpi_respell(r->unused, field);
     const char *cause = r->count || r->header.start ? "is not a number" : "is not a number, nor in a header of names";
@@ -143,13 +147,14 @@ static fpa_status_t add_number(struct reader *r, struct index_range field)
     return FPA_OK;
 }
 
-/* Reads the row again, from its first number to its last, as if only commas beside blanks separated. */
-static void note_other_reading(struct reader *r, struct index_range row, bool has_outer_separator)
+/* Looks for an ambiguity: reads the row again, from its first number to its last, as if only commas beside blanks
+ * separated. Drops from r->notations each notation under which that reading fails. */
+static void note_other_reading(struct reader *r, struct text_range row, bool has_outer_separator)
 {
     size_t count = 0;
     for (const char *start = row.start, *at = start + 1; r->notations && at <= row.end; at++) {
         if (at < row.end && !(*at == ',' && (strchr(" \t", at[-1]) || strchr(" \t", at[1])))) continue;
-        const struct index_range number = fpi_trimmed((struct index_range){start, at});
+        const struct text_range number = fpi_trimmed((struct text_range){start, at});
         const bool is_plain = !fpi_respell(r->unused, number).fault;
         if (r->separator != ',' || !(is_plain || fpi_is_grouped(number, '.'))) r->notations &= THOUSANDS;
         if (!(is_plain && !find(number, ',')) && !fpi_is_grouped(number, r->separator)) r->notations &= DECIMAL_COMMAS;
@@ -161,14 +166,14 @@ static void note_other_reading(struct reader *r, struct index_range row, bool ha
     if (count != r->fewer || count == r->table->cols) r->notations = 0;
 }
 
-static fpa_status_t read_row(struct reader *r, struct index_range line)
+static fpa_status_t read_row(struct reader *r, struct text_range line)
 {
     struct table *table = r->table;
     struct splitter splitter = split(line, r->separator, false);
-    struct index_range row = {line.start, line.start};
+    struct text_range row = {line.start, line.start};
     const char *gap = NULL; /* the first empty field since the last number */
     size_t cols = 0, margin = 0;
-    for (struct index_range field; fpi_next_field(&splitter, &field);) {
+    for (struct text_range field; fpi_next_field(&splitter, &field);) {
         if (field.start == field.end) {
             if (!gap) gap = field.start;
             margin += cols == 0;
@@ -179,7 +184,7 @@ static fpa_status_t read_row(struct reader *r, struct index_range line)
         FPI_TRY(add_number(r, field));
         if (table->rows > 0 && cols == table->cols)
             return REFUSE(r, field.start, "this row has more values than the %zu of the first row", cols);
-        row = (struct index_range){cols++ ? row.start : field.start, field.end};
+        row = (struct text_range){cols++ ? row.start : field.start, field.end};
         gap = NULL;
     }
 
@@ -199,7 +204,7 @@ static bool drop_row_numbers(struct reader *r)
     struct table *table = r->table;
     for (size_t i = 0; i < table->rows; i++) {
         const char *number = table->numbers[i * table->cols];
-        const struct index_range whole = {number, strchrnul(number, '.')};
+        const struct text_range whole = {number, strchrnul(number, '.')};
         if (whole.end[strspn(whole.end, ".0")] || !spells(whole, i + (*table->numbers[0] == '1'))) return false;
     }
     r->count = table->rows * --table->cols;
@@ -215,7 +220,7 @@ static fpa_status_t apply_header(struct reader *r)
     if (by_spaces && r->width == 1) return FPA_OK; /* the whole line is the column's name */
 
     size_t fields = 0, named = 0, unnamed = 0, numbers = 0; /* role_of lets in those of ",0,1" and "x 1;" */
-    for (struct index_range field; fpi_next_field(&splitter, &field); fields++) {
+    for (struct text_range field; fpi_next_field(&splitter, &field); fields++) {
         if (named == 0) unnamed = fields;
         numbers += (named == 0 || splitter.rest.end < r->header.end) && fpi_likeness(field) == LIKE_NUMBER;
         if (field.start < field.end) named = fields + 1;
@@ -230,17 +235,18 @@ static fpa_status_t apply_header(struct reader *r)
     return unnamed ? REFUSE(r, r->header.start, EMPTY) : refuse_text(r, r->header.start, r->header, NO_ROW);
 }
 
-/* Whether a title or a # comment has as many fields as a row. A comment's must be numbers, or what spreadsheets write
- * in their place: "####", or "#Word" where that is inside the table and not between spaces. */
-static bool may_be_row(const struct reader *r, struct index_range line, bool is_title)
+/* Whether a skipped title or # comment could be a row of data, because it has as many fields. A comment's fields must
+ * be numbers, or what spreadsheets write in their place: "####", or "#Word" if that is inside the table and spaces do
+ * not separate. */
+static bool may_be_row(const struct reader *r, struct text_range line, bool is_title)
 {
     struct splitter splitter = split(line, r->separator, true);
     const bool by_spaces = splitter.separator == ' ';
     const bool has_errors = !by_spaces && line.start > (r->header.start ? r->header : r->first_row).start;
     size_t fields = 0, width = 0;
-    for (struct index_range field; fpi_next_field(&splitter, &field); fields++) {
+    for (struct text_range field; fpi_next_field(&splitter, &field); fields++) {
         if (field.start == field.end) continue;
-        const struct index_range word = {field.start + strspn(field.start, "#"), field.end};
+        const struct text_range word = {field.start + strspn(field.start, "#"), field.end};
         const bool is_filled = word.start == word.end && word.end - field.start > (by_spaces ? 3 : 1);
         const bool is_error = has_errors && word.start == field.start + 1 && fpi_likeness(word) == LIKE_NAME &&
                               !find(word, ' ') && (*word.start < 'a' || *word.start > 'z');
@@ -252,20 +258,20 @@ static bool may_be_row(const struct reader *r, struct index_range line, bool is_
 
 /* ---- The whole table ---- */
 
-/* Reads with one separator, from what the preamble showed. */
+/* Resets r to `start`, the state after the preamble, and reads all the rows with this separator. */
 static fpa_status_t read_rows(struct reader *r, const struct reader *start, char separator)
 {
     *r = *start;
     r->separator = separator;
     r->notations = separator == ',' || separator == ' ' ? DECIMAL_COMMAS | THOUSANDS : 0;
     r->table->rows = r->table->cols = 0;
-    for (struct index_range rest = r->rows, line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(r, line));
+    for (struct text_range rest = r->rows, line; fpi_next_line(&rest, &line);) FPI_TRY(read_row(r, line));
     const fpa_status_t status = r->header.start ? apply_header(r) : FPA_OK;
     if (status != FPA_OK && *fpi_trimmed(r->header).start == '%') r->header.start = NULL;
     return r->header.start ? status : FPA_OK;
 }
 
-/* One row and one column fit each other. */
+/* Whether the table has the wanted shape, if any. A row and a column of equal length fit each other. */
 static bool fits(const struct reader *r)
 {
     const size_t rows = r->table->rows, cols = r->table->cols;
@@ -273,7 +279,8 @@ static bool fits(const struct reader *r)
     return r->count == 0 || rows == r->wanted->rows || (rows == r->wanted->cols && (rows == 1 || cols == 1));
 }
 
-/* "x,y" shows that commas separate. "Length, mm" does not. */
+/* Whether a "sep=" line or the header settles the separator. "x,y" shows that commas separate; "Length, mm" does
+ * not. */
 static bool is_separator_named(const struct reader *r)
 {
     for (const char *at = r->header.start; at && at + 1 < r->header.end; at++)
@@ -281,16 +288,19 @@ static bool is_separator_named(const struct reader *r)
     return r->declared || (r->separator == ';' && r->header.start && find(without_semicolon(r->header), ';'));
 }
 
-/* A semicolon that only ends the row may be MATLAB's. And commas are no separators if one value a row is wanted. */
+/* A second separator that is worth trying, or 0. A semicolon that only ends the row may be MATLAB's. And if a single
+ * row or column is wanted, commas may be decimal. */
 static char other_separator(const struct reader *r)
 {
-    struct index_range rest = r->rows, line;
+    struct text_range rest = r->rows, line;
     if (is_separator_named(r) || !fpi_next_line(&rest, &line)) return 0;
     if (r->separator == ',' && r->wanted && (r->wanted->rows == 1 || r->wanted->cols == 1)) return ' ';
     const char other = r->separator == ';' ? fpi_find_separator(without_semicolon(line)) : 0;
     return other == ';' ? 0 : other;
 }
 
+/* Reads the table with the likely separator or with the other one, whichever fits. It refuses the text if both do, with
+ * different counts of numbers. */
 static fpa_status_t choose_reading(struct reader *r, const struct reader *start)
 {
     const char other = other_separator(start);
@@ -302,16 +312,16 @@ static fpa_status_t choose_reading(struct reader *r, const struct reader *start)
     return refuse_text(r, r->first_row.start, r->first_row, AMBIGUOUS);
 }
 
-/* Refuses what has a second reading, skipped lines included. */
+/* Refuses a text that could be read in another way, or in which a skipped line could be a row. */
 static fpa_status_t check_doubts(const struct reader *r)
 {
-    for (struct index_range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
-        const struct index_range fault = r->header.start ? r->header : line;
+    for (struct text_range rest = r->titles, line; fpi_next_line(&rest, &line) && line.start < r->rows.start;) {
+        const struct text_range fault = r->header.start ? r->header : line;
         const bool is_phrase = r->table->cols == 1 && find(fpi_trimmed(line), ' ') && !strchr(")]", line.end[-1]);
         if (line.start != r->header.start && !is_comment(line) && !is_phrase && may_be_row(r, line, true))
             return refuse_text(r, fault.start, fault, NO_ROW);
     }
-    for (struct index_range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {
+    for (struct text_range line = {r->text, r->text}; r->count && *line.end; line.start = line.end + 1) {
         line.end = strchrnul(line.start, '\n');
         if (line.start[strspn(line.start, " \t,;|")] == '#' && may_be_row(r, line, false))
             return refuse_text(r, line.start, line, NO_VALUE);
@@ -327,7 +337,8 @@ static fpa_status_t check_doubts(const struct reader *r)
     return refuse_text(r, r->first_row.start, r->first_row, AMBIGUOUS);
 }
 
-/* One column, or none, is a plain array unless comments give its shape. Those of appended columns add up. */
+/* A table of one column, or of none, becomes a plain array, unless FPI_SHAPE_COMMENT gives its shape. If files were
+ * concatenated, the rows in their comments add up. */
 static fpa_status_t settle_column(const struct reader *r)
 {
     const char *comment = strstr(r->text, FPI_SHAPE_COMMENT);

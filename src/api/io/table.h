@@ -5,7 +5,7 @@
 
 #include "core/array.h"
 
-/* It goes before "2 x 1", where rows of text cannot show the shape. */
+/* Starts a comment that gives the shape, such as "2 x 1", where the rows of text cannot show it. */
 #define FPI_SHAPE_COMMENT "# fpa shape: "
 
 struct table {
