@@ -74,13 +74,14 @@ public:
     // The index of this entry's first term in x's storage, and the offset from there to term number `term`.
     FPA_DEVICE int64_t start(const lattice &x) const
     {
-        return (tabled ? x.row_offsets[row] : int64_t(row) * x.row_step) + int64_t(col) * x.col_step;
+        if (tabled) return x.row_offsets[row] + int64_t(col) * x.col_step;
+        return int64_t(row) * x.row_step + int64_t(col) * x.col_step;
     }
     FPA_DEVICE int64_t offset(const lattice &x, uint64_t term) const
     {
         if (of.run == 0) return int64_t(term) * x.steps[1];
-        const uint64_t run = term / of.run;
-        return (tabled ? x.run_offsets[run] : int64_t(run) * x.steps[0]) + int64_t(term % of.run) * x.steps[1];
+        if (tabled) return x.run_offsets[term / of.run] + int64_t(term % of.run) * x.steps[1];
+        return int64_t(term / of.run) * x.steps[0] + int64_t(term % of.run) * x.steps[1];
     }
 
     FPA_DEVICE Stored term(const lattice &x, uint64_t t) const { return {x.place, start(x) + offset(x, t)}; }
