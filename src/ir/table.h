@@ -4,8 +4,8 @@
  * To use it, define the macro of each kind of row that you need, and include this file. The other rows go to OPERATION,
  * if you define that. All these macros are undefined afterwards.
  *
- * A row is KIND(OPCODE, name, results, sources, ..., file, family, other members of struct operation). `name` is its
- * device function, in `file` under src/kernels. `results` and `sources` have a letter for each operand:
+ * A row is KIND(OPCODE, name, results, sources, ..., file, family, other members of ir/op.h's struct operation).
+ * `name` is its device function, in `file` under src/kernels. `results` and `sources` have a letter for each operand:
  *
  *   f  a float. A source may also be a machine number, which is converted exactly.
  *   s  the same as f, but the operation can tell a marked zero from a zero

@@ -26,7 +26,9 @@ static void try_each_mode(const struct operation *operation, struct layout layou
 {
     start_job(operation, layout, 0);
     for (size_t n = 0; n < MODES; n++) {
-        struct batch batch = mixed_batch(operation, layout, equal_shape(layout.width), by_effort(CASES, CASES));
+        struct precisions shape = equal_shape(layout.width);
+        if (n % 2) shape.result /= 3;
+        struct batch batch = mixed_batch(operation, layout, shape, by_effort(CASES, CASES));
         run_trial(&batch, (struct trial){.mode = modes[n]});
         free_batch(&batch);
     }

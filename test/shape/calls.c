@@ -161,6 +161,7 @@ START_TEST(huge_integers_broadcast)
 {
     const struct call c = random_call(_i);
     const size_t cols = c.whole.of[_i - 1];
+    REQUIRE(cols > 0, "a random extent is 0");
     uint64_t words[MOST];
     for (size_t j = 0; j < cols; j++) words[j] = 5 * j + 1;
     mpa_t z;

@@ -57,7 +57,7 @@ static int choose(mpfr_ptr r, mpfr_srcptr cond, mpfr_srcptr a, mpfr_srcptr b, mp
 }
 
 /* Names a row. It also declares `tested_NAME`, which the end of the tables asks for. */
-#define ROW(its_name) .name = &#its_name[0 * sizeof(enum {tested_##its_name})]
+#define ROW(its_name) .name = (&#its_name[0 * sizeof(enum {tested_##its_name})])
 
 #define ANY_FAMILIES operand_families, rounding_families
 #define COPY_FAMILIES ANY_FAMILIES, breakpoint_families, overflow_families
