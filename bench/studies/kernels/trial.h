@@ -2,6 +2,10 @@
 #ifndef BENCH_STUDIES_KERNELS_TRIAL_H
 #define BENCH_STUDIES_KERNELS_TRIAL_H
 
+#include "abi/dialect.h"
+
+FPA_BEGIN_NAMESPACE
+
 /* A record is these numbers, all of the kernel's width. R is the kernel's radix. */
 enum input {
     INPUT_X,
@@ -51,5 +55,7 @@ struct access_launch {
     uint32_t *c;
     uint32_t words, blocks;
 };
+
+FPA_END_NAMESPACE
 
 #endif

@@ -3,10 +3,10 @@
 
 #include "abi/dialect.h"
 
-using fpa::uint32_t;
-#include "emulator/services.h"
-
 namespace fpa {
+
+// Inside the namespace, since NVRTC has no fixed-width integers outside it either.
+#include "emulator/services.h"
 
 // What g++ 12 infers about such a function's stores (-fipa-modref) makes it drop some that a long loop needs.
 #if __has_attribute(noipa)
@@ -18,7 +18,7 @@ namespace fpa {
 #define FPA_ROLLED
 
 #define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
-    static_assert(sizeof(Parameter) <= EMULATOR_PARAMETER_MAX, "the kernel's parameter is too large");                 \
+    static_assert(sizeof(Parameter) <= fpa::EMULATOR_PARAMETER_MAX, "the kernel's parameter is too large");            \
     static_assert((threads) <= 1024 && (blocks) >= 0, "the launch bounds are out of range");                           \
     static void fpa_kernel(const Parameter &launch);                                                                   \
     static void fpa_run(const void *parameter)                                                                         \
@@ -26,7 +26,7 @@ namespace fpa {
         fpa_kernel(*static_cast<const Parameter *>(parameter));                                                        \
     }                                                                                                                  \
     extern "C" __attribute__((visibility("default")))                                                                  \
-    const emulated_kernel fpa_emulated_kernel = {fpa_run, sizeof(Parameter), threads, &fpa::emulator::services};       \
+    const fpa::emulated_kernel fpa_emulated_kernel = {fpa_run, sizeof(Parameter), threads, &fpa::emulator::services};  \
     static void fpa_kernel(const Parameter &launch)
 
 namespace emulator {
