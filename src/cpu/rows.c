@@ -1,23 +1,32 @@
 /* The common plain calls, at the cost of a loop written by hand: regular sources go straight to the MPFR function. */
 #include "cpu/element.h"
 
-/* Walks an operand along a row. */
+/* Walks an operand along a row. A machine number is converted once, and then stays where it is. */
 struct cursor {
     struct value value;
     uint32_t *header;
     ptrdiff_t step, limb_step;
+    uint32_t own_header;
 };
 
-static inline struct cursor start_cursor(const struct job *job, int k, size_t index)
+static inline void start_cursor(struct cursor *cursor, const struct job *job, int k, size_t index)
 {
     const struct place *place = &job->places[k];
-    const fpa_prec_t prec = job->list->operands[k].prec;
-    const ptrdiff_t i = fpi_position(job->list, &job->list->operands[k], index, index);
-    struct cursor cursor = {.header = place->headers + i,
-                            .step = place->col_step,
-                            .limb_step = place->col_step * 2 * (int64_t)place->quads};
-    fpi_value_bind(&cursor.value, fpi_limbs_at(place, i, prec), prec);
-    return cursor;
+    const struct operand *operand = &job->list->operands[k];
+    const ptrdiff_t i = fpi_position(job->list, operand, index, index);
+    cursor->step = place->col_step;
+    cursor->limb_step = 0;
+    if (operand->role == ROLE_CONSTANT) {
+        fpi_value_load(&cursor->value, place, 0, operand->format, operand->prec);
+        const mpfr_exp_t exponent =
+            cursor->value.kind == KIND_REGULAR ? cursor->value.number->_mpfr_exp : EXPONENT_SPECIAL;
+        cursor->own_header = fpi_header(exponent, fpi_negative(&cursor->value));
+        cursor->header = &cursor->own_header;
+    } else {
+        fpi_value_bind(&cursor->value, fpi_limbs_at(place, i, operand->prec), operand->prec);
+        cursor->header = place->headers + i;
+        cursor->limb_step = place->col_step * 2 * (int64_t)place->quads;
+    }
 }
 
 static inline void advance(struct cursor *cursor)
@@ -43,9 +52,10 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, siz
     const struct twin twin = *job->twins;
     const fpa_rm_t mode = job->list->ops->mode;
     const struct place *result = &job->places[0];
-    struct cursor r = start_cursor(job, 0, index);
-    struct cursor a = start_cursor(job, 1, index);
-    struct cursor b = binary ? start_cursor(job, 2, index) : a;
+    struct cursor r, a, b;
+    start_cursor(&r, job, 0, index);
+    start_cursor(&a, job, 1, index);
+    start_cursor(&b, job, binary ? 2 : 1, index);
     /* MPFR allows a result to be a source only if they are one object. */
     mpfr_ptr out = r.value.number;
     struct cursor *first = a.header == r.header ? &r : &a;

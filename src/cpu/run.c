@@ -53,7 +53,8 @@ static struct twin twin_of(const struct op_list *list, const struct op *op)
     bool direct = op->mode != FPA_RNDNA;
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
         const struct operand *operand = &list->operands[op->operands[k]];
-        direct &= list->plain ? operand->format == FORMAT_REAL && !operand->positions : !operand->in_memory;
+        const bool walks = operand->role == ROLE_CONSTANT || (operand->format == FORMAT_REAL && !operand->positions);
+        direct &= list->plain ? walks : !operand->in_memory;
     }
     return direct ? fpi_twin(op->code) : (struct twin){0};
 }
