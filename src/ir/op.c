@@ -102,7 +102,8 @@ bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source
     return fpi_may_meet(&written, &read);
 }
 
-unsigned fpi_overlapping_sources(enum opcode code, const struct operand *operands)
+/* Bit k is set if operand k is a source that a result overlaps. */
+static unsigned overlapping_sources(enum opcode code, const struct operand *operands)
 {
     unsigned overlapping = 0;
     const int results = fpi_operations[code].results;
@@ -127,10 +128,10 @@ fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool
     return status;
 }
 
-fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+fpa_status_t fpi_queue_with(fpi_clone clone, enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     if (fpi_count(&operands[0].array) == 0) return FPA_OK;
-    const unsigned overlapping = fpi_overlapping_sources(code, operands);
+    const unsigned overlapping = overlapping_sources(code, operands);
     if (!overlapping) return run(code, mode, operands);
 
     const int count = fpi_operand_count(code);
@@ -140,12 +141,22 @@ fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *op
     for (int k = 0; k < count && status == FPA_OK; k++) {
         apart[k] = operands[k];
         if (!(overlapping >> k & 1)) continue;
-        status = fpi_array_like(&copies[k], &operands[k].array, true);
+        status = clone(&copies[k], &operands[k].array);
         apart[k].array = copies[k];
     }
     if (status == FPA_OK) status = run(code, mode, apart);
     for (int k = 1; k < count; k++) fpi_array_release(&copies[k]);
     return status;
+}
+
+static fpa_status_t plain_clone(struct fpa_array *r, const struct fpa_array *x)
+{
+    return fpi_array_like(r, x, true);
+}
+
+fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+{
+    return fpi_queue_with(plain_clone, code, mode, operands);
 }
 
 fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x)

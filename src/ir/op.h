@@ -160,15 +160,16 @@ fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *o
 /* Queues it. A source that overlaps a result is copied first. */
 fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *operands);
 
+/* The same, where `clone` makes those copies. What it has made is released, even if it fails. */
+typedef fpa_status_t (*fpi_clone)(struct fpa_array *r, const struct fpa_array *x);
+fpa_status_t fpi_queue_with(fpi_clone clone, enum opcode code, fpa_rm_t mode, const struct operand *operands);
+
 /* The operation that copies between arrays of x's format and precision, and a call that queues it. */
 enum opcode fpi_copy_code(const struct fpa_array *x);
 fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x);
 
 /* Whether writing `result` can change a source before its own element has read it. */
 bool fpi_overlaps(const struct fpa_array *result, const struct fpa_array *source);
-
-/* Bit k is set if operand k is a source that a result overlaps so. */
-unsigned fpi_overlapping_sources(enum opcode code, const struct operand *operands);
 
 /* Makes an array of x's format, shape and precision, which keeps ternary values if x does. With `filled`, it is a copy.
  */

@@ -43,21 +43,8 @@ fpa_status_t fpi_secret_clone(struct fpa_array *r, const struct fpa_array *x)
 
 fpa_status_t fpi_submit_secret(enum opcode code, const struct operand *operands)
 {
-    if (fpi_thread.recording || fpi_count(&operands[0].array) == 0) return fpi_submit(code, FPA_RNDN, operands);
-    const int count = fpi_operand_count(code);
-    const unsigned overlapping = fpi_overlapping_sources(code, operands);
-    struct operand apart[MAX_OPERANDS] = {0};
-    struct fpa_array copies[MAX_OPERANDS] = {0};
-    fpa_status_t status = FPA_OK;
-    for (int k = 0; k < count && status == FPA_OK; k++) {
-        apart[k] = operands[k];
-        if (!(overlapping >> k & 1)) continue;
-        status = fpi_secret_clone(&copies[k], &operands[k].array);
-        apart[k].array = copies[k];
-    }
-    if (status == FPA_OK) status = fpi_queue(code, FPA_RNDN, apart);
-    for (int k = 0; k < count; k++) fpi_array_release(&copies[k]);
-    return status;
+    return fpi_thread.recording ? fpi_submit(code, FPA_RNDN, operands)
+                                : fpi_queue_with(fpi_secret_clone, code, FPA_RNDN, operands);
 }
 
 /* ---- Verdicts ---- */

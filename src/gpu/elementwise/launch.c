@@ -110,21 +110,17 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
-static fpa_status_t run_function(const struct op_list *list, struct launch *launch, struct index_range range)
+static void launch_function(struct work *work, const struct op_list *list, struct launch *launch,
+                            struct index_range range)
 {
-    if (fpi_operations[list->ops->code].route == ON_HOST) return fpi_run_on_host(list, range);
     const struct recipe recipe = recipe_of(list);
-    struct work work = {.status = FPA_OK};
-    fpi_prepare_functions(&work, &launch->header, &recipe.plan, range.end - range.first);
-    STEP(&work, start(&recipe, launch, range));
-    fpi_finish_undecided(&work, &launch->header, list, 0, 1);
-    fpi_release_to(&work, 0);
-    return work.status;
+    fpi_prepare_functions(work, &launch->header, &recipe.plan, range.end - range.first);
+    STEP(work, start(&recipe, launch, range));
+    fpi_finish_undecided(work, &launch->header, list, 0, 1);
 }
 
-static fpa_status_t launch_placed(const struct op_list *list, struct launch *launch, struct index_range range)
+static fpa_status_t launch_arithmetic(const struct op_list *list, struct launch *launch, struct index_range range)
 {
-    if (fpi_operations[list->ops->code].route != ON_DEVICE) return run_function(list, launch, range);
     const struct recipe recipe = recipe_of(list);
 
     if (has_scalar_divisor(list) &&
@@ -140,6 +136,8 @@ static fpa_status_t launch_placed(const struct op_list *list, struct launch *lau
 
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range)
 {
+    const enum route route = fpi_operations[list->ops->code].route;
+    if (route == ON_HOST) return fpi_run_on_host(list, range);
     struct launch launch = {.header = {.cols = list->shape.extent[COL_AXIS],
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
@@ -148,7 +146,10 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range ra
     struct work work;
     fpi_begin_work(&work);
     fpi_place_operands(&work, launch.places, list, range);
-    STEP(&work, launch_placed(list, &launch, range));
+    if (route == ON_DEVICE)
+        STEP(&work, launch_arithmetic(list, &launch, range));
+    else
+        launch_function(&work, list, &launch, range);
     fpi_release_to(&work, 0);
     return work.status;
 }
