@@ -10,8 +10,8 @@
 /* The limit on the bytes of x and of y. That is still several waves of elements on any GPU. */
 static const size_t PIECE_BYTES = (size_t)128 << 20;
 
-/* A batch whose moduli have at most this many bits in all leaves half of a large GPU idle. */
-static const size_t SHORT_BATCH_BITS = (size_t)1 << 22;
+/* A batch whose moduli have at most this many bits in all leaves much of a large GPU idle. */
+static const size_t SHORT_BATCH_BITS = (size_t)1 << 24;
 
 static atomic_size_t piece_limit;
 
