@@ -734,6 +734,12 @@ FPA_API fpa_status_t fpa_hypot(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t r
  * FPA_ESHAPE: @s and @c differ in shape. */
 FPA_API fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd);
 
+/* s = the hyperbolic sine of x and c = its hyperbolic cosine, from one exponential.
+ * @s, @c: The destinations. Their precisions may differ, and either may be x.
+ * FPA_EINVAL: @s and @c share an element.
+ * FPA_ESHAPE: @s and @c differ in shape. */
+FPA_API fpa_status_t fpa_sinh_cosh(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd);
+
 /* r = the gamma function of x. MPFR computes every element, at the CPU's speed. */
 FPA_API fpa_status_t fpa_gamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 

@@ -52,6 +52,7 @@ const struct timed_function timed_functions[TIMED_FUNCTIONS] = {
     {"atan2", {SIGNED, OTHER_SIGNED}, .binary = {fpa_atan2, mpfr_atan2}},
     {"sinh", {SIGNED}, .unary = {fpa_sinh, mpfr_sinh}},
     {"cosh", {SIGNED}, .unary = {fpa_cosh, mpfr_cosh}},
+    {"sinh_cosh", {SIGNED}, .pair = {fpa_sinh_cosh, mpfr_sinh_cosh}, .paired = true},
     {"tanh", {SIGNED}, .unary = {fpa_tanh, mpfr_tanh}},
     {"asinh", {SIGNED}, .unary = {fpa_asinh, mpfr_asinh}},
     {"acosh", {OVER_ONE}, .unary = {fpa_acosh, mpfr_acosh}},

@@ -26,7 +26,7 @@ struct timed_function {
     int slowness; /* its arrays are 2 to this power shorter than the others */
 };
 
-enum { TIMED_FUNCTIONS = 29 };
+enum { TIMED_FUNCTIONS = 30 };
 extern const struct timed_function timed_functions[TIMED_FUNCTIONS];
 
 int function_index(const char *name); /* or -1 */

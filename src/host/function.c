@@ -107,9 +107,33 @@ static const fpi_rounded binary_functions[OPCODES] = {
 #include "ir/table.h"
 };
 
-/* mpfr_sin_cos gives both results at once. The cosine waits in `kept`, with its ternary value, while the sine goes
- * through fpi_round. */
+/* A ternary value as one of the two base-4 digits that mpfr_sin_cos returns. */
+static int ternary_digit(int ternary)
+{
+    return ternary < 0 ? 2 : ternary > 0;
+}
+
+/* mpfr_sinh_cosh takes 2k more bits for an x near 2^-k, where mpfr_sinh and mpfr_cosh have shortcuts. Neither result
+ * may be x. */
+static int hyperbolic_pair(mpfr_ptr s, mpfr_ptr c, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    if (2 * mpfr_get_exp(x) > -mpfr_get_prec(c)) return mpfr_sinh_cosh(s, c, x, mode);
+    const int sine = mpfr_sinh(s, x, mode);
+    return ternary_digit(sine) + 4 * ternary_digit(mpfr_cosh(c, x, mode));
+}
+
+/* The functions that give a sine and a cosine at once. `both` takes only a regular argument. */
+static const struct pair_function {
+    int (*both)(mpfr_ptr s, mpfr_ptr c, mpfr_srcptr x, mpfr_rnd_t mode);
+    enum opcode sine, cosine;
+} pair_functions[OPCODES] = {
+    [OP_SIN_COS] = {mpfr_sin_cos, OP_SIN, OP_COS},
+    [OP_SINH_COSH] = {hyperbolic_pair, OP_SINH, OP_COSH},
+};
+
+/* The cosine waits in `kept`, with its ternary value, while the sine goes through fpi_round. */
 struct pair_call {
+    const struct pair_function *function;
     const struct value *x;
     struct value *kept;
 };
@@ -118,7 +142,7 @@ static int sine_and_keep(struct value *r, const void *arguments, mpfr_rnd_t mode
 {
     static const int ternaries[] = {0, 1, -1};
     const struct pair_call *call = arguments;
-    const int both = mpfr_sin_cos(r->number, call->kept->number, call->x->number, mode);
+    const int both = call->function->both(r->number, call->kept->number, call->x->number, mode);
     call->kept->ternary = ternaries[both / 4];
     return ternaries[both % 4];
 }
@@ -130,19 +154,19 @@ static int kept_cosine(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return call->kept->ternary;
 }
 
-static void sine_and_cosine(struct evaluation *e, struct value *s, struct value *c, const struct value *x,
-                            fpa_rm_t mode)
+static void sine_and_cosine(struct evaluation *e, const struct pair_function *function, struct value *s,
+                            struct value *c, const struct value *x, fpa_rm_t mode)
 {
     if (x->kind != KIND_REGULAR) {
         const struct value limbless = *x;
-        fpi_round(e, s, unary, &(struct unary_call){OP_SIN, &limbless}, mode);
-        fpi_round(e, c, unary, &(struct unary_call){OP_COS, &limbless}, mode);
+        fpi_round(e, s, unary, &(struct unary_call){function->sine, &limbless}, mode);
+        fpi_round(e, c, unary, &(struct unary_call){function->cosine, &limbless}, mode);
         return;
     }
     mp_limb_t limbs[FPA_PREC_MAX / 64 + 1];
     struct value kept;
     fpi_value_bind(&kept, limbs, fpi_computed_prec(c, mode));
-    const struct pair_call call = {x, &kept};
+    const struct pair_call call = {function, x, &kept};
     fpi_round(e, s, sine_and_keep, &call, mode);
     fpi_round(e, c, kept_cosine, &call, mode);
 }
@@ -150,8 +174,8 @@ static void sine_and_cosine(struct evaluation *e, struct value *s, struct value 
 void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value *r, struct value *second, sources s,
                            fpa_rm_t mode)
 {
-    if (code == OP_SIN_COS) {
-        sine_and_cosine(e, r, second, s[0], mode);
+    if (pair_functions[code].both) {
+        sine_and_cosine(e, &pair_functions[code], r, second, s[0], mode);
         return;
     }
     mpfr_clear_divby0();

@@ -135,6 +135,7 @@ OTHER_FUNCTION(POW_SHORT, pow_short, "f", "ff", power, "function/algebraic.cuh",
 OTHER_FUNCTION(ATAN2, atan2, "f", "ff", angle, "function/angle.cuh", ELEMENTARY(0))
 OTHER_FUNCTION(HYPOT, hypot, "f", "ff", hypotenuse, "function/algebraic.cuh", ELEMENTARY(0))
 OTHER_FUNCTION(SIN_COS, sin_cos, "ff", "f", NULL, "function/circular.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(SINH_COSH, sinh_cosh, "ff", "f", NULL, "function/exp.cuh", ELEMENTARY(0))
 HOST_FUNCTION(GAMMA, gamma, TO_INFINITY, TO_INFINITY)
 HOST_FUNCTION(LNGAMMA, lngamma, TO_INFINITY, NO_LIMIT)
 HOST_FUNCTION(ZETA, zeta, FROM_BELOW, FROM_ABOVE)

@@ -192,7 +192,7 @@ END_TEST
 /* Rows that share a kernel share a shard. */
 static bool shares_kernel_with_previous(const struct function *function)
 {
-    return strcmp(function->operation.name, "sin_cos, c") == 0 || strcmp(function->operation.name, "pow_si") == 0;
+    return strstr(function->operation.name, ", c") != NULL || strcmp(function->operation.name, "pow_si") == 0;
 }
 
 void add_tests(TCase *tests)

@@ -41,7 +41,7 @@ struct view {
     long first, rows, row_step, cols, col_step;
 };
 
-/* All of one array. The second result is sin_cos's, and the second source is that of a binary function. */
+/* All of one array. The second result is the cosine of a pair, and the second source is that of a binary function. */
 static const struct {
     const char *name;
     struct view results[2], sources[2];
@@ -66,7 +66,7 @@ static void init_view(fpa_ptr v, fpa_srcptr x, struct view view)
     CALL(fpa_init_view2(v, x, (size_t)view.first, (size_t)view.rows, view.row_step, (size_t)view.cols, view.col_step));
 }
 
-/* With a second function, the call is sin_cos. */
+/* With a second function, the call is sin_cos or sinh_cosh. */
 static void check_arrangement(size_t which, const struct function *first, const struct function *second, size_t eighths)
 {
     const struct view *results = arrangements[which].results, *sources = arrangements[which].sources;
@@ -103,7 +103,8 @@ static void check_arrangement(size_t which, const struct function *first, const 
     CALL(fpa_set_options(options));
     CALL(fpa_clear_flags());
     const uint64_t left = fpa_left_to_host();
-    CALL(second ? fpa_sin_cos(r, c, x, mode) : call_library(&first->operation, r, (fpa_srcptr[]){x, y}, mode));
+    const pair_call both = first->periodic ? fpa_sin_cos : fpa_sinh_cosh;
+    CALL(second ? both(r, c, x, mode) : call_library(&first->operation, r, (fpa_srcptr[]){x, y}, mode));
 
     char what[100];
     (void)snprintf(what, sizeof what, "%s, %s, %s", first->operation.name, arrangements[which].name, mode_name(mode));
@@ -127,6 +128,7 @@ START_TEST(the_host_finds_its_elements_untouched)
             check_arrangement(which, find_function("exp"), NULL, shares[k]);
             check_arrangement(which, find_function("atan2"), NULL, shares[k]);
             check_arrangement(which, find_function("sin"), find_function("cos"), shares[k]);
+            check_arrangement(which, find_function("sinh"), find_function("cosh"), shares[k]);
         }
     }
 }
@@ -152,6 +154,11 @@ START_TEST(any_number_of_elements_can_be_left)
 }
 END_TEST
 
+static const struct {
+    pair_call call;
+    const char *names[2];
+} pairs[] = {{fpa_sin_cos, {"sin", "cos"}}, {fpa_sinh_cosh, {"sinh", "cosh"}}};
+
 START_TEST(sine_and_cosine_have_their_own_precisions)
 {
     enum { COUNT = 100 };
@@ -163,13 +170,13 @@ START_TEST(sine_and_cosine_have_their_own_precisions)
         fpa_t x, results[2];
         upload(x, arguments, COUNT, PREC);
         for (int k = 0; k < 2; k++) init_with_ones(results[k], COUNT, prec[k]);
-        CALL(fpa_sin_cos(results[0], results[1], x, modes[turn % MODES]));
+        CALL(pairs[_i].call(results[0], results[1], x, modes[turn % MODES]));
         for (int k = 0; k < 2; k++) {
             mpfr_t *expected = new_values(COUNT, prec[k]);
             for (size_t i = 0; i < COUNT; i++)
                 predict(&(struct outcome){.value = expected[i], .mode = modes[turn % MODES]},
-                        &find_function(k ? "cos" : "sin")->operation, (mpfr_srcptr[MAX_SOURCES]){arguments[i]});
-            expect_values(results[k], expected, k ? "the cosine" : "the sine");
+                        &find_function(pairs[_i].names[k])->operation, (mpfr_srcptr[MAX_SOURCES]){arguments[i]});
+            expect_values(results[k], expected, pairs[_i].names[k]);
             free_values(expected, COUNT);
         }
         CLEAR(x, results[0], results[1]);
@@ -283,6 +290,10 @@ START_TEST(refused_calls_change_nothing)
     REFUSED(fpa_sin_cos(NULL, c, x, FPA_RNDN), FPA_EINVAL, "s");
     REFUSED(fpa_sin_cos(s, empty, x, FPA_RNDN), FPA_EINVAL, "c");
     REFUSED(fpa_sin_cos(s, c, x, unknown), FPA_EINVAL, "");
+    REFUSED(fpa_sinh_cosh(low, high, x, FPA_RNDN), FPA_EINVAL, "s c");
+    REFUSED(fpa_sinh_cosh(s, longer, x, FPA_RNDN), FPA_ESHAPE, "s c");
+    REFUSED(fpa_sinh_cosh(s, c, longer, FPA_RNDN), FPA_ESHAPE, "x");
+    REFUSED(fpa_sinh_cosh(s, c, x, unknown), FPA_EINVAL, "");
     REFUSED(fpa_gamma(s, longer, FPA_RNDN), FPA_ESHAPE, "x");
     REFUSED(fpa_pow_ui(s, longer, 2, FPA_RNDN), FPA_ESHAPE, "x");
     REFUSED(fpa_pow_si(s, x, -2, unknown), FPA_EINVAL, "");
@@ -328,7 +339,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_host_finds_its_elements_untouched);
     tcase_add_test(tests, any_number_of_elements_can_be_left);
-    tcase_add_test(tests, sine_and_cosine_have_their_own_precisions);
+    tcase_add_loop_test(tests, sine_and_cosine_have_their_own_precisions, 0, LENGTH(pairs));
     tcase_add_test(tests, the_host_functions_are_those_of_mpfr);
     tcase_add_test(tests, poles_are_infinite_under_every_option);
     tcase_add_test(tests, an_infinitesimal_power_of_nan_is_nan);

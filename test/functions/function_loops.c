@@ -195,6 +195,8 @@ static void follow_functions(mpfr_ptr x, mpfr_srcptr argument, mpfr_srcptr colum
     mpfr_log(narrow, x, MPFR_RNDD);
     mpfr_exp(t, argument, MPFR_RNDZ);
     mpfr_atan2(t, t, narrow, MPFR_RNDA);
+    mpfr_sinh_cosh(x, narrow, t, MPFR_RNDU);
+    mpfr_div(t, x, narrow, MPFR_RNDN);
     mpfr_pow(x, t, column, MPFR_RNDN);
     mpfr_clears(t, narrow, (mpfr_ptr)NULL);
 }
@@ -224,6 +226,8 @@ START_TEST(functions_fuse_on_a_matrix)
     CALL(fpa_log(narrow, x, FPA_RNDD));
     CALL(fpa_exp(t, argument, FPA_RNDZ));
     CALL(fpa_atan2(t, t, narrow, FPA_RNDA));
+    CALL(fpa_sinh_cosh(x, narrow, t, FPA_RNDU));
+    CALL(fpa_div(t, x, narrow, FPA_RNDN));
     CALL(fpa_pow(x, t, column, FPA_RNDN));
     CALL(fpa_advance(argument, COUNT));
     CALL(fpa_loop_end(loop));

@@ -178,6 +178,7 @@ void visit_other_functions(long bits)
     FLOATS(r, fpa_pow_si(r, x, -17, FPA_RNDN));
     FLOATS(r, fpa_acosh(r, r, FPA_RNDN));
     FLOATS(r, fpa_sin_cos(r, y, x, FPA_RNDN));
+    FLOATS(r, fpa_sinh_cosh(r, y, x, FPA_RNDN));
     CLEAR(r, x, y);
 }
 

@@ -84,7 +84,7 @@ fi
 functions=(exp gamma kepler)
 [[ $FPA_BACKEND != cpu ]] ||
     functions+=(exp2 exp10 expm1 log log2 log10 log1p pow pow_ui pow_si sin cos sin_cos tan asin acos atan atan2 sinh cosh
-        tanh asinh acosh atanh cbrt hypot)
+        sinh_cosh tanh asinh acosh atanh cbrt hypot)
 exits 0 "$bench" functions --tables speeds --quick --bits 128 --count 5 --csv "$scratch/csv" \
     --functions "$(IFS=, && echo "${functions[*]}")"
 for name in "${functions[@]}"; do has csv "^functions,$FPA_BACKEND,$name,,,128,,5,.*,ok$"; done

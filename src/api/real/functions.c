@@ -27,19 +27,24 @@ fpa_status_t fpa_hypot(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd)
     return fpi_call(__func__, OP_HYPOT, r, SOURCES(ARRAY(x), ARRAY(y)), rnd);
 }
 
-static fpa_status_t sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t mode)
+static fpa_status_t sine_and_cosine(enum opcode code, fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_handle("s", s));
     FPI_TRY(fpi_check_handle("c", c));
     FPI_TRY(fpi_check_mode(mode));
     struct operand operands[MAX_OPERANDS];
-    FPI_TRY(fpi_take_pair(operands, OP_SIN_COS, ARRAY(s), ARRAY(c), SOURCES(ARRAY(x))));
-    return fpi_submit(OP_SIN_COS, mode, operands);
+    FPI_TRY(fpi_take_pair(operands, code, ARRAY(s), ARRAY(c), SOURCES(ARRAY(x))));
+    return fpi_submit(code, mode, operands);
 }
 
 fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpi_report_writes(__func__, sin_cos(s, c, x, rnd), s, c);
+    return fpi_report_writes(__func__, sine_and_cosine(OP_SIN_COS, s, c, x, rnd), s, c);
+}
+
+fpa_status_t fpa_sinh_cosh(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report_writes(__func__, sine_and_cosine(OP_SINH_COSH, s, c, x, rnd), s, c);
 }
 
 uint64_t fpa_left_to_host(void)

@@ -1,5 +1,5 @@
-// exp, exp2, expm1, sinh, cosh and tanh. Each reduces its argument to k log 2 + r and calls exp_core on r. The
-// hyperbolic functions are built on expm1, so that nothing cancels near 0. function/result.cuh explains Result, and
+// exp, exp2, expm1, sinh, cosh, sinh_cosh and tanh. Each reduces its argument to k log 2 + r and calls exp_core on r.
+// The hyperbolic functions are built on expm1, so that nothing cancels near 0. function/result.cuh explains Result, and
 // docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
@@ -53,16 +53,40 @@ FPA_DEVICE Real<W> expm1_of(Tables<W> tables, const Reduced<W> &r)
     return scaled(y, greater<int64_t>(r.multiple - multiple, 0));
 }
 
-// sinh |x| or cosh x from m = expm1 |x|: (m + m / (m + 1)) / 2, or (m + 1 + 1 / (m + 1)) / 2.
+// sinh |x| and cosh x from m = expm1 |x|. The multiple of log 2 is clamped where e^-|x| is negligible, and the rest of
+// it scales the results.
 template <class W>
-FPA_DEVICE Real<W> hyperbolic(Tables<W> tables, const Real<W> &x, bool even)
+class Hyperbola {
+public:
+    FPA_DEVICE Hyperbola(Tables<W> tables, const Real<W> &x)
+    {
+        Reduced<W> r = reduce_by_log_2(tables, with_sign(x, 0));
+        beyond = greater<int64_t>(r.multiple - W::BITS, 0);
+        r.multiple -= beyond;
+        m = expm1_of(tables, r);
+        e = m + number<W>(1);
+    }
+
+    FPA_DEVICE Real<W> sine(uint32_t negative) const { return with_sign(scaled(m + m / e, beyond - 1), negative); }
+    FPA_DEVICE Real<W> cosine() const { return scaled(e + number<W>(1) / e, beyond - 1); }
+
+private:
+    Real<W> m, e;
+    int64_t beyond;
+};
+
+template <class W>
+FPA_DEVICE void sinh_specials(Result<W> &result, const Real<W> &x)
 {
-    Reduced<W> r = reduce_by_log_2(tables, with_sign(x, 0));
-    const int64_t beyond = greater<int64_t>(r.multiple - W::BITS, 0);
-    r.multiple -= beyond;
-    const Real<W> m = expm1_of(tables, r);
-    const Real<W> e = m + number<W>(1);
-    return scaled(even ? e + number<W>(1) / e : m + m / e, beyond - 1);
+    result.odd_near_zero(x, true);
+    result.special(x.kind == KIND_INF, KIND_INF, x.negative);
+}
+
+template <class W>
+FPA_DEVICE void cosh_specials(Result<W> &result, const Real<W> &x)
+{
+    exponential_specials(result, with_sign(x, 0));
+    result.hugs(2 * int64_t(x.exponent) < -result.to.prec - 2, number<W>(1), true);
 }
 
 } // namespace elementary
@@ -114,10 +138,8 @@ FPA_DEVICE Real<W> sinh(Environment &env, const Real<W> &x, Rounding to)
 {
     using namespace elementary;
     Result<W> result(env, to, x);
-    result.odd_near_zero(x, true);
-    result.special(x.kind == KIND_INF, KIND_INF, x.negative);
-    if (result.is_open_somewhere())
-        result.offer(with_sign(hyperbolic(result.tables, result.argument(x), false), x.negative));
+    sinh_specials(result, x);
+    if (result.is_open_somewhere()) result.offer(Hyperbola<W>(result.tables, result.argument(x)).sine(x.negative));
     return result.rounded();
 }
 
@@ -126,10 +148,26 @@ FPA_DEVICE Real<W> cosh(Environment &env, const Real<W> &x, Rounding to)
 {
     using namespace elementary;
     Result<W> result(env, to, x);
-    exponential_specials(result, with_sign(x, 0));
-    result.hugs(2 * int64_t(x.exponent) < -to.prec - 2, number<W>(1), true);
-    if (result.is_open_somewhere()) result.offer(hyperbolic(result.tables, result.argument(x), true));
+    cosh_specials(result, x);
+    if (result.is_open_somewhere()) result.offer(Hyperbola<W>(result.tables, result.argument(x)).cosine());
     return result.rounded();
+}
+
+// Both from one exponential. The sine is still open wherever the cosine is, so its state decides whether the core runs.
+template <class W>
+FPA_DEVICE Both<Real<W>, Real<W>> sinh_cosh(Environment &env, const Real<W> &x, Rounding to, Rounding second_to)
+{
+    using namespace elementary;
+    Result<W> sine(env, to, x);
+    Result<W> cosine(env, second_to, x);
+    sinh_specials(sine, x);
+    cosh_specials(cosine, x);
+    if (sine.is_open_somewhere()) {
+        const Hyperbola<W> hyperbola(sine.tables, sine.argument(x));
+        sine.offer(hyperbola.sine(x.negative));
+        cosine.offer(hyperbola.cosine());
+    }
+    return {sine.rounded(), cosine.rounded()};
 }
 
 // m / (m + 2), for m = expm1 |2 x|. It is under 1 by 2 / (m + 2).

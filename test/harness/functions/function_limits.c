@@ -101,3 +101,9 @@ void tiny_cosine_of_pair(struct outcome *outcome, const mpfr_srcptr *sources)
     tiny_maximum(outcome, sources);
     outcome->flags |= FPA_FLAG_UNDERFLOW;
 }
+
+void tiny_cosh_of_pair(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    tiny_minimum(outcome, sources);
+    outcome->flags |= FPA_FLAG_UNDERFLOW;
+}

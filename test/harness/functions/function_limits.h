@@ -18,5 +18,6 @@ void tiny_hypotenuse(struct outcome *outcome, const mpfr_srcptr *sources);
 
 /* The cosine, with the flags of the sine. */
 void tiny_cosine_of_pair(struct outcome *outcome, const mpfr_srcptr *sources);
+void tiny_cosh_of_pair(struct outcome *outcome, const mpfr_srcptr *sources);
 
 #endif

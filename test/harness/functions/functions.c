@@ -5,25 +5,25 @@
 #include "harness/functions/function_limits.h"
 #include "harness/real/vary.h"
 
-/* ---- sin_cos, with one result thrown away ---- */
+/* ---- sin_cos and sinh_cosh, with one result thrown away ---- */
 
-static fpa_status_t call_pair(fpa_ptr r, fpa_srcptr x, fpa_rm_t mode, bool sine)
+static fpa_status_t call_pair(pair_call call, fpa_ptr r, fpa_srcptr x, fpa_rm_t mode, bool sine)
 {
     fpa_t other;
     CALL_IN_RANGE(fpa_init(other, fpa_count(r), fpa_get_prec(r)));
-    const fpa_status_t status = sine ? fpa_sin_cos(r, other, x, mode) : fpa_sin_cos(other, r, x, mode);
+    const fpa_status_t status = sine ? call(r, other, x, mode) : call(other, r, x, mode);
     fpa_clear(other);
     return status;
 }
 
 static fpa_status_t call_for_sine(fpa_ptr r, fpa_srcptr x, fpa_rm_t mode)
 {
-    return call_pair(r, x, mode, true);
+    return call_pair(fpa_sin_cos, r, x, mode, true);
 }
 
 static fpa_status_t call_for_cosine(fpa_ptr r, fpa_srcptr x, fpa_rm_t mode)
 {
-    return call_pair(r, x, mode, false);
+    return call_pair(fpa_sin_cos, r, x, mode, false);
 }
 
 /* The sine raises every flag that the cosine does, and can also underflow. */
@@ -31,6 +31,29 @@ static int cosine_of_pair(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     mpfr_sin(r, x, mode);
     return mpfr_cos(r, x, mode);
+}
+
+static fpa_status_t call_for_sinh(fpa_ptr r, fpa_srcptr x, fpa_rm_t mode)
+{
+    return call_pair(fpa_sinh_cosh, r, x, mode, true);
+}
+
+static fpa_status_t call_for_cosh(fpa_ptr r, fpa_srcptr x, fpa_rm_t mode)
+{
+    return call_pair(fpa_sinh_cosh, r, x, mode, false);
+}
+
+/* In a directed mode, either of sinh and cosh can overflow without the other. */
+static int sinh_of_pair(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    mpfr_cosh(r, x, mode);
+    return mpfr_sinh(r, x, mode);
+}
+
+static int cosh_of_pair(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    mpfr_sinh(r, x, mode);
+    return mpfr_cosh(r, x, mode);
 }
 
 /* ---- Inverses ---- */
@@ -121,6 +144,10 @@ const struct function functions[] = {
      .inverse = mpfr_asin, .long_runs = ODD_SERIES, .periodic = true, .core = true},
     {.operation = {.name = "sin_cos, c", .unary = {call_for_cosine, cosine_of_pair}, .with_tiny = tiny_cosine_of_pair},
      .inverse = mpfr_acos, .long_runs = LEVEL_AT_ZERO, .periodic = true, .core = true, .defers = true},
+    {.operation = {.name = "sinh_cosh, s", .unary = {call_for_sinh, sinh_of_pair}, .with_tiny = tiny_stays},
+     .inverse = mpfr_asinh, .long_runs = ODD_SERIES},
+    {.operation = {.name = "sinh_cosh, c", .unary = {call_for_cosh, cosh_of_pair}, .with_tiny = tiny_cosh_of_pair},
+     .inverse = mpfr_acosh, .long_runs = LEVEL_AT_ZERO},
 };
 // clang-format on
 const size_t function_count = LENGTH(functions);

@@ -40,7 +40,9 @@ struct function {
     bool defers;   /* its long runs must reach the host */
 };
 
-/* Their `families` are empty. sin_cos has two rows, one for each result. */
+typedef fpa_status_t (*pair_call)(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t mode);
+
+/* Their `families` are empty. sin_cos and sinh_cosh have two rows each, one for each result. */
 extern const struct function functions[];
 extern const size_t function_count;
 const struct function *find_function(const char *name);
