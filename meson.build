@@ -61,7 +61,8 @@ if check.found()
   subdir('docs/examples')
 endif
 
-install_headers('include/fpa.h', 'include/mpa.h')
+install_headers('include/fpa.h', 'include/fpa_parallel.h', 'include/mpa.h')
+install_subdir('include/fpa', install_dir: get_option('includedir'))
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(libfpa,
   description: 'Arrays of multiple-precision floats on the GPU, bit for bit as MPFR',
