@@ -13,6 +13,11 @@ then tags, one a line. A tag's text may go on over further lines, which are inde
      * Waits: yes.                          whether it waits for the device
      * Recorded: no, it is refused. */      what it does between fpa_loop_begin and fpa_loop_end
 
+A macro with parameters is shown without its expansion. If it has a `Usage:` tag, that is shown instead, and if the tag
+starts with a result's type, the macro is described as a call is.
+
+     * Usage: fpa_status_t FPA_PARALLEL_FOR(text, body, n, arguments...)
+
 Tags that calls share are written once, in one of three places:
 
     /* fpa: arrays of ...                   the header's first comment, for all its calls
@@ -22,6 +27,7 @@ Tags that calls share are written once, in one of three places:
 The nearest description of an argument wins, and so do the nearest `Waits:` and `Recorded:`. Causes add up, but a
 shared one that mentions an @argument applies only to the calls that have it. A header may use the kinds of those before
 it in HEADERS. A public name or a docs/ path in any text becomes a link, and " - " starts an item of a list.
+A paragraph that is indented by four spaces is C code.
 """
 
 import argparse
@@ -34,7 +40,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # Each include/NAME.h gives docs/reference/NAME.md.
-HEADERS = ("fpa", "mpa", "fpa_mpi")
+HEADERS = ("fpa", "mpa", "fpa_parallel", "fpa_mpi")
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = Path("docs/reference")
@@ -54,8 +60,9 @@ TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 CALL = re.compile(r"FPA_API (?P<result>[^(]*?)(?P<name>\w+)\((?P<parameters>.*?)\)(?: FPA_NONNULL\([^)]*\))?;")
+MACRO = re.compile(r"(?P<result>\w+ )?(?P<name>\w+)\((?P<parameters>[^)]*)\)")
 ENUMERATOR = re.compile(rf"(?P<name>\w+)(?: = (?P<value>-?\d+))?,?{TRAILING_COMMENT}", re.DOTALL)
-TAG = re.compile(r"(?P<name>@\w+(?:, @\w+)*|FPA_E\w+|Kind|Waits|Recorded): (?P<text>.+)")
+TAG = re.compile(r"(?P<name>@\w+(?:, @\w+)*|FPA_E\w+|Kind|Usage|Waits|Recorded): (?P<text>.+)")
 MENTION = re.compile(r"(?<![\w@])@(\w+)")
 INLINE = re.compile(
     rf"(?P<code>`[^`]+`)|(?P<mention>{MENTION.pattern})|(?P<path>docs/[\w/-]+\.md(?:#[\w-]+)?)"
@@ -74,6 +81,7 @@ class HeaderError(Exception):
 class Comment:
     owner: str  # what an error message calls it
     prose: list[str] = field(default_factory=list)  # lines
+    usage: str = ""
     kinds: list[str] = field(default_factory=list)
     arguments: dict[str, str] = field(default_factory=dict)
     causes: list[tuple[str, str]] = field(default_factory=list)  # each with its status
@@ -94,7 +102,7 @@ class Enumerator:
 
 @dataclass
 class Entry:
-    """A call, a type or a constant."""
+    """A call, a macro, a type or a constant."""
 
     name: str
     code: str
@@ -131,6 +139,8 @@ def comment_lines(source: str) -> list[str]:
 def add_tag(comment: Comment, name: str, text: str) -> None:
     if name == "Kind":
         comment.kinds += text.split(", ")
+    elif name == "Usage":
+        comment.usage = text
     elif name in PROPERTIES:
         comment.properties[name] = text
     elif name.startswith("@"):
@@ -180,6 +190,15 @@ def parse_call(code: str, comment: str | None) -> Entry:
     return Entry(call["name"], signature, parse_description(call["name"], comment), call["result"].strip(), names)
 
 
+def parse_macro(definition: re.Match[str], comment: str | None) -> Entry:
+    name = definition["name"]
+    description = parse_description(name, comment)
+    usage = MACRO.fullmatch(description.usage or definition[0])
+    if not usage or usage["name"] != name:
+        raise HeaderError(f'{name} has a "Usage:" that is no call of it')
+    return Entry(name, usage[0], description, (usage["result"] or "").strip(), re.findall(r"\w+", usage["parameters"]))
+
+
 def parse_enumerators(body: str) -> list[Enumerator]:
     enumerators: list[Enumerator] = []
     for match in ENUMERATOR.finditer(body):
@@ -192,6 +211,8 @@ def parse_enumerators(body: str) -> list[Enumerator]:
 def parse_entry(code: str, comment: str | None) -> Entry:
     if code.startswith("FPA_API"):
         return parse_call(code, comment)
+    if code.startswith("#define ") and (macro := MACRO.match(code, len("#define "))) and not macro["result"]:
+        return parse_macro(macro, comment)
     if enum := re.fullmatch(r"(?:typedef )?enum \{(?P<body>.*)\} ?(?P<name>\w*);", code, re.DOTALL):
         enumerators = parse_enumerators(enum["body"])
         name = enum["name"] or enumerators[0].name.rpartition("_")[0] + "_"  # as in FPA_CLASS_
@@ -327,8 +348,13 @@ class Page:
         return INLINE.sub(self.markup, text)
 
     def prose(self, comment: Comment) -> str:
-        text = "\n".join(comment.prose).strip("\n")
-        text = re.sub(r"(?<!\n)\n(?!\n| - ) *", " ", text)  # a paragraph or an item takes one line
+        paragraphs = "\n".join(comment.prose).strip("\n").split("\n\n")
+        return "\n\n".join(self.paragraph(text) for text in paragraphs)
+
+    def paragraph(self, text: str) -> str:
+        if text.startswith("    "):
+            return f"```c\n{textwrap.dedent(text)}\n```"
+        text = re.sub(r"\n(?! - ) *", " ", text)  # a paragraph or an item takes one line
         text = re.sub(r"^(?! - )(.+)\n(?= - )", r"\1\n\n", text, flags=re.MULTILINE)
         return self.inline(text.replace("\n - ", "\n- "))
 

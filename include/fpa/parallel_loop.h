@@ -4,16 +4,12 @@
 
 #include "parallel_each.h"
 #include "parallel_language.h"
+#include "parallel_team.h"
 
-#ifdef _OPENMP
-#include <omp.h>
-#define FPA_TEAM_ _Pragma("omp parallel")
-#define FPA_MOST_THREADS_ omp_get_max_threads()
-#define FPA_THREAD_ omp_get_thread_num()
-#else
-#define FPA_TEAM_
-#define FPA_MOST_THREADS_ 1
-#define FPA_THREAD_ 0
+/* In the argument of another macro, newer versions of Clang ignore FPA_CONVERT_QUIETLY_. They are as quiet for a call
+ * that starts in a system header, which is why the body's name is in parentheses. */
+#ifdef __clang__
+#pragma GCC system_header
 #endif
 
 /* ---- Telling the forms of an argument apart ---- */
@@ -36,14 +32,11 @@
 
 /* ---- The three steps for each argument ---- */
 
-FPA_INLINE_ struct fpa_argument_ fpa_describe_(enum fpa_argument_kind_ kind, const char *name, const void *address,
-                                               size_t size, size_t count)
-{
-    const struct fpa_argument_ argument = {kind, name, address, size, count, FPA_NULL_};
-    return argument;
-}
-
 #define FPA_ARGUMENT_(k) fpa_arguments_[fpa_total_ - (k)]
+#define FPA_DESCRIBE_(k, kind, name, address, size, count)                                                             \
+    const struct fpa_argument_ fpa_description_##k = {kind, name,  FPA_CAST_(const void *, address),                   \
+                                                      size, count, FPA_NULL_};                                         \
+    FPA_ARGUMENT_(k) = fpa_description_##k
 #define FPA_NOT_NEGATIVE_(v) ((v) > 0 ? FPA_CAST_(size_t, v) : 0)
 
 /* Evaluates the argument into the variable fpa_kept_k, and describes it. */
@@ -53,13 +46,13 @@ FPA_INLINE_ struct fpa_argument_ fpa_describe_(enum fpa_argument_kind_ kind, con
     FPA_ASSERT_(FPA_IS_VALUE_(fpa_kept_##k),                                                                           \
                 "FPA_PARALLEL_FOR: " #x " is no plain value. Pass a pointer, an array or an mpfr_t with FPA_IN, "      \
                 "FPA_OUT or FPA_INOUT, and an fpa_t or an mpa_t with FPA_READ or FPA_WRITE");                          \
-    FPA_ARGUMENT_(k) = fpa_describe_(FPA_VALUE_KIND_(fpa_kept_##k), #x, &fpa_kept_##k, sizeof fpa_kept_##k, 0);
+    FPA_DESCRIBE_(k, FPA_VALUE_KIND_(fpa_kept_##k), #x, &fpa_kept_##k, sizeof fpa_kept_##k, 0);
 #define FPA_KEEP_HOST_(k, kind, name, operands)                                                                        \
     FPA_LET_(fpa_kept_##k, FPA_POINTER_ operands);                                                                     \
     FPA_LET_(fpa_length_##k, +FPA_LENGTH_ operands);                                                                   \
     FPA_ASSERT_(sizeof(FPA_ELEMENT_(fpa_kept_##k)) == 1,                                                               \
                 "FPA_PARALLEL_FOR: " name " is an fpa_t or an mpa_t. Pass it with FPA_READ or FPA_WRITE");             \
-    FPA_ARGUMENT_(k) = fpa_describe_(kind, name, fpa_kept_##k, sizeof *fpa_kept_##k, FPA_NOT_NEGATIVE_(fpa_length_##k));
+    FPA_DESCRIBE_(k, kind, name, fpa_kept_##k, sizeof *fpa_kept_##k, FPA_NOT_NEGATIVE_(fpa_length_##k));
 #define FPA_POINTER_(p, length) (p)
 #define FPA_LENGTH_(p, length) (length)
 #define FPA_KEEP_RESIDENT_(k, kind, name, handle)                                                                      \
@@ -67,8 +60,8 @@ FPA_INLINE_ struct fpa_argument_ fpa_describe_(enum fpa_argument_kind_ kind, con
     typedef FPA_ELEMENT_(fpa_kept_##k) fpa_element_##k;                                                                \
     FPA_ASSERT_(sizeof(fpa_element_##k) > 1,                                                                           \
                 "FPA_PARALLEL_FOR: " name " is no fpa_t or mpa_t. Pass it with FPA_IN, FPA_OUT or FPA_INOUT");         \
-    FPA_ARGUMENT_(k) = fpa_describe_(sizeof(fpa_element_##k) == sizeof(mpfr_t) ? kind##FLOATS_ : kind##INTEGERS_,      \
-                                     name, fpa_kept_##k, sizeof(fpa_element_##k), 0);
+    FPA_DESCRIBE_(k, sizeof(fpa_element_##k) == sizeof(mpfr_t) ? kind##FLOATS_ : kind##INTEGERS_, name, fpa_kept_##k,  \
+                  sizeof(fpa_element_##k), 0);
 
 /* Gives a thread the array that the library chose for this round. */
 #define FPA_LOAD_(k, x) FPA_STEP_(k, x, FPA_LOAD_VALUE_, FPA_LOAD_HOST_, FPA_LOAD_RESIDENT_)
@@ -101,18 +94,19 @@ FPA_INLINE_ struct fpa_argument_ fpa_describe_(enum fpa_argument_kind_ kind, con
         struct fpa_job_ *const fpa_this_job_ =                                                                         \
             fpa_parallel_begin_(&(text), #body, FPA_NOT_NEGATIVE_(fpa_count_), fpa_arguments_, fpa_total_);            \
         while (fpa_parallel_round_(fpa_this_job_, FPA_MOST_THREADS_)) {                                                \
-            FPA_TEAM_                                                                                                  \
+            FPA_TEAM_BEGIN_                                                                                            \
             {                                                                                                          \
                 FPA_EACH_(FPA_LOAD_, __VA_ARGS__)                                                                      \
                 struct fpa_share_ fpa_own_ = {FPA_THREAD_, 0, 0, {0}};                                                 \
                 while (fpa_parallel_take_(fpa_this_job_, &fpa_own_)) {                                                 \
                     for (size_t fpa_i_ = fpa_own_.first, fpa_end_ = fpa_own_.end; fpa_i_ < fpa_end_; fpa_i_++) {       \
                         FPA_CONVERT_QUIETLY_                                                                           \
-                        body(fpa_i_ FPA_EACH_(FPA_PASS_, __VA_ARGS__));                                                \
+                        (body)(fpa_i_ FPA_EACH_(FPA_PASS_, __VA_ARGS__));                                              \
                         _Pragma("GCC diagnostic pop")                                                                  \
                     }                                                                                                  \
                 }                                                                                                      \
             }                                                                                                          \
+            FPA_TEAM_END_                                                                                              \
         }                                                                                                              \
         fpa_parallel_end_(fpa_this_job_);                                                                              \
     })

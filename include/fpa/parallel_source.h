@@ -27,9 +27,22 @@
 #define FPA_DIALECT_DOUBLES_ 0
 #endif
 
+/* GCC 12's vectoriser fuses a complex product even under -ffp-contract=off. Before GCC 12, `#pragma GCC optimize`
+ * forgets some of the command line's options, and if that changes a predefined macro, it also drops the rest of the
+ * macro that holds it. Where it is left out for that reason, the library's probe still sees any contraction. */
+#if __GNUC__ >= 12 && defined(__FP_FAST_FMA)
+#define FPA_GCC_OPTIONS_ _Pragma("GCC optimize(\"fp-contract=off,no-tree-slp-vectorize,no-tree-loop-vectorize\")")
+#elif __GNUC__ >= 12
+#define FPA_GCC_OPTIONS_ _Pragma("GCC optimize(\"fp-contract=off\")")
+#elif defined(__FP_FAST_FMA) && !defined(__NO_MATH_ERRNO__) && !__FINITE_MATH_ONLY__
+#define FPA_GCC_OPTIONS_ _Pragma("GCC optimize(\"fp-contract=off,no-strict-aliasing\")")
+#else
+#define FPA_GCC_OPTIONS_
+#endif
+
 /* Between these two, the compiler does not contract a * b + c into a fused multiply-add. */
 #if !defined(__clang__)
-#define FPA_UNFUSED_BEGIN_ _Pragma("GCC push_options") _Pragma("GCC optimize(\"fp-contract=off\")")
+#define FPA_UNFUSED_BEGIN_ _Pragma("GCC push_options") FPA_GCC_OPTIONS_
 #define FPA_UNFUSED_END_ _Pragma("GCC pop_options")
 #elif (defined(__x86_64__) && __clang_major__ >= 11) || (defined(__aarch64__) && __clang_major__ >= 16)
 /* `precise` also turns off the parts of -ffast-math that Clang announces by no macro. */
@@ -40,12 +53,28 @@
 #define FPA_UNFUSED_END_ _Pragma("STDC FP_CONTRACT DEFAULT")
 #endif
 
-/* __extension__ allows a string that is longer than ISO C's 4095 characters. */
-#define FPA_TEXT_(name, string, file)                                                                                  \
+/* Defines a function that returns a * b + c, and fuses it if the compiler fuses either that expression or the real part
+ * of the complex product (a - c i) (b + i). The volatile pointer hides the 1 from the optimiser. */
+#define FPA_MULTIPLY_ADD_(name)                                                                                        \
+    static void fpa_product_##name(double *__restrict fpa_r_, const double *__restrict fpa_x_,                         \
+                                   const double *__restrict fpa_y_)                                                    \
+    {                                                                                                                  \
+        fpa_r_[0] = fpa_x_[0] * fpa_y_[0] - fpa_x_[1] * fpa_y_[1];                                                     \
+        fpa_r_[1] = fpa_x_[0] * fpa_y_[1] + fpa_x_[1] * fpa_y_[0];                                                     \
+    }                                                                                                                  \
     static double fpa_multiply_add_##name(double fpa_a_, double fpa_b_, double fpa_c_)                                 \
     {                                                                                                                  \
-        return fpa_a_ * fpa_b_ + fpa_c_;                                                                               \
-    }                                                                                                                  \
+        void (*volatile fpa_opaque_)(double *, const double *, const double *) = fpa_product_##name;                   \
+        double fpa_r_[2], fpa_x_[2] = {fpa_a_, -fpa_c_}, fpa_y_[2] = {fpa_b_, 1};                                      \
+        fpa_opaque_(fpa_r_, fpa_x_, fpa_y_);                                                                           \
+        const volatile double fpa_copy_ = fpa_a_, fpa_rounded_ = fpa_copy_ * fpa_b_;                                   \
+        const double fpa_plain_ = fpa_a_ * fpa_b_ + fpa_c_;                                                            \
+        return __builtin_islessgreater(fpa_plain_, fpa_rounded_ + fpa_c_) ? fpa_plain_ : fpa_r_[0];                    \
+    }
+
+/* __extension__ allows a string that is longer than ISO C's 4095 characters. */
+#define FPA_TEXT_(name, string, file)                                                                                  \
+    FPA_MULTIPLY_ADD_(name)                                                                                            \
     __extension__ static struct fpa_text_ name                                                                         \
         __attribute__((unused)) = {string, file, FPA_DIALECT_CPP_ | FPA_DIALECT_CHAR_ | FPA_DIALECT_DOUBLES_,          \
                                    fpa_multiply_add_##name, FPA_NULL_};

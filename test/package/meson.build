@@ -14,5 +14,19 @@ test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), h
   suite: ['host', area], kwargs: host_test)
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags],
   suite: ['host', area], kwargs: host_test)
+
+mpfr_libraries = ['-L' + mpfr.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib'), '-lmpfr',
+                  '-L' + gmp.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib'), '-lgmp']
+foreach name, language : {'gcc': 'c', 'g++': 'c++', 'clang': 'c', 'clang++': 'c++'}
+  user_compiler = find_program(name, required: false)
+  if user_compiler.found()
+    foreach script : ['loop', 'file']
+      test('macros-@0@-@1@'.format(script, name), find_program('parallel' / script + '.sh'),
+        args: [user_compiler.full_path(), language, header_flags, mpfr_libraries],
+        suite: ['host', area], kwargs: host_test)
+    endforeach
+  endif
+endforeach
+
 test('kernel-headers', find_program('kernel_headers.sh'), args: [meson.project_source_root(), header_flags],
   suite: ['host', area], kwargs: host_test)
