@@ -10,7 +10,7 @@ checked_rows = custom_target('checked_rows',
   command: [find_program('kernels/check_rows.sh'), '@OUTPUT@', '@INPUT@'])
 
 sources = [checked_rows]
-foreach folder : ['core', 'ir', 'host', 'cpu', 'gpu', 'api']
+foreach folder : ['core', 'translate', 'ir', 'host', 'cpu', 'gpu', 'api']
   subdir(folder)
 endforeach
 

@@ -1,4 +1,5 @@
 kernel_files += files(
+  'body/dialect.cuh',
   'function/algebraic.cuh',
   'function/angle.cuh',
   'function/arithmetic.cuh',

@@ -1,5 +1,5 @@
 /* Turns the C of a loop body into C++ for a kernel, or says why a GPU could not give the native loop's results. See
- * docs/internals/bodies.md. */
+ * docs/internals/translation.md. */
 #ifndef FPA_TRANSLATE_TRANSLATION_H
 #define FPA_TRANSLATE_TRANSLATION_H
 
@@ -41,8 +41,8 @@ struct translation {
     bool resizes;    /* swaps numbers or changes a precision: mpfr_swap, mpfr_set_prec, mpfr_prec_round and the like */
 
     /* The rest hold only without one. */
-    char *text;  /* C++ declarations, for the inside of a namespace */
-    char *entry; /* the body's name in that text */
+    char *text;                      /* C++ declarations, for the inside of a namespace */
+    char *entry;                     /* the body's name in that text */
     int parameter_count;             /* after the index */
     enum parameter_kind *parameters; /* likewise */
     int call_count, literal_count;

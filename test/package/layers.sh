@@ -4,9 +4,9 @@
 #   usage: layers.sh PROJECT_FOLDER STATIC_LIBRARY
 set -euo pipefail
 
-host=(abi core ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce} gpu
+host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce} gpu
     api api/{linalg,exchange,real,io,integer} mpi)
-device=(abi warp slice real integer function modular secret launch reduce huge)
+device=(abi warp slice real integer function modular secret launch reduce huge body)
 
 symbols=$(nm --print-file-name --extern-only "$2")
 cd "$1/src"

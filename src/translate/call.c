@@ -1,0 +1,201 @@
+/* Calls of the text's own functions, and of C's library. */
+#include "translate/parser.h"
+
+enum { MOST_ARGUMENTS = 1024 };
+
+static const char inexact_functions[] =
+    "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh sincos exp exp2 "
+    "exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma lgamma j0 j1 jn y0 y1 yn";
+static const char classifiers[] =
+    "signbit isnan isfinite isinf isless islessequal isgreater isgreaterequal isunordered";
+
+static const char *without_prefix(const char *name)
+{
+    if (starts_with(name, "std::")) return name + strlen("std::");
+    return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
+}
+
+const struct text *fpi_libc_function(struct translator *t, const struct symbol *symbol)
+{
+    static const char *const aliases[][2] = {{"scalbn", "ldexp"},
+                                             {"scalbnf", "ldexpf"},
+                                             {"huge_val", "inf"},
+                                             {"huge_valf", "inff"},
+                                             {"llround lroundf", "lround"},
+                                             {"llrint lrintf", "lrint"},
+                                             {"llabs", "labs"},
+                                             {"clzll", "clzl"},
+                                             {"ctz ctzll", "ctzl"},
+                                             {"ffs ffsll", "ffsl"},
+                                             {"parity parityll", "parityl"},
+                                             {"popcount popcountll", "popcountl"},
+                                             {"memcpy", "memmove"}};
+    const char *name = without_prefix(symbol->name->spelling);
+    for (size_t k = 0; k < sizeof aliases / sizeof *aliases; k++)
+        if (fpi_is_among(name, aliases[k][0])) name = aliases[k][1];
+    return fpi_text(t, "libc::$", name);
+}
+
+struct value *fpi_parse_arguments(struct translator *t, int *count, struct value *call)
+{
+    struct value *arguments = NULL;
+    expect(t, "(");
+    for (*count = 0; !takes(t, ")"); ++*count) {
+        if (*count) expect(t, ",");
+        if (*count == MOST_ARGUMENTS) fpi_give_up(t, "it has a call with too many arguments");
+        if ((*count & (*count - 1)) == 0) {
+            struct value *more = fpi_arena_take(t, (size_t)(*count ? 2 * *count : 1) * sizeof *more);
+            arguments = arguments ? memcpy(more, arguments, (size_t)*count * sizeof *more) : more;
+        }
+        struct value argument = arguments[*count] = fpi_parse_assignment(t);
+        if (argument.is_lvalue && argument.type->kind != TYPE_ARRAY) argument.reads |= fpi_effect_on(t, &argument);
+        fpi_add_unsequenced(t, call, &argument);
+    }
+    return arguments;
+}
+
+/* The function that C++'s overloads, or a macro of <math.h>, pick for these arguments. */
+static struct symbol *overload(struct translator *t, const struct value *function, const struct value *arguments,
+                               int count)
+{
+    const char *name = function->symbol->name->spelling;
+    const struct type *type = count ? arguments[0].type : &fpi_void_type;
+    const bool is_float = fpi_same_type(type, &fpi_float_type), is_in_std = function->string;
+    const char *chosen = name;
+    if (strcmp(name, "isnormal") == 0) {
+        if (is_float) chosen = "isnormalf";
+    } else if (!t->source->is_cpp || fpi_is_among(name, classifiers)) {
+        return function->symbol;
+    } else if (strcmp(name, "abs") == 0) {
+        if (type->kind == TYPE_REAL)
+            chosen = is_float ? "fabsf" : "fabs";
+        else if (type->size == 8)
+            chosen = "labs";
+    } else if (is_float && function->type->target == &fpi_double_type) {
+        bool has_double = false;
+        for (int k = 1; k < count && !fpi_is_among(name, "ldexp scalbn frexp modf"); k++)
+            has_double |= !fpi_same_type(arguments[k].type, &fpi_float_type);
+        if (!has_double) chosen = fpi_arena_print(t, "%sf", name);
+    }
+    if (t->source->is_cpp && chosen != name && !is_in_std && strcmp(name, "isnormal") != 0)
+        fpi_object(t, "it calls %s without std::, so that the headers decide which overload it gets", name);
+    struct symbol *symbol = fpi_intern(t, chosen, strlen(chosen))->symbol;
+    if (!symbol || !symbol->is_builtin) fpi_give_up(t, "it hides the function %s", chosen);
+    return symbol;
+}
+
+/* A function has no variables but its own, so it can reach only what its arguments point to. */
+static void add_reach(const struct type *parameter, uint64_t *readable, uint64_t *writable)
+{
+    if (!(fpi_holds(parameter) & HOLDS_POINTERS)) return;
+    unsigned holds = parameter->target ? fpi_holds(parameter->target) : HOLDS_ANYTHING;
+    if (holds & HOLDS_POINTERS) holds = HOLDS_ANYTHING;
+    *readable |= holds;
+    if (holds == HOLDS_ANYTHING || !parameter->target->is_const) *writable |= holds;
+}
+
+static void check_plain_data(struct translator *t, const char *name, const struct value *argument)
+{
+    const struct type *type = argument->type;
+    if (type->target && fpi_holds(type->target) & ~(unsigned)HOLDS_DATA)
+        fpi_object(t, "it calls %s on what may not be plain data", name);
+}
+
+struct value fpi_parse_call(struct translator *t, struct value function)
+{
+    const struct symbol *symbol = function.symbol;
+    if (function.type->kind == TYPE_LIBRARY) fpi_give_up(t, "it calls a function of MPFR through an expression");
+    struct value call = fpi_rvalue(t, function);
+    if (!is_pointer(call.type) || call.type->target->kind != TYPE_FUNCTION) fpi_unexpected(t);
+    if (!symbol) fpi_note_use(t, USE_POINTER_CALL, NULL);
+    int count;
+    const struct value *arguments = fpi_parse_arguments(t, &count, &call);
+    const struct type *type = call.type->target;
+    const char *builtin = "";
+    if (symbol && symbol->is_builtin) {
+        symbol = overload(t, &function, arguments, count);
+        type = symbol->type;
+        builtin = symbol->name->spelling;
+        call.text = fpi_libc_function(t, symbol);
+    }
+
+    const struct text *list = NULL;
+    const struct member *parameter = type->parameters;
+    uint64_t readable = EFFECT_STATE, writable = EFFECT_STATE, foreign = EFFECT_STATE;
+    int k = 0;
+    for (; k < count && parameter; k++, parameter = parameter->next) {
+        if (starts_with(builtin, "mem")) check_plain_data(t, builtin, &arguments[k]);
+        const struct value argument = fpi_coerce(t, arguments[k], parameter->type);
+        list = fpi_text(t, k ? "@, @" : "@@", list, argument.text);
+        add_reach(parameter->type, &readable, &writable);
+        const bool stays_local = argument.home != HOME_UNKNOWN && parameter->type->target &&
+                                 !(fpi_holds(parameter->type->target) & HOLDS_POINTERS);
+        if (!stays_local) add_reach(parameter->type, &readable, &foreign);
+    }
+    if (k < count || parameter) fpi_give_up(t, "it has a call that does not match a prototype");
+
+    const bool is_known = symbol && symbol->unit && symbol->unit->block;
+    const uint64_t reads = readable & (is_known ? symbol->unit->reads : EFFECT_SHARED);
+    const uint64_t writes = writable & (is_known ? symbol->unit->writes : HOLDS_ANYTHING);
+    t->unit->reads |= reads;
+    t->unit->writes |= writes & foreign;
+    return (struct value){.type = type->target,
+                          .text = fpi_text(t, "@(@)", call.text, list),
+                          .reads = call.reads | reads,
+                          .writes = call.writes | writes,
+                          .is_truth = !t->source->is_cpp && fpi_is_among(builtin, "signbit isinf")};
+}
+
+/* A file's assert. If it fails, the host finds out whether NDEBUG was defined. */
+static struct value parse_assert(struct translator *t)
+{
+    expect(t, "(");
+    const struct value v = fpi_condition(t, fpi_parse_expression(t));
+    if (v.writes) fpi_object(t, "it has an assert with side effects, and NDEBUG may be defined outside the text");
+    expect(t, ")");
+    return fpi_result(&fpi_void_type, fpi_text(t, "((@) ? (void)0 : Run::leave())", v.text), &v, NULL);
+}
+
+/* Refuses a function of libm that no kernel has, but reads on, since it does not touch MPFR. */
+static bool objects_to_libm(struct translator *t, const char *name)
+{
+    const int length = (int)strlen(name) - 1;
+    const char *stem = length > 0 && strchr("fl", name[length]) ? fpi_arena_print(t, "%.*s", length, name) : "";
+    const struct symbol *exact = fpi_intern(t, stem, strlen(stem))->symbol;
+    if (fpi_is_among(name, inexact_functions) || fpi_is_among(stem, inexact_functions))
+        fpi_object(t, "it calls libm's %s, whose last bits differ on a GPU", name);
+    else if (exact && exact->is_builtin && name[length] == 'l')
+        fpi_object(t, "it uses long double, in %s", name);
+    else
+        return false;
+    return true;
+}
+
+struct value fpi_parse_undeclared(struct translator *t)
+{
+    if (fpi_sees_library_function(t)) return fpi_parse_library_function(t);
+    if (takes(t, "__fpa_assert")) return parse_assert(t);
+    if (spells_one_of(t->token, "true false"))
+        return fpi_integer(t, t->source->is_cpp ? &fpi_bool_type : INT_TYPE, spells(take(t), "true"));
+    if (takes(t, "nullptr"))
+        return fpi_coerce(t, fpi_integer(t, INT_TYPE, 0), fpi_derive_type(t, TYPE_POINTER, &fpi_void_type));
+
+    const struct token *open = t->token->next;
+    const char *name = without_prefix(t->token->name->spelling);
+    if (!spells(open, "(") || !open->match) fpi_undeclared(t);
+    if (fpi_is_among(name, "__assert_fail abort trap unreachable")) {
+        t->token = open->match->next;
+        return (struct value){.type = &fpi_void_type, .text = fpi_text(t, "Run::leave()")};
+    }
+    if (fpi_is_among(name, "nan nanf") && strcmp(open->next->name->spelling, "\"\"") == 0) {
+        t->token = open->match->next;
+        return (struct value){.type = name[3] ? &fpi_float_type : &fpi_double_type,
+                              .text = fpi_text(t, "libc::$()", name)};
+    }
+    if (!objects_to_libm(t, name)) fpi_undeclared(t);
+    take(t);
+    struct value call = {.type = &fpi_double_type, .text = fpi_text(t, "0")};
+    int count;
+    fpi_parse_arguments(t, &count, &call);
+    return call;
+}

@@ -1,0 +1,175 @@
+/* The specifiers that start a declaration, with the records and enumerations that they define. */
+#include "translate/parser.h"
+
+enum { MOST_MEMBERS = 1024 };
+
+bool fpi_starts_type(struct translator *t, const struct token *token)
+{
+    if (token->kind != TOKEN_NAME) return false;
+    if (spells_one_of(token,
+                      "void char short int long float double signed unsigned _Bool struct union enum typeof const "
+                      "typedef static extern auto __auto_type"))
+        return true;
+    const struct symbol *symbol = fpi_look_up(t, token);
+    return symbol ? symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG : spells(token, "bool");
+}
+
+static void add_member(struct translator *t, struct record *record, struct member *member, size_t *end)
+{
+    if (sees(t, ":")) fpi_give_up(t, "it uses a bit-field");
+    if (!member->name) fpi_give_up(t, "it uses a member that has no name");
+    if (member->type->kind == TYPE_FUNCTION) fpi_give_up(t, "it uses a member function");
+    if (member->type->kind == TYPE_REFERENCE) fpi_give_up(t, "it uses a reference that is no variable or parameter");
+    if (++record->count > MOST_MEMBERS) fpi_give_up(t, "it has a struct with too many members");
+    const size_t size = fpi_size_of(t, member->type), alignment = fpi_alignment_of(t, member->type);
+    const size_t offset = record->is_union ? 0 : (*end + alignment - 1) / alignment * alignment;
+    if (offset + size > *end) *end = offset + size;
+    if (alignment > record->alignment) record->alignment = alignment;
+    record->holds |= fpi_holds(member->type);
+    member->text = t->in_prelude ? fpi_text(t, "$", member->name->spelling) : fpi_output_name(t, member->name);
+}
+
+static void parse_members(struct translator *t, struct record *record)
+{
+    const struct text *members = NULL, *lengths = t->lengths;
+    struct member **last = &record->members;
+    size_t end = 0;
+    *record = (struct record){.text = record->text, .is_union = record->is_union, .alignment = 1};
+    while (!takes(t, "}")) {
+        const struct specifiers specifiers = fpi_parse_specifiers(t);
+        if (!specifiers.type || specifiers.is_static || specifiers.is_typedef) fpi_unexpected(t);
+        do {
+            struct member *member = NEW(t, struct member);
+            member->type = fpi_parse_declarator(t, specifiers.type, &member->name);
+            if (t->lengths != lengths) fpi_give_up(t, "it has a member of variable length");
+            add_member(t, record, member, &end);
+            members = fpi_text(t, "@@ @;\n", members, fpi_spell(t, member->type), member->text);
+            *last = member;
+            last = &member->next;
+        } while (takes(t, ","));
+        expect(t, ";");
+    }
+    if (!record->members) fpi_give_up(t, "it has an empty struct");
+    if (record->is_union && record->holds & ~(unsigned)HOLDS_DATA)
+        fpi_object(t, "it has a union that holds an mpfr_t or a pointer");
+    record->size = (end + record->alignment - 1) / record->alignment * record->alignment;
+    record->is_complete = true;
+    t->unit->records =
+        fpi_text(t, "@$ @ {\n@};\n", t->unit->records, record->is_union ? "union" : "struct", record->text, members);
+}
+
+static const struct type *parse_record(struct translator *t, bool is_union)
+{
+    struct name *name = is_identifier(t->token) ? take(t)->name : NULL;
+    if (t->token->kind == TOKEN_REFUSED || (!name && !sees(t, "{"))) fpi_unexpected(t);
+    struct symbol *tag = name ? name->tag : NULL;
+    if (tag && !tag->type->record) tag = NULL;
+    if (tag && sees(t, "{") && (tag->scope != t->scope || tag->type->record->alignment)) tag = NULL;
+    if (!tag) {
+        struct type *type = NEW(t, struct type);
+        tag = fpi_declare(t, SYMBOL_TAG, name, type);
+        *type = (struct type){.kind = TYPE_RECORD, .record = NEW(t, struct record)};
+        type->record->text = t->in_prelude && name ? fpi_text(t, "$", name->spelling) : tag->text;
+        type->record->is_union = is_union;
+    }
+    fpi_note_use(t, USE_NAME, tag);
+    if (takes(t, "{")) {
+        tag->unit = t->unit;
+        parse_members(t, tag->type->record);
+    }
+    return tag->type;
+}
+
+/* GCC and Clang give it the type unsigned unless a value is negative. C++ promotes it to int all the same. */
+static const struct type *parse_enumeration(struct translator *t)
+{
+    if (is_identifier(t->token) && !spells_one_of(t->token->next, "{ :")) {
+        struct symbol *tag = t->token->name->tag;
+        if (!tag) fpi_give_up(t, "it uses enum %s, which is declared outside the text", t->token->name->spelling);
+        take(t);
+        fpi_note_use(t, USE_NAME, tag);
+        return tag->type;
+    }
+    struct name *name = is_identifier(t->token) ? take(t)->name : NULL;
+    bool is_unsigned = !t->source->is_cpp;
+    expect(t, "{");
+    for (int64_t value = 0; !takes(t, "}"); value++) {
+        if (!is_identifier(t->token)) fpi_unexpected(t);
+        struct name *enumerator = take(t)->name;
+        if (takes(t, "=")) {
+            const struct value v = fpi_parse_constant(t);
+            value = v.type->is_unsigned && v.constant >> 63 ? INT64_MAX : (int64_t)v.constant;
+        }
+        if (value < INT32_MIN || value > INT32_MAX)
+            fpi_give_up(t, "its enumerator %s does not fit an int", enumerator->spelling);
+        fpi_declare(t, SYMBOL_ENUMERATOR, enumerator, INT_TYPE)->constant = (uint64_t)value;
+        is_unsigned &= value >= 0;
+        if (!sees(t, "}")) expect(t, ",");
+    }
+    return fpi_declare(t, SYMBOL_TAG, name, fpi_integer_type(4, is_unsigned))->type;
+}
+
+static const struct type *parse_named_type(struct translator *t)
+{
+    if (spells_one_of(t->token, "struct union")) return parse_record(t, spells(take(t), "union"));
+    if (takes(t, "enum")) return parse_enumeration(t);
+    if (takes(t, "typeof")) {
+        expect(t, "(");
+        const struct type *type = fpi_starts_type(t, t->token) ? fpi_parse_type_name(t) : fpi_parse_expression(t).type;
+        expect(t, ")");
+        return type;
+    }
+    struct symbol *symbol = fpi_look_up(t, take(t));
+    if (!symbol) return &fpi_bool_type;
+    fpi_note_use(t, USE_NAME, symbol);
+    return symbol->type;
+}
+
+struct specifiers fpi_parse_specifiers(struct translator *t)
+{
+    struct specifiers s = {0};
+    const struct type *type = NULL;
+    bool is_integral = false, is_signed = false, is_unsigned = false, is_auto = false;
+    size_t size = 4;
+    descend(t);
+    while (fpi_starts_type(t, t->token)) {
+        if (takes(t, "const"))
+            s.is_const = true;
+        else if (takes(t, "typedef"))
+            s.is_typedef = true;
+        else if (takes(t, "static"))
+            s.is_static = true;
+        else if (takes(t, "extern"))
+            s.is_extern = true;
+        else if (takes(t, "auto") || takes(t, "__auto_type"))
+            is_auto = true;
+        else if (takes(t, "void"))
+            type = &fpi_void_type;
+        else if (takes(t, "_Bool"))
+            type = &fpi_bool_type;
+        else if (takes(t, "float"))
+            type = &fpi_float_type;
+        else if (takes(t, "double"))
+            type = &fpi_double_type;
+        else if (spells_one_of(t->token, "char short int long signed unsigned")) {
+            is_integral = true;
+            is_signed |= sees(t, "signed");
+            is_unsigned |= sees(t, "unsigned");
+            if (sees(t, "char")) size = 1;
+            if (sees(t, "short")) size = 2;
+            if (spells(take(t), "long")) size = 8;
+        } else if (type || is_integral)
+            break;
+        else
+            type = parse_named_type(t);
+    }
+    ascend(t);
+    if (type && is_integral) fpi_object(t, "it uses long double");
+    if (type && type->kind == TYPE_REAL && sees(t, "complex") && !spells_one_of(t->token->next, "= , ;"))
+        fpi_give_up(t, "it uses _Complex");
+    if (t->token->kind == TOKEN_REFUSED || (!type && !is_integral && !is_auto)) fpi_undeclared(t);
+    if (!type && is_integral)
+        type = size == 1 && !is_signed && !is_unsigned ? CHAR_TYPE(t) : fpi_integer_type(size, is_unsigned);
+    s.type = type && s.is_const ? fpi_qualify(t, type, true) : type;
+    return s;
+}
