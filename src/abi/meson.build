@@ -1,4 +1,5 @@
 kernel_files = files(
+  'body.h',
   'dialect.h',
   'functions.h',
   'huge.h',

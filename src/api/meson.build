@@ -1,4 +1,9 @@
 sources += files(
+  'body/arguments.c',
+  'body/job.c',
+  'body/native.c',
+  'body/verify.c',
+  'body/views.c',
   'call.c',
   'check.c',
   'exchange/devices.c',

@@ -10,6 +10,7 @@
 #include "gpu/backend.h"
 
 static char reason[FPI_MESSAGE_SIZE + 64];
+static atomic_bool is_named;
 
 static fpa_status_t open_backend(const char *name)
 {
@@ -29,6 +30,7 @@ static void choose(void)
     fpi_watch_forks();
     const char *name = getenv("FPA_BACKEND");
     if (name && *name && strcmp(name, "auto") != 0) {
+        is_named = true;
         if (open_backend(name) == FPA_OK)
             (void)snprintf(reason, sizeof reason, "FPA_BACKEND names it");
         else
@@ -51,6 +53,16 @@ fpa_status_t fpi_start(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose);
     return fpi_backend ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "%s", reason);
+}
+
+bool fpi_backend_is_named(void)
+{
+    return is_named;
+}
+
+void fpi_treat_backend_as_named(bool named)
+{
+    is_named = named;
 }
 
 const char *fpi_backend_reason(void)

@@ -7,6 +7,10 @@
 /* Chooses the back end if that is still to do, or says why there is none. */
 fpa_status_t fpi_start(void);
 
+/* Whether FPA_BACKEND names it. Tests can have a named one treated as if `auto` had chosen it. */
+bool fpi_backend_is_named(void);
+void fpi_treat_backend_as_named(bool named);
+
 /* Why this back end, or why none. */
 const char *fpi_backend_reason(void);
 

@@ -2,6 +2,7 @@
 
 #include "core/thread.h"
 #include "gpu/backend.h"
+#include "gpu/body/run.h"
 #include "gpu/huge/operations.h"
 #include "gpu/jit/disk_cache.h"
 #include "gpu/jit/plan.h"
@@ -118,6 +119,11 @@ static fpa_status_t swap_rows(const struct row_swaps *swaps)
     RETURN_ON_DEVICE(fpi_launch_swaps(swaps));
 }
 
+static fpa_status_t run_body(struct body_run *body)
+{
+    RETURN_ON_DEVICE(fpi_launch_body(body));
+}
+
 static fpa_status_t wait_for_stream(void)
 {
     RETURN_ON_DEVICE(fpi_driver->wait_stream(fpi_thread.stream));
@@ -192,6 +198,7 @@ const struct backend fpi_gpu_backend = {
     .matmul = matmul,
     .add_partials = add_partials,
     .swap_rows = swap_rows,
+    .run_body = run_body,
     .wait = wait_for_stream,
     .get_flags = get_flags,
     .clear_flags = clear_flags,

@@ -1,5 +1,12 @@
 sources += files(
   'backend.c',
+  'body/block.c',
+  'body/calls.c',
+  'body/constants.c',
+  'body/floats.c',
+  'body/kernel.c',
+  'body/run.c',
+  'body/source.c',
   'driver/files.c',
   'elementwise/function_tables.c',
   'elementwise/launch.c',

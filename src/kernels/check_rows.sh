@@ -7,7 +7,7 @@ shift
 
 {
     # A macro for each function that stands directly in a namespace, and then a use of one for each row.
-    awk '/^namespace / { space = $2; sub(/^fpa::/, "", space) }
+    awk '/^namespace / { space = $2; sub(/.*::/, "", space) }
          /^FPA_DEVICE / && match($0, /[a-z_0-9]+\(/) {
              print "#define device_function_" space "_" substr($0, RSTART, RLENGTH - 1) " 1"
          }' "$@"

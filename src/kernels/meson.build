@@ -1,5 +1,12 @@
 kernel_files += files(
+  'body/arithmetic.cuh',
+  'body/copies.cuh',
   'body/dialect.cuh',
+  'body/inspection.cuh',
+  'body/numbers.cuh',
+  'body/operation.cuh',
+  'body/run.cuh',
+  'body/state.cuh',
   'function/algebraic.cuh',
   'function/angle.cuh',
   'function/arithmetic.cuh',

@@ -43,8 +43,11 @@ static const char *const common_options[] = {"-std=c++17",
 
 /* A kernel needs only what the process has loaded already, and the standard libraries take long to link. */
 static const char *const plain_options[] = {"-nostdlib", "-lgcc", NULL};
-static const char *const sanitizer_options[] = {("-fsanitize=" EMULATOR_SANITIZE), "-fno-sanitize-recover=all", "-g1",
-                                                "-fno-omit-frame-pointer", NULL};
+
+/* A loop body's made-up addresses are misaligned on purpose. warp/ptx.cuh checks the accesses that a card would. */
+static const char *const sanitizer_options[] = {("-fsanitize=" EMULATOR_SANITIZE), "-fno-sanitize=alignment",
+                                                "-fno-sanitize-recover=all",       "-g1",
+                                                "-fno-omit-frame-pointer",         NULL};
 
 enum { ARGUMENTS_MAX = 32, NAME_ROOM = 256 };
 

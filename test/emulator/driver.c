@@ -165,6 +165,20 @@ static fpa_status_t count_resident_blocks(void *loaded, unsigned threads, size_t
     return check_entered();
 }
 
+/* A lane's stack is large enough for any frame that the host allows. */
+static fpa_status_t measure_frame(void *loaded, size_t *bytes)
+{
+    (void)loaded;
+    *bytes = 0;
+    return check_entered();
+}
+
+static fpa_status_t reserve_stack(size_t bytes)
+{
+    (void)bytes;
+    return check_entered();
+}
+
 static fpa_status_t launch(void *loaded, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream)
 {
@@ -258,6 +272,8 @@ const struct driver fpi_emulator_driver = {
     .copy_to_host = copy,
     .load = load,
     .count_resident_blocks = count_resident_blocks,
+    .measure_frame = measure_frame,
+    .reserve_stack = reserve_stack,
     .launch = launch,
     .find_matrix_library = find_matrix_library,
     .multiply_matrices = multiply_matrices,

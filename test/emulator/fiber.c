@@ -9,7 +9,7 @@
 #endif
 
 /* Only the pages that a fiber touches take memory. The guard is a multiple of every page size. */
-enum { GUARD_SIZE = 64 << 10, STACK_SIZE = 512 << 10, CACHE_LINE = 64, PAGE = 4096 };
+enum { GUARD_SIZE = 64 << 10, STACK_SIZE = 2 << 20, CACHE_LINE = 64, PAGE = 4096 };
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>

@@ -7,6 +7,7 @@
 #include "processor.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,7 @@ struct lane {
     const uint32_t *result; /* of its stop, among the round's operands */
     uint32_t thread;
     uint32_t chain; /* the ticket of the last carry chain to begin */
+    jmp_buf end;    /* of its kernel */
 };
 
 struct processor {
@@ -119,10 +121,16 @@ static void run_lane(void)
 {
     struct processor *p = processor;
     fpi_fiber_began(&p->running->fiber);
+    if (_setjmp(p->running->end)) stop_at(p, EXIT);
     for (;;) {
         p->kernel->run(p->parameter);
         stop_at(p, EXIT);
     }
+}
+
+static void exit_thread(void)
+{
+    _longjmp(processor->running->end, 1);
 }
 
 static uint32_t thread_index(void)
@@ -224,6 +232,7 @@ static uint32_t reveal(uint32_t x)
 const struct emulator_services fpi_emulator_services = {
     .thread_index = thread_index,
     .block_index = block_index,
+    .exit_thread = exit_thread,
     .shared_memory = shared_memory,
     .shuffle = shuffle,
     .ballot = ballot,

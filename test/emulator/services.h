@@ -7,6 +7,7 @@
 struct emulator_services {
     uint32_t (*thread_index)(void);
     uint32_t (*block_index)(void);
+    void (*exit_thread)(void);
     uint32_t *(*shared_memory)(void);
     uint32_t (*shuffle)(uint32_t value, uint32_t source, int width);
     uint32_t (*ballot)(bool vote);

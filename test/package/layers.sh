@@ -4,8 +4,8 @@
 #   usage: layers.sh PROJECT_FOLDER STATIC_LIBRARY
 set -euo pipefail
 
-host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce} gpu
-    api api/{linalg,exchange,real,io,integer} mpi)
+host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu
+    api api/{linalg,exchange,real,io,integer,body} mpi)
 device=(abi warp slice real integer function modular secret launch reduce huge body)
 
 symbols=$(nm --print-file-name --extern-only "$2")

@@ -298,6 +298,21 @@ static fpa_status_t count_resident_blocks(void *kernel, unsigned threads, size_t
     return *blocks > 0 ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "a block of %u threads does not fit the card", threads);
 }
 
+static fpa_status_t measure_frame(void *kernel, size_t *bytes)
+{
+    int frame = 0;
+    FPI_TRY(check(cuda->function_get(&frame, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, kernel), "measure a kernel's frame"));
+    *bytes = (size_t)frame;
+    return FPA_OK;
+}
+
+static fpa_status_t reserve_stack(size_t bytes)
+{
+    size_t now = 0;
+    FPI_TRY(check(cuda->limit_get(&now, CU_LIMIT_STACK_SIZE), "reserve a kernel's stack"));
+    return now >= bytes ? FPA_OK : check(cuda->limit_set(CU_LIMIT_STACK_SIZE, bytes), "reserve a kernel's stack");
+}
+
 static fpa_status_t launch(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream)
 {
@@ -372,6 +387,8 @@ const struct driver fpi_cuda_driver = {
     .copy_to_host = copy_to_host,
     .load = load,
     .count_resident_blocks = count_resident_blocks,
+    .measure_frame = measure_frame,
+    .reserve_stack = reserve_stack,
     .launch = launch,
     .find_matrix_library = fpi_cublas_find,
     .multiply_matrices = multiply_matrices,

@@ -74,6 +74,10 @@ struct driver {
     fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);
     /* Occupancy: how many of the kernel's blocks one SM can hold. It fails if that is none. */
     fpa_status_t (*count_resident_blocks)(void *kernel, unsigned threads, size_t shared, int *blocks);
+    /* The bytes of local memory that each of the kernel's threads needs, recursion aside. */
+    fpa_status_t (*measure_frame)(void *kernel, size_t *bytes);
+    /* Gives the threads of later launches at least that much stack, for recursion. */
+    fpa_status_t (*reserve_stack)(size_t bytes);
     /* The kernel's one parameter is copied before this returns. `threads` is a multiple of 32. */
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);

@@ -21,6 +21,8 @@
     X(context_get, cuCtxGetCurrent)                                                                                    \
     X(context_set, cuCtxSetCurrent)                                                                                    \
     X(context_wait, cuCtxSynchronize)                                                                                  \
+    X(limit_get, cuCtxGetLimit)                                                                                        \
+    X(limit_set, cuCtxSetLimit)                                                                                        \
     X(pool_create, cuMemPoolCreate)                                                                                    \
     X(pool_get, cuMemPoolGetAttribute)                                                                                 \
     X(pool_set, cuMemPoolSetAttribute)                                                                                 \
@@ -37,6 +39,7 @@
     X(module_load, cuModuleLoadData)                                                                                   \
     X(module_unload, cuModuleUnload)                                                                                   \
     X(module_function, cuModuleGetFunction)                                                                            \
+    X(function_get, cuFuncGetAttribute)                                                                                \
     X(function_set, cuFuncSetAttribute)                                                                                \
     X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                    \
     X(launch, cuLaunchKernel)                                                                                          \

@@ -34,6 +34,10 @@ enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 /* The same for elliptic curves with CURVE_LIMBS in one lane, which would otherwise take a few registers too many. */
 enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
 
+/* A loop body with at most FEW_ITERATIONS for each SM is bound by latency, which a warp lowers for numbers of over
+ * MOST_LATENCY_LIMBS. With four limbs in each of a warp's lanes, an SM should hold SHORT_SLICE_THREADS. */
+enum { FEW_ITERATIONS = 16, MOST_LATENCY_LIMBS = 24, SHORT_SLICE_THREADS = 640 };
+
 const struct choice *const fpi_tuned_tables[FAMILIES] = {
     [FAMILY_LINEAR] = tuned_linear,     [FAMILY_PRODUCT] = tuned_product,
     [FAMILY_FUSED] = tuned_fused,       [FAMILY_WHOLE_PRODUCT] = tuned_whole_product,
@@ -264,6 +268,53 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);
     while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
     return plan;
+}
+
+struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *card)
+{
+    const int limbs = limbs_per_lane(demand->bits, 1);
+    const bool few = demand->count <= (size_t)card->processors * FEW_ITERATIONS && limbs > MOST_LATENCY_LIMBS;
+    const bool fits = limbs <= (demand->elementary ? MAX_LONG_SLICE_LIMBS : MAX_LANE_LIMBS);
+    const bool one_lane = fits && (forced_lanes ? forced_lanes == 1 : !few);
+
+    struct plan plan = {.lanes = one_lane ? 1 : 32, .access = ACCESS_ROW, .threads = 64, .blocks = 1};
+    plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
+    if (one_lane && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) plan.limbs -= 2;
+    plan.method = forced_method == METHOD_EXACT ? METHOD_EXACT : one_lane ? METHOD_TRUNCATED : METHOD_TENSOR;
+    if (!can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
+    if (demand->elementary)
+        plan.blocks = ELEMENTARY_THREADS(plan.limbs, false) / plan.threads;
+    else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)
+        plan.blocks = SHORT_SLICE_THREADS / plan.threads;
+    plan.scratch = scratch_words(&plan, demand->digits);
+    return plan;
+}
+
+int fpi_code_size(enum opcode code, const struct plan *plan)
+{
+    const struct operation *operation = &fpi_operations[code];
+    const int n = plan->limbs;
+    const bool tensor = plan->method == METHOD_TENSOR;
+    const int truncated = 150 + 20 * n + n * n * (operation->traits & SQUARES ? 1 : 2) / 3;
+    const int product = tensor ? 600 + 20 * n + 2 * n * plan->lanes
+                        : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
+                                                                                               : 200 + 30 * n;
+    const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
+    const int quotient = tensor ? 1800 + 80 * n : digits;
+    const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
+    const int sum = 200 + (n > 16 ? 30 : 40) * n;
+    if (operation->route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
+    const int linear = operation->integral ? 20 + 6 * n : operation->code.sums ? 0 : sum / 3;
+    const int sizes[FAMILIES] = {
+        [FAMILY_LINEAR] = linear,           [FAMILY_PRODUCT] = product,
+        [FAMILY_FUSED] = product + 3 * sum, [FAMILY_WHOLE_PRODUCT] = 2 * product,
+        [FAMILY_QUOTIENT] = quotient,       [FAMILY_ROOT] = quotient,
+        [FAMILY_DIVISION] = digits + sum,   [FAMILY_GCD] = 300 + 60 * n,
+        [FAMILY_MODULAR] = modular,         [FAMILY_BARRETT] = modular,
+        [FAMILY_POWER] = 2 * modular,
+    };
+    return sizes[operation->family] + operation->code.sums * sum + operation->code.products * product +
+           operation->code.quotients * quotient;
 }
 
 size_t fpi_shared_bytes(const struct plan *plan)

@@ -55,6 +55,12 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
+/* The same for a loop body, whose iterations go their own ways. So a number has one lane, or a whole warp. */
+struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *card);
+
+/* About how many instructions an operation is, rare branches included. */
+int fpi_code_size(enum opcode code, const struct plan *plan);
+
 /* The bytes of shared memory that a block takes. */
 size_t fpi_shared_bytes(const struct plan *plan);
 

@@ -15,34 +15,6 @@ enum { ELEMENTARY_PRODUCTS = 80 };
 /* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
 enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
 
-/* About how many instructions an operation is, rare branches included. */
-static int code_size(enum opcode code, const struct plan *plan)
-{
-    const struct operation *operation = &fpi_operations[code];
-    const int n = plan->limbs;
-    const bool tensor = plan->method == METHOD_TENSOR;
-    const int truncated = 150 + 20 * n + n * n * (operation->traits & SQUARES ? 1 : 2) / 3;
-    const int product = tensor ? 600 + 20 * n + 2 * n * plan->lanes
-                        : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
-                                                                                               : 200 + 30 * n;
-    const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
-    const int quotient = tensor ? 1800 + 80 * n : digits;
-    const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
-    const int sum = 200 + (n > 16 ? 30 : 40) * n;
-    if (operation->route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
-    const int linear = operation->integral ? 20 + 6 * n : operation->code.sums ? 0 : sum / 3;
-    const int sizes[FAMILIES] = {
-        [FAMILY_LINEAR] = linear,           [FAMILY_PRODUCT] = product,
-        [FAMILY_FUSED] = product + 3 * sum, [FAMILY_WHOLE_PRODUCT] = 2 * product,
-        [FAMILY_QUOTIENT] = quotient,       [FAMILY_ROOT] = quotient,
-        [FAMILY_DIVISION] = digits + sum,   [FAMILY_GCD] = 300 + 60 * n,
-        [FAMILY_MODULAR] = modular,         [FAMILY_BARRETT] = modular,
-        [FAMILY_POWER] = 2 * modular,
-    };
-    return sizes[operation->family] + operation->code.sums * sum + operation->code.products * product +
-           operation->code.quotients * quotient;
-}
-
 static bool share_a_copy(const struct op_list *list, const struct op *a, const struct op *b, enum inlining inlining)
 {
     return a->code == b->code &&
@@ -58,7 +30,7 @@ static bool compiles_in_time(const struct op_list *list, const struct plan *plan
         if (fpi_operations[op->code].results == 0) continue;
         int first = inlining == IN_LINE ? i : 0;
         while (first < i && !share_a_copy(list, &list->ops[first], op, inlining)) first++;
-        if (first == i) size += code_size(op->code, plan);
+        if (first == i) size += fpi_code_size(op->code, plan);
         if (inlining != IN_LINE) size += CALL_SIZE + 3 * plan->limbs;
     }
     const int allowed = SHORT_LOOP_SIZE + SIZE_FOR_EACH_OP * (list->op_count > 5 ? list->op_count - 5 : 0);

@@ -23,6 +23,9 @@ void fpi_gpu_force_method(int method);
 /* Splits recorded loops into launches of at most this many outer iterations. 0 leaves that to a time estimate. */
 void fpi_gpu_limit_passes(uint64_t most);
 
+/* Likewise for the iterations of a loop body. */
+void fpi_gpu_limit_iterations(uint64_t most);
+
 /* Overrides FPA_MATMUL. The multimodular method needs the driver's multiply_matrices, and falls back to dots without
  * it. */
 enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_MULTIMODULAR };

@@ -36,6 +36,13 @@ FPA_DEVICE uint32_t block_index()
     return blockIdx.x;
 }
 
+// Ends this thread, from any depth of calls. Lanes that still work together must all do so.
+[[noreturn]] FPA_DEVICE void exit_thread()
+{
+    asm volatile("exit;" ::: "memory");
+    __builtin_unreachable();
+}
+
 // ---- Words ----
 
 // The high word of high:low shifted left, and its low word shifted right, by count mod 32.
@@ -132,6 +139,11 @@ FPA_DEVICE uint64_t double_to_bits(double x)
 FPA_DEVICE double bits_to_double(uint64_t bits)
 {
     return __longlong_as_double(int64_t(bits));
+}
+
+FPA_DEVICE float bits_to_float(uint32_t bits)
+{
+    return __uint_as_float(bits);
 }
 
 // ---- Secrets ----
@@ -306,6 +318,25 @@ FPA_DEVICE uint32_t *shared_memory()
 {
     extern __shared__ Quad block_memory[];
     return block_memory[0].word;
+}
+
+// Tells the compiler that an address which was loaded from memory is one of device memory.
+template <class T>
+FPA_DEVICE T *in_device_memory(T *address)
+{
+    __builtin_assume(__isGlobal(address));
+    return address;
+}
+
+// A local variable's place in the stack, which grows downward, and the way back from one that is a multiple of 16.
+FPA_DEVICE uint64_t to_stack_address(const void *local)
+{
+    return __cvta_generic_to_local(local);
+}
+
+FPA_DEVICE void *from_stack_address(uint64_t address)
+{
+    return __builtin_assume_aligned(__cvta_local_to_generic(address), 16);
 }
 
 // One access each, to an address that is aligned to its size.

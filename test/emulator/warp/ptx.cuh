@@ -80,6 +80,12 @@ FPA_DEVICE uint32_t block_index()
     return emulator::services.block_index();
 }
 
+[[noreturn]] FPA_DEVICE void exit_thread()
+{
+    emulator::services.exit_thread();
+    __builtin_unreachable();
+}
+
 // ---- Words ----
 
 FPA_DEVICE uint32_t funnel_left(uint32_t low, uint32_t high, uint32_t count)
@@ -165,6 +171,11 @@ FPA_DEVICE uint64_t double_to_bits(double x)
 FPA_DEVICE double bits_to_double(uint64_t bits)
 {
     return __builtin_bit_cast(double, bits);
+}
+
+FPA_DEVICE float bits_to_float(uint32_t bits)
+{
+    return __builtin_bit_cast(float, bits);
 }
 
 // In integers, and every conversion is exact, so the host's rounding mode does not matter.
@@ -294,6 +305,22 @@ FPA_DEVICE void multiply_matrices(uint32_t (&c)[4], const uint32_t (&a)[4], cons
 FPA_DEVICE uint32_t *shared_memory()
 {
     return emulator::services.shared_memory();
+}
+
+template <class T>
+FPA_DEVICE T *in_device_memory(T *address)
+{
+    return address;
+}
+
+FPA_DEVICE uint64_t to_stack_address(const void *local)
+{
+    return uint64_t(local);
+}
+
+FPA_DEVICE void *from_stack_address(uint64_t address)
+{
+    return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr): it was a pointer
 }
 
 FPA_DEVICE Pair load_pair(const uint32_t *address)

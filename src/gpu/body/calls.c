@@ -1,0 +1,159 @@
+/* A row of ir/table.h whose public call is plain gives MPFR's call of the same name by itself. This file lists the
+ * other names, which come first, so they also override such a row. */
+#include "gpu/body/calls.h"
+
+#include <string.h>
+
+#include "abi/body.h"
+
+#define ROUNDS(name, code, form) {name, OP_##code, "Arithmetic", form, 0},
+#define READS(name, code, form) {name, OP_##code, "Inspection", form, 0},
+#define OTHERWISE(name, form) {name, NO_OPERATION, "Inspection", form, 0},
+#define CONSTANT(name, which) {"const_" name, ROUNDS_CONSTANT, "Arithmetic", "constant<fpa::" #which ">", which},
+
+/* clang-format off */
+#define SETS(suffix, T) \
+    ROUNDS("set" suffix, SET, "of1<" T ">") \
+    ROUNDS("init_set" suffix, SET, "init_set<" T ">")
+
+#define WITH_NUMBER(suffix, T) \
+    SETS("_" suffix, T) \
+    ROUNDS("mul_" suffix, MUL_SHORT, "of2<X, " T ">") \
+    ROUNDS("div_" suffix, DIV_SHORT, "divide_by<" T ">") \
+    ROUNDS(suffix "_div", DIV, "of2<" T ", X>") \
+    READS("cmp_" suffix, CMP, "compare<" T ">")
+
+#define WITH_INTEGER(suffix, T) \
+    WITH_NUMBER(suffix, T) \
+    ROUNDS("add_" suffix, ADD, "sum_with<" T ", 0>") \
+    ROUNDS("sub_" suffix, SUB, "sum_with<" T ", 1>") \
+    ROUNDS(suffix "_sub", SUB, "subtract_from<" T ">") \
+    ROUNDS("mul_2" suffix, SCALE, "scaled<X, " T ", 1>") \
+    ROUNDS("div_2" suffix, SCALE, "scaled<X, " T ", -1>") \
+    ROUNDS("set_" suffix "_2exp", SCALE, "scaled<" T ", long, 1>") \
+    ROUNDS("pow_" suffix, POW_SHORT, "of2<X, " T ">") \
+    READS("cmp_" suffix "_2exp", CMP, "compare_scaled<" T ">")
+
+#define TO_INTEGER(name, mode) \
+    ROUNDS(name, RINT, "rint_in<" mode ">") \
+    ROUNDS("rint_" name, SET, "rounded_integer<" mode ">")
+
+#define FITS(name, bits) \
+    OTHERWISE("fits_s" name "_p", "fits<" bits ", true>") \
+    OTHERWISE("fits_u" name "_p", "fits<" bits ", false>")
+
+#define FLAG(name, flag) \
+    OTHERWISE(name "_p", "has_flag<" flag ">") \
+    OTHERWISE("set_" name, "raise_flags<" flag ">") \
+    OTHERWISE("clear_" name, "clear_flags<" flag ">")
+
+#define SAME(name) OTHERWISE(name, name)
+
+const struct device_call fpi_device_calls[] = {
+    SETS("", "X")
+    ROUNDS("set_flt", SET, "of1<double>")
+    ROUNDS("set_uj", SET, "of1<unsigned long>")
+    ROUNDS("set_sj", SET, "of1<long>")
+    ROUNDS("prec_round", SET, "prec_round")
+    ROUNDS("setsign", SET, "setsign")
+    ROUNDS("copysign", COPYSIGN, "copysign")
+    ROUNDS("neg", NEG, "of1<X>")
+    ROUNDS("nextabove", NEXT, "next<fpa::UPWARD>")
+    ROUNDS("nextbelow", NEXT, "next<fpa::DOWNWARD>")
+
+    WITH_INTEGER("ui", "unsigned long")
+    WITH_INTEGER("si", "long")
+    WITH_NUMBER("d", "double")
+    ROUNDS("add_d", ADD, "of2<X, double>")
+    ROUNDS("sub_d", SUB, "of2<X, double>")
+    ROUNDS("d_sub", SUB, "of2<double, X>")
+    ROUNDS("mul_2exp", SCALE, "scaled<X, unsigned long, 1>")
+    ROUNDS("div_2exp", SCALE, "scaled<X, unsigned long, -1>")
+    ROUNDS("sqrt_ui", SQRT, "of1<unsigned long>")
+    ROUNDS("log_ui", LOG, "of1<unsigned long>")
+    ROUNDS("ui_pow", POW, "of2<unsigned long, X>")
+    ROUNDS("ui_pow_ui", POW_SHORT, "of2<unsigned long, unsigned long>")
+
+    ROUNDS("rint", RINT, "rint")
+    TO_INTEGER("floor", "fpa::DOWNWARD")
+    TO_INTEGER("ceil", "fpa::UPWARD")
+    TO_INTEGER("trunc", "fpa::TOWARD_ZERO")
+    TO_INTEGER("round", "fpa::NEAREST_AWAY")
+    TO_INTEGER("roundeven", "fpa::NEAREST_EVEN")
+
+    CONSTANT("pi", CONSTANT_PI)
+    CONSTANT("log2", CONSTANT_LOG2)
+    CONSTANT("euler", CONSTANT_EULER)
+    CONSTANT("catalan", CONSTANT_CATALAN)
+
+    SAME("init") SAME("init2") SAME("inits") SAME("inits2") SAME("clear") SAME("clears")
+    SAME("set_prec") SAME("swap") SAME("set_nan") SAME("set_exp")
+    OTHERWISE("set_zero", "set_signed<fpa::KIND_ZERO>")
+    OTHERWISE("set_inf", "set_signed<fpa::KIND_INF>")
+    OTHERWISE("free_cache", "nothing")
+    OTHERWISE("free_cache2", "nothing")
+    SAME("get_prec") SAME("get_exp") SAME("get_emin") SAME("get_emax")
+    SAME("get_default_prec") SAME("get_default_rounding_mode")
+
+    OTHERWISE("nan_p", "is_among<1 << fpa::KIND_NAN>")
+    OTHERWISE("inf_p", "is_among<1 << fpa::KIND_INF>")
+    OTHERWISE("zero_p", "is_among<1 << fpa::KIND_ZERO>")
+    OTHERWISE("regular_p", "is_among<1 << fpa::KIND_REGULAR>")
+    OTHERWISE("number_p", "is_among<1 << fpa::KIND_REGULAR | 1 << fpa::KIND_ZERO>")
+    SAME("integer_p") SAME("signbit")
+    READS("sgn", SGN, "sign")
+    READS("cmp", CMP, "compare<X>")
+    READS("cmpabs", CMPABS, "compare<X>")
+    READS("cmpabs_ui", CMPABS, "compare<unsigned long>")
+    OTHERWISE("less_p", "test<fpa::body::LESS>")
+    OTHERWISE("lessequal_p", "test<fpa::body::LESS | fpa::body::EQUAL>")
+    OTHERWISE("equal_p", "test<fpa::body::EQUAL>")
+    OTHERWISE("greaterequal_p", "test<fpa::body::GREATER | fpa::body::EQUAL>")
+    OTHERWISE("greater_p", "test<fpa::body::GREATER>")
+    OTHERWISE("lessgreater_p", "test<fpa::body::LESS | fpa::body::GREATER>")
+    OTHERWISE("unordered_p", "test<fpa::body::UNORDERED>")
+
+    READS("get_d", GET_D, "get_d")
+    READS("get_flt", GET_FLT, "get_flt")
+    READS("get_d_2exp", GET_FRACTION, "get_d_2exp")
+    READS("get_ui", GET_UI, "get_integer<unsigned long>")
+    READS("get_uj", GET_UI, "get_integer<unsigned long>")
+    READS("get_si", GET_SI, "get_integer<long>")
+    READS("get_sj", GET_SI, "get_integer<long>")
+    FITS("long", "64") FITS("int", "32") FITS("short", "16")
+    OTHERWISE("fits_intmax_p", "fits<64, true>")
+    OTHERWISE("fits_uintmax_p", "fits<64, false>")
+
+    FLAG("underflow", "fpa::UNDERFLOWED") FLAG("overflow", "fpa::OVERFLOWED") FLAG("divby0", "fpa::DIVIDED_BY_ZERO")
+    FLAG("nanflag", "fpa::MADE_NAN") FLAG("inexflag", "fpa::INEXACT") FLAG("erangeflag", "fpa::OUT_OF_RANGE")
+    OTHERWISE("clear_flags", "clear_flags<fpa::PUBLIC_FLAGS>")
+    SAME("flags_test") SAME("flags_save") SAME("flags_restore") SAME("flags_set") SAME("flags_clear")
+
+#define PLAIN1(code, name) {#name, OP_##code, "Arithmetic", "of1<X>", 0},
+#define PLAIN2(code, name) {#name, OP_##code, "Arithmetic", "of2<X, X>", 0},
+#define PLAIN3(code, name) {#name, OP_##code, "Arithmetic", "of3", 0},
+#define PLAIN4(code, name) {#name, OP_##code, "Arithmetic", "of4", 0},
+#define TEST2(code, name)
+#define OWN(code, name)
+#define FLOAT(code, name, results, sources, call, ...) call(code, name)
+#define FUNCTION(code, name, ...) PLAIN1(code, name)
+#define HOST_FUNCTION(...)
+#define OTHER_FUNCTION(code, name, results, ...) \
+    {#name, OP_##code, "Arithmetic", sizeof(results) > sizeof "f" ? "pair" : "of2<X, X>", 0},
+#include "ir/table.h"
+};
+/* clang-format on */
+const size_t fpi_device_call_count = sizeof fpi_device_calls / sizeof *fpi_device_calls;
+
+const struct device_call *fpi_device_call(const char *name)
+{
+    /* mpfr.h renames the calls that take an intmax_t. */
+    static const char *const prefixes[] = {"mpfr_", "__gmpfr_mpfr_", "__gmpfr_"};
+    for (size_t p = 0; p < sizeof prefixes / sizeof *prefixes; p++) {
+        const size_t length = strlen(prefixes[p]);
+        if (strncmp(name, prefixes[p], length) != 0) continue;
+        for (size_t i = 0; i < fpi_device_call_count; i++)
+            if (strcmp(name + length, fpi_device_calls[i].name) == 0) return &fpi_device_calls[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,24 @@
+/* MPFR's calls that run in a kernel. */
+#ifndef FPA_GPU_BODY_CALLS_H
+#define FPA_GPU_BODY_CALLS_H
+
+#include "ir/op.h"
+
+/* In place of an opcode, for a call that needs no row of the table of operations. */
+enum { NO_OPERATION = OPCODES, ROUNDS_CONSTANT };
+
+struct device_call {
+    const char *name; /* after "mpfr_" */
+    int code;
+    const char *group; /* the struct of kernels/body that has the form */
+    const char *form;  /* its member, with any template arguments; X is a source of mpfr_t */
+    int constant;      /* for ROUNDS_CONSTANT, which of abi/body.h's */
+};
+
+extern const struct device_call fpi_device_calls[];
+extern const size_t fpi_device_call_count;
+
+/* Takes MPFR's whole name. Returns null if the call has no kernel. */
+const struct device_call *fpi_device_call(const char *name);
+
+#endif

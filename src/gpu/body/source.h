@@ -1,0 +1,30 @@
+/* The text of a loop body's kernel. */
+#ifndef FPA_GPU_BODY_SOURCE_H
+#define FPA_GPU_BODY_SOURCE_H
+
+#include "gpu/jit/plan.h"
+#include "ir/body.h"
+
+/* All that decides a body's kernel. It has no padding, so its bytes can be compared. */
+struct body_settings {
+    struct plan plan;
+    int precision;   /* the highest that the layout serves */
+    int arena_bytes; /* for variable-length arrays */
+    int frame_bytes; /* the limit on one local array */
+    bool survey;     /* it computes nothing, and only reports the precisions and the arena that iterations start with */
+    bool checks_indices;
+    bool has_range; /* the exponent range is not the kernels' own */
+    bool narrows;   /* some numbers have at most NARROW_BITS */
+    int argument_count;
+    struct argument_settings {
+        uint8_t form;
+        uint8_t same_as; /* its own number, or that of an earlier argument which is the same array */
+        bool written, is_null;
+        int prec; /* of all its floats; 0 if each has a slot; and -1 if it holds none */
+    } arguments[BODY_ARGUMENTS_MAX];
+};
+
+/* The caller frees the text. */
+fpa_status_t fpi_body_source(const struct translation *body, const struct body_settings *settings, char **source);
+
+#endif

@@ -1,0 +1,75 @@
+/* A loop body and one run of it, as a back end gets them. See docs/internals/bodies.md. */
+#ifndef FPA_IR_BODY_H
+#define FPA_IR_BODY_H
+
+#include "abi/body.h"
+#include "core/array.h"
+#include "translate/translation.h"
+
+/* It lasts as long as the process. */
+struct body {
+    struct translation translation;
+    void *_Atomic kept; /* the back end's */
+};
+
+enum argument_form {
+    FORM_SIGNED,
+    FORM_UNSIGNED,
+    FORM_DOUBLE,
+    FORM_RECORD,
+    FORM_DATA,    /* a host array of plain data */
+    FORM_FLOATS,  /* a host array of mpfr_t */
+    FORM_RESIDENT /* an array of floats, or of integers of up to 64 bits, on the back end */
+};
+
+struct body_argument {
+    enum argument_form form;
+    bool written;
+    const char *name;
+    uint64_t bits; /* of a number, which is widened to 64 */
+    void *address; /* of a record or a host array */
+    size_t bytes, element_bytes;
+    struct fpa_array array; /* if it is resident, and otherwise without a storage */
+};
+
+/* The calling thread's, with which each iteration starts. */
+struct mpfr_settings {
+    mpfr_prec_t prec;
+    mpfr_rnd_t mode;
+    mpfr_exp_t emin, emax;
+};
+
+/* No array that is written overlaps another. */
+struct body_run {
+    struct body *body;
+    size_t count; /* of iterations, at least 1 */
+    struct mpfr_settings settings;
+    bool checks_indices;
+
+    /* What came of it: */
+    bool refused;             /* the failure changed nothing, and the native loop is not affected by its cause */
+    unsigned flags;           /* of the iterations that are done */
+    size_t for_host;          /* how many are not */
+    uint8_t *states;          /* from malloc, or null if for_host is 0: ITERATION_DONE or ITERATION_FOR_HOST for each */
+    const char *missing_call; /* null, or one without a kernel that sent iterations to the host */
+
+    int argument_count;
+    struct body_argument arguments[BODY_ARGUMENTS_MAX];
+};
+
+static inline bool fpi_holds_floats(const struct body_argument *argument)
+{
+    return argument->form == FORM_FLOATS ||
+           (argument->form == FORM_RESIDENT && argument->array.storage->format == FORMAT_REAL);
+}
+
+/* Both are the same array, which is only read. They then get one address, so that the body can compare them. */
+static inline bool fpi_are_one_input(const struct body_argument *a, const struct body_argument *b)
+{
+    if (a->form != b->form || a->form < FORM_DATA || a->written || b->written) return false;
+    if (a->form != FORM_RESIDENT) return a->address == b->address && a->bytes == b->bytes;
+    return a->array.storage == b->array.storage && a->array.first == b->array.first &&
+           fpi_same_extents(&a->array.shape, &b->array.shape) && fpi_same_strides(&a->array.shape, &b->array.shape);
+}
+
+#endif

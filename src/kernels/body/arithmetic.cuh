@@ -1,0 +1,206 @@
+// MPFR's calls that round a result, as forms that take any suitable operation. gpu/body/calls.c says which form and
+// which operation each of MPFR's names is.
+#pragma once
+
+#include "body/operation.cuh"
+#include "real/rint.cuh"
+
+namespace fpa::body {
+
+// The `Op` of constants: it rounds a head and its tail.
+struct Rounded {
+    template <class V>
+    static FPA_DEVICE Real<V> run(Environment &env, const Real<V> &head, uint64_t tail, Rounding to)
+    {
+        return real::round<V>(env, {head, uint32_t(tail)}, to);
+    }
+    static constexpr bool IN_LINE = false, NARROWS = false;
+};
+
+// floor((2^128 - 1) / d) - 2^64, for a d whose top bit is set, by long division in two digits of 32 bits.
+FPA_DEVICE uint64_t word_reciprocal(uint64_t d)
+{
+    uint64_t rest = ~d;
+    uint64_t quotient = 0;
+    FPA_UNROLL
+    for (int k = 0; k < 2; k++) {
+        uint64_t digit = lesser<uint64_t>(rest / (d >> 32), ONES);
+        FPA_UNROLL
+        for (int fix = 0; fix < 2; fix++) {
+            const uint64_t over = rest - digit * (d >> 32);
+            digit -= over <= ONES && digit * uint32_t(d) > join(uint32_t(over), ONES);
+        }
+        rest = (rest << 32 | ONES) - digit * d;
+        quotient = quotient << 32 | digit;
+    }
+    return quotient;
+}
+
+// Whether x is an integer, or no regular number.
+template <class W>
+FPA_DEVICE bool is_whole(const Real<W> &x)
+{
+    const int dropped = W::BITS - lesser(greater(x.exponent, 0), W::BITS);
+    return real::cut<W, true>(x.significand, 0, dropped).tail == 0 || x.kind != KIND_REGULAR;
+}
+
+template <class K, class Op>
+struct Arithmetic : Operation<K, Op> {
+    using O = Operation<K, Op>;
+    using W = typename K::W;
+    using R = Number<W> *;
+    using X = const Number<W> *;
+
+    // A source's type is X, or a machine number's.
+    template <class A>
+    static FPA_DEVICE int of1(R r, A a, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a));
+    }
+
+    template <class A, class B>
+    static FPA_DEVICE int of2(R r, A a, B b, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a), O::value(b));
+    }
+
+    static FPA_DEVICE int of3(R r, X a, X b, X c, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a), O::value(b), O::value(c));
+    }
+
+    static FPA_DEVICE int of4(R r, X a, X b, X c, X d, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a), O::value(b), O::value(c), O::value(d));
+    }
+
+    static FPA_DEVICE int pair(R first, R second, X x, int rnd)
+    {
+        if (first == second) O::leave();
+        return O::apply_twice(first, second, x, rnd);
+    }
+
+    // In a sum an integer 0 has no sign. It gets the one with which it changes nothing.
+    template <class T, uint32_t Subtracts>
+    static FPA_DEVICE int sum_with(R r, X a, T b, int rnd)
+    {
+        const Value<W> x = O::value(a);
+        Value<W> y = O::value(b);
+        if (b == 0) y.negative = x.negative ^ Subtracts;
+        return O::apply(r, rnd, x, y);
+    }
+
+    template <class T>
+    static FPA_DEVICE int subtract_from(R r, T a, X b, int rnd)
+    {
+        Value<W> x = O::value(a);
+        const Value<W> y = O::value(b);
+        if (a == 0) x.negative = y.negative ^ 1;
+        return O::apply(r, rnd, x, y);
+    }
+
+    template <class T>
+    static FPA_DEVICE int divide_by(R r, X a, T b, int rnd)
+    {
+        const Value<W> y = O::value(b);
+        return O::apply(r, rnd, O::value(a), y, word_reciprocal(real::top_word(y)));
+    }
+
+    // x 2^(Sign n)
+    template <class A, class T, int Sign>
+    static FPA_DEVICE int scaled(R r, A x, T n, int rnd)
+    {
+        constexpr int64_t FAR = int64_t(1) << 32;
+        const int64_t shift = n > T(FAR) ? FAR : greater<int64_t>(int64_t(n), -FAR);
+        return O::apply(r, rnd, O::value(x), uint64_t(Sign * shift));
+    }
+
+    template <class A>
+    static FPA_DEVICE int init_set(R r, A a, int rnd)
+    {
+        if (!O::is_local(r)) O::leave();
+        O::set_precision(r, O::context().default_prec);
+        return of1<A>(r, a, rnd);
+    }
+
+    static FPA_DEVICE int prec_round(R x, long prec, int rnd)
+    {
+        const Value<W> old = O::value(x);
+        O::set_precision(x, prec);
+        return O::apply(x, rnd, old);
+    }
+
+    static FPA_DEVICE int setsign(R r, X a, int negative, int rnd)
+    {
+        Value<W> x = O::value(a);
+        x.negative = negative != 0;
+        return O::apply(r, rnd, x);
+    }
+
+    // The kernels do not follow MPFR in the sign of a NaN.
+    static FPA_DEVICE int copysign(R r, X a, X b, int rnd)
+    {
+        const Value<W> y = O::value(b);
+        if (y.kind == KIND_NAN) O::leave();
+        return O::apply(r, rnd, O::value(a), y);
+    }
+
+    // The ternary value is doubled if the source is no integer.
+    static FPA_DEVICE int to_integer(R r, X a, int mode)
+    {
+        const Value<W> x = O::value(a);
+        const int factor = is_whole<W>(x) ? 1 : 2;
+        const Real<W> result = O::compute({O::usable_precision(r), mode}, x);
+        O::store(r, result);
+        return factor * result.ternary;
+    }
+
+    static FPA_DEVICE int rint(R r, X a, int rnd) { return to_integer(r, a, O::checked(rnd)); }
+
+    template <int Mode>
+    static FPA_DEVICE int rint_in(R r, X a)
+    {
+        return to_integer(r, a, Mode);
+    }
+
+    // mpfr_rint_floor and its kin, for which Op is `set`. The integer is exact in the source's precision.
+    template <int Mode>
+    static FPA_DEVICE int rounded_integer(R r, X a, int rnd)
+    {
+        Value<W> x = O::value(a);
+        Environment quiet = O::environment();
+        if (!K::SURVEY) static_cast<Real<W> &>(x) = real::rint<W>(quiet, x, {x.prec, Mode});
+        return O::apply(r, rnd, x);
+    }
+
+    // At the ends of another range than the kernels' own, MPFR finds the neighbours.
+    template <int Mode>
+    static FPA_DEVICE void next(R r)
+    {
+        const Value<W> x = O::value(r);
+        const int64_t lowest = greater<int64_t>(O::context().emin, EXPONENT_MIN);
+        const int64_t highest = lesser<int64_t>(O::context().emax, EXPONENT_MAX);
+        if (K::HAS_RANGE && (x.kind != KIND_REGULAR || x.exponent <= lowest || x.exponent >= highest)) O::leave();
+        O::apply(r, Mode, x);
+    }
+
+    static FPA_DEVICE int set_constant(R r, int which, int rnd)
+    {
+        if constexpr (K::SURVEY) return O::apply(r, rnd);
+        const uint32_t *words = ptx::in_device_memory(O::context().constants) + which * (W::WIDTH + 4);
+        const uint32_t *rest = words + W::WIDTH;
+        Value<W> x = {{{}, int32_t(rest[CONSTANT_EXPONENT]), rest[CONSTANT_NEGATIVE], rest[CONSTANT_KIND], 0}, W::BITS};
+        if (x.kind >= KINDS) O::leave();
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) x.significand.limb[i] = words[slice::offset<W>() + i];
+        return O::apply(r, rnd, x, uint64_t(rest[CONSTANT_TAIL]));
+    }
+
+    template <int Which>
+    static FPA_DEVICE int constant(R r, int rnd)
+    {
+        return set_constant(r, Which, rnd);
+    }
+};
+
+} // namespace fpa::body

@@ -1,0 +1,181 @@
+// Runs a row of the table of operations for a body: in the narrow layout where that serves, in line or not, and with
+// MPFR's exponent range and flags.
+//
+// `Op`, which gpu/body/source.c writes, has the row's device function as run<Layout>, and says whether it is IN_LINE
+// and whether it NARROWS.
+#pragma once
+
+#include "body/numbers.cuh"
+#include "real/import.cuh"
+
+namespace fpa::body {
+
+using Narrow = Layout<1, NARROW_BITS / 32, METHOD_TRUNCATED>;
+
+// A survey gives up after this many operations.
+constexpr uint32_t SURVEY_STEPS = 4096;
+
+template <class K, class Op>
+class Operation : public Numbers<K> {
+    using S = State<K>;
+    using N = Numbers<K>;
+    using W = typename K::W;
+    using G = GroupOf<W>;
+
+public:
+    // MPFR_RNDF, and what is no mode at all, is for MPFR to interpret.
+    static FPA_DEVICE int checked(int mode)
+    {
+        if (mode < NEAREST_EVEN || mode > AWAY_FROM_ZERO) S::leave();
+        return mode;
+    }
+
+    static FPA_DEVICE Value<W> value(const Number<W> *x) { return N::load(x); }
+    static FPA_DEVICE Value<W> value(unsigned long x) { return {real::from_bits<W, FORMAT_UINT64>(x), 64}; }
+    static FPA_DEVICE Value<W> value(long x) { return {real::from_bits<W, FORMAT_INT64>(uint64_t(x)), 64}; }
+    static FPA_DEVICE Value<W> value(double x)
+    {
+        return {real::from_bits<W, FORMAT_DOUBLE>(ptx::double_to_bits(x)), 53};
+    }
+
+    // Sources are Values and words. The result is a float.
+    template <class... Sources>
+    static FPA_DEVICE Real<W> compute(Rounding to, const Sources &...sources)
+    {
+        if constexpr (K::SURVEY) {
+            if (++S::word(WORD_STEPS) > SURVEY_STEPS) S::finish();
+            return {};
+        } else {
+            if constexpr (Op::NARROWS)
+                if (to.prec <= NARROW_BITS && (is_narrow(sources) && ...))
+                    return widened(placed<Narrow>(to, narrowed(sources)...));
+            return placed<W>(to, whole(sources)...);
+        }
+    }
+
+    // Stores the result in r, and returns its ternary value.
+    template <class... Sources>
+    static FPA_DEVICE int apply(Number<W> *r, int mode, const Sources &...sources)
+    {
+        const Real<W> result = compute({N::usable_precision(r), checked(mode)}, sources...);
+        N::store(r, result);
+        return result.ternary;
+    }
+
+    // For an operation that rounds nothing, and whose result steers the body.
+    template <class... Sources>
+    static FPA_DEVICE auto inspect(int mode, const Sources &...sources)
+    {
+        S::end_survey();
+        Environment env = environment();
+        const auto result = Op::template run<W>(env, whole(sources)..., Rounding{64, checked(mode)});
+        S::raise(env.flags);
+        return result;
+    }
+
+    // For one with two results. It returns their ternary values as mpfr_sin_cos does.
+    static FPA_DEVICE int apply_twice(Number<W> *first, Number<W> *second, const Number<W> *x, int mode)
+    {
+        const Rounding to = {N::usable_precision(first), checked(mode)};
+        const Rounding second_to = {N::usable_precision(second), mode};
+        if constexpr (K::SURVEY) {
+            return compute(to).ternary;
+        } else {
+            const auto both = two_results(whole(value(x)), to, second_to);
+            N::store(first, both.first);
+            N::store(second, both.second);
+            return (both.first.ternary + 3) % 3 + 4 * ((both.second.ternary + 3) % 3);
+        }
+    }
+
+    // The options leave no 1/inf, and no code for marks.
+    static FPA_DEVICE Environment environment()
+    {
+        return {UNDERFLOW_TO_ZERO | TINY_IS_INFINITESIMAL, 0, 0, 0, 0, S::context().tables};
+    }
+
+private:
+    static FPA_DEVICE bool is_narrow(const Value<W> &x) { return x.prec <= NARROW_BITS; }
+    static FPA_DEVICE bool is_narrow(uint64_t /*word*/) { return true; }
+    static FPA_DEVICE Real<W> whole(const Value<W> &x) { return x; }
+    static FPA_DEVICE uint64_t whole(uint64_t word) { return word; }
+    static FPA_DEVICE uint64_t narrowed(uint64_t word) { return word; }
+
+    // Every lane of a warp gets the whole number, and does the same work.
+    static FPA_DEVICE Real<Narrow> narrowed(const Value<W> &x)
+    {
+        Real<Narrow> r = {{}, x.exponent, x.negative, x.kind, 0};
+        FPA_UNROLL
+        for (int k = 0; k < Narrow::LIMBS; k++)
+            r.significand.limb[k] = G::from_top(x.significand.limb[W::LIMBS - Narrow::LIMBS + k]);
+        return r;
+    }
+
+    static FPA_DEVICE Real<W> widened(const Real<Narrow> &x)
+    {
+        Real<W> r = {{}, x.exponent, x.negative, x.kind, x.ternary};
+        FPA_UNROLL
+        for (int k = 0; k < Narrow::LIMBS; k++)
+            r.significand.limb[W::LIMBS - Narrow::LIMBS + k] = G::is_top() ? x.significand.limb[k] : 0;
+        return r;
+    }
+
+    // As mpfr_check_range. A result past the kernels' own range, but perhaps within the caller's, is the host's to
+    // find.
+    template <class V>
+    static FPA_DEVICE void enter_range(Environment &env, Real<V> &r, Rounding to)
+    {
+        const int64_t emin = S::context().emin, emax = S::context().emax;
+        if ((env.flags & UNDERFLOWED && emin < EXPONENT_MIN) || (env.flags & OVERFLOWED && emax > EXPONENT_MAX))
+            S::leave();
+        if (r.kind != KIND_REGULAR || (r.exponent >= emin && r.exponent <= emax)) return;
+        const bool over = r.exponent > emax;
+        r.exponent = over ? EXPONENT_MAX + 1 : EXPONENT_MIN - int32_t(lesser<int64_t>(emin - r.exponent, 2));
+        real::apply_range(env, r, r.negative ? -r.ternary : r.ternary, true, to);
+        if (r.kind == KIND_REGULAR) r.exponent = int32_t(over ? emax : emin);
+    }
+
+    template <class V>
+    static FPA_DEVICE void settle_result(Environment &env, Real<V> &r, Rounding to)
+    {
+        if (env.flags & UNDECIDED) S::leave();
+        if constexpr (K::HAS_RANGE) enter_range(env, r, to);
+        S::raise(env.flags, env.tails != 0);
+    }
+
+    template <class V, class... Sources>
+    static FPA_DEVICE Real<V> in_line(Rounding to, const Sources &...sources)
+    {
+        Environment env = environment();
+        Real<V> r = Op::template run<V>(env, sources..., to);
+        settle_result(env, r, to);
+        return r;
+    }
+
+    // Sources go by value, so that the caller's variables can stay in registers.
+    template <class V, class... Sources>
+    static FPA_OUT_OF_LINE Real<V> out_of_line(Rounding to, Sources... sources)
+    {
+        return in_line<V>(to, sources...);
+    }
+
+    template <class V, class... Sources>
+    static FPA_DEVICE Real<V> placed(Rounding to, const Sources &...sources)
+    {
+        if constexpr (Op::IN_LINE)
+            return in_line<V>(to, sources...);
+        else
+            return out_of_line<V>(to, sources...);
+    }
+
+    static FPA_OUT_OF_LINE auto two_results(Real<W> x, Rounding to, Rounding second_to)
+    {
+        Environment env = environment();
+        auto both = Op::template run<W>(env, x, to, second_to);
+        settle_result(env, both.first, to);
+        settle_result(env, both.second, second_to);
+        return both;
+    }
+};
+
+} // namespace fpa::body
