@@ -36,6 +36,7 @@ int main(int argc, char **argv)
     if (options.sections[MATRICES]) right &= run_matrices(&options);
     if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);
     if (function_compiles) report_function_compiles(function_compiles);
+    if (options.sections[BODIES]) right &= run_bodies(&options);
     if (options.sections[HUGE_INTEGERS]) right &= run_huge(&options);
     csv_close();
 

@@ -19,8 +19,14 @@ bench_common = static_library('bench_common',
   link_with: command_line,
   dependencies: fpa_internal_dep)
 
+subdir('bodies')
+
 fpa_bench = executable('fpa-bench',
   files(
+    'bodies/henon_table.c',
+    'bodies/overhead_tables.c',
+    'bodies/programs_table.c',
+    'bodies/tables.c',
     'functions/function_compiles.c',
     'functions/function_operations.c',
     'functions/function_trial.c',
@@ -42,6 +48,7 @@ fpa_bench = executable('fpa-bench',
     'loop/henon.c',
     'loop/loop_compiles.c',
     'loop/loops.c',
+    'loop/stepper.c',
     'main.c',
     'real/axes.c',
     'real/break_even.c',
@@ -53,7 +60,7 @@ fpa_bench = executable('fpa-bench',
     'real/workload.c',
   ),
   c_args: strict_warnings,
-  link_with: bench_common,
+  link_with: [bench_common, body_programs],
   dependencies: fpa_internal_dep)
 
 fpa_tune = executable('fpa-tune',

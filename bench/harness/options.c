@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bodies/program.h"
 #include "functions/function_operations.h"
 #include "gpu/jit/plan.h"
 #include "gpu/runtime/hooks.h"
@@ -29,6 +30,7 @@ static const char help[] =
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR on all cores; and their first calls\n"
+    "  bodies     loops in MPFR's own C by FPA_PARALLEL_FOR, beside the same loops by OpenMP\n"
     "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
     "\n"
@@ -44,19 +46,23 @@ static const char help[] =
     "                asin, acos, atan, atan2, sinh, cosh, sinh_cosh, tanh, asinh, acosh, atanh, cbrt, hypot, kepler,\n"
     "                and gamma, which runs at the first precision only (default: all; exp, sin, atan, pow, asinh for\n"
     "                first-calls)\n"
+    "  --bodies LIST only these rows of bodies: lorenz, aberth, julia, sparse, fft, tanh-sinh, perturbation,\n"
+    "                legendre, intervals, worst-cases, henon-on-locals, henon-in-place\n"
     "  --tables LIST for huge: products, batches, sweep, unequal, sums, carries, linear, division, powers,\n"
     "                transfers; for matrices: sums, dots, products, shapes, factors;\n"
-    "                for functions: speeds, first-calls (default: all)\n"
+    "                for functions: speeds, first-calls; for bodies: programs, henon, launches, native\n"
+    "                (default: all)\n"
     "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors);\n"
     "                a short run, to fill the kernel cache: matrices --order 512 --count 131072 --no-mpfr\n"
     "  --bits LIST   precisions, except for transfers, workload and growth (default for rates: 64, 128, ..., 65536);\n"
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
     "                matrices take 128 to 32768 for sums and dots, 256, 1024 and 4096 for products, and else 1024;\n"
     "                functions take 128, 256, 1024 and 4096, and 128, 1024, 1400, 4096 and 8192 for first-calls;\n"
+    "                bodies take 256, 1024, 2048 and 4096 for henon, and the other tables have their own;\n"
     "                huge takes 256 to 2^33, also written as 384K or 2^28, and sweeps the octave above each\n"
     "                (default: each table's own on a card, and 2^17 elsewhere or with --quick)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
-    "  --lanes LIST  lanes per number, for rates, loops and integers, a column each: 1, 2, 4, 8, 16, 32,\n"
+    "  --lanes LIST  lanes per number, for rates, loops, integers and bodies, a column each: 1, 2, 4, 8, 16, 32,\n"
     "                or 0 for the default\n"
     "  --methods LIST\n"
     "                likewise: exact, truncated, tensor, samples, karatsuba, or default for the library's choice\n"
@@ -76,11 +82,13 @@ static const char help[] =
 
 static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
                                                     "loop-compiles", "break-even", "growth",    "axes",     "integers",
-                                                    "matrices",      "functions",  "huge"};
+                                                    "matrices",      "functions",  "bodies",    "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 
 static const char *const function_table_names[FUNCTION_TABLES] = {"speeds", "first-calls"};
+
+static const char *const body_table_names[BODY_TABLES] = {"programs", "henon", "launches", "native"};
 
 const char *const huge_table_names[HUGE_TABLES] = {"products", "batches", "sweep",    "unequal", "sums",
                                                    "carries",  "linear",  "division", "powers",  "transfers"};
@@ -106,6 +114,13 @@ static int read_function(const char *text)
     return index;
 }
 
+static int read_body(const char *text)
+{
+    for (int i = 0; i < WHOLE_PROGRAMS + HENON_FORMS; i++)
+        if (strcmp(text, programs[i]->name) == 0) return i;
+    refuse("--bodies: there is no body '%s'", text);
+}
+
 /* Adds a table to a section's list, and returns whether the section has one of that name. */
 static bool add_table(struct list *list, const char *name, const char *const *names, int count)
 {
@@ -118,12 +133,13 @@ static bool add_table(struct list *list, const char *name, const char *const *na
     return false;
 }
 
-/* Three sections have tables. If any of them is to run, the names of those that are not are unknown. */
+/* Four sections have tables. If any of them is to run, the names of those that are not are unknown. */
 static void read_tables(struct options *options, char *list)
 {
     const bool *runs = options->sections;
-    const bool none = !runs[HUGE_INTEGERS] && !runs[MATRICES] && !runs[FUNCTIONS];
+    const bool none = !runs[HUGE_INTEGERS] && !runs[MATRICES] && !runs[FUNCTIONS] && !runs[BODIES];
     options->tables.length = options->matrix_tables.length = options->function_tables.length = 0;
+    options->body_tables.length = 0;
     while (list) {
         const char *name = strsep(&list, ",");
         bool known = (none || runs[HUGE_INTEGERS]) && add_table(&options->tables, name, huge_table_names, HUGE_TABLES);
@@ -131,6 +147,7 @@ static void read_tables(struct options *options, char *list)
             (none || runs[MATRICES]) && add_table(&options->matrix_tables, name, matrix_table_names, MATRIX_TABLES);
         known |= (none || runs[FUNCTIONS]) &&
                  add_table(&options->function_tables, name, function_table_names, FUNCTION_TABLES);
+        known |= (none || runs[BODIES]) && add_table(&options->body_tables, name, body_table_names, BODY_TABLES);
         if (!known) refuse("--tables: there is no table '%s'", name);
     }
 }
@@ -195,6 +212,7 @@ static struct list default_bits(enum section section, bool quick)
     if (section == LOOPS) return (struct list){7, {128, 256, 512, 1024, 2048, 4096, 8192}};
     if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
     if (section == BREAK_EVEN || section == FUNCTIONS) return (struct list){4, {128, 256, 1024, 4096}};
+    if (section == BODIES) return (struct list){4, {256, 1024, 2048, 4096}};
     if (section == INTEGERS) return (struct list){8, {256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     if (section == MATRICES) return (struct list){9, {128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768}};
     return (struct list){11, {64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768, 65536}};
@@ -218,6 +236,7 @@ struct options parse_options(int argc, char **argv)
         {"tables", required_argument, NULL, 't'},
         {"order", required_argument, NULL, 'r'},
         {"functions", required_argument, NULL, 'f'},
+        {"bodies", required_argument, NULL, 'B'},
         {0},
     };
 
@@ -229,6 +248,7 @@ struct options parse_options(int argc, char **argv)
     for (int i = 0; i < MATRIX_TABLES; i++) options.matrix_tables.item[options.matrix_tables.length++] = i;
     for (int i = 0; i < TIMED_FUNCTIONS; i++) options.functions.item[options.functions.length++] = i;
     for (int i = 0; i < FUNCTION_TABLES; i++) options.function_tables.item[options.function_tables.length++] = i;
+    for (int i = 0; i < BODY_TABLES; i++) options.body_tables.item[options.body_tables.length++] = i;
 
     char *functions_text = NULL;
     char *bits_text = NULL;
@@ -239,6 +259,7 @@ struct options parse_options(int argc, char **argv)
         case 'o': options.ops = read_list(optarg, read_operation); break;
         case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
         case 'f': functions_text = optarg; break;
+        case 'B': options.bodies = read_list(optarg, read_body); break;
         case 't': tables_text = optarg; break;
         case 'r': options.orders = read_list(optarg, read_order); break;
         case 'b': bits_text = optarg; break;

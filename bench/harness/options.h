@@ -21,6 +21,7 @@ enum section {
     INTEGERS,
     MATRICES,
     FUNCTIONS,
+    BODIES,
     HUGE_INTEGERS,
     SECTIONS
 };
@@ -31,6 +32,9 @@ extern const char *const matrix_table_names[MATRIX_TABLES];
 
 /* The parts of the section on elementary functions. */
 enum function_table { FUNCTION_SPEEDS, FUNCTION_FIRST_CALLS, FUNCTION_TABLES };
+
+/* The parts of the section on loop bodies. */
+enum body_table { BODY_PROGRAMS, BODY_HENON, BODY_LAUNCHES, BODY_NATIVE, BODY_TABLES };
 
 /* The parts of the section on huge integers. */
 enum huge_table {
@@ -63,6 +67,8 @@ struct options {
     struct list tables;          /* of enum huge_table */
     struct list matrix_tables;   /* of enum matrix_table */
     struct list function_tables; /* of enum function_table */
+    struct list body_tables;     /* of enum body_table */
+    struct list bodies;          /* indices into `programs`; none is all */
     struct list orders;          /* of matrices; none leaves them to each table */
     struct list bits[SECTIONS];
     uint64_t huge_bits[LIST_CAPACITY + 1]; /* those that were given, up to a 0 */

@@ -15,6 +15,7 @@ bool run_axes(const struct options *options);
 bool run_integers(const struct options *options);
 bool run_matrices(const struct options *options);
 bool run_functions(const struct options *options);
+bool run_bodies(const struct options *options);
 bool run_huge(const struct options *options);
 void run_warm_calls(const struct options *options);
 

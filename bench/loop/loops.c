@@ -8,54 +8,14 @@
 #include "harness/data.h"
 #include "harness/fail.h"
 #include "harness/sections.h"
-#include "harness/timing.h"
-#include "loop/henon.h"
+#include "loop/stepper.h"
 
-/* The starts are short numbers. A few steps fill their significands, so those are not timed, or are few of many. */
-enum { FILLING_STEPS = 4, MPFR_ORBITS_PER_THREAD = 4, SAMPLES = 3, CPU_ORBITS = 1024, EMULATOR_ORBITS = 64 };
+enum { MPFR_ORBITS_PER_THREAD = 4 };
 
-static double sample_seconds(const struct options *options)
-{
-    return options->quick ? 0.01 : 0.05;
-}
-
-static size_t orbit_count(const struct options *options, fpa_prec_t bits)
-{
-    if (options->count) return options->count;
-    if (!on_card()) return fpi_gpu_driver() ? EMULATOR_ORBITS : CPU_ORBITS;
-    const size_t half = element_count(options, bits) / 2;
-    return half > LONG_ARRAY ? half : LONG_ARRAY;
-}
-
-struct stepper {
-    void (*run)(struct orbits *orbits, uint64_t steps);
-    struct orbits *orbits;
-};
-
-static double time_steps(struct stepper stepper, uint64_t steps)
-{
-    require(fpa_sync());
-    const double start = now();
-    stepper.run(stepper.orbits, steps);
-    require(fpa_sync());
-    return now() - start;
-}
-
-/* The time that one step of all orbits takes: the median of runs that last about `seconds` each. */
+/* The time that one step of all orbits takes, in runs that last about `seconds` each. */
 static double step_seconds(struct stepper stepper, double seconds)
 {
-    uint64_t steps = FILLING_STEPS;
-    time_steps(stepper, steps);
-    double taken = time_steps(stepper, steps);
-    while (taken < seconds / 5) {
-        steps *= 4;
-        taken = time_steps(stepper, steps);
-    }
-    steps = (uint64_t)fmax(ceil((double)steps * seconds / taken), FILLING_STEPS);
-
-    double samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) samples[i] = time_steps(stepper, steps) / (double)steps;
-    return median(samples, SAMPLES);
+    return median_step_seconds(stepper, steps_lasting(stepper, seconds));
 }
 
 static size_t mpfr_orbit_count(void)

@@ -99,6 +99,20 @@ else
     has stdout '^ +128 +[0-9.]+$'
 fi
 
+exits 0 "$bench" bodies --quick --bits 128 --count 40 --bodies julia,henon-in-place --csv "$scratch/csv"
+has stdout "^Whole programs by FPA_PARALLEL_FOR, on the $FPA_BACKEND back end"
+has stdout '^julia +128 host +fpa +[-0-9.]+( +[0-9.]+){3} +0$'
+has stdout '^ +128 henon-in-place +40 +[0-9]+ +fpa( +[0-9.]+){3}$'
+has csv "^bodies,$FPA_BACKEND,julia,host,,128,,1,.*,ok$"
+has csv "^bodies_henon,$FPA_BACKEND,henon-in-place,,,128,,40,.*,ok$"
+exits 0 "$bench" bodies --quick --tables launches --csv "$scratch/csv"
+has csv "^bodies_launch,$FPA_BACKEND,resident-fma,resident,,256,,32,.*,ok$"
+if [[ $FPA_BACKEND == cpu ]]; then
+    exits 0 "$bench" bodies --quick --tables programs,native --no-mpfr --csv "$scratch/csv"
+    has stdout '^fft +256 resident +fpa +[-0-9.]+ +[0-9.]+ +- +- +0$'
+    has csv '^bodies_native,cpu,lorenz,host,,256,,37,.*,ok$'
+fi
+
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 1 "$tune"
     has stderr 'nothing to tune'
@@ -128,6 +142,7 @@ refuses "no table 'sum'" "$bench" huge --tables sum
 refuses "no table 'sweep'" "$bench" matrices --tables sweep
 refuses "no table 'sums'" "$bench" functions --tables sums
 refuses "no function 'sqrt'" "$bench" functions --functions exp,sqrt
+refuses "no body 'fma'" "$bench" bodies --bodies julia,fma
 refuses "--order: '0'" "$bench" matrices --order 0
 refuses 'not a power of two' "$bench" --lanes 3
 refuses '--count needs a value' "$bench" --count
