@@ -99,16 +99,17 @@ test('shards', find_program('harness/shards.sh'),
 # Each folder is an area. It adds a row to area_tests for each program: its name, its sources, and its count of shards
 # on 'cpu', 'emulator', 'cuda' and 'host', where a missing count is 0. A shard is a process with part of the work.
 # 'quick' is how many of the emulator's shards './run test' takes. Tests start in this order, so the longest come first.
+# A fourth item is a further dependency.
 programs = {}
-foreach area : ['gpu', 'real', 'functions', 'loop', 'integer', 'huge', 'linalg', 'array', 'shape', 'cryptography',
-                'process', 'refusals', 'underflow', 'io', 'mutants', 'package', 'fuzz', 'programs']
+foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
+                'cryptography', 'process', 'refusals', 'underflow', 'io', 'mutants', 'package', 'fuzz', 'programs']
   area_tests = []
   subdir(area)
   foreach entry : area_tests
     foreach key, count : entry[2]
       assert(key in usual_tier or key == 'quick', 'the test @0@ has the unknown key @1@'.format(entry[0], key))
     endforeach
-    program = executable(entry[0], entry[1], dependencies: suite_dep)
+    program = executable(entry[0], entry[1], dependencies: [suite_dep, entry.get(3, [])])
     programs += {entry[0]: program}
     foreach backend : test_backends + ['host']
       shards = entry[2].get(backend, 0)
