@@ -55,17 +55,17 @@ struct value *fpi_parse_arguments(struct translator *t, int *count, struct value
 }
 
 /* The function that C++'s overloads, or a macro of <math.h>, pick for these arguments. */
-static struct symbol *overload(struct translator *t, const struct value *function, const struct value *arguments,
-                               int count)
+static const struct symbol *overload(struct translator *t, const struct symbol *function, bool is_in_std,
+                                     const struct value *arguments, int count)
 {
-    const char *name = function->symbol->name->spelling;
+    const char *name = function->name->spelling;
     const struct type *type = count ? arguments[0].type : &fpi_void_type;
-    const bool is_float = fpi_same_type(type, &fpi_float_type), is_in_std = function->string;
+    const bool is_float = fpi_same_type(type, &fpi_float_type);
     const char *chosen = name;
     if (strcmp(name, "isnormal") == 0) {
         if (is_float) chosen = "isnormalf";
     } else if (!t->source->is_cpp || fpi_is_among(name, classifiers)) {
-        return function->symbol;
+        return function;
     } else if (strcmp(name, "abs") == 0) {
         if (type->kind == TYPE_REAL)
             chosen = is_float ? "fabsf" : "fabs";
@@ -101,9 +101,21 @@ static void check_plain_data(struct translator *t, const char *name, const struc
         fpi_object(t, "it calls %s on what may not be plain data", name);
 }
 
-struct value fpi_parse_call(struct translator *t, struct value function)
+static enum agreement agreement_on(const struct translator *t, const struct symbol *symbol, const struct type *type)
 {
-    const struct symbol *symbol = function.symbol;
+    if (!symbol)
+        return fpi_same_type(type->target, INT_TYPE) && type->parameters && is_pointer(type->parameters->type) &&
+                       fpi_holds(type->parameters->type->target) == HOLDS_MPFR
+                   ? AGREE_ON_SIGN
+                   : AGREE_ON_VALUE;
+    return symbol->is_builtin && !t->source->is_cpp && fpi_is_among(symbol->name->spelling, "signbit isinf")
+               ? AGREE_ON_TRUTH
+               : AGREE_ON_VALUE;
+}
+
+struct value fpi_parse_call(struct translator *t, struct value function, const struct token *name)
+{
+    const struct symbol *symbol = name ? fpi_look_up(t, name) : NULL;
     if (function.type->kind == TYPE_LIBRARY) fpi_give_up(t, "it calls a function of MPFR through an expression");
     struct value call = fpi_rvalue(t, function);
     if (!is_pointer(call.type) || call.type->target->kind != TYPE_FUNCTION) fpi_unexpected(t);
@@ -113,7 +125,7 @@ struct value fpi_parse_call(struct translator *t, struct value function)
     const struct type *type = call.type->target;
     const char *builtin = "";
     if (symbol && symbol->is_builtin) {
-        symbol = overload(t, &function, arguments, count);
+        symbol = overload(t, symbol, starts_with(name->name->spelling, "std::"), arguments, count);
         type = symbol->type;
         builtin = symbol->name->spelling;
         call.text = fpi_libc_function(t, symbol);
@@ -143,7 +155,7 @@ struct value fpi_parse_call(struct translator *t, struct value function)
                           .text = fpi_text(t, "@(@)", call.text, list),
                           .reads = call.reads | reads,
                           .writes = call.writes | writes,
-                          .is_truth = !t->source->is_cpp && fpi_is_among(builtin, "signbit isinf")};
+                          .agreement = agreement_on(t, symbol, type)};
 }
 
 /* A file's assert. If it fails, the host finds out whether NDEBUG was defined. */
@@ -182,7 +194,7 @@ struct value fpi_parse_undeclared(struct translator *t)
 
     const struct token *open = t->token->next;
     const char *name = without_prefix(t->token->name->spelling);
-    if (!spells(open, "(") || !open->match) fpi_undeclared(t);
+    if (!spells(open, "(")) fpi_undeclared(t);
     if (fpi_is_among(name, "__assert_fail abort trap unreachable")) {
         t->token = open->match->next;
         return (struct value){.type = &fpi_void_type, .text = fpi_text(t, "Run::leave()")};

@@ -85,7 +85,7 @@ static struct value parse_number(struct translator *t)
     return fpi_integer(t, fpi_integer_type(size, says_unsigned || bits >> (8 * size - 1)), bits);
 }
 
-/* Writes the bytes that the next token stands for, and returns their number. */
+/* Writes the bytes that a string or a character stands for, and returns their number. */
 static size_t unescape(struct translator *t, const struct token *token, char *bytes)
 {
     static const char letters[] = "abefnrtv\\'\"?", meanings[] = "\a\b\033\f\n\r\t\v\\'\"?";

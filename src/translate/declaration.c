@@ -19,6 +19,14 @@ static bool takes_initializer(struct translator *t)
     return takes(t, "=") || (t->source->is_cpp && sees(t, "{"));
 }
 
+static void add_table(struct translator *t, const struct symbol *symbol, const struct value *v)
+{
+    if (!v->is_static)
+        fpi_object(t, "it uses the static %s, whose initializer is not a plain constant", symbol->name->spelling);
+    t->unit->tables =
+        fpi_text(t, "@static constexpr @ @ = @;\n", t->unit->tables, fpi_spell(t, symbol->type), symbol->text, v->text);
+}
+
 static void parse_table(struct translator *t, struct specifiers s, struct name *name, const struct type *type)
 {
     struct symbol *symbol = fpi_declare(t, SYMBOL_TABLE, name, type);
@@ -32,9 +40,7 @@ static void parse_table(struct translator *t, struct specifiers s, struct name *
     if (!has_value) return;
     bool is_list;
     const struct value v = parse_initial_value(t, symbol, &is_list);
-    if (!v.is_static) fpi_object(t, "it uses the static %s, whose initializer is not a plain constant", name->spelling);
-    t->unit->tables =
-        fpi_text(t, "@static constexpr @ @ = @;\n", t->unit->tables, fpi_spell(t, v.type), symbol->text, v.text);
+    add_table(t, symbol, &v);
 }
 
 static const struct text *declare_variable_array(struct translator *t, const struct symbol *symbol)
@@ -101,10 +107,8 @@ static const struct text *parse_deduced(struct translator *t, struct specifiers 
     symbol->is_constant = type->is_const && is_integer(type) && v.is_constant && !v.writes;
     symbol->constant = v.constant;
     if (!is_table) return declare_local(t, symbol, &v, false);
-    if (!type->is_const || !v.is_static)
-        fpi_object(t, "it uses %s, a static variable that is not a plain constant", name->spelling);
-    t->unit->tables =
-        fpi_text(t, "@static constexpr @ @ = @;\n", t->unit->tables, fpi_spell(t, type), symbol->text, v.text);
+    if (!type->is_const) fpi_object(t, "it uses %s, a static variable that is not const", name->spelling);
+    add_table(t, symbol, &v);
     return NULL;
 }
 
@@ -119,10 +123,8 @@ static struct symbol *declare_function(struct translator *t, struct name *name, 
     const bool is_again = symbol && symbol->kind == SYMBOL_FUNCTION,
                is_same = is_again && fpi_same_type(symbol->type, type);
     if (is_same && !(sees(t, "{") && symbol->unit)) return symbol;
-    if (is_again && (t->source->is_cpp || !symbol->is_builtin)) {
-        const char *cause = fpi_arena_print(t, "it uses %s, which is overloaded or has no prototype", name->spelling);
-        symbol->cause = cause;
-    }
+    if (is_again && (t->source->is_cpp || !symbol->is_builtin))
+        symbol->cause = fpi_arena_print(t, "it uses %s, which is overloaded or has no prototype", name->spelling);
     symbol = fpi_declare(t, SYMBOL_FUNCTION, name, type);
     if (!t->in_prelude) symbol->unit = NULL;
     return symbol;

@@ -20,6 +20,7 @@ static const struct type *parse_array(struct translator *t, const struct type *e
     if (length.is_constant) {
         array->length = length.constant;
     } else {
+        if (t->scope == 0) fpi_give_up(t, "it has an array whose length is no constant that is understood");
         array->is_variable = true;
         array->variable_length = fpi_temporary(t, LONG_TYPE);
         t->lengths = fpi_text(t, "@@ = @, ", t->lengths, array->variable_length, length.text);

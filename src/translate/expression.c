@@ -10,22 +10,24 @@ static struct value parse_identifier(struct translator *t)
     if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG || symbol->kind == SYMBOL_UNREAD) fpi_undeclared(t);
     const bool is_called = symbol->kind == SYMBOL_FUNCTION && spells(t->token->next, "(");
     if (symbol->kind != SYMBOL_LOCAL) fpi_note_use(t, is_called ? USE_CALL : USE_NAME, symbol);
-    const bool is_in_std = starts_with(take(t)->name->spelling, "std::");
+    const struct token *name = take(t);
     if (symbol->kind == SYMBOL_ENUMERATOR) return fpi_integer(t, symbol->type, symbol->constant);
 
     struct value v = {.type = symbol->type, .text = symbol->text, .is_static = symbol->kind != SYMBOL_LOCAL};
     if (symbol->type->kind == TYPE_REFERENCE)
         return (struct value){
             .type = symbol->type->target, .text = fpi_text(t, "(*@)", symbol->text), .is_lvalue = true};
-    v.symbol = symbol;
+    if (is_called) return fpi_parse_call(t, v, name);
     if (symbol->kind == SYMBOL_FUNCTION) {
-        if (symbol->is_builtin) v.text = fpi_libc_function(t, symbol);
-        v.string = is_in_std ? "std" : NULL;
-        if (is_called) return fpi_parse_call(t, v);
-        v.string = NULL;
-        v.symbol = NULL;
+        if (!symbol->is_builtin) return v;
+        /* Such calls would miss the choice of an overload, or the checks of their arguments and results. */
+        if (t->source->is_cpp && sees(t, ")") && spells(t->token->next, "(")) fpi_unexpected(t);
+        if (symbol->type->target->kind != TYPE_REAL)
+            fpi_object(t, "it takes the address of %s", symbol->name->spelling);
+        v.text = fpi_libc_function(t, symbol);
         return v;
     }
+    v.symbol = symbol;
     v.is_lvalue = true;
     v.is_constant = symbol->is_constant;
     v.constant = symbol->constant;
@@ -131,8 +133,7 @@ static struct value parse_postfix(struct translator *t, struct value v)
             v = fpi_subscript(t, v, fpi_parse_expression(t));
             expect(t, "]");
         } else if (sees(t, "(")) {
-            v.symbol = NULL;
-            v = fpi_parse_call(t, v);
+            v = fpi_parse_call(t, v, NULL);
         } else if (takes(t, ".")) {
             v = parse_member(t, v);
         } else if (takes(t, "->")) {
@@ -186,7 +187,7 @@ static struct value parse_cast(struct translator *t)
     expect(t, ")");
     if (sees(t, "{")) return parse_postfix(t, parse_compound_literal(t, type));
     if (type->kind == TYPE_VOID && sees(t, "sizeof") && spells(t->token->next, "(")) { /* as in glibc's assert */
-        t->token = t->token->next->match ? t->token->next->match->next : t->token;
+        t->token = t->token->next->match->next;
         return fpi_coerce(t, fpi_integer(t, INT_TYPE, 0), type);
     }
     return cast(t, lengths, type, parse_unary(t));

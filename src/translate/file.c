@@ -14,7 +14,7 @@ static void taint(struct translator *t, struct name *name, bool is_tag)
 static void skip_declaration(struct translator *t)
 {
     bool in_initializer = false, is_enumeration = false, has_record = false, has_parameters = false;
-    for (const struct token *previous = t->token; t->token->kind != TOKEN_END && !takes(t, ";");) {
+    while (t->token->kind != TOKEN_END && !takes(t, ";")) {
         const struct token *token = take(t);
         if (spells_one_of(token, "= ,")) in_initializer = spells(token, "=");
         is_enumeration |= spells(token, "enum");
@@ -32,10 +32,8 @@ static void skip_declaration(struct translator *t)
                 if (spells_one_of(inner, "{ ,") && is_identifier(inner->next)) taint(t, inner->next->name, false);
             t->token = token->match->next;
             has_parameters |= spells(token, "(");
-            if (spells(token, "{") && !in_initializer && (spells(previous, "(") || has_parameters || !has_record))
-                return;
+            if (spells(token, "{") && !in_initializer && (has_parameters || !has_record)) return;
         }
-        previous = token;
     }
 }
 

@@ -199,5 +199,6 @@ struct value fpi_parse_library_function(struct translator *t)
     if (sees(t, "(")) return parse_library_call(t, name, stem);
     note_call(t, name);
     t->unit->resizes |= sets_up(stem);
+    t->unit->points_to_library = true;
     return (struct value){.type = &library_type, .text = fpi_text(t, "$", name), .is_static = true};
 }

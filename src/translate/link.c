@@ -38,7 +38,7 @@ static void reach(struct linker *l, struct symbol *symbol)
 static void reach_all(struct linker *l, struct symbol *body)
 {
     struct translation *result = l->translation;
-    bool multiplies = false, adds = false;
+    struct unit all = {0};
     l->last_reached = l->t->unit = &l->pointer_call;
     reach(l, body);
     for (const struct unit *unit = l->pointer_call.next_reached; unit; unit = unit->next_reached) {
@@ -48,8 +48,11 @@ static void reach_all(struct linker *l, struct symbol *body)
         result->resizes |= unit->resizes;
         result->uses_doubles |= unit->uses_doubles;
         result->has_variable_arrays |= unit->has_variable_arrays;
-        multiplies |= unit->multiplies;
-        adds |= unit->adds;
+        all.multiplies |= unit->multiplies;
+        all.adds |= unit->adds;
+        all.points_to_library |= unit->points_to_library;
+        all.compares_functions |= unit->compares_functions;
+        all.uses_returned_size |= unit->uses_returned_size;
         for (const struct use *use = unit->uses; use; use = use->next, l->use_count++) {
             if (!use->symbol) continue;
             reach(l, use->symbol);
@@ -57,7 +60,12 @@ static void reach_all(struct linker *l, struct symbol *body)
                 fpi_note_use(l->t, USE_CALL, use->symbol);
         }
     }
-    result->may_contract = multiplies && adds;
+    /* Only a call by name has its ternary value reduced to a sign on the host. */
+    if (all.points_to_library && all.uses_returned_size)
+        refuse(l, "it calls MPFR through a pointer, and uses more of the result than a comparison with 0");
+    if (all.points_to_library && all.compares_functions)
+        refuse(l, "it compares pointers that may be to functions of MPFR");
+    result->may_contract = all.multiplies && all.adds;
     result->uses_state |= l->is_opaque;
     result->resizes |= l->is_opaque;
 }

@@ -186,8 +186,12 @@ static void translate_tokens(struct translator *t, struct token_list *list, bool
     } else if (narrowed && (spells(next, ")") || next->match == next->next->next)) {
         fpi_append_token(t, list, token);
         next->next->name = fpi_intern(t, narrowed, strlen(narrowed));
-    } else if (t->source->is_cpp && spells(token, "extern") && next->kind == TOKEN_STRING) {
-        token = next;
+    } else if (t->source->is_cpp && spells(token, "::") &&
+               (starts_with(next->name->spelling, "fpa_") || starts_with(next->name->spelling, "mpfr_"))) {
+        /* The functions of MPFR are all global. */
+    } else if (t->source->is_cpp && ((spells(token, "extern") && next->kind == TOKEN_STRING) ||
+                                     (spells(token, "namespace") && spells(next, "{")))) {
+        if (next->kind == TOKEN_STRING) token = next;
         if (spells(token->next, "{")) {
             token = token->next;
             token->match->name = fpi_intern(t, ";", 1);

@@ -1,6 +1,8 @@
 /* The types, effects and output of C's operators. */
 #include "translate/parser.h"
 
+static const char comparisons[] = "== != < > <= >=";
+
 static const struct type *truth_type(const struct translator *t)
 {
     if (t->in_directive) return LONG_TYPE;
@@ -66,8 +68,11 @@ static void note_real_operation(struct translator *t, char sign, const struct va
 
 static struct value pointer_operation(struct translator *t, const char *sign, struct value a, struct value b)
 {
-    if (fpi_is_among(sign, "== != < > <= >=")) {
+    if (fpi_is_among(sign, comparisons)) {
         const struct type *type = common_pointer(t, &a, &b);
+        /* Two functions of MPFR may be one on the device. */
+        t->unit->compares_functions |=
+            is_pointer(type) && type->target->kind == TYPE_FUNCTION && !a.is_constant && !b.is_constant;
         a = fpi_coerce(t, a, type);
         b = fpi_coerce(t, b, type);
         return fpi_result(truth_type(t), fpi_text(t, "@ $ @", a.text, sign, b.text), &a, &b);
@@ -88,14 +93,15 @@ static struct value pointer_operation(struct translator *t, const char *sign, st
 struct value fpi_binary(struct translator *t, const char *sign, struct value a, struct value b)
 {
     if (fpi_is_among(sign, "&& ||")) return logical(t, sign, a, b);
-    if (fpi_is_among(sign, "== !=") && a.is_truth && (b.is_constant && b.constant == 0)) a.is_truth = false;
+    if (b.is_constant && b.constant == 0 && fpi_is_among(sign, a.agreement == AGREE_ON_SIGN ? comparisons : "== !="))
+        a.agreement = AGREE_ON_VALUE;
     a = fpi_rvalue(t, a);
     b = fpi_rvalue(t, b);
     fpi_add_unsequenced(t, &a, &b);
     if (is_pointer(a.type) || is_pointer(b.type)) return pointer_operation(t, sign, a, b);
     if (!is_number(a.type) || !is_number(b.type)) wrong_operands(t, sign);
 
-    const bool shifts = fpi_is_among(sign, "<< >>"), compares = fpi_is_among(sign, "== != < > <= >=");
+    const bool shifts = fpi_is_among(sign, "<< >>"), compares = fpi_is_among(sign, comparisons);
     const struct type *type = fpi_common_type(a.type, shifts ? a.type : b.type);
     struct value result =
         fpi_result(compares ? truth_type(t) : type, fpi_text(t, "@ $ @", a.text, sign, b.text), &a, &b);

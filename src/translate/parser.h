@@ -61,6 +61,9 @@ enum { EFFECT_STATE = 256, EFFECT_SHARED = HOLDS_ANYTHING | EFFECT_STATE, FIRST_
 /* Where an lvalue is, or where a pointer points. */
 enum home { HOME_UNKNOWN, HOME_FRAME, HOME_LOCAL };
 
+/* How much of an integer a kernel and the host are sure to agree on. */
+enum agreement { AGREE_ON_VALUE, AGREE_ON_SIGN, AGREE_ON_TRUTH };
+
 struct value {
     const struct type *type;
     const struct text *text;
@@ -68,7 +71,7 @@ struct value {
     bool is_lvalue;
     bool is_static;   /* may initialize a table */
     bool is_constant; /* an integer or a null pointer, with this value, which is extended by its sign */
-    bool is_truth;    /* compilers agree only on whether it is zero */
+    enum agreement agreement;
     uint64_t constant;
     enum home home;
     struct symbol *symbol;            /* if it is just a name */
@@ -119,8 +122,8 @@ struct value fpi_parse_expression(struct translator *t);
 struct value fpi_parse_assignment(struct translator *t);
 struct value fpi_parse_constant(struct translator *t);
 
-/* From the opening parenthesis. */
-struct value fpi_parse_call(struct translator *t, struct value function);
+/* From the opening parenthesis. The name is null in a call through a pointer. */
+struct value fpi_parse_call(struct translator *t, struct value function, const struct token *name);
 
 /* An identifier that has no symbol, with its arguments if it is called. */
 struct value fpi_parse_undeclared(struct translator *t);

@@ -34,7 +34,7 @@ static void parse_members(struct translator *t, struct record *record)
     const struct text *members = NULL, *lengths = t->lengths;
     struct member **last = &record->members;
     size_t end = 0;
-    *record = (struct record){.text = record->text, .is_union = record->is_union, .alignment = 1};
+    record->alignment = 1; /* which also marks its definition as begun */
     while (!takes(t, "}")) {
         const struct specifiers specifiers = fpi_parse_specifiers(t);
         if (!specifiers.type || specifiers.is_static || specifiers.is_typedef) fpi_unexpected(t);
@@ -71,6 +71,7 @@ static const struct type *parse_record(struct translator *t, bool is_union)
         *type = (struct type){.kind = TYPE_RECORD, .record = NEW(t, struct record)};
         type->record->text = t->in_prelude && name ? fpi_text(t, "$", name->spelling) : tag->text;
         type->record->is_union = is_union;
+        type->record->tag = tag;
     }
     fpi_note_use(t, USE_NAME, tag);
     if (takes(t, "{")) {

@@ -48,7 +48,10 @@ struct unit {
     const struct text *records, *tables, *header, *block;
     bool is_opaque; /* not all that it does is known */
     bool uses_state, resizes, uses_doubles, multiplies, adds, has_variable_arrays;
-    uint64_t reads, writes; /* a function's effects on its caller, as in struct value */
+    bool points_to_library; /* takes the address of a function of MPFR */
+    bool compares_functions;
+    bool uses_returned_size; /* uses more than the sign of what may be a ternary value from a call through a pointer */
+    uint64_t reads, writes;  /* a function's effects on its caller, as in struct value */
 
     /* link.c's */
     bool is_reached, is_on_stack, is_recursive;

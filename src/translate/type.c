@@ -1,5 +1,5 @@
 /* Makes, compares, measures and spells types. */
-#include "translate/type.h"
+#include "translate/parser.h"
 
 enum { MOST_WEIGHT = 200 };
 
@@ -64,6 +64,11 @@ size_t fpi_size_of(struct translator *t, const struct type *type)
     if (is_pointer(type)) size = sizeof(void *);
     if (type->kind == TYPE_ARRAY && __builtin_mul_overflow(type->length, fpi_size_of(t, type->target), &size))
         size = SIZE_MAX;
+    if (size == 0 && type->record && type->record->tag->name) {
+        const struct symbol *tag = type->record->tag;
+        if (!t->unit->cause) t->unit->cause = tag->cause ? tag->cause : tag->unit->cause;
+        fpi_give_up(t, "it uses struct %s, which is defined outside the text", tag->name->spelling);
+    }
     if (size == 0) fpi_give_up(t, "it uses a type whose size the text does not give");
     if (size >> 40) fpi_give_up(t, "it has a type that is too large");
     return size;

@@ -39,6 +39,7 @@ struct member {
 
 struct record {
     const struct text *text;
+    const struct symbol *tag;
     struct member *members;
     size_t size, alignment;
     unsigned holds;

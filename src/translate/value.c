@@ -31,7 +31,9 @@ uint64_t fpi_effect_on(struct translator *t, const struct value *v)
 
 struct value fpi_rvalue(struct translator *t, struct value v)
 {
-    if (v.is_truth) fpi_object(t, "it uses the value of signbit or isinf, of which compilers agree only on the truth");
+    t->unit->uses_returned_size |= v.agreement == AGREE_ON_SIGN;
+    if (v.agreement == AGREE_ON_TRUTH)
+        fpi_object(t, "it uses the value of signbit or isinf, of which compilers agree only on the truth");
     if (v.type->kind == TYPE_REAL) t->unit->uses_doubles = true;
     if (v.type->kind == TYPE_ARRAY) {
         v.type = fpi_derive_type(t, TYPE_POINTER, v.type->target);
@@ -56,7 +58,7 @@ struct value fpi_rvalue(struct translator *t, struct value v)
 
 struct value fpi_condition(struct translator *t, struct value v)
 {
-    v.is_truth = false;
+    v.agreement = AGREE_ON_VALUE;
     v = fpi_rvalue(t, v);
     if (!is_number(v.type) && !is_pointer(v.type)) fpi_give_up(t, "it has a condition that is no number or pointer");
     return v;

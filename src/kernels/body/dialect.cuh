@@ -98,6 +98,7 @@ struct Libc {
     FPA_UNARY(nearbyint)
     FPA_UNARY(logb)
     FPA_BINARY(fmod)
+    FPA_BINARY(remainder)
     FPA_BINARY(fdim)
     FPA_BINARY(nextafter)
 #undef FPA_UNARY
@@ -166,7 +167,7 @@ struct Libc {
     static FPA_DEVICE int signbit(double x)
     {
         if (isnan(x)) Run::leave();
-        return int(double_to_bits(x) >> 63);
+        return int(ptx::double_to_bits(x) >> 63);
     }
     static FPA_DEVICE double copysign(double x, double y)
     {
@@ -198,7 +199,7 @@ struct Libc {
 
     static FPA_DEVICE double inf()
     {
-        return bits_to_double(0x7ff0000000000000);
+        return ptx::bits_to_double(0x7ff0000000000000);
     }
     static FPA_DEVICE float inff()
     {
@@ -206,7 +207,7 @@ struct Libc {
     }
     static FPA_DEVICE double nan()
     {
-        return bits_to_double(0x7ff8000000000000);
+        return ptx::bits_to_double(0x7ff8000000000000);
     }
     static FPA_DEVICE float nanf()
     {
@@ -273,7 +274,7 @@ struct Libc {
     static FPA_DEVICE int clzl(unsigned long x)
     {
         if (x == 0) Run::leave();
-        return x >> 32 ? leading_zeros(uint32_t(x >> 32)) : 32 + leading_zeros(uint32_t(x));
+        return x >> 32 ? ptx::leading_zeros(uint32_t(x >> 32)) : 32 + ptx::leading_zeros(uint32_t(x));
     }
     static FPA_DEVICE int clz(unsigned x)
     {
