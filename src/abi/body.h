@@ -39,7 +39,7 @@ struct body_report {
     uint32_t has_narrow; /* in a survey: a variable has at most NARROW_BITS */
     uint64_t widest;     /* the highest precision that a variable was given */
 
-    /* Of those that were LEFT_FOR_MORE: how many, and the most that they asked for. */
+    /* Of those that were LEFT_FOR_MORE: how many, and the most that they asked for. A survey reports this of all. */
     uint64_t needy, arena_bytes, room_bits;
     uint64_t class_count[PREC_CLASSES], class_widest[PREC_CLASSES];
 };

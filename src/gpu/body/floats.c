@@ -8,14 +8,11 @@
 /* Each element's limbs are a separate allocation, so they are asked for this many elements ahead. */
 enum { PREFETCH_DISTANCE = 8 };
 
-enum { RARE_SHARE = 256 };
-
-int fpi_usual_precision(const uint64_t *class_count, const uint64_t *class_widest)
+int fpi_usual_precision(const uint64_t *class_count, const uint64_t *class_widest, uint64_t rare)
 {
-    uint64_t all = 0, above = 0;
-    for (int size = 0; size < PREC_CLASSES; size++) all += class_count[size];
+    uint64_t above = 0;
     int size = PREC_CLASSES - 1;
-    while (size > 0 && (above += class_count[size]) <= all / RARE_SHARE) size--;
+    while (size > 0 && (above += class_count[size]) <= rare) size--;
     return (int)class_widest[size];
 }
 
@@ -55,7 +52,7 @@ struct host_floats fpi_measure_floats(const struct body_argument *argument, bool
         if ((uint64_t)x->_mpfr_prec > class_widest[size]) class_widest[size] = (uint64_t)x->_mpfr_prec;
         if (x->_mpfr_prec < f.lowest) f.lowest = (int)x->_mpfr_prec;
     }
-    f.usual = fpi_usual_precision(class_count, class_widest);
+    f.usual = fpi_usual_precision(class_count, class_widest, f.count / HOST_SHARE);
     return f;
 }
 

@@ -4,6 +4,10 @@
 
 #include "ir/body.h"
 
+/* The host does one in this many iterations in about the time that a GPU does all. So a layout need not serve numbers
+ * that are rarer than that. */
+enum { HOST_SHARE = 128 };
+
 struct host_floats {
     mpfr_ptr numbers;
     size_t count;
@@ -25,7 +29,7 @@ void fpi_make_slots(const struct host_floats *floats);
 unsigned fpi_pack_floats(void *floats, size_t first, size_t end, const struct place *host);
 unsigned fpi_unpack_floats(void *floats, size_t first, size_t end, const struct place *host);
 
-/* The highest precision of the classes of abi/body.h, without those at the top that hold under 1/256 of the count. */
-int fpi_usual_precision(const uint64_t *class_count, const uint64_t *class_widest);
+/* The highest precision of the classes of abi/body.h, without those at the top that hold `rare` or fewer in all. */
+int fpi_usual_precision(const uint64_t *class_count, const uint64_t *class_widest, uint64_t rare);
 
 #endif

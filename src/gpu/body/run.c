@@ -18,9 +18,6 @@ enum { FIRST_WAVES = 4, MOST_BLOCKS = 1 << 30 };
 /* Iterations are spread so that each of an SM's schedulers has a warp, before a warp takes more than one. */
 enum { SCHEDULERS = 4 };
 
-/* The host does this share of the iterations in about the time that a GPU does all. */
-enum { HOST_SHARE = 128 };
-
 enum { SURVEYED_ITERATIONS = 64, SURVEY_ARENA_BYTES = 4 << 10, MOST_WIDENINGS = 16 };
 
 static _Atomic uint64_t iteration_limit;
@@ -105,9 +102,9 @@ static struct needs survey(struct block *b)
         const struct body_kernel *kernel = kernel_for(b, settings, 0, arena_bytes, 1);
         launch_all(b, kernel, least(b->run->count, SURVEYED_ITERATIONS));
         const struct body_report report = fpi_read_report(b, true);
+        const int bits = fpi_usual_precision(report.class_count, report.class_widest, b->run->count >= HOST_SHARE);
         if (b->work.status != FPA_OK || report.arena_bytes <= (uint64_t)kernel->settings.arena_bytes)
-            return (struct needs){key_of(b, (int)report.widest), (int)report.widest, (int)report.arena_bytes, 0,
-                                  report.has_narrow != 0};
+            return (struct needs){key_of(b, bits), bits, (int)report.arena_bytes, 0, report.has_narrow != 0};
         arena_bytes = (int)least(report.arena_bytes, INT32_MAX);
     }
 }
@@ -204,7 +201,7 @@ static fpa_status_t attempt(struct progress *p)
 static void widen(struct progress *p)
 {
     const struct body_report *needy = &p->needy;
-    const int bits = fpi_usual_precision(needy->class_count, needy->class_widest);
+    const int bits = fpi_usual_precision(needy->class_count, needy->class_widest, p->run->count / HOST_SHARE);
     if (bits > 0)
         p->needs.bits =
             (int)least(most((uint64_t)bits, p->widenings > 0 ? 4 * (uint64_t)p->precision : 0), BODY_PREC_MAX);

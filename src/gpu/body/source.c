@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/parallel.h"
 #include "gpu/body/calls.h"
 
 #define WRITE(...) ((void)fprintf(f, __VA_ARGS__))
@@ -30,6 +31,19 @@ static struct sites count_sites(const struct translation *body, const struct pla
     return sites;
 }
 
+/* Some versions of MPFR raise no inexact flag in mpfr_prec_round, short of an overflow. */
+static unsigned is_prec_round_quiet(void *unused, size_t first, size_t end)
+{
+    (void)unused, (void)first, (void)end;
+    mpfr_t x;
+    mpfr_init2(x, 3);
+    mpfr_set_ui(x, 5, MPFR_RNDN);
+    mpfr_clear_inexflag();
+    mpfr_prec_round(x, 2, MPFR_RNDN);
+    mpfr_clear(x);
+    return !mpfr_inexflag_p();
+}
+
 static void write_settings(FILE *f, const struct body_settings *s)
 {
     const struct plan *plan = &s->plan;
@@ -51,6 +65,7 @@ static void write_settings(FILE *f, const struct body_settings *s)
           s->argument_count);
     WRITE("static constexpr uint32_t WRITTEN = %u, DATA = %u, ARENA_BYTES = %d, FRAME_BYTES = %d;\n", written, data,
           s->arena_bytes, s->frame_bytes);
+    WRITE("static constexpr bool PREC_ROUND_IS_QUIET = %u;\n", fpi_parallel(1, 0, is_prec_round_quiet, NULL));
     WRITE("static constexpr bool SURVEY = %d, CHECKS_INDICES = %d, HAS_RANGE = %d, HAS_SLOTS = %d;\n};\n", s->survey,
           s->checks_indices, s->has_range, has_slots);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "body/operation.cuh"
+#include "real/compare.cuh"
 #include "real/rint.cuh"
 
 namespace fpa::body {
@@ -69,9 +70,17 @@ struct Arithmetic : Operation<K, Op> {
         return O::apply(r, rnd, O::value(a), O::value(b), O::value(c));
     }
 
+    // MPFR 4.2.0 mishandles a sum of two products of which one is zero and the other out of range. Whatever the
+    // installed version makes of that is the native result.
     static FPA_DEVICE int of4(R r, X a, X b, X c, X d, int rnd)
     {
-        return O::apply(r, rnd, O::value(a), O::value(b), O::value(c), O::value(d));
+        const Value<W> x[4] = {O::value(a), O::value(b), O::value(c), O::value(d)};
+        const bool first_is_zero = x[0].kind == KIND_ZERO || x[1].kind == KIND_ZERO;
+        if (first_is_zero || x[2].kind == KIND_ZERO || x[3].kind == KIND_ZERO) {
+            const int32_t exponent = first_is_zero ? x[2].exponent + x[3].exponent : x[0].exponent + x[1].exponent;
+            if (exponent <= O::context().emin || exponent > O::context().emax) O::leave();
+        }
+        return O::apply(r, rnd, x[0], x[1], x[2], x[3]);
     }
 
     static FPA_DEVICE int pair(R first, R second, X x, int rnd)
@@ -90,12 +99,14 @@ struct Arithmetic : Operation<K, Op> {
         return O::apply(r, rnd, x, y);
     }
 
+    // Likewise, MPFR 4.2.0 gives a negative integer less itself the wrong sign.
     template <class T>
     static FPA_DEVICE int subtract_from(R r, T a, X b, int rnd)
     {
         Value<W> x = O::value(a);
         const Value<W> y = O::value(b);
         if (a == 0) x.negative = y.negative ^ 1;
+        if (T(-1) < 0 && a < 0 && real::order<W>(x, y) == 0) O::leave();
         return O::apply(r, rnd, x, y);
     }
 
@@ -127,7 +138,11 @@ struct Arithmetic : Operation<K, Op> {
     {
         const Value<W> old = O::value(x);
         O::set_precision(x, prec);
-        return O::apply(x, rnd, old);
+        const uint32_t before = O::flags();
+        O::set_flags(0);
+        const int ternary = O::apply(x, rnd, old);
+        O::set_flags(before | (K::PREC_ROUND_IS_QUIET && O::flags() == INEXACT ? 0 : O::flags()));
+        return ternary;
     }
 
     static FPA_DEVICE int setsign(R r, X a, int negative, int rnd)

@@ -243,7 +243,3 @@ private:
         mpfr_t re, im;                                                                                                 \
     } __mpc_struct, mpc_t[1], *mpc_ptr;                                                                                \
     typedef const __mpc_struct *mpc_srcptr;
-
-namespace fpa::body::c {
-using namespace ptx;
-}

@@ -58,6 +58,7 @@ struct State {
         if (G::is_bottom()) {
             if (flags() & ~report.flags) ptx::atomic_or(&report.flags, flags());
             raise_to(report.widest, word(WORD_WIDEST));
+            if (K::SURVEY) count_precision(word(WORD_WIDEST));
         }
         ptx::exit_thread();
     }
@@ -101,12 +102,18 @@ struct State {
     }
 
 private:
+    static FPA_DEVICE void count_precision(uint32_t prec)
+    {
+        const int size = 32 - ptx::leading_zeros(greater(prec, 1U) - 1);
+        ptx::atomic_add(&context().report->class_count[size], 1);
+        raise_to(context().report->class_widest[size], prec);
+    }
+
     static FPA_OUT_OF_LINE void note_leaving(leaving why, int detail)
     {
         if (!G::is_bottom()) return;
         body_report &report = *context().report;
-        raise_to(report.widest, K::SURVEY ? word(WORD_WIDEST) : 0);
-        if (K::SURVEY) return;
+        if (K::SURVEY) return count_precision(word(WORD_WIDEST));
         context().states[iteration()] = why == LEFT_FOR_MORE ? ITERATION_NEEDS_MORE : ITERATION_FOR_HOST;
         ptx::atomic_add(&report.left, 1);
         if (why == LEFT_FOR_MORE) ptx::atomic_add(&report.needy, 1);
@@ -128,11 +135,7 @@ private:
     static FPA_OUT_OF_LINE void note_precision(int64_t prec)
     {
         const bool possible = prec > 1 && prec <= BODY_PREC_MAX;
-        if (possible && G::is_bottom()) {
-            const int size = 32 - ptx::leading_zeros(uint32_t(prec - 1));
-            ptx::atomic_add(&context().report->class_count[size], 1);
-            raise_to(context().report->class_widest[size], uint64_t(prec));
-        }
+        if (possible && G::is_bottom()) count_precision(uint32_t(prec));
         note_leaving(possible ? LEFT_FOR_MORE : LEFT_FOR_VALUE, 0);
     }
 };
