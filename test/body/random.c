@@ -181,8 +181,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    /* NVRTC takes about a minute over each of these kernels. */
+    const int count = on_gpu() && settings.effort < 2 ? 2 : (int)LENGTH(bodies);
     size_t jobs = 0;
-    for (int body = 0; body < (runs_every_layout() ? (int)LENGTH(bodies) : 2); body++) {
+    for (int body = 0; body < count; body++) {
         add_job(tests, a_random_body_on_one_lane_equals_its_plain_loop, body, &jobs);
         add_job(tests, a_random_body_on_a_warp_equals_its_plain_loop, body, &jobs);
     }
