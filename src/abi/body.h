@@ -16,7 +16,7 @@ enum iteration_state { ITERATION_PENDING, ITERATION_DONE, ITERATION_FOR_HOST, IT
 
 /* Why an iteration left. The report keeps the last of this order that occurred. */
 enum leaving {
-    LEFT_FOR_MORE,     /* a wider layout, a larger arena or more room in an element would serve it */
+    LEFT_FOR_MORE,     /* another kernel, or more room in an element, would serve it */
     LEFT_FOR_VALUE,    /* it met a value, a mode or a precision that the kernel cannot handle */
     LEFT_FOR_CALL,     /* it made a call that has no kernel; the detail is that call's number in the translation */
     LEFT_FOR_INDEX,    /* the detail is the argument whose bounds it passed, or NO_ARGUMENT */
@@ -36,11 +36,12 @@ struct body_report {
 
     /* Of those that ran to their end: */
     uint32_t flags;
-    uint32_t has_narrow; /* in a survey: a variable has at most NARROW_BITS */
-    uint64_t widest;     /* the highest precision that a variable was given */
+    uint64_t widest;    /* the highest precision that a variable was given */
+    uint64_t narrowest; /* in a survey: BODY_PREC_MAX less the lowest */
 
     /* Of those that were LEFT_FOR_MORE: how many, and the most that they asked for. A survey reports this of all. */
     uint64_t needy, arena_bytes, room_bits;
+    uint64_t varied; /* not 0 if one wanted a second precision for its variables */
     uint64_t class_count[PREC_CLASSES], class_widest[PREC_CLASSES];
 };
 

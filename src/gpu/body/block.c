@@ -98,7 +98,7 @@ static void place_argument(struct block *b, int k, int room_bits)
     *settings = (struct argument_settings){(uint8_t)argument->form, 0, argument->written, false, -1};
     while (settings->same_as < k && !fpi_are_one_input(argument, &b->run->arguments[settings->same_as]))
         settings->same_as++;
-    settings->is_null = (argument->form == FORM_DATA || argument->form == FORM_FLOATS) && !argument->address;
+    settings->is_fixed = (argument->form == FORM_DATA || argument->form == FORM_FLOATS) && !argument->address;
 
     if (settings->same_as < k)
         settings->prec = b->settings.arguments[settings->same_as].prec;

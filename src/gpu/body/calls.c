@@ -26,8 +26,8 @@
 #define WITH_INTEGER(suffix, T) \
     WITH_NUMBER(suffix, T) \
     ROUNDS("add_" suffix, ADD, "sum_with<" T ", 0>") \
-    ROUNDS("sub_" suffix, SUB, "sum_with<" T ", 1>") \
-    ROUNDS(suffix "_sub", SUB, "subtract_from<" T ">") \
+    ROUNDS("sub_" suffix, ADD, "sum_with<" T ", 1>") \
+    ROUNDS(suffix "_sub", ADD, "subtract_from<" T ">") \
     ROUNDS("mul_2" suffix, SCALE, "scaled<X, " T ", 1>") \
     ROUNDS("div_2" suffix, SCALE, "scaled<X, " T ", -1>") \
     ROUNDS("set_" suffix "_2exp", SCALE, "scaled<" T ", long, 1>") \
@@ -58,6 +58,9 @@ const struct device_call fpi_device_calls[] = {
     ROUNDS("setsign", SET, "setsign")
     ROUNDS("copysign", COPYSIGN, "copysign")
     ROUNDS("neg", NEG, "of1<X>")
+    ROUNDS("sub", ADD, "minus<X, X>")
+    ROUNDS("fms", FMA, "of3<1>")
+    ROUNDS("fmms", FMMA, "of4<1>")
     ROUNDS("nextabove", NEXT, "next<fpa::UPWARD>")
     ROUNDS("nextbelow", NEXT, "next<fpa::DOWNWARD>")
 
@@ -65,8 +68,8 @@ const struct device_call fpi_device_calls[] = {
     WITH_INTEGER("si", "long")
     WITH_NUMBER("d", "double")
     ROUNDS("add_d", ADD, "of2<X, double>")
-    ROUNDS("sub_d", SUB, "of2<X, double>")
-    ROUNDS("d_sub", SUB, "of2<double, X>")
+    ROUNDS("sub_d", ADD, "minus<X, double>")
+    ROUNDS("d_sub", ADD, "minus<double, X>")
     ROUNDS("mul_2exp", SCALE, "scaled<X, unsigned long, 1>")
     ROUNDS("div_2exp", SCALE, "scaled<X, unsigned long, -1>")
     ROUNDS("sqrt_ui", SQRT, "of1<unsigned long>")
@@ -131,8 +134,8 @@ const struct device_call fpi_device_calls[] = {
 
 #define PLAIN1(code, name) {#name, OP_##code, "Arithmetic", "of1<X>", 0},
 #define PLAIN2(code, name) {#name, OP_##code, "Arithmetic", "of2<X, X>", 0},
-#define PLAIN3(code, name) {#name, OP_##code, "Arithmetic", "of3", 0},
-#define PLAIN4(code, name) {#name, OP_##code, "Arithmetic", "of4", 0},
+#define PLAIN3(code, name) {#name, OP_##code, "Arithmetic", "of3<0>", 0},
+#define PLAIN4(code, name) {#name, OP_##code, "Arithmetic", "of4<0>", 0},
 #define TEST2(code, name)
 #define OWN(code, name)
 #define FLOAT(code, name, results, sources, call, ...) call(code, name)

@@ -11,6 +11,8 @@ struct needs {
     int arena_bytes; /* of variable-length arrays */
     int room_bits;   /* that the elements of a written host array must have room for */
     bool narrow;     /* a variable has at most NARROW_BITS */
+    bool uniform;    /* all have `bits` */
+    uint32_t named;  /* a bit for each integer argument that was `bits`, which the kernel then takes as a constant */
 };
 
 struct needs fpi_recall_needs(struct body *body);

@@ -85,7 +85,7 @@ static const struct body_kernel *kernel_for(struct block *b, struct body_setting
 static uint64_t key_of(const struct block *b, int needed_bits)
 {
     uLong key = crc32_z(1, (const Bytef *)&b->run->settings.prec, sizeof b->run->settings.prec);
-    for (int k = 0; k < b->run->argument_count && needed_bits > b->bits; k++)
+    for (int k = 0; k < b->run->argument_count && needed_bits != b->bits; k++)
         if (b->run->arguments[k].form < FORM_DOUBLE)
             key = crc32_z(key, (const Bytef *)&b->run->arguments[k].bits, sizeof(uint64_t));
     return (uint64_t)(b->bits + 1) << 32 | key;
@@ -103,9 +103,33 @@ static struct needs survey(struct block *b)
         launch_all(b, kernel, least(b->run->count, SURVEYED_ITERATIONS));
         const struct body_report report = fpi_read_report(b, true);
         const int bits = fpi_usual_precision(report.class_count, report.class_widest, b->run->count >= HOST_SHARE);
+        const int lowest = BODY_PREC_MAX - (int)report.narrowest;
         if (b->work.status != FPA_OK || report.arena_bytes <= (uint64_t)kernel->settings.arena_bytes)
-            return (struct needs){key_of(b, bits), bits, (int)report.arena_bytes, 0, report.has_narrow != 0};
+            return (struct needs){.key = key_of(b, bits),
+                                  .bits = bits,
+                                  .arena_bytes = (int)report.arena_bytes,
+                                  .narrow = lowest <= NARROW_BITS,
+                                  .uniform = lowest == bits && !b->run->body->translation.resizes};
         arena_bytes = (int)least(report.arena_bytes, INT32_MAX);
+    }
+}
+
+static uint32_t arguments_equal_to(const struct body_run *run, int value)
+{
+    uint32_t equal = 0;
+    for (int k = 0; k < run->argument_count && value > 0; k++)
+        equal |= (uint32_t)(run->arguments[k].form <= FORM_UNSIGNED && run->arguments[k].bits == (uint64_t)value) << k;
+    return equal;
+}
+
+/* Constant precisions let the compiler drop most of the code for rounding, and one of the two layouts. */
+static void fix_precisions(struct body_settings *settings, const struct progress *p)
+{
+    settings->narrows |= p->needs.narrow;
+    settings->only_precision = p->needs.uniform ? p->needs.bits : 0;
+    for (uint32_t rest = p->needs.named & arguments_equal_to(p->run, p->needs.bits); rest; rest &= rest - 1) {
+        settings->arguments[__builtin_ctz(rest)].is_fixed = true;
+        settings->precision_argument = p->needs.bits;
     }
 }
 
@@ -116,6 +140,7 @@ static void find_needs(struct progress *p, struct block *b)
     const int room_bits = p->needs.room_bits;
     p->needs = survey(b);
     p->needs.room_bits = room_bits;
+    if (!p->needs.uniform) p->needs.named = arguments_equal_to(p->run, p->needs.bits);
     struct body_settings settings = b->settings;
     STEP(&b->work,
          fpi_plan_body(body, &settings, (int)most((uint64_t)p->needs.bits, (uint64_t)b->bits), 0, p->pending));
@@ -143,6 +168,7 @@ static fpa_status_t judge(struct body_run *run, const struct body_report *report
 static void note_needy(struct body_report *all, const struct body_report *report)
 {
     all->needy += report->needy;
+    all->varied |= report->varied;
     all->arena_bytes = most(all->arena_bytes, report->arena_bytes);
     all->room_bits = most(all->room_bits, report->room_bits);
     for (int size = 0; size < PREC_CLASSES; size++) {
@@ -168,7 +194,7 @@ static void commit(struct progress *p, struct block *b, const struct body_report
     p->run->flags |= report->flags;
     if (p->pending > p->run->count / 2) {
         struct needs needs = p->needs;
-        if (report->widest <= (uint64_t)needs.bits / 2) needs.bits = (int)report->widest;
+        if (!needs.uniform && report->widest <= (uint64_t)needs.bits / 2) needs.bits = (int)report->widest;
         needs.key = key_of(b, needs.bits);
         fpi_remember_needs(p->run->body, needs);
     }
@@ -181,7 +207,7 @@ static fpa_status_t attempt(struct progress *p)
     struct block b;
     fpi_open_block(&b, p->run, p->needs.room_bits);
     if (b.work.status == FPA_OK && p->pending == p->run->count && p->widenings == 0) find_needs(p, &b);
-    b.settings.narrows |= p->needs.narrow;
+    fix_precisions(&b.settings, p);
     const int bits = p->needs.bits > b.bits ? p->needs.bits : b.bits;
     const struct body_kernel *kernel = kernel_for(&b, b.settings, bits, p->needs.arena_bytes, p->pending);
     fpi_save_resident(&b);
@@ -208,6 +234,7 @@ static void widen(struct progress *p)
     if (needy->arena_bytes > 0)
         p->needs.arena_bytes = (int)least(needy->arena_bytes * (p->widenings > 0 ? 2 : 1), INT32_MAX);
     p->needs.room_bits = (int)most(needy->room_bits, (uint64_t)p->needs.room_bits);
+    p->needs.uniform &= bits == 0 && !needy->varied;
     p->pending = needy->needy;
     p->needy = (struct body_report){0};
     p->widenings++;

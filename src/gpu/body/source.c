@@ -8,8 +8,8 @@
 
 #define WRITE(...) ((void)fprintf(f, __VA_ARGS__))
 
-/* The compiler makes some 1500 instructions a second. */
-enum { IN_LINE_INSTRUCTIONS = 9500 };
+/* The compiler makes some 1500 instructions a second. An elementary function takes all of these. */
+enum { IN_LINE_INSTRUCTIONS = 8000 };
 
 /* For each row of the table of operations, how many calls of it the body has. */
 struct sites {
@@ -26,6 +26,7 @@ static struct sites count_sites(const struct translation *body, const struct pla
         if (!call || call->code >= OPCODES) continue;
         sites.of[call->code] += body->calls[i].sites > 0 ? body->calls[i].sites : 1;
         size += (long)body->calls[i].sites * fpi_code_size((enum opcode)call->code, plan);
+        if (fpi_operations[call->code].route != ON_DEVICE) size += IN_LINE_INSTRUCTIONS;
     }
     sites.fit_in_line = size <= IN_LINE_INSTRUCTIONS;
     return sites;
@@ -61,8 +62,8 @@ static void write_settings(FILE *f, const struct body_settings *s)
         data |= (unsigned)(argument->form >= FORM_DATA && argument->prec < 0) << k;
     }
     WRITE("%d; }\n", !has_slots);
-    WRITE("static constexpr int THREADS = %d, PRECISION = %d, ARGUMENTS = %d;\n", plan->threads, s->precision,
-          s->argument_count);
+    WRITE("static constexpr int THREADS = %d, PRECISION = %d, ONLY_PRECISION = %d, ARGUMENTS = %d;\n", plan->threads,
+          s->precision, s->only_precision, s->argument_count);
     WRITE("static constexpr uint32_t WRITTEN = %u, DATA = %u, ARENA_BYTES = %d, FRAME_BYTES = %d;\n", written, data,
           s->arena_bytes, s->frame_bytes);
     WRITE("static constexpr bool PREC_ROUND_IS_QUIET = %u;\n", fpi_parallel(1, 0, is_prec_round_quiet, NULL));
@@ -96,16 +97,18 @@ static void write_calls(FILE *f, const struct translation *body)
     }
 }
 
-static void write_argument(FILE *f, const struct argument_settings *argument)
+static void write_argument(FILE *f, const struct body_settings *s, const struct argument_settings *argument)
 {
     const int k = argument->same_as;
-    if (argument->form == FORM_SIGNED || argument->form == FORM_UNSIGNED)
+    if (argument->form <= FORM_UNSIGNED && argument->is_fixed)
+        WRITE(", %dL", s->precision_argument);
+    else if (argument->form == FORM_SIGNED || argument->form == FORM_UNSIGNED)
         WRITE(", (%slong)launch.operands[%d].count", argument->form == FORM_SIGNED ? "" : "unsigned ", k);
     else if (argument->form == FORM_DOUBLE)
         WRITE(", fpa::ptx::bits_to_double(launch.operands[%d].count)", k);
     else if (argument->form == FORM_RECORD)
         WRITE(", user::Run::Record{launch.operands[%d].values}", k);
-    else if (argument->is_null)
+    else if (argument->is_fixed)
         WRITE(", user::Run::Pointer{nullptr}");
     else if (argument->prec >= 0)
         WRITE(", user::Run::floats(%d)", k);
@@ -119,7 +122,7 @@ static void write_kernel(FILE *f, const struct translation *body, const struct b
           s->arena_bytes > 0 ? s->arena_bytes / 16 : 1);
     WRITE("if (!user::Run::begin(launch, arena)) return;\n");
     WRITE("user::%s((unsigned long)fpa::body::State<fpa::Settings>::iteration()", body->entry);
-    for (int k = 0; k < s->argument_count; k++) write_argument(f, &s->arguments[k]);
+    for (int k = 0; k < s->argument_count; k++) write_argument(f, s, &s->arguments[k]);
     WRITE(");\nfpa::body::State<fpa::Settings>::finish();\n}\n");
 }
 

@@ -8,7 +8,9 @@
 /* All that decides a body's kernel. It has no padding, so its bytes can be compared. */
 struct body_settings {
     struct plan plan;
-    int precision;   /* the highest that the layout serves */
+    int precision;      /* the highest that the layout serves */
+    int only_precision; /* of all variables, which the kernel then takes as a constant; or 0 */
+    int precision_argument;
     int arena_bytes; /* for variable-length arrays */
     int frame_bytes; /* the limit on one local array */
     bool survey;     /* it computes nothing, and only reports the precisions and the arena that iterations start with */
@@ -19,8 +21,9 @@ struct body_settings {
     struct argument_settings {
         uint8_t form;
         uint8_t same_as; /* its own number, or that of an earlier argument which is the same array */
-        bool written, is_null;
-        int prec; /* of all its floats; 0 if each has a slot; and -1 if it holds none */
+        bool written;
+        bool is_fixed; /* a null pointer, or a number that is the constant `precision_argument` */
+        int prec;      /* of all its floats; 0 if each has a slot; and -1 if it holds none */
     } arguments[BODY_ARGUMENTS_MAX];
 };
 

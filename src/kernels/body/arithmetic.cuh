@@ -65,13 +65,29 @@ struct Arithmetic : Operation<K, Op> {
         return O::apply(r, rnd, O::value(a), O::value(b));
     }
 
+    // The last term of a sum is negated if `Minus` is 1, so that a sum and a difference share their code.
+    template <uint32_t Minus>
+    static FPA_DEVICE Value<W> signed_by(Value<W> x)
+    {
+        x.negative ^= Minus;
+        return x;
+    }
+
+    template <class A, class B>
+    static FPA_DEVICE int minus(R r, A a, B b, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a), signed_by<1>(O::value(b)));
+    }
+
+    template <uint32_t Minus>
     static FPA_DEVICE int of3(R r, X a, X b, X c, int rnd)
     {
-        return O::apply(r, rnd, O::value(a), O::value(b), O::value(c));
+        return O::apply(r, rnd, O::value(a), O::value(b), signed_by<Minus>(O::value(c)));
     }
 
     // MPFR 4.2.0 mishandles a sum of two products of which one is zero and the other out of range. Whatever the
     // installed version makes of that is the native result.
+    template <uint32_t Minus>
     static FPA_DEVICE int of4(R r, X a, X b, X c, X d, int rnd)
     {
         const Value<W> x[4] = {O::value(a), O::value(b), O::value(c), O::value(d)};
@@ -80,7 +96,7 @@ struct Arithmetic : Operation<K, Op> {
             const int32_t exponent = first_is_zero ? x[2].exponent + x[3].exponent : x[0].exponent + x[1].exponent;
             if (exponent <= O::context().emin || exponent > O::context().emax) O::leave();
         }
-        return O::apply(r, rnd, x[0], x[1], x[2], x[3]);
+        return O::apply(r, rnd, x[0], x[1], signed_by<Minus>(x[2]), x[3]);
     }
 
     static FPA_DEVICE int pair(R first, R second, X x, int rnd)
@@ -90,12 +106,12 @@ struct Arithmetic : Operation<K, Op> {
     }
 
     // In a sum an integer 0 has no sign. It gets the one with which it changes nothing.
-    template <class T, uint32_t Subtracts>
+    template <class T, uint32_t Minus>
     static FPA_DEVICE int sum_with(R r, X a, T b, int rnd)
     {
         const Value<W> x = O::value(a);
-        Value<W> y = O::value(b);
-        if (b == 0) y.negative = x.negative ^ Subtracts;
+        Value<W> y = signed_by<Minus>(O::value(b));
+        if (b == 0) y.negative = x.negative;
         return O::apply(r, rnd, x, y);
     }
 
@@ -106,8 +122,8 @@ struct Arithmetic : Operation<K, Op> {
         Value<W> x = O::value(a);
         const Value<W> y = O::value(b);
         if (a == 0) x.negative = y.negative ^ 1;
-        if (T(-1) < 0 && a < 0 && real::order<W>(x, y) == 0) O::leave();
-        return O::apply(r, rnd, x, y);
+        if (!K::SURVEY && T(-1) < 0 && a < 0 && real::order<W>(x, y) == 0) O::leave();
+        return O::apply(r, rnd, x, signed_by<1>(y));
     }
 
     template <class T>

@@ -48,26 +48,32 @@ public:
 
     static FPA_DEVICE bool is_local(const void *x) { return (uint64_t(x) & LAST_TAG) == 0; }
 
-    static FPA_DEVICE int precision(const Number<W> *x) { return is_local(x) ? x->prec : element(x).prec; }
+    static FPA_DEVICE int precision(const Number<W> *x)
+    {
+        if (!is_local(x)) return element(x).prec;
+        return K::ONLY_PRECISION ? K::ONLY_PRECISION : x->prec;
+    }
 
     // The precision, of a number that is about to be computed with.
     static FPA_DEVICE int usable_precision(const Number<W> *x)
     {
+        if constexpr (K::SURVEY) return 1;
         const int prec = precision(x);
-        if (!K::SURVEY && K::HAS_SLOTS && !is_local(x) && prec > K::PRECISION) S::leave_for_precision(prec);
+        if (K::HAS_SLOTS && !is_local(x) && prec > K::PRECISION) S::leave_for_precision(prec);
         return prec;
     }
 
     static FPA_DEVICE Value<W> load(const Number<W> *x)
     {
-        if (K::SURVEY) return {{}, precision(x)};
-        if (is_local(x)) return {{x->significand, x->exponent, x->negative, x->kind, 0}, x->prec};
+        if constexpr (K::SURVEY) return {{}, 1};
+        if (is_local(x)) return {{x->significand, x->exponent, x->negative, x->kind, 0}, precision(x)};
         return {load_element(element(x)), usable_precision(x)};
     }
 
     // The value has been rounded to r's precision.
     static FPA_DEVICE void store(Number<W> *r, const Real<W> &value)
     {
+        if constexpr (K::SURVEY) return;
         if (!is_local(r)) return store_element(writable(r), value);
         r->significand = value.significand;
         r->exponent = value.exponent;
@@ -78,10 +84,11 @@ public:
     // Leaves r's value undefined.
     static FPA_DEVICE void set_precision(Number<W> *r, int64_t prec)
     {
-        if (prec < 1 || prec > (K::SURVEY ? int(BODY_PREC_MAX) : K::PRECISION)) S::leave_for_precision(prec);
+        if constexpr (K::SURVEY) return survey_precision(r, prec);
+        if (prec < 1 || prec > K::PRECISION) S::leave_for_precision(prec);
         S::word(WORD_WIDEST) = greater(S::word(WORD_WIDEST), uint32_t(prec));
-        if (K::SURVEY && prec <= NARROW_BITS) S::context().report->has_narrow = 1;
         if (is_local(r)) {
+            if (K::ONLY_PRECISION && prec != K::ONLY_PRECISION) S::leave_for_more(S::context().report->varied, 1);
             r->prec = int(prec);
             return;
         }
@@ -93,6 +100,14 @@ public:
     }
 
 private:
+    static FPA_OUT_OF_LINE void survey_precision(Number<W> *r, int64_t prec)
+    {
+        if (prec < 1 || prec > BODY_PREC_MAX) S::finish();
+        S::word(WORD_WIDEST) = greater(S::word(WORD_WIDEST), uint32_t(prec));
+        S::raise_to(S::context().report->narrowest, uint64_t(BODY_PREC_MAX - prec));
+        if (is_local(r)) r->prec = int(prec);
+    }
+
     struct Element {
         int argument;
         uint64_t index;

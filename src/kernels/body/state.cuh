@@ -54,12 +54,7 @@ struct State {
     // Ends the thread, and reports what the iteration has raised and used.
     [[noreturn]] static FPA_DEVICE void finish()
     {
-        body_report &report = *context().report;
-        if (G::is_bottom()) {
-            if (flags() & ~report.flags) ptx::atomic_or(&report.flags, flags());
-            raise_to(report.widest, word(WORD_WIDEST));
-            if (K::SURVEY) count_precision(word(WORD_WIDEST));
-        }
+        note_finishing();
         ptx::exit_thread();
     }
 
@@ -102,6 +97,15 @@ struct State {
     }
 
 private:
+    static FPA_OUT_OF_LINE void note_finishing()
+    {
+        if (!G::is_bottom()) return;
+        body_report &report = *context().report;
+        if (flags() & ~report.flags) ptx::atomic_or(&report.flags, flags());
+        raise_to(report.widest, word(WORD_WIDEST));
+        if (K::SURVEY) count_precision(word(WORD_WIDEST));
+    }
+
     static FPA_DEVICE void count_precision(uint32_t prec)
     {
         const int size = 32 - ptx::leading_zeros(greater(prec, 1U) - 1);
