@@ -102,7 +102,8 @@ test('shards', find_program('harness/shards.sh'),
 # A fourth item is a further dependency.
 programs = {}
 foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
-                'cryptography', 'process', 'refusals', 'underflow', 'io', 'mutants', 'package', 'fuzz', 'programs']
+                'cryptography', 'process', 'refusals', 'underflow', 'io', 'translate', 'mutants', 'package', 'fuzz',
+                'programs']
   area_tests = []
   subdir(area)
   foreach entry : area_tests

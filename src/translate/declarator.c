@@ -50,10 +50,12 @@ static const struct type *parse_parameters(struct translator *t, const struct ty
     t->lengths = NULL;
     t->scope++;
     if (sees(t, "void") && spells(t->token->next, ")")) take(t);
-    for (struct member **last = &function->parameters; !takes(t, ")"); last = &(*last)->next) {
-        if (function->parameters) expect(t, ",");
-        *last = parse_parameter(t);
-        if (function->weight < MOST_NESTING) function->weight += (*last)->type->weight + 1;
+    for (struct member *last = NULL; !takes(t, ")");) {
+        if (last) expect(t, ",");
+        struct member *parameter = parse_parameter(t);
+        *(last ? &last->next : &function->parameters) = parameter;
+        last = parameter;
+        if (function->weight < MOST_NESTING) function->weight += parameter->type->weight + 1;
     }
     fpi_return_to_scope(t, t->scope - 1);
     function->lengths = t->lengths;

@@ -57,12 +57,11 @@ static struct token *read_arguments(struct translator *t, const struct name *nam
     for (int depth = 0; token = past_macro_ends(token), depth || !spells(token, ")"); token = token->next) {
         if (token->kind == TOKEN_END) fpi_abandon(t, "its call of the macro %s has no end", name->spelling);
         depth += spells(token, "(") - spells(token, ")");
-        if (depth == 0 && spells(token, ",") && !(macro->is_variadic && k == macro->count - 1))
+        const bool separates = depth == 0 && spells(token, ",") && !(macro->is_variadic && k == macro->count - 1);
+        if (separates || k >= macro->count)
             k++;
-        else if (k < macro->count)
-            finalize_if_active(fpi_append_token(t, &arguments[k], token));
         else
-            k++;
+            finalize_if_active(fpi_append_token(t, &arguments[k], token));
     }
     if (k >= (macro->count ? macro->count : 1) || k + 1 + macro->is_variadic < macro->count)
         fpi_abandon(t, "it gives the macro %s the wrong number of arguments", name->spelling);

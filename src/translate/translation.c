@@ -12,7 +12,7 @@ static void *copy_bytes(const void *bytes, size_t size, bool *fails)
 
 static char *copy_string(const char *string, bool *fails)
 {
-    return copy_bytes(string, strlen(string), fails);
+    return string ? copy_bytes(string, strlen(string), fails) : NULL;
 }
 
 /* Returns false for lack of memory. */

@@ -58,6 +58,7 @@ FPA_DEVICE ArrayOf<T, Length> &fill_local(T (&to)[Length], const T (&from)[Lengt
 
 // The functions of C's library whose results are exact or correctly rounded, and so are the host's. Where C leaves a
 // result to the platform, the iteration leaves for the host. src/translate/prelude.c has their prototypes.
+// NOLINTBEGIN(readability-non-const-parameter): it misses the stores through Run::target
 template <class Run>
 struct Libc {
     // C's conversion, which a GPU saturates and a CPU may not.
@@ -114,15 +115,13 @@ struct Libc {
     }
     static FPA_DEVICE double modf(double x, double *whole)
     {
-        return Run::target(*whole) = trunc(x), fraction(x);
+        Run::target(*whole) = trunc(x);
+        return fraction(x);
     }
     static FPA_DEVICE float modff(float x, float *whole)
     {
-        return Run::target(*whole) = truncf(x), float(fraction(x));
-    }
-    static FPA_DEVICE double fraction(double x)
-    {
-        return copysign(isinf(x) ? 0 : x - trunc(x), x);
+        Run::target(*whole) = truncf(x);
+        return float(fraction(x));
     }
 
     // Scaling is exact unless the result is subnormal, where libraries have been known to round twice.
@@ -317,7 +316,14 @@ struct Libc {
         }
         return to;
     }
+
+private:
+    static FPA_DEVICE double fraction(double x)
+    {
+        return copysign(isinf(x) ? 0 : x - trunc(x), x);
+    }
 };
+// NOLINTEND(readability-non-const-parameter)
 
 } // namespace fpa::body::c
 

@@ -1,0 +1,136 @@
+/* What a translation tells its caller besides the text, and what the text asks of Run. */
+#include <string.h>
+
+#include "harness/suite.h"
+#include "translate/translation.h"
+
+#define BODY(statements) "static void body(size_t i, mpfr_t *x, long *n, double *d) { " statements " }"
+
+static struct translation translated(const char *text)
+{
+    struct translation translation;
+    CALL(fpi_translate(&(struct body_text){.text = text}, "body", &translation));
+    return translation;
+}
+
+static struct translation accepted(const char *text)
+{
+    const struct translation translation = translated(text);
+    REQUIRE(!translation.refusal, "%s\nis refused: %s", text, translation.refusal);
+    return translation;
+}
+
+START_TEST(flags_are_those_of_what_is_reached)
+{
+    /* A letter for each that is true: refusal, state, resizes, doubles, contract, variable arrays, cycle. */
+    static const char *const cases[][2] = {
+        {"void f(mpfr_t v, int k) { double a[k]; mpfr_swap(v, v); mpfr_clear_flags(); f(v, k * 0.5 + 1); }" BODY(""),
+         ""},
+        {BODY("mpfr_t t, u[2]; mpfr_inits(t, u[1], (void *)0); mpfr_clear(t); mpfr_get_emin();"), ""},
+        {BODY("n[0] = mpfr_inexflag_p();"), "s"},
+        {BODY("mpfr_set_default_prec(9);"), "s"},
+        {BODY("mpfr_prec_round(x[0], 9, MPFR_RNDN);"), "z"},
+        {BODY("mpfr_clear(x[0]); mpfr_init2(x[0], 9);"), "z"},
+        {BODY("void (*f)(mpfr_ptr, mpfr_ptr) = mpfr_swap;"), "z"},
+        {BODY("mpfr_of_the_program(x[0]);"), "sz"},
+        {BODY("sin(1);"), "r"},
+        {BODY("long double v; mpfr_swap(x[0], x[1]);"), "rz"},
+        {BODY("outside();"), "rsz"},
+        {"void f(void);" BODY("f();"), "rsz"},
+        {"void f(void) { @ }" BODY("f();"), "rsz"},
+        {"", "rsz"},
+        {BODY("d[0] = d[1] * d[2]; n[0] = n[1] + 1;"), "d"},
+        {BODY("d[0] = d[1] / d[2] + d[3] / 3;"), "d"},
+        {BODY("d[0] += d[1] / 4;"), "dc"},
+        {"double f(double v) { return v * v; }" BODY("d[0] = 1 - f(d[0]);"), "dc"},
+        {BODY("const int k = 3; int a[k + sizeof k];"), ""},
+        {BODY("mpfr_t a[2][i]; mpfr_init(a[0][0]);"), "v"},
+        {"int g(int); int f(int k) { return g(k); } int g(int k) { return k ? f(k - 1) : 0; }" BODY("f(3);"), "y"},
+        {"void f(void *g) { ((void (*)(void *))g)(g); }" BODY("f(f);"), "y"},
+        {"void g(void) {} void f(void (*h)(void)) { h(); }" BODY("f(g); f(g);"), ""},
+    };
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        struct translation r = translated(cases[k][0]);
+        const bool flags[] = {r.refusal,      r.uses_state,          r.resizes,     r.uses_doubles,
+                              r.may_contract, r.has_variable_arrays, r.is_recursive};
+        char letters[LENGTH(flags) + 1] = "";
+        for (size_t j = 0; j < LENGTH(flags); j++)
+            if (flags[j]) letters[strlen(letters)] = "rszdcvy"[j];
+        EXPECT(strcmp(letters, cases[k][1]) == 0, "%s\nhas \"%s\" for \"%s\"", cases[k][0], letters, cases[k][1]);
+        fpi_free_translation(&r);
+    }
+}
+END_TEST
+
+START_TEST(calls_and_literals_are_listed)
+{
+    struct translation r = accepted(
+        "void unreached(mpfr_t v) { mpfr_set_str(v, \"7\", 10, 0); mpfr_exp(v, v, 0); }"
+        "void f(mpfr_t v) { fpa_sign_(mpfr_sqr(v, v, 0)); mpfr_sqr(v, v, 0); mpfr_set_str(v, \"0.1\", 10, 0); }"
+        "void g(mpfr_t v) { f(v); f(v); f(v); }"
+        "void h(mpfr_t v) { if (fpa_inline_mpfr_zero_p(v)) h(v); }" BODY(
+            "mpfr_t t; mpz_t z; mpfr_init_set_str(t, \"f\", 16, 0); mpfr_set_str(t, \"0.1\", 10, 0); g(t); g(t); f(t);"
+            "h(t); __gmpz_init(z); mpfr_set_str(t, \"1\", i, 0); __gmpfr_set_sj(t, 1, 0);"));
+    static const struct library_call expected[] = {{"mpfr_init", 1},   {"__gmpz_init", 1}, {"mpfr_set_str", 1},
+                                                   {"mpfr_set_sj", 1}, {"mpfr_sqr", 14},   {"mpfr_zero_p", 1 << 20}};
+    EXPECT(r.call_count == LENGTH(expected), "%d functions", r.call_count);
+    for (size_t k = 0; k < LENGTH(expected); k++) {
+        int sites = 0;
+        for (int j = 0; j < r.call_count; j++)
+            if (strcmp(r.calls[j].name, expected[k].name) == 0) sites = r.calls[j].sites;
+        EXPECT(sites == expected[k].sites, "%s has %d sites", expected[k].name, sites);
+    }
+    EXPECT(r.literal_count == 2 && strcmp(r.literals[0].text, "f") == 0 && r.literals[0].base == 16 &&
+               strcmp(r.literals[1].text, "0.1") == 0 && r.literals[1].base == 10,
+           "the literals are wrong");
+    fpi_free_translation(&r);
+}
+END_TEST
+
+START_TEST(parameters_have_kinds)
+{
+    struct translation r =
+        accepted("typedef struct { double a[2]; char c; } plain; struct two { mpfr_t a, b[2]; };"
+                 "void body(int i, mpfr_rnd_t rnd, float f, plain p, const plain *q, double m[][i], mpfr_srcptr a,"
+                 "mpfr_t b[i][i], mpc_t *z, struct two *w) {}");
+    static const enum parameter_kind expected[] = {PARAMETER_NUMBER, PARAMETER_NUMBER, PARAMETER_RECORD,
+                                                   PARAMETER_DATA,   PARAMETER_DATA,   PARAMETER_FLOATS,
+                                                   PARAMETER_FLOATS, PARAMETER_FLOATS, PARAMETER_FLOATS};
+    EXPECT(r.parameter_count == LENGTH(expected) && memcmp(r.parameters, expected, sizeof expected) == 0,
+           "the kinds are wrong");
+    fpi_free_translation(&r);
+}
+END_TEST
+
+START_TEST(the_text_calls_run)
+{
+    static const struct {
+        const char *text, *words;
+        int count;
+    } cases[] = {
+        {BODY("struct { int a[2]; } s; int k, *p = &k; k = 1; s.a[k]++; p++;"), "Run::target(", 0},
+        {BODY("int k, *p = &k, v[i]; *p = 1; n[0]++; --d[1]; v[0] += 2;"), "Run::target(", 4},
+        {BODY("struct { int a; } s[1]; s->a = *n + n[1] + 2[n];"), "Run::at(", 4},
+        {BODY("n = &n[1]; n = &(*n);"), "Run::at_or_end(", 2},
+        {BODY("mpfr_t t; struct { int a; } s; int k, v[i]; (int[]){1};"), "\"fpa: frame\"", 3},
+        {"void g(void); void f(void) { g(); } void g(void) { f(); } void h(void) { g(); }" BODY("h();"),
+         "Run::check_stack();", 2},
+        {"int f(void) { }" BODY("f();"), "Run::leave();", 1},
+    };
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        struct translation r = accepted(cases[k].text);
+        int count = 0;
+        for (const char *at = r.text; (at = strstr(at, cases[k].words)); at++) count++;
+        EXPECT(count == cases[k].count, "%s\nhas %s %d times", r.text, cases[k].words, count);
+        fpi_free_translation(&r);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, flags_are_those_of_what_is_reached);
+    tcase_add_test(tests, calls_and_literals_are_listed);
+    tcase_add_test(tests, parameters_have_kinds);
+    tcase_add_test(tests, the_text_calls_run);
+}
