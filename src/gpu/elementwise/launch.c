@@ -25,8 +25,11 @@ struct launch {
 static struct demand demand_of(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
+    int arrays = 0;
+    for (int k = operation->results; k < list->operand_count; k++) arrays += list->operands[k].role == ROLE_ARRAY;
     struct demand demand = {.family = operation->family,
-                            .copies = operation->family == FAMILY_LINEAR && operation->sources <= 1,
+                            .copies = operation->family == FAMILY_LINEAR &&
+                                      (operation->integral ? operation->sources : arrays) <= 1,
                             .count = fpi_size(&list->shape),
                             .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);

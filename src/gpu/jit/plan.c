@@ -31,6 +31,9 @@ enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 /* The threads that an SM should hold for an elementary function. The launch bounds then limit its registers. */
 #define ELEMENTARY_THREADS(limbs, lean) ((limbs) <= 16 ? 512 : (lean) ? 384 : 256)
 
+/* The same for a float's division by a word, with 32 limbs or more in a lane. */
+#define SHORT_DIVISION_THREADS(limbs) ((limbs) <= 32 ? 768 : 512)
+
 /* The same for elliptic curves with CURVE_LIMBS in one lane, which would otherwise take a few registers too many. */
 enum { CURVE_THREADS = 384, CURVE_LIMBS = 8 };
 
@@ -257,6 +260,9 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         plan.threads = choice->threads;
         /* Other architectures take the layout, but not the limit on registers, which was tuned for one. */
         if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
+    } else if (has(demand, FEW_LANES) && !demand->integers && plan.limbs >= 32 &&
+               card->architecture == TUNED_ARCHITECTURE) {
+        plan.blocks = SHORT_DIVISION_THREADS(plan.limbs) / plan.threads;
     }
     if (demand->elementary)
         plan.blocks = ELEMENTARY_THREADS(plan.limbs, has(demand, LEAN) && plan.lanes == 1) / plan.threads;

@@ -36,7 +36,7 @@ struct demand {
     enum access access;    /* the latest in enum access that the operands allow */
     unsigned traits;       /* a set of enum trait, from all the operations */
     bool digits;           /* needs the scratch of division by digits, whatever its family */
-    bool copies;           /* has at most one source, so half its traffic or more is stores */
+    bool copies;           /* reads at most one array, so half its traffic or more is stores */
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
