@@ -6,6 +6,8 @@ struct slot {
     const struct text *text;
     struct slot *parts;
     size_t count, room;
+    const struct member *chosen; /* in a union, the member that is its one part, unless that is the first */
+    const struct text *type;     /* of that union */
 };
 
 static void fill(struct translator *t, const struct type *type, struct slot *slot, const struct value *first,
@@ -17,9 +19,10 @@ static size_t part_count(const struct type *type)
     return type->length ? type->length : INT32_MAX;
 }
 
-static const struct type *part_type(const struct type *type, size_t k)
+static const struct type *part_type(const struct type *type, const struct slot *slot, size_t k)
 {
     if (!type->record) return type->target;
+    if (slot->chosen) return slot->chosen->type;
     const struct member *member = type->record->members;
     while (k--) member = member->next;
     return member->type;
@@ -27,8 +30,7 @@ static const struct type *part_type(const struct type *type, size_t k)
 
 static struct slot *part_slot(struct translator *t, const struct type *type, struct slot *slot, size_t k)
 {
-    if (k >= part_count(type))
-        fpi_give_up(t, "it initializes what is past the end of an object, or a later member of a union");
+    if (k >= part_count(type)) fpi_give_up(t, "it initializes what is past the end of an object");
     if (slot->text) fpi_give_up(t, "it initializes an object twice");
     if (k >= slot->room) {
         struct slot *parts = fpi_arena_take(t, (slot->room = 2 * k + 2) * sizeof *parts);
@@ -43,7 +45,7 @@ static bool is_designator(const struct token *token)
     return spells_one_of(token, ". [");
 }
 
-static size_t parse_designator(struct translator *t, const struct type *type)
+static size_t parse_designator(struct translator *t, const struct type *type, struct slot *slot)
 {
     if (type->kind == TYPE_ARRAY && takes(t, "[")) {
         const size_t k = fpi_parse_constant(t).constant;
@@ -52,8 +54,15 @@ static size_t parse_designator(struct translator *t, const struct type *type)
     }
     if (!type->record || !takes(t, ".")) fpi_unexpected(t);
     size_t k = 0;
-    for (const struct member *member = type->record->members; member; member = member->next, k++)
-        if (member->name == t->token->name && take(t)) return k;
+    for (const struct member *member = type->record->members; member; member = member->next, k++) {
+        if (member->name != t->token->name) continue;
+        take(t);
+        if (!type->record->is_union) return k;
+        if (slot->count && slot->chosen != (k ? member : NULL)) fpi_give_up(t, "it initializes a union twice");
+        slot->chosen = k ? member : NULL;
+        slot->type = fpi_spell(t, fpi_qualify(t, type, false));
+        return 0;
+    }
     fpi_unexpected(t);
 }
 
@@ -64,17 +73,18 @@ static void fill_from_list(struct translator *t, const struct type *type, struct
     for (size_t k = 0; !takes(t, "}"); k++) {
         const bool is_designated = is_designator(t->token);
         if (is_designated)
-            k = parse_designator(t, type);
+            k = parse_designator(t, type, slot);
         else if (needs_designator)
             fpi_give_up(t, "it has an initializer without a designator after a nested designator");
         struct slot *part = part_slot(t, type, slot, k);
-        const struct type *inner = part_type(type, k);
+        const struct type *inner = part_type(type, slot, k);
         needs_designator = is_designated && is_designator(t->token);
         for (int depth = 0; is_designated && !takes(t, "="); depth++) {
             if (depth > MOST_NESTING) fpi_unexpected(t);
-            const size_t j = parse_designator(t, inner);
-            part = part_slot(t, inner, part, j);
-            inner = part_type(inner, j);
+            const size_t j = parse_designator(t, inner, part);
+            struct slot *whole = part;
+            part = part_slot(t, inner, whole, j);
+            inner = part_type(inner, whole, j);
         }
         fill(t, inner, part, NULL, all);
         if (!sees(t, "}")) expect(t, ",");
@@ -121,11 +131,11 @@ static void fill(struct translator *t, const struct type *type, struct slot *slo
         all->constant = v.constant;
         all->string = v.string;
     } else { /* its braces are left out */
-        fill(t, part_type(type, 0), part_slot(t, type, slot, 0), &v, all);
+        fill(t, part_type(type, slot, 0), part_slot(t, type, slot, 0), &v, all);
         for (size_t k = 1; k < part_count(type) && sees(t, ","); k++) {
             if (spells(t->token->next, "}") || is_designator(t->token->next)) break;
             take(t);
-            fill(t, part_type(type, k), part_slot(t, type, slot, k), NULL, all);
+            fill(t, part_type(type, slot, k), part_slot(t, type, slot, k), NULL, all);
         }
     }
     ascend(t);
@@ -139,6 +149,7 @@ static const struct text *write_slot(struct translator *t, const struct slot *sl
     for (size_t k = 0; k < slot->count; k++)
         list = fpi_text(t, k ? "@, @" : "@@", list, write_slot(t, &slot->parts[k]));
     ascend(t);
+    if (slot->chosen) return fpi_text(t, "with_member(&@::@, @)", slot->type, slot->chosen->text, list);
     return fpi_text(t, "{@}", list);
 }
 
@@ -159,6 +170,6 @@ struct value fpi_parse_initializer(struct translator *t, const struct type *type
     all.is_constant &= is_integer(type);
     if (!is_pointer(type) && !(type->kind == TYPE_ARRAY && type->target->size == 1)) all.string = NULL;
     all.text = write_slot(t, &slot);
-    *is_list = !slot.text;
+    *is_list = !slot.text && !slot.chosen;
     return all;
 }

@@ -58,6 +58,7 @@ const char fpi_prelude_declarations[] =
     "typedef unsigned long uint64_t, uintmax_t, uintptr_t, size_t, mpfr_uprec_t, mpfr_uexp_t, mpfr_ulong, mp_limb_t,"
     "  mp_bitcnt_t;"
     "enum { MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD, MPFR_RNDA, MPFR_RNDF, MPFR_RNDNA = -1 };"
+    "typedef enum { MPFR_FREE_LOCAL_CACHE = 1, MPFR_FREE_GLOBAL_CACHE } mpfr_free_cache_t;"
     "typedef __mpfr_struct mpfr_t[1], *mpfr_ptr; typedef const __mpfr_struct *mpfr_srcptr;"
     "typedef struct __mpc_struct { mpfr_t re, im; } __mpc_struct, mpc_t[1], *mpc_ptr;"
     "typedef const __mpc_struct *mpc_srcptr;"

@@ -35,8 +35,8 @@ FPA_SOURCE(text,
 
     static void look(size_t i, struct seen *seen, int meddles)
     {
-        struct seen now = {mpfr_get_default_prec(), mpfr_get_default_rounding_mode(), mpfr_get_emin(), mpfr_get_emax(),
-                           mpfr_flags_save()};
+        struct seen now = {mpfr_get_default_prec(), mpfr_get_default_rounding_mode(), mpfr_get_emin(), mpfr_get_emax(), 0};
+        now.flags = mpfr_flags_save();
         seen[i] = now;
         if (i == 5) mpfr_set_erangeflag();
         if (i == 6) mpfr_set_divby0();

@@ -150,13 +150,8 @@ const size_t fpi_device_call_count = sizeof fpi_device_calls / sizeof *fpi_devic
 
 const struct device_call *fpi_device_call(const char *name)
 {
-    /* mpfr.h renames the calls that take an intmax_t. */
-    static const char *const prefixes[] = {"mpfr_", "__gmpfr_mpfr_", "__gmpfr_"};
-    for (size_t p = 0; p < sizeof prefixes / sizeof *prefixes; p++) {
-        const size_t length = strlen(prefixes[p]);
-        if (strncmp(name, prefixes[p], length) != 0) continue;
-        for (size_t i = 0; i < fpi_device_call_count; i++)
-            if (strcmp(name + length, fpi_device_calls[i].name) == 0) return &fpi_device_calls[i];
-    }
+    if (strncmp(name, "mpfr_", strlen("mpfr_")) != 0) return NULL;
+    for (size_t i = 0; i < fpi_device_call_count; i++)
+        if (strcmp(name + strlen("mpfr_"), fpi_device_calls[i].name) == 0) return &fpi_device_calls[i];
     return NULL;
 }

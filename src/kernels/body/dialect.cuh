@@ -56,6 +56,20 @@ FPA_DEVICE ArrayOf<T, Length> &fill_local(T (&to)[Length], const T (&from)[Lengt
     return to;
 }
 
+// A union that is initialised through a later member than its first.
+template <class T>
+struct Exactly {
+    using Type = T;
+};
+
+template <class Union, class Member>
+FPA_DEVICE Union with_member(Member Union::*member, const typename Exactly<Member>::Type &value)
+{
+    Union whole = {};
+    fill_local(whole.*member, value);
+    return whole;
+}
+
 // The functions of C's library whose results are exact or correctly rounded, and so are the host's. Where C leaves a
 // result to the platform, the iteration leaves for the host. src/translate/prelude.c has their prototypes.
 // NOLINTBEGIN(readability-non-const-parameter): it misses the stores through Run::target

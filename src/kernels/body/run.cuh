@@ -233,13 +233,11 @@ private:
 
 } // namespace fpa::body
 
-// The names that a translated body and the macros for its calls use, for the namespace that it stands in.
+// The names that a translated body uses, for the namespace that it stands in. X is for the forms of gpu/body/calls.c.
 #define FPA_BODY_NAMES(K)                                                                                              \
     using Run = fpa::body::Run<K>;                                                                                     \
     using __mpfr_struct = fpa::body::Number<K::W>;                                                                     \
-    typedef __mpfr_struct mpfr_t[1], *mpfr_ptr;                                                                        \
-    typedef const __mpfr_struct *mpfr_srcptr, *X;                                                                      \
-    typedef struct {                                                                                                   \
-        mpfr_t re, im;                                                                                                 \
-    } __mpc_struct, mpc_t[1], *mpc_ptr;                                                                                \
-    typedef const __mpc_struct *mpc_srcptr;
+    using X = const __mpfr_struct *;                                                                                   \
+    struct __mpc_struct {                                                                                              \
+        __mpfr_struct re[1], im[1];                                                                                    \
+    };
