@@ -755,8 +755,8 @@ FPA_API fpa_status_t fpa_erf(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 /* r = 1 - erf(x), rounded once. MPFR computes every element, at the CPU's speed. */
 FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
-/* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far. On the CPU
- * back end it is 0.
+/* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far. An
+ * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0.
  * Kind: immediate */
 FPA_API uint64_t fpa_left_to_host(void);
 

@@ -11,6 +11,7 @@
  *
  * The program's own compiler also compiles the body, and the results are always those of that native loop. The header
  * needs GCC or Clang, and C11 or C++11. Compile with -fopenmp, or else the native loop has one thread.
+ * docs/reference/bodies.md has the rules, and docs/guide/porting.md the C that runs on a GPU.
  *
  * The header redefines MPFR's macros, so that a text shows MPFR's calls by name. `<mpfr.h>` may be included before it.
  * From here on, in the whole file, each MPFR call that can run on the GPU returns what it returns there:
@@ -73,13 +74,14 @@
  * @arguments: From 0 to 32 further arguments of the body. Integers, enums, floating types and structs go by value. An
  *   array goes through FPA_IN, FPA_OUT, FPA_INOUT, FPA_READ or FPA_WRITE. Any other pointer or array, a function or a
  *   bare mpfr_t does not compile.
- * FPA_EINVAL: The thread is recording. An array is null or invalid.
+ * FPA_EINVAL: The thread is recording. A host array is null and not empty. An fpa_t or an mpa_t is invalid, or
+ *   shares written elements with another and is not contiguous.
  * FPA_ELIMIT: An mpa_t has more than 64 bits.
  * FPA_ENOMEM: The host or the device has too little memory.
  * FPA_EDEVICE: The back end is unusable, or the device failed. Under `FPA_BACKEND=cuda` or `emulator`, the body cannot
  *   run there: fpa_last_error has the cause, and nothing has run.
- * FPA_ESTALE: An fpa_t or an mpa_t that it reads is stale.
- * FPA_EDOMAIN: `FPA_VERIFY=1` found a difference, or an index outside its array.
+ * FPA_ESTALE: An fpa_t or an mpa_t is stale.
+ * FPA_EDOMAIN: `FPA_VERIFY=1` found a difference, or an index outside its array. A GPU met an index outside an fpa_t.
  * Waits: yes.
  * Recorded: no, it is refused. */
 #define FPA_PARALLEL_FOR(text, body, ...) FPA_PARALLEL_FOR_(text, body, __VA_ARGS__)

@@ -45,13 +45,19 @@ struct translation {
     char *entry;                     /* the body's name in that text */
     int parameter_count;             /* after the index */
     enum parameter_kind *parameters; /* likewise */
+    size_t *parameter_bytes; /* of each record, or of what each pointer points to; 0 if unknown or of variable length */
     int call_count, literal_count;
     struct library_call *calls;
     struct literal *literals;
     bool uses_doubles;        /* computes with doubles or floats */
     bool may_contract;        /* has a floating product that a compiler might fuse with a sum */
     bool has_variable_arrays; /* has local arrays whose length is no constant */
+    bool compares_pointers;   /* orders, subtracts or compares two pointers to objects, neither a null constant */
     bool is_recursive;
+
+    /* Summed over the functions on a cycle and those that they reach: the mpfr_t of their local variables, and the
+     * bytes of all else. Variable-length arrays do not count. */
+    size_t recursive_floats, recursive_bytes;
 };
 
 /* Fails only for lack of memory. The caller frees the translation with fpi_free_translation. */

@@ -12,12 +12,9 @@
 #define CONSTANT(name, which) {"const_" name, ROUNDS_CONSTANT, "Arithmetic", "constant<fpa::" #which ">", which},
 
 /* clang-format off */
-#define SETS(suffix, T) \
-    ROUNDS("set" suffix, SET, "of1<" T ">") \
-    ROUNDS("init_set" suffix, SET, "init_set<" T ">")
-
 #define WITH_NUMBER(suffix, T) \
-    SETS("_" suffix, T) \
+    ROUNDS("set_" suffix, SET, "of1<" T ">") \
+    ROUNDS("init_set_" suffix, SET, "init_set<" T ">") \
     ROUNDS("mul_" suffix, MUL_SHORT, "of2<X, " T ">") \
     ROUNDS("div_" suffix, DIV_SHORT, "divide_by<" T ">") \
     ROUNDS(suffix "_div", DIV, "of2<" T ", X>") \
@@ -50,14 +47,16 @@
 #define SAME(name) OTHERWISE(name, name)
 
 const struct device_call fpi_device_calls[] = {
-    SETS("", "X")
+    ROUNDS("set", SET, "copy<1>")
+    ROUNDS("neg", SET, "copy<-1>")
+    ROUNDS("abs", SET, "copy<0>")
+    ROUNDS("init_set", SET, "init_set<X>")
     ROUNDS("set_flt", SET, "of1<double>")
     ROUNDS("set_uj", SET, "of1<unsigned long>")
     ROUNDS("set_sj", SET, "of1<long>")
     ROUNDS("prec_round", SET, "prec_round")
     ROUNDS("setsign", SET, "setsign")
     ROUNDS("copysign", COPYSIGN, "copysign")
-    ROUNDS("neg", NEG, "of1<X>")
     ROUNDS("sub", ADD, "minus<X, X>")
     ROUNDS("fms", FMA, "of3<1>")
     ROUNDS("fmms", FMMA, "of4<1>")
@@ -75,7 +74,7 @@ const struct device_call fpi_device_calls[] = {
     ROUNDS("sqrt_ui", SQRT, "of1<unsigned long>")
     ROUNDS("log_ui", LOG, "of1<unsigned long>")
     ROUNDS("ui_pow", POW, "of2<unsigned long, X>")
-    ROUNDS("ui_pow_ui", POW_SHORT, "of2<unsigned long, unsigned long>")
+    ROUNDS("ui_pow_ui", POW_SHORT, "exact_power")
 
     ROUNDS("rint", RINT, "rint")
     TO_INTEGER("floor", "fpa::DOWNWARD")

@@ -11,24 +11,29 @@
 /* The compiler makes some 1500 instructions a second. An elementary function takes all of these. */
 enum { IN_LINE_INSTRUCTIONS = 8000 };
 
+/* What it takes to fetch and pass the operands of an operation that is out of line. */
+enum { CALL_INSTRUCTIONS = 60, CALL_INSTRUCTIONS_A_LIMB = 5 };
+
 /* For each row of the table of operations, how many calls of it the body has. */
 struct sites {
     long of[OPCODES];
-    bool fit_in_line;
+    bool fit_in_line, compact;
 };
 
 static struct sites count_sites(const struct translation *body, const struct plan *plan)
 {
     struct sites sites = {0};
-    long size = 0;
+    long size = 0, all = 0;
     for (int i = 0; i < body->call_count; i++) {
         const struct device_call *call = fpi_device_call(body->calls[i].name);
         if (!call || call->code >= OPCODES) continue;
         sites.of[call->code] += body->calls[i].sites > 0 ? body->calls[i].sites : 1;
+        all += body->calls[i].sites;
         size += (long)body->calls[i].sites * fpi_code_size((enum opcode)call->code, plan);
         if (fpi_operations[call->code].route != ON_DEVICE) size += IN_LINE_INSTRUCTIONS;
     }
     sites.fit_in_line = size <= IN_LINE_INSTRUCTIONS;
+    sites.compact = all * (CALL_INSTRUCTIONS + CALL_INSTRUCTIONS_A_LIMB * plan->limbs) > IN_LINE_INSTRUCTIONS;
     return sites;
 }
 
@@ -45,7 +50,7 @@ static unsigned is_prec_round_quiet(void *unused, size_t first, size_t end)
     return !mpfr_inexflag_p();
 }
 
-static void write_settings(FILE *f, const struct body_settings *s)
+static void write_settings(FILE *f, const struct body_settings *s, bool compact)
 {
     const struct plan *plan = &s->plan;
     unsigned written = 0, data = 0;
@@ -66,7 +71,8 @@ static void write_settings(FILE *f, const struct body_settings *s)
           s->precision, s->only_precision, s->argument_count);
     WRITE("static constexpr uint32_t WRITTEN = %u, DATA = %u, ARENA_BYTES = %d, FRAME_BYTES = %d;\n", written, data,
           s->arena_bytes, s->frame_bytes);
-    WRITE("static constexpr bool PREC_ROUND_IS_QUIET = %u;\n", fpi_parallel(1, 0, is_prec_round_quiet, NULL));
+    WRITE("static constexpr bool COMPACT = %d, PREC_ROUND_IS_QUIET = %u;\n", compact,
+          fpi_parallel(1, 0, is_prec_round_quiet, NULL));
     WRITE("static constexpr bool SURVEY = %d, CHECKS_INDICES = %d, HAS_RANGE = %d, HAS_SLOTS = %d;\n};\n", s->survey,
           s->checks_indices, s->has_range, has_slots);
 }
@@ -79,18 +85,25 @@ static void write_operations(FILE *f, const struct sites *sites, const struct bo
         const bool basic = operation->route == ON_DEVICE && operation->guard_bits == 0;
         WRITE("struct op_%d { static constexpr bool IN_LINE = %d, NARROWS = %d;\n", code, basic && sites->fit_in_line,
               basic && s->narrows);
+        const bool product = code == OP_MUL || code == OP_SQR || code == OP_MUL_SHORT || code == OP_SCALE;
+        WRITE("static constexpr auto ZEROS = body::%s;\n", product          ? "AS_PRODUCT"
+                                                           : code == OP_ADD ? "AS_SUM"
+                                                                            : "NO_RULE");
         WRITE("template <class V, class... A> static FPA_DEVICE auto run(Environment &env, const A &...a) ");
         WRITE(s->survey ? "{ return 0; } };\n" : "{ return real::%s<V>(env, a...); } };\n", operation->name);
     }
     WRITE("using op_%d = void;\nusing op_%d = body::Rounded;\n", NO_OPERATION, ROUNDS_CONSTANT);
 }
 
-static void write_calls(FILE *f, const struct translation *body)
+static void write_calls(FILE *f, const struct translation *body, bool compact)
 {
     for (int i = 0; i < body->call_count; i++) {
         const struct device_call *call = fpi_device_call(body->calls[i].name);
         WRITE("#define %s ", body->calls[i].name);
-        if (call)
+        if (call && compact && call->code != NO_OPERATION)
+            WRITE("fpa::body::OutOfLine<fpa::body::%s<fpa::Settings, fpa::op_%d>::%s>::call\n", call->group, call->code,
+                  call->form);
+        else if (call)
             WRITE("fpa::body::%s<fpa::Settings, fpa::op_%d>::%s\n", call->group, call->code, call->form);
         else
             WRITE("fpa::body::Missing<fpa::Settings, %d>{}\n", i);
@@ -136,10 +149,10 @@ fpa_status_t fpi_body_source(const struct translation *body, const struct body_s
     for (int code = 0; code < OPCODES && !settings->survey; code++)
         if (sites.of[code]) WRITE("#include \"%s\"\n", fpi_operations[code].file);
     WRITE("namespace fpa {\n");
-    write_settings(f, settings);
+    write_settings(f, settings, sites.compact);
     write_operations(f, &sites, settings);
     WRITE("}\n");
-    write_calls(f, body);
+    write_calls(f, body, sites.compact);
     WRITE("namespace user {\nusing namespace fpa::body::c;\nFPA_BODY_NAMES(fpa::Settings)\n%s\n}\n", body->text);
     write_kernel(f, body, settings);
 

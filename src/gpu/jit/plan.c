@@ -287,7 +287,8 @@ struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *c
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     if (one_lane && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) plan.limbs -= 2;
     plan.method = forced_method == METHOD_EXACT ? METHOD_EXACT : one_lane ? METHOD_TRUNCATED : METHOD_TENSOR;
-    if (!can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
+    /* A truncated product of any length fits a lane's registers here, where it has a function to itself. */
+    if (!one_lane && !can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
     if (demand->elementary)
         plan.blocks = ELEMENTARY_THREADS(plan.limbs, false) / plan.threads;
     else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)

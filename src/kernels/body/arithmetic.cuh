@@ -16,6 +16,7 @@ struct Rounded {
         return real::round<V>(env, {head, uint32_t(tail)}, to);
     }
     static constexpr bool IN_LINE = false, NARROWS = false;
+    static constexpr zero_rule ZEROS = NO_RULE;
 };
 
 // floor((2^128 - 1) / d) - 2^64, for a d whose top bit is set, by long division in two digits of 32 bits.
@@ -103,6 +104,26 @@ struct Arithmetic : Operation<K, Op> {
     {
         if (first == second) O::leave();
         return O::apply_twice(first, second, x, rnd);
+    }
+
+    // A source that the result's precision holds needs no rounding. `Sign` is 1 to keep its sign, -1 to change it, and
+    // 0 to drop it.
+    template <int Sign>
+    static FPA_DEVICE int copy(R r, X a, int rnd)
+    {
+        Value<W> x = O::value(a);
+        x.negative = Sign == 0 ? 0 : x.negative ^ uint32_t(Sign < 0);
+        if (x.prec > O::usable_precision(r)) return O::apply(r, rnd, x);
+        O::raise(x.kind == KIND_NAN ? MADE_NAN : 0);
+        O::store(r, x);
+        return 0;
+    }
+
+    // mpfr_ui_pow_ui of MPFR 4.2.0 has the wrong ternary value for some inexact powers, so those are MPFR's to compute.
+    static FPA_DEVICE int exact_power(R r, unsigned long a, unsigned long n, int rnd)
+    {
+        if (of2(r, a, n, rnd) != 0) O::leave();
+        return 0;
     }
 
     // In a sum an integer 0 has no sign. It gets the one with which it changes nothing.

@@ -28,6 +28,16 @@ struct Value : Real<W> {
     int prec;
 };
 
+// A function's one shared copy. In a COMPACT kernel, MPFR's calls and the accesses to elements are made so. Its
+// variables then live in memory, but it compiles in a time that hardly grows with its length.
+template <auto Function>
+struct OutOfLine;
+
+template <class Result, class... Parameters, Result (*Function)(Parameters...)>
+struct OutOfLine<Function> {
+    static FPA_OUT_OF_LINE Result call(Parameters... arguments) { return Function(arguments...); }
+};
+
 template <class K>
 class Numbers : public State<K> {
     using S = State<K>;
@@ -50,7 +60,7 @@ public:
 
     static FPA_DEVICE int precision(const Number<W> *x)
     {
-        if (!is_local(x)) return element(x).prec;
+        if (!is_local(x)) return placed<element_precision>(x);
         return K::ONLY_PRECISION ? K::ONLY_PRECISION : x->prec;
     }
 
@@ -67,14 +77,14 @@ public:
     {
         if constexpr (K::SURVEY) return {{}, 1};
         if (is_local(x)) return {{x->significand, x->exponent, x->negative, x->kind, 0}, precision(x)};
-        return {load_element(element(x)), usable_precision(x)};
+        return placed<load_element>(x);
     }
 
     // The value has been rounded to r's precision.
     static FPA_DEVICE void store(Number<W> *r, const Real<W> &value)
     {
         if constexpr (K::SURVEY) return;
-        if (!is_local(r)) return store_element(writable(r), value);
+        if (!is_local(r)) return placed<store_element>(r, value);
         r->significand = value.significand;
         r->exponent = value.exponent;
         r->negative = value.negative;
@@ -149,8 +159,21 @@ private:
         return ptx::in_device_memory(S::operand(e.argument).headers)[e.index];
     }
 
-    static FPA_DEVICE Real<W> load_element(const Element &e)
+    template <auto Function, class... Arguments>
+    static FPA_DEVICE auto placed(const Arguments &...arguments)
     {
+        if constexpr (K::COMPACT)
+            return OutOfLine<Function>::call(arguments...);
+        else
+            return Function(arguments...);
+    }
+
+    static FPA_DEVICE int element_precision(const Number<W> *x) { return element(x).prec; }
+
+    static FPA_DEVICE Value<W> load_element(const Number<W> *address)
+    {
+        const Element e = element(address);
+        if (K::HAS_SLOTS && e.prec > K::PRECISION) S::leave_for_precision(e.prec);
         const uint32_t header = header_of(e);
         Real<W> x = {{}, int32_t(header) >> 1, header & 1, KIND_REGULAR, 0};
         FPA_UNROLL
@@ -168,11 +191,12 @@ private:
             S::leave();
         }
         if (G::is_top()) x.significand.top() |= TOP_BIT;
-        return x;
+        return {x, e.prec};
     }
 
-    static FPA_DEVICE void store_element(const Element &e, Real<W> x)
+    static FPA_DEVICE void store_element(Number<W> *r, Real<W> x)
     {
+        const Element e = writable(r);
         if (x.kind != KIND_REGULAR) {
             if (G::is_top()) x.significand.top() = STORED_KIND(x.kind);
             x.exponent = EXPONENT_SPECIAL;

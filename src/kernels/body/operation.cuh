@@ -1,8 +1,8 @@
 // Runs a row of the table of operations for a body: in the narrow layout where that serves, in line or not, and with
 // MPFR's exponent range and flags.
 //
-// `Op`, which gpu/body/source.c writes, has the row's device function as run<Layout>, and says whether it is IN_LINE
-// and whether it NARROWS.
+// `Op`, which gpu/body/source.c writes, has the row's device function as run<Layout>, and says whether it is IN_LINE,
+// whether it NARROWS, and its rule for ZEROS.
 #pragma once
 
 #include "body/numbers.cuh"
@@ -11,6 +11,9 @@
 namespace fpa::body {
 
 using Narrow = Layout<1, NARROW_BITS / 32, METHOD_TRUNCATED>;
+
+// How an operation's result follows from sources that are zeros.
+enum zero_rule { NO_RULE, AS_PRODUCT, AS_SUM };
 
 // A survey gives up after this many operations.
 constexpr uint32_t SURVEY_STEPS = 4096;
@@ -143,9 +146,37 @@ private:
         S::raise(env.flags, env.tails != 0);
     }
 
+    // An operation takes special operands through all its arithmetic, as a warp's groups must. A lane of its own can
+    // skip that, and for short numbers their rules cost more than the arithmetic.
+    template <class V>
+    static FPA_DEVICE bool gives_zero(Real<V> &r, Rounding to, const Real<V> &a, const Real<V> &b)
+    {
+        r = {a.significand, 0, a.negative ^ b.negative, KIND_ZERO, 0};
+        if (Op::ZEROS == AS_PRODUCT) return (a.kind | b.kind) == KIND_ZERO;
+        r.negative = r.negative ? to.mode == DOWNWARD : a.negative;
+        return a.kind == KIND_ZERO && b.kind == KIND_ZERO;
+    }
+
+    template <class V>
+    static FPA_DEVICE bool gives_zero(Real<V> &r, Rounding to, const Real<V> &a)
+    {
+        return gives_zero(r, to, a, a);
+    }
+
+    template <class V>
+    static FPA_DEVICE bool gives_zero(Real<V> &r, Rounding /*to*/, const Real<V> &a, uint64_t /*shift*/)
+    {
+        r = {a.significand, 0, a.negative, KIND_ZERO, 0};
+        return a.kind == KIND_ZERO;
+    }
+
     template <class V, class... Sources>
     static FPA_DEVICE Real<V> in_line(Rounding to, const Sources &...sources)
     {
+        if constexpr (Op::ZEROS != NO_RULE && V::LANES == 1 && V::LIMBS <= 8) {
+            Real<V> zero;
+            if (gives_zero(zero, to, sources...)) return zero;
+        }
         Environment env = environment();
         Real<V> r = Op::template run<V>(env, sources..., to);
         settle_result(env, r, to);

@@ -9,7 +9,7 @@ foreach name, page : {'porting': 'guide/porting', 'primes': 'reference/integers'
   # The header goes into the page's code too, so that a changed signature stops the build.
   example = executable(name, name + '.c', page_code,
     c_args: [strict_warnings, '-include', meson.current_source_dir() / name + '.h'],
-    dependencies: fpa_dep)
+    dependencies: [fpa_dep, openmp])
 
   foreach backend : test_backends
     test(name, skip_without_gpu, args: [first_call, example],

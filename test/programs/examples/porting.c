@@ -73,6 +73,7 @@ static bool report(const char *name, bool agrees)
 int main(void)
 {
     bool good = report("logistic_plain", logistic_agrees(logistic_plain));
+    good &= report("logistic_parallel", logistic_agrees(logistic_parallel));
     good &= report("logistic_recorded", logistic_agrees(logistic_recorded));
     good &= report("collatz_recorded", collatz_agrees());
     if (strcmp(fpa_backend_name(), "cpu") == 0 && !a_refusal_reaches_the_read_back()) {

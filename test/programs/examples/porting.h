@@ -5,6 +5,7 @@
 #include <fpa.h>
 
 void logistic_mpfr(mpfr_t *x, mpfr_t *r, size_t n, uint64_t steps, mpfr_prec_t prec);
+fpa_status_t logistic_parallel(mpfr_t *x, mpfr_t *r, size_t n, uint64_t steps, mpfr_prec_t prec);
 fpa_status_t logistic_plain(mpfr_t *x_values, mpfr_t *r_values, size_t n, uint64_t steps, fpa_prec_t prec);
 fpa_status_t logistic_recorded(mpfr_t *x_values, mpfr_t *r_values, size_t n, uint64_t steps, fpa_prec_t prec);
 
