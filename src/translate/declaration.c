@@ -56,7 +56,7 @@ static const struct text *declare_local(struct translator *t, struct symbol *sym
                                         bool is_list)
 {
     const struct type *type = symbol->type;
-    if (type->kind != TYPE_REFERENCE) fpi_size_of(t, type);
+    fpi_count_local(t, type);
     const struct text *spelled = fpi_spell(t, type), *name = symbol->text, *text;
     /* C++ lets no jump pass an initialization. */
     if (!v)

@@ -63,6 +63,7 @@ static void declare_opaque(struct translator *t, const char *name, const char *o
     *type->record = (struct record){.text = fpi_text(t, "$", output_name),
                                     .size = sizeof(mpfr_t),
                                     .alignment = _Alignof(mpfr_t),
+                                    .floats = holds == HOLDS_MPFR,
                                     .holds = holds,
                                     .is_complete = true};
     fpi_declare(t, SYMBOL_TYPE, fpi_intern(t, name, strlen(name)), type);

@@ -48,6 +48,7 @@ static void reach_all(struct linker *l, struct symbol *body)
         result->resizes |= unit->resizes;
         result->uses_doubles |= unit->uses_doubles;
         result->has_variable_arrays |= unit->has_variable_arrays;
+        result->compares_pointers |= unit->compares_pointers;
         all.multiplies |= unit->multiplies;
         all.adds |= unit->adds;
         all.points_to_library |= unit->points_to_library;
@@ -117,6 +118,9 @@ static const struct text *count_sites(struct linker *l)
     for (struct unit *unit = l->sorted; unit; unit = unit->next_sorted) {
         result->is_recursive |= unit->is_recursive;
         if (unit->is_recursive) unit->copies = MOST_SITES;
+        unit->is_below_cycle |= unit->is_recursive;
+        result->recursive_floats += unit->is_below_cycle ? unit->floats : 0;
+        result->recursive_bytes += unit->is_below_cycle ? unit->bytes : 0;
         if (unit->copies == 0) unit->copies = 1;
         for (const struct use *use = unit->uses; use; use = use->next) {
             struct unit *next = callee(l, use);
@@ -124,6 +128,7 @@ static const struct text *count_sites(struct linker *l)
             if (next) {
                 next->copies = saturated_sum(next->copies, unit->copies);
                 next->callers++;
+                next->is_below_cycle |= unit->is_below_cycle;
             } else if (use->kind == USE_LIBRARY) {
                 if (!name->position) name->position = ++result->call_count;
                 struct library_call *call = &result->calls[name->position - 1];
@@ -150,6 +155,14 @@ static enum parameter_kind kind_of(const struct type *type)
     return is_pointer(type) ? PARAMETER_DATA : PARAMETER_RECORD;
 }
 
+/* Of a parameter that a kernel can take. */
+static size_t bytes_of(struct translator *t, const struct type *type)
+{
+    if (is_number(type)) return 0;
+    if (is_pointer(type)) type = type->target;
+    return type->is_variable || (type->kind == TYPE_ARRAY && !type->length) ? 0 : fpi_size_of(t, type);
+}
+
 static void describe_parameters(struct linker *l, const struct symbol *body)
 {
     struct translation *result = l->translation;
@@ -161,8 +174,11 @@ static void describe_parameters(struct linker *l, const struct symbol *body)
     for (const struct member *p = index->next; p; p = p->next) result->parameter_count++;
     enum parameter_kind *kind = result->parameters =
         fpi_arena_take(l->t, (size_t)result->parameter_count * sizeof *kind);
+    size_t *bytes = result->parameter_bytes = fpi_arena_take(l->t, (size_t)result->parameter_count * sizeof *bytes);
     for (const struct member *p = index->next; p; p = p->next)
-        if ((*kind++ = kind_of(p->type)) == PARAMETER_OTHER)
+        if ((*kind++ = kind_of(p->type)) != PARAMETER_OTHER)
+            *bytes++ = bytes_of(l->t, p->type);
+        else
             refuse(
                 l,
                 fpi_arena_print(

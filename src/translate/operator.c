@@ -71,13 +71,14 @@ static struct value pointer_operation(struct translator *t, const char *sign, st
     if (fpi_is_among(sign, comparisons)) {
         const struct type *type = common_pointer(t, &a, &b);
         /* Two functions of MPFR may be one on the device. */
-        t->unit->compares_functions |=
-            is_pointer(type) && type->target->kind == TYPE_FUNCTION && !a.is_constant && !b.is_constant;
+        if (is_pointer(type) && !a.is_constant && !b.is_constant)
+            *(type->target->kind == TYPE_FUNCTION ? &t->unit->compares_functions : &t->unit->compares_pointers) = true;
         a = fpi_coerce(t, a, type);
         b = fpi_coerce(t, b, type);
         return fpi_result(truth_type(t), fpi_text(t, "@ $ @", a.text, sign, b.text), &a, &b);
     }
     if (*sign == '-' && is_pointer(a.type) && is_pointer(b.type)) {
+        t->unit->compares_pointers = true;
         const struct text *unit = scaled(t, a.type, fpi_text(t, "1"));
         return fpi_result(LONG_TYPE, fpi_text(t, "((@ - @) / @)", a.text, b.text, unit), &a, &b);
     }

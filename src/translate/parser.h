@@ -47,6 +47,9 @@ struct use *fpi_note_use(struct translator *t, enum use_kind kind, struct symbol
 /* Gives up at the next token, which should have been declared. */
 _Noreturn void fpi_undeclared(struct translator *t);
 
+/* Adds a local of a fixed size to what the function takes of the stack. */
+void fpi_count_local(struct translator *t, const struct type *type);
+
 /* Declares a variable at the top of the function, where no jump can pass it. */
 const struct text *fpi_temporary(struct translator *t, const struct type *type);
 

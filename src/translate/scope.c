@@ -67,8 +67,15 @@ void fpi_undeclared(struct translator *t)
     fpi_give_up(t, "it uses %s, which is declared outside the text", t->token->name->spelling);
 }
 
+void fpi_count_local(struct translator *t, const struct type *type)
+{
+    t->unit->bytes += fpi_size_of(t, type) - fpi_floats_in(type) * sizeof(mpfr_t);
+    t->unit->floats += fpi_floats_in(type);
+}
+
 const struct text *fpi_temporary(struct translator *t, const struct type *type)
 {
+    fpi_count_local(t, type);
     const struct text *name = fpi_output_name(t, NULL);
     const struct text **all = &t->function.temporaries;
     *all = fpi_text(t, "@@ @;\n", *all, fpi_spell(t, type), name);

@@ -26,6 +26,7 @@ static void add_member(struct translator *t, struct record *record, struct membe
     if (offset + size > *end) *end = offset + size;
     if (alignment > record->alignment) record->alignment = alignment;
     record->holds |= fpi_holds(member->type);
+    if (!record->is_union) record->floats += fpi_floats_in(member->type);
     member->text = t->in_prelude ? fpi_text(t, "$", member->name->spelling) : fpi_output_name(t, member->name);
 }
 

@@ -236,6 +236,7 @@ void fpi_parse_function(struct translator *t, struct symbol *function, const str
     t->scope++;
     for (const struct member *p = type->parameters; p; p = p->next) {
         if (p->name) fpi_push_symbol(t, p->symbol);
+        fpi_count_local(t, p->type);
         p->symbol->effect = fpi_next_local_effect(t);
         parameters = fpi_text(t, parameters ? "@, @ @" : "@@ @", parameters, fpi_spell(t, p->type), p->symbol->text);
     }

@@ -28,6 +28,7 @@ static bool copy_translation(struct translation *to, const struct translation *f
     to->text = copy_string(from->text, &fails);
     to->entry = copy_string(from->entry, &fails);
     to->parameters = copy_bytes(from->parameters, (size_t)from->parameter_count * sizeof *from->parameters, &fails);
+    to->parameter_bytes = copy_bytes(from->parameter_bytes, (size_t)from->parameter_count * sizeof(size_t), &fails);
     to->calls = copy_bytes(from->calls, (size_t)from->call_count * sizeof *from->calls, &fails);
     to->literals = copy_bytes(from->literals, (size_t)from->literal_count * sizeof *from->literals, &fails);
     for (int k = 0; to->calls && k < from->call_count; k++)
@@ -68,6 +69,7 @@ void fpi_free_translation(struct translation *translation)
     free(translation->text);
     free(translation->entry);
     free(translation->parameters);
+    free(translation->parameter_bytes);
     free(translation->calls);
     free(translation->literals);
     *translation = (struct translation){0};

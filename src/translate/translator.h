@@ -49,12 +49,13 @@ struct unit {
     bool is_opaque; /* not all that it does is known */
     bool uses_state, resizes, uses_doubles, multiplies, adds, has_variable_arrays;
     bool points_to_library; /* takes the address of a function of MPFR */
-    bool compares_functions;
+    bool compares_functions, compares_pointers;
     bool uses_returned_size; /* uses more than the sign of what may be a ternary value from a call through a pointer */
     uint64_t reads, writes;  /* a function's effects on its caller, as in struct value */
+    size_t floats, bytes;    /* of its locals: their mpfr_t, and all else */
 
     /* link.c's */
-    bool is_reached, is_on_stack, is_recursive;
+    bool is_reached, is_on_stack, is_recursive, is_below_cycle;
     int order, lowest, copies, callers;
     struct unit *next_reached, *below, *next_sorted;
 };

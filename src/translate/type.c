@@ -61,7 +61,7 @@ const struct type *fpi_common_type(const struct type *a, const struct type *b)
 size_t fpi_size_of(struct translator *t, const struct type *type)
 {
     size_t size = type->record ? type->record->size : type->size;
-    if (is_pointer(type)) size = sizeof(void *);
+    if (is_pointer(type) || type->kind == TYPE_REFERENCE) size = sizeof(void *);
     if (type->kind == TYPE_ARRAY && __builtin_mul_overflow(type->length, fpi_size_of(t, type->target), &size))
         size = SIZE_MAX;
     if (size == 0 && type->record && type->record->tag->name) {
@@ -88,6 +88,12 @@ unsigned fpi_holds(const struct type *type)
     if (type->record && type->record->is_complete) return type->record->holds;
     if (type->record || type->kind == TYPE_VOID) return HOLDS_ANYTHING;
     return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ? HOLDS_POINTERS : 0;
+}
+
+size_t fpi_floats_in(const struct type *type)
+{
+    if (type->kind == TYPE_ARRAY) return type->length * fpi_floats_in(type->target);
+    return type->record ? type->record->floats : 0;
 }
 
 const struct type *fpi_fixed_part(const struct type *type)

@@ -41,7 +41,7 @@ struct record {
     const struct text *text;
     const struct symbol *tag;
     struct member *members;
-    size_t size, alignment;
+    size_t size, alignment, floats;
     unsigned holds;
     int count;
     bool is_union, is_complete;
@@ -90,6 +90,9 @@ size_t fpi_size_of(struct translator *t, const struct type *type);
 size_t fpi_alignment_of(struct translator *t, const struct type *type);
 
 unsigned fpi_holds(const struct type *type);
+
+/* How many mpfr_t an object has. */
+size_t fpi_floats_in(const struct type *type);
 
 /* The type as the output writes it before a name, without its own const. */
 const struct text *fpi_spell(struct translator *t, const struct type *type);

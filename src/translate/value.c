@@ -86,6 +86,8 @@ static const struct type *first_scalar(const struct type *type)
 /* Other casts could see that an mpfr_t is not the host's, or give an address that a GPU finds misaligned. */
 static void check_pointer_cast(struct translator *t, const struct type *from, const struct type *to)
 {
+    /* Through a void *, the bytes of a pointer can be read. */
+    t->unit->compares_pointers |= to->kind == TYPE_VOID && from->kind != TYPE_VOID && fpi_holds(from) & HOLDS_POINTERS;
     if (from->kind == TYPE_VOID || to->kind == TYPE_VOID || fpi_same_type(from, to)) return;
     const struct type *a = first_scalar(from), *b = first_scalar(to);
     const unsigned both = fpi_holds(from) | fpi_holds(to);

@@ -22,7 +22,8 @@ static struct translation accepted(const char *text)
 
 START_TEST(flags_are_those_of_what_is_reached)
 {
-    /* A letter for each that is true: refusal, state, resizes, doubles, contract, variable arrays, cycle. */
+    /* A letter for each that is true: refusal, state, resizes, doubles, contract, variable arrays, cycle,
+     * pointers compared. */
     static const char *const cases[][2] = {
         {"void f(mpfr_t v, int k) { double a[k]; mpfr_swap(v, v); mpfr_clear_flags(); f(v, k * 0.5 + 1); }" BODY(""),
          ""},
@@ -48,14 +49,18 @@ START_TEST(flags_are_those_of_what_is_reached)
         {"int g(int); int f(int k) { return g(k); } int g(int k) { return k ? f(k - 1) : 0; }" BODY("f(3);"), "y"},
         {"void f(void *g) { ((void (*)(void *))g)(g); }" BODY("f(f);"), "y"},
         {"void g(void) {} void f(void (*h)(void)) { h(); }" BODY("f(g); f(g);"), ""},
+        {BODY("void *p = n; n[0] = n != 0 && (void *)0 == p && !n;"), ""},
+        {BODY("n[0] = x[0] == x[1];"), "p"},
+        {BODY("n[0] = &n[1] - n;"), "p"},
+        {BODY("n[0] = *(char *)(void *)&n;"), "p"},
     };
     for (size_t k = 0; k < LENGTH(cases); k++) {
         struct translation r = translated(cases[k][0]);
-        const bool flags[] = {r.refusal,      r.uses_state,          r.resizes,     r.uses_doubles,
-                              r.may_contract, r.has_variable_arrays, r.is_recursive};
+        const bool flags[] = {r.refusal,      r.uses_state,          r.resizes,      r.uses_doubles,
+                              r.may_contract, r.has_variable_arrays, r.is_recursive, r.compares_pointers};
         char letters[LENGTH(flags) + 1] = "";
         for (size_t j = 0; j < LENGTH(flags); j++)
-            if (flags[j]) letters[strlen(letters)] = "rszdcvy"[j];
+            if (flags[j]) letters[strlen(letters)] = "rszdcvyp"[j];
         EXPECT(strcmp(letters, cases[k][1]) == 0, "%s\nhas \"%s\" for \"%s\"", cases[k][0], letters, cases[k][1]);
         fpi_free_translation(&r);
     }
@@ -98,6 +103,20 @@ START_TEST(parameters_have_kinds)
                                                    PARAMETER_FLOATS, PARAMETER_FLOATS, PARAMETER_FLOATS};
     EXPECT(r.parameter_count == LENGTH(expected) && memcmp(r.parameters, expected, sizeof expected) == 0,
            "the kinds are wrong");
+    static const size_t bytes[] = {0, 0, 24, 24, 0, sizeof(mpfr_t), 0, 2 * sizeof(mpfr_t), 3 * sizeof(mpfr_t)};
+    EXPECT(memcmp(r.parameter_bytes, bytes, sizeof bytes) == 0, "the sizes are wrong");
+    fpi_free_translation(&r);
+}
+END_TEST
+
+START_TEST(recursive_frames_are_summed)
+{
+    struct translation r =
+        accepted("void leaf(void) { mpc_t z[2]; struct { mpfr_t v; long k; } s; }"
+                 "void other(void) { mpfr_t unseen; }"
+                 "void f(int k) { mpfr_t t; double a[10]; leaf(); leaf(); f(k); }" BODY("mpfr_t t; other(); f(1);"));
+    EXPECT(r.recursive_floats == 6 && r.recursive_bytes == 92, "%zu floats and %zu bytes", r.recursive_floats,
+           r.recursive_bytes);
     fpi_free_translation(&r);
 }
 END_TEST
@@ -132,5 +151,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, flags_are_those_of_what_is_reached);
     tcase_add_test(tests, calls_and_literals_are_listed);
     tcase_add_test(tests, parameters_have_kinds);
+    tcase_add_test(tests, recursive_frames_are_summed);
     tcase_add_test(tests, the_text_calls_run);
 }
