@@ -9,9 +9,9 @@
  *     ...
  *     FPA_PARALLEL_FOR(text, scale, n, FPA_OUT(y, n), FPA_IN(x, n), 3);
  *
- * The program's own compiler also compiles the body, and the results are always those of that native loop. The header
- * needs GCC or Clang, and C11 or C++11. Compile with -fopenmp, or else the native loop has one thread.
- * docs/reference/bodies.md has the rules, and docs/guide/porting.md the C that runs on a GPU.
+ * The program's own compiler also compiles the body, and the results are those of that native loop, but for the sign of
+ * a NaN. The header needs GCC or Clang, and C11 or C++11. Compile with -fopenmp, or else the native loop has one
+ * thread. docs/reference/bodies.md has the rules, and docs/guide/porting.md the C that runs on a GPU.
  *
  * The header redefines MPFR's macros, so that a text shows MPFR's calls by name. `<mpfr.h>` may be included before it.
  * From here on, in the whole file, each MPFR call that can run on the GPU returns what it returns there:
@@ -88,9 +88,9 @@
 
 /* ---- Arrays in the program's memory ----
  *
- * These are arguments of FPA_PARALLEL_FOR. `p` is an array of mpfr_t or of plain C data, or a pointer to its first
- * element, and `count` is its length. A negative length counts as 0. A single mpfr_t is an array of length 1. The body
- * gets a pointer of the type that `p` has, or decays to.
+ * These are arguments of FPA_PARALLEL_FOR. `p` is an array of mpfr_t, of mpc_t or of plain C data, or a pointer to its
+ * first element, and `count` is its length. A negative length counts as 0. A single mpfr_t is an array of length 1. The
+ * body gets a pointer of the type that `p` has, or decays to.
  *
  * Every element must be initialised, under FPA_OUT too. Each mpfr_t has its own precision. Elements that the body
  * leaves alone keep their values. An index outside the array is undefined, as in C. */

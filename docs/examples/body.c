@@ -1,9 +1,9 @@
 #include <fpa_parallel.h>
 
-enum { COUNT = 1000, PREC = 256 };
-
 // clang-format off
 FPA_SOURCE(text,
+    enum { COUNT = 1000, PREC = 256 };
+
     /* Solves Kepler's equation E - e sin E = M by Newton's method, and counts the steps. */
     static void kepler(size_t i, mpfr_t *anomaly, int *steps, mpfr_t *mean, double e)
     {

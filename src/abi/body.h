@@ -55,11 +55,15 @@ struct slot {
     int32_t prec;
 };
 
+/* In a kernel's settings, in place of an array's precision: the kernel takes it from the operand. */
+enum { RUN_TIME_PREC = BODY_PREC_MAX + 1 };
+
 struct body_operand {
     void *values; /* significands, plain data, or a record */
     uint32_t *headers;
     struct slot *slots;
     uint64_t count; /* of floats; of bytes of data; or the bits of a number */
+    int64_t prec;   /* of all its floats, or 0 if each has a slot */
 };
 
 /* A constant is a significand of the working width, rounded toward zero, and then a quad with these words. */
@@ -99,9 +103,6 @@ enum body_word {
     WORD_ARENA_HIGH,
     BODY_WORDS
 };
-
-/* The bytes of stack that recursion may take under the kernel's own frame. */
-enum { RECURSION_BYTES = 12 << 10 };
 
 /* The parameter of body/copies.cuh. */
 enum { COPY_THREADS = 256 };

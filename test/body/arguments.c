@@ -31,6 +31,12 @@ FPA_SOURCE(text,
         mpfr_set(e[i], z[i].im, N);
     }
 
+    static void signs(size_t i, mpfr_t *x)
+    {
+        mpfr_abs(x[i], x[i], N);
+        if (i % 2) mpfr_neg(x[i], x[i], N);
+    }
+
     struct seen { long prec, mode, emin, emax, flags; };
 
     static void look(size_t i, struct seen *seen, int meddles)
@@ -144,18 +150,30 @@ START_TEST(arguments_of_every_kind)
     enum { COUNT = 40 };
     use_default_range();
     force_lanes(_i ? 32 : 1);
-    const struct twins z = make_twins(2 * COUNT, 90), m = make_twins(2 * COUNT, 200), c = make_twins(2, 30);
+    const struct twins z = make_twins(2 * COUNT, 90), m = make_twins(2 * COUNT, 200), c = make_twins(3, 30);
     const struct twins d = make_twins(COUNT, 150), e = make_twins(COUNT, 11);
     const struct step step = {0.1F, -3};
     const signed char small = -100;
     const double *none = NULL;
     RUNS(0, text, many, COUNT, FPA_OUT((pair *)z.got, COUNT), FPA_IN((mpfr_t(*)[2])m.got, COUNT), step, small,
          4000000000U, 1 / 3.0F, FPA_IN(none, 0), FPA_IN(c.got[0], 1), FPA_IN(c.got[0], 1), 9, 10, 11, 12, 13,
-         FPA_IN(c.got[1], 1), FPA_IN(d.got, COUNT), FPA_OUT(e.got, COUNT));
+         FPA_IN(c.got[2], 1), FPA_IN(d.got, COUNT), FPA_OUT(e.got, COUNT));
     for (long i = 0; i < COUNT; i++)
         many(i, (pair *)z.want, (mpfr_t(*)[2])m.want, step, small, 4000000000U, 1 / 3.0F, none, c.want[0], c.want[0], 9,
-             10, 11, 12, 13, c.want[1], d.want, e.want);
+             10, 11, 12, 13, c.want[2], d.want, e.want);
     EXPECT_TWINS(z), EXPECT_TWINS(m), EXPECT_TWINS(c), EXPECT_TWINS(d), EXPECT_TWINS(e);
+}
+END_TEST
+
+START_TEST(a_nan_has_the_sign_that_it_is_given)
+{
+    mpfr_t x[2];
+    use_default_range();
+    mpfr_inits2(100, x[0], x[1], (mpfr_ptr)0);
+    mpfr_setsign(x[0], x[0], 1, N);
+    RUNS(0, text, signs, 2, FPA_INOUT(x, 2));
+    EXPECT(!mpfr_signbit(x[0]) && mpfr_signbit(x[1]), "the signs are wrong");
+    mpfr_clears(x[0], x[1], (mpfr_ptr)0);
 }
 END_TEST
 
@@ -187,5 +205,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_written_array_loses_its_marks_and_ternary_values, 0, 2);
     tcase_add_test(tests, a_resident_array_keeps_its_precision_and_takes_one_copy);
     tcase_add_loop_test(tests, arguments_of_every_kind, 0, 2);
+    tcase_add_test(tests, a_nan_has_the_sign_that_it_is_given);
     tcase_add_loop_test(tests, each_iteration_starts_with_the_callers_settings_and_no_flags, 0, 2);
 }

@@ -43,6 +43,18 @@ FPA_SOURCE(text,
         mpfr_clear(t);
     }
 
+    static void double_up(size_t i, mpfr_t *x)
+    {
+        while (mpfr_get_prec(x[i]) < 200) mpfr_set_prec(x[i], 2 * mpfr_get_prec(x[i]));
+        mpfr_const_pi(x[i], N);
+    }
+
+    static void create(size_t i, mpfr_t *x)
+    {
+        mpfr_init2(x[i], 90);
+        mpfr_set_ui(x[i], i, N);
+    }
+
     static void fold(size_t i, mpfr_t *x, const long *lengths)
     {
         const long n = lengths[i];
@@ -194,6 +206,43 @@ START_TEST(elements_grow_and_shrink)
 }
 END_TEST
 
+START_TEST(a_loop_on_a_precision_ends)
+{
+    use_default_range();
+    const struct twins x = make_twins(COUNT, 53);
+    RUNS(0, text, double_up, COUNT, FPA_INOUT(x.got, COUNT));
+    FOR(i, COUNT) double_up(i, x.want);
+    EXPECT_TWINS(x);
+}
+END_TEST
+
+START_TEST(the_host_initialises_elements)
+{
+    use_default_range();
+    setenv("FPA_VERIFY", _i ? "1" : "0", 1);
+    const struct twins x = {COUNT, allocate(COUNT, sizeof(mpfr_t)), allocate(COUNT, sizeof(mpfr_t))};
+    RUNS(COUNT, text, create, COUNT, FPA_OUT(x.got, COUNT));
+    FOR(i, COUNT) create(i, x.want);
+    EXPECT_TWINS(x);
+}
+END_TEST
+
+START_TEST(a_sweep_of_precisions_takes_few_kernels)
+{
+    unsigned before[2], after[2];
+    use_default_range();
+    for (long prec = 100; prec < 112; prec++) {
+        if (prec == 104) fpi_gpu_kernel_counts(&before[0], &before[1]);
+        const struct twins x = make_twins(COUNT, prec), y = make_twins(COUNT, 128 - prec);
+        RUNS(0, text, add_next, COUNT, FPA_INOUT(x.got, COUNT), FPA_IN(y.got, COUNT));
+        FOR(i, COUNT) add_next(i, x.want, y.want);
+        EXPECT_TWINS(x), EXPECT_TWINS(y);
+    }
+    fpi_gpu_kernel_counts(&after[0], &after[1]);
+    EXPECT(after[0] == before[0] && after[1] == before[1], "the fifth precision or a later one took a kernel");
+}
+END_TEST
+
 START_TEST(the_arena_grows_for_many_and_the_longest_arrays_go_to_the_host)
 {
     long lengths[COUNT];
@@ -229,6 +278,9 @@ void add_tests(TCase *tests)
     add_job(tests, many_wide_variables_get_a_wider_kernel_and_few_the_host, 0, &jobs);
     add_job(tests, a_few_long_elements_cost_only_their_own_memory, 0, &jobs);
     add_job(tests, an_iteration_that_leaves_writes_once_and_costs_one_more_run, 1, &jobs);
+    add_job(tests, a_loop_on_a_precision_ends, 0, &jobs);
+    add_job(tests, a_sweep_of_precisions_takes_few_kernels, 0, &jobs);
+    for (int verifies = 0; verifies < 2; verifies++) add_job(tests, the_host_initialises_elements, verifies, &jobs);
     add_job(tests, elements_grow_and_shrink, 0, &jobs);
     add_job(tests, the_arena_grows_for_many_and_the_longest_arrays_go_to_the_host, 0, &jobs);
     add_job(tests, recursion_runs_in_the_kernel_until_it_is_too_deep, 0, &jobs);

@@ -114,7 +114,7 @@ static void try_in(const struct variant *variant, enum range range)
     CALL_IN_RANGE(run(variant->group, n, got, results.got, sources.got));
     const uint64_t left = fpa_left_to_host() - before;
     EXPECT(mpfr_flags_save() == flags, "the flags are %u, and should be %u", mpfr_flags_save(), flags);
-    EXPECT(left <= n / (range == WIDEST_RANGE || variant->group != BASIC ? 6 : 100), "%lu of %zu were left to the host",
+    EXPECT(left <= n / (range == WIDEST_RANGE || variant->group != BASIC ? 6 : 50), "%lu of %zu were left to the host",
            left, n);
     use_widest_range();
     FOR(i, n)

@@ -102,7 +102,7 @@ FPA_SOURCE(every_call,
         CASE(t = mpfr_div_2exp(r, a, u, rnd))
         CASE(t = mpfr_set_ui_2exp(r, u, s / 4, rnd))
         CASE(t = mpfr_set_si_2exp(r, s, (long)(u % 999) - 500, rnd))
-        CASE(t = mpfr_set_flt(r, (float)v, rnd))
+        CASE(t = mpfr_set_flt(r, v, rnd))
         CASE(t = mpfr_set_uj(r, u, rnd))
         CASE(t = mpfr_set_sj(r, s, rnd))
         CASE(t = mpfr_sqrt_ui(r, u, rnd))

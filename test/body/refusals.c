@@ -42,12 +42,17 @@ FPA_SOURCE(text,
 
     static void twice(size_t i, mpfr_t *y, mpfr_t *x) { mpfr_add(y[i], y[i], x[i], N); mpfr_add(y[i], y[i], x[i], N); }
 
+    static void skip(size_t i, mpfr_t *y, const double *all, const double *one) { mpfr_add_si(y[i], y[i], all + i != one, N); }
+
+    /* It leaves the kernel before it writes. */
+    static void late(size_t i, mpfr_t *y) { mpfr_set_default_prec(9); mpfr_add_ui(y[i], y[i], 4, N); }
+
     static void stray(size_t i, mpfr_t *x, const int *v, int where, int by)
     {
         const int at = i == 33 ? by : 0, n = where + 1;
         int fixed[3] = {1, 2, 3}, varying[n];
         varying[0] = 4;
-        const long sum = v[i + (where == 1 ? at : 0)] + fixed[where == 2 ? at : 0] + varying[where == 3 ? at : 0];
+        const long sum = v[i + (where == 1 ? at : 0)] + *(v + (where == 4 ? at : 0)) + fixed[where == 2 ? at : 0] + varying[where == 3 ? at : 0];
         mpfr_add_si(x[i + (where == 0 ? at : 0)], x[i], sum, N);
     }
 
@@ -77,6 +82,14 @@ RUNNER(large, RUN(large))
 RUNNER(long_array, RUN(long_array))
 RUNNER(writes_floats, FPA_PARALLEL_FOR(text, good, COUNT, FPA_IN(x.got, COUNT), FPA_IN(values, COUNT)))
 RUNNER(overlap, FPA_PARALLEL_FOR(text, twice, COUNT, FPA_INOUT(x.got, COUNT), FPA_IN(x.got, COUNT)))
+
+RUNNER(parts,
+       FPA_PARALLEL_FOR(text, skip, COUNT, FPA_INOUT(x.got, COUNT), FPA_IN(values, COUNT), FPA_IN(values + 3, 1)))
+
+static void parts(size_t i, mpfr_t *y, double *v)
+{
+    skip(i, y, v, v + 3);
+}
 
 static void overlap(size_t i, mpfr_t *y, double *v)
 {
@@ -111,7 +124,8 @@ static const struct fault {
     {run_with_outside, with_outside, "outside"},  {run_writes_data, writes_data, "writes to values"},
     {run_writes_floats, good, "writes to x.got"}, {run_large, large, "frame"},
     {run_long_array, long_array, "frame"},        {run_overlap, overlap, "overlap"},
-    {run_short_of_memory, good, "memory"},        {run_rounding_upward, good, "round"},
+    {run_parts, parts, "compares pointers"},      {run_short_of_memory, good, "memory"},
+    {run_rounding_upward, good, "round"},
 };
 
 static void prepare(void)
@@ -206,6 +220,22 @@ START_TEST(resident_arrays_that_overlap_are_one_memory)
 }
 END_TEST
 
+START_TEST(a_native_write_to_an_input_takes_effect_once)
+{
+    fpa_t y;
+    prepare();
+    setenv("FPA_VERIFY", _i && on_gpu() ? "1" : "0", 1);
+    INIT_ARRAY(y, 5, 100);
+    use_default_range();
+    RUNS(2, text, late, 2, FPA_READ(y));
+    RUNS(COUNT, text, late, COUNT, FPA_IN(x.got, COUNT));
+    FOR(i, COUNT) late(i, x.want);
+    EXPECT_TWINS(x);
+    EXPECT_ARRAY(y, 9, 104);
+    CLEAR(y);
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused_on_every_back_end)
 {
     fpa_t y, empty = {0};
@@ -243,8 +273,8 @@ END_TEST
 
 START_TEST(verification_reports_a_stray_index)
 {
-    static const char *const words[] = {"33 -1 x.got", "33 50 numbers", "33 3", "33 4"};
-    static const int distances[] = {-34, 17, 3, 4};
+    static const char *const words[] = {"33 -1 x.got", "33 50 numbers", "33 3", "33 4", "33"};
+    static const int distances[] = {-34, 17, 3, 4, -2};
     const int numbers[COUNT] = {5, 6, 7};
     prepare();
     setenv("FPA_VERIFY", "1", 1);
@@ -285,10 +315,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, auto_runs_it_natively_and_says_why_once, 0, LENGTH(faults));
     tcase_add_test(tests, auto_names_a_call_that_takes_the_loop_to_the_host);
     tcase_add_test(tests, resident_arrays_that_overlap_are_one_memory);
+    tcase_add_loop_test(tests, a_native_write_to_an_input_takes_effect_once, 0, 2);
     tcase_add_test(tests, bad_arguments_are_refused_on_every_back_end);
     if (!on_gpu()) return;
     tcase_add_loop_test(tests, a_named_back_end_refuses_and_nothing_runs, 0, LENGTH(faults));
     tcase_add_test(tests, an_index_outside_a_resident_array_changes_nothing);
-    tcase_add_loop_test(tests, verification_reports_a_stray_index, 0, 4);
+    tcase_add_loop_test(tests, verification_reports_a_stray_index, 0, 5);
     tcase_add_test(tests, verification_reports_the_first_difference_and_keeps_the_native_results);
 }

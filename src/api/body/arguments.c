@@ -79,12 +79,24 @@ fpa_status_t fpi_take_arguments(struct body_run *run, const struct fpa_argument_
     return status;
 }
 
-bool fpi_conflict(const struct body_argument *a, const struct body_argument *b)
+static bool overlap(const struct body_argument *a, const struct body_argument *b, size_t margin)
 {
-    if (!a->written && !b->written) return false;
+    if (a->form < FORM_DATA || b->form < FORM_DATA) return false;
     if (a->form == FORM_RESIDENT && b->form == FORM_RESIDENT) return fpi_share_elements(&a->array, &b->array);
     const uintptr_t first = (uintptr_t)a->address, other = (uintptr_t)b->address;
-    return a->bytes > 0 && b->bytes > 0 && first < other + b->bytes && other < first + a->bytes;
+    return a->address && b->address && (margin || (a->bytes && b->bytes)) && first < other + b->bytes + margin &&
+           other < first + a->bytes + margin;
+}
+
+bool fpi_conflict(const struct body_argument *a, const struct body_argument *b)
+{
+    return (a->written || b->written) && overlap(a, b, 0);
+}
+
+/* On the device each argument has addresses of its own. Natively, one may point into another, or to its end. */
+static bool hides_a_relation(const struct body_argument *a, const struct body_argument *b)
+{
+    return a->form != FORM_RESIDENT && overlap(a, b, 1) && !fpi_are_one_input(a, b);
 }
 
 static fpa_status_t check_parameter(const struct body_run *run, int k, const struct fpa_argument_ *given)
@@ -100,10 +112,18 @@ static fpa_status_t check_parameter(const struct body_run *run, int k, const str
     if (kind != parameter_of(&run->body->translation, k) ||
         (argument->form == FORM_FLOATS && given->size % sizeof(mpfr_t)))
         return FPI_FAIL(FPA_EDEVICE, "its argument %s has another type than the parameter", given->name);
-    for (int j = 0; j < k; j++)
-        if (fpi_conflict(&run->arguments[j], argument))
-            return FPI_FAIL(FPA_EDEVICE, "its arrays %s and %s overlap, and one is written", run->arguments[j].name,
+    const size_t expected = run->body->translation.parameter_bytes[k];
+    if ((kind == PARAMETER_RECORD || argument->form == FORM_DATA) && expected && given->size != expected)
+        return FPI_FAIL(FPA_EDEVICE, "its type for %s has %zu bytes, and the program's has %zu", given->name, expected,
+                        given->size);
+    for (const struct body_argument *other = run->arguments; other < argument; other++) {
+        if (fpi_conflict(other, argument))
+            return FPI_FAIL(FPA_EDEVICE, "its arrays %s and %s overlap, and one is written", other->name,
                             argument->name);
+        if (run->body->translation.compares_pointers && hides_a_relation(other, argument))
+            return FPI_FAIL(FPA_EDEVICE, "it compares pointers, and %s and %s are parts of one array", other->name,
+                            argument->name);
+    }
     return FPA_OK;
 }
 

@@ -15,8 +15,8 @@
 
 static const char CALL[] = "FPA_PARALLEL_FOR";
 
-/* A call without a kernel is worth a line once it sends this share of the iterations to the host. */
-enum { NOTED_SHARE = 16 };
+/* Iterations on the host are worth a line once they are a few more than this share. */
+enum { NOTED_SHARE = 16, FEW = 8 };
 
 /* A text keeps a list of the bodies that have been run from it. */
 struct named_body {
@@ -90,8 +90,11 @@ static fpa_status_t run_on_gpu(struct fpa_job_ *job, const struct fpa_text_ *tex
     if (status == FPA_OK) {
         fpi_thread.left_to_host += run->for_host;
         if (job->trial) job->run.for_host = run->count;
-        if (!run->missing_call || run->for_host <= run->count / NOTED_SHARE || fpi_backend_is_named()) return FPA_OK;
-        fpi_set_cause("it calls %s, which has no kernel", run->missing_call);
+        if (run->for_host <= run->count / NOTED_SHARE + FEW || fpi_backend_is_named()) return FPA_OK;
+        if (run->missing_call)
+            fpi_set_cause("it calls %s, which has no kernel", run->missing_call);
+        else
+            fpi_set_cause("many iterations meet a value, a precision or a mode that only MPFR handles");
         note(job->named, "runs partly on the CPU");
         return FPA_OK;
     }

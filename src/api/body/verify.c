@@ -23,12 +23,21 @@ static fpa_status_t clone(struct body_argument *copy, const struct body_argument
     memcpy(copy->address, argument->address, argument->bytes);
     for (size_t i = 0; argument->form == FORM_FLOATS && i < argument->bytes / sizeof(mpfr_t); i++) {
         mpfr_srcptr x = (mpfr_srcptr)argument->address + i;
+        if (x->_mpfr_prec < MPFR_PREC_MIN) continue; /* zeros, for the body to initialise */
         mpfr_t own;
         mpfr_init2(own, x->_mpfr_prec);
         if (mpfr_regular_p(x)) memcpy(own->_mpfr_d, x->_mpfr_d, fpi_limbs(x->_mpfr_prec) * sizeof(mp_limb_t));
         ((mpfr_ptr)copy->address)[i]._mpfr_d = own->_mpfr_d;
     }
     return FPA_OK;
+}
+
+/* The first argument that is the same input as number k, and whose copy it shares. */
+static int first_of(const struct body_run *run, int k)
+{
+    int first = 0;
+    while (first < k && !fpi_are_one_input(&run->arguments[first], &run->arguments[k])) first++;
+    return first;
 }
 
 fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **made)
@@ -39,18 +48,20 @@ fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **made)
     trial->checks_indices = true;
     for (trial->argument_count = 0; trial->argument_count < run->argument_count; trial->argument_count++) {
         const int k = trial->argument_count;
-        if (run->arguments[k].written) FPI_TRY(clone(&trial->arguments[k], &run->arguments[k]));
+        const int first = first_of(run, k);
+        if (first < k) trial->arguments[k] = trial->arguments[first];
+        if (first == k && run->arguments[k].form >= FORM_DATA) FPI_TRY(clone(&trial->arguments[k], &run->arguments[k]));
     }
     return FPA_OK;
 }
 
 void fpi_free_trial(struct body_run *trial)
 {
-    for (int k = 0; trial && k < trial->argument_count; k++) {
+    for (int k = trial ? trial->argument_count - 1 : -1; k >= 0; k--) {
         struct body_argument *copy = &trial->arguments[k];
-        if (!copy->written) continue;
+        if (copy->form < FORM_DATA || first_of(trial, k) < k) continue;
         for (size_t i = 0; copy->form == FORM_FLOATS && i < copy->bytes / sizeof(mpfr_t); i++)
-            mpfr_clear((mpfr_ptr)copy->address + i);
+            if (((mpfr_ptr)copy->address)[i]._mpfr_prec >= MPFR_PREC_MIN) mpfr_clear((mpfr_ptr)copy->address + i);
         free(copy->address);
         fpi_array_release(&copy->array);
     }
@@ -107,7 +118,7 @@ fpa_status_t fpi_compare_with_trial(const struct body_run *run, const struct bod
 {
     for (int k = 0; k < run->argument_count; k++) {
         const struct body_argument *native = &run->arguments[k], *tried = &trial->arguments[k];
-        if (!native->written) continue;
+        if (native->form < FORM_DATA) continue;
         if (native->form == FORM_RESIDENT)
             FPI_TRY(compare_resident(native, tried));
         else if (native->form == FORM_FLOATS)

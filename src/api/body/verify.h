@@ -1,4 +1,4 @@
-/* FPA_VERIFY: the GPU runs a *trial* on copies of the written arrays, the native loop runs on the arrays themselves,
+/* FPA_VERIFY: the GPU runs a *trial* on copies of the arrays, the native loop runs on the arrays themselves,
  * and the two are compared. */
 #ifndef FPA_API_BODY_VERIFY_H
 #define FPA_API_BODY_VERIFY_H

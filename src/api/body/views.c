@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "host/evaluate.h"
 #include "host/memory.h"
+#include "ir/overlap.h"
 #include "ir/transfer.h"
 
 static bool is_dense(const struct fpa_array *x)
@@ -78,6 +79,45 @@ static unsigned write_words(void *context, size_t first, size_t end, const struc
     return flags;
 }
 
+struct digest {
+    const struct view *view;
+    _Atomic uint64_t sum;
+};
+
+static uint64_t mixed(uint64_t state, uint64_t word)
+{
+    state = (state ^ word) * 0x9e3779b97f4a7c15;
+    return state ^ state >> 32;
+}
+
+/* Limbs that are the storage's own need no watching, since a write to them has reached it. */
+static unsigned digest_share(void *context, size_t first, size_t end)
+{
+    struct digest *digest = context;
+    const struct view *view = digest->view;
+    uint64_t sum = 0;
+    for (size_t i = first; i < end; i++) {
+        if (view->array.storage->format != FORMAT_REAL) {
+            sum += mixed(mixed(1, i), ((uint64_t *)view->elements)[i]);
+            continue;
+        }
+        mpfr_srcptr x = (mpfr_ptr)view->elements + i;
+        uint64_t state = mixed(mixed(mixed(1, i), (uint64_t)x->_mpfr_exp), (uint64_t)x->_mpfr_sign);
+        const size_t limbs = (view->limbs || view->own_limbs) && mpfr_regular_p(x) ? fpi_limbs(x->_mpfr_prec) : 0;
+        for (size_t k = 0; k < limbs; k++) state = mixed(state, x->_mpfr_d[k]);
+        sum += state;
+    }
+    digest->sum += sum;
+    return 0;
+}
+
+static uint64_t digest_of(const struct view *view)
+{
+    struct digest digest = {view, 0};
+    fpi_parallel(fpi_count(&view->array), 4, digest_share, &digest);
+    return digest.sum;
+}
+
 fpa_status_t fpi_open_view(struct view *view)
 {
     const struct storage *storage = view->array.storage;
@@ -98,6 +138,7 @@ fpa_status_t fpi_open_view(struct view *view)
     view->limbs = limb_bytes && !view->own_limbs ? (mp_limb_t *)((mpfr_ptr)view->elements + count) : NULL;
     const fpa_status_t status = fpi_download(&view->array, floats ? read_floats : read_words, view);
     if (status != FPA_OK) (void)fpi_close_view(view, false);
+    if (status == FPA_OK && !view->written) view->digest = digest_of(view);
     return status;
 }
 
@@ -112,7 +153,8 @@ fpa_status_t fpi_close_view(struct view *view, bool stores)
 {
     if (!view->elements) return FPA_OK;
     const fpi_convert write = view->array.storage->format == FORMAT_REAL ? write_floats : write_words;
-    const fpa_status_t status = stores && view->written ? fpi_upload(&view->array, write, view) : FPA_OK;
+    stores = stores && (view->written || (digest_of(view) != view->digest && !fpi_repeats(&view->array)));
+    const fpa_status_t status = stores ? fpi_upload(&view->array, write, view) : FPA_OK;
     if (view->own_limbs) fpi_parallel(fpi_count(&view->array), 20, clear_floats, view->elements);
     free(view->elements);
     view->elements = NULL;
@@ -160,7 +202,7 @@ fpa_status_t fpi_open_views(const struct body_run *run, struct view *views, void
                                      : fpi_are_one_input(&run->arguments[owner], argument)))
             owner++;
         if (owner == k) {
-            views[k] = (struct view){argument->array, argument->written, run->body->translation.resizes, NULL, NULL};
+            views[k] = (struct view){argument->array, argument->written, run->body->translation.resizes, 0, NULL, NULL};
             if (shared) FPI_TRY(span(run, &views[k]));
             FPI_TRY(fpi_open_view(&views[k]));
         }

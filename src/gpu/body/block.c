@@ -9,8 +9,6 @@
 /* Up to this size, an array is quicker through the mirror than with copies of its own. */
 enum { SMALL_BYTES = 32 << 10 };
 
-/* Pieces never touch, so an address at the end of one is not in the next. While indices are checked they lie further
- * apart, so that a stray pointer is likely to fall between them. */
 enum { ALIGNMENT = 64, CHECKED_GAP = 4096 };
 
 static size_t aligned(size_t bytes)
@@ -35,13 +33,16 @@ static char *in_mirror(const struct block *b, enum zone zone, size_t offset)
 
 /* ---- Layout ---- */
 
-/* Until all pieces are placed, starts[zone + 1] is the size of a zone. */
+/* Until all pieces are placed, starts[zone + 1] is the size of a zone. Pieces never touch, so an address at the end of
+ * one is not in the next. While indices are checked, a piece has as much again free on each side, into which a stray
+ * pointer is likely to fall. */
 static void place(struct block *b, struct piece *piece, enum zone zone, size_t bytes)
 {
+    const size_t gap = b->run->checks_indices ? aligned(most(bytes, CHECKED_GAP)) : 0;
     piece->zone = zone;
-    piece->offset = b->starts[zone + 1];
+    piece->offset = b->starts[zone + 1] + gap;
     piece->bytes = bytes;
-    b->starts[zone + 1] += aligned(bytes + (b->run->checks_indices ? CHECKED_GAP : 1));
+    b->starts[zone + 1] = piece->offset + aligned(bytes + 1) + gap;
 }
 
 static enum zone zone_for(const struct body_argument *argument, bool mirrored)
@@ -223,13 +224,15 @@ static struct body_operand load_argument(struct block *b, int k)
         transfer_argument(b, k, true);
     } else if (fpi_holds_floats(argument)) {
         const struct place array = fpi_array_place(&piece->dense);
-        return (struct body_operand){array.values, array.headers, NULL, fpi_count(&piece->dense)};
+        return (struct body_operand){array.values, array.headers, NULL, fpi_count(&piece->dense),
+                                     piece->dense.storage->prec};
     } else {
         copy_resident(b, piece, "body::integers_to_words", true);
     }
     if (argument->form != FORM_FLOATS) return (struct body_operand){start, .count = piece->bytes};
     return (struct body_operand){start, storage_at(start, piece, true).headers,
-                                 (struct slot *)(start + piece->floats.quads * QUAD_BYTES), piece->floats.count};
+                                 (struct slot *)(start + piece->floats.quads * QUAD_BYTES), piece->floats.count,
+                                 piece->floats.prec};
 }
 
 static void load_states(struct block *b)

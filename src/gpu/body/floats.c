@@ -24,10 +24,16 @@ static unsigned any_differs(void *numbers, size_t first, size_t end)
     return differs;
 }
 
-/* An element past the limit is absent, and takes as little as any. */
+/* An element may be past the limit, or be zeros that the body is to initialise. */
+static bool has_usable_precision(mpfr_srcptr x)
+{
+    return x->_mpfr_prec >= 1 && x->_mpfr_prec <= BODY_PREC_MAX;
+}
+
+/* Any other is absent, and takes as little as any. */
 static uint32_t quads_of(mpfr_srcptr x, int room)
 {
-    if (x->_mpfr_prec > BODY_PREC_MAX) return 1;
+    if (!has_usable_precision(x)) return 1;
     return (uint32_t)((x->_mpfr_prec > room ? x->_mpfr_prec : room) + 127) / 128;
 }
 
@@ -35,7 +41,7 @@ struct host_floats fpi_measure_floats(const struct body_argument *argument, bool
 {
     struct host_floats f = {argument->address, argument->bytes / sizeof(mpfr_t), .room = resized ? room : 0};
     const mpfr_prec_t prec = f.count > 0 ? f.numbers->_mpfr_prec : NARROW_BITS + 1;
-    if (prec <= BODY_PREC_MAX && !fpi_parallel(f.count, 1, any_differs, f.numbers)) {
+    if (prec >= 1 && prec <= BODY_PREC_MAX && !fpi_parallel(f.count, 1, any_differs, f.numbers)) {
         f.lowest = (int)prec;
         f.usual = f.count > 0 ? (int)prec : 0;
         f.prec = resized ? 0 : (int)prec;
@@ -46,7 +52,7 @@ struct host_floats fpi_measure_floats(const struct body_argument *argument, bool
     f.lowest = BODY_PREC_MAX;
     for (mpfr_srcptr x = f.numbers; x < f.numbers + f.count; x++) {
         f.quads += quads_of(x, f.room);
-        if (x->_mpfr_prec > BODY_PREC_MAX) continue;
+        if (!has_usable_precision(x)) continue;
         const int size = 32 - __builtin_clz((unsigned)(x->_mpfr_prec - 1) | 1);
         class_count[size]++;
         if ((uint64_t)x->_mpfr_prec > class_widest[size]) class_widest[size] = (uint64_t)x->_mpfr_prec;
@@ -92,7 +98,7 @@ unsigned fpi_pack_floats(void *context, size_t first, size_t end, const struct p
         const struct packed to = packed_at(floats, host, first, i);
         const bool regular = mpfr_regular_p(x);
         const bool absent =
-            x->_mpfr_prec > BODY_PREC_MAX || (regular && (x->_mpfr_exp < EXPONENT_MIN || x->_mpfr_exp > EXPONENT_MAX));
+            !has_usable_precision(x) || (regular && (x->_mpfr_exp < EXPONENT_MIN || x->_mpfr_exp > EXPONENT_MAX));
         mp_limb_t *used = regular && !absent ? to.end - fpi_limbs(to.prec) : to.end;
         for (mp_limb_t *limb = to.limbs; limb < used; limb++) *limb = 0;
         if (used < to.end)
@@ -114,7 +120,7 @@ unsigned fpi_unpack_floats(void *context, size_t first, size_t end, const struct
         const mpfr_exp_t exponent = (int32_t)*from.header >> 1;
         const uint32_t top = (uint32_t)(from.end[-1] >> 32);
         if (exponent == EXPONENT_SPECIAL && top == STORED_ABSENT) continue;
-        if (from.prec != x->_mpfr_prec && from.prec <= BODY_PREC_MAX) mpfr_set_prec(x, from.prec);
+        if (from.prec != x->_mpfr_prec) mpfr_set_prec(x, from.prec);
         if (exponent == EXPONENT_SPECIAL) {
             struct value special;
             fpi_value_wrap(&special, x);

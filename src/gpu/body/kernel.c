@@ -9,14 +9,17 @@
 #include "gpu/body/calls.h"
 #include "gpu/body/constants.h"
 #include "gpu/elementwise/function_tables.h"
-#include "gpu/jit/kernel.h"
+#include "gpu/jit/work.h"
 
 /* The driver reserves a frame for every thread that the GPU can hold. That may take this share of its memory. */
 enum { THREADS_OF_PROCESSOR = 2048, FRAMES_SHARE = 4, MOST_FRAME_BYTES = 64 << 10 };
 
-/* A recursive function finds that the stack has run out only once it has its frame, so as much again is reserved, and
- * its arrays are kept well under that. */
-enum { RECURSIVE_ARRAY_BYTES = RECURSION_BYTES / 4 };
+/* Recursion may take this much of the stack, or a quarter of the limit. A function finds that it has run out only once
+ * it has its frame, so room for all frames once more is reserved, and for those of the operations. */
+enum { RECURSION_BYTES = 12 << 10, OPERATION_FRAMES_BYTES = 8 << 10 };
+
+/* After this many kernels that differ only in their constant precisions, a body gets one that serves all. */
+enum { MOST_SPECIALISED = 3 };
 
 /* Kernels are only ever added, at the head, so a warm run finds its own without a lock. */
 struct kept_kernel {
@@ -86,7 +89,7 @@ static struct demand demand_of(const struct translation *body)
     return demand;
 }
 
-static size_t frame_limit(void)
+size_t fpi_frame_limit(void)
 {
     const size_t share = fpi_card()->memory / FRAMES_SHARE / THREADS_OF_PROCESSOR / (size_t)fpi_card()->processors;
     return share < MOST_FRAME_BYTES ? share : MOST_FRAME_BYTES;
@@ -95,7 +98,12 @@ static size_t frame_limit(void)
 static fpa_status_t refuse_frame(void)
 {
     return FPI_FAIL(FPA_ELIMIT, "its frame is too large: a GPU thread's local variables may take %zu bytes",
-                    frame_limit());
+                    fpi_frame_limit());
+}
+
+static size_t frames_of(const struct translation *body, const struct plan *plan)
+{
+    return body->recursive_bytes + body->recursive_floats * (size_t)fpi_number_bytes(plan);
 }
 
 static size_t shared_bytes(const struct body_settings *settings)
@@ -117,11 +125,14 @@ fpa_status_t fpi_plan_body(const struct translation *body, struct body_settings 
     settings->precision = 32 * settings->plan.lanes * settings->plan.limbs - guard_bits;
     if (settings->precision > BODY_PREC_MAX) settings->precision = BODY_PREC_MAX;
     settings->narrows &= settings->precision > 2 * NARROW_BITS;
-    settings->frame_bytes = body->is_recursive ? RECURSIVE_ARRAY_BYTES : (int)frame_limit();
+    settings->frame_bytes = (int)fpi_frame_limit();
+    if (body->is_recursive)
+        settings->stack_bytes = (int)(least(RECURSION_BYTES, fpi_frame_limit() / 4) +
+                                      least(frames_of(body, &settings->plan), fpi_frame_limit()));
 
     /* Recursion measures its depth from the arena. Sizes go in coarse steps, so that like lengths share a kernel. */
     settings->arena_bytes = body->has_variable_arrays ? 1024 : body->is_recursive ? 16 : 0;
-    if ((size_t)arena_bytes > frame_limit()) return refuse_frame();
+    if ((size_t)arena_bytes > fpi_frame_limit()) return refuse_frame();
     while (settings->arena_bytes < arena_bytes) settings->arena_bytes += settings->arena_bytes / 2048 * 1024 + 1024;
     return FPA_OK;
 }
@@ -153,8 +164,8 @@ static fpa_status_t build(const struct translation *body, struct body_kernel *ke
 
     size_t frame = 0;
     FPI_TRY(fpi_driver->measure_frame(kernel->code, &frame));
-    if (body->is_recursive) frame += (size_t)2 * RECURSION_BYTES;
-    if (frame > frame_limit()) return refuse_frame();
+    if (body->is_recursive) frame += (size_t)settings->stack_bytes + frames_of(body, plan) + OPERATION_FRAMES_BYTES;
+    if (frame > fpi_frame_limit()) return refuse_frame();
     if (body->is_recursive) FPI_TRY(fpi_driver->reserve_stack(frame));
     FPI_TRY(
         fpi_driver->count_resident_blocks(kernel->code, (unsigned)plan->threads, kernel->shared, &kernel->resident));
@@ -186,17 +197,41 @@ static fpa_status_t add(struct kept *kept, const struct translation *body, const
     return status;
 }
 
+static struct body_settings generalised(struct body_settings settings)
+{
+    settings.only_precision = settings.precision_argument = 0;
+    for (int k = 0; k < settings.argument_count; k++) {
+        struct argument_settings *argument = &settings.arguments[k];
+        argument->is_fixed &= argument->form > FORM_UNSIGNED;
+        if (argument->prec > 0) argument->prec = RUN_TIME_PREC;
+    }
+    return settings;
+}
+
+static int count_kin(const struct kept *kept, const struct body_settings *general)
+{
+    int count = 0;
+    for (const struct kept_kernel *one = kept->kernels; one; one = one->next) {
+        const struct body_settings its = generalised(one->kernel.settings);
+        count += one->device == fpi_thread.device && memcmp(&its, general, sizeof its) == 0;
+    }
+    return count;
+}
+
 fpa_status_t fpi_body_kernel(struct body *body, const struct body_settings *settings, const struct body_kernel **kernel)
 {
     struct kept *kept = kept_of(body);
     if (!kept) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    if (!find(kept, settings)) {
+    const struct kept_kernel *one = find(kept, settings);
+    if (!one) {
+        const struct body_settings general = generalised(*settings);
+        if (settings->survey || count_kin(kept, &general) >= MOST_SPECIALISED) settings = &general;
         pthread_mutex_lock(&kept->building);
         const fpa_status_t status = find(kept, settings) ? FPA_OK : add(kept, &body->translation, settings);
         pthread_mutex_unlock(&kept->building);
         FPI_TRY(status);
+        one = find(kept, settings);
     }
-    const struct kept_kernel *one = find(kept, settings);
     *kernel = &one->kernel;
     return one->refusal ? FPI_FAIL(FPA_EDEVICE, "%s", one->refusal) : FPA_OK;
 }

@@ -18,7 +18,13 @@ enum { FIRST_WAVES = 4, MOST_BLOCKS = 1 << 30 };
 /* Iterations are spread so that each of an SM's schedulers has a warp, before a warp takes more than one. */
 enum { SCHEDULERS = 4 };
 
-enum { SURVEYED_ITERATIONS = 64, SURVEY_ARENA_BYTES = 4 << 10, MOST_WIDENINGS = 16 };
+enum {
+    SURVEYED_ITERATIONS = 64,
+    SURVEY_ARENA_BYTES = 4 << 10,
+    SURVEY_NUMBER_BYTES = 32,
+    CONFIRMATIONS = 3,
+    MOST_WIDENINGS = 16
+};
 
 static _Atomic uint64_t iteration_limit;
 
@@ -81,17 +87,18 @@ static const struct body_kernel *kernel_for(struct block *b, struct body_setting
 
 /* ---- Surveys ---- */
 
-/* Precisions that the arrays do not explain may come from any number among the arguments. */
-static uint64_t key_of(const struct block *b, int needed_bits)
+/* Precisions that the arrays do not explain may come from any number among the arguments, until some surveys have found
+ * that they do not. */
+static uint64_t key_of(const struct block *b, const struct needs *needs)
 {
+    const bool follows_numbers = needs->bits != b->bits && needs->confirmations < CONFIRMATIONS;
     uLong key = crc32_z(1, (const Bytef *)&b->run->settings.prec, sizeof b->run->settings.prec);
-    for (int k = 0; k < b->run->argument_count && needed_bits != b->bits; k++)
+    for (int k = 0; k < b->run->argument_count && follows_numbers; k++)
         if (b->run->arguments[k].form < FORM_DOUBLE)
             key = crc32_z(key, (const Bytef *)&b->run->arguments[k].bits, sizeof(uint64_t));
     return (uint64_t)(b->bits + 1) << 32 | key;
 }
 
-/* The arena is in units of the survey's short numbers. */
 static struct needs survey(struct block *b)
 {
     struct body_settings settings = b->settings;
@@ -105,8 +112,7 @@ static struct needs survey(struct block *b)
         const int bits = fpi_usual_precision(report.class_count, report.class_widest, b->run->count >= HOST_SHARE);
         const int lowest = BODY_PREC_MAX - (int)report.narrowest;
         if (b->work.status != FPA_OK || report.arena_bytes <= (uint64_t)kernel->settings.arena_bytes)
-            return (struct needs){.key = key_of(b, bits),
-                                  .bits = bits,
+            return (struct needs){.bits = bits,
                                   .arena_bytes = (int)report.arena_bytes,
                                   .narrow = lowest <= NARROW_BITS,
                                   .uniform = lowest == bits && !b->run->body->translation.resizes};
@@ -136,15 +142,20 @@ static void fix_precisions(struct body_settings *settings, const struct progress
 static void find_needs(struct progress *p, struct block *b)
 {
     const struct translation *body = &p->run->body->translation;
-    if (p->needs.key == key_of(b, p->needs.bits) || !(fpi_has_variables(body) || body->has_variable_arrays)) return;
-    const int room_bits = p->needs.room_bits;
+    if (p->needs.key == key_of(b, &p->needs) || !(fpi_has_variables(body) || body->has_variable_arrays)) return;
+    const struct needs before = p->needs;
     p->needs = survey(b);
-    p->needs.room_bits = room_bits;
+    p->needs.room_bits = before.room_bits;
+    p->needs.confirmations = before.key && before.bits == p->needs.bits ? before.confirmations + 1 : 0;
     if (!p->needs.uniform) p->needs.named = arguments_equal_to(p->run, p->needs.bits);
     struct body_settings settings = b->settings;
     STEP(&b->work,
          fpi_plan_body(body, &settings, (int)most((uint64_t)p->needs.bits, (uint64_t)b->bits), 0, p->pending));
-    p->needs.arena_bytes = p->needs.arena_bytes / 32 * fpi_number_bytes(&settings.plan);
+
+    /* The survey's numbers are shorter than the kernel's. Its arena may also hold plain data, which is not. */
+    const uint64_t surveyed = (uint64_t)p->needs.arena_bytes;
+    const uint64_t scaled = surveyed / SURVEY_NUMBER_BYTES * (uint64_t)fpi_number_bytes(&settings.plan);
+    p->needs.arena_bytes = (int)most(surveyed, least(scaled, fpi_frame_limit() / 4));
 }
 
 /* ---- Attempts ---- */
@@ -195,7 +206,7 @@ static void commit(struct progress *p, struct block *b, const struct body_report
     if (p->pending > p->run->count / 2) {
         struct needs needs = p->needs;
         if (!needs.uniform && report->widest <= (uint64_t)needs.bits / 2) needs.bits = (int)report->widest;
-        needs.key = key_of(b, needs.bits);
+        needs.key = key_of(b, &needs);
         fpi_remember_needs(p->run->body, needs);
     }
     p->done += p->pending;
@@ -235,6 +246,7 @@ static void widen(struct progress *p)
         p->needs.arena_bytes = (int)least(needy->arena_bytes * (p->widenings > 0 ? 2 : 1), INT32_MAX);
     p->needs.room_bits = (int)most(needy->room_bits, (uint64_t)p->needs.room_bits);
     p->needs.uniform &= bits == 0 && !needy->varied;
+    p->needs.confirmations = 0;
     p->pending = needy->needy;
     p->needy = (struct body_report){0};
     p->widenings++;

@@ -71,10 +71,17 @@ static void write_settings(FILE *f, const struct body_settings *s, bool compact)
           s->precision, s->only_precision, s->argument_count);
     WRITE("static constexpr uint32_t WRITTEN = %u, DATA = %u, ARENA_BYTES = %d, FRAME_BYTES = %d;\n", written, data,
           s->arena_bytes, s->frame_bytes);
+    WRITE("static constexpr int STACK_BYTES = %d;\n", s->stack_bytes);
     WRITE("static constexpr bool COMPACT = %d, PREC_ROUND_IS_QUIET = %u;\n", compact,
           fpi_parallel(1, 0, is_prec_round_quiet, NULL));
     WRITE("static constexpr bool SURVEY = %d, CHECKS_INDICES = %d, HAS_RANGE = %d, HAS_SLOTS = %d;\n};\n", s->survey,
           s->checks_indices, s->has_range, has_slots);
+}
+
+static const char *zero_rule_of(int code)
+{
+    if (code == OP_MUL || code == OP_SQR || code == OP_MUL_SHORT || code == OP_SCALE) return "AS_PRODUCT";
+    return code == OP_ADD ? "AS_SUM" : "NO_RULE";
 }
 
 static void write_operations(FILE *f, const struct sites *sites, const struct body_settings *s)
@@ -85,10 +92,7 @@ static void write_operations(FILE *f, const struct sites *sites, const struct bo
         const bool basic = operation->route == ON_DEVICE && operation->guard_bits == 0;
         WRITE("struct op_%d { static constexpr bool IN_LINE = %d, NARROWS = %d;\n", code, basic && sites->fit_in_line,
               basic && s->narrows);
-        const bool product = code == OP_MUL || code == OP_SQR || code == OP_MUL_SHORT || code == OP_SCALE;
-        WRITE("static constexpr auto ZEROS = body::%s;\n", product          ? "AS_PRODUCT"
-                                                           : code == OP_ADD ? "AS_SUM"
-                                                                            : "NO_RULE");
+        WRITE("static constexpr auto ZEROS = body::%s;\n", zero_rule_of(code));
         WRITE("template <class V, class... A> static FPA_DEVICE auto run(Environment &env, const A &...a) ");
         WRITE(s->survey ? "{ return 0; } };\n" : "{ return real::%s<V>(env, a...); } };\n", operation->name);
     }

@@ -12,6 +12,7 @@ struct body_settings {
     int only_precision; /* of all variables, which the kernel then takes as a constant; or 0 */
     int precision_argument;
     int arena_bytes; /* for variable-length arrays */
+    int stack_bytes; /* that recursion may take under the kernel's own frame */
     int frame_bytes; /* the limit on one local array */
     bool survey;     /* it computes nothing, and only reports the precisions and the arena that iterations start with */
     bool checks_indices;
@@ -23,7 +24,7 @@ struct body_settings {
         uint8_t same_as; /* its own number, or that of an earlier argument which is the same array */
         bool written;
         bool is_fixed; /* a null pointer, or a number that is the constant `precision_argument` */
-        int prec;      /* of all its floats; 0 if each has a slot; and -1 if it holds none */
+        int prec;      /* of all its floats, or RUN_TIME_PREC; 0 if each has a slot; and -1 if it holds none */
     } arguments[BODY_ARGUMENTS_MAX];
 };
 

@@ -106,18 +106,19 @@ struct Arithmetic : Operation<K, Op> {
         return O::apply_twice(first, second, x, rnd);
     }
 
-    // A source that the result's precision holds needs no rounding. `Sign` is 1 to keep its sign, -1 to change it, and
-    // 0 to drop it.
-    template <int Sign>
-    static FPA_DEVICE int copy(R r, X a, int rnd)
+    // A source that the result's precision holds needs no rounding, and a NaN keeps its sign.
+    static FPA_DEVICE int copy_value(R r, const Value<W> &x, int rnd)
     {
-        Value<W> x = O::value(a);
-        x.negative = Sign == 0 ? 0 : x.negative ^ uint32_t(Sign < 0);
-        if (x.prec > O::usable_precision(r)) return O::apply(r, rnd, x);
+        if (x.prec > O::usable_precision(r) && x.kind != KIND_NAN) return O::apply(r, rnd, x);
+        O::count_step();
         O::raise(x.kind == KIND_NAN ? MADE_NAN : 0);
         O::store(r, x);
         return 0;
     }
+
+    static FPA_DEVICE int set(R r, X a, int rnd) { return copy_value(r, O::value(a), rnd); }
+    static FPA_DEVICE int neg(R r, X a, int rnd) { return copy_value(r, signed_by<1>(O::value(a)), rnd); }
+    static FPA_DEVICE int abs(R r, X a, int rnd) { return setsign(r, a, 0, rnd); }
 
     // mpfr_ui_pow_ui of MPFR 4.2.0 has the wrong ternary value for some inexact powers, so those are MPFR's to compute.
     static FPA_DEVICE int exact_power(R r, unsigned long a, unsigned long n, int rnd)
@@ -186,7 +187,7 @@ struct Arithmetic : Operation<K, Op> {
     {
         Value<W> x = O::value(a);
         x.negative = negative != 0;
-        return O::apply(r, rnd, x);
+        return copy_value(r, x, rnd);
     }
 
     // The kernels do not follow MPFR in the sign of a NaN.
@@ -194,7 +195,7 @@ struct Arithmetic : Operation<K, Op> {
     {
         const Value<W> y = O::value(b);
         if (y.kind == KIND_NAN) O::leave();
-        return O::apply(r, rnd, O::value(a), y);
+        return setsign(r, a, int(y.negative), rnd);
     }
 
     // The ternary value is doubled if the source is no integer.

@@ -111,7 +111,12 @@ struct Inspection : Operation<K, Op> {
         return 0;
     }
 
-    static FPA_DEVICE long get_prec(X x) { return O::precision(x); }
+    static FPA_DEVICE long get_prec(X x)
+    {
+        O::count_step();
+        return O::precision(x);
+    }
+
     static FPA_DEVICE long get_default_prec() { return O::context().default_prec; }
     static FPA_DEVICE int get_default_rounding_mode() { return O::context().default_mode; }
     static FPA_DEVICE long get_emin() { return O::context().emin; }
@@ -123,6 +128,14 @@ struct Inspection : Operation<K, Op> {
     {
         O::end_survey();
         return O::value(x);
+    }
+
+    // Only MPFR knows the sign of a NaN that it has computed, and which NaN a double gets.
+    static FPA_DEVICE Value<W> not_nan(X a)
+    {
+        const Value<W> x = seen(a);
+        if (x.kind == KIND_NAN) O::leave();
+        return x;
     }
 
     // `Kinds` has a bit for each.
@@ -138,12 +151,7 @@ struct Inspection : Operation<K, Op> {
         return is_whole<W>(x) && x.kind <= KIND_ZERO;
     }
 
-    static FPA_DEVICE int signbit(X a)
-    {
-        const Value<W> x = seen(a);
-        if (x.kind == KIND_NAN) O::leave();
-        return int(x.negative);
-    }
+    static FPA_DEVICE int signbit(X x) { return int(not_nan(x).negative); }
 
     static FPA_DEVICE long get_exp(X a)
     {
@@ -187,8 +195,8 @@ struct Inspection : Operation<K, Op> {
         return T(O::inspect(rnd, O::value(x)));
     }
 
-    static FPA_DEVICE double get_d(X x, int rnd) { return ptx::bits_to_double(O::inspect(rnd, O::value(x))); }
-    static FPA_DEVICE float get_flt(X x, int rnd) { return ptx::bits_to_float(O::inspect(rnd, O::value(x))); }
+    static FPA_DEVICE double get_d(X x, int rnd) { return ptx::bits_to_double(O::inspect(rnd, not_nan(x))); }
+    static FPA_DEVICE float get_flt(X x, int rnd) { return ptx::bits_to_float(O::inspect(rnd, not_nan(x))); }
 
     // Op is get_fraction. MPFR says nothing of the exponent of NaN and Inf.
     static FPA_DEVICE double get_d_2exp(long *exponent, X a, int rnd)

@@ -69,7 +69,7 @@ public:
     {
         if constexpr (K::SURVEY) return 1;
         const int prec = precision(x);
-        if (K::HAS_SLOTS && !is_local(x) && prec > K::PRECISION) S::leave_for_precision(prec);
+        if (K::HAS_SLOTS && !is_local(x) && (prec < 1 || prec > K::PRECISION)) S::leave_for_precision(prec);
         return prec;
     }
 
@@ -104,7 +104,7 @@ public:
         }
         const Element e = writable(r);
         if (prec == e.prec) return;
-        if (K::precision(e.argument) != 0) S::leave();
+        if (!K::HAS_SLOTS || S::operand(e.argument).prec != 0) S::leave();
         if (prec > 128 * e.quads) S::leave_for_more(S::context().report->room_bits, uint64_t(prec));
         share_store([&] { S::operand(e.argument).slots[e.index].prec = int(prec); });
     }
@@ -134,7 +134,7 @@ private:
         if (i >= array.count) S::leave_for_index(k, int64_t(i));
 
         uint32_t *values = ptx::in_device_memory(static_cast<uint32_t *>(array.values));
-        const int prec = K::precision(k);
+        const int prec = K::precision(k) == RUN_TIME_PREC ? int(array.prec) : K::precision(k);
         if (K::HAS_SLOTS && prec == 0) {
             const slot own = ptx::in_device_memory(array.slots)[i];
             return {k, i, values + 4 * own.first, int(own.quads), own.prec};
@@ -147,6 +147,7 @@ private:
     {
         const Element e = element(r);
         if (!(K::WRITTEN >> e.argument & 1)) S::leave(LEFT_WRITING_INPUT, e.argument);
+        if (K::HAS_SLOTS && (e.prec < 1 || e.prec > BODY_PREC_MAX)) S::leave();
         S::note_write();
         return e;
     }

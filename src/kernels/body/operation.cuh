@@ -15,9 +15,6 @@ using Narrow = Layout<1, NARROW_BITS / 32, METHOD_TRUNCATED>;
 // How an operation's result follows from sources that are zeros.
 enum zero_rule { NO_RULE, AS_PRODUCT, AS_SUM };
 
-// A survey gives up after this many operations.
-constexpr uint32_t SURVEY_STEPS = 4096;
-
 template <class K, class Op>
 class Operation : public Numbers<K> {
     using S = State<K>;
@@ -46,7 +43,7 @@ public:
     static FPA_DEVICE Real<W> compute(Rounding to, const Sources &...sources)
     {
         if constexpr (K::SURVEY) {
-            if (++S::word(WORD_STEPS) > SURVEY_STEPS) S::finish();
+            S::count_step();
             return {};
         } else {
             if constexpr (Op::NARROWS)

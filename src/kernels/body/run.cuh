@@ -135,7 +135,7 @@ public:
     static FPA_DEVICE void check_stack()
     {
         ptx::Quad here;
-        if (int64_t(arena() - ptx::to_stack_address(&here)) > RECURSION_BYTES) S::leave();
+        if (int64_t(arena() - ptx::to_stack_address(&here)) > K::STACK_BYTES) S::leave();
     }
 
     // ---- The kernel ----

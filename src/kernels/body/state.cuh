@@ -10,6 +10,8 @@
 
 namespace fpa::body {
 
+constexpr uint32_t SURVEY_STEPS = 4096;
+
 template <class K>
 struct State {
     using W = typename K::W;
@@ -88,6 +90,13 @@ struct State {
     static FPA_DEVICE void end_survey()
     {
         if constexpr (K::SURVEY) finish();
+    }
+
+    // Nor can it tell whether a loop would end, so it gives up after some steps.
+    static FPA_DEVICE void count_step()
+    {
+        if constexpr (K::SURVEY)
+            if (++word(WORD_STEPS) > SURVEY_STEPS) finish();
     }
 
     static FPA_DEVICE void note_write()
