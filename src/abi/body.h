@@ -24,6 +24,9 @@ enum leaving {
 };
 enum { DETAIL_BITS = 16, NO_ARGUMENT = BODY_ARGUMENTS_MAX };
 
+/* In place of an index, for a pointer that is in no array to begin with. */
+#define NO_INDEX ((int64_t)1 << 62)
+
 /* Precisions over 2^(k - 1) and up to 2^k are of class k. */
 enum { PREC_CLASSES = 17 };
 
@@ -49,7 +52,7 @@ struct body_report {
 #define STORED_ABSENT 0xffffffffU
 
 /* An element of an array whose precisions differ or may change. Its significand is at the top of its quads. */
-struct slot {
+struct body_slot {
     uint64_t first; /* in quads */
     uint32_t quads;
     int32_t prec;
@@ -61,7 +64,7 @@ enum { RUN_TIME_PREC = BODY_PREC_MAX + 1 };
 struct body_operand {
     void *values; /* significands, plain data, or a record */
     uint32_t *headers;
-    struct slot *slots;
+    struct body_slot *slots;
     uint64_t count; /* of floats; of bytes of data; or the bits of a number */
     int64_t prec;   /* of all its floats, or 0 if each has a slot */
 };

@@ -9,7 +9,7 @@
 /* clang-format off */
 FPA_SOURCE(text,
     /* Element `hard` goes to the host. */
-    static void gather(size_t i, mpfr_t *y, mpfr_t *x, uint64_t *index, uint64_t *visits, size_t hard)
+    static void gather(size_t i, mpfr_t *y, mpfr_t *x, const uint64_t *index, uint64_t *visits, size_t hard)
     {
         if (index[i] == 0) return;
         visits[i] += index[i];

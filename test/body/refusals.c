@@ -17,6 +17,7 @@ enum { COUNT = 50 };
 static double outside = 3;
 
 /* clang-format off */
+/* NOLINTBEGIN(readability-non-const-parameter): the faulty bodies have one type */
 FPA_SOURCE(text,
     static void extended(size_t i, mpfr_t *x, double *v) { long double t = v[i]; mpfr_add_d(x[i], x[i], (double)(t / 3), N); }
     static void with_libm(size_t i, mpfr_t *x, double *v) { mpfr_add_d(x[i], x[i], sin(v[i]), N); }
@@ -90,6 +91,8 @@ static void parts(size_t i, mpfr_t *y, double *v)
 {
     skip(i, y, v, v + 3);
 }
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void overlap(size_t i, mpfr_t *y, double *v)
 {
@@ -273,7 +276,7 @@ END_TEST
 
 START_TEST(verification_reports_a_stray_index)
 {
-    static const char *const words[] = {"33 -1 x.got", "33 50 numbers", "33 3", "33 4", "33"};
+    static const char *const words[] = {"33 -1 x.got", "33 50 numbers", "33 3", "33 4", "33 pointer"};
     static const int distances[] = {-34, 17, 3, 4, -2};
     const int numbers[COUNT] = {5, 6, 7};
     prepare();

@@ -32,6 +32,7 @@ void expect_twins(struct twins twins, const char *name, const char *file, int li
         EXPECT(were_left == (on_gpu() ? (uint64_t)(left) : 0), "%lu iterations were left to the host", were_left);     \
     } while (0)
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares i */
 #define FOR(i, n) for (size_t i = 0; i < (size_t)(n); i++)
 #define N MPFR_RNDN
 

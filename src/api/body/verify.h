@@ -8,7 +8,7 @@
 bool fpi_verifies(void);
 
 /* The caller frees the trial, which may be null, after a failure too. */
-fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **trial);
+fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **made);
 void fpi_free_trial(struct body_run *trial);
 
 /* Fails with FPA_EDOMAIN, and names the first element that differs. */

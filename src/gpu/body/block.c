@@ -63,7 +63,7 @@ static int place_floats(struct block *b, struct piece *piece, const struct body_
     piece->floats = fpi_measure_floats(argument, argument->written && b->run->body->translation.resizes, room_bits);
     note_precisions(b, floats->lowest, floats->usual);
     const size_t bytes =
-        floats->quads * QUAD_BYTES + floats->count * (sizeof(uint32_t) + (floats->prec ? 0 : sizeof(struct slot)));
+        floats->quads * QUAD_BYTES + floats->count * (sizeof(uint32_t) + (floats->prec ? 0 : sizeof(struct body_slot)));
     place(b, piece, zone_for(argument, bytes <= SMALL_BYTES || !floats->prec), bytes);
     return floats->prec;
 }
@@ -164,7 +164,7 @@ static void transfer(struct block *b, struct piece *piece, struct data data, boo
     const fpi_convert convert = !floats ? copy_data : data.up ? fpi_pack_floats : fpi_unpack_floats;
     void *context = floats ? (void *)&piece->floats : &data;
     if (floats && !piece->floats.prec && data.up) {
-        piece->floats.slots = (struct slot *)(start + piece->floats.quads * QUAD_BYTES);
+        piece->floats.slots = (struct body_slot *)(start + piece->floats.quads * QUAD_BYTES);
         fpi_make_slots(&piece->floats);
     }
     if (!is_mirrored(piece))
@@ -231,7 +231,7 @@ static struct body_operand load_argument(struct block *b, int k)
     }
     if (argument->form != FORM_FLOATS) return (struct body_operand){start, .count = piece->bytes};
     return (struct body_operand){start, storage_at(start, piece, true).headers,
-                                 (struct slot *)(start + piece->floats.quads * QUAD_BYTES), piece->floats.count,
+                                 (struct body_slot *)(start + piece->floats.quads * QUAD_BYTES), piece->floats.count,
                                  piece->floats.prec};
 }
 
@@ -266,7 +266,7 @@ void fpi_open_block(struct block *b, struct body_run *run, int room_bits)
     for (int zone = 0; zone < ZONES; zone++) b->starts[zone + 1] += b->starts[zone];
 
     b->device = fpi_scratch(&b->work, b->starts[ZONES]);
-    b->mirror = calloc(words_between(b, SMALL_INPUTS, LARGE_OUTPUTS), sizeof(uint32_t));
+    b->mirror = calloc(b->starts[LARGE_OUTPUTS] - b->starts[SMALL_INPUTS], 1);
     if (!b->mirror) STEP(&b->work, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
     if (b->work.status != FPA_OK) return;
     for (int k = 0; k < run->argument_count; k++) b->launch.operands[k] = load_argument(b, k);

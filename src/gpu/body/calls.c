@@ -6,10 +6,10 @@
 
 #include "abi/body.h"
 
-#define ROUNDS(name, code, form) {name, OP_##code, "Arithmetic", form, 0},
-#define READS(name, code, form) {name, OP_##code, "Inspection", form, 0},
-#define OTHERWISE(name, form) {name, NO_OPERATION, "Inspection", form, 0},
-#define CONSTANT(name, which) {"const_" name, ROUNDS_CONSTANT, "Arithmetic", "constant<fpa::" #which ">", which},
+#define ROUNDS(name, code, form) {name, OP_##code, 0, "Arithmetic", form},
+#define READS(name, code, form) {name, OP_##code, 0, "Inspection", form},
+#define OTHERWISE(name, form) {name, NO_OPERATION, 0, "Inspection", form},
+#define CONSTANT(name, which) {"const_" name, ROUNDS_CONSTANT, which, "Arithmetic", "constant<fpa::" #which ">"},
 
 /* clang-format off */
 #define WITH_NUMBER(suffix, T) \
@@ -131,17 +131,17 @@ const struct device_call fpi_device_calls[] = {
     OTHERWISE("clear_flags", "clear_flags<fpa::PUBLIC_FLAGS>")
     SAME("flags_test") SAME("flags_save") SAME("flags_restore") SAME("flags_set") SAME("flags_clear")
 
-#define PLAIN1(code, name) {#name, OP_##code, "Arithmetic", "of1<X>", 0},
-#define PLAIN2(code, name) {#name, OP_##code, "Arithmetic", "of2<X, X>", 0},
-#define PLAIN3(code, name) {#name, OP_##code, "Arithmetic", "of3<0>", 0},
-#define PLAIN4(code, name) {#name, OP_##code, "Arithmetic", "of4<0>", 0},
+#define PLAIN1(code, name) {#name, OP_##code, 0, "Arithmetic", "of1<X>"},
+#define PLAIN2(code, name) {#name, OP_##code, 0, "Arithmetic", "of2<X, X>"},
+#define PLAIN3(code, name) {#name, OP_##code, 0, "Arithmetic", "of3<0>"},
+#define PLAIN4(code, name) {#name, OP_##code, 0, "Arithmetic", "of4<0>"},
 #define TEST2(code, name)
 #define OWN(code, name)
 #define FLOAT(code, name, results, sources, call, ...) call(code, name)
 #define FUNCTION(code, name, ...) PLAIN1(code, name)
 #define HOST_FUNCTION(...)
 #define OTHER_FUNCTION(code, name, results, ...) \
-    {#name, OP_##code, "Arithmetic", sizeof(results) > sizeof "f" ? "pair" : "of2<X, X>", 0},
+    {#name, OP_##code, 0, "Arithmetic", sizeof(results) > sizeof "f" ? "pair" : "of2<X, X>"},
 #include "ir/table.h"
 };
 /* clang-format on */

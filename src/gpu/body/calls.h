@@ -10,9 +10,9 @@ enum { NO_OPERATION = OPCODES, ROUNDS_CONSTANT };
 struct device_call {
     const char *name; /* after "mpfr_" */
     int code;
+    int constant;      /* for ROUNDS_CONSTANT, which of abi/body.h's */
     const char *group; /* the struct of kernels/body that has the form */
     const char *form;  /* its member, with any template arguments; X is a source of mpfr_t */
-    int constant;      /* for ROUNDS_CONSTANT, which of abi/body.h's */
 };
 
 extern const struct device_call fpi_device_calls[];

@@ -67,8 +67,8 @@ void fpi_make_slots(const struct host_floats *floats)
     uint64_t first = 0;
     for (size_t i = 0; i < floats->count; i++) {
         mpfr_srcptr x = &floats->numbers[i];
-        floats->slots[i] = (struct slot){first, quads_of(x, floats->room),
-                                         x->_mpfr_prec > INT32_MAX ? INT32_MAX : (int32_t)x->_mpfr_prec};
+        floats->slots[i] = (struct body_slot){first, quads_of(x, floats->room),
+                                              x->_mpfr_prec > INT32_MAX ? INT32_MAX : (int32_t)x->_mpfr_prec};
         first += floats->slots[i].quads;
     }
 }
@@ -81,9 +81,9 @@ struct packed {
 
 static struct packed packed_at(const struct host_floats *floats, const struct place *host, size_t first, size_t i)
 {
-    const struct slot slot = floats->slots
-                                 ? floats->slots[i]
-                                 : (struct slot){(i - first) * host->quads, (uint32_t)host->quads, floats->prec};
+    const struct body_slot slot =
+        floats->slots ? floats->slots[i]
+                      : (struct body_slot){(i - first) * host->quads, (uint32_t)host->quads, floats->prec};
     mp_limb_t *limbs = (mp_limb_t *)host->values + 2 * slot.first;
     return (struct packed){limbs, limbs + 2 * (size_t)slot.quads, host->headers + (floats->slots ? i : i - first),
                            slot.prec};

@@ -16,7 +16,7 @@ struct host_floats {
     int usual;    /* the highest precision, a few much higher ones aside */
     int room;     /* the least bits of a slot */
     size_t quads; /* of all significands */
-    struct slot *slots;
+    struct body_slot *slots;
 };
 
 /* With `resized`, the elements get slots with room for at least that many bits, even if their precisions are equal. */
@@ -26,8 +26,8 @@ struct host_floats fpi_measure_floats(const struct body_argument *argument, bool
 void fpi_make_slots(const struct host_floats *floats);
 
 /* Both are an fpi_convert on a struct host_floats. With slots, `host` is the place of the whole array. */
-unsigned fpi_pack_floats(void *floats, size_t first, size_t end, const struct place *host);
-unsigned fpi_unpack_floats(void *floats, size_t first, size_t end, const struct place *host);
+unsigned fpi_pack_floats(void *context, size_t first, size_t end, const struct place *host);
+unsigned fpi_unpack_floats(void *context, size_t first, size_t end, const struct place *host);
 
 /* The highest precision of the classes of abi/body.h, without those at the top that hold `rare` or fewer in all. */
 int fpi_usual_precision(const uint64_t *class_count, const uint64_t *class_widest, uint64_t rare);

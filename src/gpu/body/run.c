@@ -167,6 +167,9 @@ static fpa_status_t judge(struct body_run *run, const struct body_report *report
     if (report->cause >> DETAIL_BITS == LEFT_FOR_CALL) run->missing_call = run->body->translation.calls[detail].name;
     if (report->strays > 0 && (run->checks_indices || run->arguments[stray].form == FORM_RESIDENT)) {
         run->refused = false;
+        if (report->stray_index == NO_INDEX)
+            return FPI_FAIL(FPA_EDOMAIN, "iteration %" PRIu64 " has a pointer that has left its array",
+                            report->stray_iteration);
         return FPI_FAIL(FPA_EDOMAIN, "iteration %" PRIu64 " has the index %" PRId64 ", which is outside %s",
                         report->stray_iteration, report->stray_index,
                         stray == NO_ARGUMENT ? "its array" : run->arguments[stray].name);

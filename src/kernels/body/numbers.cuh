@@ -136,7 +136,7 @@ private:
         uint32_t *values = ptx::in_device_memory(static_cast<uint32_t *>(array.values));
         const int prec = K::precision(k) == RUN_TIME_PREC ? int(array.prec) : K::precision(k);
         if (K::HAS_SLOTS && prec == 0) {
-            const slot own = ptx::in_device_memory(array.slots)[i];
+            const body_slot own = ptx::in_device_memory(array.slots)[i];
             return {k, i, values + 4 * own.first, int(own.quads), own.prec};
         }
         const int quads = (prec + 127) / 128;

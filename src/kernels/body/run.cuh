@@ -34,7 +34,7 @@ public:
         {
             const uint64_t offset = uint64_t(&place) - S::context().block;
             if (offset < S::context().block_bytes) {
-                if (offset < S::context().input_bytes) S::leave(LEFT_WRITING_INPUT, holder_of(&place));
+                if (offset < S::context().input_bytes) S::leave(LEFT_WRITING_INPUT, holder_of(uint64_t(&place)));
                 S::note_write();
             }
             N::share_store([&] { place = value; });
@@ -64,10 +64,12 @@ public:
         {
             return *this -= 1;
         }
+        // NOLINTNEXTLINE(cert-dcl21-cpp): T is a plain value
         FPA_DEVICE T operator++(int) const
         {
             return after_adding(1);
         }
+        // NOLINTNEXTLINE(cert-dcl21-cpp): T is a plain value
         FPA_DEVICE T operator--(int) const
         {
             return after_adding(-1);
@@ -191,10 +193,10 @@ private:
     }
 
     // The argument of plain data that an address is in or at the end of, or else NO_ARGUMENT.
-    static FPA_OUT_OF_LINE int holder_of(const volatile void *address)
+    static FPA_OUT_OF_LINE int holder_of(uint64_t address)
     {
         for (int k = 0; k < K::ARGUMENTS; k++)
-            if (K::DATA >> k & 1 && uint64_t(address) - uint64_t(S::operand(k).values) <= S::operand(k).count) return k;
+            if (K::DATA >> k & 1 && address - uint64_t(S::operand(k).values) <= S::operand(k).count) return k;
         return NO_ARGUMENT;
     }
 
@@ -219,8 +221,8 @@ private:
                 S::leave_for_index(argument, int64_t(base - first) / size + index);
         };
         if (base - S::context().block < S::context().block_bytes) {
-            const int k = holder_of(reinterpret_cast<void *>(base));
-            if (k == NO_ARGUMENT) S::leave_for_index(k, index);
+            const int k = holder_of(base);
+            if (k == NO_ARGUMENT) S::leave_for_index(k, NO_INDEX);
             require(k, uint64_t(S::operand(k).values), S::operand(k).count);
         }
         for (uint32_t used = 0; K::ARENA_BYTES > 0 && used < S::word(WORD_ARENA_USED);) {
