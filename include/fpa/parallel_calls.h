@@ -14,8 +14,9 @@ enum { FPA_TEXT_CPP_ = 1, FPA_TEXT_UNSIGNED_CHAR_ = 2, FPA_TEXT_LOOSE_DOUBLES_ =
 /* The source of some loop bodies. FPA_SOURCE and FPA_SOURCE_FILE each define one. */
 struct fpa_text_ {
     const char *text;
-    const char *file; /* null unless the text is that file's, with its macros unexpanded */
-    unsigned dialect; /* FPA_TEXT_ bits */
+    const char *file;  /* null unless the text is that file's, with its macros unexpanded */
+    const char *names; /* likewise: a line of standard names, each followed by @, and a line with their expansions */
+    unsigned dialect;  /* FPA_TEXT_ bits */
     double (*multiply_add)(double, double, double); /* a * b + c, compiled as the text is, to see whether it is fused */
     void *kept;                                     /* the library's; null at first */
 };

@@ -3,6 +3,7 @@
 #define FPA_PARALLEL_SOURCE_H
 
 #include "parallel_language.h"
+#include "parallel_names.h"
 
 /* ---- The compiler's dialect ---- */
 
@@ -73,13 +74,14 @@
     }
 
 /* __extension__ allows a string that is longer than ISO C's 4095 characters. */
-#define FPA_TEXT_(name, string, file)                                                                                  \
+#define FPA_TEXT_(name, string, file, names)                                                                           \
     FPA_MULTIPLY_ADD_(name)                                                                                            \
-    __extension__ static struct fpa_text_ name                                                                         \
-        __attribute__((unused)) = {string, file, FPA_DIALECT_CPP_ | FPA_DIALECT_CHAR_ | FPA_DIALECT_DOUBLES_,          \
-                                   fpa_multiply_add_##name, FPA_NULL_};
+    __extension__ static struct fpa_text_ name __attribute__((unused)) = {                                             \
+        string,   file, names, FPA_DIALECT_CPP_ | FPA_DIALECT_CHAR_ | FPA_DIALECT_DOUBLES_, fpa_multiply_add_##name,   \
+        FPA_NULL_};
 
-#define FPA_SOURCE_(name, ...) FPA_UNFUSED_BEGIN_ __VA_ARGS__ FPA_TEXT_(name, #__VA_ARGS__, FPA_NULL_) FPA_UNFUSED_END_
+#define FPA_SOURCE_(name, ...)                                                                                         \
+    FPA_UNFUSED_BEGIN_ __VA_ARGS__ FPA_TEXT_(name, #__VA_ARGS__, FPA_NULL_, FPA_NULL_) FPA_UNFUSED_END_
 
 /* ---- Embedding a file ---- */
 
@@ -131,7 +133,7 @@
 /* The file gets no symbol, since -flto would join or part the translation units that define and use it. A function
  * holds the assembly instead, and stores the address before the program's own constructors run. */
 #define FPA_SOURCE_FILE_(name, file)                                                                                   \
-    FPA_TEXT_(name, FPA_NULL_, file)                                                                                   \
+    FPA_TEXT_(name, FPA_NULL_, file, FPA_STANDARD_NAMES_)                                                              \
     __attribute__((constructor(101))) static void fpa_embed_##name(void)                                               \
     {                                                                                                                  \
         __asm__ __volatile__(FPA_EMBED_(file));                                                                        \

@@ -3,17 +3,8 @@
 
 enum { MOST_ARGUMENTS = 1024 };
 
-static const char inexact_functions[] =
-    "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh sincos exp exp2 "
-    "exp10 expm1 log log2 log10 log1p pow cbrt hypot erf erfc tgamma lgamma j0 j1 jn y0 y1 yn";
 static const char classifiers[] =
     "signbit isnan isfinite isinf isless islessequal isgreater isgreaterequal isunordered";
-
-static const char *without_prefix(const char *name)
-{
-    if (starts_with(name, "std::")) return name + strlen("std::");
-    return starts_with(name, "__builtin_") ? name + strlen("__builtin_") : name;
-}
 
 const struct text *fpi_libc_function(struct translator *t, const struct symbol *symbol)
 {
@@ -30,7 +21,7 @@ const struct text *fpi_libc_function(struct translator *t, const struct symbol *
                                              {"parity parityll", "parityl"},
                                              {"popcount popcountll", "popcountl"},
                                              {"memcpy", "memmove"}};
-    const char *name = without_prefix(symbol->name->spelling);
+    const char *name = fpi_without_prefix(symbol->name->spelling);
     for (size_t k = 0; k < sizeof aliases / sizeof *aliases; k++)
         if (fpi_is_among(name, aliases[k][0])) name = aliases[k][1];
     return fpi_text(t, "libc::$", name);
@@ -84,19 +75,47 @@ static const struct symbol *overload(struct translator *t, const struct symbol *
     return symbol;
 }
 
+/* Whether a function could store a pointer that it is given where its caller can find it. */
+static bool may_keep_pointers(const struct type *function)
+{
+    unsigned holds = function->target->kind == TYPE_VOID ? 0 : fpi_holds(function->target);
+    for (const struct member *p = function->parameters; p; p = p->next)
+        holds |= fpi_holds(p->type->target ? p->type->target : p->type);
+    return holds & HOLDS_POINTERS;
+}
+
 /* A function has no variables but its own, so it can reach only what its arguments point to. */
-static void add_reach(const struct type *parameter, uint64_t *readable, uint64_t *writable)
+static void add_reach(struct translator *t, struct value *call, const struct value *callee,
+                      const struct type *parameter, struct symbol *local)
 {
     if (!(fpi_holds(parameter) & HOLDS_POINTERS)) return;
-    unsigned holds = parameter->target ? fpi_holds(parameter->target) : HOLDS_ANYTHING;
-    if (holds & HOLDS_POINTERS) holds = HOLDS_ANYTHING;
-    *readable |= holds;
-    if (holds == HOLDS_ANYTHING || !parameter->target->is_const) *writable |= holds;
+    unsigned holds = parameter->target ? (unsigned)fpi_effect(t, NULL, fpi_holds(parameter->target)) : HOLDS_ANYTHING;
+    if (holds & HOLDS_POINTERS) {
+        holds = HOLDS_ANYTHING;
+        local = NULL;
+    }
+    call->reads |= fpi_effect(t, local, holds & (unsigned)callee->reads);
+    if (holds == HOLDS_ANYTHING || !parameter->target->is_const)
+        call->writes |= fpi_effect(t, local, holds & (unsigned)callee->writes);
+}
+
+/* Converts an argument, and adds to the call what the function may do through it. */
+static const struct text *pass(struct translator *t, struct value *call, const struct value *callee, struct value v,
+                               const struct type *parameter, bool may_keep)
+{
+    const bool is_reference = parameter->kind == TYPE_REFERENCE;
+    struct symbol *local = is_reference || !v.is_lvalue || v.type->kind == TYPE_ARRAY ? v.local : NULL;
+    if (is_reference && parameter->target->is_const && !(callee->writes & fpi_holds(v.type))) v.is_copy = false;
+    add_reach(t, call, callee, parameter, local);
+    if (local && !may_keep) v.local = NULL; /* so that it does not escape */
+    if (is_reference && local && !fpi_same_type(v.type, parameter->target)) v.local = local;
+    return fpi_coerce(t, v, parameter).text;
 }
 
 static void check_plain_data(struct translator *t, const char *name, const struct value *argument)
 {
     const struct type *type = argument->type;
+    t->unit->resizes |= type->target && fpi_floats_in(type->target);
     if (type->target && fpi_holds(type->target) & ~(unsigned)HOLDS_DATA)
         fpi_object(t, "it calls %s on what may not be plain data", name);
 }
@@ -120,6 +139,7 @@ struct value fpi_parse_call(struct translator *t, struct value function, const s
     struct value call = fpi_rvalue(t, function);
     if (!is_pointer(call.type) || call.type->target->kind != TYPE_FUNCTION) fpi_unexpected(t);
     if (!symbol) fpi_note_use(t, USE_POINTER_CALL, NULL);
+    t->unit->calls_pointer |= !symbol;
     int count;
     const struct value *arguments = fpi_parse_arguments(t, &count, &call);
     const struct type *type = call.type->target;
@@ -133,28 +153,26 @@ struct value fpi_parse_call(struct translator *t, struct value function, const s
 
     const struct text *list = NULL;
     const struct member *parameter = type->parameters;
-    uint64_t readable = EFFECT_STATE, writable = EFFECT_STATE, foreign = EFFECT_STATE;
+    struct value callee = {.reads = HOLDS_ANYTHING, .writes = HOLDS_ANYTHING};
+    if (!*builtin) callee.reads |= RAISES_FLAGS | USES_SETTINGS;
+    if (symbol && symbol->unit && symbol->unit->block)
+        callee = (struct value){.reads = symbol->unit->reads, .writes = symbol->unit->writes};
+    call.reads |= callee.reads & (RAISES_FLAGS | TESTS_FLAGS | USES_SETTINGS);
+    call.writes |= callee.writes & (RAISES_FLAGS | TESTS_FLAGS | USES_SETTINGS);
+    const bool may_keep = may_keep_pointers(type);
     int k = 0;
     for (; k < count && parameter; k++, parameter = parameter->next) {
         if (starts_with(builtin, "mem")) check_plain_data(t, builtin, &arguments[k]);
-        const struct value argument = fpi_coerce(t, arguments[k], parameter->type);
-        list = fpi_text(t, k ? "@, @" : "@@", list, argument.text);
-        add_reach(parameter->type, &readable, &writable);
-        const bool stays_local = argument.home != HOME_UNKNOWN && parameter->type->target &&
-                                 !(fpi_holds(parameter->type->target) & HOLDS_POINTERS);
-        if (!stays_local) add_reach(parameter->type, &readable, &foreign);
+        list = fpi_text(t, k ? "@, @" : "@@", list, pass(t, &call, &callee, arguments[k], parameter->type, may_keep));
     }
     if (k < count || parameter) fpi_give_up(t, "it has a call that does not match a prototype");
 
-    const bool is_known = symbol && symbol->unit && symbol->unit->block;
-    const uint64_t reads = readable & (is_known ? symbol->unit->reads : EFFECT_SHARED);
-    const uint64_t writes = writable & (is_known ? symbol->unit->writes : HOLDS_ANYTHING);
-    t->unit->reads |= reads;
-    t->unit->writes |= writes & foreign;
+    t->unit->reads |= call.reads;
+    t->unit->writes |= call.writes;
     return (struct value){.type = type->target,
                           .text = fpi_text(t, "@(@)", call.text, list),
-                          .reads = call.reads | reads,
-                          .writes = call.writes | writes,
+                          .reads = call.reads,
+                          .writes = call.writes,
                           .agreement = agreement_on(t, symbol, type)};
 }
 
@@ -168,21 +186,6 @@ static struct value parse_assert(struct translator *t)
     return fpi_result(&fpi_void_type, fpi_text(t, "((@) ? (void)0 : Run::leave())", v.text), &v, NULL);
 }
 
-/* Refuses a function of libm that no kernel has, but reads on, since it does not touch MPFR. */
-static bool objects_to_libm(struct translator *t, const char *name)
-{
-    const int length = (int)strlen(name) - 1;
-    const char *stem = length > 0 && strchr("fl", name[length]) ? fpi_arena_print(t, "%.*s", length, name) : "";
-    const struct symbol *exact = fpi_intern(t, stem, strlen(stem))->symbol;
-    if (fpi_is_among(name, inexact_functions) || fpi_is_among(stem, inexact_functions))
-        fpi_object(t, "it calls libm's %s, whose last bits differ on a GPU", name);
-    else if (exact && exact->is_builtin && name[length] == 'l')
-        fpi_object(t, "it uses long double, in %s", name);
-    else
-        return false;
-    return true;
-}
-
 struct value fpi_parse_undeclared(struct translator *t)
 {
     if (fpi_sees_library_function(t)) return fpi_parse_library_function(t);
@@ -193,8 +196,9 @@ struct value fpi_parse_undeclared(struct translator *t)
         return fpi_coerce(t, fpi_integer(t, INT_TYPE, 0), fpi_derive_type(t, TYPE_POINTER, &fpi_void_type));
 
     const struct token *open = t->token->next;
-    const char *name = without_prefix(t->token->name->spelling);
-    if (!spells(open, "(")) fpi_undeclared(t);
+    const char *name = fpi_without_prefix(t->token->name->spelling);
+    if (spells_one_of(t->token, "std::min std::max std::swap")) return fpi_parse_std_template(t);
+    if (!spells(open, "(")) return fpi_parse_outside_name(t);
     if (fpi_is_among(name, "__assert_fail abort trap unreachable")) {
         t->token = open->match->next;
         return (struct value){.type = &fpi_void_type, .text = fpi_text(t, "Run::leave()")};
@@ -204,10 +208,5 @@ struct value fpi_parse_undeclared(struct translator *t)
         return (struct value){.type = name[3] ? &fpi_float_type : &fpi_double_type,
                               .text = fpi_text(t, "libc::$()", name)};
     }
-    if (!objects_to_libm(t, name)) fpi_undeclared(t);
-    take(t);
-    struct value call = {.type = &fpi_double_type, .text = fpi_text(t, "0")};
-    int count;
-    fpi_parse_arguments(t, &count, &call);
-    return call;
+    return fpi_parse_outside_name(t);
 }

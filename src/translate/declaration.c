@@ -14,9 +14,9 @@ static struct value parse_initial_value(struct translator *t, struct symbol *sym
     return v;
 }
 
-static bool takes_initializer(struct translator *t)
+static bool takes_initializer(struct translator *t, const struct type *type)
 {
-    return takes(t, "=") || (t->source->is_cpp && sees(t, "{"));
+    return takes(t, "=") || (t->source->is_cpp && (sees(t, "{") || (sees(t, "(") && !is_aggregate(type))));
 }
 
 static void add_table(struct translator *t, const struct symbol *symbol, const struct value *v)
@@ -30,7 +30,7 @@ static void add_table(struct translator *t, const struct symbol *symbol, const s
 static void parse_table(struct translator *t, struct specifiers s, struct name *name, const struct type *type)
 {
     struct symbol *symbol = fpi_declare(t, SYMBOL_TABLE, name, type);
-    const bool has_value = takes_initializer(t);
+    const bool has_value = takes_initializer(t, type);
     if (s.is_extern && !has_value)
         fpi_object(t, "it uses %s, which is declared outside the text", name->spelling);
     else if (!type->is_const)
@@ -71,17 +71,10 @@ static const struct text *declare_local(struct translator *t, struct symbol *sym
     return fpi_text(t, "@static_assert(sizeof(@) <= Run::FRAME_BYTES, \"fpa: frame\");\n", text, name);
 }
 
-static struct symbol *new_local(struct translator *t, struct name *name, const struct type *type)
-{
-    struct symbol *symbol = fpi_declare(t, SYMBOL_LOCAL, name, type);
-    symbol->effect = fpi_next_local_effect(t);
-    return symbol;
-}
-
 static const struct text *parse_local(struct translator *t, struct name *name, const struct type *type)
 {
-    struct symbol *symbol = new_local(t, name, type);
-    if (!takes_initializer(t))
+    struct symbol *symbol = fpi_declare(t, SYMBOL_LOCAL, name, type);
+    if (!takes_initializer(t, type))
         return type->is_variable ? declare_variable_array(t, symbol) : declare_local(t, symbol, NULL, false);
     bool is_list;
     const struct value v = parse_initial_value(t, symbol, &is_list);
@@ -99,11 +92,10 @@ static const struct text *parse_deduced(struct translator *t, struct specifiers 
     const struct type *type = is_reference ? v.type : fpi_qualify(t, fpi_rvalue(t, v).type, false);
     if (s.is_const && !has_star) type = fpi_qualify(t, type, true);
     if (is_reference) type = fpi_derive_type(t, TYPE_REFERENCE, type);
-    t->has_references |= is_reference;
     v = fpi_coerce(t, v, type);
 
     const bool is_table = s.is_static || t->scope == 0;
-    struct symbol *symbol = is_table ? fpi_declare(t, SYMBOL_TABLE, name, type) : new_local(t, name, type);
+    struct symbol *symbol = fpi_declare(t, is_table ? SYMBOL_TABLE : SYMBOL_LOCAL, name, type);
     symbol->is_constant = type->is_const && is_integer(type) && v.is_constant && !v.writes;
     symbol->constant = v.constant;
     if (!is_table) return declare_local(t, symbol, &v, false);
@@ -141,7 +133,9 @@ static bool takes_special_declaration(struct translator *t)
         } else if (starts_with(t->token->name->spelling, "std::")) {
             take(t);
         } else {
-            if (!is_identifier(t->token) || !spells(t->token->next, "=")) fpi_abandon(t, "it uses C++'s using");
+            /* A namespace may have overloads of any function. */
+            if (t->token->kind == TOKEN_REFUSED && t->scope == 0) fpi_abandon(t, "it uses C++'s using namespace");
+            if (!is_identifier(t->token) || !spells(t->token->next, "=")) fpi_give_up(t, "it uses C++'s using");
             struct name *name = take(t)->name;
             take(t);
             fpi_declare(t, SYMBOL_TYPE, name, fpi_parse_type_name(t));
@@ -167,7 +161,6 @@ const struct text *fpi_parse_declaration(struct translator *t)
         struct name *name;
         const struct type *type = fpi_parse_declarator(t, s.type, &name);
         if (!name) fpi_unexpected(t);
-        if (t->source->is_cpp && sees(t, ":")) fpi_give_up(t, "it uses a range-based for");
         text = fpi_text(t, "@@", text, fpi_take_lengths(t));
         if (s.is_typedef) {
             fpi_declare(t, SYMBOL_TYPE, name, type);

@@ -74,16 +74,27 @@ static const struct type *parse_suffixes(struct translator *t, const struct type
     return type;
 }
 
+/* In C++, the parentheses of "int k(3)" hold no parameters. */
+static bool sees_initializer(struct translator *t)
+{
+    const struct token *first = t->token->next;
+    if (!t->source->is_cpp || !sees(t, "(") || spells_one_of(first, ") ...") || fpi_starts_type(t, first)) return false;
+    const struct symbol *symbol = fpi_look_up(t, first);
+    if (symbol) return symbol->kind != SYMBOL_UNREAD;
+    return first->kind != TOKEN_REFUSED && (t->scope > 0 || !is_identifier(first));
+}
+
 const struct type *fpi_parse_declarator(struct translator *t, const struct type *type, struct name **name)
 {
     *name = NULL;
     while (sees(t, "*") || (t->source->is_cpp && sees(t, "&"))) {
-        t->has_references |= sees(t, "&");
         type = fpi_derive_type(t, spells(take(t), "*") ? TYPE_POINTER : TYPE_REFERENCE, type);
         while (takes(t, "const")) type = fpi_qualify(t, type, true);
     }
     if (!sees(t, "(") || spells(t->token->next, ")") || fpi_starts_type(t, t->token->next)) {
         if (is_identifier(t->token)) *name = take(t)->name;
+        if (*name && sees_initializer(t)) return type;
+        if (t->scope == 0 && sees(t, "(")) t->function.name = *name;
         return parse_suffixes(t, type);
     }
     /* What follows the parentheses applies first. */

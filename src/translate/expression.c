@@ -7,7 +7,8 @@ static struct value parse_identifier(struct translator *t)
 {
     struct symbol *symbol = fpi_look_up(t, t->token);
     if (!symbol) return fpi_parse_undeclared(t);
-    if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG || symbol->kind == SYMBOL_UNREAD) fpi_undeclared(t);
+    if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG || symbol->kind == SYMBOL_UNREAD)
+        fpi_undeclared(t, false);
     const bool is_called = symbol->kind == SYMBOL_FUNCTION && spells(t->token->next, "(");
     if (symbol->kind != SYMBOL_LOCAL) fpi_note_use(t, is_called ? USE_CALL : USE_NAME, symbol);
     const struct token *name = take(t);
@@ -22,7 +23,7 @@ static struct value parse_identifier(struct translator *t)
         if (!symbol->is_builtin) return v;
         /* Such calls would miss the choice of an overload, or the checks of their arguments and results. */
         if (t->source->is_cpp && sees(t, ")") && spells(t->token->next, "(")) fpi_unexpected(t);
-        if (symbol->type->target->kind != TYPE_REAL)
+        if (symbol->type->target->kind != TYPE_REAL || name->name->macro)
             fpi_object(t, "it takes the address of %s", symbol->name->spelling);
         v.text = fpi_libc_function(t, symbol);
         return v;
@@ -32,7 +33,7 @@ static struct value parse_identifier(struct translator *t)
     v.is_constant = symbol->is_constant;
     v.constant = symbol->constant;
     v.string = symbol->string;
-    if (symbol->kind == SYMBOL_LOCAL) v.home = symbol->type->is_variable ? HOME_FRAME : HOME_LOCAL;
+    if (symbol->kind == SYMBOL_LOCAL) v.local = symbol;
     return v;
 }
 
@@ -46,7 +47,7 @@ static struct value parse_compound_literal(struct translator *t, const struct ty
         fpi_result(v.type, fpi_text(t, "fill_local(@, @)", fpi_temporary(t, v.type), source), &v, NULL);
     object.is_static = false;
     object.is_lvalue = true;
-    object.home = HOME_LOCAL;
+    object.local = fpi_declare(t, SYMBOL_LOCAL, NULL, v.type);
     return object;
 }
 
@@ -105,19 +106,20 @@ static struct value parse_primary(struct translator *t)
 
 static struct value parse_member(struct translator *t, struct value v)
 {
+    if (v.type->record) fpi_size_of(t, v.type);
+    if (t->unit->cause && !(v.type->record && v.type->record->is_complete) && take(t)) return fpi_outside_value(t);
     if (!v.type->record || !is_identifier(t->token)) fpi_unexpected(t);
+    if (!v.type->record->members && fpi_floats_in(v.type) && takes(t, "_mpfr_sign")) return fpi_sign_of(t, v);
     const struct member *member = v.type->record->members;
     while (member && member->name != t->token->name) member = member->next;
-    if (!member) {
-        fpi_size_of(t, v.type);
-        fpi_give_up(t, "it uses the member %s, which is private to its library", t->token->name->spelling);
-    }
+    if (!member) fpi_give_up(t, "it uses the member %s, which is private to its library", t->token->name->spelling);
     take(t);
     const struct type *type = v.type->is_const ? fpi_qualify(t, member->type, true) : member->type;
     struct value result = fpi_result(type, fpi_text(t, "@.@", v.text, member->text), &v, NULL);
     result.is_static = false;
     result.is_lvalue = v.is_lvalue;
-    result.home = v.home;
+    result.is_copy = v.is_copy;
+    result.local = v.local;
     return result;
 }
 
@@ -139,7 +141,8 @@ static struct value parse_postfix(struct translator *t, struct value v)
         } else if (takes(t, "->")) {
             v = parse_member(t, dereference(t, v));
         } else if (spells_one_of(t->token, "++ --")) {
-            v = fpi_step(t, take(t)->name->spelling, v, true);
+            const char *sign = take(t)->name->spelling;
+            v = fpi_step(t, sign, fpi_operand(t, sign, v), true);
         } else {
             return v;
         }
@@ -200,7 +203,7 @@ static struct value parse_unary(struct translator *t)
     descend(t);
     if (spells_one_of(t->token, "+ - ~ ! * & ++ --")) {
         take(t);
-        v = parse_unary(t);
+        v = fpi_operand(t, sign, parse_unary(t));
         if (sign[1])
             v = fpi_step(t, sign, v, false);
         else if (*sign == '*')
@@ -209,6 +212,7 @@ static struct value parse_unary(struct translator *t)
             v = fpi_address(t, v);
         else
             v = fpi_unary(t, sign, v);
+        v.is_copy = sign[1];
     } else if (spells_one_of(t->token, "sizeof _Alignof")) {
         v = parse_sizeof(t);
     } else {
@@ -233,7 +237,7 @@ static struct value parse_binary(struct translator *t, int above)
     struct value v = parse_unary(t);
     for (int level; (level = precedence(t->token)) > above;) {
         const char *sign = take(t)->name->spelling;
-        v = fpi_binary(t, sign, v, parse_binary(t, level));
+        v = fpi_binary(t, sign, fpi_operand(t, sign, v), fpi_operand(t, sign, parse_binary(t, level)));
     }
     ascend(t);
     return v;
@@ -257,7 +261,9 @@ struct value fpi_parse_assignment(struct translator *t)
     if (!spells_one_of(t->token, "= += -= *= /= %= &= |= ^= <<= >>=")) return v;
     const char *sign = take(t)->name->spelling;
     descend(t);
-    v = fpi_assign(t, sign, v, sees(t, "{") ? parse_compound_literal(t, v.type) : fpi_parse_assignment(t));
+    const struct value source = sees(t, "{") ? parse_compound_literal(t, v.type) : fpi_parse_assignment(t);
+    v = fpi_assign(t, sign, fpi_operand(t, sign, v), fpi_operand(t, sign, source));
+    v.is_copy = true;
     ascend(t);
     return v;
 }
@@ -266,8 +272,11 @@ struct value fpi_parse_expression(struct translator *t)
 {
     struct value v = fpi_parse_assignment(t);
     while (takes(t, ",")) {
-        const struct value last = fpi_rvalue(t, fpi_parse_assignment(t));
+        fpi_operand(t, ",", v);
+        const struct value last = fpi_rvalue(t, fpi_operand(t, ",", fpi_parse_assignment(t)));
         v = fpi_result(last.type, fpi_text(t, "@, @", v.text, last.text), &v, &last);
+        v.local = last.local;
+        v.is_copy = true;
     }
     return v;
 }

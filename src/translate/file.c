@@ -13,13 +13,17 @@ static void taint(struct translator *t, struct name *name, bool is_tag)
 /* Skips a declaration, and taints every name that it may declare. */
 static void skip_declaration(struct translator *t)
 {
-    bool in_initializer = false, is_enumeration = false, has_record = false, has_parameters = false;
+    bool in_initializer = false, is_enumeration = false, has_record = false, has_parameters = false, in_bases = false;
+    const char *brought = sees(t, "using") ? strrchr(t->token->next->name->spelling, ':') : NULL;
+    if (brought) taint(t, fpi_intern(t, brought + 1, strlen(brought + 1)), false);
     while (t->token->kind != TOKEN_END && !takes(t, ";")) {
         const struct token *token = take(t);
+        if (is_refused(token, "C++'s operator") && !t->token->match) take(t);
+        in_bases |= spells(token, ":");
         if (spells_one_of(token, "= ,")) in_initializer = spells(token, "=");
         is_enumeration |= spells(token, "enum");
-        has_record |= spells_one_of(token, "struct union enum") || strcmp(token->name->spelling, "C++'s class") == 0;
-        if (is_identifier(token) && !in_initializer) {
+        has_record |= spells_one_of(token, "struct union enum") || is_refused(token, CPP_CLASS);
+        if (is_identifier(token) && !in_initializer && !(in_bases && has_record)) {
             if (spells_one_of(token->next, "( [ = , ; )"))
                 taint(t, token->name, false);
             else if (spells_one_of(token->next, "{ :"))
@@ -31,6 +35,7 @@ static void skip_declaration(struct translator *t)
                  inner = inner->next)
                 if (spells_one_of(inner, "{ ,") && is_identifier(inner->next)) taint(t, inner->next->name, false);
             t->token = token->match->next;
+            in_bases &= !spells(token, "{");
             has_parameters |= spells(token, "(");
             if (spells(token, "{") && !in_initializer && (has_parameters || !has_record)) return;
         }
@@ -52,6 +57,7 @@ static void parse_unit(struct translator *t)
         fpi_return_to_scope(t, 0);
         t->token = start;
         skip_declaration(t);
+        fpi_note_overloads(t, start);
     }
     t->recover = NULL;
 }
@@ -74,6 +80,7 @@ void fpi_parse_file(struct translator *t)
     t->unit = NEW(t, struct unit);
     t->in_prelude = true;
     if (t->source->file) fpi_preprocess(t, fpi_lex(t, fpi_prelude_macros));
+    if (t->source->file && t->source->names) fpi_define_names(t, t->source->names);
     t->in_prelude = false;
     struct token *tokens = fpi_normalize(t, fpi_preprocess(t, fpi_lex(t, t->source->text)));
 
@@ -88,4 +95,5 @@ void fpi_parse_file(struct translator *t)
     for (t->token = tokens; t->token->kind != TOKEN_END;) parse_unit(t);
     t->units = prelude->next;
     t->token = NULL;
+    t->function.name = NULL;
 }

@@ -5,6 +5,7 @@ struct token *fpi_append_token(struct translator *t, struct token_list *list, co
 {
     struct token *copy = NEW(t, struct token);
     *copy = *token;
+    copy->previous = list->last;
     copy->next = NULL;
     *(list->last ? &list->last->next : &list->first) = copy;
     return list->last = copy;
@@ -131,6 +132,5 @@ void fpi_unexpected(struct translator *t)
     const char *spelling = t->token->name->spelling;
     if (t->token->kind == TOKEN_REFUSED) fpi_give_up(t, "it uses %s", spelling);
     if (t->token->kind == TOKEN_END) fpi_give_up(t, "its text ends too early");
-    fpi_give_up(t, "it has syntax that is not understood, at \"%.40s %.40s\"", spelling,
-                t->token->next->name->spelling);
+    fpi_give_up(t, "it has syntax that is not understood, in \"%s\"", fpi_quote(t, 6, 2));
 }

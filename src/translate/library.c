@@ -29,7 +29,7 @@ static const struct {
      "sqrt sqrt_ui strtoc strtofr sub sub_d sub_fr sub_q sub_si sub_ui sub_z subnormalize sum tan tanh tanpi tanu "
      "total_order_p trunc ui_div ui_pow ui_pow_ui ui_sub ui_ui_sub underflow_p unordered_p urandom urandomb y0 y1 yn "
      "z_sub zero_p zeta zeta_ui"
-     " get_default_rounding_mode",
+     " get_default_rounding_mode out_str",
      TYPE_INTEGER, 4, false},
     {"clear clear_divby0 clear_erangeflag clear_flags clear_inexflag clear_nanflag clear_overflow clear_underflow "
      "clears dump extract flags_clear flags_restore flags_set free_cache free_cache2 free_pool free_str get_prec2 "
@@ -47,13 +47,15 @@ static const struct {
     {"get_str get_version print_rnd_mode", TYPE_POINTER, 0, false},
 };
 
-static const char state_functions[] =
+static const char flag_tests[] =
+    "underflow_p overflow_p divby0_p nanflag_p inexflag_p erangeflag_p flags_test flags_save";
+static const char flag_changes[] =
     "clear_flags clear_underflow clear_overflow clear_divby0 clear_nanflag clear_inexflag clear_erangeflag "
-    "set_underflow "
-    "set_overflow set_divby0 set_nanflag set_inexflag set_erangeflag underflow_p overflow_p divby0_p nanflag_p "
-    "inexflag_p "
-    "erangeflag_p flags_clear flags_set flags_test flags_save flags_restore set_default_prec set_default_rounding_mode "
-    "set_emin set_emax";
+    "set_underflow set_overflow set_divby0 set_nanflag set_inexflag set_erangeflag flags_clear flags_set flags_restore";
+static const char setting_changes[] = "set_default_prec set_default_rounding_mode set_emin set_emax";
+static const char flagless_functions[] =
+    "get_default_prec get_default_rounding_mode get_emin get_emin_min get_emin_max get_emax get_emax_min get_emax_max "
+    "get_prec get_exp min_prec nan_p inf_p number_p zero_p regular_p integer_p signbit";
 static const char resizing_functions[] = "swap set_prec set_prec_raw prec_round extract";
 
 /* These may write to more than their first argument. */
@@ -157,27 +159,31 @@ static struct value parse_library_call(struct translator *t, const char *name, c
     int count;
     struct value *arguments = fpi_parse_arguments(t, &count, &call);
     const struct text *list = NULL;
-    /* Raising a flag commutes with all but the functions of the state, so it counts as a read. */
-    uint64_t reads = EFFECT_STATE, foreign_writes = fpi_is_among(stem, state_functions) ? EFFECT_STATE : 0;
+    call.reads |= USES_SETTINGS;
+    if (!fpi_is_among(stem, flagless_functions))
+        call.reads |= fpi_is_among(stem, flag_tests) ? TESTS_FLAGS : RAISES_FLAGS;
+    if (fpi_is_among(stem, flag_changes)) call.writes |= RAISES_FLAGS | TESTS_FLAGS;
+    if (fpi_is_among(stem, setting_changes)) call.writes |= USES_SETTINGS;
     for (int k = 0; k < count; k++) {
         const struct value *v = &arguments[k];
         arguments[k] = pass(t, stem, *v);
         list = fpi_text(t, k ? "@, @" : "@@", list, v->text);
-        if (!is_pointer(v->type) || v->is_constant) continue;
+        if (v->is_constant && v->constant == 0) continue;
+        const bool is_plural = fpi_is_among(stem, plural_functions);
+        if (!is_pointer(v->type)) { /* it may be a number of a type from outside the text */
+            t->unit->resizes |= sets_up(stem) && (is_plural ? k > 0 || !strchr(stem, '2') : k == 0);
+            continue;
+        }
         const unsigned holds = fpi_holds(v->type->target);
-        reads |= holds;
-        const bool is_result = (k == 0 && !only_reads(stem)) || fpi_is_among(stem, plural_functions) ||
-                               !(holds & (HOLDS_MPFR | HOLDS_POINTERS));
+        const uint64_t effect = fpi_effect(t, v->local, holds);
+        call.reads |= holds & HOLDS_POINTERS ? effect | HOLDS_MPFR : effect;
+        const bool is_result = (k == 0 && !only_reads(stem)) || is_plural || !(holds & (HOLDS_MPFR | HOLDS_POINTERS));
         if (!is_result || v->type->target->is_const) continue;
-        call.writes |= holds;
-        if (v->home != HOME_UNKNOWN) continue;
-        foreign_writes |= holds;
-        t->unit->resizes |= sets_up(stem) && holds & HOLDS_MPFR;
+        call.writes |= effect;
+        t->unit->resizes |= !v->local && sets_up(stem) && holds & HOLDS_MPFR;
     }
-    call.reads |= reads;
-    call.writes |= foreign_writes;
-    t->unit->reads |= reads;
-    t->unit->writes |= foreign_writes;
+    t->unit->reads |= call.reads;
+    t->unit->writes |= call.writes;
 
     call.text = literal_call(t, name, arguments, count);
     if (call.text) return call;
@@ -187,13 +193,27 @@ static struct value parse_library_call(struct translator *t, const char *name, c
     return call;
 }
 
+/* A kernel does not keep the sign of a NaN. */
+struct value fpi_sign_of(struct translator *t, struct value number)
+{
+    number.reads |= fpi_effect_on(t, &number);
+    t->unit->reads |= number.reads;
+    const struct value address = fpi_address(t, number);
+    const struct text *x = fpi_temporary(t, address.type);
+    note_call(t, "mpfr_nan_p");
+    note_call(t, "mpfr_signbit");
+    const char *pattern = "(@ = @, mpfr_nan_p(@) ? Run::leave() : (void)0, mpfr_signbit(@) ? -1 : 1)";
+    return fpi_result(INT_TYPE, fpi_text(t, pattern, x, address.text, x, x), &number, NULL);
+}
+
 struct value fpi_parse_library_function(struct translator *t)
 {
     static const struct type library_type = {.kind = TYPE_LIBRARY};
     const char *name = t->token->name->spelling, *stem = stem_of(name) ? stem_of(name) : strchr(name + 2, '_') + 1;
     if (fpi_is_among(stem, "get_ld get_ld_2exp get_ldc")) fpi_object(t, "it uses long double, in %s", name);
     t->unit->is_opaque |= row_of(name) < 0 && !starts_with(name, "__g");
-    t->unit->uses_state |= stem_of(name) && fpi_is_among(stem, state_functions);
+    t->unit->uses_state |= stem_of(name) && (fpi_is_among(stem, flag_tests) || fpi_is_among(stem, flag_changes) ||
+                                             fpi_is_among(stem, setting_changes));
     t->unit->resizes |= stem_of(name) && fpi_is_among(stem, resizing_functions);
     take(t);
     if (sees(t, "(")) return parse_library_call(t, name, stem);

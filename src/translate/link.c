@@ -12,7 +12,7 @@ struct linker {
     int visited;
     struct unit *stack, *sorted;
     size_t use_count;
-    bool is_opaque;
+    bool is_opaque, calls_pointer;
 };
 
 static void refuse(struct linker *l, const char *cause)
@@ -44,6 +44,7 @@ static void reach_all(struct linker *l, struct symbol *body)
     for (const struct unit *unit = l->pointer_call.next_reached; unit; unit = unit->next_reached) {
         refuse(l, unit->cause);
         l->is_opaque |= unit->is_opaque;
+        l->calls_pointer |= unit->calls_pointer;
         result->uses_state |= unit->uses_state;
         result->resizes |= unit->resizes;
         result->uses_doubles |= unit->uses_doubles;
@@ -67,8 +68,6 @@ static void reach_all(struct linker *l, struct symbol *body)
     if (all.points_to_library && all.compares_functions)
         refuse(l, "it compares pointers that may be to functions of MPFR");
     result->may_contract = all.multiplies && all.adds;
-    result->uses_state |= l->is_opaque;
-    result->resizes |= l->is_opaque;
 }
 
 static struct unit *callee(struct linker *l, const struct use *use)
@@ -146,6 +145,13 @@ static const struct text *count_sites(struct linker *l)
     return constants;
 }
 
+/* The type of a parameter of the entry. */
+static const struct type *by_value(const struct type *type)
+{
+    return type->kind == TYPE_REFERENCE && type->target->is_const && type->target->kind != TYPE_ARRAY ? type->target
+                                                                                                      : type;
+}
+
 static enum parameter_kind kind_of(const struct type *type)
 {
     if (is_number(type)) return PARAMETER_NUMBER;
@@ -167,7 +173,7 @@ static void describe_parameters(struct linker *l, const struct symbol *body)
 {
     struct translation *result = l->translation;
     const struct member *index = body->type->parameters;
-    if (!index || !is_number(index->type)) {
+    if (!index || !is_number(by_value(index->type))) {
         refuse(l, "its first parameter is not an index");
         return;
     }
@@ -176,8 +182,8 @@ static void describe_parameters(struct linker *l, const struct symbol *body)
         fpi_arena_take(l->t, (size_t)result->parameter_count * sizeof *kind);
     size_t *bytes = result->parameter_bytes = fpi_arena_take(l->t, (size_t)result->parameter_count * sizeof *bytes);
     for (const struct member *p = index->next; p; p = p->next)
-        if ((*kind++ = kind_of(p->type)) != PARAMETER_OTHER)
-            *bytes++ = bytes_of(l->t, p->type);
+        if ((*kind++ = kind_of(by_value(p->type))) != PARAMETER_OTHER)
+            *bytes++ = bytes_of(l->t, by_value(p->type));
         else
             refuse(
                 l,
@@ -218,6 +224,22 @@ static const struct text *join_units(struct linker *l, const struct text *consta
     return fpi_text(t, "using libc = Libc<Run>;\n@@@@@@", constants, l->tags, records, prototypes, tables, functions);
 }
 
+/* Appends a function that takes by value what the body takes by reference, if there is any, and returns the entry. */
+static const struct text *add_entry(struct translator *t, const struct symbol *body, const struct text **all)
+{
+    const struct text *parameters = NULL, *arguments = NULL, *entry = body->text;
+    for (const struct member *p = body->type->parameters; p; p = p->next) {
+        const struct type *type = by_value(p->type);
+        const char *comma = p->next ? ", " : "";
+        parameters = fpi_text(t, "@@ @$", parameters, fpi_spell(t, type), p->symbol->text, comma);
+        arguments = fpi_text(t, "@$@$", arguments, type == p->type ? "" : "&", p->symbol->text, comma);
+        if (type != p->type) entry = fpi_text(t, "entry");
+    }
+    if (entry != body->text)
+        *all = fpi_text(t, "@static FPA_DEVICE void entry(@)\n{\n@(@);\n}\n", *all, parameters, body->text, arguments);
+    return entry;
+}
+
 void fpi_link(struct translator *t, const char *body, struct translation *translation)
 {
     struct symbol *symbol = fpi_intern(t, body, strlen(body))->symbol;
@@ -227,11 +249,16 @@ void fpi_link(struct translator *t, const char *body, struct translation *transl
     *l = (struct linker){.t = t, .translation = translation};
     reach_all(l, symbol);
     if (!translation->refusal) describe_parameters(l, symbol);
+    /* In a refused text, a pointer to a function may have come from outside. */
+    l->is_opaque |= translation->refusal && l->calls_pointer;
+    translation->uses_state |= l->is_opaque;
+    translation->resizes |= l->is_opaque;
     if (translation->refusal) return;
 
     t->nesting = 0;
     for (struct unit *unit = t->units; unit; unit = unit->next)
         if (unit->is_reached && !unit->order) sort_calls(l, unit);
-    translation->text = to_string(t, join_units(l, count_sites(l)));
-    translation->entry = to_string(t, symbol->text);
+    const struct text *text = join_units(l, count_sites(l));
+    translation->entry = to_string(t, add_entry(t, symbol, &text));
+    translation->text = to_string(t, text);
 }

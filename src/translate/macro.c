@@ -28,6 +28,31 @@ struct name *fpi_define_macro(struct translator *t, struct token *line)
     return line->name;
 }
 
+static bool ends_entry(const struct token *token)
+{
+    return token->kind == TOKEN_END || spells(token, "@");
+}
+
+void fpi_define_names(struct translator *t, const char *names)
+{
+    struct token *name = fpi_lex(t, names), *meaning = name->next;
+    while (!meaning->starts_line) meaning = meaning->next;
+    for (; name->line == 1 && !ends_entry(name); name = name->next, meaning = meaning->next) {
+        struct token_list line = {0};
+        const struct token *word = meaning;
+        bool is_same = true;
+        for (; !ends_entry(name); name = name->next, word = word->next) {
+            fpi_append_token(t, &line, name);
+            is_same &= word->name == name->name;
+        }
+        /* A call has been expanded to the end. A lone name may have become that of a function-like macro. */
+        const bool is_call = line.first != line.last;
+        for (meaning->follows_space = true; !ends_entry(meaning); meaning = meaning->next)
+            fpi_append_token(t, &line, meaning)->is_final = is_call;
+        if (!is_same || word != meaning) fpi_define_macro(t, fpi_end_tokens(t, &line));
+    }
+}
+
 /* Or -1. */
 static int parameter_number(const struct macro *macro, const struct token *token)
 {

@@ -14,10 +14,10 @@ static const char refused_words[] =
     "_Complex __complex__ __real__ __imag__ _Imaginary __float128 _Float128 _Float64x _Float16 _Float32 _Float64 "
     "__fp16 "
     "_Decimal32 _Decimal64 _Decimal128 __int128 __int128_t __uint128_t _BitInt _Generic asm __asm __asm__ _Atomic "
-    "_Alignas _Thread_local __thread __label__";
+    "_Alignas _Thread_local __thread __label__ __builtin_tgmath";
 static const char refused_cpp_words[] =
-    "alignas catch class decltype delete dynamic_cast friend mutable namespace new operator private protected public "
-    "reinterpret_cast template this thread_local throw try typeid typename virtual";
+    "alignas catch decltype delete dynamic_cast namespace new operator reinterpret_cast template thread_local throw "
+    "try typeid typename";
 static const char harmless_attributes[] =
     "unused maybe_unused used always_inline noinline noclone noipa flatten const pure hot cold fallthrough nonnull "
     "noreturn nothrow warn_unused_result nodiscard deprecated likely unlikely visibility gnu";
@@ -44,8 +44,10 @@ static const struct {
 
 static struct token *append(struct translator *t, struct token_list *list, enum token_kind kind, const char *spelling)
 {
-    const struct token token = {
-        .kind = kind, .line = t->token->line, .name = fpi_intern(t, spelling, strlen(spelling))};
+    const struct token token = {.kind = kind,
+                                .line = t->token->line,
+                                .follows_space = t->token->follows_space,
+                                .name = fpi_intern(t, spelling, strlen(spelling))};
     return fpi_append_token(t, list, &token);
 }
 
@@ -148,8 +150,6 @@ static void append_word(struct translator *t, struct token_list *list)
 {
     const bool is_cpp = t->source->is_cpp;
     const char *word = t->token->name->spelling;
-    /* An overloaded operator may take enumerations, and so change what looks like C. */
-    if (is_cpp && sees(t, "operator")) fpi_abandon(t, "it uses C++'s operator overloading");
     if (fpi_is_among(word, dropped_words) || sees(t, is_cpp ? "noexcept" : "restrict")) return;
     if (starts_with(word, "fpa_inline_")) word += strlen("fpa_inline_");
     for (size_t k = 0; k < sizeof synonyms / sizeof *synonyms; k++)
@@ -159,11 +159,21 @@ static void append_word(struct translator *t, struct token_list *list)
 
     if (fpi_is_among(word, refused_words))
         append(t, list, TOKEN_REFUSED, word);
+    else if (is_cpp && fpi_is_among(word, "class friend mutable private protected public this virtual"))
+        append(t, list, TOKEN_REFUSED, CPP_CLASS);
     else if (is_cpp && fpi_is_among(word, refused_cpp_words))
         append(t, list, TOKEN_REFUSED, fpi_arena_print(t, "C++'s %s", word));
     else
         append(t, list, strchr("&|!", *word) ? TOKEN_MARK : TOKEN_NAME, word)->name->is_keyword =
             fpi_is_among(word, c_keywords);
+}
+
+/* Whether a token is the a of a::b, which becomes one name. */
+static bool qualifies(const struct token *token)
+{
+    return token->kind == TOKEN_NAME && spells(token->next, "::") && token->next->next->kind == TOKEN_NAME &&
+           !spells(token->next->next, "operator") && !spells_one_of(token, c_keywords) &&
+           !spells_one_of(token, "using and or not") && !spells_one_of(token, dropped_words);
 }
 
 /* Reads at least one token. */
@@ -196,9 +206,13 @@ static void translate_tokens(struct translator *t, struct token_list *list, bool
             token = token->next;
             token->match->name = fpi_intern(t, ";", 1);
         }
-    } else if (t->source->is_cpp && spells(token, "std") && spells(next, "::") && next->next->kind == TOKEN_NAME) {
-        token = next->next;
-        append(t, list, TOKEN_NAME, fpi_arena_print(t, "std::%s", token->name->spelling));
+    } else if (t->source->is_cpp && qualifies(token)) {
+        const char *name = token->name->spelling;
+        for (int depth = 0; depth < MOST_NESTING && qualifies(token); depth++) {
+            token = token->next->next;
+            name = fpi_arena_print(t, "%s::%s", name, token->name->spelling);
+        }
+        append(t, list, TOKEN_NAME, name);
     } else if (spells(token, "mp_limb_t") && rewrite_decl_init(t, list)) {
         return;
     } else if (token->kind == TOKEN_NAME) {

@@ -86,7 +86,7 @@ static struct value pointer_operation(struct translator *t, const char *sign, st
     if (!is_integer(offset->type) || (*sign != '+' && (*sign != '-' || pointer != &a))) wrong_operands(t, sign);
     const struct text *text = fpi_text(t, "(@ $ (@))", pointer->text, sign, scaled(t, pointer->type, offset->text));
     struct value result = fpi_result(pointer->type, text, &a, &b);
-    result.home = pointer->home;
+    result.local = pointer->local;
     return result;
 }
 
@@ -117,6 +117,7 @@ struct value fpi_binary(struct translator *t, const char *sign, struct value a, 
 
 struct value fpi_choose(struct translator *t, struct value condition, struct value a, struct value b)
 {
+    const bool is_copy = (a.is_lvalue || a.is_copy) && (b.is_lvalue || b.is_copy);
     condition = fpi_condition(t, condition);
     a = fpi_rvalue(t, a);
     b = fpi_rvalue(t, b);
@@ -141,6 +142,7 @@ struct value fpi_choose(struct translator *t, struct value condition, struct val
     result.is_constant = condition.is_constant && chosen->is_constant;
     result.constant = chosen->constant;
     result.alternatives = alternatives;
+    result.is_copy = is_copy;
     return result;
 }
 
@@ -149,6 +151,7 @@ struct value fpi_subscript(struct translator *t, struct value base, struct value
     base = fpi_rvalue(t, base);
     index = fpi_rvalue(t, index);
     if (is_integer(base.type) && is_pointer(index.type)) return fpi_subscript(t, index, base);
+    if (!is_pointer(base.type) && t->unit->cause) return fpi_outside_value(t);
     if (!is_pointer(base.type) || !is_integer(index.type)) wrong_operands(t, "[] or *");
     fpi_add_unsequenced(t, &base, &index);
     struct value element = fpi_result(base.type->target, base.text, &base, NULL);
@@ -160,7 +163,7 @@ struct value fpi_subscript(struct translator *t, struct value base, struct value
         element.subscript ? fpi_text(t, "Run::at(@)", element.subscript) : fpi_text(t, "(@ + @)", base.text, offset);
     element.is_lvalue = true;
     element.is_static = false;
-    element.home = base.home;
+    element.local = base.local;
     return element;
 }
 
@@ -170,8 +173,9 @@ static const struct text *stored(struct translator *t, struct value *target)
     if (!target->is_lvalue || target->type->kind == TYPE_ARRAY) fpi_give_up(t, "it assigns to what is no object in C");
     target->writes |= fpi_effect_on(t, target);
     target->is_static = false;
-    if (target->home == HOME_UNKNOWN) t->unit->writes |= fpi_effect_on(t, target) & EFFECT_SHARED;
-    return target->home == HOME_LOCAL ? target->text : fpi_text(t, "Run::target(@)", target->text);
+    t->unit->writes |= target->writes;
+    return target->local && !target->local->type->is_variable ? target->text
+                                                              : fpi_text(t, "Run::target(@)", target->text);
 }
 
 struct value fpi_assign(struct translator *t, const char *sign, struct value target, struct value v)
@@ -192,7 +196,7 @@ struct value fpi_assign(struct translator *t, const char *sign, struct value tar
             v = fpi_coerce(t, fpi_binary(t, fpi_arena_print(t, "%c", *sign), target, v), type);
             sign = "=";
         }
-        if (target.home == HOME_UNKNOWN) t->unit->reads |= fpi_effect_on(t, &target) & EFFECT_SHARED;
+        t->unit->reads |= fpi_effect_on(t, &target);
     }
     fpi_add_unsequenced(t, &target, &v);
     const struct text *left = stored(t, &target);

@@ -29,8 +29,10 @@ struct symbol {
     bool is_builtin, is_reached;
     bool is_constant; /* an integer, with this value */
     uint64_t constant;
-    const char *string; /* what it always holds or points to, if that is a string literal */
-    uint64_t effect;    /* a local's own bit in a value's reads and writes, or 0 */
+    const char *string;    /* what it always holds or points to, if that is a string literal */
+    const char *operators; /* that are overloaded for a tag's type, as a list of words */
+    bool escapes;          /* a local whose address is stored somewhere */
+    struct token *clash;   /* the end of an expression whose order matters if it escapes */
 };
 
 struct symbol *fpi_declare(struct translator *t, enum symbol_kind kind, struct name *name, const struct type *type);
@@ -44,25 +46,17 @@ struct symbol *fpi_look_up(struct translator *t, const struct token *token);
 
 struct use *fpi_note_use(struct translator *t, enum use_kind kind, struct symbol *symbol);
 
-/* Gives up at the next token, which should have been declared. */
-_Noreturn void fpi_undeclared(struct translator *t);
-
 /* Adds a local of a fixed size to what the function takes of the stack. */
 void fpi_count_local(struct translator *t, const struct type *type);
 
 /* Declares a variable at the top of the function, where no jump can pass it. */
 const struct text *fpi_temporary(struct translator *t, const struct type *type);
 
-/* For struct symbol. A function's later locals get none, so the order of their side effects is not checked. */
-uint64_t fpi_next_local_effect(struct translator *t);
+/* ---- Values: value.c, order.c, operator.c, constant.c ---- */
 
-/* ---- Values: value.c, operator.c, constant.c ---- */
-
-/* In a value's reads and writes, the bits of HOLDS_ stand for memory. */
-enum { EFFECT_STATE = 256, EFFECT_SHARED = HOLDS_ANYTHING | EFFECT_STATE, FIRST_LOCAL_EFFECT = 9 };
-
-/* Where an lvalue is, or where a pointer points. */
-enum home { HOME_UNKNOWN, HOME_FRAME, HOME_LOCAL };
+/* In a value's reads and writes, the bits of HOLDS_ stand for memory, and those from FIRST_PART on for the parts of
+ * struct function. Raising and testing flags count as reads, since each commutes with its like. */
+enum { RAISES_FLAGS = 1 << 8, TESTS_FLAGS = 1 << 9, USES_SETTINGS = 1 << 10, FIRST_PART = 1 << 11 };
 
 /* How much of an integer a kernel and the host are sure to agree on. */
 enum agreement { AGREE_ON_VALUE, AGREE_ON_SIGN, AGREE_ON_TRUTH };
@@ -72,11 +66,12 @@ struct value {
     const struct text *text;
     uint64_t reads, writes;
     bool is_lvalue;
+    bool is_copy;     /* of what is an lvalue in C++, to which a reference would bind */
     bool is_static;   /* may initialize a table */
     bool is_constant; /* an integer or a null pointer, with this value, which is extended by its sign */
     enum agreement agreement;
     uint64_t constant;
-    enum home home;
+    struct symbol *local;             /* that an lvalue is in, or that a pointer points into, if that is known */
     struct symbol *symbol;            /* if it is just a name */
     const struct text *subscript;     /* the arguments of Run::at, if it is such a call */
     const char *string;               /* its bytes, if it is known to be a string literal */
@@ -98,7 +93,12 @@ struct value fpi_coerce(struct translator *t, struct value v, const struct type 
  */
 void fpi_add_unsequenced(struct translator *t, struct value *all, const struct value *operand);
 
-/* The bits that stand for an lvalue's object. */
+/* Notes that any pointer may lead to a local, which may be null. */
+void fpi_escape(struct translator *t, struct symbol *local);
+
+/* The bits that stand for what a local holds of some types, or other memory if it is null, or for an lvalue's object.
+ */
+uint64_t fpi_effect(struct translator *t, struct symbol *local, unsigned holds);
 uint64_t fpi_effect_on(struct translator *t, const struct value *v);
 
 struct value fpi_unary(struct translator *t, const char *sign, struct value v);
@@ -140,6 +140,41 @@ struct value *fpi_parse_arguments(struct translator *t, int *count, struct value
 /* Whether the next token names a function of MPFR, MPC or GMP. */
 bool fpi_sees_library_function(const struct translator *t);
 struct value fpi_parse_library_function(struct translator *t);
+
+/* The member _mpfr_sign, which MPFR_SIGN reads. */
+struct value fpi_sign_of(struct translator *t, struct value number);
+
+/* ---- Names from outside the text: outside.c ---- */
+
+/* Without std:: or __builtin_. */
+const char *fpi_without_prefix(const char *name);
+
+/* Gives up at the next token, which should have been declared. */
+_Noreturn void fpi_undeclared(struct translator *t, bool is_type);
+
+/* Whether the tokens around an undeclared name show that it is a type. */
+bool fpi_starts_outside_type(const struct translator *t, const struct token *name);
+const struct type *fpi_parse_outside_type(struct translator *t);
+
+/* With its arguments, if it is called. */
+struct value fpi_parse_outside_name(struct translator *t);
+
+/* Stands for a value of unknown type, in a unit that is refused already. */
+struct value fpi_outside_value(struct translator *t);
+
+/* ---- C++: cpp.c ---- */
+
+/* Finds the operators that a skipped declaration overloads, from its first token. */
+void fpi_note_overloads(struct translator *t, const struct token *token);
+
+/* Returns the operand, and objects if the operator is overloaded for its type. */
+struct value fpi_operand(struct translator *t, const char *sign, struct value v);
+
+/* A call of std::min, std::max or std::swap. */
+struct value fpi_parse_std_template(struct translator *t);
+
+/* From after a for's parenthesis, up to its body. The result has an open brace, and is null if there is no range. */
+const struct text *fpi_parse_range(struct translator *t, const struct token *open);
 
 /* ---- Declarations: specifier.c, declarator.c, initializer.c, declaration.c ---- */
 

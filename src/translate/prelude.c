@@ -10,6 +10,13 @@
 #define SAME(name) "#define " #name " " STRING(name) "\n"
 #define STRING(...) #__VA_ARGS__
 
+#if INT_FAST32_MAX > INT_MAX
+#define FAST "long"
+#else
+#define FAST "int"
+#endif
+
+/* A name that is added here, unless it is GMP's, MPFR's or MPC's, also goes in include/fpa/parallel_names.h. */
 /* clang-format off */
 const char fpi_prelude_macros[] =
     "#define NULL ((void *)0)\n"
@@ -39,6 +46,7 @@ const char fpi_prelude_macros[] =
     SAME(MPFR_FLAGS_UNDERFLOW) SAME(MPFR_FLAGS_OVERFLOW) SAME(MPFR_FLAGS_NAN) SAME(MPFR_FLAGS_INEXACT)
     SAME(MPFR_FLAGS_ERANGE) SAME(MPFR_FLAGS_DIVBY0) SAME(MPFR_FLAGS_ALL)
     "#define MPFR_DECL_INIT(x, p) mpfr_t x; mpfr_init2(x, p)\n"
+    "#define MPFR_SIGN(x) ((x)->_mpfr_sign)\n"
     "#define mpfr_cmp_abs mpfr_cmpabs\n"
     "#define mpc_realref(z) ((z)->re)\n"
     "#define mpc_imagref(z) ((z)->im)\n"
@@ -52,12 +60,18 @@ const char fpi_prelude_macros[] =
 /* The functions are those of Libc in kernels/body/dialect.cuh, but for the aliases in call.c. */
 const char fpi_prelude_declarations[] =
     "typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t; typedef unsigned short uint16_t;"
-    "typedef int int32_t, mpfr_rnd_t, mp_rnd_t, mpc_rnd_t, mpfr_sign_t; typedef unsigned uint32_t, mpfr_flags_t;"
+    "typedef int int32_t, mpc_rnd_t, mpfr_sign_t; typedef unsigned uint32_t, mpfr_flags_t;"
     "typedef long int64_t, intmax_t, intptr_t, ptrdiff_t, ssize_t, mpfr_prec_t, mp_prec_t, mpfr_exp_t, mp_exp_t,"
     "  mp_size_t, mpfr_long;"
     "typedef unsigned long uint64_t, uintmax_t, uintptr_t, size_t, mpfr_uprec_t, mpfr_uexp_t, mpfr_ulong, mp_limb_t,"
     "  mp_bitcnt_t;"
-    "enum { MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD, MPFR_RNDA, MPFR_RNDF, MPFR_RNDNA = -1 };"
+    "typedef int8_t int_least8_t, int_fast8_t; typedef uint8_t uint_least8_t, uint_fast8_t;"
+    "typedef short int_least16_t; typedef uint16_t uint_least16_t, ushort;"
+    "typedef int int_least32_t; typedef unsigned uint_least32_t, uint;"
+    "typedef long int_least64_t, int_fast64_t; typedef size_t uint_least64_t, uint_fast64_t, ulong;"
+    "typedef " FAST " int_fast16_t, int_fast32_t; typedef unsigned " FAST " uint_fast16_t, uint_fast32_t;"
+    "typedef enum { MPFR_RNDN, MPFR_RNDZ, MPFR_RNDU, MPFR_RNDD, MPFR_RNDA, MPFR_RNDF, MPFR_RNDNA = -1 }"
+    "  mpfr_rnd_t, mp_rnd_t;"
     "typedef enum { MPFR_FREE_LOCAL_CACHE = 1, MPFR_FREE_GLOBAL_CACHE } mpfr_free_cache_t;"
     "typedef __mpfr_struct mpfr_t[1], *mpfr_ptr; typedef const __mpfr_struct *mpfr_srcptr;"
     "typedef struct __mpc_struct { mpfr_t re, im; } __mpc_struct, mpc_t[1], *mpc_ptr;"

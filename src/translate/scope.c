@@ -54,17 +54,11 @@ struct use *fpi_note_use(struct translator *t, enum use_kind kind, struct symbol
 {
     struct use *use = NEW(t, struct use);
     *use = (struct use){.kind = kind, .symbol = symbol};
+    /* What a refused declaration gives may be of a wrong type, and must not draw a refusal of its own. */
+    if (symbol && symbol->unit && !t->unit->cause) t->unit->cause = symbol->unit->cause;
     *(t->unit->uses ? t->unit->last_use : &t->unit->uses) = use;
     t->unit->last_use = &use->next;
     return use;
-}
-
-void fpi_undeclared(struct translator *t)
-{
-    const struct symbol *symbol = fpi_look_up(t, t->token);
-    if (symbol && symbol->cause && !t->unit->cause) t->unit->cause = symbol->cause;
-    if (symbol || !is_identifier(t->token)) fpi_unexpected(t);
-    fpi_give_up(t, "it uses %s, which is declared outside the text", t->token->name->spelling);
 }
 
 void fpi_count_local(struct translator *t, const struct type *type)
@@ -82,10 +76,4 @@ const struct text *fpi_temporary(struct translator *t, const struct type *type)
     if (is_aggregate(type))
         *all = fpi_text(t, "@static_assert(sizeof(@) <= Run::FRAME_BYTES, \"fpa: frame\");\n", *all, name);
     return name;
-}
-
-uint64_t fpi_next_local_effect(struct translator *t)
-{
-    const int bit = FIRST_LOCAL_EFFECT + t->function.variables++;
-    return bit < 64 ? (uint64_t)1 << bit : 0;
 }

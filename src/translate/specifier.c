@@ -11,14 +11,16 @@ bool fpi_starts_type(struct translator *t, const struct token *token)
                       "typedef static extern auto __auto_type"))
         return true;
     const struct symbol *symbol = fpi_look_up(t, token);
-    return symbol ? symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG : spells(token, "bool");
+    if (symbol) return symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_TAG;
+    return spells(token, "bool") || fpi_starts_outside_type(t, token);
 }
 
 static void add_member(struct translator *t, struct record *record, struct member *member, size_t *end)
 {
     if (sees(t, ":")) fpi_give_up(t, "it uses a bit-field");
+    if (member->type->kind == TYPE_FUNCTION)
+        fpi_give_up(t, "it uses a member function, and C++ classes do not run on a GPU");
     if (!member->name) fpi_give_up(t, "it uses a member that has no name");
-    if (member->type->kind == TYPE_FUNCTION) fpi_give_up(t, "it uses a member function");
     if (member->type->kind == TYPE_REFERENCE) fpi_give_up(t, "it uses a reference that is no variable or parameter");
     if (++record->count > MOST_MEMBERS) fpi_give_up(t, "it has a struct with too many members");
     const size_t size = fpi_size_of(t, member->type), alignment = fpi_alignment_of(t, member->type);
@@ -37,6 +39,7 @@ static void parse_members(struct translator *t, struct record *record)
     size_t end = 0;
     record->alignment = 1; /* which also marks its definition as begun */
     while (!takes(t, "}")) {
+        takes(t, "~"); /* a destructor is then refused as a member function */
         const struct specifiers specifiers = fpi_parse_specifiers(t);
         if (!specifiers.type || specifiers.is_static || specifiers.is_typedef) fpi_unexpected(t);
         do {
@@ -82,18 +85,8 @@ static const struct type *parse_record(struct translator *t, bool is_union)
     return tag->type;
 }
 
-/* GCC and Clang give it the type unsigned unless a value is negative. C++ promotes it to int all the same. */
-static const struct type *parse_enumeration(struct translator *t)
+static void parse_enumerators(struct translator *t, const struct type *type, bool *has_negative)
 {
-    if (is_identifier(t->token) && !spells_one_of(t->token->next, "{ :")) {
-        struct symbol *tag = t->token->name->tag;
-        if (!tag) fpi_give_up(t, "it uses enum %s, which is declared outside the text", t->token->name->spelling);
-        take(t);
-        fpi_note_use(t, USE_NAME, tag);
-        return tag->type;
-    }
-    struct name *name = is_identifier(t->token) ? take(t)->name : NULL;
-    bool is_unsigned = !t->source->is_cpp;
     expect(t, "{");
     for (int64_t value = 0; !takes(t, "}"); value++) {
         if (!is_identifier(t->token)) fpi_unexpected(t);
@@ -104,11 +97,40 @@ static const struct type *parse_enumeration(struct translator *t)
         }
         if (value < INT32_MIN || value > INT32_MAX)
             fpi_give_up(t, "its enumerator %s does not fit an int", enumerator->spelling);
-        fpi_declare(t, SYMBOL_ENUMERATOR, enumerator, INT_TYPE)->constant = (uint64_t)value;
-        is_unsigned &= value >= 0;
+        fpi_declare(t, SYMBOL_ENUMERATOR, enumerator, type)->constant = (uint64_t)value;
+        *has_negative |= value < 0;
         if (!sees(t, "}")) expect(t, ",");
     }
-    return fpi_declare(t, SYMBOL_TAG, name, fpi_integer_type(4, is_unsigned))->type;
+}
+
+static const struct type *parse_enumeration(struct translator *t)
+{
+    const bool is_scoped = (is_refused(t->token, CPP_CLASS) || sees(t, "struct")) && take(t);
+    if (is_identifier(t->token) && !spells_one_of(t->token->next, "{ :")) {
+        struct symbol *tag = t->token->name->tag;
+        if (!tag) fpi_object(t, "it uses enum %s, which is declared outside the text", t->token->name->spelling);
+        take(t);
+        fpi_note_use(t, USE_NAME, tag);
+        return tag ? tag->type : INT_TYPE;
+    }
+    struct name *name = is_identifier(t->token) ? take(t)->name : NULL;
+    struct type *type = NEW(t, struct type);
+    *type = *(t->source->is_cpp && takes(t, ":") ? fpi_parse_type_name(t) : INT_TYPE);
+    if (!is_integer(type)) fpi_unexpected(t);
+    type->tag = fpi_declare(t, SYMBOL_TAG, name, type);
+    const struct symbol *outer = t->symbols;
+    bool has_negative = false;
+    t->scope += is_scoped;
+    parse_enumerators(t, t->source->is_cpp ? type : INT_TYPE, &has_negative);
+    const struct symbol *s = t->symbols;
+    fpi_return_to_scope(t, t->scope - is_scoped);
+    for (; t->source->is_cpp && name && s != outer; s = s->below) {
+        const char *qualified = fpi_arena_print(t, "%s::%s", name->spelling, s->name->spelling);
+        fpi_declare(t, s->kind, fpi_intern(t, qualified, strlen(qualified)), s->type)->constant = s->constant;
+    }
+    /* GCC and Clang give it the type unsigned unless a value is negative. C++ promotes it to int all the same. */
+    type->is_unsigned |= !t->source->is_cpp && !has_negative;
+    return type;
 }
 
 static const struct type *parse_named_type(struct translator *t)
@@ -121,8 +143,9 @@ static const struct type *parse_named_type(struct translator *t)
         expect(t, ")");
         return type;
     }
-    struct symbol *symbol = fpi_look_up(t, take(t));
-    if (!symbol) return &fpi_bool_type;
+    struct symbol *symbol = fpi_look_up(t, t->token);
+    if (!symbol) return takes(t, "bool") ? &fpi_bool_type : fpi_parse_outside_type(t);
+    take(t);
     fpi_note_use(t, USE_NAME, symbol);
     return symbol->type;
 }
@@ -134,7 +157,8 @@ struct specifiers fpi_parse_specifiers(struct translator *t)
     bool is_integral = false, is_signed = false, is_unsigned = false, is_auto = false;
     size_t size = 4;
     descend(t);
-    while (fpi_starts_type(t, t->token)) {
+    while (fpi_starts_type(t, t->token) ||
+           (!type && !is_integral && !is_auto && is_identifier(t->token) && !fpi_look_up(t, t->token))) {
         if (takes(t, "const"))
             s.is_const = true;
         else if (takes(t, "typedef"))
@@ -169,7 +193,7 @@ struct specifiers fpi_parse_specifiers(struct translator *t)
     if (type && is_integral) fpi_object(t, "it uses long double");
     if (type && type->kind == TYPE_REAL && sees(t, "complex") && !spells_one_of(t->token->next, "= , ;"))
         fpi_give_up(t, "it uses _Complex");
-    if (t->token->kind == TOKEN_REFUSED || (!type && !is_integral && !is_auto)) fpi_undeclared(t);
+    if (t->token->kind == TOKEN_REFUSED || (!type && !is_integral && !is_auto)) fpi_undeclared(t, false);
     if (!type && is_integral)
         type = size == 1 && !is_signed && !is_unsigned ? CHAR_TYPE(t) : fpi_integer_type(size, is_unsigned);
     s.type = type && s.is_const ? fpi_qualify(t, type, true) : type;

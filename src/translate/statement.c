@@ -39,6 +39,7 @@ static const struct text *parse_label(struct translator *t)
 
 static const struct text *parse_block_item(struct translator *t)
 {
+    if (!t->function.in_expression) t->function.part_count = 0;
     if (sees_label(t)) return parse_label(t);
     return sees_declaration(t) ? fpi_parse_declaration(t) : parse_statement(t);
 }
@@ -100,8 +101,15 @@ static const struct text *parse_if(struct translator *t)
 
 static const struct text *parse_for(struct translator *t)
 {
+    const struct token *open = t->token;
     expect(t, "(");
     t->scope++;
+    const struct text *range = fpi_parse_range(t, open);
+    if (range) {
+        range = fpi_text(t, "@@}\n", range, parse_loop_body(t));
+        fpi_return_to_scope(t, t->scope - 1);
+        return range;
+    }
     const struct text *start =
         sees_declaration(t) ? fpi_parse_declaration(t) : fpi_text(t, "@;\n", parse_clause(t, ";"));
     const struct text *condition = sees(t, ";") ? NULL : fpi_condition(t, fpi_parse_expression(t)).text;
@@ -196,7 +204,10 @@ struct value fpi_parse_statement_expression(struct translator *t)
         }
         struct value v = fpi_parse_expression(t);
         expect(t, ";");
-        if (sees(t, "}")) type = (v = fpi_rvalue(t, v)).type;
+        if (sees(t, "}")) {
+            type = (v = fpi_rvalue(t, v)).type;
+            fpi_escape(t, v.local);
+        }
         text = fpi_text(t, sees(t, "}") ? "@return @;\n" : "@@;\n", text, v.text);
     }
     fpi_return_to_scope(t, t->scope - 1);
@@ -213,31 +224,18 @@ struct value fpi_parse_statement_expression(struct translator *t)
     return result;
 }
 
-/* Finds what must be known before a function's first statement: whether it jumps, and whose addresses it takes. */
-static void survey(struct translator *t)
-{
-    for (const struct token *token = t->token; token != t->token->match; token = token->next) {
-        t->function.has_jumps |= spells_one_of(token, "goto switch");
-        if (!spells(token->next, "&") || is_identifier(token) || token->kind == TOKEN_NUMBER) continue;
-        const struct token *operand = token->next->next;
-        while (spells(operand, "(")) operand = operand->next;
-        if (!spells_one_of(operand->next, "[ ->")) operand->name->address_taken_in = t->function.number;
-    }
-}
-
 void fpi_parse_function(struct translator *t, struct symbol *function, const struct type *type)
 {
     function->unit = t->unit;
     t->function.result = type->target;
-    t->function.number = ++t->ids;
-    survey(t);
+    for (const struct token *token = t->token; token != t->token->match; token = token->next)
+        t->function.has_jumps |= spells_one_of(token, "goto switch");
 
     const struct text *parameters = NULL;
     t->scope++;
     for (const struct member *p = type->parameters; p; p = p->next) {
         if (p->name) fpi_push_symbol(t, p->symbol);
         fpi_count_local(t, p->type);
-        p->symbol->effect = fpi_next_local_effect(t);
         parameters = fpi_text(t, parameters ? "@, @ @" : "@@ @", parameters, fpi_spell(t, p->type), p->symbol->text);
     }
     t->lengths = type->lengths;

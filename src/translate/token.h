@@ -20,11 +20,14 @@ struct token {
     enum token_kind kind;
     int line;
     struct name *name;
-    struct token *next;
+    struct token *previous, *next;
     struct token *match; /* the bracket that closes this one, after fpi_normalize */
     bool starts_line, follows_space;
     bool is_final; /* a macro's name that was met inside that macro */
 };
+
+/* What "it uses" at the keyword class, and at those that only a class has. */
+#define CPP_CLASS "a class, and C++ classes do not run on a GPU"
 
 struct token_list {
     struct token *first, *last;
@@ -40,6 +43,9 @@ struct token *fpi_lex(struct translator *t, const char *text);
 
 /* The line is what follows #define. Returns the macro's name. */
 struct name *fpi_define_macro(struct translator *t, struct token *line);
+
+/* Defines the standard names as the program has them. The text is the `names` of struct fpa_text_. */
+void fpi_define_names(struct translator *t, const char *names);
 
 /* Appends the tokens to the list with their macros expanded, and may change them. */
 void fpi_expand_macros(struct translator *t, struct token *tokens, struct token_list *list);
@@ -60,6 +66,11 @@ static inline bool spells(const struct token *token, const char *spelling)
 static inline bool spells_one_of(const struct token *token, const char *list)
 {
     return (token->kind == TOKEN_NAME || token->kind == TOKEN_MARK) && fpi_is_among(token->name->spelling, list);
+}
+
+static inline bool is_refused(const struct token *token, const char *what)
+{
+    return token->kind == TOKEN_REFUSED && strcmp(token->name->spelling, what) == 0;
 }
 
 static inline bool is_identifier(const struct token *token)
@@ -88,6 +99,9 @@ static inline bool takes(struct translator *t, const char *spelling)
 {
     return sees(t, spelling) && take(t);
 }
+
+/* At most so many tokens of the present statement before the next token, and so many from that one on. */
+const char *fpi_quote(struct translator *t, int before, int after);
 
 /* Gives up at the next token. */
 _Noreturn void fpi_unexpected(struct translator *t);

@@ -10,10 +10,11 @@ struct body_text {
     const char *file; /* null if the compiler has expanded the text's macros, and otherwise the name of its file */
     bool is_cpp;      /* the program compiled it as C++ */
     bool char_is_unsigned;
+    const char *names; /* with a file: null, or the `names` of struct fpa_text_ */
 };
 
 enum parameter_kind {
-    PARAMETER_NUMBER, /* of an arithmetic or enumerated type */
+    PARAMETER_NUMBER, /* of an arithmetic or enumerated type; the entry takes any reference to const by value */
     PARAMETER_RECORD, /* a struct of plain data, by value */
     PARAMETER_DATA,   /* points to plain data, which has no pointer and no mpfr_t */
     PARAMETER_FLOATS, /* points to nothing but mpfr_t: to those, or to arrays or structs of them, such as mpc_t */

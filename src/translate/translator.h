@@ -8,7 +8,7 @@
 
 #include "translate/translation.h"
 
-enum { MOST_NESTING = 400 };
+enum { MOST_NESTING = 400, MOST_PARTS = 53 };
 
 /* A spelling, which is stored once, and what it means at present. */
 struct name {
@@ -19,8 +19,7 @@ struct name {
     const struct text *label;
     bool is_decided; /* the text has defined or undefined it as a macro */
     bool is_keyword;
-    int address_taken_in; /* the number of the last function that has this name after an & */
-    int position;         /* in the translation's calls or literals, from 1 */
+    int position; /* in the translation's calls or literals, from 1 */
 };
 
 /* Output. Texts share their parts, so joining two takes constant time. Null is the empty text. */
@@ -49,9 +48,9 @@ struct unit {
     bool is_opaque; /* not all that it does is known */
     bool uses_state, resizes, uses_doubles, multiplies, adds, has_variable_arrays;
     bool points_to_library; /* takes the address of a function of MPFR */
-    bool compares_functions, compares_pointers;
+    bool calls_pointer, compares_functions, compares_pointers;
     bool uses_returned_size; /* uses more than the sign of what may be a ternary value from a call through a pointer */
-    uint64_t reads, writes;  /* a function's effects on its caller, as in struct value */
+    uint64_t reads, writes;  /* as in struct value; its caller sees all but the parts of locals */
     size_t floats, bytes;    /* of its locals: their mpfr_t, and all else */
 
     /* link.c's */
@@ -60,11 +59,19 @@ struct unit {
     struct unit *next_reached, *below, *next_sorted;
 };
 
+/* What a local holds of some types. */
+struct part {
+    struct symbol *local;
+    unsigned holds;
+};
+
 /* The function that is being read. */
 struct function {
+    const struct name *name;
     const struct type *result, *switched;
     const struct text *temporaries; /* declarations that go at its top */
-    int number, variables;
+    struct part parts[MOST_PARTS];  /* that the present statement uses */
+    int part_count;
     bool has_jumps;
     bool in_expression; /* inside ({ }), which no jump may leave or enter */
     int loops;          /* that are open, inside that */
@@ -84,7 +91,8 @@ struct translator {
 
     struct token *token; /* the next one */
     int nesting, ids, scope;
-    bool in_prelude, in_directive, has_references;
+    bool in_prelude, in_directive;
+    const char *operators;  /* that templates overload, as a list of words */
     struct symbol *symbols; /* a stack */
     struct unit *units, *unit;
     struct function function;

@@ -67,7 +67,8 @@ size_t fpi_size_of(struct translator *t, const struct type *type)
     if (size == 0 && type->record && type->record->tag->name) {
         const struct symbol *tag = type->record->tag;
         if (!t->unit->cause) t->unit->cause = tag->cause ? tag->cause : tag->unit->cause;
-        fpi_give_up(t, "it uses struct %s, which is defined outside the text", tag->name->spelling);
+        fpi_object(t, "it uses struct %s, which is defined outside the text", tag->name->spelling);
+        if (!t->source->is_cpp) return 1;
     }
     if (size == 0) fpi_give_up(t, "it uses a type whose size the text does not give");
     if (size >> 40) fpi_give_up(t, "it has a type that is too large");
@@ -78,7 +79,7 @@ size_t fpi_alignment_of(struct translator *t, const struct type *type)
 {
     while (type->kind == TYPE_ARRAY) type = type->target;
     const size_t size = fpi_size_of(t, type);
-    return type->record ? type->record->alignment : size;
+    return type->record && type->record->is_complete ? type->record->alignment : size;
 }
 
 unsigned fpi_holds(const struct type *type)

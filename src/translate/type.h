@@ -39,7 +39,7 @@ struct member {
 
 struct record {
     const struct text *text;
-    const struct symbol *tag;
+    struct symbol *tag;
     struct member *members;
     size_t size, alignment, floats;
     unsigned holds;
@@ -60,6 +60,7 @@ struct type {
     size_t length;                      /* 0 if it is not known */
     const struct text *variable_length; /* the variable that holds it instead */
 
+    struct symbol *tag; /* of an enumeration */
     struct record *record;
     struct member *parameters;
     const struct text *lengths; /* of the parameters, as in struct translator */

@@ -11,24 +11,6 @@ struct value fpi_result(const struct type *type, const struct text *text, const 
                           .is_static = a->is_static && b->is_static};
 }
 
-void fpi_add_unsequenced(struct translator *t, struct value *all, const struct value *operand)
-{
-    if ((all->writes & (operand->reads | operand->writes)) || (all->reads & operand->writes))
-        fpi_object(t, "it has an expression with side effects whose order C leaves to the compiler");
-    all->reads |= operand->reads;
-    all->writes |= operand->writes;
-}
-
-uint64_t fpi_effect_on(struct translator *t, const struct value *v)
-{
-    const struct symbol *symbol = v->symbol;
-    if (symbol && symbol->kind == SYMBOL_TABLE) return 0;
-    const unsigned holds = fpi_holds(v->type);
-    if (!symbol || is_aggregate(v->type)) return holds == 1 ? HOLDS_DATA : holds; /* bytes may be part of anything */
-    const bool is_exposed = symbol->name->address_taken_in == t->function.number || t->has_references;
-    return symbol->effect | (is_exposed && !v->type->is_const ? holds : 0);
-}
-
 struct value fpi_rvalue(struct translator *t, struct value v)
 {
     t->unit->uses_returned_size |= v.agreement == AGREE_ON_SIGN;
@@ -42,14 +24,15 @@ struct value fpi_rvalue(struct translator *t, struct value v)
     } else if (v.is_lvalue) {
         if (fpi_holds(v.type) & (HOLDS_MPFR | HOLDS_GMP)) {
             fpi_size_of(t, v.type);
+            t->unit->resizes |= fpi_floats_in(v.type) > 0;
             fpi_object(t, "it copies the struct of an mpfr_t or of a GMP number");
         }
         v.reads |= fpi_effect_on(t, &v);
-        if (v.home == HOME_UNKNOWN) t->unit->reads |= fpi_effect_on(t, &v) & EFFECT_SHARED;
+        t->unit->reads |= v.reads;
         v.is_static = v.is_static && v.symbol;
         if (v.is_constant) v.text = fpi_integer(t, v.type, v.constant).text;
         v.is_static |= v.is_constant;
-        v.home = HOME_UNKNOWN;
+        v.local = NULL;
     }
     v.is_lvalue = false;
     v.subscript = NULL;
@@ -72,7 +55,7 @@ struct value fpi_address(struct translator *t, struct value v)
         v.subscript ? fpi_text(t, "(&Run::at_or_end(@))", v.subscript) : fpi_text(t, "(&@)", v.text);
     struct value address =
         fpi_result(fpi_derive_type(t, TYPE_POINTER, v.type), v.type->is_variable ? v.text : text, &v, NULL);
-    address.home = v.home;
+    address.local = v.local;
     return address;
 }
 
@@ -103,6 +86,8 @@ static struct value bind_reference(struct translator *t, struct value v, const s
 {
     if (v.is_lvalue && fpi_same_type(v.type, target))
         return fpi_coerce(t, fpi_address(t, v), fpi_derive_type(t, TYPE_POINTER, target));
+    if (v.is_copy && fpi_same_type(v.type, target))
+        fpi_object(t, "it binds a reference to the result of ?:, an assignment, std::min or the like");
     v = fpi_coerce(t, v, target);
     const struct text *text =
         fpi_text(t, "(&fill_local<@>(@, @))", fpi_spell(t, target), fpi_temporary(t, target), v.text);
@@ -130,7 +115,12 @@ struct value fpi_coerce(struct translator *t, struct value v, const struct type 
     if (v.type->kind == TYPE_LIBRARY) return convert_library_function(t, v, type);
     if (type->kind == TYPE_REAL) t->unit->uses_doubles = true;
     v = type->kind == TYPE_BOOL ? fpi_condition(t, v) : fpi_rvalue(t, v);
-    if (!is_pointer(type) && fpi_same_type(v.type, type)) return v;
+    fpi_escape(t, v.local);
+    if (!is_pointer(type) && fpi_same_type(v.type, type)) {
+        v.type = type;
+        v.is_copy = false;
+        return v;
+    }
 
     const bool is_null = v.is_constant && v.constant == 0;
     struct value result = fpi_result(type, fpi_text(t, "((@)(@))", fpi_spell(t, type), v.text), &v, NULL);
@@ -139,7 +129,7 @@ struct value fpi_coerce(struct translator *t, struct value v, const struct type 
         result.is_constant = true;
     } else if (is_pointer(type) && is_pointer(v.type)) {
         check_pointer_cast(t, v.type->target, type->target);
-        result.home = v.home;
+        result.local = v.local;
         result.string = v.string;
     } else if (type->kind == TYPE_INTEGER && v.type->kind == TYPE_REAL) {
         result.text = fpi_text(t, "libc::to_integer<@>(@)", fpi_spell(t, type), v.text);

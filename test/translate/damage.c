@@ -49,7 +49,8 @@ START_TEST(damaged_texts)
     for (unsigned round = 0; round < rounds; round++) {
         memcpy(text, whole, ROOM);
         for (size_t k = 1 + random_below(20); k > 0; k--) damage(text);
-        accepted += is_accepted(&(struct body_text){text, "body.c", _i == 1, random_coin()}, bodies[_i][round % 2]);
+        accepted +=
+            is_accepted(&(struct body_text){text, "body.c", _i == 1, random_coin(), NULL}, bodies[_i][round % 2]);
     }
     EXPECT(accepted > 0 && accepted < rounds, "%u of %u are accepted", accepted, rounds);
 }

@@ -1,8 +1,11 @@
 /* What a translation tells its caller besides the text, and what the text asks of Run. */
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
+#include "fpa/parallel_names.h"
 #include "harness/suite.h"
-#include "translate/translation.h"
+#include "translate/token.h"
 
 #define BODY(statements) "static void body(size_t i, mpfr_t *x, long *n, double *d) { " statements " }"
 
@@ -37,6 +40,17 @@ START_TEST(flags_are_those_of_what_is_reached)
         {BODY("sin(1);"), "r"},
         {BODY("long double v; mpfr_swap(x[0], x[1]);"), "rz"},
         {BODY("outside();"), "rsz"},
+        {BODY("mpfr_t t; mpfr_init2(t, prec); mpfr_mul(t, x[i], table[i].v, options->mode); *count += 1;"), "r"},
+        {BODY("real v = (real)i, a[SIZE]; real *p = (real *)d; struct s w; w.a = p[0]; enum e k = sizeof(real);"), "r"},
+        {BODY("switch (i) { case FAST: free(malloc(8)); fprintf(stderr, \"%g\", sin(1)); exit(1); }"), "r"},
+        {"typedef struct { real a; } s; void f(const real *v, s *w) { w->a = *v; }" BODY("f(d, 0);"), "r"},
+        {BODY("n[0] = mode; mpfr_clear_flags();"), "rs"},
+        {BODY("printf(\"%d\", mpfr_prec_round(x[0], prec, 0));"), "rz"},
+        {"void f(real *v) { mpfr_clear(v[0]); mpfr_init2(v[0], 9); }" BODY("f(x);"), "rz"},
+        {BODY("*x[0] = *x[1];"), "rz"},
+        {BODY("options->hook(x[0]);"), "rsz"},
+        {BODY("void (*f)(void) = hook; f();"), "rsz"},
+        {"struct s { void (*f)(void); }; void body(int i, struct s v) { v.f(); }", "rsz"},
         {"void f(void);" BODY("f();"), "rsz"},
         {"void f(void) { @ }" BODY("f();"), "rsz"},
         {"", "rsz"},
@@ -146,11 +160,69 @@ START_TEST(the_text_calls_run)
 }
 END_TEST
 
+START_TEST(an_outside_name_may_be_code)
+{
+    static const struct {
+        struct body_text source;
+        bool may_do_anything;
+    } cases[] = {
+        {{.text = BODY("n[0] = mode;"), .file = "body.c"}, false},
+        {{.text = BODY("n[0] = IS_INEXACT;"), .file = "body.c"}, true},
+        {{.text = BODY("n[0] = mode; std::cout << my::scale * i;"), .is_cpp = true}, false},
+        {{.text = BODY("guard g;"), .is_cpp = true}, true},
+    };
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        struct translation r;
+        CALL(fpi_translate(&cases[k].source, "body", &r));
+        EXPECT(r.refusal && r.uses_state == cases[k].may_do_anything && r.resizes == r.uses_state, "%s is misjudged",
+               cases[k].source.text);
+        fpi_free_translation(&r);
+    }
+}
+END_TEST
+
+START_TEST(a_file_gets_the_programs_macros)
+{
+    const char *names = "double @ bool @ M_PI @ const @ int @ abs(_1) @ sqrt(_1) @ fabs(_1) @\n"
+                        "float @ int @ (3.1) @ @ int @ ((_1) < 0 ? -(_1) : (_1)) @ fabs(_1) + 1 @ fabs(_1) + 1 @";
+    const char *file = BODY("const bool b = 2; d[0] = abs(d[b]) * sqrt(M_PI);");
+    struct translation r, expected = accepted("static void body(size_t i, mpfr_t *x, long *n, float *d) { int b = 2;"
+                                              "d[0] = ((d[b]) < 0 ? -(d[b]) : (d[b])) * fabs((3.1)) + 1; }");
+    CALL(fpi_translate(&(struct body_text){.text = file, .file = "body.c", .names = names}, "body", &r));
+    EXPECT(r.text && strcmp(r.text, expected.text) == 0, "it gives %s", r.text ? r.text : r.refusal);
+    fpi_free_translation(&r);
+    fpi_free_translation(&expected);
+}
+END_TEST
+
+START_TEST(a_file_keeps_every_standard_name)
+{
+    const char *kept = FPA_STANDARD_NAMES_;
+    for (int k = 0; k < 2; k++) {
+        for (const char *at = k ? fpi_prelude_macros : fpi_prelude_declarations; *at; at++) {
+            char word[64] = " ";
+            if (sscanf(at, k ? "#define %60[A-Za-z0-9_]" : "%60[A-Za-z0-9_]", word + 1) != 1) continue;
+            at += strlen(word + 1) - 1;
+            if (strncasecmp(word, " mp", 3) == 0 || strncasecmp(word, " gmp", 4) == 0 || word[1] < 'A' ||
+                word[1] == '_' || fpi_is_among(word + 1, "char typedef enum struct void re im isnormalf assert") ||
+                strstr(word, "2_C") || strstr(word, "4_C"))
+                continue;
+            const char *found = strstr(kept, word);
+            while (found && !strchr(" (", found[strlen(word)])) found = strstr(found + 1, word);
+            EXPECT(found && found < strchr(kept, '\n'), "fpa/parallel_names.h lacks%s", word);
+        }
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, flags_are_those_of_what_is_reached);
     tcase_add_test(tests, calls_and_literals_are_listed);
     tcase_add_test(tests, parameters_have_kinds);
     tcase_add_test(tests, recursive_frames_are_summed);
+    tcase_add_test(tests, an_outside_name_may_be_code);
+    tcase_add_test(tests, a_file_gets_the_programs_macros);
+    tcase_add_test(tests, a_file_keeps_every_standard_name);
     tcase_add_test(tests, the_text_calls_run);
 }

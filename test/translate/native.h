@@ -13,6 +13,7 @@
 #include <mpfr.h>
 
 #ifdef __cplusplus
+#include <algorithm>
 #include <cmath>
 #include <vector>
 #define LINKAGE extern "C"

@@ -1,6 +1,8 @@
 /* Prints bodies' translations for mock_run.cpp, each in a namespace of its own.
- *   usage: print_translations c|c++ file|expanded signed|unsigned TEXT_FILE BODY... */
+ *   usage: print_translations c|c++ file|named|expanded signed|unsigned TEXT_FILE BODY...
+ * A named file has the standard names that $NAMES gives. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "translate/translation.h"
@@ -14,7 +16,8 @@ int main(int argc, char **argv)
     fclose(file);
     if (length == sizeof text) return 2;
     const struct body_text source = {.text = text,
-                                     .file = strcmp(argv[2], "file") == 0 ? argv[4] : NULL,
+                                     .file = strcmp(argv[2], "expanded") != 0 ? argv[4] : NULL,
+                                     .names = strcmp(argv[2], "named") == 0 ? getenv("NAMES") : NULL,
                                      .is_cpp = strcmp(argv[1], "c++") == 0,
                                      .char_is_unsigned = strcmp(argv[3], "unsigned") == 0};
     int status = 0;

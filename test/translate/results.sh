@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Each body of c.txt and cpp.txt is translated twice: from the file, and after the compiler has expanded its macros.
-# Both translations run against a mock of Run, and must give the bits that the body gives when it is compiled as it is.
+# Each body of c.txt and cpp.txt is translated three times: from the file, from the file with the compiler's standard
+# names, and after the compiler has expanded its macros. Each translation runs against a mock of Run, and must give the
+# bits that the body gives when it is compiled as it is.
 #   usage: results.sh PRINT_TRANSLATIONS PROJECT_FOLDER
 set -euo pipefail
 
@@ -18,10 +19,13 @@ prepare() {
     local language=$1 text=$here/$2 char=$3 bodies body
     shift 3
     local compile=(cc -x "$language" "-f$char-char" "${options[@]}" "${mpfr[@]}" "$@")
-    mapfile -t bodies < <(sed -n 's/^static void \([a-z_]*\)(size_t i, .*/\1/p' "$text")
+    mapfile -t bodies < <(sed -n 's/^static void \([a-z_]*\)(\(const \)\?size_t &\?i, .*/\1/p' "$text")
     printf '#include "native.h"\nTEXT_STARTS\n#include "%s"\n' "$text" >"$work/whole"
     "${compile[@]}" -E -P "$work/whole" | sed '1,/^TEXT_STARTS/d' >"$work/expanded"
     "$print" "$language" file "$char" "$text" "${bodies[@]}" >>"$work/translations.h"
+    printf '#include "native.h"\n#include <fpa/parallel_names.h>\nint main(void) { puts(FPA_STANDARD_NAMES_); }\n' |
+        "${compile[@]}" -I "$root/include" - -o "$work/names"
+    NAMES=$("$work/names") "$print" "$language" named "$char" "$text" "${bodies[@]}" >>"$work/translations.h"
     "$print" "$language" expanded "$char" "$work/expanded" "${bodies[@]}" >>"$work/translations.h"
 
     for body in "${bodies[@]}"; do

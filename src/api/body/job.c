@@ -55,7 +55,7 @@ static fpa_status_t find_body(struct fpa_text_ *text, const char *name, struct n
     if (!named) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     memcpy(named->name, name, strlen(name) + 1);
     const struct body_text source = {text->text, text->file, text->dialect & FPA_TEXT_CPP_,
-                                     text->dialect & FPA_TEXT_UNSIGNED_CHAR_};
+                                     text->dialect & FPA_TEXT_UNSIGNED_CHAR_, text->names};
     const fpa_status_t status = fpi_translate(&source, name, &named->body.translation);
     if (status != FPA_OK) {
         free(named);

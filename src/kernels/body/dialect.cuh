@@ -312,6 +312,25 @@ struct Libc {
         return count;
     }
 
+    // C++'s, for scalars.
+    template <class T>
+    static FPA_DEVICE T min(T a, T b)
+    {
+        return b < a ? b : a;
+    }
+    template <class T>
+    static FPA_DEVICE T max(T a, T b)
+    {
+        return a < b ? b : a;
+    }
+    template <class T>
+    static FPA_DEVICE void swap(T &a, T &b)
+    {
+        const T first = a, second = b;
+        Run::target(a) = second;
+        Run::target(b) = first;
+    }
+
     // These two take plain data only.
     static FPA_DEVICE void *memset(void *to, int byte, size_t size)
     {

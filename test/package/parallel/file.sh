@@ -46,6 +46,25 @@ embeds -O2 -fPIC "${lto[@]}" "$scratch/one/unit.c" "./decoys/../$odd/deep/unit.c
 (cd "$odd/deep" && compile -c unit.c -o ../../second.o)
 embeds -x none first.o second.o
 
+# The text keeps what the program has made of standard names.
+cat >names.c <<'END'
+#include <fpa_parallel.h>
+#include <math.h>
+#include <string.h>
+#define abs(x) ((x) >= 0 ? (x) : -(x))
+#undef M_PI
+#define M_PI 3.1
+FPA_SOURCE_FILE(text, "body.c")
+int main(void)
+{
+    const char *meanings = strchr(text.names, '\n');
+    return !strstr(text.names, "@ abs(_1) @") || !strstr(meanings, "@ ((_1) >= 0 ? (_1) : -(_1)) @") ||
+           !strstr(meanings, "@ 3.1 @");
+}
+END
+compile names.c -o program "${libraries[@]}"
+./program || fail 'a macro of the program is not kept'
+
 # Here __FILE__ leads to the decoy's folder.
 if compile -c "-fmacro-prefix-map=$scratch/one=." "$scratch/one/unit.c" 2>diagnostics; then
     fail 'a unit compiled although __FILE__ does not lead to it'
