@@ -39,7 +39,8 @@
 #define FPA_SOURCE(name, ...) FPA_SOURCE_(name, __VA_ARGS__)
 
 /* The same as FPA_SOURCE for a file that the program also includes, before or after this line. That keeps the file's
- * line numbers in the compiler's messages. The file is embedded as it is, when the program is built.
+ * line numbers in the compiler's messages. The file is embedded as it is, when the program is built. So it
+ * must define its own macros. Of the program's, it sees only those for standard names, such as `abs`.
  *
  * The file's name is a string literal, and a path from the folder of the source that holds this line, which is where
  * `#include "file"` looks first. The assembler finds that folder from `__FILE__`. So the build fails if `__FILE__` does

@@ -118,8 +118,9 @@ static const struct text *count_sites(struct linker *l)
         result->is_recursive |= unit->is_recursive;
         if (unit->is_recursive) unit->copies = MOST_SITES;
         unit->is_below_cycle |= unit->is_recursive;
-        result->recursive_floats += unit->is_below_cycle ? unit->floats : 0;
-        result->recursive_bytes += unit->is_below_cycle ? unit->bytes : 0;
+        const size_t frames = unit->is_below_cycle ? 1 : (size_t)unit->copies; /* none yet for the body itself */
+        result->helper_floats += frames * unit->floats;
+        result->helper_bytes += frames * unit->bytes;
         if (unit->copies == 0) unit->copies = 1;
         for (const struct use *use = unit->uses; use; use = use->next) {
             struct unit *next = callee(l, use);

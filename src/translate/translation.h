@@ -56,9 +56,9 @@ struct translation {
     bool compares_pointers;   /* orders, subtracts or compares two pointers to objects, neither a null constant */
     bool is_recursive;
 
-    /* Summed over the functions on a cycle and those that they reach: the mpfr_t of their local variables, and the
-     * bytes of all else. Variable-length arrays do not count. */
-    size_t recursive_floats, recursive_bytes;
+    /* A bound on the local variables outside the body's own frame, with one level of any recursion: their mpfr_t, and
+     * the bytes of all else. Variable-length arrays do not count. */
+    size_t helper_floats, helper_bytes;
 };
 
 /* Fails only for lack of memory. The caller frees the translation with fpi_free_translation. */

@@ -127,10 +127,9 @@ START_TEST(recursive_frames_are_summed)
 {
     struct translation r =
         accepted("void leaf(void) { mpc_t z[2]; struct { mpfr_t v; long k; } s; }"
-                 "void other(void) { mpfr_t unseen; }"
+                 "void other(void) { mpfr_t u; }"
                  "void f(int k) { mpfr_t t; double a[10]; leaf(); leaf(); f(k); }" BODY("mpfr_t t; other(); f(1);"));
-    EXPECT(r.recursive_floats == 6 && r.recursive_bytes == 92, "%zu floats and %zu bytes", r.recursive_floats,
-           r.recursive_bytes);
+    EXPECT(r.helper_floats == 7 && r.helper_bytes == 92, "%zu floats and %zu bytes", r.helper_floats, r.helper_bytes);
     fpi_free_translation(&r);
 }
 END_TEST

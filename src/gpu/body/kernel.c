@@ -103,7 +103,7 @@ static fpa_status_t refuse_frame(void)
 
 static size_t frames_of(const struct translation *body, const struct plan *plan)
 {
-    return body->recursive_bytes + body->recursive_floats * (size_t)fpi_number_bytes(plan);
+    return body->helper_bytes + body->helper_floats * (size_t)fpi_number_bytes(plan);
 }
 
 static size_t shared_bytes(const struct body_settings *settings)

@@ -199,6 +199,7 @@ struct Inspection : Operation<K, Op> {
     static FPA_DEVICE float get_flt(X x, int rnd) { return ptx::bits_to_float(O::inspect(rnd, not_nan(x))); }
 
     // Op is get_fraction. MPFR says nothing of the exponent of NaN and Inf.
+    // NOLINTNEXTLINE(readability-non-const-parameter): the target writes through it
     static FPA_DEVICE double get_d_2exp(long *exponent, X a, int rnd)
     {
         const Value<W> x = seen(a);
