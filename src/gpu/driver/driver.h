@@ -37,6 +37,9 @@ struct matrix_product {
     bool accumulates; /* z's old value is a further term */
 };
 
+/* The first line of a source that has many functions out of line. A compiler may then optimise them side by side. */
+#define MANY_FUNCTIONS "// It has many functions.\n"
+
 struct driver {
     const char *name;
 
