@@ -22,16 +22,21 @@ static unsigned read_floats(void *context, size_t first, size_t end, const struc
     const fpa_prec_t prec = view->array.storage->prec;
     for (size_t i = first; i < end; i++) {
         mpfr_ptr number = (mpfr_ptr)view->elements + i;
-        struct value x;
-        fpi_value_load(&x, host, (ptrdiff_t)(i - first), FORMAT_REAL, prec);
-        mp_limb_t *limbs = view->limbs ? view->limbs + i * fpi_limbs(prec) : x.number->_mpfr_d;
+        const ptrdiff_t at = (ptrdiff_t)(i - first);
+        const int32_t header = (int32_t)host->headers[at];
+        mp_limb_t *stored = fpi_limbs_at(host, at, prec);
+        mp_limb_t *limbs = view->limbs ? view->limbs + i * fpi_limbs(prec) : stored;
         if (view->own_limbs) {
             mpfr_init2(number, prec);
             limbs = number->_mpfr_d;
         }
-        if (limbs != x.number->_mpfr_d) memcpy(limbs, x.number->_mpfr_d, fpi_limbs(prec) * sizeof *limbs);
-        *number = *x.number;
-        number->_mpfr_d = limbs;
+        if (limbs != stored) memcpy(limbs, stored, fpi_limbs(prec) * sizeof *limbs);
+        *number = (__mpfr_struct){prec, header & 1 ? -1 : 1, header >> 1, limbs};
+        if (header >> 1 == EXPONENT_SPECIAL) {
+            struct value special;
+            fpi_value_load(&special, host, at, FORMAT_REAL, prec);
+            number->_mpfr_exp = special.number->_mpfr_exp;
+        }
     }
     return 0;
 }
@@ -45,10 +50,16 @@ static unsigned write_floats(void *context, size_t first, size_t end, const stru
     for (size_t i = first; i < end; i++) {
         mpfr_srcptr number = (mpfr_ptr)view->elements + i;
         const ptrdiff_t at = (ptrdiff_t)(i - first);
+        const bool fits =
+            number->_mpfr_prec == prec && number->_mpfr_exp >= EXPONENT_MIN && number->_mpfr_exp <= EXPONENT_MAX;
+        if (fits && number->_mpfr_d == fpi_limbs_at(host, at, prec) && !host->ternary) {
+            host->headers[at] = fpi_header(number->_mpfr_exp, MPFR_SIGN(number) < 0);
+            continue;
+        }
         struct value x, r;
         fpi_value_wrap(&x, number);
         r = x;
-        if (number->_mpfr_prec != prec || (x.kind == KIND_REGULAR && labs(number->_mpfr_exp) > EXPONENT_MAX)) {
+        if (!fits && (x.kind == KIND_REGULAR || number->_mpfr_prec != prec)) {
             fpi_value_bind(&r, fpi_limbs_at(host, at, prec), prec);
             fpi_evaluate(&e, OP_SET, &r, (const struct value *[]){&x}, FPA_RNDN);
             r.ternary = 0;
@@ -102,7 +113,7 @@ static unsigned digest_share(void *context, size_t first, size_t end)
             continue;
         }
         mpfr_srcptr x = (mpfr_ptr)view->elements + i;
-        uint64_t state = mixed(mixed(mixed(1, i), (uint64_t)x->_mpfr_exp), (uint64_t)x->_mpfr_sign);
+        uint64_t state = mixed(mixed(i, (uint64_t)x->_mpfr_exp), (uint64_t)x->_mpfr_sign);
         const size_t limbs = (view->limbs || view->own_limbs) && mpfr_regular_p(x) ? fpi_limbs(x->_mpfr_prec) : 0;
         for (size_t k = 0; k < limbs; k++) state = mixed(state, x->_mpfr_d[k]);
         sum += state;

@@ -33,11 +33,13 @@ public:
     FPA_DEVICE Candidate candidate(int64_t number) const
     {
         const Stored x = entry.term(entry.of.a, uint64_t(number));
-        const uint32_t kind = kind_as_operand(x.kind(), entry.of.header.options);
-        if (tiny && x.kind() == KIND_TINY) *tiny = position(number);
-        if (kind == KIND_NAN) return {goal == GREATEST_SIZE ? -NO_KEY : NO_KEY + 1, number};
-        const int64_t regular = (int64_t(x.exponent) - EXPONENT_SPECIAL) << 31 | (x.top_word() & ~TOP_BIT);
-        const int64_t size = kind == KIND_REGULAR ? regular : kind == KIND_INF ? 1LL << 62 : kind == KIND_TINY;
+        int64_t size = (int64_t(x.exponent) - EXPONENT_SPECIAL) << 31 | (x.top_word() & ~TOP_BIT);
+        if (!x.is_regular()) {
+            const uint32_t kind = kind_as_operand(x.kind(), entry.of.header.options);
+            if (tiny && x.kind() == KIND_TINY) *tiny = position(number);
+            if (kind == KIND_NAN) return {goal == GREATEST_SIZE ? -NO_KEY : NO_KEY + 1, number};
+            size = kind == KIND_INF ? 1LL << 62 : kind == KIND_TINY;
+        }
         return {is_reversed(x) ? ~size : size, number};
     }
 
