@@ -77,7 +77,7 @@
  *   bare mpfr_t does not compile.
  * FPA_EINVAL: The thread is recording. A host array is null and not empty. An fpa_t or an mpa_t is invalid, or
  *   shares written elements with another and is not contiguous.
- * FPA_ELIMIT: An mpa_t has more than 64 bits.
+ * FPA_ELIMIT: @n is over 2^56. An mpa_t has more than 64 bits.
  * FPA_ENOMEM: The host or the device has too little memory.
  * FPA_EDEVICE: The back end is unusable, or the device failed. Under `FPA_BACKEND=cuda` or `emulator`, the body cannot
  *   run there: fpa_last_error has the cause, and nothing has run.

@@ -1,5 +1,6 @@
 /* What a body can be given: resident arrays and their views, numbers, records, and the caller's MPFR settings. */
 #include <mpa.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "body/twins.h"
@@ -199,12 +200,38 @@ START_TEST(each_iteration_starts_with_the_callers_settings_and_no_flags)
 }
 END_TEST
 
+static void *run_in_own_range(void *emax)
+{
+    enum { COUNT = 100 };
+    struct seen seen[COUNT];
+    use_default_range();
+    mpfr_set_emax(*(const long *)emax);
+    bool right = FPA_PARALLEL_FOR(text, look, COUNT, FPA_OUT(seen, COUNT), 0) == FPA_OK;
+    FOR(i, COUNT) right &= seen[i].emax == *(const long *)emax;
+    return right ? emax : NULL;
+}
+
+START_TEST(threads_run_one_body_at_once_each_in_its_range)
+{
+    long limits[] = {100, 200, 300, EXPONENT_MAX};
+    pthread_t threads[LENGTH(limits)];
+    FOR(k, LENGTH(limits)) REQUIRE(pthread_create(&threads[k], NULL, run_in_own_range, &limits[k]) == 0, "no thread");
+    FOR(k, LENGTH(limits))
+    {
+        void *result = NULL;
+        pthread_join(threads[k], &result);
+        EXPECT(result, "thread %zu got another's range, or failed", k);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, resident_arrays_mix_with_array_calls, 0, 4);
     tcase_add_loop_test(tests, a_written_array_loses_its_marks_and_ternary_values, 0, 2);
     tcase_add_test(tests, a_resident_array_keeps_its_precision_and_takes_one_copy);
     tcase_add_loop_test(tests, arguments_of_every_kind, 0, 2);
+    tcase_add_test(tests, threads_run_one_body_at_once_each_in_its_range);
     tcase_add_test(tests, a_nan_has_the_sign_that_it_is_given);
     tcase_add_loop_test(tests, each_iteration_starts_with_the_callers_settings_and_no_flags, 0, 2);
 }

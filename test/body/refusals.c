@@ -92,13 +92,12 @@ static void parts(size_t i, mpfr_t *y, double *v)
     skip(i, y, v, v + 3);
 }
 
-/* NOLINTEND(readability-non-const-parameter) */
-
 static void overlap(size_t i, mpfr_t *y, double *v)
 {
     (void)v;
     twice(i, y, y);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static fpa_status_t run_short_of_memory(void)
 {
@@ -251,6 +250,8 @@ START_TEST(bad_arguments_are_refused_on_every_back_end)
     REFUSED_AS("FPA_PARALLEL_FOR", FPA_PARALLEL_FOR(text, twice, 1, FPA_WRITE(y), FPA_IN(none, 1)), FPA_EINVAL, "none");
     REFUSED_AS("FPA_PARALLEL_FOR", FPA_PARALLEL_FOR(text, twice, 1, FPA_WRITE(y), FPA_IN(x.got, SIZE_MAX / 4)),
                FPA_EINVAL, "elements");
+    REFUSED_AS("FPA_PARALLEL_FOR", FPA_PARALLEL_FOR(text, twice, SIZE_MAX, FPA_WRITE(y), FPA_IN(x.got, 1)), FPA_ELIMIT,
+               "iterations");
     CALL(fpa_loop_begin(loop));
     REFUSED_AS("FPA_PARALLEL_FOR", RUN(good), FPA_EINVAL, "");
     EXPECT(fpa_loop_end(loop) != FPA_OK, "the recording ended well");

@@ -15,6 +15,9 @@
 
 static const char CALL[] = "FPA_PARALLEL_FOR";
 
+/* More can only be an unsigned count that has wrapped. */
+static const size_t MOST_ITERATIONS = (size_t)1 << 56;
+
 /* Iterations on the host are worth a line once they are a few more than this share. */
 enum { NOTED_SHARE = 16, FEW = 8 };
 
@@ -120,6 +123,8 @@ static fpa_status_t begin(struct fpa_job_ *job, struct fpa_text_ *text, const ch
     FPI_TRY(find_body(text, name, &job->named));
     run->body = &job->named->body;
     FPI_TRY(fpi_take_arguments(run, job->given, job->given_count));
+    if (run->count > MOST_ITERATIONS)
+        return FPI_FAIL(FPA_ELIMIT, "n is %zu, but a loop has at most 2^56 iterations", run->count);
     if (run->count == 0) return FPA_OK;
     if (fpi_backend->run_body) return run_on_gpu(job, text);
 
