@@ -51,10 +51,13 @@ endif
 subdir('src/programs')
 # A project that only uses the library builds neither the benchmark nor, unless it asks, the tests.
 builds_bench = get_option('bench') and not meson.is_subproject()
+check = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if builds_bench or check.found()
+  subdir('bench/bodies')
+endif
 if builds_bench
   subdir('bench')
 endif
-check = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if check.found()
   subdir('test')
   subdir('docs')

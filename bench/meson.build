@@ -19,8 +19,6 @@ bench_common = static_library('bench_common',
   link_with: command_line,
   dependencies: fpa_internal_dep)
 
-subdir('bodies')
-
 fpa_bench = executable('fpa-bench',
   files(
     'bodies/henon_table.c',
