@@ -52,6 +52,13 @@ static inline size_t fpi_count(const struct fpa_array *x)
     return fpi_size(&x->shape);
 }
 
+/* Its elements lie side by side, in row-major order. */
+static inline bool fpi_is_dense(const struct fpa_array *x)
+{
+    const struct shape dense = fpi_dense(x->shape);
+    return fpi_same_strides(&x->shape, &dense);
+}
+
 /* The extents of the last two axes. */
 static inline size_t fpi_rows(const struct fpa_array *x)
 {

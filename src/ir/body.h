@@ -72,4 +72,12 @@ static inline bool fpi_are_one_input(const struct body_argument *a, const struct
            fpi_same_extents(&a->array.shape, &b->array.shape) && fpi_same_strides(&a->array.shape, &b->array.shape);
 }
 
+/* The first argument that is the same input as number k, which may be k itself. */
+static inline int fpi_first_same_input(const struct body_run *run, int k)
+{
+    int first = 0;
+    while (first < k && !fpi_are_one_input(&run->arguments[first], &run->arguments[k])) first++;
+    return first;
+}
+
 #endif

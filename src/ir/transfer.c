@@ -53,8 +53,7 @@ static fpa_status_t transfer_span(const struct fpa_array *x, enum direction dire
 static fpa_status_t transfer(const struct fpa_array *x, enum direction direction, fpi_convert convert, void *context)
 {
     if (fpi_count(x) == 0) return FPA_OK;
-    const struct shape dense = fpi_dense(x->shape);
-    if (fpi_same_strides(&x->shape, &dense)) return transfer_span(x, direction, convert, context);
+    if (fpi_is_dense(x)) return transfer_span(x, direction, convert, context);
 
     struct fpa_array packed;
     FPI_TRY(fpi_array_like(&packed, x, direction != UP));

@@ -32,14 +32,6 @@ static fpa_status_t clone(struct body_argument *copy, const struct body_argument
     return FPA_OK;
 }
 
-/* The first argument that is the same input as number k, and whose copy it shares. */
-static int first_of(const struct body_run *run, int k)
-{
-    int first = 0;
-    while (first < k && !fpi_are_one_input(&run->arguments[first], &run->arguments[k])) first++;
-    return first;
-}
-
 fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **made)
 {
     struct body_run *trial = *made = malloc(sizeof *trial);
@@ -48,7 +40,7 @@ fpa_status_t fpi_make_trial(const struct body_run *run, struct body_run **made)
     trial->checks_indices = true;
     for (trial->argument_count = 0; trial->argument_count < run->argument_count; trial->argument_count++) {
         const int k = trial->argument_count;
-        const int first = first_of(run, k);
+        const int first = fpi_first_same_input(run, k);
         if (first < k) trial->arguments[k] = trial->arguments[first];
         if (first == k && run->arguments[k].form >= FORM_DATA) FPI_TRY(clone(&trial->arguments[k], &run->arguments[k]));
     }
@@ -59,7 +51,7 @@ void fpi_free_trial(struct body_run *trial)
 {
     for (int k = trial ? trial->argument_count - 1 : -1; k >= 0; k--) {
         struct body_argument *copy = &trial->arguments[k];
-        if (copy->form < FORM_DATA || first_of(trial, k) < k) continue;
+        if (copy->form < FORM_DATA || fpi_first_same_input(trial, k) < k) continue;
         for (size_t i = 0; copy->form == FORM_FLOATS && i < copy->bytes / sizeof(mpfr_t); i++)
             if (((mpfr_ptr)copy->address)[i]._mpfr_prec >= MPFR_PREC_MIN) mpfr_clear((mpfr_ptr)copy->address + i);
         free(copy->address);

@@ -10,12 +10,6 @@
 #include "ir/overlap.h"
 #include "ir/transfer.h"
 
-static bool is_dense(const struct fpa_array *x)
-{
-    const struct shape dense = fpi_dense(x->shape);
-    return fpi_same_strides(&x->shape, &dense);
-}
-
 static unsigned read_floats(void *context, size_t first, size_t end, const struct place *host)
 {
     const struct view *view = context;
@@ -135,7 +129,7 @@ fpa_status_t fpi_open_view(struct view *view)
     const bool floats = storage->format == FORMAT_REAL;
     const size_t count = fpi_count(&view->array);
     const size_t each = floats ? sizeof(mpfr_t) : sizeof(uint64_t);
-    const bool in_place = fpi_backend->on_host && is_dense(&view->array);
+    const bool in_place = fpi_backend->on_host && fpi_is_dense(&view->array);
     const size_t limb_bytes =
         floats && (view->own_limbs || !in_place) ? fpi_limbs(storage->prec) * sizeof(mp_limb_t) : 0;
     size_t bytes = 0;
@@ -187,7 +181,7 @@ static fpa_status_t span(const struct body_run *run, struct view *view)
     ptrdiff_t first = PTRDIFF_MAX, end = 0;
     for (const struct body_argument *a = run->arguments; a < run->arguments + run->argument_count; a++) {
         if (a->array.storage != view->array.storage) continue;
-        if (!is_dense(&a->array))
+        if (!fpi_is_dense(&a->array))
             return FPI_FAIL(FPA_EINVAL, "%s has gaps or another order, and so cannot share elements that are written",
                             a->name);
         const ptrdiff_t last = a->array.first + (ptrdiff_t)fpi_count(&a->array);

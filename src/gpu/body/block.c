@@ -73,9 +73,8 @@ static int place_resident(struct block *b, struct piece *piece, const struct bod
 {
     const struct fpa_array *x = &argument->array;
     const struct storage *storage = x->storage;
-    const struct shape dense = fpi_dense(x->shape);
     const size_t count = fpi_count(x);
-    if (count == 0 || (fpi_same_strides(&x->shape, &dense) && !(argument->written && storage->ternary))) {
+    if (count == 0 || (fpi_is_dense(x) && !(argument->written && storage->ternary))) {
         piece->dense = *x;
         fpi_array_hold(x);
         fpi_array_touch(x);
@@ -97,8 +96,7 @@ static void place_argument(struct block *b, int k, int room_bits)
     struct piece *piece = &b->pieces[k];
     *piece = (struct piece){0};
     *settings = (struct argument_settings){(uint8_t)argument->form, 0, argument->written, false, -1};
-    while (settings->same_as < k && !fpi_are_one_input(argument, &b->run->arguments[settings->same_as]))
-        settings->same_as++;
+    settings->same_as = (uint8_t)fpi_first_same_input(b->run, k);
     settings->is_fixed = (argument->form == FORM_DATA || argument->form == FORM_FLOATS) && !argument->address;
 
     if (settings->same_as < k)
