@@ -52,7 +52,8 @@ static const char help[] =
     "                transfers; for matrices: sums, dots, products, shapes, factors;\n"
     "                for functions: speeds, first-calls; for bodies: programs, henon, launches, native\n"
     "                (default: all)\n"
-    "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors);\n"
+    "  --order LIST  of matrices, up to 65536 (default on a card: 2048, and 1024 and 4096 for factors;\n"
+    "                without --bits, also 1024 for shapes and 16 and 256 for factors, at 256 bits);\n"
     "                a short run, to fill the kernel cache: matrices --order 512 --count 131072 --no-mpfr\n"
     "  --bits LIST   precisions, except for transfers, workload and growth (default for rates: 64, 128, ..., 65536);\n"
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
@@ -209,7 +210,7 @@ static void read_section(struct options *options, const char *text)
 static struct list default_bits(enum section section, bool quick)
 {
     if (quick) return (struct list){3, {256, 1024, 4096}};
-    if (section == LOOPS) return (struct list){7, {128, 256, 512, 1024, 2048, 4096, 8192}};
+    if (section == LOOPS) return (struct list){10, {64, 128, 256, 512, 1024, 1280, 1536, 2048, 4096, 8192}};
     if (section == LOOP_COMPILES) return (struct list){6, {128, 512, 1024, 1536, 4096, 8192}};
     if (section == BREAK_EVEN || section == FUNCTIONS) return (struct list){4, {128, 256, 1024, 4096}};
     if (section == BODIES) return (struct list){4, {256, 1024, 2048, 4096}};

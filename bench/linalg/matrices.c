@@ -99,7 +99,7 @@ static void order_row(struct section_run *run, size_t order, struct measurement 
 
 static void product_row(struct section_run *run, enum product_trial trial, fpa_prec_t bits, size_t order)
 {
-    static const char *const names[PRODUCT_TRIALS] = {"matmul", "vector", "integers", "graded"};
+    static const char *const names[PRODUCT_TRIALS] = {"matmul", "vector", "integers", "graded", "gaussian"};
     const bool mpfr = run->options->mpfr && trial == RANDOM_PRODUCT;
     const double mpfr_rate = mpfr ? mpfr_product_rate(bits, order, run->budget) : 0;
     order_row(run, order, measure_product(trial, bits, order, run->budget),
@@ -124,7 +124,7 @@ static void shape_rows(struct section_run *run, fpa_prec_t bits)
 
 static void factor_rows(struct section_run *run, fpa_prec_t bits)
 {
-    static const char *const names[FACTOR_TRIALS] = {"lu", "lu_solve", "cholesky", "ldl"};
+    static const char *const names[FACTOR_TRIALS] = {"lu", "lu_solve", "solve_n", "cholesky", "ldl"};
     if (bits < FACTOR_BITS_MIN) {
         printf(" %9ld is too few bits to check: it takes %d\n", bits, FACTOR_BITS_MIN);
         return;
@@ -134,7 +134,7 @@ static void factor_rows(struct section_run *run, fpa_prec_t bits)
         struct measurement measurements[FACTOR_TRIALS];
         measure_factors(measurements, bits, order, run->budget);
         for (enum factor_trial trial = 0; trial < FACTOR_TRIALS; trial++) {
-            const bool mpfr = run->options->mpfr && trial != LU_SOLVE;
+            const bool mpfr = run->options->mpfr && !is_solve(trial);
             const double mpfr_rate = mpfr ? mpfr_factor_rate(trial, bits, order, run->budget) : 0;
             order_row(run, order, measurements[trial],
                       (struct record){.operation = names[trial], .bits = bits, .mpfr = mpfr_rate});
@@ -142,12 +142,17 @@ static void factor_rows(struct section_run *run, fpa_prec_t bits)
     }
 }
 
+struct sizes {
+    struct list bits;   /* unless they are given; none stands for the section's */
+    struct list orders; /* for a full run on a card */
+};
+
 static const struct table {
     const char *title;
     const char *columns[11]; /* up to a null */
     void (*rows)(struct section_run *run, fpa_prec_t bits);
-    struct list bits;   /* unless they are given; none stands for the section's */
-    struct list orders; /* for a full run on a card */
+    struct sizes sizes;
+    struct sizes more; /* unless precisions are given */
 } tables[MATRIX_TABLES] = {
     [MATRIX_SUMS] = {"Sums in GB/s read: of an array, by rows and columns of a square, and to zero; and reduce_max",
                      {"bits", "count", "sum", "% of bw", "rows", "columns", "to zero", "max", "MPFR", "speed-up"},
@@ -158,25 +163,31 @@ static const struct table {
     [MATRIX_PRODUCTS] = {"Matrix products, in milliseconds and G multiply-adds a second",
                          {"bits", "order", "op", "ms", "G/s", "MPFR", "speed-up"},
                          product_rows,
-                         {3, {256, 1024, 4096}},
-                         {1, {2048}}},
-    [MATRIX_SHAPES] = {"Products of smaller matrices, with a vector, of integers of up to 20 bits, and graded",
+                         .sizes = {{3, {256, 1024, 4096}}, {1, {2048}}}},
+    [MATRIX_SHAPES] = {"Products of smaller matrices, with a vector, of integers of up to 20 bits, graded and Gaussian",
                        {"bits", "order", "op", "ms", "G/s", "MPFR", "speed-up"},
                        shape_rows,
-                       {1, {1024}},
-                       {1, {2048}}},
-    [MATRIX_FACTORS] = {"Factorisations and a solve, which count as n^3/3, n^2 and n^3/6 multiply-adds",
+                       {{1, {1024}}, {1, {2048}}},
+                       {{1, {256}}, {1, {1024}}}},
+    [MATRIX_FACTORS] = {"Factorisations and solves, which count as n^3/3, n^2, n^3 and n^3/6 multiply-adds",
                         {"bits", "order", "op", "ms", "G/s", "MPFR", "speed-up"},
                         factor_rows,
-                        {1, {1024}},
-                        {2, {1024, 4096}}},
+                        {{1, {1024}}, {2, {1024, 4096}}},
+                        {{1, {256}}, {2, {16, 256}}}},
 };
 
-static struct list orders_of(const struct options *options, const struct table *table)
+static struct list orders_of(const struct options *options, const struct sizes *sizes)
 {
     if (options->orders.length) return options->orders;
-    if (on_card()) return options->quick ? (struct list){1, {256}} : table->orders;
+    if (on_card()) return options->quick ? (struct list){1, {256}} : sizes->orders;
     return (struct list){1, {fpi_gpu_driver() ? 18 : options->quick ? 40 : 200}};
+}
+
+static void run_rows(struct section_run *run, const struct table *table, const struct list *bits,
+                     const struct sizes *sizes)
+{
+    run->orders = orders_of(run->options, sizes);
+    for (int i = 0; i < bits->length; i++) table->rows(run, bits->item[i]);
 }
 
 static void run_table(struct section_run *run, enum matrix_table index)
@@ -191,9 +202,9 @@ static void run_table(struct section_run *run, enum matrix_table index)
     char name[32];
     snprintf(name, sizeof name, "matrix_%s", matrix_table_names[index]);
     run->name = name;
-    run->orders = orders_of(options, table);
-    const struct list *bits = options->bits_given || !table->bits.length ? &options->bits[MATRICES] : &table->bits;
-    for (int i = 0; i < bits->length; i++) table->rows(run, bits->item[i]);
+    const bool own_bits = !options->bits_given && table->sizes.bits.length;
+    run_rows(run, table, own_bits ? &table->sizes.bits : &options->bits[MATRICES], &table->sizes);
+    if (own_bits) run_rows(run, table, &table->more.bits, &table->more);
     run->name = NULL;
 }
 
@@ -203,6 +214,7 @@ bool run_matrices(const struct options *options)
     for (int i = 0; i < options->matrix_tables.length; i++)
         run_table(&run, (enum matrix_table)options->matrix_tables.item[i]);
     printf("\nArrays repeat a pool of random data. A graded matrix has entries from 2^-%d to 2^%d, by row and column.\n"
+           "gaussian: the square of exp(-(i - j)^2 / 10). lu_solve has one right-hand side, and solve_n has n.\n"
            "Sampled entries are checked against exact sums, and those of factors by their residuals.\n"
            "GB/s counts every significand and header, though reduce_max need not read them all.\n",
            2 * GRADE, 2 * GRADE);

@@ -37,13 +37,33 @@ void matrix_init(struct matrix *x, const struct values *values, size_t rows, siz
     if (graded) grade(x->array);
 }
 
+void gaussian_init(struct matrix *x, struct values *values, size_t order)
+{
+    *x = (struct matrix){.values = values, .toeplitz = true};
+    const fpa_prec_t bits = fpa_get_prec(values->array);
+    for (size_t distance = 0; distance < order; distance++) {
+        mpfr_ptr entry = values->pool[order - 1 + distance];
+        mpfr_set_ui(entry, distance * distance, MPFR_RNDN);
+        mpfr_div_si(entry, entry, -10, MPFR_RNDN);
+        mpfr_exp(entry, entry, MPFR_RNDN);
+        mpfr_set(values->pool[order - 1 - distance], entry, MPFR_RNDN);
+    }
+    require(fpa_set_mpfr(values->array, values->pool, FPA_RNDN));
+    fpa_t diagonals;
+    require(fpa_init_view2(diagonals, values->array, order - 1, order, -1, order, 1));
+    require(fpa_init_matrix(x->array, order, order, bits));
+    require(fpa_set(x->array, diagonals, FPA_RNDN));
+    fpa_clear(diagonals);
+}
+
 /* r *= element t of the line. */
 static void multiply_by(mpfr_ptr r, struct line line, size_t t)
 {
     const struct matrix *x = line.matrix;
     const size_t i = line.first + t * line.step;
     const size_t order = fpa_cols(x->array);
-    mpfr_mul(r, r, x->values->pool[i % x->values->distinct], MPFR_RNDN);
+    const size_t source = x->toeplitz ? order - 1 - i / order + i % order : i % x->values->distinct;
+    mpfr_mul(r, r, x->values->pool[source], MPFR_RNDN);
     if (x->graded) mpfr_mul_2si(r, r, grade_of(i / order, order) + grade_of(i % order, order), MPFR_RNDN);
 }
 

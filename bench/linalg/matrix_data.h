@@ -7,15 +7,19 @@
 /* A graded matrix is square, and its rows and its columns are each scaled from 2^-GRADE to 2^GRADE. */
 enum { GRADE = 2500 };
 
-/* Element i is that of the pool at i % distinct, and then scaled if the matrix is graded. */
+/* Element i is that of the pool at i % distinct, and then scaled if the matrix is graded. In a Toeplitz matrix of
+ * order n, entry (i, j) is that of the pool at n - 1 - i + j. */
 struct matrix {
     fpa_t array;
     const struct values *values;
-    bool graded;
+    bool graded, toeplitz;
 };
 
 /* fpa_clear ends it. */
 void matrix_init(struct matrix *x, const struct values *values, size_t rows, size_t cols, bool graded);
+
+/* The Gaussian kernel matrix exp(-(i - j)^2 / 10). It overwrites the first 2 order - 1 of the values. */
+void gaussian_init(struct matrix *x, struct values *values, size_t order);
 
 /* Elements first, first + step, and so on. */
 struct line {

@@ -1,4 +1,4 @@
-/* The trials of factorisations and a solve. They are checked by their residuals. */
+/* The trials of factorisations and solves. They are checked by their residuals. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -24,13 +24,14 @@ struct system {
 
 size_t factor_multiply_adds(enum factor_trial trial, size_t order)
 {
-    return trial == LU_SOLVE ? order * order : (order * order * order - 1) / (trial == LU_FACTORS ? 3 : 6) + 1;
+    if (is_solve(trial)) return order * order * (trial == LU_SOLVE ? 1 : order);
+    return (order * order * order - 1) / (trial == LU_FACTORS ? 3 : 6) + 1;
 }
 
 static void run_system(const void *context)
 {
     struct system *s = (struct system *)context;
-    if (s->trial == LU_SOLVE) {
+    if (is_solve(s->trial)) {
         require(fpa_set(s->solution, s->b.array, FPA_RNDN));
         require(fpa_lu_solve(s->solution, s->factors, s->pivots));
         return;
@@ -67,11 +68,12 @@ static size_t original_row(const struct system *s, size_t i)
 static void fetch_equation(struct equation *e, const struct system *s, size_t i, size_t j)
 {
     const size_t n = s->order;
-    if (s->trial == LU_SOLVE) {
+    if (is_solve(s->trial)) {
+        const size_t sides = s->trial == LU_SOLVE ? 1 : n;
         e->count = n;
         fetch(e->factors[0], s->a.array, i * n, n, 1);
-        fetch(e->factors[1], s->solution, 0, n, 1);
-        fetch(&e->target, s->b.array, i, 1, 1);
+        fetch(e->factors[1], s->solution, j % sides, n, sides);
+        fetch(&e->target, s->b.array, i * sides + j % sides, 1, 1);
         return;
     }
     const bool lu = s->trial == LU_FACTORS;
@@ -137,17 +139,26 @@ static void make_positive_definite(fpa_ptr a)
     fpa_clear(diagonal);
 }
 
+static void set_right_sides(struct system *s, const struct values *values)
+{
+    fpa_clear(s->b.array);
+    fpa_clear(s->solution);
+    const bool many = s->trial == LU_SOLVE_MANY;
+    matrix_init(&s->b, values, many ? s->order : 1, s->order, false);
+    require(many ? fpa_init_matrix(s->solution, s->order, s->order, s->bits)
+                 : fpa_init(s->solution, s->order, s->bits));
+}
+
 void measure_factors(struct measurement measurements[FACTOR_TRIALS], fpa_prec_t bits, size_t order, double budget)
 {
     struct data data;
     data_init(&data, RANDOM, bits, square_pool(order), square_pool(order));
     struct system s = {.order = order, .bits = bits, .pivots = allocate(order, sizeof(size_t))};
     matrix_init(&s.a, data_source(&data, FIRST), order, order, false);
-    matrix_init(&s.b, data_source(&data, SECOND), 1, order, false);
     require(fpa_init_matrix(s.factors, order, order, bits));
-    require(fpa_init(s.solution, order, bits));
 
     for (s.trial = 0; s.trial < FACTOR_TRIALS; s.trial++) {
+        if (is_solve(s.trial)) set_right_sides(&s, data_source(&data, SECOND));
         if (s.trial == CHOLESKY_FACTORS) make_positive_definite(s.a.array);
         const double seconds = warm_and_time((struct job){.run = run_system, .context = &s}, budget);
         measurements[s.trial] =

@@ -176,8 +176,15 @@ struct measurement measure_product(enum product_trial trial, fpa_prec_t bits, si
     const size_t cols = trial == VECTOR_PRODUCT ? 1 : order;
     struct call call = {.binary = fpa_matmul};
     data_init(&call.data, trial == INTEGER_PRODUCT ? EXACT : RANDOM, bits, square_pool(order), square_pool(order));
-    matrix_init(&call.a, data_source(&call.data, FIRST), order, order, trial == GRADED_PRODUCT);
-    matrix_init(&call.b, data_source(&call.data, SECOND), order, cols, trial == GRADED_PRODUCT);
+    const struct values *first = data_source(&call.data, FIRST);
+    if (trial == GAUSSIAN_SQUARE) {
+        gaussian_init(&call.a, &call.data.sources[FIRST], order);
+        call.b = (struct matrix){.values = first, .toeplitz = true};
+        require(fpa_init_view2(call.b.array, call.a.array, 0, order, (ptrdiff_t)order, order, 1));
+    } else {
+        matrix_init(&call.a, first, order, order, trial == GRADED_PRODUCT);
+        matrix_init(&call.b, data_source(&call.data, SECOND), order, cols, trial == GRADED_PRODUCT);
+    }
 
     struct measurement measurement = time_call(&call, order, cols, bits, order * order * cols, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {

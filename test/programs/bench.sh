@@ -71,7 +71,8 @@ has stdout '^ +2\^17( +[0-9.]+ +[0-9K^]+){2} +[0-9.]+$'
 
 exits 0 "$bench" matrices --quick --bits 128 --count 51 --order 18 --csv "$scratch/csv"
 for row in sums,sum,{whole,rows,columns,cancelling} sums,reduce_max,whole dots,{dot,fpa_mul,mpa_mul}',' \
-    products,matmul,order_18 shapes,{vector,integers,graded},order_18 factors,{lu,lu_solve,cholesky,ldl},order_18; do
+    products,matmul,order_18 shapes,{vector,integers,graded,gaussian},order_18 \
+    factors,{lu,lu_solve,solve_n,cholesky,ldl},order_18; do
     has csv "^matrix_${row/,/,$FPA_BACKEND,},,128,.*,ok$"
 done
 has stdout '^ +128 +51( +[0-9.]+){8}$'
@@ -79,6 +80,8 @@ has stdout '^ +128 +18 +cholesky( +[0-9.]+){4}$'
 if [[ $FPA_BACKEND == cpu ]]; then # arrays that are longer than their pools, and the smaller orders
     exits 0 "$bench" matrices --quick --bits 200 --count 1100000 --order 70 --tables sums,dots,shapes --no-mpfr
     has stdout '^ +200 +64 +matmul( +[0-9.]+){2} +- +-$'
+    exits 0 "$bench" matrices --quick --order 9 --tables shapes,factors --no-mpfr # each table's own precisions
+    for row in {256,1024}' +9 +'{gaussian,solve_n}; do has stdout "^ +$row +[0-9.]+ "; done
 fi
 
 functions=(exp gamma kepler)
