@@ -19,6 +19,20 @@ bench_common = static_library('bench_common',
   link_with: command_line,
   dependencies: fpa_internal_dep)
 
+# Only fpa-bench links FLINT, to time it.
+flint = dependency('flint', version: '>=3.0', required: get_option('flint'), include_type: 'system')
+flint_trials = []
+if flint.found()
+  flint_trials = declare_dependency(
+    sources: files(
+      'peers/flint_functions.c',
+      'peers/flint_matrices.c',
+      'peers/flint_modules.c',
+    ),
+    compile_args: '-DBENCH_HAVE_FLINT',
+    dependencies: flint)
+endif
+
 fpa_bench = executable('fpa-bench',
   files(
     'bodies/henon_table.c',
@@ -48,6 +62,7 @@ fpa_bench = executable('fpa-bench',
     'loop/loops.c',
     'loop/stepper.c',
     'main.c',
+    'peers/flint_columns.c',
     'real/axes.c',
     'real/break_even.c',
     'real/calls.c',
@@ -59,7 +74,7 @@ fpa_bench = executable('fpa-bench',
   ),
   c_args: strict_warnings,
   link_with: [bench_common, body_programs],
-  dependencies: fpa_internal_dep)
+  dependencies: [fpa_internal_dep, flint_trials])
 
 fpa_tune = executable('fpa-tune',
   files(

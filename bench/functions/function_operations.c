@@ -8,26 +8,26 @@
 #include "harness/fail.h"
 #include "harness/timing.h"
 
-enum { POWER = 17, EMULATOR_COUNT = 32, LEAST_COUNT = 64 };
+enum { EMULATOR_COUNT = 32, LEAST_COUNT = 64 };
 
 static fpa_status_t power(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpa_pow_ui(r, x, POWER, rnd);
+    return fpa_pow_ui(r, x, TIMED_POWER, rnd);
 }
 
 static int power_by_mpfr(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rnd)
 {
-    return mpfr_pow_ui(r, x, POWER, rnd);
+    return mpfr_pow_ui(r, x, TIMED_POWER, rnd);
 }
 
 static fpa_status_t inverse_power(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 {
-    return fpa_pow_si(r, x, -POWER, rnd);
+    return fpa_pow_si(r, x, -TIMED_POWER, rnd);
 }
 
 static int inverse_power_by_mpfr(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rnd)
 {
-    return mpfr_pow_si(r, x, -POWER, rnd);
+    return mpfr_pow_si(r, x, -TIMED_POWER, rnd);
 }
 
 const struct timed_function timed_functions[TIMED_FUNCTIONS] = {

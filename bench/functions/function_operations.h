@@ -10,6 +10,9 @@ enum domain { NO_ARGUMENT, SIGNED, OTHER_SIGNED, POSITIVE, WITHIN_ONE, OVER_ONE,
 
 enum { MOST_ARGUMENTS = 2, MOST_RESULTS = 2 };
 
+/* The exponent of pow_ui, and negated of pow_si. */
+enum { TIMED_POWER = 17 };
+
 struct timed_function {
     const char *name;
     enum domain domains[MOST_ARGUMENTS];

@@ -63,24 +63,27 @@ void function_data_clear(struct function_data *data)
     }
 }
 
+const struct values *function_argument(const struct timed_function *f, struct function_data *data, int k)
+{
+    const enum domain domain = f->domains[f->domains[k] == NO_ARGUMENT ? 0 : k];
+    struct values *values = &data->arguments[domain];
+    if (values->pool) return values;
+    values->distinct = data->count < DISTINCT_ARGUMENTS ? data->count : DISTINCT_ARGUMENTS;
+    draw_pool(values, domain, data->bits);
+    fill_array(values, data->count, data->bits);
+    return values;
+}
+
 struct trial {
     const struct timed_function *f;
     struct function_data *data;
-    const struct values *arguments[MOST_ARGUMENTS]; /* a unary function has its one twice */
+    const struct values *arguments[MOST_ARGUMENTS];
 };
 
 static struct trial make_trial(const struct timed_function *f, struct function_data *data)
 {
     struct trial trial = {.f = f, .data = data};
-    for (int k = 0; k < MOST_ARGUMENTS; k++) {
-        const enum domain domain = f->domains[f->domains[k] == NO_ARGUMENT ? 0 : k];
-        struct values *values = &data->arguments[domain];
-        trial.arguments[k] = values;
-        if (values->pool) continue;
-        values->distinct = data->count < DISTINCT_ARGUMENTS ? data->count : DISTINCT_ARGUMENTS;
-        draw_pool(values, domain, data->bits);
-        fill_array(values, data->count, data->bits);
-    }
+    for (int k = 0; k < MOST_ARGUMENTS; k++) trial.arguments[k] = function_argument(f, data, k);
     return trial;
 }
 
@@ -151,25 +154,41 @@ struct function_outcome time_function(const struct timed_function *f, struct fun
     return outcome;
 }
 
+double thread_rate(void (*call)(void *context, size_t i), void *context, double budget)
+{
+    const size_t first = scramble((uint64_t)omp_get_thread_num()) % DISTINCT_ARGUMENTS;
+    call(context, first); /* which computes this thread's constants */
+#pragma omp barrier
+    const double start = now();
+    size_t done = 0;
+    do {
+        const size_t end = done + 1 + (done < LONGEST_BATCH ? done : LONGEST_BATCH);
+        for (; done < end; done++) call(context, first + done);
+    } while (now() < start + budget);
+    return (double)done / (now() - start);
+}
+
+struct mpfr_calls {
+    const struct trial *trial;
+    mpfr_t results[MOST_RESULTS];
+};
+
+static void run_mpfr_call(void *context, size_t i)
+{
+    struct mpfr_calls *calls = context;
+    run_mpfr(calls->trial, calls->results, i);
+}
+
 double mpfr_function_rate(const struct timed_function *f, struct function_data *data, double budget)
 {
     const struct trial trial = make_trial(f, data);
     double rate = 0;
 #pragma omp parallel reduction(+ : rate)
     {
-        const size_t first = scramble((uint64_t)omp_get_thread_num()) % DISTINCT_ARGUMENTS;
-        mpfr_t results[MOST_RESULTS];
-        for (int k = 0; k < MOST_RESULTS; k++) mpfr_init2(results[k], data->bits);
-        run_mpfr(&trial, results, first); /* which computes this thread's constants */
-#pragma omp barrier
-        const double start = now();
-        size_t done = 0;
-        do {
-            const size_t end = done + 1 + (done < LONGEST_BATCH ? done : LONGEST_BATCH);
-            for (; done < end; done++) run_mpfr(&trial, results, first + done);
-        } while (now() < start + budget);
-        rate += (double)done / (now() - start);
-        for (int k = 0; k < MOST_RESULTS; k++) mpfr_clear(results[k]);
+        struct mpfr_calls calls = {.trial = &trial};
+        for (int k = 0; k < MOST_RESULTS; k++) mpfr_init2(calls.results[k], data->bits);
+        rate += thread_rate(run_mpfr_call, &calls, budget);
+        for (int k = 0; k < MOST_RESULTS; k++) mpfr_clear(calls.results[k]);
     }
     return rate;
 }

@@ -1,4 +1,4 @@
-/* Each elementary function by precision: its rate beside MPFR's, and what it leaves to the host. */
+/* Each elementary function by precision: its rate beside MPFR's and FLINT's, and what it leaves to the host. */
 #include <inttypes.h>
 #include <omp.h>
 
@@ -7,6 +7,7 @@
 #include "harness/columns.h"
 #include "harness/csv.h"
 #include "harness/sections.h"
+#include "peers/flint_columns.h"
 
 /* Compiles on all cores what the table would compile one by one: backwards, so that the slowest start first. */
 static void precompile_functions(const struct options *options)
@@ -25,6 +26,8 @@ static bool run_row(const struct options *options, const struct timed_function *
 {
     const double budget = options->quick ? 0.01 : 0.03;
     const struct function_outcome outcome = time_function(f, data, budget);
+    struct flint_outcome flint = {0};
+    if (runs_flint(options)) flint = time_flint_function(f, data, budget);
     const struct record record = {
         .section = "functions",
         .operation = f->name,
@@ -32,6 +35,7 @@ static bool run_row(const struct options *options, const struct timed_function *
         .count = data->count,
         .seconds = outcome.seconds,
         .mpfr = options->mpfr ? mpfr_function_rate(f, data, budget) : 0,
+        .flint = flint.rate,
         .check = outcome.right ? "ok" : "WRONG",
     };
     csv_write(&record);
@@ -44,8 +48,10 @@ static bool run_row(const struct options *options, const struct timed_function *
         printf(" %9s", record.check);
     print_ratio(record.mpfr, 1e6);
     print_ratio(rate, record.mpfr);
-    printf(" %9" PRIu64 "\n", outcome.left_to_host);
-    return outcome.right;
+    printf(" %9" PRIu64, outcome.left_to_host);
+    if (runs_flint(options)) print_flint_rate(flint, rate, 1e-6);
+    putchar('\n');
+    return outcome.right && !flint.wrong;
 }
 
 static bool run_precision(const struct options *options, fpa_prec_t bits, bool with_host)
@@ -69,8 +75,10 @@ static bool run_precision(const struct options *options, fpa_prec_t bits, bool w
 bool run_functions(const struct options *options)
 {
     precompile_functions(options);
-    printf("\nMillions of values of elementary functions a second\n%6s %-8s %9s %9s %9s %9s %9s\n", "bits", "function",
+    printf("\nMillions of values of elementary functions a second\n%6s %-8s %9s %9s %9s %9s %9s", "bits", "function",
            "count", "fpa", "MPFR", "speed-up", "to host");
+    if (runs_flint(options)) printf(" %9s %9s", "FLINT", "x FLINT");
+    putchar('\n');
     bool right = true;
     for (int i = 0; i < options->bits[FUNCTIONS].length; i++)
         right &= run_precision(options, options->bits[FUNCTIONS].item[i], i == 0);
@@ -82,5 +90,7 @@ bool run_functions(const struct options *options)
     puts("to host: the elements of one call that a GPU left to MPFR.");
     if (options->mpfr)
         printf("MPFR: a plain loop over the same arguments on each of %d threads.\n", omp_get_max_threads());
+    print_flint_note(options,
+                     "  It runs the same loop over Arb's functions, which do not include exp2, exp10 or kepler.\n");
     return right;
 }

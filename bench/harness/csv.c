@@ -24,7 +24,8 @@ static void write_header_once(void)
     has_header = true;
     if (ftruncate(fileno(file), 0) != 0 && errno != EINVAL) fail("cannot write the CSV file: %s", strerror(errno));
     fputs("section,backend,operation,data,mode,bits,lanes,count,seconds,mops,gb_per_s,share_of_bandwidth,"
-          "ratio_to_cgbn_measured_separately,mpfr_mops,speedup,method,check\n",
+          "ratio_to_cgbn_measured_separately,mpfr_mops,speedup,flint_mops,speedup_over_flint,flint_order,"
+          "method,check\n",
           file);
 }
 
@@ -66,6 +67,9 @@ void csv_write(const struct record *record)
     write_ratio(rate, record->cgbn);
     write_ratio(record->mpfr, 1e6);
     write_ratio(rate, record->mpfr);
+    write_ratio(record->flint, 1e6);
+    write_ratio(rate, record->flint);
+    write_whole(record->flint_order);
     write_text(record->method);
     write_text(record->check);
     fputc('\n', file);

@@ -14,6 +14,8 @@ struct record {
     double seconds, bytes; /* of one call */
     double bandwidth;      /* bytes a second */
     double cgbn, mpfr;     /* operations a second; for integers the second is GMP's */
+    double flint;          /* likewise */
+    size_t flint_order;    /* of FLINT's matrices, which may be smaller */
     const char *check;     /* "ok" or "WRONG" */
 };
 

@@ -28,8 +28,8 @@ static const char help[] =
     "  growth     time and memory against the length, up to 2^32 + 1 elements of 128 bits or a full card\n"
     "  axes       sums and a batch of small matrix products on arrays of three axes, beside a plain array\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
-    "  matrices   sums, dots, matrix products and factorisations, beside MPFR on all cores\n"
-    "  functions  elementary functions and Kepler's equation, beside MPFR on all cores; and their first calls\n"
+    "  matrices   sums, dots, matrix products and factorisations, beside MPFR and FLINT on all cores\n"
+    "  functions  elementary functions and Kepler's equation, beside MPFR and FLINT on all cores; and first calls\n"
     "  bodies     loops in MPFR's own C by FPA_PARALLEL_FOR, beside the same loops by OpenMP\n"
     "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
@@ -74,7 +74,9 @@ static const char help[] =
     "                  scalar  random, with one second operand or divisor for all elements\n"
     "  --count N     elements of an array (default on a card: 256 MiB of significands, and 131072 at least);\n"
     "                for break-even and growth, the longest to try; for huge, only of batches\n"
-    "  --no-mpfr     do not time MPFR or GMP; results are still checked\n"
+    "  --no-mpfr     do not time MPFR, GMP or FLINT; results are still checked\n"
+    "  --flint-seconds N\n"
+    "                FLINT's matrices are halved in order until a call takes about this long at most (default: 2)\n"
     "  --quick       fewer precisions, shorter timings, and smaller arrays except for rates on a card\n"
     "  --csv FILE    also write every measurement to FILE\n"
     "  --help        print this\n"
@@ -231,6 +233,7 @@ struct options parse_options(int argc, char **argv)
         {"count", required_argument, NULL, 'n'},
         {"csv", required_argument, NULL, 'c'},
         {"no-mpfr", no_argument, NULL, 'M'},
+        {"flint-seconds", required_argument, NULL, 'F'},
         {"quick", no_argument, NULL, 'q'},
         {"help", no_argument, NULL, 'h'},
         {"integer-ops", required_argument, NULL, 'i'},
@@ -241,8 +244,12 @@ struct options parse_options(int argc, char **argv)
         {0},
     };
 
-    struct options options = {
-        .modes = {1, {0}}, .data = {1, {RANDOM}}, .methods = {1, {-1}}, .lanes = {1, {0}}, .mpfr = true};
+    struct options options = {.modes = {1, {0}},
+                              .data = {1, {RANDOM}},
+                              .methods = {1, {-1}},
+                              .lanes = {1, {0}},
+                              .flint_seconds = 2,
+                              .mpfr = true};
     for (int i = 0; i < OPERATIONS; i++) options.ops.item[options.ops.length++] = i;
     for (int i = 0; i < INTEGER_OPERATIONS; i++) options.integer_ops.item[options.integer_ops.length++] = i;
     for (int i = 0; i < HUGE_TABLES; i++) options.tables.item[options.tables.length++] = i;
@@ -271,6 +278,7 @@ struct options parse_options(int argc, char **argv)
         case 'n': options.count = read_number("--count", optarg, 1, 1UL << 40); break;
         case 'c': options.csv = optarg; break;
         case 'M': options.mpfr = false; break;
+        case 'F': options.flint_seconds = (double)read_number("--flint-seconds", optarg, 0, 86400); break;
         case 'q': options.quick = true; break;
         case OPERAND:
             read_section(&options, optarg);

@@ -73,7 +73,8 @@ struct options {
     struct list bits[SECTIONS];
     uint64_t huge_bits[LIST_CAPACITY + 1]; /* those that were given, up to a 0 */
     struct list lanes;
-    size_t count; /* 0 leaves it to element_count */
+    size_t count;         /* 0 leaves it to element_count */
+    double flint_seconds; /* about the most that one of its matrix calls may take */
     bool bits_given, functions_given, mpfr, quick;
     const char *csv;
 };

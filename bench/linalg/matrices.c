@@ -8,6 +8,7 @@
 #include "harness/sections.h"
 #include "linalg/matrix_data.h"
 #include "linalg/matrix_trial.h"
+#include "peers/flint_columns.h"
 
 enum { LEAST_SHAPE = 32 };
 
@@ -17,6 +18,7 @@ struct section_run {
     struct list orders;
     double budget;
     double bandwidth; /* 0 until a table needs it */
+    bool has_orders;  /* some table had, and so had a place for FLINT */
     bool right;
 };
 
@@ -35,12 +37,11 @@ static void report(struct section_run *run, struct measurement measurement, stru
         printf(" %9s", record.check);
 }
 
-/* MPFR's figure and the speed-up, which end a row. */
-static void end_row(struct measurement measurement, double mpfr_rate, double scale)
+/* MPFR's figure and the speed-up. */
+static void print_mpfr(struct measurement measurement, double mpfr_rate, double scale)
 {
     print_ratio(scale * mpfr_rate, 1);
     print_ratio((double)measurement.count, measurement.seconds * mpfr_rate);
-    putchar('\n');
 }
 
 static void sum_rows(struct section_run *run, fpa_prec_t bits)
@@ -62,7 +63,8 @@ static void sum_rows(struct section_run *run, fpa_prec_t bits)
         report(run, sums[trial], record, bytes / 1e9);
         if (trial == WHOLE_SUM) print_ratio(100 * record.bytes, sums[trial].seconds * run->bandwidth);
     }
-    end_row(sums[WHOLE_SUM], mpfr_rate, bytes / 1e9);
+    print_mpfr(sums[WHOLE_SUM], mpfr_rate, bytes / 1e9);
+    putchar('\n');
 }
 
 static void dot_rows(struct section_run *run, fpa_prec_t bits)
@@ -82,19 +84,32 @@ static void dot_rows(struct section_run *run, fpa_prec_t bits)
                (struct record){.operation = names[trial], .bits = bits, .mpfr = trial == WHOLE_DOT ? mpfr_rate : 0},
                1e-6);
     }
-    end_row(dots[WHOLE_DOT], mpfr_rate, 1e-6);
+    print_mpfr(dots[WHOLE_DOT], mpfr_rate, 1e-6);
+    putchar('\n');
 }
 
 /* A row of the tables that count multiply-adds. The record's data become the order. */
-static void order_row(struct section_run *run, size_t order, struct measurement measurement, struct record record)
+static void order_row(struct section_run *run, size_t order, struct measurement measurement, struct flint_outcome flint,
+                      struct record record)
 {
     char data[32];
     snprintf(data, sizeof data, "order_%zu", order);
     record.data = data;
+    record.flint = flint.rate;
+    record.flint_order = flint.order;
     printf(" %9ld %9zu %9s", record.bits, order, record.operation);
     print_ratio(1e3 * measurement.seconds, 1);
     report(run, measurement, record, 1e-9);
-    end_row(measurement, record.mpfr, 1e-9);
+    print_mpfr(measurement, record.mpfr, 1e-9);
+    if (runs_flint(run->options)) {
+        print_flint_rate(flint, (double)measurement.count / measurement.seconds, 1e-9);
+        if (flint.module)
+            printf(" %9zu %9s", flint.order, flint.module);
+        else
+            printf(" %9s %9s", "-", "-");
+    }
+    putchar('\n');
+    run->right &= !flint.wrong;
 }
 
 static void product_row(struct section_run *run, enum product_trial trial, fpa_prec_t bits, size_t order)
@@ -102,7 +117,10 @@ static void product_row(struct section_run *run, enum product_trial trial, fpa_p
     static const char *const names[PRODUCT_TRIALS] = {"matmul", "vector", "integers", "graded", "gaussian"};
     const bool mpfr = run->options->mpfr && trial == RANDOM_PRODUCT;
     const double mpfr_rate = mpfr ? mpfr_product_rate(bits, order, run->budget) : 0;
-    order_row(run, order, measure_product(trial, bits, order, run->budget),
+    const struct measurement measurement = measure_product(trial, bits, order, run->budget);
+    struct flint_outcome flint = {0};
+    if (runs_flint(run->options)) flint = time_flint_product(trial, bits, order, run->options->flint_seconds);
+    order_row(run, order, measurement, flint,
               (struct record){.operation = names[trial], .bits = bits, .mpfr = mpfr_rate});
 }
 
@@ -136,7 +154,9 @@ static void factor_rows(struct section_run *run, fpa_prec_t bits)
         for (enum factor_trial trial = 0; trial < FACTOR_TRIALS; trial++) {
             const bool mpfr = run->options->mpfr && !is_solve(trial);
             const double mpfr_rate = mpfr ? mpfr_factor_rate(trial, bits, order, run->budget) : 0;
-            order_row(run, order, measurements[trial],
+            struct flint_outcome flint = {0};
+            if (runs_flint(run->options)) flint = time_flint_factors(trial, bits, order, run->options->flint_seconds);
+            order_row(run, order, measurements[trial], flint,
                       (struct record){.operation = names[trial], .bits = bits, .mpfr = mpfr_rate});
         }
     }
@@ -197,6 +217,9 @@ static void run_table(struct section_run *run, enum matrix_table index)
     if (index == MATRIX_SUMS && run->bandwidth == 0) run->bandwidth = report_bandwidth(operand_bytes(options));
     printf("\n%s\n", table->title);
     for (const char *const *column = table->columns; *column; column++) printf(" %9s", *column);
+    const bool has_orders = table->sizes.orders.length > 0;
+    if (has_orders && runs_flint(options)) printf(" %9s %9s %9s %9s", "FLINT", "x FLINT", "at order", "module");
+    run->has_orders |= has_orders;
     putchar('\n');
 
     char name[32];
@@ -221,5 +244,11 @@ bool run_matrices(const struct options *options)
     if (options->mpfr)
         printf("MPFR: plain loops on %d threads that round at every step, on a size that takes some milliseconds.\n",
                omp_get_max_threads());
+    if (run.has_orders)
+        print_flint_note(
+            options,
+            "  The figure is the faster of arb_mat_approx's and, where FLINT has it, nfloat's. FLINT uses its threads\n"
+            "  only in large products. x FLINT is a ratio of rates, and favours fpa where FLINT's order is smaller:\n"
+            "  see --flint-seconds. Its Cholesky and LDL^T are left out, as they have only balls and one thread.\n");
     return run.right;
 }

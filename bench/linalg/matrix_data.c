@@ -37,7 +37,8 @@ void matrix_init(struct matrix *x, const struct values *values, size_t rows, siz
     if (graded) grade(x->array);
 }
 
-void gaussian_init(struct matrix *x, struct values *values, size_t order)
+/* The Gaussian kernel matrix exp(-(i - j)^2 / 10). It overwrites the first 2 order - 1 of the values. */
+static void gaussian_init(struct matrix *x, struct values *values, size_t order)
 {
     *x = (struct matrix){.values = values, .toeplitz = true};
     const fpa_prec_t bits = fpa_get_prec(values->array);
@@ -56,6 +57,28 @@ void gaussian_init(struct matrix *x, struct values *values, size_t order)
     fpa_clear(diagonals);
 }
 
+void operands_init(struct operands *x, enum product_trial trial, fpa_prec_t bits, size_t order)
+{
+    data_init(&x->data, trial == INTEGER_PRODUCT ? EXACT : RANDOM, bits, square_pool(order), square_pool(order));
+    const struct values *first = data_source(&x->data, FIRST);
+    if (trial == GAUSSIAN_SQUARE) {
+        gaussian_init(&x->a, &x->data.sources[FIRST], order);
+        x->b = (struct matrix){.values = first, .toeplitz = true};
+        require(fpa_init_view2(x->b.array, x->a.array, 0, order, (ptrdiff_t)order, order, 1));
+        return;
+    }
+    matrix_init(&x->a, first, order, order, trial == GRADED_PRODUCT);
+    matrix_init(&x->b, data_source(&x->data, SECOND), order, trial == VECTOR_PRODUCT ? 1 : order,
+                trial == GRADED_PRODUCT);
+}
+
+void operands_clear(struct operands *x)
+{
+    fpa_clear(x->a.array);
+    fpa_clear(x->b.array);
+    data_clear(&x->data);
+}
+
 /* r *= element t of the line. */
 static void multiply_by(mpfr_ptr r, struct line line, size_t t)
 {
@@ -65,6 +88,12 @@ static void multiply_by(mpfr_ptr r, struct line line, size_t t)
     const size_t source = x->toeplitz ? order - 1 - i / order + i % order : i % x->values->distinct;
     mpfr_mul(r, r, x->values->pool[source], MPFR_RNDN);
     if (x->graded) mpfr_mul_2si(r, r, grade_of(i / order, order) + grade_of(i % order, order), MPFR_RNDN);
+}
+
+void matrix_entry(mpfr_ptr r, const struct matrix *x, size_t i)
+{
+    mpfr_set_ui(r, 1, MPFR_RNDN);
+    multiply_by(r, (struct line){x, i, 0}, 0);
 }
 
 void exact_sum(mpfr_ptr r, struct line a, struct line b, size_t count)

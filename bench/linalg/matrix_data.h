@@ -2,7 +2,7 @@
 #ifndef BENCH_MATRIX_DATA_H
 #define BENCH_MATRIX_DATA_H
 
-#include "harness/data.h"
+#include "linalg/matrix_trial.h"
 
 /* A graded matrix is square, and its rows and its columns are each scaled from 2^-GRADE to 2^GRADE. */
 enum { GRADE = 2500 };
@@ -18,8 +18,18 @@ struct matrix {
 /* fpa_clear ends it. */
 void matrix_init(struct matrix *x, const struct values *values, size_t rows, size_t cols, bool graded);
 
-/* The Gaussian kernel matrix exp(-(i - j)^2 / 10). It overwrites the first 2 order - 1 of the values. */
-void gaussian_init(struct matrix *x, struct values *values, size_t order);
+/* r = element i, computed on the host. */
+void matrix_entry(mpfr_ptr r, const struct matrix *x, size_t i);
+
+/* One or two matrices, with the pools that they point to. */
+struct operands {
+    struct matrix a, b;
+    struct data data;
+};
+
+/* Makes the factors of a trial's product. */
+void operands_init(struct operands *x, enum product_trial trial, fpa_prec_t bits, size_t order);
+void operands_clear(struct operands *x);
 
 /* Elements first, first + step, and so on. */
 struct line {

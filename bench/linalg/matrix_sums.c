@@ -13,8 +13,7 @@
 struct call {
     fpa_status_t (*unary)(fpa_ptr, fpa_srcptr, fpa_rm_t);
     fpa_status_t (*binary)(fpa_ptr, fpa_srcptr, fpa_srcptr, fpa_rm_t);
-    struct matrix a, b;
-    struct data data;
+    struct operands in;
     fpa_t result;
     mpfr_t expected;
 };
@@ -22,8 +21,8 @@ struct call {
 static void run_call(const void *context)
 {
     struct call *call = (struct call *)context;
-    require(call->unary ? call->unary(call->result, call->a.array, FPA_RNDN)
-                        : call->binary(call->result, call->a.array, call->b.array, FPA_RNDN));
+    require(call->unary ? call->unary(call->result, call->in.a.array, FPA_RNDN)
+                        : call->binary(call->result, call->in.a.array, call->in.b.array, FPA_RNDN));
 }
 
 /* Times it into a new result, which is all NaN until then. */
@@ -37,11 +36,9 @@ static struct measurement time_call(struct call *call, size_t rows, size_t cols,
 
 static void end_call(struct call *call)
 {
-    fpa_clear(call->a.array);
-    fpa_clear(call->b.array);
     fpa_clear(call->result);
     mpfr_clear(call->expected);
-    data_clear(&call->data);
+    operands_clear(&call->in);
 }
 
 static bool is_expected(const struct call *call, size_t i, const char *name)
@@ -53,7 +50,7 @@ static bool is_expected(const struct call *call, size_t i, const char *name)
     if (!right) {
         mpfr_sub(got, got, call->expected, MPFR_RNDN);
         mpfr_fprintf(stderr, "%s: %s at %ld bits is wrong at element %zu\n  expected  %.32Ra\n  error     %.8Ra\n",
-                     program_invocation_short_name, name, call->data.bits, i, call->expected, got);
+                     program_invocation_short_name, name, call->in.data.bits, i, call->expected, got);
     }
     mpfr_clear(got);
     return right;
@@ -76,8 +73,8 @@ static void make_cancelling(fpa_ptr x)
 
 static void expect_sum(struct call *call, enum sum_trial trial, size_t i)
 {
-    const size_t cols = fpa_cols(call->a.array);
-    const struct values *values = call->a.values;
+    const size_t cols = fpa_cols(call->in.a.array);
+    const struct values *values = call->in.a.values;
     if (trial == CANCELLING_SUM) {
         mpfr_set_zero(call->expected, 1);
     } else if (trial == GREATEST) {
@@ -85,8 +82,8 @@ static void expect_sum(struct call *call, enum sum_trial trial, size_t i)
         for (size_t t = 0; t < values->distinct && t < cols; t++)
             mpfr_max(call->expected, call->expected, values->pool[t], MPFR_RNDN);
     } else {
-        const struct line row = {&call->a, i * cols, 1};
-        const struct line column = {&call->a, i, cols};
+        const struct line row = {&call->in.a, i * cols, 1};
+        const struct line column = {&call->in.a, i, cols};
         exact_sum(call->expected, trial == COLUMN_SUMS ? column : row, (struct line){0}, cols);
     }
 }
@@ -97,9 +94,9 @@ struct measurement measure_sum(enum sum_trial trial, fpa_prec_t bits, size_t cou
     const size_t rows = square ? (size_t)sqrt((double)count) : 1;
     const size_t cols = square ? rows : trial == CANCELLING_SUM ? count + count % 2 : count;
     struct call call = {.unary = trial == GREATEST ? fpa_reduce_max : fpa_sum};
-    data_init(&call.data, RANDOM, bits, LONG_POOL, LONG_POOL);
-    matrix_init(&call.a, data_source(&call.data, FIRST), rows, cols, false);
-    if (trial == CANCELLING_SUM) make_cancelling(call.a.array);
+    data_init(&call.in.data, RANDOM, bits, LONG_POOL, LONG_POOL);
+    matrix_init(&call.in.a, data_source(&call.in.data, FIRST), rows, cols, false);
+    if (trial == CANCELLING_SUM) make_cancelling(call.in.a.array);
 
     struct measurement measurement =
         time_call(&call, trial == ROW_SUMS ? rows : 1, trial == COLUMN_SUMS ? cols : 1, bits, rows * cols, budget);
@@ -157,14 +154,14 @@ struct measurement measure_dot(enum dot_trial trial, fpa_prec_t bits, size_t cou
     if (trial == INTEGER_PRODUCTS) return measure_integer_products(bits, count, budget);
     const bool whole = trial == WHOLE_DOT;
     struct call call = {.binary = whole ? fpa_dot : fpa_mul};
-    data_init(&call.data, RANDOM, bits, LONG_POOL, LONG_POOL);
-    matrix_init(&call.a, data_source(&call.data, FIRST), 1, count, false);
-    matrix_init(&call.b, data_source(&call.data, SECOND), 1, count, false);
+    data_init(&call.in.data, RANDOM, bits, LONG_POOL, LONG_POOL);
+    matrix_init(&call.in.a, data_source(&call.in.data, FIRST), 1, count, false);
+    matrix_init(&call.in.b, data_source(&call.in.data, SECOND), 1, count, false);
 
     struct measurement measurement = time_call(&call, 1, whole ? 1 : count, whole ? bits : 2 * bits, count, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {
         const size_t i = sample_position(n, fpa_count(call.result));
-        exact_sum(call.expected, (struct line){&call.a, i, 1}, (struct line){&call.b, i, 1}, whole ? count : 1);
+        exact_sum(call.expected, (struct line){&call.in.a, i, 1}, (struct line){&call.in.b, i, 1}, whole ? count : 1);
         measurement.right = is_expected(&call, i, whole ? "dot" : "mul");
     }
     end_call(&call);
@@ -175,22 +172,13 @@ struct measurement measure_product(enum product_trial trial, fpa_prec_t bits, si
 {
     const size_t cols = trial == VECTOR_PRODUCT ? 1 : order;
     struct call call = {.binary = fpa_matmul};
-    data_init(&call.data, trial == INTEGER_PRODUCT ? EXACT : RANDOM, bits, square_pool(order), square_pool(order));
-    const struct values *first = data_source(&call.data, FIRST);
-    if (trial == GAUSSIAN_SQUARE) {
-        gaussian_init(&call.a, &call.data.sources[FIRST], order);
-        call.b = (struct matrix){.values = first, .toeplitz = true};
-        require(fpa_init_view2(call.b.array, call.a.array, 0, order, (ptrdiff_t)order, order, 1));
-    } else {
-        matrix_init(&call.a, first, order, order, trial == GRADED_PRODUCT);
-        matrix_init(&call.b, data_source(&call.data, SECOND), order, cols, trial == GRADED_PRODUCT);
-    }
+    operands_init(&call.in, trial, bits, order);
 
     struct measurement measurement = time_call(&call, order, cols, bits, order * order * cols, budget);
     for (size_t n = 0; measurement.right && n < entries_to_check(&call); n++) {
         const size_t i = sample_position(n, order * cols);
-        exact_sum(call.expected, (struct line){&call.a, i / cols * order, 1}, (struct line){&call.b, i % cols, cols},
-                  order);
+        exact_sum(call.expected, (struct line){&call.in.a, i / cols * order, 1},
+                  (struct line){&call.in.b, i % cols, cols}, order);
         measurement.right = is_expected(&call, i, "matmul");
     }
     end_call(&call);

@@ -76,10 +76,28 @@ for row in sums,sum,{whole,rows,columns,cancelling} sums,reduce_max,whole dots,{
     has csv "^matrix_${row/,/,$FPA_BACKEND,},,128,.*,ok$"
 done
 has stdout '^ +128 +51( +[0-9.]+){8}$'
-has stdout '^ +128 +18 +cholesky( +[0-9.]+){4}$'
+# FLINT adds columns, or else a line says that it is absent.
+flint_rates='' flint_dashes='' with_flint=false
+if ! grep -q '^FLINT is not timed' "$scratch/stdout"; then
+    flint_rates='( +[0-9.]+){2}' flint_dashes='( +-){4}' with_flint=true
+    has stdout '^FLINT 3.* not correctly rounded'
+    for row in matmul vector integers graded gaussian lu lu_solve solve_n; do
+        has stdout "^ +128 +18 +$row .*$flint_rates +18 +(arb_mat|nfloat)$"
+        has csv "^matrix_[a-z]+,$FPA_BACKEND,$row,.*(,[0-9.e+-]+){2},18,,ok$"
+    done
+fi
+has stdout "^ +128 +18 +cholesky( +[0-9.]+){4}$flint_dashes$"
 if [[ $FPA_BACKEND == cpu ]]; then # arrays that are longer than their pools, and the smaller orders
     exits 0 "$bench" matrices --quick --bits 200 --count 1100000 --order 70 --tables sums,dots,shapes --no-mpfr
     has stdout '^ +200 +64 +matmul( +[0-9.]+){2} +- +-$'
+    if $with_flint; then # an order that FLINT has no time for, and a precision past nfloat's
+        exits 0 "$bench" matrices --quick --bits 64 --order 130 --tables products --flint-seconds 0
+        has stdout "^ +64 +130 +matmul .*$flint_rates +32 +(arb_mat|nfloat)$"
+        exits 0 "$bench" matrices --quick --bits 64 --order 130 --tables products --flint-seconds 1000
+        has stdout "^ +64 +130 +matmul .*$flint_rates +130 +(arb_mat|nfloat)$"
+        exits 0 "$bench" matrices --quick --bits 5000 --order 5 --tables factors
+        has stdout "^ +5000 +5 +lu .*$flint_rates +5 +arb_mat$"
+    fi
     exits 0 "$bench" matrices --quick --order 9 --tables shapes,factors --no-mpfr # each table's own precisions
     for row in {256,1024}' +9 +'{gaussian,solve_n}; do has stdout "^ +$row +[0-9.]+ "; done
 fi
@@ -91,13 +109,20 @@ functions=(exp gamma kepler)
 exits 0 "$bench" functions --tables speeds --quick --bits 128 --count 5 --csv "$scratch/csv" \
     --functions "$(IFS=, && echo "${functions[*]}")"
 for name in "${functions[@]}"; do has csv "^functions,$FPA_BACKEND,$name,,,128,,5,.*,ok$"; done
-has stdout '^ +128 exp +5( +[0-9.]+){3} +0$'
+has stdout "^ +128 exp +5( +[0-9.]+){3} +0$flint_rates$"
+if $with_flint; then
+    for name in "${functions[@]}"; do
+        [[ $name =~ ^(exp2|exp10|kepler)$ ]] || has csv "^functions,$FPA_BACKEND,$name,.*(,[0-9.e+-]+){2},,,ok$"
+    done
+else
+    has stdout '^FLINT is not timed'
+fi
 if [[ $FPA_BACKEND == cpu ]]; then
     exits 0 "$bench" functions --quick --bits 64 --count 140000 --functions hypot --no-mpfr # longer than its pools
     has stdout '^ +64 hypot +140000 +[0-9.]+ +- +- +0$'
     has stdout 'compiles nothing for a function'
 else
-    has stdout '^ +128 gamma +5( +[0-9.]+){3} +5$'
+    has stdout "^ +128 gamma +5( +[0-9.]+){3} +5$flint_rates$"
     exits 0 "$bench" functions --tables first-calls --functions exp --bits 128 --count 4
     has stdout '^ +128 +[0-9.]+$'
 fi
