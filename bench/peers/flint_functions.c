@@ -128,6 +128,14 @@ static bool sample_is_close(const struct timed_function *f, struct calls *c)
     return close;
 }
 
+static arb_ptr convert(const struct values *values)
+{
+    arb_ptr balls = _arb_vec_init((slong)values->distinct);
+#pragma omp parallel for schedule(static)
+    for (size_t i = 0; i < values->distinct; i++) arf_set_mpfr(arb_midref(balls + i), values->pool[i]);
+    return balls;
+}
+
 struct flint_outcome time_flint_function(const struct timed_function *f, struct function_data *data, double budget)
 {
     struct calls shared = {arb_function_named(f->name), .bits = data->bits};
@@ -136,8 +144,7 @@ struct flint_outcome time_flint_function(const struct timed_function *f, struct 
         const struct values *values = function_argument(f, data, k);
         shared.distinct = values->distinct;
         shared.pools[k] = values->pool;
-        shared.arguments[k] = _arb_vec_init((slong)shared.distinct);
-        for (size_t i = 0; i < shared.distinct; i++) arf_set_mpfr(arb_midref(shared.arguments[k] + i), values->pool[i]);
+        shared.arguments[k] = convert(values);
     }
 
     double rate = 0;
