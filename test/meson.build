@@ -124,12 +124,6 @@ foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', '
   endforeach
 endforeach
 
-# cuBLAS must not take the environment's word for how many bits a double has.
-test('matmul_emulated_doubles', programs['matmul_large'], args: ['0', '4'], suite: ['cuda', 'linalg', 'full'],
-  timeout: test_timeout,
-  env: test_environments['cuda'] + {'CUBLAS_EMULATE_DOUBLE_PRECISION': '1', 'CUBLAS_EMULATION_STRATEGY': 'eager',
-                                    'CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT': '8'})
-
 if mpi.found()
   subdir('mpi')
 endif

@@ -31,7 +31,12 @@ struct reduction_header {
     uint8_t *pending;       /* null to compute all entries; or a row-major byte for each, set if it is to be done */
 };
 
+enum { MATRIX_THREADS = 256 }; /* of a block, in the kernels that need no other count */
+
 /* ---- Sums and dots ---- */
+
+/* A dot's window is at least this much wider than any operand. */
+enum { DOT_MARGIN_BITS = 256 };
 
 /* Sizes in shared memory, in 32-bit words. A group's *stash* holds one term of `words`, between margins of zeros that a
  * lane may read when it aligns its `share` words of the window. See kernels/reduce/sum_terms.cuh. */
@@ -52,6 +57,19 @@ struct sum_launch {
     uint64_t *teams; /* null if each entry has one warp */
     uint32_t blocks; /* of a team, or else of the grid */
 };
+
+/* For dots whose terms are one run of under 2^31. */
+struct dots_launch {
+    struct reduction_header of;
+    uint32_t split;  /* the groups of a warp, or the warps of a block, that share an entry: a power of two */
+    uint32_t blocks; /* of the grid */
+};
+
+/* For dots on the tensor cores, of factors with n words: the words of the window in each lane, and the shared memory of
+ * a warp's products and of its offer. See kernels/reduce/tensor_dots.cuh. */
+#define TENSOR_DOT_SHARE(n) (((n) + 8 + 31) / 32)
+#define TENSOR_DOT_WORDS(n) (128 + 2 * (n) + 2 * ((n) + 8 + ((n) + 8) / 32 * 4))
+#define TENSOR_OFFER_WORDS(n) (64 * TENSOR_DOT_SHARE(n) + 4)
 
 /* The partials start as 0. Their sums are 32-bit columns in 64-bit words, with the carries left in them. */
 struct partial_launch {
@@ -84,52 +102,31 @@ struct swap_launch {
     const int64_t *distances;
 };
 
-/* ---- Multimodular products ---- */
+/* ---- Leaves of factorisations and solves ---- */
 
-enum { MATRIX_THREADS = 256, REDUCED_AT_ONCE = 4 };
+enum leaf_kind { LEAF_SOLVE, LEAF_UNIT_SOLVE, LEAF_CHOLESKY, LEAF_LDL, LEAF_LU };
 
-/* A row of a or a column of b, after balancing. Its regular elements are multiples of 2^(top - bits), and under 2^top
- * in magnitude. */
-struct line {
-    int64_t top;
-    uint32_t bits, special; /* `special`: it has an element that is neither regular nor zero */
+/* The counters that order a leaf's tasks. They start as 0. Each has a 32-byte sector. */
+enum { LEAF_TICKETS = 0, LEAF_PROGRESS = 4, LEAF_COUNTERS = 8 };
+
+/* The members up to `cols` are as in struct leaf of ir/reduction.h. */
+struct leaf_launch {
+    struct launch_header header;
+    struct place x, triangle, work;
+    uint64_t rows; /* under 2^31 in a factorisation, whose matrix is square */
+    uint32_t cols;
+
+    uint32_t warps;     /* of a block */
+    uint32_t task_rows; /* a *task* is a block's work on this many rows */
+    uint64_t *counters; /* null if the tasks are independent, or there is only one */
+
+    /* A column: for LU each task's candidate for the pivot, and for a solve each task's inverses of the divisors. */
+    struct place spare;
+    uint32_t *candidate_rows;
 };
 
-/* What the host reads back. */
-struct tally {
-    uint64_t bits[2];           /* the greatest `bits` of a row of a, and of a column of b, that is not special */
-    uint64_t special, failures; /* whether any line is special; the entries not rounded, summed over all tries */
-};
-
-/* The cofactors M / p are split into digits of COLUMN_BITS. One more column holds 1 / p, in units of
- * 2^-FRACTION_BITS. */
-enum { COLUMN_BITS = 16, FRACTION_BITS = 40 };
-
-struct multimodular_launch {
-    struct reduction_header of;
-    int32_t *balance;   /* for each inner index, the power of two that goes from a to b */
-    struct line *lines; /* a's and then b's */
-    struct tally *tally;
-
-    /* The primes and their product M, and the tables that make_tables derives from them. */
-    const uint32_t *primes, *product;
-    uint32_t prime_count, product_words;
-    uint32_t digit_bits, digit_count;
-    uint32_t widths[2]; /* of a's elements and of b's, as integers */
-    double *powers;     /* [prime][digit]: 2^(digit_bits * digit) mod prime */
-    double *cofactors;  /* [prime][column]: M / prime */
-    double *inverses;   /* [prime]: the inverse of M / prime, modulo the prime */
-
-    /* The current panel: its ranges of rows (index 0), columns (index 1) and inner indices. */
-    uint64_t first[2], first_term;
-    uint32_t count[2], term_count;
-    uint32_t side; /* 0 for a, and 1 for b */
-    double *values;
-    uint32_t each;          /* the count of values for each prime */
-    uint32_t weighs;        /* whether reduce_values also multiplies by `inverses` */
-    uint32_t retries;       /* only pending entries are to be rounded */
-    uint32_t total_columns; /* of the total that holds a product plus its addend; 0 without addends */
-};
+/* The shared memory that a search takes for each warp. */
+enum { CANDIDATE_BYTES = 16 };
 
 FPA_END_NAMESPACE
 

@@ -4,6 +4,7 @@ kernel_files = files(
   'functions.h',
   'huge.h',
   'matrix.h',
+  'multimodular.h',
   'protocol.h',
   'random.h',
   'shape.h',

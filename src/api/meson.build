@@ -37,6 +37,7 @@ sources += files(
   'io/write_text.c',
   'linalg/diagonal.c',
   'linalg/factor.c',
+  'linalg/leaf.c',
   'linalg/product.c',
   'linalg/reduce.c',
   'linalg/solve.c',

@@ -5,6 +5,7 @@
 #include "core/array.h"
 
 struct body_run;
+struct leaf;
 struct matmul;
 struct op_list;
 struct partials;
@@ -41,6 +42,7 @@ struct backend {
     fpa_status_t (*swap_rows)(const struct row_swaps *swaps);
 
     /* The rest are null for a back end that has no device. */
+    fpa_status_t (*run_leaf)(const struct leaf *leaf);
     fpa_status_t (*run_body)(struct body_run *run); /* it waits */
     fpa_status_t (*wait)(void);
     fpa_status_t (*get_flags)(unsigned *flags);

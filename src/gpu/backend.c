@@ -119,6 +119,11 @@ static fpa_status_t swap_rows(const struct row_swaps *swaps)
     RETURN_ON_DEVICE(fpi_launch_swaps(swaps));
 }
 
+static fpa_status_t run_leaf(const struct leaf *leaf)
+{
+    RETURN_ON_DEVICE(fpi_launch_leaf(leaf));
+}
+
 static fpa_status_t run_body(struct body_run *body)
 {
     RETURN_ON_DEVICE(fpi_launch_body(body));
@@ -198,6 +203,7 @@ const struct backend fpi_gpu_backend = {
     .matmul = matmul,
     .add_partials = add_partials,
     .swap_rows = swap_rows,
+    .run_leaf = run_leaf,
     .run_body = run_body,
     .wait = wait_for_stream,
     .get_flags = get_flags,

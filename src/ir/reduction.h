@@ -3,6 +3,7 @@
 #ifndef FPA_IR_REDUCTION_H
 #define FPA_IR_REDUCTION_H
 
+#include "abi/matrix.h"
 #include "core/array.h"
 
 enum reduction_kind {
@@ -60,7 +61,7 @@ struct reduction fpi_dots_of(const struct matmul *product);
  * cancellation. */
 static inline size_t fpi_window_margin(bool dot)
 {
-    return dot ? 4 : 2;
+    return dot ? DOT_MARGIN_BITS / 64 : 2;
 }
 
 /* Asks for a partial for each of some ranges of a sum or a dot, whose result is left alone. The arrays are the host's.
@@ -84,6 +85,19 @@ static inline void fpi_merge_partial(uint64_t *into, const uint64_t *other, size
  * distances are 64-bit integers that lie side by side, and neither array is empty. */
 struct row_swaps {
     struct fpa_array matrix, distances;
+};
+
+/* The end of the recursion of a factorisation or a solve. It finishes the few columns of x one after another, and
+ * rounds every step to nearest. api/linalg/leaf.c has those steps, whose bits a back end's own version must give.
+ *
+ * A solve replaces each row of x with its solution for the lower `triangle`, which shares no element with x. For the
+ * factorisations x runs from the diagonal down, and `work` is a row with an element for each column: Cholesky's roots,
+ * or LU's distances to its pivots. LU exchanges rows within x alone. LDL uses `triangle` for the products of L and D.
+ */
+struct leaf {
+    enum leaf_kind kind;
+    struct fpa_array x, triangle, work; /* those that the kind has no use for are x */
+    unsigned options;
 };
 
 #endif

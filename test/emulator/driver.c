@@ -1,7 +1,6 @@
 /* The emulator as a driver. Device memory is the heap, and all work is done before its call returns, so streams and
  * events have nothing to order. It is as strict as the card about entering a device and about a launch's shape. */
 #include <malloc.h>
-#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -200,33 +199,36 @@ static fpa_status_t find_matrix_library(void)
     return FPA_OK;
 }
 
-/* It checks that the sum would be exact in any order. */
+/* Returns whether the sum fits 32 bits in any order. */
 static bool add_products(const struct matrix_product *p, size_t batch, size_t i, size_t j)
 {
     const size_t m = (size_t)p->m, n = (size_t)p->n, k = (size_t)p->k;
-    double *z = p->z + (batch * n + j) * m + i;
-    const double *x = p->x + batch * m * k + (p->inner_first ? i : i * k);
-    const double *y = p->y + batch * n * k + (p->inner_first ? j : j * k);
-    double sum = p->accumulates ? *z : 0;
-    double size = fabs(sum);
+    int32_t *z = p->z + (batch * n + j) * m + i;
+    const int8_t *x = p->x + (batch * m + i) * k, *y = p->y + (batch * n + j) * k;
+    int64_t sum = p->accumulates ? *z : 0;
+    int64_t size = llabs(sum);
     for (size_t l = 0; l < k; l++) {
-        const double term = p->inner_first ? x[l * m] * y[l * n] : x[l] * y[l];
-        sum += term;
-        size += fabs(term);
+        sum += x[l] * y[l];
+        size += abs(x[l] * y[l]);
     }
-    *z = sum;
-    return size < 0x1p53;
+    *z = (int32_t)sum;
+    return size <= INT32_MAX;
 }
 
 static fpa_status_t multiply_matrices(const struct matrix_product *product, void *stream)
 {
     (void)stream;
     FPI_TRY(check_entered());
+    const uintptr_t addresses =
+        (uintptr_t)product->x | (uintptr_t)product->y | (uintptr_t)product->z | (uintptr_t)product->workspace;
+    if (product->m % 4 || product->n % 4 || product->k % 16 || addresses % ALIGNMENT)
+        return FPI_FAIL(FPA_EDEVICE, "a product of matrices is misaligned");
+    if (product->workspace_bytes) memset(product->workspace, 0xff, product->workspace_bytes);
     for (size_t batch = 0; batch < (size_t)product->batches; batch++)
         for (size_t j = 0; j < (size_t)product->n; j++)
             for (size_t i = 0; i < (size_t)product->m; i++)
                 if (!add_products(product, batch, i, j))
-                    return FPI_FAIL(FPA_EDEVICE, "a product of matrices may not be exact");
+                    return FPI_FAIL(FPA_EDEVICE, "a product of matrices may overflow");
     return FPA_OK;
 }
 

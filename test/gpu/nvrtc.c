@@ -65,10 +65,17 @@ START_TEST(the_kernels_for_matrices_compile)
         {"reduce/search.cuh", "search_launch", "matrix::search<true>(launch);"},
         {"launch/positions.cuh", "position_launch", "write_positions(launch);"},
         {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
-        {"reduce/multimodular.cuh", "multimodular_launch",
-         "using namespace matrix; balance(launch); measure_lines(launch); make_tables(launch); cut_digits(launch);"
-         "reduce_values(launch);"},
-        {"reduce/multimodular_round.cuh", "multimodular_launch", "matrix::round_entries<4>(launch);"},
+        {"reduce/group_dots.cuh", "dots_launch", "matrix::group_dots<Layout<2, 4>, true, 9, true>(launch);"},
+        {"reduce/tensor_dots.cuh", "dots_launch", "matrix::tensor_dots<40, 1024, true>(launch);"},
+        {"reduce/leaf_lu.cuh", "leaf_launch",
+         "matrix::leaf_of_lu<Layout<1, 4, METHOD_EXACT, ACCESS_ROW, 1024>, 8>(launch);"},
+        {"reduce/leaf_triangle.cuh", "leaf_launch",
+         "matrix::leaf_of_triangle<Layout<1, 4, METHOD_EXACT, ACCESS_ROW, 1024>, 8, LEAF_CHOLESKY>(launch);"},
+        {"reduce/to_residues.cuh", "multimodular_launch",
+         "using namespace matrix; balance(launch); measure_lines(launch); sample_entries(launch); make_tables(launch);"
+         "to_residues<true>(launch);"},
+        {"reduce/multimodular_round.cuh", "multimodular_launch",
+         "using namespace matrix; reduce_sums(launch); from_residues<32>(launch); round_entries<2, 4>(launch);"},
     };
     for (size_t i = 0; i < LENGTH(kernels); i++) {
         char source[512];

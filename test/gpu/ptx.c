@@ -48,7 +48,7 @@ static void run(const char *body)
 {
     char source[4096];
     (void)snprintf(source, sizeof source,
-                   "#include \"warp/ptx.cuh\"\nusing namespace fpa;\n"
+                   "#include \"warp/byte_product.cuh\"\nusing namespace fpa;\n"
                    "using namespace ptx;\n"
                    "struct Rows { const uint32_t *in; uint32_t *out; };\n"
                    "FPA_KERNEL(%d, 1, Rows) {\n"
@@ -276,6 +276,17 @@ START_TEST(matrix_product)
 }
 END_TEST
 
+/* It serves GPUs before sm_80, but runs on all. */
+START_TEST(matrix_product_by_shuffles)
+{
+    run("const uint32_t a[4] = {x[0], x[1], x[2], x[3]}, b[2] = {x[4], x[5]}; y[4] = count_ones(x[6]);"
+        "uint32_t c[4] = {x[8] >> 2, x[9] >> 2, x[10] >> 2, x[11] >> 2}; tensor::multiply_by_shuffles(c, a, b);"
+        "for (int i = 0; i < 4; i++) y[i] = c[i];");
+    for (int first = 0; first < ALL; first += 32) expect_product(first);
+    for (int row = 0; row < ALL; row++) expect(row, 4, (uint32_t)__builtin_popcount(in[row][6]));
+}
+END_TEST
+
 START_TEST(refusals_leave_the_device_usable)
 {
     void *address;
@@ -318,6 +329,7 @@ int main(void)
     tcase_add_test(tests, memory_and_barriers);
     tcase_add_test(tests, atomics_and_fences);
     tcase_add_test(tests, matrix_product);
+    tcase_add_test(tests, matrix_product_by_shuffles);
     tcase_add_test(tests, refusals_leave_the_device_usable);
     Suite *suite = suite_create("ptx");
     suite_add_tcase(suite, tests);

@@ -28,7 +28,10 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
     const size_t runs = settings.backend == ON_EMULATOR || shape.a > 1024 ? 2 : MODES;
     for (size_t n = 0; n < runs; n++) {
         const struct manner manner = random_manner(modes[(runs * turn + n) % MODES]);
+        /* Every other run has too few primes for whole elements. */
+        fpi_gpu_limit_primes((n + turn) % 2 ? 16 + (unsigned)larger(shape.a, shape.b) / 16 : 0);
         const unsigned rare = run_product(&product, totals, MATMUL_MULTIMODULAR, manner);
+        fpi_gpu_limit_primes(0);
         EXPECT(!on_gpu() || (rare & (family->reaches | family->avoids)) == family->reaches,
                "%s from %ld and %ld to %ld bits, kind %d, must reach %#x and not %#x, but reached %#x", family->name,
                shape.a, shape.b, shape.result, product.kind, family->reaches, family->avoids, rare);

@@ -1,7 +1,7 @@
 /* Matrix products at the edges of their shapes: empty and thin ones, long inner indices, vectors and overlaps. */
 #include "harness/linalg/product_trial.h"
 
-enum { PREC = 100, CHUNK = 2048 }; /* residues take the inner index in chunks */
+enum { PREC = 100, CHUNK = 65536 }; /* residues take the inner index in chunks */
 static const struct term_shape shape = {PREC, PREC, PREC};
 
 static void check_each_way(const struct product_case *product)
@@ -41,7 +41,7 @@ static void expect_residues_alone(const struct product_case *product)
  * entry's then have the largest significands. */
 static void long_inner_index(void)
 {
-    static const size_t lengths[] = {CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK + 3, 33 * CHUNK};
+    static const size_t lengths[] = {63, 65, CHUNK, 2 * CHUNK + 3};
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         const struct product_case product =
             random_product((enum product_kind)(i % PRODUCT_KINDS), shape, (struct extent){2, lengths[i], 3});

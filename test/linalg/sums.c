@@ -1,4 +1,4 @@
-/* Sums and dots on every family, in each layout, by warps and by teams of blocks. */
+/* Sums and dots on every family, in each layout, by warps, by teams of blocks and by groups of lanes. */
 #include <stdlib.h>
 
 #include "harness/linalg/families_terms.h"
@@ -106,7 +106,7 @@ static void run_cases(struct reduction cases, unsigned reaches, size_t stride, s
 {
     struct total *totals = reduction_totals(&cases);
     const size_t turn = random_below(MODES);
-    unsigned by_warps = 0, by_teams = 0;
+    unsigned by_warps = 0, by_teams = 0, by_groups = 0;
     for (size_t n = 0; n < MODES; n++) {
         const fpa_rm_t mode = modes[(n + turn) % MODES];
         cases.teams = 1;
@@ -114,7 +114,13 @@ static void run_cases(struct reduction cases, unsigned reaches, size_t stride, s
         shuffle_rows(&cases);
         cases.teams = team_sizes[n];
         if (on_gpu()) by_teams |= run_by_flags(&cases, totals, n % team_stride, team_stride, random_manner(mode));
+        cases.teams = -(1 << n);
+        if (on_gpu() && cases.kind == DOT)
+            by_groups |= run_by_flags(&cases, totals, n % stride, stride, random_manner(mode));
     }
+    EXPECT(!reaches || !(by_groups & RARE_ONE_ROUND) || by_groups & RARE_MORE_ROUNDS,
+           "%s from %ld and %ld to %ld bits: groups left no entry to their warp", cases.name, cases.a.prec,
+           cases.b.prec, cases.prec);
     EXPECT(!on_gpu() || (by_warps & by_teams & reaches) == reaches,
            "%s from %ld and %ld to %ld bits must reach %#x, but reached %#x by warps and %#x by teams", cases.name,
            cases.a.prec, cases.b.prec, cases.prec, reaches, by_warps, by_teams);
@@ -134,6 +140,13 @@ static void run_everyday(struct term_shape shape)
                               (RARE_MOVED_WINDOW | RARE_BREAKPOINT | RARE_EXACT_PRODUCT);
         EXPECT(!slow, "everyday terms from %ld and %ld to %ld bits took the branches %#x, with teams of %d", shape.a,
                shape.b, shape.result, slow, cases.teams);
+    }
+    if (on_gpu() && shape.b && shape.result <= larger(shape.a, shape.b)) {
+        cases.axis = EACH_ROW;
+        cases.teams = -2;
+        const unsigned rare = check_reduction(&cases, random_manner(random_mode()));
+        EXPECT(rare == RARE_ONE_ROUND, "everyday dots from %ld and %ld to %ld bits took the branches %#x, by groups",
+               shape.a, shape.b, shape.result, rare);
     }
     free_reduction(&cases);
 }

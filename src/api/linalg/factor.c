@@ -1,8 +1,7 @@
 /* Cholesky, LDL^T and LU, by recursion on the columns: factor the left half, take it out of the right half with one
- * large product, and factor that. In a leaf each column takes the leaf's earlier ones out of itself with one dot.
+ * large product, and factor that. leaf.c has the end of the recursion.
  * Every step spans all the rows from the diagonal down, so the number of calls does not depend on their height. */
 #include "api/check.h"
-#include "api/linalg/reduce.h"
 #include "api/linalg/steps.h"
 #include "api/stale.h"
 #include "ir/transfer.h"
@@ -16,8 +15,8 @@ struct factorisation {
     /* Takes columns first to middle - 1, which are finished, out of those from there to end - 1. */
     fpa_status_t (*update)(const struct factoring *f, size_t first, size_t middle, size_t end);
 
-    /* Finishes column j of the leaf from first to end - 1, and leaves its pivot on the diagonal. */
-    fpa_status_t (*column)(const struct factoring *f, size_t first, size_t j, size_t end);
+    /* Finishes columns first to end - 1, which are a leaf, and leaves their pivots on the diagonal. */
+    fpa_status_t (*leaf)(const struct factoring *f, size_t first, size_t end);
     enum diagonal_rule rule;
 };
 
@@ -34,11 +33,6 @@ static struct fpa_array columns(const struct factoring *f, size_t row, size_t fi
     return fpi_block(f->a, row, first, fpi_rows(&f->a) - row, end - first);
 }
 
-static fpa_status_t divide_by_pivot(const struct factoring *f, size_t j)
-{
-    return fpi_divide(columns(f, j + 1, j, j + 1), fpi_block(f->a, j, j, 1, 1));
-}
-
 static fpa_status_t update_cholesky(const struct factoring *f, size_t first, size_t middle, size_t end)
 {
     const struct fpa_array beside = fpi_block(f->a, middle, first, end - middle, middle - first);
@@ -47,14 +41,10 @@ static fpa_status_t update_cholesky(const struct factoring *f, size_t first, siz
 }
 
 /* The roots stay apart until the end, since that of a negative pivot would hide what was wrong with it. */
-static fpa_status_t column_of_cholesky(const struct factoring *f, size_t first, size_t j, size_t end)
+static fpa_status_t leaf_of_cholesky(const struct factoring *f, size_t first, size_t end)
 {
-    (void)end;
-    const struct fpa_array pivot = fpi_block(f->a, j, j, 1, 1);
-    const struct fpa_array root = fpi_block(f->work, 0, j, 1, 1);
-    FPI_TRY(update_cholesky(f, first, j, j + 1));
-    FPI_TRY(fpi_queue(OP_SQRT, FPA_RNDN, (struct operand[]){fpi_array_operand(&root), fpi_array_operand(&pivot)}));
-    return fpi_divide(columns(f, j + 1, j, j + 1), root);
+    const struct fpa_array x = columns(f, first, first, end);
+    return fpi_run_leaf((struct leaf){LEAF_CHOLESKY, x, x, .work = fpi_block(f->work, 0, first, 1, end - first)});
 }
 
 static fpa_status_t update_ldl(const struct factoring *f, size_t first, size_t middle, size_t end)
@@ -68,11 +58,12 @@ static fpa_status_t update_ldl(const struct factoring *f, size_t first, size_t m
                                 fpi_transposed(scaled), true);
 }
 
-static fpa_status_t column_of_ldl(const struct factoring *f, size_t first, size_t j, size_t end)
+static fpa_status_t leaf_of_ldl(const struct factoring *f, size_t first, size_t end)
 {
-    (void)end;
-    FPI_TRY(update_ldl(f, first, j, j + 1));
-    return divide_by_pivot(f, j);
+    const struct fpa_array x = columns(f, first, first, end);
+    const struct fpa_array square = fpi_block(x, 0, 0, end - first, end - first);
+    const struct fpa_array scaled = {.storage = f->work.storage, .shape = fpi_dense(square.shape)};
+    return fpi_run_leaf((struct leaf){LEAF_LDL, x, scaled, .work = x});
 }
 
 static fpa_status_t update_lu(const struct factoring *f, size_t first, size_t middle, size_t end)
@@ -82,23 +73,19 @@ static fpa_status_t update_lu(const struct factoring *f, size_t first, size_t mi
     return fpi_subtract_product(columns(f, middle, middle, end), columns(f, middle, first, middle), u, false);
 }
 
-/* Crout's step, which also finishes row j within the leaf. Whole rows are exchanged, so none is left to do later. */
-static fpa_status_t column_of_lu(const struct factoring *f, size_t first, size_t j, size_t end)
+/* Whole rows are exchanged, so none is left to do later. */
+static fpa_status_t leaf_of_lu(const struct factoring *f, size_t first, size_t end)
 {
-    const struct fpa_array column = columns(f, j, j, j + 1);
-    const struct fpa_array distance = fpi_block(f->work, 0, j, 1, 1);
-    const size_t done = j - first;
-    FPI_TRY(fpi_subtract_product(column, columns(f, j, first, j), fpi_block(f->a, first, j, done, 1), false));
-    FPI_TRY(fpi_reduce(fpi_reduction_along(FIND_MAX_ABS, (struct operands){distance, column, column}, FPA_RNDN)));
-    FPI_TRY(fpi_swap_rows(columns(f, j, 0, fpi_cols(&f->a)), distance));
-    FPI_TRY(divide_by_pivot(f, j));
-    return fpi_subtract_product(fpi_block(f->a, j, j + 1, 1, end - j - 1), fpi_block(f->a, j, first, 1, done),
-                                fpi_block(f->a, first, j + 1, done, end - j - 1), false);
+    const struct fpa_array x = columns(f, first, first, end);
+    const struct fpa_array distances = fpi_block(f->work, 0, first, 1, end - first);
+    FPI_TRY(fpi_run_leaf((struct leaf){LEAF_LU, x, x, .work = distances}));
+    FPI_TRY(fpi_swap_rows(columns(f, first, 0, first), distances));
+    return fpi_swap_rows(columns(f, first, end, fpi_cols(&f->a)), distances);
 }
 
-static const struct factorisation CHOLESKY = {update_cholesky, column_of_cholesky, POSITIVE_PIVOTS};
-static const struct factorisation LDL = {update_ldl, column_of_ldl, REGULAR_PIVOTS};
-static const struct factorisation LU = {update_lu, column_of_lu, REGULAR_PIVOTS};
+static const struct factorisation CHOLESKY = {update_cholesky, leaf_of_cholesky, POSITIVE_PIVOTS};
+static const struct factorisation LDL = {update_ldl, leaf_of_ldl, REGULAR_PIVOTS};
+static const struct factorisation LU = {update_lu, leaf_of_lu, REGULAR_PIVOTS};
 
 /* NOLINTNEXTLINE(misc-no-recursion): the columns are halved */
 static fpa_status_t factor(struct factoring *f, size_t first, size_t end)
@@ -109,7 +96,7 @@ static fpa_status_t factor(struct factoring *f, size_t first, size_t end)
         FPI_TRY(f->method->update(f, first, middle, end));
         return factor(f, middle, end);
     }
-    for (size_t j = first; j < end; j++) FPI_TRY(f->method->column(f, first, j, end));
+    if (end > first) FPI_TRY(f->method->leaf(f, first, end));
     if (end - f->checked < UNCHECKED_COLUMNS && end < fpi_cols(&f->a)) return FPA_OK;
     FPI_TRY(fpi_check_diagonal("a", f->a, f->checked, end, f->method->rule, &f->negatives));
     f->checked = end;
@@ -144,8 +131,10 @@ static fpa_status_t ldl(fpa_srcptr a, size_t *negative_pivots)
 {
     FPI_TRY(check_matrix(a));
     struct factoring f = {.method = &LDL, .a = *a->array};
-    /* An update's two sides are at most the order together, so their product is at most this. */
-    FPI_TRY(fpi_array_create(&f.work, FORMAT_REAL, f.a.storage->prec, fpi_row(fpi_count(&f.a) / 4)));
+    /* An update's two sides are at most the order together, so their product is at most a quarter of the matrix. */
+    const size_t quarter = fpi_count(&f.a) / 4;
+    const size_t square = (size_t)LEAF * LEAF;
+    FPI_TRY(fpi_array_create(&f.work, FORMAT_REAL, f.a.storage->prec, fpi_row(quarter > square ? quarter : square)));
     const fpa_status_t status = factor(&f, 0, fpi_cols(&f.a));
     if (status == FPA_OK && negative_pivots) *negative_pivots = f.negatives;
     fpi_array_release(&f.work);

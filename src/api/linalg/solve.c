@@ -20,11 +20,7 @@ fpa_status_t fpi_solve_lower(struct fpa_array b, struct fpa_array t, bool unit)
             fpi_subtract_product(rows_of(b, top, rest), fpi_block(t, top, 0, rest, top), rows_of(b, 0, top), false));
         return fpi_solve_lower(rows_of(b, top, rest), fpi_block(t, top, top, rest, rest), unit);
     }
-    for (size_t i = 0; i < fpi_rows(&b); i++) {
-        FPI_TRY(fpi_subtract_product(rows_of(b, i, 1), fpi_block(t, i, 0, 1, i), rows_of(b, 0, i), false));
-        if (!unit) FPI_TRY(fpi_divide(rows_of(b, i, 1), fpi_block(t, i, i, 1, 1)));
-    }
-    return FPA_OK;
+    return fpi_run_leaf((struct leaf){unit ? LEAF_UNIT_SOLVE : LEAF_SOLVE, fpi_transposed(b), t, .work = b});
 }
 
 /* b is not empty. */

@@ -42,6 +42,7 @@ fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors)
 
 fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances)
 {
+    if (fpi_count(&matrix) == 0) return FPA_OK;
     fpi_array_touch(&matrix);
     fpi_array_touch(&distances);
     return fpi_backend->swap_rows(&(struct row_swaps){matrix, distances});

@@ -35,6 +35,9 @@ fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors);
 
 fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances);
 
+/* Queues a leaf, as one step if the back end has that. */
+fpa_status_t fpi_run_leaf(struct leaf leaf);
+
 /* Replaces b with the solution for t's lower triangle. They share no element. A `unit` diagonal is not read. */
 fpa_status_t fpi_solve_lower(struct fpa_array b, struct fpa_array t, bool unit);
 

@@ -18,8 +18,8 @@ enum { SHARED_BY_DEFAULT = 48 << 10 };
 struct device {
     CUdevice handle;
     size_t memory;
-    CUmemoryPool pool;          /* null if the GPU has no memory pools */
-    void *cublas;               /* its handle, or null */
+    CUmemoryPool pool; /* null if the GPU has no memory pools */
+    struct cublas_state cublas;
     atomic_size_t wanted_idle;  /* the extra idle bytes that keep_idle asked for */
     _Atomic(CUcontext) context; /* null until the device is first entered; set after the pool */
 };

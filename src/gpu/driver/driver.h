@@ -26,15 +26,16 @@ struct image {
     size_t size;
 };
 
-/* A batched product in doubles: z[j][i] = the sum over l of x(i, l) y(j, l), for i < m, j < n and l < k. All matrices
- * are dense, and those of a batch follow one another. The values are integers, and every partial sum is under 2^53 in
- * magnitude, so the result is exact. */
+/* A batched product of int8 matrices: z[j][i] = the sum over l of x[i][l] y[j][l], for i < m, j < n and l < k. All
+ * matrices are dense, and those of a batch follow one another. m and n are multiples of 4, k is one of 16, and every
+ * partial sum fits 32 bits. The arrays and the workspace are aligned to 256 bytes. */
 struct matrix_product {
-    double *z;
-    const double *x, *y;
+    int32_t *z;
+    const int8_t *x, *y;
     int m, n, k, batches;
-    bool inner_first; /* x and y are stored as [l][i] and [l][j], instead of [i][l] and [j][l] */
     bool accumulates; /* z's old value is a further term */
+    void *workspace;  /* for the library to use as it likes */
+    size_t workspace_bytes;
 };
 
 /* The first line of a source that has many functions out of line. A compiler may then optimise them side by side. */
@@ -85,9 +86,10 @@ struct driver {
     fpa_status_t (*launch)(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                            void *stream);
 
-    /* Loads the library for multiply_matrices (cuBLAS), which is slow, or says why there is none. */
+    /* Loads the library for multiply_matrices (cuBLASLt), which is slow, or says why there is none. */
     fpa_status_t (*find_matrix_library)(void);
-    /* Queues a product. One of 0 batches only initialises the library on this device, which takes device memory. */
+    /* Queues a product. One of 0 batches only initialises the library on this device, which takes device memory.
+     * The first large product of each shape waits for the stream, to time the library's kernels. */
     fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
 
     fpa_status_t (*wait_stream)(void *stream);

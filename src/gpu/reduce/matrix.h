@@ -3,6 +3,7 @@
 #define FPA_GPU_REDUCE_MATRIX_H
 
 #include "abi/matrix.h"
+#include "gpu/jit/plan.h"
 #include "gpu/jit/work.h"
 #include "gpu/reduce/reduce.h"
 
@@ -10,6 +11,14 @@
 static inline int result_limbs(const struct reduction_header *of)
 {
     return 4 * (int)divide_up(of->r.place.quads, 32);
+}
+
+/* The fewest lanes, a power of two up to 32, among which `words` come to at most `each` a lane. */
+static inline int lanes_for(uint64_t words, uint64_t each)
+{
+    int lanes = 1;
+    while (lanes < 32 && words > (uint64_t)lanes * each) lanes *= 2;
+    return lanes;
 }
 
 static inline bool is_tabled(const struct reduction_header *of)
@@ -20,7 +29,8 @@ static inline bool is_tabled(const struct reduction_header *of)
 /* ---- sums.c ---- */
 
 /* The leading template arguments of the sum kernels, which a sum_plan fills in: W, Dot, Words and Tabled. */
-#define SUM_ARGUMENTS "Layout<%d, %d, method(%d), ACCESS_ROW, %d>, %d, %d, %d"
+#define LAYOUT_ARGUMENTS "Layout<%d, %d, method(%d), ACCESS_ROW, %d>"
+#define SUM_ARGUMENTS LAYOUT_ARGUMENTS ", %d, %d, %d"
 enum { SUM_ARGUMENT_COUNT = 7 };
 
 /* How a kernel that adds terms is laid out. */
@@ -34,7 +44,31 @@ struct sum_plan {
 #define MOST_WARP_TERMS ((uint64_t)1 << 30)
 
 struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot);
+
+/* The same for a layout that is given. */
+struct sum_plan fpi_plan_windows(const struct reduction_header *of, bool dot, const struct plan *plan);
+
 void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot);
+
+/* What fpi_gpu_force_teams was last given. */
+int fpi_forced_team(void);
+
+/* ---- dots.c ---- */
+
+/* The words that a dot on the tensor cores takes its factors to have. */
+static inline uint64_t tensor_dot_words(uint64_t quads)
+{
+    return 8 * divide_up(quads, 2);
+}
+
+/* The words of scratch that a warp needs for such dots, or for the rounds that may follow. */
+uint64_t fpi_tensor_dot_scratch(uint64_t words);
+
+/* The largest block for such dots, if each warp has `scratch` words, and `extra_bytes` after the offers. */
+struct grid fpi_plan_tensor_dots(uint64_t words, uint64_t scratch, size_t extra_bytes);
+
+/* Picks a kernel for dots of which about `weighty` terms each are large enough to be multiplied. */
+void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty);
 
 /* ---- partials.c, search.c and matmul.c ---- */
 
@@ -44,23 +78,5 @@ void fpi_run_search(struct work *work, const struct reduction_header *of, enum g
 /* Whether one product of that size may be quicker by the multimodular method than by dots. */
 bool fpi_may_use_multimodular(const struct reduction_header *of);
 void fpi_run_multimodular(struct work *work, const struct reduction_header *of);
-
-/* ---- primes.c ---- */
-
-/* The primes are under 2^PRIME_BITS, so MOST_INNER products of residues, plus one residue, sum exactly in a double. */
-enum { PRIME_BITS = 22, MOST_INNER = 2048, MOST_PRIMES = 16384 };
-
-/* Chooses the fewest primes whose product M has more than `bits` bits, copies them and M to scratch memory, and points
- * `launch` at both. `bits` must be under (PRIME_BITS - 1) * MOST_PRIMES. */
-void fpi_choose_primes(struct work *work, struct multimodular_launch *launch, uint64_t bits);
-
-/* ---- panels.c ---- */
-
-/* Runs the kernel `call` of reduce/multimodular.cuh on `threads` threads, rounded up to whole blocks. */
-void fpi_run_threads(struct work *work, struct multimodular_launch *launch, const char *call, uint64_t threads);
-
-/* One try of the multimodular method with launch->widths, on every entry, or if launch->retries on the pending ones.
- * Returns false, with the result untouched, if the GPU lacks the memory. */
-bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch);
 
 #endif

@@ -76,8 +76,10 @@ fpa_status_t fpi_launch_reduction(const struct reduction *reduction)
                        : kind == FIND_MIN ? LEAST
                                           : GREATEST_SIZE,
                        reduction->tinies);
+    else if (kind == REDUCE_DOT)
+        fpi_run_dots(&work, &of, of.terms);
     else
-        fpi_run_sums(&work, &of, kind == REDUCE_DOT);
+        fpi_run_sums(&work, &of, false);
     fpi_release_to(&work, 0);
     return work.status;
 }

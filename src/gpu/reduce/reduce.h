@@ -12,6 +12,7 @@ fpa_status_t fpi_read_matmul_setting(void);
 fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
 fpa_status_t fpi_launch_matmul(const struct matmul *product);
 fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
+fpa_status_t fpi_launch_leaf(const struct leaf *leaf);
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
 
 #endif

@@ -12,8 +12,9 @@ static void run_blocks(struct work *work, struct search_launch launch)
     launch.of.warps = 1;
     while (32 * launch.of.warps < least(launch.of.terms, MOST_SEARCH_THREADS)) launch.of.warps *= 2;
     const unsigned threads = 32 * launch.of.warps;
-    struct grid grid = {"reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, 2 * sizeof(int64_t) * threads, 0,
-                        .threads = threads};
+    struct grid grid = {
+        "reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, (size_t)CANDIDATE_BYTES * launch.of.warps, 0,
+        .threads = threads};
     const uint64_t entries = launch.of.rows * launch.of.cols;
     for (; launch.of.header.first < entries; launch.of.header.first += MOST_BLOCKS) {
         grid.blocks = least(entries - launch.of.header.first, MOST_BLOCKS) * launch.blocks;
@@ -43,7 +44,7 @@ fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps)
 {
     const struct swap_launch launch = {fpi_array_place(&swaps->matrix), fpi_cols(&swaps->matrix),
                                        fpi_count(&swaps->distances), fpi_array_place(&swaps->distances).values};
-    const uint64_t blocks = divide_up(launch.cols * launch.matrix.quads, MATRIX_THREADS);
+    const uint64_t blocks = divide_up(launch.cols * launch.matrix.quads, MATRIX_THREADS / 32);
     struct work work = {.status = FPA_OK};
     fpi_run_grid(
         &work,

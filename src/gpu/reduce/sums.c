@@ -27,12 +27,9 @@ void fpi_gpu_force_teams(int blocks)
     forced_team = blocks;
 }
 
-/* The fewest lanes, a power of two up to 32, among which `words` come to at most `each` a lane. */
-static int lanes_for(uint64_t words, uint64_t each)
+int fpi_forced_team(void)
 {
-    int lanes = 1;
-    while (lanes < 32 && words > (uint64_t)lanes * each) lanes *= 2;
-    return lanes;
+    return forced_team;
 }
 
 static struct plan plan_terms(const struct reduction_header *of, bool dot)
@@ -82,7 +79,7 @@ static void run_teams(struct work *work, struct sum_launch *launch, struct grid 
     const uint64_t blocks = least((uint64_t)resident * (uint64_t)fpi_card()->processors / entries,
                                   turns / LEAST_SHARED_TURNS / launch->of.warps);
     launch->blocks =
-        (uint32_t)most(forced_team ? (uint64_t)forced_team : blocks, launch->of.terms / MOST_WARP_TERMS + 1);
+        (uint32_t)most(forced_team > 0 ? (uint64_t)forced_team : blocks, launch->of.terms / MOST_WARP_TERMS + 1);
 
     const size_t words = entries * (TEAM_WORDS + 2 * columns);
     launch->teams = fpi_scratch(work, words * sizeof *launch->teams);
@@ -91,23 +88,28 @@ static void run_teams(struct work *work, struct sum_launch *launch, struct grid 
     fpi_run_grid(work, grid, call, launch);
 }
 
-struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot)
+struct sum_plan fpi_plan_windows(const struct reduction_header *of, bool dot, const struct plan *plan)
 {
-    const struct plan plan = plan_terms(of, dot);
-    const int share = window_share(of, &plan, dot);
-    const int words = plan.scratch + SUM_WORDS(plan.lanes, (dot ? 2 : 1) * plan.lanes * plan.limbs, share);
+    const int share = window_share(of, plan, dot);
+    const int words = plan->scratch + SUM_WORDS(plan->lanes, (dot ? 2 : 1) * plan->lanes * plan->limbs, share);
     const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
-    unsigned warps = (unsigned)plan.threads / 32;
+    unsigned warps = (unsigned)plan->threads / 32;
     while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
     struct sum_plan sums = {
         .grid = {.most_threads = 32 * (int)warps,
-                 .resident = resident_threads(&plan, share, dot) / (32 * (int)warps),
+                 .resident = resident_threads(plan, share, dot) / (32 * (int)warps),
                  .shared = warps * warp_bytes + QUAD_BYTES,
                  .threads = 32 * warps,
-                 .arguments = {plan.lanes, plan.limbs, plan.method, plan.scratch, dot, share, is_tabled(of)}},
-        .columns = (size_t)plan.lanes * (size_t)share,
-        .turns = divide_up(of->terms, (uint64_t)(32 / plan.lanes))};
+                 .arguments = {plan->lanes, plan->limbs, plan->method, plan->scratch, dot, share, is_tabled(of)}},
+        .columns = (size_t)plan->lanes * (size_t)share,
+        .turns = divide_up(of->terms, (uint64_t)(32 / plan->lanes))};
     return sums;
+}
+
+struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot)
+{
+    const struct plan plan = plan_terms(of, dot);
+    return fpi_plan_windows(of, dot, &plan);
 }
 
 void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot)
@@ -122,7 +124,7 @@ void fpi_run_sums(struct work *work, const struct reduction_header *of, bool dot
     const uint64_t entries = of->rows * of->cols;
     const uint64_t processors = (uint64_t)fpi_card()->processors;
     const bool few =
-        forced_team ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
+        forced_team > 0 ? forced_team > 1 : entries < BUSY_ENTRIES * processors && plan.turns > MOST_LONE_TURNS;
     const bool teams = of->terms >= MOST_WARP_TERMS || few;
     const char *call = "matrix::sum<" SUM_ARGUMENTS ", %d, %d>";
     grid.arguments[SUM_ARGUMENT_COUNT] = result_limbs(of);

@@ -34,8 +34,12 @@ void fpi_gpu_force_matmul(enum matmul_way way);
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
 void fpi_gpu_limit_matmul_scratch(size_t bytes);
 
+/* Lets a matrix product use at most this many primes, and at least 16, so that it splits narrow elements into pieces.
+ * 0 lifts that limit. */
+void fpi_gpu_limit_primes(unsigned most);
+
 /* Makes `blocks` blocks share each sum or dot. 1 gives each a single warp, and 0 restores the choice by the count and
- * length of the sums. */
+ * length of the sums. With -n, a power of two, each dot that allows it takes one round on up to n groups or warps. */
 void fpi_gpu_force_teams(int blocks);
 
 /* The text, from malloc, of the kernel for a plain call ("add", "mul", ...) on long arrays. It needs no device. */

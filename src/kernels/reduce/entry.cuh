@@ -45,14 +45,84 @@ struct Stored {
     // positions.
     FPA_DEVICE int64_t bottom() const { return top() - 32 * significand.count; }
     FPA_DEVICE int64_t top() const { return BIAS + exponent; }
+
+    // The significand's 256 bits from index `bit` up, which may lie outside it. It takes three loads.
+    FPA_DEVICE void read(uint32_t (&x)[8], int64_t bit) const
+    {
+        const int from = int(lesser<int64_t>(greater<int64_t>(bit, -256), 32 * significand.count));
+        uint32_t words[12];
+        FPA_UNROLL
+        for (int i = 0; i < 12; i += 4) {
+            const int word = (from >> 7) * 4 + i;
+            const ptx::Quad quad =
+                uint32_t(word) < uint32_t(significand.count) ? ptx::load_quad(significand.lowest + word) : ptx::Quad{};
+            FPA_UNROLL
+            for (int k = 0; k < 4; k++) words[i + k] = quad.word[k];
+        }
+        limbs::rotate_down_if<2>((from & 64) != 0, words);
+        limbs::rotate_down_if<1>((from & 32) != 0, words);
+        FPA_UNROLL
+        for (int i = 0; i < 8; i++) x[i] = ptx::funnel_right(words[i], words[i + 1], uint32_t(from));
+    }
+
+    // Whether the significand has a set bit under index `end`.
+    FPA_DEVICE bool has_bits_under(int64_t end) const
+    {
+        for (int i = 0; i < significand.count && 32 * i < end; i++)
+            if (significand[i] & lowest_bits(end - 32 * i)) return true;
+        return false;
+    }
 };
+
+// The greatest of the lanes' values. The whole warp calls it.
+FPA_DEVICE int64_t greatest_of_warp(int64_t value)
+{
+    const int32_t high = ptx::greatest(int32_t(value >> 32));
+    const uint32_t low = int32_t(value >> 32) == high ? uint32_t(value) : 0;
+    return int64_t(join(uint32_t(high), uint32_t(ptx::greatest(int32_t(low ^ TOP_BIT))) ^ TOP_BIT));
+}
+
+// A sum, apart from the bits of its magnitude.
+struct Outline {
+    int64_t top;         // the position just over its leading bit
+    uint32_t kinds;      // the set of term_bit of all its terms
+    bool zero, negative; // of the sum of its regular terms
+};
+
+// Rounds a sum. `head` has its leading bits, and a guard whose last bit is sticky. The whole warp calls it, each group
+// of the layout R for its own sum.
+template <class R>
+FPA_DEVICE Real<R> round_sum(Environment &env, Outline outline, const Guarded<R> &head, Rounding to)
+{
+    const int64_t exponent = lesser<int64_t>(greater<int64_t>(outline.top - BIAS, EXPONENT_MIN - 3), EXPONENT_MAX + 1);
+    Unrounded<R> x = {{head.limbs, int32_t(exponent), outline.negative, KIND_REGULAR, 0}, head.guard};
+    if (outline.zero || outline.kinds >= term_bit(KIND_TINY, 0)) {
+        const special_sum sum = judge_terms(outline.kinds, outline.zero, to.mode, env.options);
+        if (sum.kind != KIND_REGULAR) x = {{{}, 0, sum.negative, sum.kind, 0}, 0};
+        if (GroupOf<R>::is_top()) x.head.significand.top() |= TOP_BIT;
+        if (sum.kind == KIND_REGULAR && sum.ternary != 0) env.flags |= INEXACT;
+        x.head.ternary = sum.ternary;
+    }
+    return real::round<R>(env, x, to);
+}
+
+// Also stores it at `position` of the result, and reports its flags, in the groups for which that is `wanted`.
+template <class R>
+FPA_DEVICE void store_sum(const reduction_header &of, int64_t position, Outline outline, const Guarded<R> &head,
+                          bool wanted)
+{
+    Element<R> e(of.header, 32 * of.warps);
+    ptx::sync_warp(); // all lanes have read the addend
+    e.store(of.r.place, round_sum(e, outline, head, {of.header.prec, of.header.mode}), position, wanted);
+    if (wanted) e.report(of.header);
+}
 
 // A tag that passes Tabled to a constructor.
 template <bool Tabled>
 struct Addressing {
 };
 
-// One element of a reduction's result. The whole warp calls raise, decides and store, with the same arguments.
+// One element of a reduction's result. The whole warp calls decides and store, with the same arguments.
 class Entry {
 public:
     const reduction_header &of;
@@ -112,27 +182,39 @@ public:
     FPA_DEVICE void store(const Total &total, int length, bool negative, uint32_t kinds) const
     {
         using R = Layout<32, Limbs>;
-        Element<R> e(of.header, 32 * of.warps);
-        const special_sum sum = judge_terms(kinds, length == 0, of.header.mode, of.header.options);
-        const bool regular = sum.kind == KIND_REGULAR;
-        const int64_t exponent =
-            lesser<int64_t>(greater<int64_t>(total.base + length - BIAS, EXPONENT_MIN - 3), EXPONENT_MAX + 1);
-        Unrounded<R> x = {
-            {{}, regular ? int32_t(exponent) : 0, regular ? negative : sum.negative, sum.kind, sum.ternary}, 0};
-        if (regular) {
-            const Words<2> size = total.size();
-            FPA_UNROLL
-            for (int i = 0; i < Limbs; i++)
-                x.head.significand.limb[i] = size.bits_from(length - R::BITS + 32 * (slice::offset<R>() + i));
-            if (length > R::BITS)
-                x.tail = size.bits_from(length - R::BITS - 32) | size.differs(0, length - R::BITS - 32);
-            if (sum.ternary != 0) e.flags |= INEXACT;
-        }
-        if (GroupOf<R>::is_top()) x.head.significand.top() |= TOP_BIT;
-        ptx::sync_warp(); // all lanes have read the addend
-        e.store(of.r.place, real::round<R>(e, x, {of.header.prec, of.header.mode}), start(of.r));
-        e.report(of.header);
+        const Words<2> size = total.size();
+        const int under = length - R::BITS - 32; // the bits under the guard
+        Guarded<R> head = {{}, size.bits_from(under) | size.differs(0, under)};
+        FPA_UNROLL
+        for (int i = 0; i < Limbs; i++) head.limbs.limb[i] = size.bits_from(under + 32 * (slice::offset<R>() + i + 1));
+        store_sum(of, start(of.r), {total.base + length, kinds, length == 0, negative}, head, true);
     }
 };
+
+// Stands for the exponent of a special term. It is less than any other.
+constexpr int32_t NO_EXPONENT = -0x7fffffff;
+
+// The sum of the exponents of a term's factors, which bounds the term, or NO_EXPONENT if either is special. For a plain
+// sum, b_header is 0.
+FPA_DEVICE int32_t exponent_of(uint32_t a_header, uint32_t b_header)
+{
+    const int32_t exponents[] = {int32_t(a_header) >> 1, int32_t(b_header) >> 1};
+    return exponents[0] == EXPONENT_SPECIAL || exponents[1] == EXPONENT_SPECIAL ? NO_EXPONENT
+                                                                                : exponents[0] + exponents[1];
+}
+
+template <bool Dot>
+FPA_DEVICE int32_t term_exponent(const Entry &entry, uint64_t t)
+{
+    const auto header = [&](const lattice &x) { return x.place.headers[entry.start(x) + entry.offset(x, t)]; };
+    return exponent_of(header(entry.of.a), Dot ? header(entry.of.b) : 0);
+}
+
+// The greatest of the lanes' exponents, as a position, or 0 if all are NO_EXPONENT. The whole warp calls it.
+FPA_DEVICE int64_t highest_position(int32_t exponent)
+{
+    exponent = ptx::greatest(exponent);
+    return exponent == NO_EXPONENT ? 0 : BIAS + exponent;
+}
 
 } // namespace fpa::matrix

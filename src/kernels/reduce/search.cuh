@@ -1,5 +1,5 @@
 // Finds each entry's maximum, minimum, or term of greatest magnitude. Threads scan the terms, and a block combines
-// their winners by a tree in shared memory. A long search takes two launches, and the second chooses among the blocks'
+// their winners. A long search takes two launches, and the second chooses among the blocks'
 // winners. ir/reduction.h has the rules for ties, zeros and NaN.
 #pragma once
 
@@ -12,12 +12,12 @@ namespace fpa::matrix {
 struct Candidate {
     int64_t key, number;
 };
+static_assert(sizeof(Candidate) == CANDIDATE_BYTES);
 
 class Search {
 public:
-    template <bool Tabled>
-    FPA_DEVICE Search(const search_launch &launch, uint64_t index, Addressing<Tabled> addressing)
-        : entry(launch.of, index, addressing), tiny(launch.tinies ? launch.tinies + index : nullptr), goal(launch.goal)
+    FPA_DEVICE Search(const Entry &its_entry, int its_goal, int64_t *its_tiny = nullptr)
+        : entry(its_entry), tiny(its_tiny), goal(its_goal)
     {
     }
 
@@ -56,6 +56,35 @@ public:
         return x.number < y.number ? x : y;
     }
 
+    // The best of the lanes' candidates. The whole warp calls it.
+    FPA_DEVICE Candidate best_of_warp(Candidate own) const
+    {
+        using Warp = Group<32>;
+        const int64_t key = greatest_of_warp(own.key);
+        const uint32_t tied = ptx::ballot(own.key == key);
+        if (ptx::count_ones(tied) == 1 || key == NO_KEY)
+            return {key, int64_t(Warp::word_from(uint32_t(ptx::trailing_zeros(tied)), uint64_t(own.number)))};
+        if (own.key != key) own.key = NO_KEY;
+        FPA_ROLLED
+        for (uint32_t distance = 1; distance < 32; distance *= 2)
+            own = better(own, {int64_t(Warp::word_from(warp_lane() ^ distance, uint64_t(own.key))),
+                               int64_t(Warp::word_from(warp_lane() ^ distance, uint64_t(own.number)))});
+        return own;
+    }
+
+    // The best of the threads' candidates. The whole block calls it, and `shared` has room for one from each warp.
+    FPA_DEVICE Candidate best_of_block(Candidate own, uint32_t warps, Candidate *shared) const
+    {
+        FPA_ROLLED
+        for (bool last = warps == 1;; last = true) {
+            own = best_of_warp(own);
+            if (last) return own;
+            if (warp_lane() == 0) shared[warp_of_block()] = own;
+            ptx::sync_block();
+            own = warp_lane() < warps ? shared[warp_lane()] : Candidate{NO_KEY, 0};
+        }
+    }
+
 private:
     // Whether a smaller magnitude is better: for a negative x in a maximum, and a positive x in a minimum.
     FPA_DEVICE bool is_reversed(const Stored &x) const
@@ -66,14 +95,14 @@ private:
     const int goal;
 };
 
-// The kernel: `launch.blocks` blocks for each entry. The block size is a power of two, and every block must have at
-// least one term.
+// The kernel: `launch.blocks` blocks for each entry. Every block must have at least one term.
 template <bool Tabled>
 FPA_DEVICE void search(const search_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint64_t index = of.header.first + ptx::block_index() / launch.blocks;
-    const Search search(launch, index, Addressing<Tabled>{});
+    const Search search(Entry(of, index, Addressing<Tabled>{}), launch.goal,
+                        launch.tinies ? launch.tinies + index : nullptr);
     const uint32_t thread = ptx::thread_index();
     const uint32_t threads = 32 * of.warps;
     Candidate best = {Search::NO_KEY, 0};
@@ -82,12 +111,7 @@ FPA_DEVICE void search(const search_launch &launch)
         best = search.better(
             best, search.candidate(launch.candidates ? launch.candidates[index * of.terms + t] : int64_t(t)));
 
-    Candidate *shared = reinterpret_cast<Candidate *>(ptx::shared_memory());
-    for (uint32_t half = threads / 2; half > 0; half /= 2) {
-        if (thread >= half && thread < 2 * half) shared[thread] = best;
-        ptx::sync_block();
-        if (thread < half) best = search.better(best, shared[thread + half]);
-    }
+    best = search.best_of_block(best, of.warps, reinterpret_cast<Candidate *>(ptx::shared_memory()));
     if (thread != 0) return;
     if (launch.found) {
         launch.found[ptx::block_index()] = best.number;

@@ -27,7 +27,7 @@ public:
         if (ptx::thread_index() == 0) {
             const uint64_t taken = ptx::atomic_add(words + TICKETS, 1);
             uint64_t round = 0;
-            while ((round = ptx::load_fresh(words + ROUND)) < taken / blocks) ptx::pause();
+            while ((round = ptx::load_fresh(words + ROUND)) < taken / blocks) ptx::pause(200);
             ptx::fence();
             board[0] = round == DONE ? DONE : taken;
         }
@@ -108,22 +108,22 @@ template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *stashes)
 {
     using Terms = Accumulator<W, Dot, Words>;
+    using Own = GroupWindow<W, Dot, Words>;
     const Entry entry(launch.of, index, Addressing<Tabled>{});
     if (!entry.is_wanted()) return;
-    int64_t *columns = reinterpret_cast<int64_t *>(stashes + Terms::STASHES);
-    Team team(launch, InTeams ? index : 0, Terms::COLUMNS,
-              reinterpret_cast<uint64_t *>(stashes + (launch.of.warps - warp_of_block()) * Terms::SHARED));
+    int64_t *columns = reinterpret_cast<int64_t *>(stashes + Own::STASHES);
+    Team team(launch, InTeams ? index : 0, Own::COLUMNS,
+              reinterpret_cast<uint64_t *>(stashes + (launch.of.warps - warp_of_block()) * Own::SHARED));
     Share share = {0, 1};
-    Window window = first_window(entry, guess_top<Dot>(entry), Terms::COLUMNS);
-    if (!InTeams) Total{columns, Terms::COLUMNS, 0}.clear();
+    Window window = first_window(entry, guess_top<Dot>(entry), Own::COLUMNS);
+    if (!InTeams) Total{columns, Own::COLUMNS, 0}.clear();
     for (bool done = false; InTeams ? team.take_share(share, window) : !done;) {
-        const Total total = {columns, Terms::COLUMNS, window.base};
+        const Total total = {columns, Own::COLUMNS, window.base};
         if (InTeams) total.clear();
         const bool rough = Terms::starts_rough(launch.of) && window.guess != 0;
         Findings findings = Terms(entry, stashes).run(share, total, window.ceiling, rough);
-        if (InTeams && !team.gather(findings, columns - warp_of_block() * (Terms::SHARED / 2), Terms::SHARED / 2))
-            continue;
-        done = Conclusion<Limbs>(entry, window, columns, Terms::COLUMNS).run(findings, rough);
+        if (InTeams && !team.gather(findings, columns - warp_of_block() * (Own::SHARED / 2), Own::SHARED / 2)) continue;
+        done = Conclusion<Limbs>(entry, window, columns, Own::COLUMNS).run(findings, rough);
         if (InTeams) team.end_round(done, window, columns);
     }
 }
@@ -133,10 +133,10 @@ FPA_DEVICE void sum_entry(const sum_launch &launch, uint64_t index, uint32_t *st
 template <class W, bool Dot, int Words, bool Tabled, int Limbs, bool InTeams>
 FPA_DEVICE void sum(const sum_launch &launch)
 {
-    using Terms = Accumulator<W, Dot, Words>;
+    using Own = GroupWindow<W, Dot, Words>;
     const reduction_header &of = launch.of;
-    uint32_t *stashes = ptx::shared_memory() + of.warps * W::SCRATCH + warp_of_block() * Terms::SHARED;
-    Terms::clear_stashes(stashes);
+    uint32_t *stashes = Own::own_stashes(of.warps);
+    Own::clear_stashes(stashes);
     if constexpr (InTeams) {
         const uint32_t index = ptx::block_index() / launch.blocks;
         if (!of.pending || of.pending[index]) sum_entry<W, Dot, Words, Tabled, Limbs, true>(launch, index, stashes);

@@ -23,7 +23,7 @@ FPA_DEVICE int64_t survey(const Entry &entry, Share share)
 template <class W, bool Dot, int Words, bool Tabled>
 FPA_DEVICE void partials(const partial_launch &launch)
 {
-    using Terms = Accumulator<W, Dot, Words>;
+    using Own = GroupWindow<W, Dot, Words>;
     const reduction_header &of = launch.of;
     const uint64_t warp = warp_of_grid(of);
     const uint64_t index = warp / launch.warps;
@@ -37,11 +37,11 @@ FPA_DEVICE void partials(const partial_launch &launch)
     if (launch.columns == 0) {
         findings.rest = survey<Dot>(entry, share);
     } else {
-        uint32_t *stashes = ptx::shared_memory() + of.warps * W::SCRATCH + warp_of_block() * Terms::SHARED;
-        const Total total = {reinterpret_cast<int64_t *>(stashes + Terms::STASHES), Terms::COLUMNS, range.base};
-        Terms::clear_stashes(stashes);
+        uint32_t *stashes = Own::own_stashes(of.warps);
+        const Total total = {reinterpret_cast<int64_t *>(stashes + Own::STASHES), Own::COLUMNS, range.base};
+        Own::clear_stashes(stashes);
         total.clear();
-        findings = Terms(entry, stashes).run(share, total, range.ceiling, false);
+        findings = Accumulator<W, Dot, Words>(entry, stashes).run(share, total, range.ceiling, false);
         for (uint32_t c = warp_lane(); c < launch.columns; c += 32)
             if (total.columns[c] != 0) ptx::atomic_add(partial + PARTIAL_SUM + c, uint64_t(total.columns[c]));
     }

@@ -8,6 +8,8 @@
 
 #define FPA_OUT_OF_LINE __device__ __noinline__
 #define FPA_UNROLL _Pragma("unroll")
+#define FPA_UNROLL_TWICE _Pragma("unroll 2")
+#define FPA_UNROLL_FOUR_TIMES _Pragma("unroll 4")
 #define FPA_ROLLED _Pragma("unroll 1")
 
 // Opens a source's one kernel, whose parameter is `launch`. Registers are limited so that `blocks` fit on an SM.
@@ -71,6 +73,17 @@ FPA_DEVICE int leading_zeros(uint32_t x)
 FPA_DEVICE int trailing_zeros(uint32_t x)
 {
     return __clz(int(__brev(x)));
+}
+
+FPA_DEVICE int count_ones(uint32_t x)
+{
+    return __popc(x);
+}
+
+// c plus the four products of a's and b's unsigned bytes.
+FPA_DEVICE uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t c)
+{
+    return __dp4a(a, b, c);
 }
 
 FPA_DEVICE uint32_t reverse_bits(uint32_t x)
@@ -287,6 +300,18 @@ FPA_DEVICE bool any(bool vote)
     return __any_sync(0xffffffff, vote) != 0;
 }
 
+// The greatest of the lanes' values.
+FPA_DEVICE int32_t greatest(int32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(0xffffffff, value);
+#else
+    for (int distance = 1; distance < 32; distance *= 2)
+        value = max(value, __shfl_xor_sync(0xffffffff, value, distance));
+    return value;
+#endif
+}
+
 // Orders the warp's accesses to memory. Shuffles and votes do not.
 FPA_DEVICE void sync_warp()
 {
@@ -397,9 +422,9 @@ FPA_DEVICE void fence()
 }
 
 // For a thread that waits for another block, which must be running.
-FPA_DEVICE void pause()
+FPA_DEVICE void pause(uint32_t nanoseconds)
 {
-    __nanosleep(200);
+    __nanosleep(nanoseconds);
 }
 
 } // namespace fpa::ptx

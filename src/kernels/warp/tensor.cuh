@@ -13,7 +13,7 @@
 // 2^13 bytes.
 #pragma once
 
-#include "warp/group.cuh"
+#include "warp/byte_product.cuh"
 
 namespace fpa::tensor {
 
@@ -67,8 +67,8 @@ struct Tile {
     FPA_DEVICE void add(const Toeplitz &toeplitz, const uint32_t *word)
     {
         const ptx::Pair hankel = ptx::load_pair(word);
-        ptx::multiply_matrices(sums[0], toeplitz.rows[0], hankel.word);
-        ptx::multiply_matrices(sums[1], toeplitz.rows[1], hankel.word);
+        multiply_bytes(sums[0], toeplitz.rows[0], hankel.word);
+        multiply_bytes(sums[1], toeplitz.rows[1], hankel.word);
     }
 };
 
@@ -116,10 +116,23 @@ class Half {
     static constexpr bool UNROLLED = STEPS <= 40;
 
 public:
+    using Tiles = Tile[BATCH];
+    static constexpr bool ONE_BATCH = BATCHES == 1;
+
     template <int Lowest = 0>
     static FPA_DEVICE void run(const Product &p)
     {
-        Tile tiles[BATCH] = {};
+        Tiles tiles = {};
+        add<Lowest>(tiles, p);
+        store<Lowest>(tiles, p);
+        if constexpr (Lowest + BATCH < TILES) run<Lowest + BATCH>(p);
+    }
+
+    // The two parts of `run`, for the batch that starts with tile `Lowest`. Tiles may take several products before they
+    // are stored, while their coefficients stay under 2^31.
+    template <int Lowest = 0>
+    static FPA_DEVICE void add(Tiles &tiles, const Product &p)
+    {
         if constexpr (UNROLLED) {
             FPA_UNROLL
             for (int phase = 0; phase < 8; phase++) add_phase<Lowest, false>(tiles, p, phase);
@@ -134,9 +147,13 @@ public:
                     if (adds_to(Lowest + i, STEPS - 1)) tiles[i].add(toeplitz, p.a + FIRST + 64 * (Lowest + i) - 8 * s);
             }
         }
+    }
+
+    template <int Lowest = 0>
+    static FPA_DEVICE void store(const Tiles &tiles, const Product &p)
+    {
         FPA_UNROLL
         for (int i = 0; i < BATCH; i++) p.store(tiles[i], spread(64 * (Lowest + i)), COUNT - 64 * (Lowest + i));
-        if constexpr (Lowest + BATCH < TILES) run<Lowest + BATCH>(p);
     }
 
 private:

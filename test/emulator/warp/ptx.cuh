@@ -15,6 +15,8 @@ namespace fpa {
 #define FPA_OUT_OF_LINE __attribute__((noinline))
 #endif
 #define FPA_UNROLL
+#define FPA_UNROLL_TWICE
+#define FPA_UNROLL_FOUR_TIMES
 #define FPA_ROLLED
 
 #define FPA_KERNEL(threads, blocks, Parameter)                                                                         \
@@ -111,6 +113,17 @@ FPA_DEVICE int leading_zeros(uint32_t x)
 FPA_DEVICE int trailing_zeros(uint32_t x)
 {
     return x ? __builtin_ctz(x) : 32;
+}
+
+FPA_DEVICE int count_ones(uint32_t x)
+{
+    return __builtin_popcount(x);
+}
+
+FPA_DEVICE uint32_t dot_bytes(uint32_t a, uint32_t b, uint32_t c)
+{
+    for (int shift = 0; shift < 32; shift += 8) c += (a >> shift & 0xff) * (b >> shift & 0xff);
+    return c;
 }
 
 FPA_DEVICE uint32_t reverse_bits(uint32_t x)
@@ -284,6 +297,15 @@ FPA_DEVICE bool any(bool vote)
     return emulator::services.any(vote) != 0;
 }
 
+FPA_DEVICE int32_t greatest(int32_t value)
+{
+    for (uint32_t distance = 1; distance < 32; distance *= 2) {
+        const int32_t other = int32_t(shuffle(uint32_t(value), thread_index() ^ distance, 32));
+        if (other > value) value = other;
+    }
+    return value;
+}
+
 FPA_DEVICE void sync_warp()
 {
     emulator::services.sync_warp();
@@ -379,7 +401,7 @@ FPA_DEVICE uint64_t load_fresh(const uint64_t *address)
 FPA_DEVICE void fence() {}
 
 // Blocks run one after another.
-FPA_DEVICE void pause()
+FPA_DEVICE void pause(uint32_t /*nanoseconds*/)
 {
     emulator::fault("waited for a block that is not running");
 }

@@ -75,7 +75,8 @@ unsigned run_product(const struct product_case *product, const struct total *tot
     struct placed *a = place(product->a, manner.a);
     struct placed *b = place(product->b, manner.b);
     fpi_gpu_force_matmul(way);
-    if (way == MATMUL_MULTIMODULAR) fpi_gpu_force_teams(1 + (int)random_below(2)); /* for the entries that they leave */
+    static const int teams[] = {1, 2, -1, -4}; /* for the entries that go to dots */
+    if (way != MATMUL_BY_COST) fpi_gpu_force_teams(teams[random_below(LENGTH(teams))]);
     begin_call(c, manner);
     CALL(call_product(product->kind, c->x, a->x, b->x, manner.mode));
     unsigned flags = 0;

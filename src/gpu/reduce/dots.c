@@ -1,0 +1,110 @@
+/* Chooses among the kernels for dots, and launches those that try one round in registers. See
+ * docs/internals/matrix-algorithms.md, "Dots in one round". */
+#include <stdlib.h>
+
+#include "gpu/reduce/matrix.h"
+
+/* One round pays for dots with at most SHORT_TERMS terms, and for those in which at most one term in SPARSE_TERMS is
+ * multiplied. It also pays for a few longer dots, while a block does one in MOST_BLOCK_WORK products of words. */
+enum { SHORT_TERMS = 256, SPARSE_TERMS = 4, MOST_BLOCK_WORK = 1 << 21 };
+
+/* Up to this many words, a lane multiplies alone. Wider factors take the tensor cores. */
+enum { MOST_LANE_WORDS = 16, FIRST_TENSOR_ARCHITECTURE = 80 };
+
+/* An entry gets more groups or warps until the grid has this many threads for each SM. */
+enum { BUSY_THREADS = 512, MOST_BLOCKS = 1 << 22 };
+
+/* With more warps in a block, each would have too few registers. */
+enum { MOST_TENSOR_WARPS = 16, USUAL_TENSOR_WARPS = 4 };
+
+uint64_t fpi_tensor_dot_scratch(uint64_t words)
+{
+    const uint64_t limbs = 4 * divide_up(words, 128);
+    return most(TENSOR_DOT_WORDS(8 * divide_up(words, 8)), SUM_WORDS(32, 64 * limbs, limbs + 1));
+}
+
+struct grid fpi_plan_tensor_dots(uint64_t words, uint64_t scratch, size_t extra_bytes)
+{
+    const size_t warp_bytes = sizeof(uint32_t) * (scratch + TENSOR_OFFER_WORDS(words)) + extra_bytes;
+    unsigned warps = MOST_TENSOR_WARPS;
+    while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
+    return (struct grid){.most_threads = 32 * (int)warps,
+                         .resident = 1,
+                         .shared = warps * warp_bytes + QUAD_BYTES,
+                         .threads = 32 * warps};
+}
+
+/* How many units of `lanes` lanes share an entry: a power of two up to `limit`. */
+static uint32_t choose_split(const struct reduction_header *of, uint64_t weighty, uint64_t lanes, uint64_t limit)
+{
+    const int forced = fpi_forced_team();
+    const uint64_t busy = (uint64_t)fpi_card()->processors * BUSY_THREADS;
+    const uint64_t wanted = forced ? (uint64_t)-forced : least(weighty, busy / (of->rows * of->cols * lanes));
+    uint32_t split = 1;
+    while (split < least(wanted, limit)) split *= 2;
+    return split;
+}
+
+static void launch_dots(struct work *work, struct dots_launch launch, struct grid grid, uint64_t lanes,
+                        const char *call)
+{
+    grid.parameter = "dots_launch";
+    grid.blocks = least(divide_up(launch.of.rows * launch.of.cols * launch.split * lanes, grid.threads), MOST_BLOCKS);
+    launch.of.warps = grid.threads / 32;
+    launch.blocks = (uint32_t)grid.blocks;
+    fpi_run_grid(work, grid, call, &launch);
+}
+
+static void run_by_groups(struct work *work, const struct reduction_header *of, uint64_t words, uint64_t weighty)
+{
+    const struct demand demand = {.family = FAMILY_WHOLE_PRODUCT,
+                                  .bits = 32 * (fpa_prec_t)words,
+                                  .count = SIZE_MAX,
+                                  .access = ACCESS_ROW,
+                                  .least_lanes = lanes_for(words, MOST_LANE_WORDS)};
+    const struct plan plan = fpi_plan(&demand, fpi_card());
+    const uint64_t lanes = (uint64_t)plan.lanes;
+    struct grid grid = fpi_plan_windows(of, true, &plan).grid;
+    grid.file = "reduce/group_dots.cuh";
+    launch_dots(work, (struct dots_launch){*of, .split = choose_split(of, weighty, lanes, 32 / lanes)}, grid, lanes,
+                "matrix::group_dots<" SUM_ARGUMENTS ">");
+}
+
+static void run_on_tensor_cores(struct work *work, const struct reduction_header *of, uint64_t words, uint64_t weighty)
+{
+    const uint64_t scratch = fpi_tensor_dot_scratch(words);
+    struct grid grid = fpi_plan_tensor_dots(words, scratch, 0);
+    const uint64_t most_warps = grid.threads / 32;
+    const uint32_t split = choose_split(of, weighty, 32, most_warps);
+    const uint64_t warps = least(most(split, USUAL_TENSOR_WARPS), most_warps);
+    grid.file = "reduce/tensor_dots.cuh";
+    grid.threads = 32 * (unsigned)warps;
+    grid.shared = sizeof(uint32_t) * warps * (scratch + (split > 1 ? TENSOR_OFFER_WORDS(words) : 0));
+    if (words <= 64 && getenv("FPA_X_REGS")) grid.resident = 2;
+    grid.arguments[0] = (int)words;
+    grid.arguments[1] = (int)scratch;
+    grid.arguments[2] = is_tabled(of);
+    launch_dots(work, (struct dots_launch){*of, .split = split}, grid, 32, "matrix::tensor_dots<%d, %d, %d>");
+}
+
+static bool pays(const struct reduction_header *of, uint64_t words, uint64_t weighty)
+{
+    const uint64_t entries = of->rows * of->cols;
+    const uint64_t processors = (uint64_t)fpi_card()->processors;
+    if (entries < processors) return of->terms * words * words <= MOST_BLOCK_WORK && of->terms <= 4 * SHORT_TERMS;
+    return of->terms <= (getenv("FPA_X_TERMS") ? (uint64_t)atoi(getenv("FPA_X_TERMS")) : SHORT_TERMS) ||
+           SPARSE_TERMS * weighty <= of->terms;
+}
+
+void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty)
+{
+    const uint64_t quads = most(of->a.place.quads, of->b.place.quads);
+    const int forced = fpi_forced_team();
+    const bool allowed = of->run == 0 && of->terms < MOST_WARP_TERMS && of->r.place.quads <= quads;
+    if (!allowed || (forced ? forced > 0 : !pays(of, 4 * quads, weighty)))
+        fpi_run_sums(work, of, true);
+    else if (4 * quads <= MOST_LANE_WORDS || fpi_card()->architecture < FIRST_TENSOR_ARCHITECTURE)
+        run_by_groups(work, of, 4 * quads, weighty);
+    else
+        run_on_tensor_cores(work, of, tensor_dot_words(quads), weighty);
+}
