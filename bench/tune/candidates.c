@@ -24,7 +24,9 @@ static struct candidate make_candidate(const struct search *search, struct choic
                                   .bits = search->bits,
                                   .count = SIZE_MAX,
                                   .access = search->family >= FAMILY_GCD ? ACCESS_ROW : ACCESS_STAGED,
-                                  .unrolls_rows = search->family >= FAMILY_MODULAR};
+                                  .unrolls_rows = search->family >= FAMILY_MODULAR,
+                                  .multiplies = search->family == FAMILY_PRODUCT,
+                                  .lone = search->family != FAMILY_FUSED};
     fpi_try_choice(&choice);
     const struct plan plan = fpi_plan(&demand, fpi_card());
     fpi_try_choice(NULL);
@@ -51,7 +53,8 @@ static bool integer_method_has_hope(const struct search *search, const struct pl
     if (plan->method == METHOD_TENSOR)
         return bits >= (search->family == FAMILY_BARRETT ? 1024 : 2048) && (plan->limbs <= 24 || plan->lanes == 32);
     if (search->family == FAMILY_BARRETT && bits > 2048) return false;
-    if (search->family == FAMILY_WHOLE_PRODUCT) return plan->method == METHOD_EXACT && bits <= 4096;
+    if (search->family == FAMILY_WHOLE_PRODUCT)
+        return bits <= 4096 && (plan->method == METHOD_EXACT || plan->limbs > 16);
     return plan->method == (plan->lanes == 1 ? METHOD_TRUNCATED : METHOD_EXACT) && bits <= 16384;
 }
 
@@ -60,8 +63,10 @@ static bool method_has_hope(const struct search *search, const struct plan *plan
     const int bits = search->bits;
     if (families[search->family].integer_op) return integer_method_has_hope(search, plan);
     if (search->family == FAMILY_LINEAR) return plan->method == METHOD_EXACT;
-    if (search->family >= FAMILY_QUOTIENT)
-        return plan->method == METHOD_TENSOR ? bits >= 3072 : plan->method == METHOD_EXACT && bits <= 16384;
+    if (search->family >= FAMILY_QUOTIENT) {
+        if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 6144 && plan->lanes > 1);
+        return plan->method == METHOD_TRUNCATED || bits >= 3072;
+    }
     if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);
     return plan->method == METHOD_TRUNCATED || bits >= 1280;
 }
@@ -73,7 +78,7 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
     if (plan->limbs == 4 && search->family != FAMILY_LINEAR && search->bits > TINY_BITS) return false;
     if (plan->limbs == 4 && families[search->family].integer_op && plan->lanes > 1) return false;
     if (leniency < ANY_PADDING && 4 * plan->lanes * plan->limbs > 5 * needed_limbs) return false;
-    if (leniency < ANY_LIMBS && plan->limbs > 48) return false;
+    if (leniency < ANY_LIMBS && plan->limbs > 48 && plan->method != METHOD_TRUNCATED) return false;
     return leniency == ANY_METHOD || method_has_hope(search, plan);
 }
 
@@ -92,13 +97,15 @@ void add_layouts(struct search *search)
 
 void keep_finalists(struct search *search)
 {
-    struct candidate finalists[2];
+    struct candidate finalists[3];
+    struct candidate *roomy = roomy_winner(search);
     int count = 0;
     for (struct candidate *best; count < 2 && (best = winner(search));) {
         if (count > 0 && best->rate < close_share * finalists[0].rate) break;
         best->verdict = UNTIMED;
         finalists[count++] = *best;
     }
+    if (roomy && roomy->verdict == RIGHT) finalists[count++] = *roomy;
     for (int i = 0; i < count; i++) search->candidates[i] = finalists[i];
     search->count = count;
 }

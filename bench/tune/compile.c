@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gpu/driver/nvrtc.h"
+#include "gpu/elementwise/launch.h"
 #include "gpu/jit/kernel.h"
 #include "gpu/runtime/device.h"
 #include "harness/fail.h"
@@ -37,9 +38,9 @@ static fpa_status_t compile(const struct search *search, struct candidate *candi
 {
     if (families[search->family].integer_op) return compile_integer_candidate(search, candidate);
     const struct recipe recipe = recipe_of(search, candidate);
-    void *saved = NULL, *kernel = NULL;
+    void *saved = NULL;
     FPI_TRY(fpi_enter(0, &saved));
-    const fpa_status_t status = fpi_plain_kernel(&recipe, &kernel);
+    const fpa_status_t status = fpi_build_for_long_arrays(&recipe);
     fpi_driver->leave(saved);
     return status;
 }

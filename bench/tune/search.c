@@ -36,14 +36,26 @@ static double score(const struct candidate *candidate)
     return candidate->rate / pow(variant_margin, handicaps);
 }
 
-struct candidate *winner(struct search *search)
+static struct candidate *fastest(struct search *search, bool may_be_tight)
 {
     struct candidate *best = NULL;
     for (int i = 0; i < search->count; i++) {
         struct candidate *candidate = &search->candidates[i];
-        if (candidate->verdict == RIGHT && (!best || score(candidate) > score(best))) best = candidate;
+        if (candidate->verdict != RIGHT || (!may_be_tight && fpi_is_tight(&candidate->choice, search->family)))
+            continue;
+        if (!best || score(candidate) > score(best)) best = candidate;
     }
     return best;
+}
+
+struct candidate *winner(struct search *search)
+{
+    return fastest(search, true);
+}
+
+struct candidate *roomy_winner(struct search *search)
+{
+    return fastest(search, false);
 }
 
 struct label label_of(const struct candidate *candidate)

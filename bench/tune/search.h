@@ -39,6 +39,9 @@ bool is_in_stage(const struct search *search, int stage);
 /* The fastest right candidate, or null. A variant has to win by a margin. */
 struct candidate *winner(struct search *search);
 
+/* The same among the candidates that are not tight. */
+struct candidate *roomy_winner(struct search *search);
+
 /* As "8x16Ms/64b12": see `legend`. */
 struct label {
     char text[80];

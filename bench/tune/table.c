@@ -50,25 +50,32 @@ static void write_kept(FILE *file, enum op_family family, struct choice choice)
     fprintf(file, "%s%.*s\n", row.text, (int)strcspn(comment, "\n"), comment);
 }
 
+static void write_measured(FILE *file, const struct candidate *candidate)
+{
+    const double millions = candidate->rate / 1e6;
+    fputs(row_of(&candidate->choice).text, file);
+    fprintf(file, millions < 100 ? "/* %.3g */\n" : "/* %.0f */\n", millions);
+}
+
+/* A tight row is followed by the best choice for other work. */
 static void write_family(FILE *file, enum op_family family, struct search *searches, int count)
 {
     fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", families[family].name);
     const struct choice *old = fpi_tuned_tables[family];
-    int written = 0; /* the width of the last row */
+    int measured = 0; /* the width of the last such row */
     for (int i = 0; i < count; i++) {
         const struct candidate *best = searches[i].family == family ? winner(&searches[i]) : NULL;
         if (!best) continue;
         for (; old->bits < best->choice.bits; old++)
-            if (old->bits > written) write_kept(file, family, *old);
-        const double millions = best->rate / 1e6;
-        fputs(row_of(&best->choice).text, file);
-        fprintf(file, millions < 100 ? "/* %.3g */\n" : "/* %.0f */\n", millions);
-        written = best->choice.bits;
+            if (old->bits > measured) write_kept(file, family, *old);
+        write_measured(file, best);
+        const struct candidate *other = roomy_winner(&searches[i]);
+        if (other && other != best) write_measured(file, other);
+        measured = best->choice.bits;
     }
-    for (; written < FPA_PREC_MAX; old++) {
-        if (old->bits <= written) continue;
-        write_kept(file, family, *old);
-        written = old->bits;
+    for (bool ended = measured >= FPA_PREC_MAX; !ended; old++) {
+        if (old->bits > measured) write_kept(file, family, *old);
+        ended = old->bits >= FPA_PREC_MAX;
     }
     fputs("};\n", file);
 }
@@ -110,6 +117,7 @@ void write_table(const char *path, const char *command, struct search *searches,
         " * product, a division of twice the width, an inverse, a Montgomery product in a recorded chain, or a power "
         "whose\n"
         " * exponent has at most %d bits. A loop takes only lanes and method from its row.\n"
+        " * Of two rows for one width, the first fills a lane's registers: see fpi_is_tight.\n"
         " */\n"
         "enum { TUNED_ARCHITECTURE = %d };\n",
         TUNED_EXPONENT_BITS, card->architecture);

@@ -3,6 +3,7 @@ area_tests += [
   ['derived', files('derived.c'), {'cpu': 1, 'emulator': 8, 'cuda': 12}],
   ['long_arrays', files('long_arrays.c'), {'emulator': 1, 'cuda': 13}],
   ['scalar_divisor', files('scalar_divisor.c'), {'emulator': 3, 'cuda': 6}],
+  ['seeded', files('seeded.c'), {'emulator': 2, 'cuda': 8}],
   ['special', files('special.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['machine', files('machine.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['export', files('export.c'), {'cpu': 1, 'emulator': 2, 'cuda': 3}],

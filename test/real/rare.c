@@ -12,6 +12,7 @@
 static const struct layout layouts[] = {
     {1, 384, BY_EXACT}, {2, 256, BY_EXACT}, {4, 1024, BY_EXACT}, {8, 1024, BY_EXACT},
     {16, 2048, BY_EXACT}, {32, 4096, BY_EXACT}, {1, 384, BY_TRUNCATED}, {1, 256, BY_TRUNCATED},
+    {1, 1280, BY_TRUNCATED},
     {2, 1280, BY_TENSOR}, {4, 2048, BY_TENSOR}, {8, 3072, BY_TENSOR}, {16, 6144, BY_TENSOR}, {32, 4096, BY_TENSOR},
 };
 // clang-format on
@@ -36,8 +37,8 @@ static const struct branches {
     {"sub", IN_SUMS, 0, 0},
     {"mul", 0, IN_HIGH_HALVES, IN_HIGH_HALVES},
     {"sqr", 0, IN_HIGH_HALVES, IN_HIGH_HALVES},
-    {"div", IN_QUOTIENTS, 0, IN_APPROXIMATIONS},
-    {"sqrt", IN_ROOTS, 0, IN_APPROXIMATIONS},
+    {"div", IN_QUOTIENTS, IN_APPROXIMATIONS, IN_APPROXIMATIONS},
+    {"sqrt", IN_ROOTS, IN_APPROXIMATIONS, IN_APPROXIMATIONS},
     {"fma", IN_SUMS | RARE_EXACT_FMA, 0, 0},
     {"fms", IN_SUMS | RARE_EXACT_FMA, 0, 0},
 };

@@ -13,6 +13,13 @@ static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
  * of all the lanes that a card can hold. */
 enum { LANES_TO_INVERT_FOR = 2048 };
 
+/* Seeds for Newton's iteration take a launch that is as long for one element as for a warp on each scheduler. That pays
+ * once the groups of the second launch have this many lanes for each SM. */
+enum { LANES_TO_SEED_FOR = 1024 };
+
+/* The seeds of one launch, for each SM: 8 rounds of the 256 lanes that its registers hold. */
+enum { SEEDS_AT_ONCE = 2048 };
+
 /* An exponentiation has a table for each group of a grid. Its grids are whole rounds of the blocks that the card holds,
  * and as many of those as have tables of this size, or one. */
 static const size_t TABLE_BYTES = (size_t)256 << 20;
@@ -33,6 +40,7 @@ static struct demand demand_of(const struct op_list *list)
                             .count = fpi_size(&list->shape),
                             .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);
+    demand.lone = fpi_is_lone(list->ops->code, demand.family);
     return demand;
 }
 
@@ -113,6 +121,59 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
+static bool takes_seeds(const struct recipe *recipe)
+{
+    return (recipe->code == OP_DIV || recipe->code == OP_SQRT) && recipe->plan.method == METHOD_TENSOR &&
+           recipe->types[1].format == FORMAT_REAL && recipe->types[2].format == FORMAT_REAL;
+}
+
+/* The kernel of launch/seeded.cuh that writes the recipe's seeds, or the one that uses them. */
+static void *seeded_kernel(struct work *work, const struct recipe *recipe, bool writes)
+{
+    const struct plan seeds = fpi_plan_seeds(&recipe->plan);
+    const struct plan *plan = writes ? &seeds : &recipe->plan;
+    const struct grid grid = {"launch/seeded.cuh", "Launch<4>", plan->threads, plan->blocks,
+                              .arguments = {plan->lanes, plan->limbs, plan->method, plan->access, plan->scratch,
+                                            recipe->code == OP_SQRT, plan->threads, seeds.limbs}};
+    return fpi_grid_kernel(work, grid,
+                           writes ? "seeded::write_seeds<Layout<%d, %d, method(%d), access(%d), %d>, %d, %d>"
+                                  : "seeded::use_seeds<Layout<%d, %d, method(%d), access(%d), %d>, %d, %d, %d>");
+}
+
+fpa_status_t fpi_build_for_long_arrays(const struct recipe *recipe)
+{
+    void *kernel = NULL;
+    if (!takes_seeds(recipe)) return fpi_plain_kernel(recipe, &kernel);
+    struct work work;
+    fpi_begin_work(&work);
+    seeded_kernel(&work, recipe, false);
+    seeded_kernel(&work, recipe, true);
+    return work.status;
+}
+
+/* Divides, or takes roots, by Newton's iteration in two layouts. */
+static void launch_with_seeds(struct work *work, const struct recipe *recipe, struct launch *launch,
+                              struct index_range range)
+{
+    const struct plan plan = fpi_plan_seeds(&recipe->plan);
+    void *writer = seeded_kernel(work, recipe, true);
+    void *user = seeded_kernel(work, recipe, false);
+    const size_t at_once = least(range.end - range.first, (size_t)fpi_card()->processors * SEEDS_AT_ONCE);
+    const size_t words = 4 * divide_up((size_t)plan.limbs, 4);
+    uint32_t *seeds = fpi_scratch(work, at_once * (words + 1) * sizeof *seeds);
+    if (recipe->code == OP_SQRT) launch->places[2] = launch->places[1];
+    for (size_t first = range.first; first < range.end && work->status == FPA_OK; first += at_once) {
+        const struct index_range part = {first, least(first + at_once, range.end)};
+        launch->places[3] = (struct place){.values = seeds - first * words,
+                                           .headers = seeds + at_once * words - first,
+                                           .row_step = (int64_t)launch->header.cols,
+                                           .col_step = 1,
+                                           .quads = words / 4};
+        STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}));
+        STEP(work, fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}));
+    }
+}
+
 static void launch_function(struct work *work, const struct op_list *list, struct launch *launch,
                             struct index_range range)
 {
@@ -122,19 +183,25 @@ static void launch_function(struct work *work, const struct op_list *list, struc
     fpi_finish_undecided(work, &launch->header, list, 0, 1);
 }
 
-static fpa_status_t launch_arithmetic(const struct op_list *list, struct launch *launch, struct index_range range)
+static void launch_arithmetic(struct work *work, const struct op_list *list, struct launch *launch,
+                              struct index_range range)
 {
     const struct recipe recipe = recipe_of(list);
+    const size_t lanes_per_processor =
+        (range.end - range.first) * (size_t)recipe.plan.lanes / (size_t)fpi_card()->processors;
 
-    if (has_scalar_divisor(list) &&
-        range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
+    if (has_scalar_divisor(list) && lanes_per_processor >= LANES_TO_INVERT_FOR) {
         struct demand demand = demand_of(list);
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
+        demand.lone = false;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        return divide_by_scalar(&plan, launch, range);
+        STEP(work, divide_by_scalar(&plan, launch, range));
+    } else if (takes_seeds(&recipe) && lanes_per_processor >= LANES_TO_SEED_FOR) {
+        launch_with_seeds(work, &recipe, launch, range);
+    } else {
+        STEP(work, start(&recipe, launch, range));
     }
-    return start(&recipe, launch, range);
 }
 
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range)
@@ -150,7 +217,7 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range ra
     fpi_begin_work(&work);
     fpi_place_operands(&work, launch.places, list, range);
     if (route == ON_DEVICE)
-        STEP(&work, launch_arithmetic(list, &launch, range));
+        launch_arithmetic(&work, list, &launch, range);
     else
         launch_function(&work, list, &launch, range);
     fpi_release_to(&work, 0);

@@ -2,8 +2,11 @@
 #ifndef FPA_GPU_ELEMENTWISE_LAUNCH_H
 #define FPA_GPU_ELEMENTWISE_LAUNCH_H
 
-#include "gpu/runtime/device.h"
+#include "gpu/jit/kernel.h"
 
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range);
+
+/* For the tuner: builds the kernels that a call on floats with this recipe launches for a long array. */
+fpa_status_t fpi_build_for_long_arrays(const struct recipe *recipe);
 
 #endif

@@ -10,11 +10,17 @@
 /* The lanes that keep an SM busy: a warp for each scheduler. An array that provides fewer gets wider groups. */
 enum { BUSY_LANES = 128 };
 
-/* One lane's truncated product of more limbs than this would not fit its registers. */
+/* One lane's truncated product of more limbs than this would not fit its registers beside other work. */
 enum { MAX_TRUNCATED_LIMBS = 48 };
 
 /* Nor would a modular product with more limbs than this in a lane. */
 enum { MAX_MODULAR_LIMBS = 32 };
+
+/* One lane multiplies floats of more than UNROLLED_LIMBS in blocks of BLOCK_LIMBS. */
+enum { UNROLLED_LIMBS = 32, BLOCK_LIMBS = 8 };
+
+/* A seed has the limbs of one of Newton's iterates, less SPARE_LIMBS. These are the most that one lane can divide. */
+enum { MAX_SEED_LIMBS = 66, SPARE_LIMBS = 6 };
 
 /* The operations before and after an exponentiation on secrets hold many numbers at once. With more limbs in a lane,
  * some would spill to local memory. */
@@ -133,6 +139,7 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
         if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
     }
     demand->traits |= operation->traits & (demand->mixed ? SQUARES | CURVE : ~0U);
+    demand->multiplies |= op->code == OP_MUL || op->code == OP_SQR;
     demand->secret |= operation->secret;
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
@@ -151,10 +158,38 @@ static int limbs_per_lane(fpa_prec_t bits, int lanes)
     return (int)((bits + 128L * lanes - 1) / (128L * lanes)) * 4;
 }
 
-static bool can_use(int method, const struct plan *plan, const struct card *card)
+bool fpi_is_lone(enum opcode code, enum op_family family)
+{
+    const bool bare = code == OP_MUL || code == OP_SQR || code == OP_DIV || code == OP_SQRT || code == OP_INT_MUL ||
+                      code == OP_INT_SQR;
+    return fpi_operations[code].family == (bare ? family : FAMILY_LINEAR);
+}
+
+bool fpi_is_tight(const struct choice *choice, enum op_family family)
+{
+    return choice->method == METHOD_TRUNCATED &&
+           (family == FAMILY_WHOLE_PRODUCT || limbs_per_lane(choice->bits, 1) > MAX_TRUNCATED_LIMBS);
+}
+
+static const struct choice *choose_row(const struct demand *demand)
+{
+    const bool takes_tight = demand->lone && demand->least_lanes <= 1;
+    const struct choice *row = fpi_tuned_tables[demand->family];
+    while (row->bits < FPA_PREC_MAX &&
+           (row->bits < demand->bits || (!takes_tight && fpi_is_tight(row, demand->family))))
+        row++;
+    return row;
+}
+
+static int most_truncated_limbs(const struct demand *demand)
+{
+    return demand->lone ? MAX_LANE_LIMBS : MAX_TRUNCATED_LIMBS;
+}
+
+static bool can_use(int method, const struct demand *demand, const struct plan *plan, const struct card *card)
 {
     if (method == METHOD_TRUNCATED || method == METHOD_KARATSUBA)
-        return plan->lanes == 1 && plan->limbs <= MAX_TRUNCATED_LIMBS;
+        return plan->lanes == 1 && plan->limbs <= most_truncated_limbs(demand);
     if (method == METHOD_TENSOR)
         return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
                card->architecture >= FIRST_TENSOR_ARCHITECTURE;
@@ -179,17 +214,42 @@ static int method_for(const struct demand *demand, int method)
     return method == METHOD_KARATSUBA && !(serves && wanted) ? METHOD_TRUNCATED : method;
 }
 
-/* The words of shared memory that a warp needs. The sizes mirror slice::PITCH, slice::TensorSpace and samples::Engine,
- * and each kernel asserts that they are enough. */
+/* The words of shared memory for a slice in each of a warp's lanes. It mirrors slice::PITCH. */
+static int slice_words(const struct plan *plan)
+{
+    return 32 * ((plan->limbs + 3) / 4 * 4 | 4);
+}
+
+static bool is_long_in_one_lane(const struct plan *plan)
+{
+    return plan->method == METHOD_TRUNCATED && plan->limbs > UNROLLED_LIMBS;
+}
+
+bool fpi_is_in_blocks(const struct plan *plan)
+{
+    return is_long_in_one_lane(plan) && plan->limbs % BLOCK_LIMBS == 0 && plan->scratch >= 2 * slice_words(plan);
+}
+
+/* Gives long products in one lane the shared memory for their blocks. If they are most of the work, the width is also
+ * rounded up to whole blocks. */
+static void plan_blocks(struct plan *plan, const struct demand *demand)
+{
+    if (!is_long_in_one_lane(plan) || !demand->multiplies || demand->elementary) return;
+    if (demand->family == FAMILY_PRODUCT) plan->limbs = (plan->limbs + BLOCK_LIMBS - 1) / BLOCK_LIMBS * BLOCK_LIMBS;
+    if (plan->limbs % BLOCK_LIMBS == 0) plan->scratch = 2 * slice_words(plan);
+}
+
+/* The words of shared memory that a warp needs. The sizes mirror slice::TensorSpace and samples::Engine, and each
+ * kernel asserts that they are enough. */
 static int scratch_words(const struct plan *plan, bool digits)
 {
     const int width = plan->lanes * plan->limbs;
-    const int slices = 32 * ((plan->limbs + 3) / 4 * 4 | 4);
+    const int slices = slice_words(plan);
     const int plane = width % 64 == 0 ? width + 8 : (width + 63) / 64 * 64;
     const int sums = 2 * (plane + plane / 32 * 4);
     if (plan->method == METHOD_SAMPLES) return slices + 64 * SAMPLE_COUNT(plan->lanes, plan->limbs);
     if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
-    return plan->access == ACCESS_STAGED || digits ? slices : 0;
+    return plan->access == ACCESS_STAGED || digits || is_long_in_one_lane(plan) ? slices : 0;
 }
 
 /* With too few elements to fill the GPU, an exponentiation is bound by latency. From 257 to 1024 bits that is lowest
@@ -216,7 +276,7 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
             lanes *= 2;
         if ((forced_method == METHOD_TRUNCATED || forced_method == METHOD_KARATSUBA) &&
-            limbs_per_lane(demand->bits, 1) <= MAX_TRUNCATED_LIMBS)
+            limbs_per_lane(demand->bits, 1) <= most_truncated_limbs(demand))
             lanes = 1;
     }
     const bool secret_step = demand->secret && demand->family != FAMILY_POWER && !demand->mixed;
@@ -229,21 +289,19 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice *choice = trial ? trial : fpi_tuned_tables[demand->family];
-    while (!trial && choice->bits < demand->bits && choice->bits < FPA_PREC_MAX) choice++;
-
+    const struct choice *choice = trial ? trial : choose_row(demand);
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     const int row_method = method_for(demand, (int)choice->method);
     plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
     if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
     if (is_narrow_power(demand) && plan.limbs == 4 && forced_method < 0 && !trial) plan.method = METHOD_EXACT;
-    /* Division and roots by digits ignore METHOD_TRUNCATED, so any loop can use it for its products. */
+    /* A loop is bound by arithmetic, also where the table's plain call is bound by memory. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
         plan.method != METHOD_KARATSUBA)
         plan.method = METHOD_TRUNCATED;
     if (demand->family == FAMILY_LINEAR || (demand->least_code && forced_method < 0) ||
-        !can_use(plan.method, &plan, card))
+        !can_use(plan.method, demand, &plan, card))
         plan.method = METHOD_EXACT;
 
     bool staged = plan.limbs > 16;
@@ -251,7 +309,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         /* Small blocks spread a short array over more SMs. A one-lane group drops two limbs if it does not need
          * them. */
         if (demand->count * (size_t)plan.lanes < (size_t)card->processors * 2 * BUSY_LANES) plan.threads = 32;
-        if (plan.lanes == 1 && !demand->integers && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) {
+        if (plan.lanes == 1 && !demand->integers && demand->bits <= 32L * (plan.limbs - 2)) {
             plan.limbs -= 2;
             staged = false;
         }
@@ -272,6 +330,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
     plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);
+    plan_blocks(&plan, demand);
     while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
     return plan;
 }
@@ -288,13 +347,29 @@ struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *c
     if (one_lane && plan.limbs > 4 && demand->bits <= 32L * (plan.limbs - 2)) plan.limbs -= 2;
     plan.method = forced_method == METHOD_EXACT ? METHOD_EXACT : one_lane ? METHOD_TRUNCATED : METHOD_TENSOR;
     /* A truncated product of any length fits a lane's registers here, where it has a function to itself. */
-    if (!one_lane && !can_use(plan.method, &plan, card)) plan.method = METHOD_EXACT;
+    if (!one_lane && !can_use(plan.method, demand, &plan, card)) plan.method = METHOD_EXACT;
     if (demand->elementary)
         plan.blocks = ELEMENTARY_THREADS(plan.limbs, false) / plan.threads;
     else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = SHORT_SLICE_THREADS / plan.threads;
     plan.scratch = scratch_words(&plan, demand->digits);
+    plan_blocks(&plan, demand);
     return plan;
+}
+
+struct plan fpi_plan_seeds(const struct plan *plan)
+{
+    int iterate = plan->lanes * plan->limbs + 8;
+    do iterate = (iterate / 2 + 4 + 7) / 8 * 8; /* slice::before_step */
+    while (iterate - SPARE_LIMBS > MAX_SEED_LIMBS);
+    struct plan seeds = {1,
+                         iterate - SPARE_LIMBS,
+                         METHOD_TRUNCATED,
+                         plan->access == ACCESS_GRID ? ACCESS_GRID : ACCESS_ROW,
+                         .threads = 64,
+                         .blocks = 1};
+    seeds.scratch = slice_words(&seeds);
+    return seeds;
 }
 
 int fpi_code_size(enum opcode code, const struct plan *plan)
@@ -307,10 +382,12 @@ int fpi_code_size(enum opcode code, const struct plan *plan)
                         : plan->method == METHOD_TRUNCATED || plan->method == METHOD_KARATSUBA ? truncated
                                                                                                : 200 + 30 * n;
     const int digits = plan->lanes == 1 && n <= 16 ? 250 + 8 * n * n : 450 + 45 * n;
-    const int quotient = tensor ? 1800 + 80 * n : digits;
+    const int short_digits = 350 + 50 * n + n * n / (operation->family == FAMILY_ROOT ? 4 : 2);
+    const int quotient = tensor ? 1800 + 80 * n : plan->method == METHOD_TRUNCATED && n > 4 ? short_digits : digits;
     const int modular = tensor ? 2 * product : 50 + 20 * n + 2 * n * n;
-    const int sum = 200 + (n > 16 ? 30 : 40) * n;
+    const int sum = 200 + (is_long_in_one_lane(plan) ? 22 : n > 16 ? 30 : 40) * n;
     if (operation->route != ON_DEVICE) return 2 * sum; /* its arithmetic is out of line in any case */
+    if ((code == OP_MUL || code == OP_SQR) && fpi_is_in_blocks(plan)) return 600 + 6 * n;
     const int linear = operation->integral ? 20 + 6 * n : operation->code.sums ? 0 : sum / 3;
     const int sizes[FAMILIES] = {
         [FAMILY_LINEAR] = linear,           [FAMILY_PRODUCT] = product,

@@ -39,6 +39,8 @@ struct demand {
     bool copies;           /* reads at most one array, so half its traffic or more is stores */
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
+    bool multiplies;       /* has products of floats, which long numbers in one lane make in shared memory */
+    bool lone;             /* fpi_is_lone holds for all its operations */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
     bool unrolls_rows;     /* has modular products, whose code is quadratic in a lane's limbs */
     bool other_powers;     /* has an exponentiation that can use neither samples nor Karatsuba */
@@ -53,10 +55,23 @@ struct demand {
 /* Adds one operation and its operands to the demand. */
 void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op);
 
+/* Whether an operation is linear, or is the bare product, quotient or root that the family's rows were timed with. */
+bool fpi_is_lone(enum opcode code, enum op_family family);
+
+/* Whether a row fills a lane's registers, so that only `lone` work can follow it. Other work takes the next row, which
+ * may be for the same width. */
+bool fpi_is_tight(const struct choice *choice, enum op_family family);
+
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
 /* The same for a loop body, whose iterations go their own ways. So a number has one lane, or a whole warp. */
 struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *card);
+
+/* The layout that makes the seeds of Newton's iteration, for a plan with METHOD_TENSOR. */
+struct plan fpi_plan_seeds(const struct plan *plan);
+
+/* Whether products of floats are made in blocks in shared memory, as slice::IN_BLOCKS decides it. */
+bool fpi_is_in_blocks(const struct plan *plan);
 
 /* About how many instructions an operation is, rare branches included. */
 int fpi_code_size(enum opcode code, const struct plan *plan);

@@ -8,8 +8,9 @@
 #include "gpu/runtime/hooks.h"
 #include "ir/control.h"
 
-/* Past this many arrays, or beside an exponentiation, those that a loop only reads are fetched at each use. */
-enum { MOST_KEPT = 12 };
+/* Past this many arrays, or beside an exponentiation, those that a loop only reads are fetched at each use. So they are
+ * past this many limbs in a lane, beside products in blocks. */
+enum { MOST_KEPT = 12, MOST_KEPT_LIMBS = 200 };
 
 struct type fpi_type_of(const struct operand *operand, const struct plan *plan)
 {
@@ -158,16 +159,18 @@ fpa_status_t fpi_loop_source(const struct op_list *list, const struct plan *plan
     source->breaks = source->elementary || fpi_has_break(list, 0);
     int arrays = 0;
     for (int k = 0; k < list->operand_count; k++) arrays += list->operands[k].role != ROLE_CONSTANT;
+    const bool has_room =
+        arrays <= MOST_KEPT && !has_powers && !(fpi_is_in_blocks(plan) && arrays * plan->limbs > MOST_KEPT_LIMBS);
 
     source->table = calloc((size_t)source->places, sizeof *source->table);
     if (!source->table) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    const fpa_status_t status = write_kernel(
-        &(struct writer){.list = list,
-                         .plan = plan,
-                         .source = source,
-                         .inlining = inlining,
-                         .keeps_sources = (arrays <= MOST_KEPT && !has_powers) || plan->access == ACCESS_STAGED,
-                         .may_be_out = {source->breaks}});
+    const fpa_status_t status =
+        write_kernel(&(struct writer){.list = list,
+                                      .plan = plan,
+                                      .source = source,
+                                      .inlining = inlining,
+                                      .keeps_sources = has_room || plan->access == ACCESS_STAGED,
+                                      .may_be_out = {source->breaks}});
     if (status != FPA_OK) free(source->table);
     return status;
 }
@@ -185,7 +188,9 @@ fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int a
                                       .count = SIZE_MAX,
                                       .access = elementary ? ACCESS_ROW : ACCESS_STAGED,
                                       .digits = elementary,
-                                      .elementary = elementary};
+                                      .elementary = elementary,
+                                      .multiplies = code == OP_MUL || code == OP_SQR,
+                                      .lone = fpi_is_lone((enum opcode)code, fpi_operations[code].family)};
         return fpi_plain_source(&(struct recipe){.plan = fpi_plan(&demand, &card), .code = code}, source);
     }
     return FPI_FAIL(FPA_EINVAL, "there is no operation \"%s\"", operation);

@@ -54,6 +54,7 @@ static const struct choice tuned_product[] = {
     {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 8479 */
     {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4729 */
     {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 3707 */
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
     {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2236 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 1532 */
     {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 1074 */
@@ -107,16 +108,17 @@ static const struct choice tuned_whole_product[] = {
 
 static const struct choice tuned_quotient[] = {
     {128, 1, METHOD_EXACT, false, 128, 1},          /* 59285 */
-    {256, 1, METHOD_EXACT, false, 128, 1},          /* 33329 */
-    {384, 1, METHOD_EXACT, false, 128, 8},          /* 20325 */
-    {512, 1, METHOD_EXACT, false, 128, 1},          /* 12670 */
-    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6744 */
-    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3812 */
-    {1280, 2, METHOD_EXACT, false, 128, 5},         /* 2370 */
-    {1536, 2, METHOD_EXACT, false, 128, 1},         /* 1651 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},          /* 33329 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},          /* 20325 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},          /* 12670 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},          /* 6744 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3812 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},         /* 2370 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},         /* 1651 */
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
     {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1045 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 452 */
-    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 255 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},          /* 255 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 166 */
     {8192, 16, METHOD_TENSOR, false, 128, 5},       /* 113 */
     {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 69.5 */
@@ -129,16 +131,17 @@ static const struct choice tuned_quotient[] = {
 
 static const struct choice tuned_root[] = {
     {128, 1, METHOD_EXACT, false, 128, 1},          /* 66659 */
-    {256, 1, METHOD_EXACT, false, 128, 1},          /* 38957 */
-    {384, 1, METHOD_EXACT, false, 128, 1},          /* 24291 */
-    {512, 1, METHOD_EXACT, false, 128, 1},          /* 16004 */
-    {768, 1, METHOD_EXACT, false, 128, 1},          /* 6097 */
-    {1024, 1, METHOD_EXACT, true, 128, 1},          /* 3848 */
-    {1280, 1, METHOD_EXACT, true, 128, 1},          /* 2305 */
-    {1536, 1, METHOD_EXACT, true, 128, 1},          /* 1676 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},          /* 38957 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},          /* 24291 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},          /* 16004 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},          /* 6097 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3848 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},          /* 2305 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},          /* 1676 */
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
     {2048, 2, METHOD_EXACT, true, 128, 1},          /* 878 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 427 */
-    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 225 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},          /* 225 */
     {6144, 8, METHOD_TENSOR, true, 128, 1},         /* 123 */
     {8192, 16, METHOD_TENSOR, true, 128, 1},        /* 85.4 */
     {12288, 16, METHOD_TENSOR, true, 128, 4},       /* 59.6 */

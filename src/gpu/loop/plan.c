@@ -3,8 +3,8 @@
 
 #include "ir/control.h"
 
-/* Limbs of written values that a lane can hold beside an operation's own. */
-enum { HELD_LIMBS = 112 };
+/* Limbs of written values that a lane can hold beside an operation's own, and beside a product in blocks. */
+enum { HELD_LIMBS = 112, HELD_BESIDE_BLOCKS = 192 };
 
 /* The count of a nested loop that has a break is often only a guard, far over the passes that it takes. */
 enum { LIKELY_PASSES = 256 };
@@ -81,6 +81,8 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
         if (runs[family] * cost_of(family, demand.bits) >
             runs[demand.family] * cost_of((int)demand.family, demand.bits))
             demand.family = (enum op_family)family;
+    demand.lone = true;
+    for (int i = 0; i < list->op_count; i++) demand.lone &= fpi_is_lone(list->ops[i].code, demand.family);
     return demand;
 }
 
@@ -117,7 +119,8 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
     struct loop_plan chosen = {.plan = fpi_plan(&demand, card)};
     for (;;) {
         const bool in_time = choose_inlining(list, &chosen);
-        if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > HELD_LIMBS) && chosen.plan.lanes < 32)
+        const int room = demand.lone && fpi_is_in_blocks(&chosen.plan) ? HELD_BESIDE_BLOCKS : HELD_LIMBS;
+        if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > room) && chosen.plan.lanes < 32)
             demand.least_lanes = 2 * chosen.plan.lanes;
         else if (!in_time && !demand.least_code && chosen.plan.limbs <= 8)
             demand.least_code = true;

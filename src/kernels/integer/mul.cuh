@@ -43,16 +43,28 @@ FPA_DEVICE Slice<W> low_product(const Slice<W> &a, const Slice<W> &b)
     return low;
 }
 
+// The same as `product`, for an operation that does nothing else. It can then unroll a long product in one lane.
+template <bool Square, class W>
+FPA_DEVICE Integer<W, 2> lone_product(const Slice<W> &a, const Slice<W> &b)
+{
+    if constexpr (W::METHOD == METHOD_TRUNCATED && !BY_COLUMNS<W>) {
+        const Product<W> p = slice::multiply_in_bands<Square>(a, b);
+        return {{p.low, p.high}};
+    } else {
+        return product<Square>(a, b);
+    }
+}
+
 template <class W>
 FPA_DEVICE Integer<W, 2> mul(Environment & /*env*/, const Integer<W> &a, const Integer<W> &b)
 {
-    return product(a.part[0], b.part[0]);
+    return lone_product<false>(a.part[0], b.part[0]);
 }
 
 template <class W>
 FPA_DEVICE Integer<W, 2> sqr(Environment & /*env*/, const Integer<W> &a)
 {
-    return product<true>(a.part[0], a.part[0]);
+    return lone_product<true>(a.part[0], a.part[0]);
 }
 
 } // namespace fpa::integer

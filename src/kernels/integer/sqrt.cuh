@@ -3,7 +3,7 @@
 #pragma once
 
 #include "integer/mul.cuh"
-#include "slice/newton.cuh"
+#include "slice/quotient.cuh"
 
 namespace fpa::integer {
 

@@ -179,7 +179,7 @@ public:
 
 protected:
     // A `part` argument selects one working width of a stored number. Floats are aligned at the top, and use TOP_PART.
-    // Integers are aligned at the bottom, and use part 0, 1, ...
+    // Integers are aligned at the bottom, and use part 0, 1, ... of their `parts`.
     static constexpr int TOP_PART = -1;
 
     static FPA_DEVICE bool has_positions(const place &at) { return W::ACCESS == ACCESS_GRID && at.positions; }
@@ -209,8 +209,24 @@ protected:
     // accesses coalesce. Returns the offset of that quad in the warp's scratch, in words.
     static FPA_DEVICE uint32_t staged_word(int q)
     {
-        const uint32_t quad = 32 * q + warp_lane();
-        return quad / QUADS * slice::PITCH<W> + quad % QUADS * 4;
+        const uint32_t slices = 32 % QUADS == 0 ? 32 * q / QUADS + warp_lane() / QUADS : (32 * q + warp_lane()) / QUADS;
+        return 128 * q + 4 * warp_lane() + slices * (slice::PITCH<W> - 4 * QUADS);
+    }
+
+    // Whether a staged warp's numbers are one run of memory, of `parts` working widths each. The offsets of a lane's
+    // quads are then constants, or nearly.
+    FPA_DEVICE bool is_run(const place &at, int parts) const
+    {
+        return W::STAGED && groups == GROUPS && at.col_step == 1 && at.quads == uint64_t(parts) * W::LANES * QUADS;
+    }
+
+    // `locate`, for such a run.
+    FPA_DEVICE uint32_t *in_run(const place &at, int q, int part, int parts) const
+    {
+        constexpr int ALL = W::LANES * QUADS;
+        const uint32_t group = 32 * q / ALL + (32 * q % ALL + warp_lane()) / ALL;
+        uint32_t *first = static_cast<uint32_t *>(at.values) + warp_first * (4 * ALL * parts) + 4 * warp_lane();
+        return first + 4 * ALL * group * (parts - 1) + 4 * (32 * q + greater(part, 0) * ALL);
     }
 
     struct QuadAt {
@@ -240,9 +256,14 @@ protected:
     }
 
     // Loads this lane's quads, with zeros for any that the operand lacks.
-    FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i, int part = TOP_PART) const
+    FPA_DEVICE Slice<W> fetch_words(const place &at, int64_t i, int part = TOP_PART, int parts = 1) const
     {
         Slice<W> words;
+        if (is_run(at, parts)) {
+            FPA_UNROLL
+            for (int q = 0; q < QUADS; q++) set_quad(words, q, ptx::load_quad(in_run(at, q, part, parts)));
+            return words;
+        }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
             const QuadAt from = locate(at, i, q, part);
@@ -265,7 +286,8 @@ protected:
         return words;
     }
 
-    FPA_DEVICE void store_words(const place &at, int64_t i, Slice<W> words, bool wanted, int part = TOP_PART) const
+    FPA_DEVICE void store_words(const place &at, int64_t i, Slice<W> words, bool wanted, int part = TOP_PART,
+                                int parts = 1) const
     {
         if constexpr (W::STAGED) {
             uint32_t *scratch = warp_scratch<W, 32 * slice::PITCH<W>>();
@@ -275,6 +297,11 @@ protected:
             FPA_UNROLL
             for (int q = 0; q < QUADS; q++) set_quad(words, q, ptx::load_quad(scratch + staged_word(q)));
             ptx::sync_warp();
+        }
+        if (is_run(at, parts)) {
+            FPA_UNROLL
+            for (int q = 0; q < QUADS; q++) ptx::store_quad(in_run(at, q, part, parts), quad_of(words, q));
+            return;
         }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {

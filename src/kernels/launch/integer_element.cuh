@@ -34,7 +34,7 @@ public:
     {
         FetchedInteger<W, Parts> fetched;
         FPA_UNROLL
-        for (int k = 0; k < Parts; k++) fetched.words[k] = this->fetch_words(at, this->position(at) + slide, k);
+        for (int k = 0; k < Parts; k++) fetched.words[k] = this->fetch_words(at, this->position(at) + slide, k, Parts);
         return fetched;
     }
 
@@ -75,7 +75,7 @@ public:
     {
         FPA_UNROLL
         for (int k = 0; k < Parts; k++)
-            this->store_words(at, this->position(at) + slide, x.part[k], wanted && this->is_live(), k);
+            this->store_words(at, this->position(at) + slide, x.part[k], wanted && this->is_live(), k, Parts);
     }
 
     // `store`, for an element that the kernel may fetch again. Groups that are not live read what the last element's

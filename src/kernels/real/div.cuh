@@ -1,39 +1,27 @@
-// Float division, by one of three methods: a digit recurrence, which is exact; Newton's iteration, in layouts with the
-// tensor cores; or a product with the inverse of a divisor that all elements share. The last two give a lower bound
-// with a known error. If that error could change the rounding, the recurrence runs. See docs/internals/algorithms.md,
-// "Quotients and roots by digits" and "Newton's iteration".
+// Float division: slice::quotient, or a product with the inverse of a divisor that all elements share. See
+// docs/internals/algorithms.md, from "Quotients and roots by digits" on.
 #pragma once
 
 #include "real/real.cuh"
-#include "slice/newton.cuh"
 #include "slice/product.cuh"
+#include "slice/quotient.cuh"
 
 namespace fpa::real {
 
-// a / b, rounded. If `Error` is not 0, approximate(dividend, next, halved) is tried first. It gets a's significand,
-// halved if `halved` is 1, and the limb under that. It returns the quotient by b's significand as a Guarded, too small
-// by more than 0 and less than `Error` in the guard.
-template <uint32_t Error, class W, class Approximate>
-FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to, Approximate approximate)
+// a / b, rounded. quotient(dividend, next, halved) gets a's significand, halved if `halved` is 1, and the limb under
+// that. It returns the Expansion of their quotient by b's significand.
+template <class W, class Quotient>
+FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to, Quotient quotient)
 {
     const CellsInOneLane<W> kinds = {{quotient_kinds}};
     const uint32_t kind = kinds.of(a.kind, b.kind, env.options);
 
     // Halving a dividend that is not under the divisor puts the quotient in [1/2, 1).
-    const Slice<W> &divisor = b.significand;
     Slice<W> dividend = a.significand;
-    const uint32_t halved = !slice::exceeds(divisor, dividend);
+    const uint32_t halved = !slice::exceeds(b.significand, dividend);
     const uint32_t next = slice::shift_right(dividend, halved);
 
-    Expansion<W> q;
-    bool done = false;
-    if constexpr (Error > 0)
-        done = slice::confirm(q, approximate(dividend, next, halved), Error,
-                              [&](int /*zeros*/) { return slice::trailing_zeros(divisor); });
-    if (!done) {
-        q = slice::divide_by_digits(dividend, next, divisor);
-        q.rare |= Error > 0 ? RARE_EXACT_DIGITS : 0;
-    }
+    const Expansion<W> q = quotient(dividend, next, halved);
     env.rare |= kind == KIND_REGULAR ? q.rare : 0;
 
     const int32_t exponent = lesser(a.exponent - b.exponent, EXPONENT_MAX + 1) + int32_t(halved);
@@ -43,9 +31,8 @@ FPA_DEVICE Real<W> divide(Environment &env, const Real<W> &a, const Real<W> &b, 
 template <class W>
 FPA_DEVICE Real<W> div(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
 {
-    constexpr uint32_t ERROR = W::METHOD == METHOD_TENSOR ? slice::NEWTON_ERROR : 0;
-    return divide<ERROR>(env, a, b, to, [&](const auto &dividend, uint32_t next, uint32_t /*halved*/) {
-        return slice::divide_by_newton(dividend, next, b.significand);
+    return divide(env, a, b, to, [&](const Slice<W> &dividend, uint32_t next, uint32_t /*halved*/) {
+        return slice::quotient(dividend, next, b.significand);
     });
 }
 
@@ -67,13 +54,15 @@ FPA_DEVICE Real<W> div_by_inverse(Environment &env, const Real<W> &a, const Real
 {
     using G = GroupOf<W>;
     constexpr uint32_t ERROR = 2 * (slice::HIGH_HALF_ERROR<W> + 8);
-    return divide<ERROR>(env, a, b, to, [&](const Slice<W> & /*dividend*/, uint32_t /*next*/, uint32_t halved) {
-        Guarded<W> q = slice::multiply_high(a.significand, inverse.limbs);
-        q.guard &= ~1U;
-        slice::add(q, {{}, uint32_t(uint64_t(G::from_top(a.significand.top())) * inverse.guard >> 32)});
-        slice::shift_left(q.limbs, 1 - halved, q.guard);
-        q.guard <<= 1 - halved;
-        return q;
+    return divide(env, a, b, to, [&](const Slice<W> &dividend, uint32_t next, uint32_t halved) {
+        return slice::quotient_from(dividend, next, b.significand, ERROR, [&] {
+            Guarded<W> q = slice::multiply_high(a.significand, inverse.limbs);
+            q.guard &= ~1U;
+            slice::add(q, {{}, uint32_t(uint64_t(G::from_top(a.significand.top())) * inverse.guard >> 32)});
+            slice::shift_left(q.limbs, 1 - halved, q.guard);
+            q.guard <<= 1 - halved;
+            return q;
+        });
     });
 }
 

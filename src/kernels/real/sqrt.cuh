@@ -1,14 +1,15 @@
-// Float square root. slice::root gives the exact head and tail, by a digit recurrence or by Newton's iteration. See
-// docs/internals/algorithms.md, "Quotients and roots by digits" and "Newton's iteration".
+// Float square root. slice::root gives the exact head and tail. See docs/internals/algorithms.md, from "Quotients and
+// roots by digits" on.
 #pragma once
 
 #include "real/real.cuh"
-#include "slice/newton.cuh"
+#include "slice/quotient.cuh"
 
 namespace fpa::real {
 
-template <class W>
-FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
+// sqrt(x), rounded. root(radicand, next) returns what slice::root does.
+template <class W, class Root>
+FPA_DEVICE Real<W> extract_root(Environment &env, const Real<W> &x, Rounding to, Root root)
 {
     const CellsInOneLane<W> kinds = {{root_kinds}};
     const uint32_t kind = kinds.of(x.negative, x.kind, env.options);
@@ -17,9 +18,16 @@ FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
     Slice<W> radicand = x.significand;
     const uint32_t next = slice::shift_right(radicand, uint32_t(x.exponent) & 1);
 
-    const Expansion<W> s = slice::root(radicand, next);
+    const Expansion<W> s = root(radicand, next);
     env.rare |= kind == KIND_REGULAR ? s.rare : 0;
     return round<W>(env, {{s.head, (x.exponent + 1) >> 1, x.negative, kind, 0}, s.tail}, to, kinds);
+}
+
+template <class W>
+FPA_DEVICE Real<W> sqrt(Environment &env, const Real<W> &x, Rounding to)
+{
+    return extract_root(env, x, to,
+                        [](const Slice<W> &radicand, uint32_t next) { return slice::root(radicand, next); });
 }
 
 } // namespace fpa::real

@@ -1,7 +1,7 @@
-// Quotients and square roots by Newton's iteration on the tensor cores. Digit recurrences (slice/recurrence.cuh) give a
-// short reciprocal or reciprocal root. `refine` takes it to just over half the working width, `finish` gives the result
-// by Karp and Markstein's step, and `confirm` tests whether that can be rounded. Every approximation is a lower bound.
-// docs/internals/algorithms.md, "Newton's iteration", derives the errors.
+// Quotients and square roots by Newton's iteration on the tensor cores. It starts from a *seed*, which is a short
+// reciprocal or reciprocal root. `refine` takes that to just over half the working width, and `finish` gives the result
+// by Karp and Markstein's step. Every approximation is a lower bound. docs/internals/algorithms.md, "Newton's
+// iteration", derives the errors.
 //
 // Numbers here are fractions: a Slice stands for its value over B^WIDTH, with B = 2^32. One "of n limbs" has zeros
 // under its top n, and its *unit* is B^-n.
@@ -12,27 +12,31 @@
 
 namespace fpa::slice {
 
-// divide_by_newton and root_by_newton are too small by more than 0 and less than this, in the guard.
+// `iterate` is too small by more than 0 and less than this, in the guard.
 constexpr uint32_t NEWTON_ERROR = 3;
 
 // Up to this many limbs, a digit recurrence costs less than another Newton step.
 constexpr int NEWTON_START = 32;
 
-// The limbs that a step must start from to reach n: half, and two to spare, rounded up to the tensor code's 8.
+// The last limbs of an iterate, which a seed may leave zero.
+constexpr int SPARE_LIMBS = 6;
+
+// The limbs that a step must start from to reach n: half, and four more, rounded up to the tensor code's 8.
 FPA_DEVICE constexpr int before_step(int n)
 {
-    return (n / 2 + 2 + 7) / 8 * 8;
+    return (n / 2 + 4 + 7) / 8 * 8;
 }
 
-FPA_DEVICE constexpr int limbs_to_start(int n)
+// The longest iterate on the way to n limbs that has at most `most`.
+FPA_DEVICE constexpr int limbs_to_start(int n, int most)
 {
-    while (n > NEWTON_START) n = before_step(n);
+    while (n > most) n = before_step(n);
     return n;
 }
 
 // The limbs of the reciprocal that `finish` needs.
 template <class W>
-constexpr int HALF = before_step(W::WIDTH + 4);
+constexpr int HALF = before_step(W::WIDTH + 8);
 
 // The limbs after the step from n, on the way to HALF.
 template <class W>
@@ -43,13 +47,13 @@ FPA_DEVICE constexpr int after_step(int n)
     return after;
 }
 
-// The limbs that the first step starts from.
+// The limbs that the first step starts from, if the digit recurrence makes the seed.
 template <class W>
-constexpr int START = limbs_to_start(HALF<W>);
+constexpr int START = limbs_to_start(HALF<W>, NEWTON_START);
 
-// Those of the START limbs that must be right, and that the digit recurrence makes.
+// The limbs of that seed.
 template <class W>
-constexpr int DIGITS = START<W> == HALF<W> ? START<W> : after_step<W>(START<W>) / 2 + 1;
+constexpr int DIGITS = START<W> - SPARE_LIMBS;
 
 // The layout of that recurrence: the narrowest with as many lanes as W and more than DIGITS limbs.
 template <class W>
@@ -74,30 +78,42 @@ FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int n
     return space.template part<WithGuard>({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to);
 }
 
-// 1 / (2 d) to N limbs, too small by 1 to 10 units, for d in [1/2, 1).
+// 1/2, less 4 units of N limbs. Its quotient by an approximate divisor is still under the true 1 / (2 d).
 template <int N, class W>
-FPA_DEVICE Slice<W> inverse_by_digits(const Slice<W> &d)
+FPA_DEVICE Slice<W> nearly_half()
 {
-    Slice<W> half; // less 4 units
+    Slice<W> half;
     FPA_UNROLL
     for (int i = 0; i < W::LIMBS; i++) {
         const int above_unit = offset<W>() + i - (W::WIDTH - N);
         half.limb[i] = above_unit < 0 ? 0 : above_unit == 0 ? ONES - 3 : ONES;
     }
     if (GroupOf<W>::is_top()) half.top() = ONES >> 1;
-    return divide_by_digits<W, true, N>(half, 0, d).head;
+    return half;
 }
 
-// Takes x from START to HALF limbs of 1 / (2 a), or with `Root` of 1 / (2 sqrt(a)). It is too small by 1 to 2^27 units.
+// 1 / (2 a), or with `Root` 1 / (2 sqrt(a)), to DIGITS limbs. It is too small by 1 to 10 units.
+template <bool Root, class W>
+FPA_DEVICE Slice<W> seed_by_digits(const Slice<W> &a)
+{
+    using V = StartLayout<W>;
+    Slice<V> d = resize<V>(a);
+    if constexpr (Root) d = root_by_digits<V, DIGITS<W>>(d, 0).head;
+    return resize<W>(divide_by_digits<V, true, DIGITS<W>>(nearly_half<DIGITS<W>, V>(), 0, d).head);
+}
+
+// Takes x from `Start` to HALF limbs of 1 / (2 a), or with `Root` of 1 / (2 sqrt(a)). With n limbs it is too small by
+// at least 1 unit and by less than B^7 units.
 //
 // A step is x + 2 x (c - w). w is an upper bound on a x, which is just under c = 1/2, or with `Root` on a x^2, which is
 // just under c = 1/4. The first nx - 8 limbs of w are thus known and are not computed, and the complement of the others
 // is c - w.
-template <bool Root, class W>
+template <bool Root, int Start, class W>
 FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 {
+    static_assert(limbs_to_start(HALF<W>, Start) == Start, "the steps lead from there to HALF");
     FPA_ROLLED
-    for (int nx = START<W>; nx < HALF<W>;) {
+    for (int nx = Start; nx < HALF<W>;) {
         const int n = after_step<W>(nx);
         space.set_b(x, nx);
         Slice<W> w = a;
@@ -141,67 +157,14 @@ FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> 
     return result;
 }
 
-// A lower bound on what divide_by_digits gives for these arguments, within NEWTON_ERROR.
-template <class W>
-FPA_DEVICE Guarded<W> divide_by_newton(const Slice<W> &a, uint32_t next, const Slice<W> &d)
+// A lower bound, within NEWTON_ERROR, on what divide_by_digits gives for a, next and d. With `Root` it is on what
+// root_by_digits gives, and d is a. x is the seed.
+template <bool Root, int Start, class W>
+FPA_DEVICE Guarded<W> iterate(Slice<W> x, const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
-    Slice<W> x = resize<W>(inverse_by_digits<DIGITS<W>>(resize<StartLayout<W>>(d)));
     TensorSpace<W> space;
-    refine<false>(space, x, d);
-    return finish<false>(space, x, a, next, d);
-}
-
-// A lower bound on what root_by_digits gives for these arguments, within NEWTON_ERROR.
-template <class W>
-FPA_DEVICE Guarded<W> root_by_newton(const Slice<W> &a, uint32_t next)
-{
-    using V = StartLayout<W>;
-    Slice<W> x = resize<W>(inverse_by_digits<DIGITS<W>>(root_by_digits<V, DIGITS<W>>(resize<V>(a), 0).head));
-    TensorSpace<W> space;
-    refine<true>(space, x, a);
-    return finish<true>(space, x, a, next, a);
-}
-
-// The rounding test for a quotient or a root. `rough` is too small by more than 0 and less than `error` in its guard.
-// Sets `exact` to the true head and tail and returns true; or returns false, in the whole warp, if the error leaves
-// them in doubt for any group. The caller then uses the digit recurrence.
-//
-// They are in doubt if the error could take the guard to a multiple of 2^31. Every exact result is such a case, so
-// those are recognised: the candidate is the head plus one, and it is exact if it and its cofactor (the divisor, or for
-// a root itself) have so many trailing zeros that their product fits the operand's width. That product then cannot
-// differ from the operand by so little. `other_zeros` takes the candidate's trailing zeros and gives the cofactor's.
-template <class W, class Zeros>
-FPA_DEVICE bool confirm(Expansion<W> &exact, const Guarded<W> &rough, uint32_t error, Zeros other_zeros)
-{
-    using G = GroupOf<W>;
-    const uint32_t guard = G::from_bottom(rough.guard);
-    const bool doubtful = (guard & ~TOP_BIT) > TOP_BIT - error;
-    exact = {rough.limbs, guard | 1, 0};
-    if (!G::somewhere(doubtful)) return true;
-
-    add_word(exact.head, doubtful);
-    const int zeros = trailing_zeros(exact.head);
-    const bool fits = zeros + other_zeros(zeros) >= W::BITS - 1 && guard >= TOP_BIT;
-    if (doubtful) exact.tail = 0;
-    exact.rare = doubtful ? RARE_SHORT_RESULT : 0;
-    return !G::somewhere(doubtful && !fits);
-}
-
-// The exact square root, as root_by_digits gives it, by Newton's iteration if the layout has the tensor cores. Only the
-// top bit of `next` may be set.
-template <class W>
-FPA_DEVICE Expansion<W> root(const Slice<W> &radicand, uint32_t next)
-{
-    constexpr bool NEWTON = W::METHOD == METHOD_TENSOR;
-    Expansion<W> s;
-    bool done = false;
-    if constexpr (NEWTON)
-        done = confirm(s, root_by_newton(radicand, next), NEWTON_ERROR, [](int zeros) { return zeros; });
-    if (!done) {
-        s = root_by_digits(radicand, next);
-        s.rare |= NEWTON ? RARE_EXACT_DIGITS : 0;
-    }
-    return s;
+    refine<Root, Start>(space, x, d);
+    return finish<Root>(space, x, a, next, d);
 }
 
 } // namespace fpa::slice

@@ -59,9 +59,9 @@ FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
     return p;
 }
 
-// A truncated product takes the limb products a[i] b[j] with i + j at least this. At 4 limbs it takes them all.
+// A truncated product takes the limb products a[i] b[j] with i + j at least this. Up to 4 limbs it takes them all.
 template <class W>
-constexpr int FIRST_COLUMN = W::LIMBS == 4 ? 0 : W::LIMBS - 2;
+constexpr int FIRST_COLUMN = W::LIMBS <= 4 ? 0 : W::LIMBS - 2;
 
 // The error of multiply_high: the true guard is from the computed one to this much above it. If this is 0 the half is
 // exact, and the guard's last bit is sticky: it is also set if any bit under the guard is.
@@ -87,13 +87,74 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
 {
     constexpr int N = W::LIMBS;
     uint32_t product[2 * N - First];
-    if constexpr (Square)
-        limbs::square<First>(product, a.limb);
-    else
-        limbs::multiply<First>(product, a.limb, b.limb);
+    limbs::sum_columns<First, 2 * N, Square>(product, a.limb, b.limb);
     Product<W> p = {};
     FPA_UNROLL
     for (int i = First; i < 2 * N; i++) (i < N ? p.low : p.high).limb[i % N] = product[i - First];
+    return p;
+}
+
+// Whether a truncated product is made in bands, because accumulators for all its columns would fill the registers.
+template <class W>
+constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32;
+
+// What the low half of a product in one lane passes up: its top limb, and the carry into the high half.
+struct Middle {
+    uint32_t guard;
+    uint64_t carry;
+};
+
+// That of the truncated product.
+template <bool Square, class W>
+FPA_DEVICE Middle rough_middle(const Slice<W> &a, const Slice<W> &b)
+{
+    uint32_t sum[4];
+    limbs::sum_columns<FIRST_COLUMN<W>, W::LIMBS, Square>(sum, a.limb, b.limb);
+    return {sum[1], join(sum[3], sum[2])};
+}
+
+// That of the exact product, with a guard whose last bit is sticky. This rolled loop over the columns reads b from
+// shared memory, and needs only a few registers.
+template <class W>
+FPA_DEVICE Middle exact_middle(const Slice<W> &a, const Slice<W> &b)
+{
+    uint32_t *factor = lane_scratch<W>();
+    store(factor, b);
+    Middle middle = {};
+    bool sticky = false;
+    FPA_ROLLED
+    for (int column = 0; column < W::LIMBS; column++) {
+        uint32_t above = 0;
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) {
+            const uint32_t limb = i <= column ? factor[column - i] : 0;
+            ptx::Chain chain;
+            chain.multiply_add(middle.carry, a.limb[i], limb);
+            above = chain.finish(above);
+        }
+        sticky |= middle.guard != 0;
+        middle = {uint32_t(middle.carry), join(above, uint32_t(middle.carry >> 32))};
+    }
+    middle.guard |= sticky;
+    return middle;
+}
+
+// The high half of a * b and its guard, in bands.
+template <bool Square, class W>
+FPA_DEVICE Guarded<W> high_half_from(Middle middle, const Slice<W> &a, const Slice<W> &b)
+{
+    Guarded<W> half = {{}, middle.guard};
+    limbs::multiply_in_bands<W::LIMBS, Square>(half.limbs.limb, a.limb, b.limb, middle.carry);
+    return half;
+}
+
+// The exact product in one lane, in bands.
+template <bool Square, class W>
+FPA_DEVICE Product<W> multiply_in_bands(const Slice<W> &a, const Slice<W> &b)
+{
+    Product<W> p;
+    const uint64_t carry = limbs::multiply_in_bands<0, Square>(p.low.limb, a.limb, b.limb, 0);
+    limbs::multiply_in_bands<W::LIMBS, Square>(p.high.limb, a.limb, b.limb, carry);
     return p;
 }
 
@@ -104,6 +165,8 @@ FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
 {
     if constexpr (W::METHOD == METHOD_TENSOR) {
         return tensor_factors(a, b).high_half();
+    } else if constexpr (BANDED<W>) {
+        return high_half_from<Square>(rough_middle<Square>(a, b), a, b);
     } else if constexpr (W::METHOD == METHOD_TRUNCATED) {
         const Product<W> p = multiply_by_columns<FIRST_COLUMN<W>, Square>(a, b);
         return FIRST_COLUMN<W> == 0 ? high_half_of(p) : Guarded<W>{p.high, p.low.top()};

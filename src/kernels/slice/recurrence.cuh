@@ -32,6 +32,14 @@ constexpr int UNROLLING = UNROLLS<W>                   ? W::WIDTH
                           : W::METHOD == METHOD_TENSOR ? 1
                                                        : 2;
 
+// Whether quotients and roots try slice/truncated.cuh first. Up to 4 limbs it would leave out too few products to pay.
+template <class W>
+constexpr bool TRUNCATES_DIGITS = W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 4;
+
+// The same as UNROLLING for an exact quotient or root of floats, which is then only a fallback.
+template <class W>
+constexpr int EXACT_UNROLLING = TRUNCATES_DIGITS<W> ? 1 : UNROLLING<W>;
+
 // The digits so far, with position 0 the least significant. They are in the warp's shared memory, since a rolled loop
 // indexes them. The whole warp calls each member, but only the top lane, which makes the estimates, writes a digit.
 template <class W, bool InRegisters = UNROLLS<W>>
@@ -100,21 +108,30 @@ private:
     uint32_t *first;
 };
 
-// The same in registers, where every position is a constant.
+// The same in registers. A position that is not a constant costs a selection for each limb.
 template <class W>
 class Digits<W, true> {
 public:
     FPA_DEVICE explicit Digits(const Slice<W> &initial = {}) : digits(initial) {}
     FPA_DEVICE uint32_t get(int position) { return digits.limb[position]; }
-    FPA_DEVICE void set(int position, uint32_t digit) { digits.limb[position] = digit; }
-    FPA_DEVICE void set_low_bit(int position, uint32_t bit) { digits.limb[position] |= bit; }
+
+    FPA_DEVICE void set(int position, uint32_t digit)
+    {
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) digits.limb[i] = i == position ? digit : digits.limb[i];
+    }
+
+    FPA_DEVICE void set_low_bit(int position, uint32_t bit)
+    {
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) digits.limb[i] |= i == position ? bit : 0;
+    }
 
     FPA_DEVICE void increment(int position, bool wanted)
     {
         ptx::Chain chain;
         FPA_UNROLL
-        for (int i = 0; i < W::LIMBS; i++)
-            if (i >= position) digits.limb[i] = chain.add(digits.limb[i], i == position && wanted);
+        for (int i = 0; i < W::LIMBS; i++) digits.limb[i] = chain.add(digits.limb[i], i == position && wanted);
     }
 
     FPA_DEVICE void read(Slice<W> &x) { x = digits; }
@@ -264,7 +281,7 @@ template <class W, bool Roughly = false, int Count = W::WIDTH>
 FPA_DEVICE Expansion<W> divide_by_digits(const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
     using G = GroupOf<W>;
-    [[maybe_unused]] constexpr int STEPS_AT_ONCE = UNROLLING<W>;
+    [[maybe_unused]] constexpr int STEPS_AT_ONCE = Roughly ? UNROLLING<W> : EXACT_UNROLLING<W>;
     Remainder<W, 0> remainder = first_remainder(a, d);
     Digits<W> digits;
     Expansion<W> q;
@@ -335,7 +352,7 @@ FPA_DEVICE Expansion<W> root_by_digits(Slice<W> x, uint32_t next)
 {
     using G = GroupOf<W>;
     constexpr int N = W::LIMBS;
-    [[maybe_unused]] constexpr int STEPS_AT_ONCE = UNROLLING<W>;
+    [[maybe_unused]] constexpr int STEPS_AT_ONCE = EXACT_UNROLLING<W>;
     const RootStart start = start_root(G::is_top() ? x.limb[N - 1] : TOP_BIT, x.limb[N - 2], x.limb[N - 3]);
 
     // ~(x - start^2), moved up two limbs

@@ -38,6 +38,43 @@ FPA_DEVICE int offset()
     return int(GroupOf<W>::lane()) * W::LIMBS;
 }
 
+// This lane's slice, to and from memory that is aligned to a quad.
+template <class W>
+FPA_DEVICE void load(Slice<W> &x, const uint32_t *address)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i += 4) {
+        const ptx::Quad quad = ptx::load_quad(address + i);
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (i + k < W::LIMBS) x.limb[i + k] = quad.word[k];
+    }
+}
+
+template <class W>
+FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
+{
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i += 4) {
+        ptx::Quad quad = {};
+        FPA_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (i + k < W::LIMBS) quad.word[k] = x.limb[i + k];
+        ptx::store_quad(address + i, quad);
+    }
+}
+
+// The words from one lane's slice to the next in shared memory. An odd number of quads avoids bank conflicts.
+template <class W>
+constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
+
+// This lane's room for a slice in the warp's shared memory.
+template <class W>
+FPA_DEVICE uint32_t *lane_scratch()
+{
+    return warp_scratch<W, 32 * PITCH<W>>() + warp_lane() * PITCH<W>;
+}
+
 template <class W>
 FPA_DEVICE Slice<W> select(bool first, const Slice<W> &x, const Slice<W> &y)
 {
@@ -151,15 +188,23 @@ FPA_DEVICE void shift_left(Slice<W> &x, uint32_t bits, uint32_t under = 0)
     for (int i = W::LIMBS - 1; i >= 0; i--) x.limb[i] = ptx::funnel_left(i ? x.limb[i - 1] : previous, x.limb[i], bits);
 }
 
-// Moves limb (i + count) mod WIDTH of the number to position i.
+// Moves limb (i + count) mod WIDTH of the number to position i. A long number in one lane goes through shared memory,
+// if the layout has that, since moves would take twice its registers.
 template <class W>
 FPA_DEVICE void rotate_down(Slice<W> &x, uint32_t count)
 {
     const uint32_t within = count % W::LIMBS;
-    const uint32_t source = GroupOf<W>::lane() + count / W::LIMBS;
-    limbs::rotate_down(x.limb, within);
-    FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i++) x.limb[i] = GroupOf<W>::from(source + (i + within >= W::LIMBS), x.limb[i]);
+    if constexpr (W::LANES == 1 && W::LIMBS > 32 && W::SCRATCH >= 32 * PITCH<W>) {
+        store(lane_scratch<W>(), x);
+        const uint32_t *from = lane_scratch<W>() + within;
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) x.limb[i] = (within < uint32_t(W::LIMBS - i) ? from : from - W::LIMBS)[i];
+    } else {
+        const uint32_t source = GroupOf<W>::lane() + count / W::LIMBS;
+        limbs::rotate_down(x.limb, within);
+        FPA_UNROLL
+        for (int i = 0; i < W::LIMBS; i++) x.limb[i] = GroupOf<W>::from(source + (i + within >= W::LIMBS), x.limb[i]);
+    }
 }
 
 // Shifts x left by `count` limbs, from 1 to WIDTH, bringing in the bottom lane's `under` and then zeros.
@@ -257,36 +302,6 @@ FPA_DEVICE int trailing_zeros(const Slice<W> &x)
     }
     return int(G::from(ptx::trailing_zeros(G::ballot(lowest != 0)), 32 * position + ptx::trailing_zeros(lowest)));
 }
-
-// This lane's slice, to and from memory that is aligned to a quad.
-template <class W>
-FPA_DEVICE void load(Slice<W> &x, const uint32_t *address)
-{
-    FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i += 4) {
-        const ptx::Quad quad = ptx::load_quad(address + i);
-        FPA_UNROLL
-        for (int k = 0; k < 4; k++)
-            if (i + k < W::LIMBS) x.limb[i + k] = quad.word[k];
-    }
-}
-
-template <class W>
-FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
-{
-    FPA_UNROLL
-    for (int i = 0; i < W::LIMBS; i += 4) {
-        ptx::Quad quad = {};
-        FPA_UNROLL
-        for (int k = 0; k < 4; k++)
-            if (i + k < W::LIMBS) quad.word[k] = x.limb[i + k];
-        ptx::store_quad(address + i, quad);
-    }
-}
-
-// The words from one lane's slice to the next in shared memory. An odd number of quads avoids bank conflicts.
-template <class W>
-constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
 
 // Converts x to a layout V of as many lanes and another width, aligned at the top: low limbs are dropped, or zeros
 // added under them. It goes through the warp's shared memory.

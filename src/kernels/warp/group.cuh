@@ -17,7 +17,7 @@ namespace fpa {
 // the *working width*. `Method` says how products are made, and `Access` how arrays are addressed (abi/protocol.h).
 template <int Lanes, int Limbs, method Method = METHOD_EXACT, access Access = ACCESS_ROW, int Scratch = 0>
 struct Layout {
-    static_assert(Limbs >= 4 && Limbs % (Lanes == 1 ? 2 : 4) == 0, "a slice is whole quads, or pairs in one lane");
+    static_assert(Limbs > 0 && Limbs % (Lanes == 1 ? 2 : 4) == 0, "a slice is whole quads, or pairs in one lane");
     static constexpr int LANES = Lanes;
     static constexpr int LIMBS = Limbs; // in each lane
     static constexpr int WIDTH = Lanes * Limbs;

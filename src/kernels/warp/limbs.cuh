@@ -143,26 +143,33 @@ FPA_DEVICE uint32_t multiply_by_word(uint32_t (&rest)[N + 1], const uint32_t (&a
     return lowest;
 }
 
-// The sum of the limb products a[i] b[j] with i + j >= First, as its limbs from First up. First is even.
+// The limbs in a sum of the columns From to To - 1 of a product: two more for its carry, unless the product ends.
+template <int From, int To, int N>
+constexpr int SPAN = (To < 2 * N ? To + 2 : 2 * N) - From;
+
+// The sum of the limb products a[i] b[j] with From <= i + j < To, as its limbs from From up. From and To are even.
 // With `Square`, only those with i > j.
 //
 // Products that start at even and at odd limbs have an accumulator each, so that all fall on aligned pairs.
-template <int First, bool Square, int N>
-FPA_DEVICE void sum_products(uint32_t (&sum)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
+template <int From, int To, bool Square, int N>
+FPA_DEVICE void sum_products(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {
-    constexpr int SIZE = 2 * N - First;
-    uint64_t pairs[SIZE] = {}; // each is the two limbs from its own position
+    constexpr int SIZE = SPAN<From, To, N>;
+    constexpr int LONGEST = To - From < N ? To - From : N; // row
+    uint64_t pairs[SIZE] = {};                             // each is the two limbs from its own position
     FPA_UNROLL
-    for (int j = 0; j < N; j++) {
+    for (int j = From < N ? 0 : From - N + 1; j < (To < N ? To : N); j++) {
         FPA_UNROLL
-        for (int last = N - 2; last < N; last++) {
-            const int least = greater(First - j, Square ? j + 1 : 0);
+        for (int end = N - 2; end < N; end++) {
+            const int least = greater(From - j, Square ? j + 1 : 0);
+            const int last = lesser(end, To - 2 - j + (end + j) % 2);
             ptx::Chain chain;
             FPA_UNROLL
-            for (int i = last % 2; i < N; i += 2)
-                if (i >= least) chain.multiply_add(pairs[i + j - First], a[i], b[j]);
-            // The pair above this chain is still zero. The other chain ends on a pair that holds at most 1.
-            if (last == N - 2 && last >= least) pairs[N + j - First] = chain.finish();
+            for (int back = LONGEST - 2; back >= 0; back -= 2)
+                if (last - back >= least) chain.multiply_add(pairs[last - back + j - From], a[last - back], b[j]);
+            // The pair above a chain holds only carries so far. The top limb of a falls on such a pair, and has none.
+            if (last >= least && last != N - 1)
+                pairs[last + j + 2 - From] = chain.finish(uint32_t(pairs[last + j + 2 - From]));
         }
     }
     ptx::Chain chain;
@@ -171,12 +178,63 @@ FPA_DEVICE void sum_products(uint32_t (&sum)[2 * N - First], const uint32_t (&a)
     for (int i = 1; i < SIZE; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
 }
 
+// The sum of the columns From to To - 1 of a * b. `Square` promises that a and b are equal, which halves the work.
+template <int From, int To, bool Square, int N>
+FPA_DEVICE void sum_columns(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t (&a)[N], const uint32_t (&b)[N])
+{
+    sum_products<From, To, Square>(sum, a, Square ? a : b);
+    if constexpr (Square) {
+        constexpr int SIZE = SPAN<From, To, N>;
+        FPA_UNROLL
+        for (int i = SIZE - 1; i >= 0; i--) sum[i] = ptx::funnel_left(i ? sum[i - 1] : 0, sum[i], 1);
+        ptx::Chain chain;
+        FPA_UNROLL
+        for (int i = From / 2; i < To / 2; i++)
+            chain.multiply_add(sum[2 * i - From], sum[2 * i - From + 1], a[i], a[i]);
+        FPA_UNROLL
+        for (int i = To - From; i < SIZE; i++) sum[i] = chain.add(sum[i], 0);
+    }
+}
+
 // A truncated product: the limbs from First up of a * b, without the limb products with i + j < First. Those sum to
 // under First units of limb First + 1. With First = 0 it is the exact product.
 template <int First, int N>
 FPA_DEVICE void multiply(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {
-    sum_products<First, false>(product, a, b);
+    sum_columns<First, 2 * N, false>(product, a, b);
+}
+
+// The same value as `multiply` for a * a, from half the limb products.
+template <int First, int N>
+FPA_DEVICE void square(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N])
+{
+    sum_columns<First, 2 * N, true>(product, a, a);
+}
+
+// The columns in a *band*.
+constexpr int BAND = 8;
+
+// Half of a * b, which is its N limbs from column First, given the carry into that column. Returns the carry out.
+//
+// It sums one band at a time, which takes a few more additions than `multiply`. But it has accumulators only for that
+// band, and in the high half each band frees as many limbs of both factors as it makes.
+template <int First, bool Square, int Done = 0, int N>
+FPA_DEVICE uint64_t multiply_in_bands(uint32_t (&half)[N], const uint32_t (&a)[N], const uint32_t (&b)[N],
+                                      uint64_t carry)
+{
+    constexpr int COUNT = N - Done < BAND ? N - Done : BAND;
+    constexpr int FROM = First + Done;
+    uint32_t sum[SPAN<FROM, FROM + COUNT, N>];
+    sum_columns<FROM, FROM + COUNT, Square>(sum, a, b);
+    add_words(sum, uint32_t(carry), uint32_t(carry >> 32));
+    FPA_UNROLL
+    for (int i = 0; i < COUNT; i++) half[Done + i] = sum[i];
+    if constexpr (FROM + COUNT == 2 * N)
+        return 0;
+    else if constexpr (Done + COUNT == N)
+        return join(sum[COUNT + 1], sum[COUNT]);
+    else
+        return multiply_in_bands<First, Square, Done + COUNT>(half, a, b, join(sum[COUNT + 1], sum[COUNT]));
 }
 
 // The low half of a * b.
@@ -200,19 +258,6 @@ FPA_DEVICE void multiply_low(uint32_t (&product)[N], const uint32_t (&a)[N], con
     FPA_UNROLL
     for (int i = 1; i < N; i++)
         product[i] = chain.add(i < N - 1 ? uint32_t(pairs[i]) : top, uint32_t(pairs[i - 1] >> 32));
-}
-
-// The same value as `multiply` for a * a, from half the limb products.
-template <int First, int N>
-FPA_DEVICE void square(uint32_t (&product)[2 * N - First], const uint32_t (&a)[N])
-{
-    sum_products<First, true>(product, a, a);
-    FPA_UNROLL
-    for (int i = 2 * N - First - 1; i >= 0; i--) product[i] = ptx::funnel_left(i ? product[i - 1] : 0, product[i], 1);
-    ptx::Chain chain;
-    FPA_UNROLL
-    for (int i = First / 2; i < N; i++)
-        chain.multiply_add(product[2 * i - First], product[2 * i - First + 1], a[i], a[i]);
 }
 
 } // namespace fpa::limbs

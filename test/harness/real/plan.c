@@ -13,7 +13,7 @@ static const struct layout quick_layouts[] = {
     /* The widest number; lanes that the library must raise, to slices of the most limbs; an odd count of quads. */
     {32, FPA_PREC_MAX, BY_TENSOR}, {1, 4096, BY_EXACT}, {4, 512, BY_EXACT}, {8, 3072, BY_EXACT},
     /* The other methods in each group size, at widths that are and are not whole tiles of 2048 bits. */
-    {1, 256, BY_TRUNCATED}, {1, 1100, BY_TRUNCATED},
+    {1, 256, BY_TRUNCATED}, {1, 1100, BY_TRUNCATED}, {1, 1280, BY_TRUNCATED},
     {2, 1280, BY_TENSOR}, {8, 3072, BY_TENSOR}, {16, 6144, BY_TENSOR}, {32, 4096, BY_TENSOR},
 };
 enum { LEAST_LAYOUTS = 10 };
@@ -29,7 +29,7 @@ static const struct layout more_layouts[] = {
     {16, 8192, BY_EXACT}, {32, 12288, BY_EXACT}, {32, 16384, BY_EXACT}, {32, 28672, BY_EXACT},
     {32, FPA_PREC_MAX, BY_EXACT},
     {1, 128, BY_TRUNCATED}, {1, 512, BY_TRUNCATED}, {1, 768, BY_TRUNCATED}, {1, 1024, BY_TRUNCATED},
-    {1, 1536, BY_TRUNCATED},
+    {1, 1536, BY_TRUNCATED}, {1, 1700, BY_TRUNCATED}, {1, 2048, BY_TRUNCATED},
     {2, 1024, BY_TENSOR}, {2, 2048, BY_TENSOR}, {2, 3840, BY_TENSOR}, {4, 1024, BY_TENSOR},
     {4, 1536, BY_TENSOR}, {4, 4096, BY_TENSOR}, {4, 5632, BY_TENSOR}, {8, 1024, BY_TENSOR},
     {8, 4096, BY_TENSOR}, {8, 9216, BY_TENSOR}, {16, 2048, BY_TENSOR}, {16, 8192, BY_TENSOR},
