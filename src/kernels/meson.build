@@ -87,6 +87,7 @@ kernel_files += files(
   'slice/slice.cuh',
   'slice/tensor.cuh',
   'slice/truncated.cuh',
+  'warp/fixed_part.cuh',
   'warp/group.cuh',
   'warp/karatsuba.cuh',
   'warp/limbs.cuh',

@@ -60,22 +60,34 @@ template <class W>
 using StartLayout = Layout<W::LANES, (DIGITS<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
 
 // Limbs `from` to `to` - 1, counting from the top, of the product of the space's factors, taken to na and nb limbs.
-// They are returned at the top of the Slice. The result is too small by less than 2^23 units of its last limb; or, if
-// `above`, too large by 2^23 to 2^24.
+// They are returned at the top of the Slice. The result is too large by 2^23 to 2^24 units of its last limb.
 template <class W>
-FPA_DEVICE Slice<W> window(TensorSpace<W> &space, int na, int nb, int from, int to, bool above)
+FPA_DEVICE Slice<W> window(TensorSpace<W> &space, int na, int nb, int from, int to)
 {
-    return space.part({na, nb, 2 * W::WIDTH - to, to - from, above}, W::WIDTH - (to - from)).limbs;
+    return space.part({na, nb, 2 * W::WIDTH - to, to - from, true}, W::WIDTH - (to - from)).limbs;
+}
+
+// The same limbs for sizes that are constants. Unless `Above`, they are too small, by less than 2^23 units. `WithGuard`
+// puts the last 8 of them under the Slice. `Fixed` chooses the faster code, which is twice as slow to compile.
+template <bool Fixed, int NA, int NB, int From, int To, bool Above, bool WithGuard = false, class W>
+FPA_DEVICE Guarded<W> known_window(TensorSpace<W> &space)
+{
+    using Wanted = tensor::FixedPart<W::WIDTH, NA, NB, 2 * W::WIDTH - To, To - From, Above>;
+    constexpr int AT = WithGuard ? -8 : W::WIDTH - (To - From);
+    if constexpr (Fixed)
+        return space.template fixed_part<Wanted, WithGuard>(AT);
+    else
+        return space.template part<WithGuard>(Wanted::part(), AT);
 }
 
 // The term that a Newton step adds: e x B^-(nx - 8), to `to` limbs. x is the space's factor b, and has nx limbs. e is
-// the step's residual, shifted left past its nx - 8 leading zero limbs. `WithGuard` needs to = WIDTH + 8.
-template <bool WithGuard = false, class W>
-FPA_DEVICE Guarded<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
+// the step's residual, shifted left past its nx - 8 leading zero limbs.
+template <class W>
+FPA_DEVICE Slice<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
 {
     const int ne = to - (nx - 8);
     space.set_a(e, ne);
-    return space.template part<WithGuard>({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to);
+    return space.part({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to).limbs;
 }
 
 // 1/2, less 4 units of N limbs. Its quotient by an approximate divisor is still under the true 1 / (2 d).
@@ -120,11 +132,11 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
         FPA_ROLLED
         for (int products = Root ? 2 : 1; products > 0; products--) {
             space.set_a(w, n);
-            w = window(space, n, nx, products == 1 ? nx - 8 : 0, n, true);
+            w = window(space, n, nx, products == 1 ? nx - 8 : 0, n);
         }
         flip(w, ONES);
         shift_left(w, 1);
-        add(x, correction(space, w, nx, n).limbs);
+        add(x, correction(space, w, nx, n));
         nx = n;
     }
 }
@@ -134,37 +146,41 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 //
 // f = 2 a x is the first half of the result, which is f + 2 x (a - f d), or with `Root` f + x (a - f f). The remainder
 // in brackets is small, so its leading limbs are not computed.
-template <bool Root, class W>
+template <bool Root, bool Fixed, class W>
 FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
 {
+    constexpr int N = W::WIDTH;
     constexpr int H = HALF<W>;
+    constexpr int REST = N + 8 - (H - 8); // the limbs of the remainder, down to 8 under the result
     space.set_a(a, H);
     space.set_b(x, H);
-    Slice<W> first = window(space, H, H, 0, H, false);
+    Slice<W> first = known_window<Fixed, H, H, 0, H, false>(space).limbs;
     shift_left(first, 1);
 
-    space.set_a(Root ? first : d, Root ? H : W::WIDTH);
+    space.set_a(Root ? first : d, Root ? H : N);
     space.set_b(first, H);
-    Slice<W> remainder = window(space, Root ? H : W::WIDTH, H, H - 8, W::WIDTH + 8, true);
+    Slice<W> remainder = known_window < Fixed, Root ? H : N, H, H - 8, N + 8, true > (space).limbs;
     flip(remainder, ONES);
     shift_left_limbs(a, H - 8, next);
     add(remainder, a);
     if constexpr (!Root) shift_left(remainder, 1);
 
+    space.set_a(remainder, REST);
     space.set_b(x, H);
-    Guarded<W> result = correction<true>(space, remainder, H, W::WIDTH + 8);
+    Guarded<W> result = known_window<Fixed, REST, H, 0, REST, false, true>(space);
     add(result.limbs, first);
     return result;
 }
 
 // A lower bound, within NEWTON_ERROR, on what divide_by_digits gives for a, next and d. With `Root` it is on what
-// root_by_digits gives, and d is a. x is the seed.
+// root_by_digits gives, and d is a. x is the seed. A long seed comes from another kernel, and then this one has
+// nothing else to compile.
 template <bool Root, int Start, class W>
 FPA_DEVICE Guarded<W> iterate(Slice<W> x, const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
     TensorSpace<W> space;
     refine<Root, Start>(space, x, d);
-    return finish<Root>(space, x, a, next, d);
+    return finish<Root, (Start > NEWTON_START)>(space, x, a, next, d);
 }
 
 } // namespace fpa::slice

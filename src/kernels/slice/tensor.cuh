@@ -4,7 +4,7 @@
 #pragma once
 
 #include "slice/slice.cuh"
-#include "warp/tensor.cuh"
+#include "warp/fixed_part.cuh"
 
 namespace fpa::slice {
 
@@ -76,6 +76,15 @@ public:
     {
         convolve(wanted);
         return collect<WithGuard>(wanted.count, at);
+    }
+
+    // The same for a tensor::FixedPart.
+    template <class Wanted, bool WithGuard = false>
+    FPA_DEVICE Guarded<W> fixed_part(int at)
+    {
+        ptx::sync_warp();
+        for_each_group([](const tensor::Product &p) { Wanted::run(p); });
+        return collect<WithGuard>(Wanted::part().count, at);
     }
 
 private:
