@@ -25,7 +25,6 @@ static struct candidate make_candidate(const struct search *search, struct choic
                                   .count = SIZE_MAX,
                                   .access = search->family >= FAMILY_GCD ? ACCESS_ROW : ACCESS_STAGED,
                                   .unrolls_rows = search->family >= FAMILY_MODULAR,
-                                  .multiplies = search->family == FAMILY_PRODUCT,
                                   .lone = search->family != FAMILY_FUSED};
     fpi_try_choice(&choice);
     const struct plan plan = fpi_plan(&demand, fpi_card());
@@ -64,7 +63,7 @@ static bool method_has_hope(const struct search *search, const struct plan *plan
     if (families[search->family].integer_op) return integer_method_has_hope(search, plan);
     if (search->family == FAMILY_LINEAR) return plan->method == METHOD_EXACT;
     if (search->family >= FAMILY_QUOTIENT) {
-        if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 6144 && plan->lanes > 1);
+        if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);
         return plan->method == METHOD_TRUNCATED || bits >= 3072;
     }
     if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);

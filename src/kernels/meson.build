@@ -78,6 +78,7 @@ kernel_files += files(
   'secret/field.cuh',
   'secret/modulus.cuh',
   'secret/power.cuh',
+  'slice/bands.cuh',
   'slice/blocks.cuh',
   'slice/newton.cuh',
   'slice/product.cuh',

@@ -21,6 +21,8 @@ static const struct integer_kernels kernels[] = {
     {{1, 128, BY_EXACT}, 1, "add sub mul sqr gcd mul_ui shift_right to_float from_float"},
     {{1, 384, BY_EXACT}, 2, "add mul sqr"},
     {{1, 640, BY_EXACT}, 2, "mul"},
+    {{1, 640, BY_TRUNCATED}, 2, "mul"},
+    {{1, 1152, BY_TRUNCATED}, 2, "mul sqr"},
     {{2, 1280, BY_EXACT}, 2, "sub mul_ui mul"},
     {{8, 1024, BY_EXACT}, 2, "sqr gcd"},
     {{2, 1280, BY_EXACT}, 1, "mul_2exp"},
@@ -35,6 +37,9 @@ static const struct integer_kernels kernels[] = {
     {{1, 512, BY_EXACT}, 1, CARRYING " mul sqr gcd"},
     {{1, 1024, BY_EXACT}, 1, CARRYING " mul sqr gcd"},
     {{1, 1024, BY_EXACT}, 2, "add mul sqr"},
+    {{1, 1024, BY_TRUNCATED}, 2, "mul sqr"},
+    {{1, 1536, BY_TRUNCATED}, 1, "mul"},
+    {{1, 2048, BY_TRUNCATED}, 2, "mul sqr"},
     {{2, 256, BY_EXACT}, 1, CARRYING " mul sqr gcd"},
     {{4, 1024, BY_EXACT}, 2, GROWING " and ior xor div_2exp shift_right scan1 select"},
     {{8, 5120, BY_EXACT}, 1, LINEAR " " WITH_FLOATS " mul sqr gcd"},
@@ -57,7 +62,7 @@ static const struct integer_kernels kernels[] = {
     {{0, 20000, ANY_METHOD}, 1, "sub mul mul_ui"},
 };
 // clang-format on
-enum { QUICK_ROWS = 12 };
+enum { QUICK_ROWS = 14 };
 
 static size_t rounds(void)
 {

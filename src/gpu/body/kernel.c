@@ -84,7 +84,6 @@ static struct demand demand_of(const struct translation *body)
         if (operation->guard_bits > demand.bits) demand.bits = operation->guard_bits;
         if (operation->family > demand.family) demand.family = operation->family;
         demand.elementary |= operation->route != ON_DEVICE;
-        demand.multiplies |= call->code == OP_MUL || call->code == OP_SQR;
     }
     demand.digits = demand.elementary || demand.family >= FAMILY_QUOTIENT;
     return demand;

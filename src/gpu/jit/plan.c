@@ -16,8 +16,8 @@ enum { MAX_TRUNCATED_LIMBS = 48 };
 /* Nor would a modular product with more limbs than this in a lane. */
 enum { MAX_MODULAR_LIMBS = 32 };
 
-/* One lane multiplies floats of more than UNROLLED_LIMBS in blocks of BLOCK_LIMBS. */
-enum { UNROLLED_LIMBS = 32, BLOCK_LIMBS = 8 };
+/* One lane multiplies numbers of more than UNBANDED_LIMBS in bands, or in blocks of BLOCK_LIMBS. */
+enum { UNBANDED_LIMBS = 32, BLOCK_LIMBS = 8 };
 
 /* A seed has the limbs of one of Newton's iterates, less SPARE_LIMBS. These are the most that one lane can divide. */
 enum { MAX_SEED_LIMBS = 66, SPARE_LIMBS = 6 };
@@ -139,7 +139,6 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
         if (demand->access == ACCESS_STAGED) demand->access = ACCESS_ROW;
     }
     demand->traits |= operation->traits & (demand->mixed ? SQUARES | CURVE : ~0U);
-    demand->multiplies |= op->code == OP_MUL || op->code == OP_SQR;
     demand->secret |= operation->secret;
     demand->unrolls_rows |= operation->family >= FAMILY_MODULAR;
     if (operation->family == FAMILY_POWER) {
@@ -167,8 +166,9 @@ bool fpi_is_lone(enum opcode code, enum op_family family)
 
 bool fpi_is_tight(const struct choice *choice, enum op_family family)
 {
+    const int most_limbs = choice->blocks > 1 ? UNBANDED_LIMBS : MAX_TRUNCATED_LIMBS;
     return choice->method == METHOD_TRUNCATED &&
-           (family == FAMILY_WHOLE_PRODUCT || limbs_per_lane(choice->bits, 1) > MAX_TRUNCATED_LIMBS);
+           (family == FAMILY_WHOLE_PRODUCT || limbs_per_lane(choice->bits, 1) > most_limbs);
 }
 
 static const struct choice *choose_row(const struct demand *demand)
@@ -179,6 +179,18 @@ static const struct choice *choose_row(const struct demand *demand)
            (row->bits < demand->bits || (!takes_tight && fpi_is_tight(row, demand->family))))
         row++;
     return row;
+}
+
+/* A loop of long products that has no room in one lane takes the tensor cores, which beat rows in two or four lanes. */
+static struct choice choice_for(const struct demand *demand)
+{
+    struct choice choice = *choose_row(demand);
+    if (demand->mixed && demand->least_lanes > 1 && !demand->digits && choice.method == METHOD_TRUNCATED &&
+        limbs_per_lane(demand->bits, 1) > UNBANDED_LIMBS) {
+        choice.lanes = 4;
+        choice.method = METHOD_TENSOR;
+    }
+    return choice;
 }
 
 static int most_truncated_limbs(const struct demand *demand)
@@ -222,7 +234,7 @@ static int slice_words(const struct plan *plan)
 
 static bool is_long_in_one_lane(const struct plan *plan)
 {
-    return plan->method == METHOD_TRUNCATED && plan->limbs > UNROLLED_LIMBS;
+    return plan->method == METHOD_TRUNCATED && plan->limbs > UNBANDED_LIMBS;
 }
 
 bool fpi_is_in_blocks(const struct plan *plan)
@@ -234,7 +246,7 @@ bool fpi_is_in_blocks(const struct plan *plan)
  * rounded up to whole blocks. */
 static void plan_blocks(struct plan *plan, const struct demand *demand)
 {
-    if (!is_long_in_one_lane(plan) || !demand->multiplies || demand->elementary) return;
+    if (!is_long_in_one_lane(plan) || !demand->in_blocks) return;
     if (demand->family == FAMILY_PRODUCT) plan->limbs = (plan->limbs + BLOCK_LIMBS - 1) / BLOCK_LIMBS * BLOCK_LIMBS;
     if (plan->limbs % BLOCK_LIMBS == 0) plan->scratch = 2 * slice_words(plan);
 }
@@ -289,7 +301,7 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice *choice = trial ? trial : choose_row(demand);
+    const struct choice row = trial ? *trial : choice_for(demand), *choice = &row;
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     const int row_method = method_for(demand, (int)choice->method);
@@ -353,7 +365,6 @@ struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *c
     else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = SHORT_SLICE_THREADS / plan.threads;
     plan.scratch = scratch_words(&plan, demand->digits);
-    plan_blocks(&plan, demand);
     return plan;
 }
 

@@ -39,7 +39,6 @@ struct demand {
     bool copies;           /* reads at most one array, so half its traffic or more is stores */
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
-    bool multiplies;       /* has products of floats, which long numbers in one lane make in shared memory */
     bool lone;             /* fpi_is_lone holds for all its operations */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
     bool unrolls_rows;     /* has modular products, whose code is quadratic in a lane's limbs */
@@ -49,6 +48,7 @@ struct demand {
     bool mixed;      /* is a loop, and not the single operation that the table was tuned with */
     bool chain;      /* has at most three operands */
     int least_lanes; /* or 0 */
+    bool in_blocks;  /* long products of floats in one lane must be rolled, and use shared memory */
     bool least_code; /* must use the method that is quickest to compile */
 };
 

@@ -189,7 +189,6 @@ fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int a
                                       .access = elementary ? ACCESS_ROW : ACCESS_STAGED,
                                       .digits = elementary,
                                       .elementary = elementary,
-                                      .multiplies = code == OP_MUL || code == OP_SQR,
                                       .lone = fpi_is_lone((enum opcode)code, fpi_operations[code].family)};
         return fpi_plain_source(&(struct recipe){.plan = fpi_plan(&demand, &card), .code = code}, source);
     }

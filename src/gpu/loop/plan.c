@@ -120,7 +120,11 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
     for (;;) {
         const bool in_time = choose_inlining(list, &chosen);
         const int room = demand.lone && fpi_is_in_blocks(&chosen.plan) ? HELD_BESIDE_BLOCKS : HELD_LIMBS;
-        if (chosen.plan.limbs > 8 && (!in_time || held * chosen.plan.limbs > room) && chosen.plan.lanes < 32)
+        const bool fits = held * chosen.plan.limbs <= room;
+        if ((chosen.inlining != IN_LINE || !fits) && !demand.in_blocks && runs[FAMILY_PRODUCT] > 0 &&
+            !demand.elementary)
+            demand.in_blocks = true;
+        else if (chosen.plan.limbs > 8 && (!in_time || !fits) && chosen.plan.lanes < 32)
             demand.least_lanes = 2 * chosen.plan.lanes;
         else if (!in_time && !demand.least_code && chosen.plan.limbs <= 8)
             demand.least_code = true;

@@ -47,12 +47,14 @@ FPA_DEVICE Slice<W> low_product(const Slice<W> &a, const Slice<W> &b)
 template <bool Square, class W>
 FPA_DEVICE Integer<W, 2> lone_product(const Slice<W> &a, const Slice<W> &b)
 {
-    if constexpr (W::METHOD == METHOD_TRUNCATED && !BY_COLUMNS<W>) {
-        const Product<W> p = slice::multiply_in_bands<Square>(a, b);
-        return {{p.low, p.high}};
-    } else {
-        return product<Square>(a, b);
-    }
+    Integer<W, 2> p = {};
+    if constexpr (slice::BANDED<W>)
+        slice::whole_by_halves<Square>(p.part[0], p.part[1], a, b);
+    else if constexpr (W::METHOD == METHOD_TRUNCATED && !BY_COLUMNS<W>)
+        slice::whole_in_bands<Square>(p.part[0].limb, p.part[1].limb, a.limb, b.limb);
+    else
+        p = product<Square>(a, b);
+    return p;
 }
 
 template <class W>

@@ -62,7 +62,8 @@ private:
     uint32_t carries[BLOCK + 1] = {}; // into the limbs from BLOCK up
 };
 
-// Whether the layout has whole blocks, and the shared memory for two factors.
+// Whether the layout has whole blocks, and the shared memory for two factors. The planner gives both to a recorded loop
+// that has no room or no time for products in bands.
 template <class W>
 constexpr bool IN_BLOCKS =
     W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32 && W::LIMBS % BLOCK == 0 && W::SCRATCH >= 2 * 32 * PITCH<W>;
@@ -84,14 +85,22 @@ public:
     // Starts the truncated product that limbs::multiply<N - 2> makes, and returns its guard.
     FPA_DEVICE uint32_t rough_guard()
     {
+        constexpr int END = Square ? N / (2 * BLOCK) * BLOCK : N;
         Strip strip;
         FPA_ROLLED
-        for (int i = 0; i < N; i += BLOCK) {
+        for (int i = 0; i < END; i += BLOCK) {
             strip.add<BLOCK - 2>(a + i, b + (N - BLOCK - i));
-            if (i > 0) strip.add_corner(a[i - 1], b[N - 1 - i]);
+            if (i + BLOCK < N / (Square ? 2 : 1)) strip.add_corner(a[i + BLOCK - 1], b[N - BLOCK - 1 - i]);
         }
         uint32_t sum[2 * BLOCK + 1];
         strip.resolve(sum);
+        if constexpr (Square) { // the middle of the strip is a block's square, or a limb's
+            twice(sum);
+            if constexpr (2 * END < N)
+                add_square<BLOCK - 2>(sum, a + END);
+            else
+                add_at<BLOCK - 2>(sum, {a[END - 1] * a[END - 1], uint32_t(uint64_t(a[END - 1]) * a[END - 1] >> 32)});
+        }
         return take_block(sum).top();
     }
 
@@ -140,25 +149,37 @@ private:
         uint32_t sum[2 * BLOCK + 1];
         strip.resolve(sum);
         if constexpr (Square) {
-            FPA_UNROLL
-            for (int i = 2 * BLOCK; i >= 0; i--) sum[i] = ptx::funnel_left(i ? sum[i - 1] : 0, sum[i], 1);
-            if (column % (2 * BLOCK) == 0) add_square(sum, a + column / 2);
+            twice(sum);
+            if (column % (2 * BLOCK) == 0) add_square<0>(sum, a + column / 2);
         }
-        ptx::Chain chain;
-        FPA_UNROLL
-        for (int i = 0; i <= 2 * BLOCK; i++) sum[i] = chain.add(sum[i], i <= BLOCK ? carry[i] : 0);
+        add_at<0>(sum, carry);
         return take_block(sum);
     }
 
+    static FPA_DEVICE void twice(uint32_t (&sum)[2 * BLOCK + 1])
+    {
+        FPA_UNROLL
+        for (int i = 2 * BLOCK; i >= 0; i--) sum[i] = ptx::funnel_left(i ? sum[i - 1] : 0, sum[i], 1);
+    }
+
+    // sum += x B^First.
+    template <int First, int Limbs>
+    static FPA_DEVICE void add_at(uint32_t (&sum)[2 * BLOCK + 1], const uint32_t (&x)[Limbs])
+    {
+        ptx::Chain chain;
+        FPA_UNROLL
+        for (int i = 0; First + i <= 2 * BLOCK; i++) sum[First + i] = chain.add(sum[First + i], i < Limbs ? x[i] : 0);
+    }
+
+    // Adds the columns from First up of a block's square.
+    template <int First>
     static FPA_DEVICE void add_square(uint32_t (&sum)[2 * BLOCK + 1], const uint32_t *block)
     {
         Block x;
         load(x, block);
-        uint32_t square[2 * BLOCK];
-        limbs::square<0>(square, x.limb);
-        ptx::Chain chain;
-        FPA_UNROLL
-        for (int i = 0; i <= 2 * BLOCK; i++) sum[i] = chain.add(sum[i], i < 2 * BLOCK ? square[i] : 0);
+        uint32_t square[2 * BLOCK - First];
+        limbs::square<First>(square, x.limb);
+        add_at<First>(sum, square);
     }
 
     // Returns the lowest block of a strip's sum, and keeps the rest as the carry.

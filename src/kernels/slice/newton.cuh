@@ -59,35 +59,58 @@ constexpr int DIGITS = START<W> - SPARE_LIMBS;
 template <class W>
 using StartLayout = Layout<W::LANES, (DIGITS<W> / (4 * W::LANES) + 1) * 4, W::METHOD, W::ACCESS, W::SCRATCH>;
 
-// Limbs `from` to `to` - 1, counting from the top, of the product of the space's factors, taken to na and nb limbs.
-// They are returned at the top of the Slice. The result is too large by 2^23 to 2^24 units of its last limb.
+// Limbs `from` to `to` - 1, counting from the top, of the product of two factors that are taken to na and nb limbs.
+// They are too small by less than 2^23 units of the last; or, if `above`, too large by 2^23 to 2^24.
 template <class W>
-FPA_DEVICE Slice<W> window(TensorSpace<W> &space, int na, int nb, int from, int to)
+FPA_DEVICE constexpr tensor::Part window(int na, int nb, int from, int to, bool above)
 {
-    return space.part({na, nb, 2 * W::WIDTH - to, to - from, true}, W::WIDTH - (to - from)).limbs;
+    return {na, nb, 2 * W::WIDTH - to, to - from, above};
 }
 
-// The same limbs for sizes that are constants. Unless `Above`, they are too small, by less than 2^23 units. `WithGuard`
-// puts the last 8 of them under the Slice. `Fixed` chooses the faster code, which is twice as slow to compile.
-template <bool Fixed, int NA, int NB, int From, int To, bool Above, bool WithGuard = false, class W>
-FPA_DEVICE Guarded<W> known_window(TensorSpace<W> &space)
+// The products of `refine`, and then those of `finish`.
+enum class Term { SCALED, RESIDUAL, CORRECTION, FIRST_HALF, TIMES_DIVISOR, SQUARED, SECOND_HALF };
+
+// The window of each, where x has nx limbs and is factor b, or in two cases f is. A residual or a remainder has nx - 8
+// leading zero limbs, which are not computed, and it is a factor without them.
+template <class W>
+FPA_DEVICE constexpr tensor::Part window_of(Term term, int nx)
 {
-    using Wanted = tensor::FixedPart<W::WIDTH, NA, NB, 2 * W::WIDTH - To, To - From, Above>;
-    constexpr int AT = WithGuard ? -8 : W::WIDTH - (To - From);
-    if constexpr (Fixed)
-        return space.template fixed_part<Wanted, WithGuard>(AT);
-    else
-        return space.template part<WithGuard>(Wanted::part(), AT);
+    const int n = term < Term::FIRST_HALF ? after_step<W>(nx) : W::WIDTH + 8;
+    switch (term) {
+    case Term::SCALED: return window<W>(n, nx, 0, n, true);
+    case Term::RESIDUAL: return window<W>(n, nx, nx - 8, n, true);
+    case Term::FIRST_HALF: return window<W>(nx, nx, 0, nx, false);
+    case Term::TIMES_DIVISOR: return window<W>(W::WIDTH, nx, nx - 8, n, true);
+    case Term::SQUARED: return window<W>(nx, nx, nx - 8, n, true);
+    default: return window<W>(n - (nx - 8), nx, 0, n - (nx - 8), false);
+    }
 }
 
-// The term that a Newton step adds: e x B^-(nx - 8), to `to` limbs. x is the space's factor b, and has nx limbs. e is
-// the step's residual, shifted left past its nx - 8 leading zero limbs.
-template <class W>
-FPA_DEVICE Slice<W> correction(TensorSpace<W> &space, const Slice<W> &e, int nx, int to)
+// Makes the sums of a term, where nx is `From` or a later iterate's length. A long seed comes from another kernel, and
+// then this one has little else to compile. So each window gets its own code, which is faster.
+template <Term T, int Start, int From = Start, class W>
+FPA_DEVICE void convolve(TensorSpace<W> &space, int nx)
 {
-    const int ne = to - (nx - 8);
-    space.set_a(e, ne);
-    return space.part({ne, nx, 2 * W::WIDTH - ne, ne, false}, W::WIDTH - to).limbs;
+    if constexpr (Start <= NEWTON_START) {
+        space.convolve(window_of<W>(T, nx));
+    } else if (nx == From) {
+        constexpr tensor::Part P = window_of<W>(T, From);
+        space.template convolve<tensor::FixedPart<W::WIDTH, P.a_limbs, P.b_limbs, P.first, P.count, P.raised>>();
+    } else if constexpr (after_step<W>(From) < HALF<W>) {
+        convolve<T, Start, after_step<W>(From)>(space, nx);
+    }
+}
+
+// A term of `finish`, at the top of the Slice. SECOND_HALF instead ends 8 limbs under the bottom, and has a guard.
+template <Term T, int Start, class W>
+FPA_DEVICE Guarded<W> last_product(TensorSpace<W> &space, const Slice<W> &a, const Slice<W> &b)
+{
+    constexpr tensor::Part P = window_of<W>(T, HALF<W>);
+    constexpr bool LOW = T == Term::SECOND_HALF;
+    space.set_a(a, P.a_limbs);
+    space.set_b(b, P.b_limbs);
+    convolve<T, Start, HALF<W>>(space, HALF<W>);
+    return space.template collect<LOW>(P.count, LOW ? -8 : W::WIDTH - P.count);
 }
 
 // 1/2, less 4 units of N limbs. Its quotient by an approximate divisor is still under the true 1 / (2 d).
@@ -132,11 +155,18 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
         FPA_ROLLED
         for (int products = Root ? 2 : 1; products > 0; products--) {
             space.set_a(w, n);
-            w = window(space, n, nx, products == 1 ? nx - 8 : 0, n);
+            if (Root && products == 2)
+                convolve<Term::SCALED, Start>(space, nx);
+            else
+                convolve<Term::RESIDUAL, Start>(space, nx);
+            const int count = products == 2 ? n : n - (nx - 8);
+            w = space.template collect<false>(count, W::WIDTH - count).limbs;
         }
         flip(w, ONES);
         shift_left(w, 1);
-        add(x, correction(space, w, nx, n));
+        space.set_a(w, n - (nx - 8));
+        convolve<Term::CORRECTION, Start>(space, nx);
+        add(x, space.template collect<false>(n - (nx - 8), W::WIDTH - n).limbs);
         nx = n;
     }
 }
@@ -146,41 +176,32 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
 //
 // f = 2 a x is the first half of the result, which is f + 2 x (a - f d), or with `Root` f + x (a - f f). The remainder
 // in brackets is small, so its leading limbs are not computed.
-template <bool Root, bool Fixed, class W>
+template <bool Root, int Start, class W>
 FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
 {
-    constexpr int N = W::WIDTH;
-    constexpr int H = HALF<W>;
-    constexpr int REST = N + 8 - (H - 8); // the limbs of the remainder, down to 8 under the result
-    space.set_a(a, H);
-    space.set_b(x, H);
-    Slice<W> first = known_window<Fixed, H, H, 0, H, false>(space).limbs;
+    Slice<W> first = last_product<Term::FIRST_HALF, Start>(space, a, x).limbs;
     shift_left(first, 1);
 
-    space.set_a(Root ? first : d, Root ? H : N);
-    space.set_b(first, H);
-    Slice<W> remainder = known_window < Fixed, Root ? H : N, H, H - 8, N + 8, true > (space).limbs;
+    constexpr Term SUBTRACTED = Root ? Term::SQUARED : Term::TIMES_DIVISOR;
+    Slice<W> remainder = last_product<SUBTRACTED, Start>(space, Root ? first : d, first).limbs;
     flip(remainder, ONES);
-    shift_left_limbs(a, H - 8, next);
+    shift_left_limbs(a, HALF<W> - 8, next);
     add(remainder, a);
     if constexpr (!Root) shift_left(remainder, 1);
 
-    space.set_a(remainder, REST);
-    space.set_b(x, H);
-    Guarded<W> result = known_window<Fixed, REST, H, 0, REST, false, true>(space);
+    Guarded<W> result = last_product<Term::SECOND_HALF, Start>(space, remainder, x);
     add(result.limbs, first);
     return result;
 }
 
 // A lower bound, within NEWTON_ERROR, on what divide_by_digits gives for a, next and d. With `Root` it is on what
-// root_by_digits gives, and d is a. x is the seed. A long seed comes from another kernel, and then this one has
-// nothing else to compile.
+// root_by_digits gives, and d is a. x is the seed.
 template <bool Root, int Start, class W>
 FPA_DEVICE Guarded<W> iterate(Slice<W> x, const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
     TensorSpace<W> space;
     refine<Root, Start>(space, x, d);
-    return finish<Root, (Start > NEWTON_START)>(space, x, a, next, d);
+    return finish<Root, Start>(space, x, a, next, d);
 }
 
 } // namespace fpa::slice

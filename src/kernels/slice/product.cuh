@@ -3,6 +3,7 @@
 // docs/internals/algorithms.md, "Products", derives the errors.
 #pragma once
 
+#include "slice/bands.cuh"
 #include "slice/tensor.cuh"
 
 namespace fpa {
@@ -91,70 +92,6 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
     Product<W> p = {};
     FPA_UNROLL
     for (int i = First; i < 2 * N; i++) (i < N ? p.low : p.high).limb[i % N] = product[i - First];
-    return p;
-}
-
-// Whether a truncated product is made in bands, because accumulators for all its columns would fill the registers.
-template <class W>
-constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32;
-
-// What the low half of a product in one lane passes up: its top limb, and the carry into the high half.
-struct Middle {
-    uint32_t guard;
-    uint64_t carry;
-};
-
-// That of the truncated product.
-template <bool Square, class W>
-FPA_DEVICE Middle rough_middle(const Slice<W> &a, const Slice<W> &b)
-{
-    uint32_t sum[4];
-    limbs::sum_columns<FIRST_COLUMN<W>, W::LIMBS, Square>(sum, a.limb, b.limb);
-    return {sum[1], join(sum[3], sum[2])};
-}
-
-// That of the exact product, with a guard whose last bit is sticky. This rolled loop over the columns reads b from
-// shared memory, and needs only a few registers.
-template <class W>
-FPA_DEVICE Middle exact_middle(const Slice<W> &a, const Slice<W> &b)
-{
-    uint32_t *factor = lane_scratch<W>();
-    store(factor, b);
-    Middle middle = {};
-    bool sticky = false;
-    FPA_ROLLED
-    for (int column = 0; column < W::LIMBS; column++) {
-        uint32_t above = 0;
-        FPA_UNROLL
-        for (int i = 0; i < W::LIMBS; i++) {
-            const uint32_t limb = i <= column ? factor[column - i] : 0;
-            ptx::Chain chain;
-            chain.multiply_add(middle.carry, a.limb[i], limb);
-            above = chain.finish(above);
-        }
-        sticky |= middle.guard != 0;
-        middle = {uint32_t(middle.carry), join(above, uint32_t(middle.carry >> 32))};
-    }
-    middle.guard |= sticky;
-    return middle;
-}
-
-// The high half of a * b and its guard, in bands.
-template <bool Square, class W>
-FPA_DEVICE Guarded<W> high_half_from(Middle middle, const Slice<W> &a, const Slice<W> &b)
-{
-    Guarded<W> half = {{}, middle.guard};
-    limbs::multiply_in_bands<W::LIMBS, Square>(half.limbs.limb, a.limb, b.limb, middle.carry);
-    return half;
-}
-
-// The exact product in one lane, in bands.
-template <bool Square, class W>
-FPA_DEVICE Product<W> multiply_in_bands(const Slice<W> &a, const Slice<W> &b)
-{
-    Product<W> p;
-    const uint64_t carry = limbs::multiply_in_bands<0, Square>(p.low.limb, a.limb, b.limb, 0);
-    limbs::multiply_in_bands<W::LIMBS, Square>(p.high.limb, a.limb, b.limb, carry);
     return p;
 }
 

@@ -78,39 +78,7 @@ public:
         return collect<WithGuard>(wanted.count, at);
     }
 
-    // The same for a tensor::FixedPart.
-    template <class Wanted, bool WithGuard = false>
-    FPA_DEVICE Guarded<W> fixed_part(int at)
-    {
-        ptx::sync_warp();
-        for_each_group([](const tensor::Product &p) { Wanted::run(p); });
-        return collect<WithGuard>(Wanted::part().count, at);
-    }
-
-private:
-    static FPA_DEVICE uint32_t own_group() { return warp_lane() / W::LANES; }
-
-    template <int Margin>
-    static FPA_DEVICE void clear_margins(uint32_t *first_number)
-    {
-        constexpr int QUADS = (GROUPS + 1) * Margin / 4;
-        FPA_UNROLL
-        for (int first = 0; first < QUADS; first += 32) {
-            const uint32_t quad = first + warp_lane();
-            if (quad < QUADS) ptx::store_quad(first_number - Margin + 4 * quad + quad / (Margin / 4) * N, {});
-        }
-    }
-
-    template <class Work>
-    static FPA_DEVICE void for_each_group(Work work)
-    {
-        uint32_t *memory = warp_scratch<W, 0>();
-        FPA_ROLLED
-        for (int group = 0; group < GROUPS; group++)
-            work(tensor::Product(memory + A + group * A_PITCH, memory + B + group * B_PITCH,
-                                 memory + LOW + group * PLANE, memory + HIGH + group * PLANE));
-    }
-
+    // The two halves of `part`. The first makes the sums, for a Part or with faster code for a tensor::FixedPart.
     static FPA_OUT_OF_LINE void convolve(tensor::Part wanted)
     {
         ptx::sync_warp();
@@ -119,6 +87,13 @@ private:
             const tensor::TilePair<N> pair(wanted, done);
             for_each_group([&](const tensor::Product &p) { pair.run(p); });
         }
+    }
+
+    template <class Wanted>
+    static FPA_DEVICE void convolve()
+    {
+        ptx::sync_warp();
+        for_each_group([](const tensor::Product &p) { Wanted::run(p); });
     }
 
     // Turns the `count` sums of this group into limbs from position `at`: adds the high plane, a limb up, to the low.
@@ -151,6 +126,30 @@ private:
         for (int i = W::LIMBS - 1; i >= 0; i--) high.limb[i] = i ? high.limb[i - 1] : previous;
         add(result.limbs, high);
         return result;
+    }
+
+private:
+    static FPA_DEVICE uint32_t own_group() { return warp_lane() / W::LANES; }
+
+    template <int Margin>
+    static FPA_DEVICE void clear_margins(uint32_t *first_number)
+    {
+        constexpr int QUADS = (GROUPS + 1) * Margin / 4;
+        FPA_UNROLL
+        for (int first = 0; first < QUADS; first += 32) {
+            const uint32_t quad = first + warp_lane();
+            if (quad < QUADS) ptx::store_quad(first_number - Margin + 4 * quad + quad / (Margin / 4) * N, {});
+        }
+    }
+
+    template <class Work>
+    static FPA_DEVICE void for_each_group(Work work)
+    {
+        uint32_t *memory = warp_scratch<W, 0>();
+        FPA_ROLLED
+        for (int group = 0; group < GROUPS; group++)
+            work(tensor::Product(memory + A + group * A_PITCH, memory + B + group * B_PITCH,
+                                 memory + LOW + group * PLANE, memory + HIGH + group * PLANE));
     }
 
     uint32_t *memory;

@@ -14,8 +14,6 @@ class FixedPart {
     static constexpr int BATCH = (TILES + BATCHES - 1) / BATCHES;
 
 public:
-    static FPA_DEVICE Part part() { return {ALimbs, BLimbs, First, Count, Raised}; }
-
     // Stores the sums of the tiles from `Lowest` up.
     template <int Lowest = 0>
     static FPA_DEVICE void run(const Product &p)
