@@ -78,7 +78,7 @@ static void try_regular_divisors(struct layout layout)
             (struct trial){.copies = full || random_coin() ? groups_per_warp(layout) : 1, .in_place = kind == EQUAL});
         mpfr_clear(divisor);
     }
-    /* Unless the method is the tensor one, these also show that the inverse was used. */
+    /* With the exact method, these also show that the inverse was used. */
     EXPECT(!missing, "at %ld bits, the branches %#x of enum rare were never taken", layout.width, missing);
 }
 

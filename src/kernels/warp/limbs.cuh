@@ -151,12 +151,12 @@ constexpr int SPAN = (To < 2 * N ? To + 2 : 2 * N) - From;
 // With `Square`, only those with i > j.
 //
 // Products that start at even and at odd limbs have an accumulator each, so that all fall on aligned pairs.
-template <int From, int To, bool Square, int N>
-FPA_DEVICE void sum_products(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t (&a)[N], const uint32_t (&b)[N])
+template <int From, int To, bool Square, int Size, int N>
+FPA_DEVICE void sum_products(uint32_t (&sum)[Size], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {
-    constexpr int SIZE = SPAN<From, To, N>;
-    constexpr int LONGEST = To - From < N ? To - From : N; // row
-    uint64_t pairs[SIZE] = {};                             // each is the two limbs from its own position
+    static_assert(Size == SPAN<From, To, N>);
+    constexpr int LONGEST_ROW = To - From < N ? To - From : N;
+    uint64_t pairs[Size] = {}; // each is the two limbs from its own position
     FPA_UNROLL
     for (int j = From < N ? 0 : From - N + 1; j < (To < N ? To : N); j++) {
         FPA_UNROLL
@@ -165,7 +165,7 @@ FPA_DEVICE void sum_products(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t 
             const int last = lesser(end, To - 2 - j + (end + j) % 2);
             ptx::Chain chain;
             FPA_UNROLL
-            for (int back = LONGEST - 2; back >= 0; back -= 2)
+            for (int back = LONGEST_ROW - 2; back >= 0; back -= 2)
                 if (last - back >= least) chain.multiply_add(pairs[last - back + j - From], a[last - back], b[j]);
             // The pair above a chain holds only carries so far. The top limb of a falls on such a pair, and has none.
             if (last >= least && last != N - 1)
@@ -175,24 +175,23 @@ FPA_DEVICE void sum_products(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t 
     ptx::Chain chain;
     sum[0] = uint32_t(pairs[0]);
     FPA_UNROLL
-    for (int i = 1; i < SIZE; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
+    for (int i = 1; i < Size; i++) sum[i] = chain.add(uint32_t(pairs[i]), uint32_t(pairs[i - 1] >> 32));
 }
 
 // The sum of the columns From to To - 1 of a * b. `Square` promises that a and b are equal, which halves the work.
-template <int From, int To, bool Square, int N>
-FPA_DEVICE void sum_columns(uint32_t (&sum)[SPAN<From, To, N>], const uint32_t (&a)[N], const uint32_t (&b)[N])
+template <int From, int To, bool Square, int Size, int N>
+FPA_DEVICE void sum_columns(uint32_t (&sum)[Size], const uint32_t (&a)[N], const uint32_t (&b)[N])
 {
     sum_products<From, To, Square>(sum, a, Square ? a : b);
     if constexpr (Square) {
-        constexpr int SIZE = SPAN<From, To, N>;
         FPA_UNROLL
-        for (int i = SIZE - 1; i >= 0; i--) sum[i] = ptx::funnel_left(i ? sum[i - 1] : 0, sum[i], 1);
+        for (int i = Size - 1; i >= 0; i--) sum[i] = ptx::funnel_left(i ? sum[i - 1] : 0, sum[i], 1);
         ptx::Chain chain;
         FPA_UNROLL
         for (int i = From / 2; i < To / 2; i++)
             chain.multiply_add(sum[2 * i - From], sum[2 * i - From + 1], a[i], a[i]);
         FPA_UNROLL
-        for (int i = To - From; i < SIZE; i++) sum[i] = chain.add(sum[i], 0);
+        for (int i = To - From; i < Size; i++) sum[i] = chain.add(sum[i], 0);
     }
 }
 
