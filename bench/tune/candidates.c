@@ -39,7 +39,9 @@ static void add(struct search *search, const struct candidate *candidate)
     if (plan->lanes != candidate->choice.lanes || plan->method != (int)candidate->choice.method) return;
     if (fpi_shared_bytes(plan) > fpi_card()->shared_per_block) return;
     for (int i = 0; i < search->count; i++)
-        if (memcmp(&search->candidates[i].plan, plan, sizeof *plan) == 0) return;
+        if (memcmp(&search->candidates[i].plan, plan, sizeof *plan) == 0 &&
+            search->candidates[i].seeded == candidate->seeded)
+            return;
     if (search->count < MOST_CANDIDATES) search->candidates[search->count++] = *candidate;
 }
 
@@ -63,8 +65,8 @@ static bool method_has_hope(const struct search *search, const struct plan *plan
     if (families[search->family].integer_op) return integer_method_has_hope(search, plan);
     if (search->family == FAMILY_LINEAR) return plan->method == METHOD_EXACT;
     if (search->family >= FAMILY_QUOTIENT) {
-        if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);
-        return plan->method == METHOD_TRUNCATED || bits >= 3072;
+        if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 6144 && plan->lanes > 1);
+        return plan->method == METHOD_TRUNCATED || bits > 2048;
     }
     if (plan->method == METHOD_EXACT) return bits <= TINY_BITS || (bits <= 3072 && plan->lanes > 1);
     return plan->method == METHOD_TRUNCATED || bits >= 1280;
@@ -81,17 +83,26 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
     return leniency == ANY_METHOD || method_has_hope(search, plan);
 }
 
+/* A quotient or a root on the tensor cores is tried with seeds and without. */
+static void add_layout(struct search *search, struct choice choice, enum leniency leniency)
+{
+    struct candidate candidate = make_candidate(search, choice);
+    if (!has_hope(search, &candidate.plan, leniency)) return;
+    add(search, &candidate);
+    candidate.seeded =
+        choice.method == METHOD_TENSOR && (search->family == FAMILY_QUOTIENT || search->family == FAMILY_ROOT);
+    add(search, &candidate);
+}
+
 void add_layouts(struct search *search)
 {
     if (search->family >= FAMILY_GCD && (uint64_t)search->bits > GROUP_MODULUS_BITS_MAX) return;
     for (enum leniency leniency = STRICT; leniency < LENIENCIES && search->count == 0; leniency++)
         for (enum method method = 0; method < METHODS; method++)
             for (int lanes = 1; lanes <= 32; lanes *= 2)
-                for (int staged = 0; staged <= 1; staged++) {
-                    const struct candidate candidate =
-                        make_candidate(search, (struct choice){search->bits, lanes, method, staged, USUAL_THREADS, 1});
-                    if (has_hope(search, &candidate.plan, leniency)) add(search, &candidate);
-                }
+                for (int staged = 0; staged <= 1; staged++)
+                    add_layout(search, (struct choice){search->bits, lanes, method, staged, USUAL_THREADS, 1},
+                               leniency);
 }
 
 void keep_finalists(struct search *search)
@@ -109,11 +120,14 @@ void keep_finalists(struct search *search)
     search->count = count;
 }
 
-static struct candidate make_variant(const struct search *search, struct choice choice, int threads, int blocks)
+static struct candidate make_variant(const struct search *search, const struct candidate *finalist, int threads,
+                                     int blocks)
 {
+    struct choice choice = finalist->choice;
     choice.threads = threads;
     choice.blocks = blocks;
     struct candidate variant = make_candidate(search, choice);
+    variant.seeded = finalist->seeded;
     variant.variant = true;
     return variant;
 }
@@ -138,8 +152,7 @@ static void add_limits(struct search *search, const struct candidate *finalist)
     for (size_t i = 0; i < sizeof targets / sizeof *targets && limits < MOST_LIMITS; i++) {
         const int registers = PROCESSOR_REGISTERS / (32 * targets[i]) / REGISTER_STEP * REGISTER_STEP;
         if (targets[i] <= warps_for(finalist->registers)) continue;
-        const struct candidate variant =
-            make_variant(search, finalist->choice, USUAL_THREADS, 32 * targets[i] / USUAL_THREADS);
+        const struct candidate variant = make_variant(search, finalist, USUAL_THREADS, 32 * targets[i] / USUAL_THREADS);
         if (registers < (1 - deepest_cut) * finalist->registers || !blocks_fit(&variant.plan)) return;
         add(search, &variant);
         limits++;
@@ -153,7 +166,7 @@ static void add_power_limits(struct search *search, const struct candidate *fina
     int limits = 0;
     for (size_t i = 0; i < sizeof targets / sizeof *targets && limits < MOST_POWER_LIMITS; i++) {
         if (targets[i] <= finalist->resident) continue;
-        const struct candidate variant = make_variant(search, finalist->choice, USUAL_THREADS, targets[i]);
+        const struct candidate variant = make_variant(search, finalist, USUAL_THREADS, targets[i]);
         if (!blocks_fit(&variant.plan)) return;
         add(search, &variant);
         limits++;
@@ -170,7 +183,7 @@ void add_variants(struct search *search)
             continue;
         }
         for (int threads = USUAL_THREADS / 2; threads <= 2 * USUAL_THREADS; threads *= 4) {
-            const struct candidate variant = make_variant(search, finalist->choice, threads, 1);
+            const struct candidate variant = make_variant(search, finalist, threads, 1);
             add(search, &variant);
         }
         if (finalist->registers) add_limits(search, finalist);

@@ -38,9 +38,9 @@ static fpa_status_t compile(const struct search *search, struct candidate *candi
 {
     if (families[search->family].integer_op) return compile_integer_candidate(search, candidate);
     const struct recipe recipe = recipe_of(search, candidate);
-    void *saved = NULL;
+    void *saved = NULL, *kernel = NULL;
     FPI_TRY(fpi_enter(0, &saved));
-    const fpa_status_t status = fpi_build_for_long_arrays(&recipe);
+    const fpa_status_t status = candidate->seeded ? fpi_build_seeded(&recipe) : fpi_plain_kernel(&recipe, &kernel);
     fpi_driver->leave(saved);
     return status;
 }

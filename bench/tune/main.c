@@ -19,7 +19,7 @@ static const char help[] =
     "Options (a LIST is separated by commas):\n"
     "  --families LIST  of linear, product, fused, quotient, root for floats, and whole_product, division, gcd,\n"
     "                   modular, barrett, power for integers (default: all)\n"
-    "  --bits LIST      widths (default: 19 of them, from 128 to 65536); gcd and those after it stop at 32768\n"
+    "  --bits LIST      widths (default: 20 of them, from 128 to 65536); gcd and those after it stop at 32768\n"
     "  --stages N       1 searches lanes, method and staging; 2 then block size and registers as well (default),\n"
     "                   which among integers is only the registers of power\n"
     "  --output FILE    after each stage, write a table to replace src/gpu/jit/tuned.h; rows that were not measured\n"
@@ -29,9 +29,8 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const struct list usual_bits = {19,
-                                       {128, 256, 384, 512, 768, 1024, 1280, 1536, 2048, 3072, 4096, 6144, 8192, 12288,
-                                        16384, 24576, 32768, 49152, 65536}};
+static const struct list usual_bits = {20, {128,  256,  384,  512,  768,   1024,  1280,  1536,  2048,  2560,
+                                            3072, 4096, 6144, 8192, 12288, 16384, 24576, 32768, 49152, 65536}};
 
 struct settings {
     struct list families, bits;

@@ -64,6 +64,7 @@ static void measure_search(struct search *search, struct data *random, struct da
         struct candidate *candidate = &search->candidates[i];
         double seconds = 0;
         candidate->verdict = RIGHT;
+        fpi_allow_seeds(candidate->seeded);
         for (int k = 0; k < kinds; k++) {
             spoil_sample(&trials[k]);
             const struct job job = library_job(&trials[k]);

@@ -19,11 +19,12 @@ const struct tuned_family families[FAMILIES] = {
 /* What a variant must gain, and so must Karatsuba's method, whose registers cost other calls than the timed one. */
 static const double variant_margin = 1.02;
 
-const char legend[] =
-    "A candidate is LANESxLIMBS, then E, T, M, F or K (exact, truncated, tensor, samples, karatsuba), s if staged,\n"
-    "/THREADS unless 128, and bBLOCKS if that limits its registers, which follow in brackets where known.\n"
-    "Rates are millions a second.\n"
-    "For modular and power, T is one lane's unrolled product and E is CIOS across the lanes.\n";
+const char legend[] = "A candidate is LANESxLIMBS, then E, T, M, F or K (exact, truncated, tensor, samples, "
+                      "karatsuba), 2 if in two kernels,\n"
+                      "s if staged, /THREADS unless 128, and bBLOCKS if that limits its registers, which follow in "
+                      "brackets where known.\n"
+                      "Rates are millions a second.\n"
+                      "For modular and power, T is one lane's unrolled product and E is CIOS across the lanes.\n";
 
 bool is_in_stage(const struct search *search, int stage)
 {
@@ -36,13 +37,23 @@ static double score(const struct candidate *candidate)
     return candidate->rate / pow(variant_margin, handicaps);
 }
 
-static struct candidate *fastest(struct search *search, bool may_be_tight)
+/* One lane has room for other work beside a truncated product or quotient of up to ROOMY_LIMBS, or of LIMITED_LIMBS if
+ * its registers are limited, and for none beside a whole product. */
+enum { ROOMY_LIMBS = 48, LIMITED_LIMBS = 32 };
+
+static bool is_roomy(const struct search *search, const struct candidate *candidate)
+{
+    const struct plan *plan = &candidate->plan;
+    if (plan->method != METHOD_TRUNCATED) return !candidate->seeded;
+    return search->family != FAMILY_WHOLE_PRODUCT && plan->limbs <= (plan->blocks > 1 ? LIMITED_LIMBS : ROOMY_LIMBS);
+}
+
+static struct candidate *fastest(struct search *search, bool any)
 {
     struct candidate *best = NULL;
     for (int i = 0; i < search->count; i++) {
         struct candidate *candidate = &search->candidates[i];
-        if (candidate->verdict != RIGHT || (!may_be_tight && fpi_is_tight(&candidate->choice, search->family)))
-            continue;
+        if (candidate->verdict != RIGHT || !(any || is_roomy(search, candidate))) continue;
         if (!best || score(candidate) > score(best)) best = candidate;
     }
     return best;
@@ -71,8 +82,8 @@ struct label label_of(const struct candidate *candidate)
     if (plan->blocks > 1) snprintf(blocks, sizeof blocks, "b%d", plan->blocks);
     if (candidate->registers) snprintf(registers, sizeof registers, "[%d]", candidate->registers);
     struct label label;
-    snprintf(label.text, sizeof label.text, "%dx%d%c%s%s%s%s", plan->lanes, plan->limbs, letters[plan->method],
-             plan->access == ACCESS_STAGED ? "s" : "", threads, blocks, registers);
+    snprintf(label.text, sizeof label.text, "%dx%d%c%s%s%s%s%s", plan->lanes, plan->limbs, letters[plan->method],
+             candidate->seeded ? "2" : "", plan->access == ACCESS_STAGED ? "s" : "", threads, blocks, registers);
     return label;
 }
 

@@ -17,6 +17,7 @@ enum verdict { UNTIMED, RIGHT, WRONG, SPILLS };
 struct candidate {
     struct choice choice;
     struct plan plan;
+    bool seeded;   /* Newton's iteration starts in a kernel of its own */
     bool variant;  /* of another candidate, in its block size or its limit on registers */
     int registers; /* of a thread, or 0 if the compiler was not asked */
     int resident;  /* blocks that a processor holds, or 0 if the driver was not asked */
@@ -24,7 +25,7 @@ struct candidate {
     double rate; /* operations a second */
 };
 
-enum { MOST_CANDIDATES = 40 };
+enum { MOST_CANDIDATES = 48 };
 
 struct search {
     enum op_family family;
@@ -39,7 +40,7 @@ bool is_in_stage(const struct search *search, int stage);
 /* The fastest right candidate, or null. A variant has to win by a margin. */
 struct candidate *winner(struct search *search);
 
-/* The same among the candidates that are not tight. */
+/* The same among the candidates that suit any work: they take no seeds, and do not fill a lane's registers. */
 struct candidate *roomy_winner(struct search *search);
 
 /* As "8x16Ms/64b12": see `legend`. */

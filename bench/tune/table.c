@@ -57,7 +57,7 @@ static void write_measured(FILE *file, const struct candidate *candidate)
     fprintf(file, millions < 100 ? "/* %.3g */\n" : "/* %.0f */\n", millions);
 }
 
-/* A tight row is followed by the best choice for other work. */
+/* A row that does not suit all work is followed by the best that does. The last width has one row. */
 static void write_family(FILE *file, enum op_family family, struct search *searches, int count)
 {
     fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", families[family].name);
@@ -70,7 +70,7 @@ static void write_family(FILE *file, enum op_family family, struct search *searc
             if (old->bits > measured) write_kept(file, family, *old);
         write_measured(file, best);
         const struct candidate *other = roomy_winner(&searches[i]);
-        if (other && other != best) write_measured(file, other);
+        if (other && other != best && best->choice.bits < FPA_PREC_MAX) write_measured(file, other);
         measured = best->choice.bits;
     }
     for (bool ended = measured >= FPA_PREC_MAX; !ended; old++) {
@@ -117,7 +117,7 @@ void write_table(const char *path, const char *command, struct search *searches,
         " * product, a division of twice the width, an inverse, a Montgomery product in a recorded chain, or a power "
         "whose\n"
         " * exponent has at most %d bits. A loop takes only lanes and method from its row.\n"
-        " * Of two rows for one width, the first fills a lane's registers: see fpi_is_tight.\n"
+        " * Of two rows for one width, the first is only for work like that which was timed: see plan.h.\n"
         " */\n"
         "enum { TUNED_ARCHITECTURE = %d };\n",
         TUNED_EXPONENT_BITS, card->architecture);

@@ -15,13 +15,13 @@ static const struct layout layouts[] = {
 enum { FEW_LAYOUTS = 2 };
 static const char *const names[] = {"div", "sqrt"};
 
-/* Over this many elements for each SM, a call takes a second pair of launches. */
-enum { SEEDS_AT_ONCE = 2048 };
+/* Past these elements for each SM, a call takes seeds, and a second pair of launches. */
+enum { ELEMENTS_TO_SEED = 64, SEEDS_AT_ONCE = 2048 };
 
 static void try_seeded(const struct operation *operation, struct layout layout)
 {
     start_job(operation, layout, 11);
-    const size_t length = length_for(layout, LANES_TO_SEED);
+    const size_t length = length_for(layout, 32 * ELEMENTS_TO_SEED);
     const size_t fitting = length / groups_per_warp(layout);
     unsigned missing = RARE_SHORT_RESULT | RARE_EXACT_DIGITS;
     for (size_t round = 0; round < by_effort(1, 4); round++) {

@@ -14,8 +14,8 @@ static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
 enum { LANES_TO_INVERT_FOR = 2048 };
 
 /* Seeds for Newton's iteration take a launch that is as long for one element as for a warp on each scheduler. That pays
- * once the groups of the second launch have this many lanes for each SM. */
-enum { LANES_TO_SEED_FOR = 1024 };
+ * from this many elements for each SM. */
+enum { ELEMENTS_TO_SEED_FOR = 64 };
 
 /* The seeds of one launch, for each SM: 8 rounds of the 256 lanes that its registers hold. */
 enum { SEEDS_AT_ONCE = 2048 };
@@ -29,6 +29,13 @@ struct launch {
     struct place places[MAX_OPERANDS];
 };
 
+static bool can_take_seeds(const struct op_list *list)
+{
+    return (list->ops->code == OP_DIV || list->ops->code == OP_SQRT) && list->operands[1].format == FORMAT_REAL &&
+           list->operands[list->operand_count - 1].format == FORMAT_REAL &&
+           fpi_size(&list->shape) >= (size_t)fpi_card()->processors * ELEMENTS_TO_SEED_FOR && fpi_allows_seeds();
+}
+
 static struct demand demand_of(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
@@ -41,6 +48,7 @@ static struct demand demand_of(const struct op_list *list)
                             .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);
     demand.lone = fpi_is_lone(list->ops->code, demand.family);
+    demand.seeded = can_take_seeds(list);
     return demand;
 }
 
@@ -121,34 +129,54 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
-static bool takes_seeds(const struct recipe *recipe)
+/* The kernel of launch/seeded.cuh that writes the seeds for a recipe. */
+static void *seed_writer(struct work *work, const struct recipe *recipe)
 {
-    return (recipe->code == OP_DIV || recipe->code == OP_SQRT) && recipe->plan.method == METHOD_TENSOR &&
-           recipe->types[1].format == FORMAT_REAL && recipe->types[2].format == FORMAT_REAL;
+    const struct plan plan = fpi_plan_seeds(&recipe->plan);
+    const struct grid grid = {
+        "launch/seeded.cuh", "Launch<4>", plan.threads, plan.blocks,
+        .arguments = {plan.limbs, plan.access, plan.scratch, recipe->code == OP_SQRT, plan.threads}};
+    return fpi_grid_kernel(work, grid, "seeded::write_seeds<Layout<1, %d, METHOD_TRUNCATED, access(%d), %d>, %d, %d>");
 }
 
-/* The kernel of launch/seeded.cuh that writes the recipe's seeds, or the one that uses them. */
-static void *seeded_kernel(struct work *work, const struct recipe *recipe, bool writes)
+/* And the one that uses them. */
+static void *seed_user(struct work *work, const struct recipe *recipe)
 {
-    const struct plan seeds = fpi_plan_seeds(&recipe->plan);
-    const struct plan *plan = writes ? &seeds : &recipe->plan;
+    const struct plan *plan = &recipe->plan;
     const struct grid grid = {"launch/seeded.cuh", "Launch<4>", plan->threads, plan->blocks,
-                              .arguments = {plan->lanes, plan->limbs, plan->method, plan->access, plan->scratch,
-                                            recipe->code == OP_SQRT, plan->threads, seeds.limbs}};
+                              .arguments = {plan->lanes, plan->limbs, plan->access, plan->scratch, plan->threads,
+                                            fpi_plan_seeds(plan).limbs}};
     return fpi_grid_kernel(work, grid,
-                           writes ? "seeded::write_seeds<Layout<%d, %d, method(%d), access(%d), %d>, %d, %d>"
-                                  : "seeded::use_seeds<Layout<%d, %d, method(%d), access(%d), %d>, %d, %d, %d>");
+                           recipe->code == OP_SQRT
+                               ? "seeded::take_roots<Layout<%d, %d, METHOD_TENSOR, access(%d), %d>, %d, %d>"
+                               : "seeded::divide<Layout<%d, %d, METHOD_TENSOR, access(%d), %d>, %d, %d>");
 }
 
-fpa_status_t fpi_build_for_long_arrays(const struct recipe *recipe)
+fpa_status_t fpi_build_seeded(const struct recipe *recipe)
 {
-    void *kernel = NULL;
-    if (!takes_seeds(recipe)) return fpi_plain_kernel(recipe, &kernel);
     struct work work;
     fpi_begin_work(&work);
-    seeded_kernel(&work, recipe, false);
-    seeded_kernel(&work, recipe, true);
+    seed_user(&work, recipe);
+    seed_writer(&work, recipe);
     return work.status;
+}
+
+/* Room for `count` numbers in the seeds' layout, in the order of the elements. */
+static struct place room_for_seeds(struct work *work, const struct plan *plan, size_t count, uint64_t cols)
+{
+    const size_t quads = divide_up((size_t)plan->limbs, 4);
+    uint32_t *memory = fpi_scratch(work, count * (4 * quads + 1) * sizeof *memory);
+    if (!memory) return (struct place){0};
+    return (struct place){memory, memory + count * 4 * quads, .row_step = (int64_t)cols, .col_step = 1, .quads = quads};
+}
+
+/* The same room, for the elements from `first` on. */
+static struct place starting_at(struct place room, size_t first)
+{
+    if (!room.values) return room;
+    room.values = (uint32_t *)room.values - first * 4 * room.quads;
+    room.headers -= first;
+    return room;
 }
 
 /* Divides, or takes roots, by Newton's iteration in two layouts. */
@@ -156,19 +184,19 @@ static void launch_with_seeds(struct work *work, const struct recipe *recipe, st
                               struct index_range range)
 {
     const struct plan plan = fpi_plan_seeds(&recipe->plan);
-    void *writer = seeded_kernel(work, recipe, true);
-    void *user = seeded_kernel(work, recipe, false);
+    const bool root = recipe->code == OP_SQRT;
+    void *writer = seed_writer(work, recipe);
+    void *user = seed_user(work, recipe);
     const size_t at_once = least(range.end - range.first, (size_t)fpi_card()->processors * SEEDS_AT_ONCE);
-    const size_t words = 4 * divide_up((size_t)plan.limbs, 4);
-    uint32_t *seeds = fpi_scratch(work, at_once * (words + 1) * sizeof *seeds);
-    if (recipe->code == OP_SQRT) launch->places[2] = launch->places[1];
-    for (size_t first = range.first; first < range.end && work->status == FPA_OK; first += at_once) {
+    const struct place seeds = room_for_seeds(work, &plan, at_once, launch->header.cols);
+    const struct place halves = root && 2 * plan.limbs > recipe->plan.lanes * recipe->plan.limbs
+                                    ? room_for_seeds(work, &plan, at_once, launch->header.cols)
+                                    : (struct place){0};
+    if (root) launch->places[2] = launch->places[1];
+    for (size_t first = range.first; first < range.end; first += at_once) {
         const struct index_range part = {first, least(first + at_once, range.end)};
-        launch->places[3] = (struct place){.values = seeds - first * words,
-                                           .headers = seeds + at_once * words - first,
-                                           .row_step = (int64_t)launch->header.cols,
-                                           .col_step = 1,
-                                           .quads = words / 4};
+        launch->places[3] = starting_at(seeds, first);
+        if (root) launch->places[1] = starting_at(halves, first);
         STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}));
         STEP(work, fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}));
     }
@@ -187,17 +215,16 @@ static void launch_arithmetic(struct work *work, const struct op_list *list, str
                               struct index_range range)
 {
     const struct recipe recipe = recipe_of(list);
-    const size_t lanes_per_processor =
-        (range.end - range.first) * (size_t)recipe.plan.lanes / (size_t)fpi_card()->processors;
 
-    if (has_scalar_divisor(list) && lanes_per_processor >= LANES_TO_INVERT_FOR) {
+    if (has_scalar_divisor(list) &&
+        range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
         struct demand demand = demand_of(list);
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
-        demand.lone = false;
+        demand.lone = demand.seeded = false;
         const struct plan plan = fpi_plan(&demand, fpi_card());
         STEP(work, divide_by_scalar(&plan, launch, range));
-    } else if (takes_seeds(&recipe) && lanes_per_processor >= LANES_TO_SEED_FOR) {
+    } else if (recipe.plan.method == METHOD_TENSOR && can_take_seeds(list)) {
         launch_with_seeds(work, &recipe, launch, range);
     } else {
         STEP(work, start(&recipe, launch, range));

@@ -6,7 +6,7 @@
 
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range);
 
-/* For the tuner: builds the kernels that a call on floats with this recipe launches for a long array. */
-fpa_status_t fpi_build_for_long_arrays(const struct recipe *recipe);
+/* For the tuner: builds the two kernels of a long array's quotients or roots on the tensor cores. */
+fpa_status_t fpi_build_seeded(const struct recipe *recipe);
 
 #endif

@@ -63,6 +63,7 @@ const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "
 static atomic_int forced_lanes;
 static atomic_int forced_method = -1;
 static _Thread_local const struct choice *trial; /* set by fpi_try_choice */
+static _Thread_local bool without_seeds;
 static atomic_uint epoch;
 
 unsigned fpi_plan_epoch(void)
@@ -86,6 +87,16 @@ void fpi_try_choice(const struct choice *choice)
 {
     trial = choice;
     epoch++;
+}
+
+void fpi_allow_seeds(bool allowed)
+{
+    without_seeds = !allowed;
+}
+
+bool fpi_allows_seeds(void)
+{
+    return !without_seeds;
 }
 
 static fpa_status_t read_lanes(const char *text)
@@ -164,21 +175,12 @@ bool fpi_is_lone(enum opcode code, enum op_family family)
     return fpi_operations[code].family == (bare ? family : FAMILY_LINEAR);
 }
 
-bool fpi_is_tight(const struct choice *choice, enum op_family family)
-{
-    const int most_limbs = choice->blocks > 1 ? UNBANDED_LIMBS : MAX_TRUNCATED_LIMBS;
-    return choice->method == METHOD_TRUNCATED &&
-           (family == FAMILY_WHOLE_PRODUCT || limbs_per_lane(choice->bits, 1) > most_limbs);
-}
-
 static const struct choice *choose_row(const struct demand *demand)
 {
-    const bool takes_tight = demand->lone && demand->least_lanes <= 1;
     const struct choice *row = fpi_tuned_tables[demand->family];
-    while (row->bits < FPA_PREC_MAX &&
-           (row->bits < demand->bits || (!takes_tight && fpi_is_tight(row, demand->family))))
-        row++;
-    return row;
+    while (row->bits < demand->bits && row->bits < FPA_PREC_MAX) row++;
+    const bool as_timed = row->method == METHOD_TENSOR ? demand->seeded : demand->lone && demand->least_lanes <= 1;
+    return row + (!as_timed && row->bits < FPA_PREC_MAX && row[1].bits == row->bits);
 }
 
 /* A loop of long products that has no room in one lane takes the tensor cores, which beat rows in two or four lanes. */

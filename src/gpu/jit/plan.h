@@ -18,7 +18,8 @@ struct choice {
     int blocks;  /* that an SM should hold, for the launch bounds, which limit registers */
 };
 
-/* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
+/* Rows go by rising width, and the last reaches FPA_PREC_MAX. If two have one width, the first holds only for work like
+ * that which was timed: `seeded` work if its method is METHOD_TENSOR, and otherwise `lone` work in one lane. */
 extern const struct choice *const fpi_tuned_tables[FAMILIES];
 extern const int fpi_tuned_architecture;
 
@@ -40,6 +41,7 @@ struct demand {
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
     bool lone;             /* fpi_is_lone holds for all its operations */
+    bool seeded;           /* on the tensor cores, another kernel would make the seeds of its Newton's iteration */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
     bool unrolls_rows;     /* has modular products, whose code is quadratic in a lane's limbs */
     bool other_powers;     /* has an exponentiation that can use neither samples nor Karatsuba */
@@ -57,10 +59,6 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
 
 /* Whether an operation is linear, or is the bare product, quotient or root that the family's rows were timed with. */
 bool fpi_is_lone(enum opcode code, enum op_family family);
-
-/* Whether a row fills a lane's registers, so that only `lone` work can follow it. Other work takes the next row, which
- * may be for the same width. */
-bool fpi_is_tight(const struct choice *choice, enum op_family family);
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
@@ -90,6 +88,10 @@ void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct pla
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);
+
+/* Likewise: whether this thread's long arrays may take seeds, as they do by default. */
+void fpi_allow_seeds(bool allowed);
+bool fpi_allows_seeds(void);
 
 /* A counter that changes whenever fpi_try_choice or a test hook changes the planner's choices. A plan that was made
  * under another value is out of date. */

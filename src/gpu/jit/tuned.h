@@ -1,5 +1,9 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
+ *   fpa-tune --families quotient,root --bits 3072,4096,6144,8192,12288,16384,24576,32768 --stages 2 --output src/gpu/jit/tuned.h
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
  *   fpa-tune --families modular,power --bits 256,384,512,768,1024 --stages 2 --output src/gpu/jit/tuned.h
  * Card: NVIDIA H100 80GB HBM3, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
@@ -20,6 +24,7 @@
  * that width, in millions a second, of add, mul, fma, div or sqrt for floats. For integers it is of a whole
  * product, a division of twice the width, an inverse, a Montgomery product in a recorded chain, or a power whose
  * exponent has at most 512 bits. A loop takes only lanes and method from its row.
+ * Of two rows for one width, the first is only for work like that which was timed: see plan.h.
  */
 enum { TUNED_ARCHITECTURE = 90 };
 
@@ -54,7 +59,7 @@ static const struct choice tuned_product[] = {
     {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 8479 */
     {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4729 */
     {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 3707 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
     {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2236 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 1532 */
     {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 1074 */
@@ -93,9 +98,13 @@ static const struct choice tuned_fused[] = {
 static const struct choice tuned_whole_product[] = {
     {256, 1, METHOD_EXACT, false, 128, 1},          /* 19948 */
     {512, 1, METHOD_EXACT, true, 128, 1},           /* 11670 */
+    {768, 1, METHOD_TRUNCATED, true, 128, 1},       /* 9752 */
     {768, 2, METHOD_EXACT, false, 128, 1},          /* 7552 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 6393 */
     {1024, 2, METHOD_EXACT, false, 128, 1},         /* 4424 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* 2767 */
     {1536, 4, METHOD_EXACT, false, 128, 1},         /* 2050 */
+    {2048, 1, METHOD_TRUNCATED, true, 128, 1},      /* 1776 */
     {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 1589 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 939 */
     {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 673 */
@@ -115,15 +124,23 @@ static const struct choice tuned_quotient[] = {
     {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3812 */
     {1280, 1, METHOD_TRUNCATED, true, 128, 1},         /* 2370 */
     {1536, 1, METHOD_TRUNCATED, true, 128, 1},         /* 1651 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
     {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1045 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 679 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 452 */
-    {4096, 16, METHOD_TENSOR, false, 128, 1},          /* 255 */
+    {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 452 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 255 */
+    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 291 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 166 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 203 */
     {8192, 16, METHOD_TENSOR, false, 128, 5},       /* 113 */
+    {12288, 32, METHOD_TENSOR, false, 128, 6},      /* 113 */
     {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 69.5 */
+    {16384, 32, METHOD_TENSOR, true, 128, 4},       /* 72.2 */
     {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 47.5 */
+    {24576, 32, METHOD_TENSOR, true, 128, 4},       /* 37.3 */
     {24576, 32, METHOD_TENSOR, true, 128, 1},       /* 27.6 */
+    {32768, 32, METHOD_TENSOR, true, 64, 1},        /* 22.4 */
     {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 15.5 */
     {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 7.18 */
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3.47 */
@@ -138,15 +155,23 @@ static const struct choice tuned_root[] = {
     {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3848 */
     {1280, 1, METHOD_TRUNCATED, true, 128, 1},          /* 2305 */
     {1536, 1, METHOD_TRUNCATED, true, 128, 1},          /* 1676 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},
+    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
     {2048, 2, METHOD_EXACT, true, 128, 1},          /* 878 */
+    {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 646 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 427 */
-    {4096, 16, METHOD_TENSOR, false, 128, 1},          /* 225 */
+    {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 408 */
+    {4096, 4, METHOD_EXACT, true, 128, 1},          /* 225 */
+    {6144, 16, METHOD_TENSOR, false, 128, 6},       /* 256 */
     {6144, 8, METHOD_TENSOR, true, 128, 1},         /* 123 */
+    {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 174 */
     {8192, 16, METHOD_TENSOR, true, 128, 1},        /* 85.4 */
+    {12288, 32, METHOD_TENSOR, false, 128, 1},      /* 99.5 */
     {12288, 16, METHOD_TENSOR, true, 128, 4},       /* 59.6 */
+    {16384, 32, METHOD_TENSOR, false, 128, 1},      /* 65.1 */
     {16384, 32, METHOD_TENSOR, true, 128, 1},       /* 36.1 */
+    {24576, 32, METHOD_TENSOR, false, 128, 4},      /* 35.4 */
     {24576, 32, METHOD_TENSOR, true, 128, 4},       /* 23.1 */
+    {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 21.1 */
     {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 13.5 */
     {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 7.12 */
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3.17 */

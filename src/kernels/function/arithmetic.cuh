@@ -147,13 +147,26 @@ FPA_DEVICE Real<W> operator-(const Real<W> &a, const Real<W> &b)
     return sum(a, b, 1);
 }
 
+// A function has few quotients and roots among its products. Past this many limbs in one lane, unrolling them would
+// add half to its compile time, so they take the digit recurrence.
+constexpr int MOST_UNROLLED_LIMBS = 36;
+
+template <class W>
+constexpr bool BY_DIGITS = W::LANES == 1 && W::LIMBS > MOST_UNROLLED_LIMBS;
+
 // a / b, for b not zero.
 template <class W>
 FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
 {
     Environment quiet = inner_environment();
-    Real<W> q = real::div<W>(quiet, {a.significand, 0, a.negative, KIND_REGULAR, 0},
-                             {b.significand, 0, b.negative, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
+    const auto quotient = [&](const Slice<W> &dividend, uint32_t next, uint32_t /*halved*/) {
+        if constexpr (BY_DIGITS<W>)
+            return slice::divide_by_digits(dividend, next, b.significand);
+        else
+            return slice::quotient(dividend, next, b.significand);
+    };
+    Real<W> q = real::divide<W>(quiet, {a.significand, 0, a.negative, KIND_REGULAR, 0},
+                                {b.significand, 0, b.negative, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO}, quotient);
     q.kind = a.kind;
     return tidied(scaled(q, int64_t(a.exponent) - b.exponent), q.ternary || a.ternary || b.ternary);
 }
@@ -163,7 +176,14 @@ template <class W>
 FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
 {
     Environment quiet = inner_environment();
-    Real<W> s = real::sqrt<W>(quiet, {x.significand, x.exponent & 1, 0, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
+    const auto root_of = [](const Slice<W> &radicand, uint32_t next) {
+        if constexpr (BY_DIGITS<W>)
+            return slice::root_by_digits(radicand, next);
+        else
+            return slice::root(radicand, next);
+    };
+    Real<W> s = real::extract_root<W>(quiet, {x.significand, x.exponent & 1, 0, KIND_REGULAR, 0},
+                                      {W::BITS, TOWARD_ZERO}, root_of);
     s.kind = x.kind;
     return tidied(scaled(s, x.exponent >> 1), s.ternary || x.ternary);
 }

@@ -171,17 +171,16 @@ FPA_DEVICE void refine(TensorSpace<W> &space, Slice<W> &x, const Slice<W> &a)
     }
 }
 
-// Karp and Markstein's last step: a / d, or with `Root` sqrt(a), from x as `refine` leaves it. The bottom lane's `next`
-// is the limb under a.
+// Karp and Markstein's last step: a lower bound, within NEWTON_ERROR, on what divide_by_digits gives for a, next and d,
+// or with `Root` on what root_by_digits gives for a and next. x is as `refine` leaves it. `first` is the result's first
+// half f, of HALF limbs, and is too small by more than 1/2 and less than 4 B^7 units.
 //
-// f = 2 a x is the first half of the result, which is f + 2 x (a - f d), or with `Root` f + x (a - f f). The remainder
-// in brackets is small, so its leading limbs are not computed.
+// The result is f + 2 x (a - f d), or with `Root` f + x (a - f f). The remainder in brackets is small, so its leading
+// limbs are not computed.
 template <bool Root, int Start, class W>
-FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> a, uint32_t next, const Slice<W> &d)
+FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, const Slice<W> &first, Slice<W> a, uint32_t next,
+                             const Slice<W> &d)
 {
-    Slice<W> first = last_product<Term::FIRST_HALF, Start>(space, a, x).limbs;
-    shift_left(first, 1);
-
     constexpr Term SUBTRACTED = Root ? Term::SQUARED : Term::TIMES_DIVISOR;
     Slice<W> remainder = last_product<SUBTRACTED, Start>(space, Root ? first : d, first).limbs;
     flip(remainder, ONES);
@@ -194,14 +193,15 @@ FPA_DEVICE Guarded<W> finish(TensorSpace<W> &space, const Slice<W> &x, Slice<W> 
     return result;
 }
 
-// A lower bound, within NEWTON_ERROR, on what divide_by_digits gives for a, next and d. With `Root` it is on what
-// root_by_digits gives, and d is a. x is the seed.
+// The same from the seed x, with f = 2 a x. With `Root`, d is a.
 template <bool Root, int Start, class W>
 FPA_DEVICE Guarded<W> iterate(Slice<W> x, const Slice<W> &a, uint32_t next, const Slice<W> &d)
 {
     TensorSpace<W> space;
     refine<Root, Start>(space, x, d);
-    return finish<Root, Start>(space, x, a, next, d);
+    Slice<W> first = last_product<Term::FIRST_HALF, Start>(space, a, x).limbs;
+    shift_left(first, 1);
+    return finish<Root, Start>(space, x, first, a, next, d);
 }
 
 } // namespace fpa::slice

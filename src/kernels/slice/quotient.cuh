@@ -97,6 +97,16 @@ FPA_DEVICE Expansion<W> root_from_seed(const Slice<W> &x, const Slice<W> &a, uin
     return root_from(a, next, NEWTON_ERROR, [&] { return iterate<true, Start>(x, a, next, a); });
 }
 
+// The same from x and `first` as `finish` takes them.
+template <class W>
+FPA_DEVICE Expansion<W> root_from_half(const Slice<W> &x, const Slice<W> &first, const Slice<W> &a, uint32_t next)
+{
+    return root_from(a, next, NEWTON_ERROR, [&] {
+        TensorSpace<W> space;
+        return finish<true, HALF<W>>(space, x, first, a, next, a);
+    });
+}
+
 // What divide_by_digits gives, for a >= 1/4, by the layout's method.
 template <class W>
 FPA_DEVICE Expansion<W> quotient(const Slice<W> &a, uint32_t next, const Slice<W> &d)

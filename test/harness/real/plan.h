@@ -21,9 +21,8 @@ size_t case_count(const struct operation *operation, struct layout layout);
 size_t groups_per_warp(struct layout layout);
 size_t lone_case_count(const struct operation *operation, struct layout layout);
 
-/* Past these lanes for each processor, an array keeps the tuning table's group size, Newton's iteration takes
- * seeds from a kernel of their own, and one divisor is inverted. */
-enum { LANES_OF_LONG_ARRAY = 128, LANES_TO_SEED = 1024, LANES_TO_INVERT = 2048 };
+/* Past these lanes for each processor, an array keeps the tuning table's group size, and one divisor is inverted. */
+enum { LANES_OF_LONG_ARRAY = 128, LANES_TO_INVERT = 2048 };
 
 /* An odd length that gives each of the card's processors more than so many lanes. */
 size_t length_for(struct layout layout, int lanes_per_processor);
