@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gpu/driver/nvrtc.h"
+#include "gpu/elementwise/launch.h"
 #include "gpu/jit/kernel.h"
 #include "gpu/runtime/device.h"
 #include "harness/fail.h"
@@ -39,7 +40,7 @@ static fpa_status_t compile(const struct search *search, struct candidate *candi
     const struct recipe recipe = recipe_of(search, candidate);
     void *saved = NULL, *kernel = NULL;
     FPI_TRY(fpi_enter(0, &saved));
-    const fpa_status_t status = fpi_plain_kernel(&recipe, &kernel);
+    const fpa_status_t status = candidate->seeded ? fpi_build_seeded(&recipe) : fpi_plain_kernel(&recipe, &kernel);
     fpi_driver->leave(saved);
     return status;
 }

@@ -13,6 +13,13 @@ static const uint64_t MAX_BLOCKS = (uint64_t)1 << 30;
  * of all the lanes that a card can hold. */
 enum { LANES_TO_INVERT_FOR = 2048 };
 
+/* Seeds for Newton's iteration take a launch that is as long for one element as for a warp on each scheduler. That pays
+ * from this many elements for each SM. */
+enum { ELEMENTS_TO_SEED_FOR = 64 };
+
+/* The seeds of one launch, for each SM: 8 rounds of the 256 lanes that its registers hold. */
+enum { SEEDS_AT_ONCE = 2048 };
+
 /* An exponentiation has a table for each group of a grid. Its grids are whole rounds of the blocks that the card holds,
  * and as many of those as have tables of this size, or one. */
 static const size_t TABLE_BYTES = (size_t)256 << 20;
@@ -21,6 +28,13 @@ struct launch {
     struct launch_header header;
     struct place places[MAX_OPERANDS];
 };
+
+static bool can_take_seeds(const struct op_list *list)
+{
+    return (list->ops->code == OP_DIV || list->ops->code == OP_SQRT) && list->operands[1].format == FORMAT_REAL &&
+           list->operands[list->operand_count - 1].format == FORMAT_REAL &&
+           fpi_size(&list->shape) >= (size_t)fpi_card()->processors * ELEMENTS_TO_SEED_FOR && fpi_allows_seeds();
+}
 
 static struct demand demand_of(const struct op_list *list)
 {
@@ -33,6 +47,8 @@ static struct demand demand_of(const struct op_list *list)
                             .count = fpi_size(&list->shape),
                             .access = list->shape.rank == 1 ? ACCESS_STAGED : ACCESS_GRID};
     fpi_add_demand(&demand, list, list->ops);
+    demand.lone = fpi_is_lone(list->ops->code, demand.family);
+    demand.seeded = can_take_seeds(list);
     return demand;
 }
 
@@ -113,6 +129,79 @@ static bool has_scalar_divisor(const struct op_list *list)
            list->operands[1].format == FORMAT_REAL && list->operands[2].format == FORMAT_REAL;
 }
 
+/* The kernel of launch/seeded.cuh that writes the seeds for a recipe. */
+static void *seed_writer(struct work *work, const struct recipe *recipe)
+{
+    const struct plan plan = fpi_plan_seeds(&recipe->plan);
+    const struct grid grid = {
+        "launch/seeded.cuh", "Launch<4>", plan.threads, plan.blocks,
+        .arguments = {plan.limbs, plan.access, plan.scratch, recipe->code == OP_SQRT, plan.threads}};
+    return fpi_grid_kernel(work, grid, "seeded::write_seeds<Layout<1, %d, METHOD_TRUNCATED, access(%d), %d>, %d, %d>");
+}
+
+/* And the one that uses them. */
+static void *seed_user(struct work *work, const struct recipe *recipe)
+{
+    const struct plan *plan = &recipe->plan;
+    const struct grid grid = {"launch/seeded.cuh", "Launch<4>", plan->threads, plan->blocks,
+                              .arguments = {plan->lanes, plan->limbs, plan->access, plan->scratch, plan->threads,
+                                            fpi_plan_seeds(plan).limbs}};
+    return fpi_grid_kernel(work, grid,
+                           recipe->code == OP_SQRT
+                               ? "seeded::take_roots<Layout<%d, %d, METHOD_TENSOR, access(%d), %d>, %d, %d>"
+                               : "seeded::divide<Layout<%d, %d, METHOD_TENSOR, access(%d), %d>, %d, %d>");
+}
+
+fpa_status_t fpi_build_seeded(const struct recipe *recipe)
+{
+    struct work work;
+    fpi_begin_work(&work);
+    seed_user(&work, recipe);
+    seed_writer(&work, recipe);
+    return work.status;
+}
+
+/* Room for `count` numbers in the seeds' layout, in the order of the elements. */
+static struct place room_for_seeds(struct work *work, const struct plan *plan, size_t count, uint64_t cols)
+{
+    const size_t quads = divide_up((size_t)plan->limbs, 4);
+    uint32_t *memory = fpi_scratch(work, count * (4 * quads + 1) * sizeof *memory);
+    if (!memory) return (struct place){0};
+    return (struct place){memory, memory + count * 4 * quads, .row_step = (int64_t)cols, .col_step = 1, .quads = quads};
+}
+
+/* The same room, for the elements from `first` on. */
+static struct place starting_at(struct place room, size_t first)
+{
+    if (!room.values) return room;
+    room.values = (uint32_t *)room.values - first * 4 * room.quads;
+    room.headers -= first;
+    return room;
+}
+
+/* Divides, or takes roots, by Newton's iteration in two layouts. */
+static void launch_with_seeds(struct work *work, const struct recipe *recipe, struct launch *launch,
+                              struct index_range range)
+{
+    const struct plan plan = fpi_plan_seeds(&recipe->plan);
+    const bool root = recipe->code == OP_SQRT;
+    void *writer = seed_writer(work, recipe);
+    void *user = seed_user(work, recipe);
+    const size_t at_once = least(range.end - range.first, (size_t)fpi_card()->processors * SEEDS_AT_ONCE);
+    const struct place seeds = room_for_seeds(work, &plan, at_once, launch->header.cols);
+    const struct place halves = root && 2 * plan.limbs > recipe->plan.lanes * recipe->plan.limbs
+                                    ? room_for_seeds(work, &plan, at_once, launch->header.cols)
+                                    : (struct place){0};
+    if (root) launch->places[2] = launch->places[1];
+    for (size_t first = range.first; first < range.end; first += at_once) {
+        const struct index_range part = {first, least(first + at_once, range.end)};
+        launch->places[3] = starting_at(seeds, first);
+        if (root) launch->places[1] = starting_at(halves, first);
+        STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}));
+        STEP(work, fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}));
+    }
+}
+
 static void launch_function(struct work *work, const struct op_list *list, struct launch *launch,
                             struct index_range range)
 {
@@ -122,7 +211,8 @@ static void launch_function(struct work *work, const struct op_list *list, struc
     fpi_finish_undecided(work, &launch->header, list, 0, 1);
 }
 
-static fpa_status_t launch_arithmetic(const struct op_list *list, struct launch *launch, struct index_range range)
+static void launch_arithmetic(struct work *work, const struct op_list *list, struct launch *launch,
+                              struct index_range range)
 {
     const struct recipe recipe = recipe_of(list);
 
@@ -131,10 +221,14 @@ static fpa_status_t launch_arithmetic(const struct op_list *list, struct launch 
         struct demand demand = demand_of(list);
         demand.family = FAMILY_PRODUCT;
         demand.digits = true;
+        demand.lone = demand.seeded = false;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        return divide_by_scalar(&plan, launch, range);
+        STEP(work, divide_by_scalar(&plan, launch, range));
+    } else if (recipe.plan.method == METHOD_TENSOR && can_take_seeds(list)) {
+        launch_with_seeds(work, &recipe, launch, range);
+    } else {
+        STEP(work, start(&recipe, launch, range));
     }
-    return start(&recipe, launch, range);
 }
 
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range)
@@ -150,7 +244,7 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range ra
     fpi_begin_work(&work);
     fpi_place_operands(&work, launch.places, list, range);
     if (route == ON_DEVICE)
-        STEP(&work, launch_arithmetic(list, &launch, range));
+        launch_arithmetic(&work, list, &launch, range);
     else
         launch_function(&work, list, &launch, range);
     fpi_release_to(&work, 0);

@@ -18,7 +18,8 @@ struct choice {
     int blocks;  /* that an SM should hold, for the launch bounds, which limit registers */
 };
 
-/* Rows go by rising width, and the last reaches FPA_PREC_MAX. */
+/* Rows go by rising width, and the last reaches FPA_PREC_MAX. If two have one width, the first holds only for work like
+ * that which was timed: `seeded` work if its method is METHOD_TENSOR, and otherwise `lone` work in one lane. */
 extern const struct choice *const fpi_tuned_tables[FAMILIES];
 extern const int fpi_tuned_architecture;
 
@@ -39,6 +40,8 @@ struct demand {
     bool copies;           /* reads at most one array, so half its traffic or more is stores */
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
+    bool lone;             /* fpi_is_lone holds for all its operations */
+    bool seeded;           /* on the tensor cores, another kernel would make the seeds of its Newton's iteration */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */
     bool unrolls_rows;     /* has modular products, whose code is quadratic in a lane's limbs */
     bool other_powers;     /* has an exponentiation that can use neither samples nor Karatsuba */
@@ -47,16 +50,26 @@ struct demand {
     bool mixed;      /* is a loop, and not the single operation that the table was tuned with */
     bool chain;      /* has at most three operands */
     int least_lanes; /* or 0 */
+    bool in_blocks;  /* long products of floats in one lane must be rolled, and use shared memory */
     bool least_code; /* must use the method that is quickest to compile */
 };
 
 /* Adds one operation and its operands to the demand. */
 void fpi_add_demand(struct demand *demand, const struct op_list *list, const struct op *op);
 
+/* Whether an operation is linear, or is the bare product, quotient or root that the family's rows were timed with. */
+bool fpi_is_lone(enum opcode code, enum op_family family);
+
 struct plan fpi_plan(const struct demand *demand, const struct card *card);
 
 /* The same for a loop body, whose iterations go their own ways. So a number has one lane, or a whole warp. */
 struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *card);
+
+/* The layout that makes the seeds of Newton's iteration, for a plan with METHOD_TENSOR. */
+struct plan fpi_plan_seeds(const struct plan *plan);
+
+/* Whether products of floats are made in blocks in shared memory, as slice::IN_BLOCKS decides it. */
+bool fpi_is_in_blocks(const struct plan *plan);
 
 /* About how many instructions an operation is, rare branches included. */
 int fpi_code_size(enum opcode code, const struct plan *plan);
@@ -75,6 +88,10 @@ void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct pla
 
 /* For the tuner: this thread's calls follow `choice`, or the table again if it is null. */
 void fpi_try_choice(const struct choice *choice);
+
+/* Likewise: whether this thread's long arrays may take seeds, as they do by default. */
+void fpi_allow_seeds(bool allowed);
+bool fpi_allows_seeds(void);
 
 /* A counter that changes whenever fpi_try_choice or a test hook changes the planner's choices. A plan that was made
  * under another value is out of date. */

@@ -43,16 +43,30 @@ FPA_DEVICE Slice<W> low_product(const Slice<W> &a, const Slice<W> &b)
     return low;
 }
 
+// The same as `product`, for an operation that does nothing else. It can then unroll a long product in one lane.
+template <bool Square, class W>
+FPA_DEVICE Integer<W, 2> lone_product(const Slice<W> &a, const Slice<W> &b)
+{
+    Integer<W, 2> p = {};
+    if constexpr (slice::BANDED<W>)
+        slice::whole_by_halves<Square>(p.part[0], p.part[1], a, b);
+    else if constexpr (W::METHOD == METHOD_TRUNCATED && !BY_COLUMNS<W>)
+        slice::whole_in_bands<Square>(p.part[0].limb, p.part[1].limb, a.limb, b.limb);
+    else
+        p = product<Square>(a, b);
+    return p;
+}
+
 template <class W>
 FPA_DEVICE Integer<W, 2> mul(Environment & /*env*/, const Integer<W> &a, const Integer<W> &b)
 {
-    return product(a.part[0], b.part[0]);
+    return lone_product<false>(a.part[0], b.part[0]);
 }
 
 template <class W>
 FPA_DEVICE Integer<W, 2> sqr(Environment & /*env*/, const Integer<W> &a)
 {
-    return product<true>(a.part[0], a.part[0]);
+    return lone_product<true>(a.part[0], a.part[0]);
 }
 
 } // namespace fpa::integer

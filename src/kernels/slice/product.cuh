@@ -3,6 +3,7 @@
 // docs/internals/algorithms.md, "Products", derives the errors.
 #pragma once
 
+#include "slice/bands.cuh"
 #include "slice/tensor.cuh"
 
 namespace fpa {
@@ -59,9 +60,9 @@ FPA_DEVICE Product<W> multiply_by_rows(const Slice<W> &a, const Slice<W> &b)
     return p;
 }
 
-// A truncated product takes the limb products a[i] b[j] with i + j at least this. At 4 limbs it takes them all.
+// A truncated product takes the limb products a[i] b[j] with i + j at least this. Up to 4 limbs it takes them all.
 template <class W>
-constexpr int FIRST_COLUMN = W::LIMBS == 4 ? 0 : W::LIMBS - 2;
+constexpr int FIRST_COLUMN = W::LIMBS <= 4 ? 0 : W::LIMBS - 2;
 
 // The error of multiply_high: the true guard is from the computed one to this much above it. If this is 0 the half is
 // exact, and the guard's last bit is sticky: it is also set if any bit under the guard is.
@@ -87,10 +88,7 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
 {
     constexpr int N = W::LIMBS;
     uint32_t product[2 * N - First];
-    if constexpr (Square)
-        limbs::square<First>(product, a.limb);
-    else
-        limbs::multiply<First>(product, a.limb, b.limb);
+    limbs::sum_columns<First, 2 * N, Square>(product, a.limb, b.limb);
     Product<W> p = {};
     FPA_UNROLL
     for (int i = First; i < 2 * N; i++) (i < N ? p.low : p.high).limb[i % N] = product[i - First];
@@ -104,6 +102,8 @@ FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
 {
     if constexpr (W::METHOD == METHOD_TENSOR) {
         return tensor_factors(a, b).high_half();
+    } else if constexpr (BANDED<W>) {
+        return high_half_from<Square>(rough_middle<Square>(a, b), a, b);
     } else if constexpr (W::METHOD == METHOD_TRUNCATED) {
         const Product<W> p = multiply_by_columns<FIRST_COLUMN<W>, Square>(a, b);
         return FIRST_COLUMN<W> == 0 ? high_half_of(p) : Guarded<W>{p.high, p.low.top()};
