@@ -61,7 +61,7 @@ public:
         };
         first_term = take(first < terms);
         FPA_UNROLL_FOUR_TIMES
-        for (uint32_t t = first + lanes; t < terms; t += lanes) take(true);
+        for (uint32_t done = lanes; done < terms; done += lanes) take(done + first < terms);
         if (lanes == 32) highest = ptx::greatest(highest);
         FPA_ROLLED
         for (uint32_t distance = 1; lanes < 32 && distance < lanes; distance *= 2)
@@ -160,7 +160,8 @@ private:
     {
         kinds = adds ? term_bit(Stored(r.at, r.start).kind(), addend().negative) : 0;
         FPA_ROLLED
-        for (uint32_t t = warp_lane() & (lanes - 1); t < terms; t += lanes) {
+        for (uint32_t done = 0; done < terms; done += lanes) {
+            const uint32_t t = lesser(done + (warp_lane() & (lanes - 1)), terms - 1);
             const Stored x = {a.at, a.index(t)};
             const Stored y = {b.at, b.index(t)};
             kinds |= term_bit(look_up(product_kinds, x.kind(), y.kind(), options), x.negative ^ y.negative ^ negates);

@@ -17,6 +17,13 @@ FPA_DEVICE uint32_t warp_of_block()
     return ptx::thread_index() / 32;
 }
 
+// The same, in a form that the compiler knows to be one value in all lanes. Branches on it then need no care for
+// divergence. The whole warp calls it.
+FPA_DEVICE uint32_t uniform_warp()
+{
+    return ptx::shuffle(warp_of_block(), 0, 32);
+}
+
 FPA_DEVICE uint64_t warp_of_grid(const reduction_header &of)
 {
     return uint64_t(ptx::block_index()) * of.warps + warp_of_block();

@@ -70,12 +70,12 @@ public:
     {
         if (!is_wanted()) return;
         load_residues();
+        const uint32_t warp = uniform_warp();
         Fragments cofactors(launch.cofactors, prime_steps(&launch));
-        if (warp_of_block() < chunk_blocks(&launch)) cofactors.start(warp_of_block());
+        if (warp < chunk_blocks(&launch)) cofactors.start(warp);
         ptx::sync_block();
         FPA_ROLLED
-        for (uint32_t block = warp_of_block(); block < chunk_blocks(&launch); block += launch.of.warps)
-            rebuild(cofactors, block);
+        for (uint32_t block = warp; block < chunk_blocks(&launch); block += launch.of.warps) rebuild(cofactors, block);
     }
 
 private:

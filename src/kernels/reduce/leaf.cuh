@@ -25,8 +25,8 @@ FPA_DEVICE place corner(const place &x)
     return {x.values, x.headers, x.ternary, 0, 0, nullptr, {x.quads}};
 }
 
-// Each of `entries` elements of c loses a dot of `terms` terms. The first has the factors a and b. Each further one has
-// the same b, and an a that starts `apart` later.
+// Each of `entries` elements of c loses a dot of `terms` terms, under 32. The first has the factors a and b. Each
+// further one has the same b, and an a that starts `apart` later.
 struct Update {
     Line c, a, b;
     int64_t apart;
@@ -39,10 +39,13 @@ class Leaf {
     static constexpr uint32_t GROUPS = 32 / W::LANES;
 
 public:
-    FPA_DEVICE explicit Leaf(const leaf_launch &its_launch) : launch(its_launch), e(launch.header, 32 * launch.warps) {}
+    FPA_DEVICE explicit Leaf(const leaf_launch &its_launch)
+        : launch(its_launch), warp{launch.warps}, e(launch.header, 32 * launch.warps)
+    {
+    }
 
     // CANDIDATE_BYTES of shared memory for each warp, and one more quad.
-    FPA_DEVICE uint32_t *spare_memory() const { return DotMemory<N, W::SCRATCH>::offer(launch.warps, launch.warps); }
+    FPA_DEVICE uint32_t *spare_memory() const { return warp.offer(launch.warps); }
 
     // If it `shares`, each entry gets as many warps as it has terms for, while the block has enough. A barrier must
     // then follow. Otherwise each gets one, from the first on, and the warps do not wait for each other.
@@ -53,10 +56,10 @@ public:
         const int shift = shares ? greater(lesser(room, 32 - ptx::leading_zeros(u.terms - 1)), 0) : 0;
         FPA_ROLLED
         for (uint32_t first = 0; first < u.entries; first += launch.warps) {
-            const uint32_t i = first + (warp_of_block() >> shift);
+            const uint32_t i = first + (warp.index >> shift);
             const DotJob job = {
-                {u.c.at, u.c.index(i), 0}, {u.a.at, u.a.start + i * u.apart, u.a.step}, u.b, u.terms, 1, 1};
-            tensor_dot<N, W::SCRATCH>(e, launch.header, launch.warps, job, i < u.entries, 1U << shift);
+                {u.c.at, u.c.index(i), 0}, {u.a.at, u.a.start + i * u.apart, u.a.step}, u.b, u.terms % 32, 1, 1};
+            tensor_dot(e, launch.header, rounding(), warp, job, i < u.entries, 1U << shift);
         }
     }
 
@@ -66,14 +69,13 @@ public:
     FPA_DEVICE void apply(const Line &r, const Line &source, const Line &other, uint32_t count, Operation operation)
     {
         FPA_ROLLED
-        for (uint32_t first = (launch.warps - 1 - warp_of_block()) * GROUPS; first < count;
-             first += launch.warps * GROUPS) {
+        for (uint32_t first = (launch.warps - 1 - warp.index) * GROUPS; first < count; first += launch.warps * GROUPS) {
             const uint32_t own = first + warp_lane() / W::LANES;
             const uint32_t i = lesser(own, count - 1);
             const auto x = e.template fetch<FORMAT_REAL>(corner(source.at), source.index(i));
             const auto y = e.template fetch<FORMAT_REAL>(corner(other.at), other.start);
             e.end_fetches();
-            const Real<W> result = operation(e, e.unpack(x), e.unpack(y), Rounding{launch.header.prec, NEAREST_EVEN});
+            const Real<W> result = operation(e, e.unpack(x), e.unpack(y), rounding());
             e.store(corner(r.at), result, r.index(i), own < count);
         }
     }
@@ -89,7 +91,7 @@ public:
     FPA_DEVICE void invert(uint64_t first, const Line &divisors, uint32_t count)
     {
         FPA_ROLLED
-        for (uint32_t done = warp_of_block() * GROUPS; done < count; done += launch.warps * GROUPS) {
+        for (uint32_t done = warp.index * GROUPS; done < count; done += launch.warps * GROUPS) {
             const uint32_t i = lesser(done + warp_lane() / W::LANES, count - 1);
             const Real<W> divisor = e.unpack(e.template fetch<FORMAT_REAL>(corner(divisors.at), divisors.index(i)));
             place to = corner(launch.spare);
@@ -112,8 +114,11 @@ public:
     FPA_DEVICE void finish() const { e.report(launch.header); }
 
     const leaf_launch &launch;
+    const DotWarp<N, W::SCRATCH> warp;
 
 private:
+    FPA_DEVICE Rounding rounding() const { return {launch.header.prec, NEAREST_EVEN}; }
+
     Element<W> e;
 };
 
@@ -121,28 +126,25 @@ private:
 // Those are running or done, so the blocks need not all be resident at once. Thread 0 makes the accesses.
 class Order {
 public:
-    FPA_DEVICE Order(const leaf_launch &launch, uint32_t *spare)
-        : counters(launch.counters), board(reinterpret_cast<uint64_t *>(spare))
-    {
-    }
+    FPA_DEVICE Order(const leaf_launch &launch, uint32_t *spare) : counters(launch.counters), board(spare) {}
 
     // The next ticket, in thread 0. Without counters, the block takes one after another.
-    FPA_DEVICE uint64_t draw()
+    FPA_DEVICE uint32_t draw()
     {
-        return counters && ptx::thread_index() == 0 ? ptx::atomic_add(counters + LEAF_TICKETS, 1) : drawn++;
+        if (!counters) return drawn++;
+        return ptx::thread_index() == 0 ? uint32_t(ptx::atomic_add(counters + LEAF_TICKETS, 1)) : 0;
     }
 
     // Returns thread 0's `ticket` once the progress has reached its `wanted`. The whole block calls it.
-    FPA_DEVICE uint64_t await(uint64_t wanted, uint64_t ticket = 0) const
+    FPA_DEVICE uint32_t await(uint32_t wanted, uint32_t ticket = 0) const
     {
-        if (!counters) return ticket;
-        if (ptx::thread_index() == 0) {
+        if (counters && ptx::thread_index() == 0) {
             while (ptx::load_fresh(counters + LEAF_PROGRESS) < wanted) ptx::pause(20);
             ptx::fence();
             *board = ticket;
         }
-        ptx::sync_block();
-        return *board;
+        if (counters) ptx::sync_block();
+        return ptx::shuffle(counters ? *board : ticket, 0, 32); // see uniform_warp
     }
 
     // Adds 1 to the progress, and publishes what the block stored before its last barrier.
@@ -154,8 +156,9 @@ public:
     }
 
 private:
-    uint64_t *const counters, *const board;
-    uint64_t drawn = 0;
+    uint64_t *const counters;
+    uint32_t *const board;
+    uint32_t drawn = 0;
 };
 
 } // namespace fpa::matrix

@@ -71,11 +71,13 @@ private:
         const uint32_t warps = count <= 32 ? 1 : launch.warps;
         Candidate best = {Search::NO_KEY, 0};
         FPA_ROLLED
-        for (uint32_t t = ptx::thread_index() & (32 * warps - 1); t < count; t += 32 * warps)
-            best = search.better(best, search.candidate(t));
+        for (uint32_t done = 0; done < count; done += 32 * warps) {
+            const uint32_t t = done + (ptx::thread_index() & (32 * warps - 1));
+            if (t < count) best = search.better(best, search.candidate(t));
+        }
         const Candidate winner =
             search.best_of_block(best, warps, reinterpret_cast<Candidate *>(leaf.spare_memory()) + 1);
-        return uint32_t(winner.number);
+        return ptx::shuffle(uint32_t(winner.number), 0, 32); // see uniform_warp
     }
 
     FPA_DEVICE ptx::Quad *quads_of(int64_t index) const
@@ -101,7 +103,7 @@ private:
         if (task == 0 && ptx::thread_index() == 0) static_cast<int64_t *>(launch.work.values)[j] = row - j;
         if (!launch.counters) ptx::sync_block(); // all warps have searched the column
         FPA_ROLLED
-        for (uint32_t col = warp_of_block(); col < launch.cols && row != j; col += launch.warps) {
+        for (uint32_t col = leaf.warp.index; col < launch.cols && row != j; col += launch.warps) {
             if (col == j ? row - first >= rows : task != 0) continue;
             const int64_t pair[] = {along_row(x, j, col).start, along_row(x, row, col).start};
             const uint32_t headers[] = {x.headers[pair[0]], x.headers[pair[1]]};
@@ -129,17 +131,14 @@ FPA_DEVICE void leaf_of_lu(const leaf_launch &launch)
     Order order(launch, leaf.spare_memory());
     const uint32_t tasks = (uint32_t(launch.rows) - 1) / launch.task_rows + 1;
     const uint32_t end = 2 * launch.cols * tasks;
-    uint32_t phase = 0;
     FPA_ROLLED
-    for (uint32_t ticket = uint32_t(order.draw());;) {
-        if (ptx::thread_index() == 0)
-            while (ticket < end && ticket >= (phase + 1) * tasks) phase++;
-        ticket = uint32_t(order.await(ticket < end ? phase * tasks : 0, ticket));
+    for (uint32_t drawn = order.draw(), phase = 0;;) {
+        const uint32_t ticket = order.await(drawn < end ? drawn - drawn % tasks : 0, drawn);
         if (ticket >= end) break;
         while (ticket >= (phase + 1) * tasks) phase++;
         LuTask<W, N>(leaf, phase / 2, ticket - phase * tasks).run(phase % 2 != 0);
         ptx::sync_block();
-        ticket = uint32_t(order.draw());
+        drawn = order.draw();
         order.advance();
     }
     leaf.finish();

@@ -54,11 +54,10 @@ public:
         const bool own = (warp_lane() & (split - 1)) == part;
         Dot::Term term = dot.first_term;
         FPA_ROLLED
-        for (uint32_t t = warp_lane();;) {
+        for (uint32_t first = 0; first < dot.terms; first += 32) {
+            const uint32_t t = first + warp_lane();
+            if (first > 0) term = Dot::Headers(dot, t, 0).take(t < dot.terms);
             add_batch(t, {own ? term.exponent : NO_EXPONENT, term.negative});
-            t += 32;
-            if (t - warp_lane() >= dot.terms) break;
-            term = Dot::Headers(dot, t, 0).take(t < dot.terms);
         }
         FPA_UNROLL
         for (int i = 0; i < K; i++) {
@@ -257,45 +256,46 @@ private:
     bool inexact = false;
 };
 
-// A block's shared memory for dots: Scratch words for each warp, which other work may use in between, and then an offer
-// for each.
+// One warp's place in a block that computes dots. The block's shared memory has Scratch words for each warp, which
+// other work may use in between, and then an offer for each.
 template <int N, int Scratch>
-struct DotMemory {
-    static FPA_DEVICE uint32_t *scratch() { return ptx::shared_memory() + warp_of_block() * Scratch; }
-    static FPA_DEVICE uint32_t *offer(uint32_t warps, uint32_t warp)
+struct DotWarp {
+    uint32_t warps, index = uniform_warp();
+
+    FPA_DEVICE uint32_t *scratch() const { return ptx::shared_memory() + index * Scratch; }
+    FPA_DEVICE uint32_t *offer(uint32_t warp) const
     {
         return ptx::shared_memory() + warps * Scratch + warp * TENSOR_OFFER_WORDS(N);
     }
 };
 
-// Does the job, if it is `wanted`, with `split` neighbouring warps of the block's `warps`. If that is over 1, the whole
-// block calls it, and must reach a barrier before it calls it again. The caller reports the flags in `env`.
+// Does the job, if it is `wanted`, with `split` neighbouring warps. If that is over 1, the whole block calls it, and
+// must reach a barrier before it calls it again. `to` is the header's. The caller reports the flags in `env`.
 template <int N, int Scratch>
-FPA_DEVICE void tensor_dot(Environment &env, const launch_header &header, uint32_t warps, const DotJob &job,
-                           bool wanted, uint32_t split)
+FPA_DEVICE void tensor_dot(Environment &env, const launch_header &header, Rounding to, DotWarp<N, Scratch> warp,
+                           const DotJob &job, bool wanted, uint32_t split)
 {
-    using Memory = DotMemory<N, Scratch>;
-    const uint32_t part = warp_of_block() & (split - 1);
+    const uint32_t part = warp.index & (split - 1);
     if (!wanted || (part > 0 && part >= job.terms)) {
         if (split > 1) ptx::sync_block();
         return;
     }
-    TensorDot<N> dot(job, header.options, Memory::scratch());
+    TensorDot<N> dot(job, header.options, warp.scratch());
     dot.add_terms(part, split);
     if (split > 1) {
-        if (part > 0) dot.make_offer(Memory::offer(warps, warp_of_block()));
+        if (part > 0) dot.make_offer(warp.offer(warp.index));
         ptx::sync_block();
         if (part > 0) return;
-        dot.take_offers(Memory::offer(warps, warp_of_block() + 1), greater(lesser(split, job.terms), 1U) - 1);
+        dot.take_offers(warp.offer(warp.index + 1), greater(lesser(split, job.terms), 1U) - 1);
     }
-    if (dot.conclude(env, {header.prec, header.mode})) return;
+    if (dot.conclude(env, to)) return;
 
     using W = Layout<32, (N + 127) / 128 * 4>;
     using Window = GroupWindow<W, true, W::LIMBS + 1>;
     static_assert(Window::SHARED <= Scratch && TensorDot<N>::SCRATCH <= Scratch);
     ptx::sync_warp();
-    Window::clear_stashes(Memory::scratch());
-    dot_by_rounds<W, W::LIMBS + 1>(header, warps, job, Memory::scratch());
+    Window::clear_stashes(warp.scratch());
+    dot_by_rounds<W, W::LIMBS + 1>(header, warp.warps, job, warp.scratch());
 }
 
 // The kernel.
@@ -304,14 +304,15 @@ FPA_DEVICE void tensor_dots(const dots_launch &launch)
 {
     const reduction_header &of = launch.of;
     const uint32_t each = of.warps >> ptx::trailing_zeros(launch.split);
+    const DotWarp<N, Scratch> warp = {of.warps};
     Element<Layout<32, 4>> e(of.header, 32 * of.warps);
     FPA_ROLLED
     for (uint64_t first = uint64_t(ptx::block_index()) * each; first < of.rows * of.cols;
          first += uint64_t(launch.blocks) * each) {
-        const uint64_t index = first + (warp_of_block() >> ptx::trailing_zeros(launch.split));
+        const uint64_t index = first + (warp.index >> ptx::trailing_zeros(launch.split));
         const Entry entry(of, lesser(index, of.rows * of.cols - 1), Addressing<Tabled>{});
         const bool wanted = index < of.rows * of.cols && entry.is_wanted() && (!of.pending || of.pending[index]);
-        tensor_dot<N, Scratch>(e, of.header, of.warps, job_of(entry), wanted, launch.split);
+        tensor_dot(e, of.header, {of.header.prec, of.header.mode}, warp, job_of(entry), wanted, launch.split);
         e.rare |= wanted ? RARE_ONE_ROUND : 0;
         if (launch.split > 1) ptx::sync_block();
     }

@@ -67,14 +67,15 @@ FPA_DEVICE void convert_tile(const multimodular_launch &launch, Fragments &power
         reciprocals[half] = p.reciprocal;
     }
     uint32_t sums[2][8][4] = {};
-    powers.run([&](const ptx::Quad(&rows)[2], uint32_t step) {
+    const uint32_t *elements = ptx::shared_memory() + 2 * warp_lane();
+    powers.run([&](const ptx::Quad(&rows)[2], uint32_t /*step*/) {
         FPA_UNROLL
         for (int j = 0; j < 8; j++) {
-            const ptx::Pair columns =
-                ptx::load_pair(ptx::shared_memory() + 2 * warp_lane() + step * STEP_PITCH + 64 * j);
+            const ptx::Pair columns = ptx::load_pair(elements + 64 * j);
             tensor::multiply_bytes(sums[0][j], rows[0].word, columns.word);
             tensor::multiply_bytes(sums[1][j], rows[1].word, columns.word);
         }
+        elements += STEP_PITCH;
     });
     if (prime_step + launch.of.warps < prime_steps(&launch)) powers.start(prime_step + launch.of.warps);
 
@@ -118,8 +119,9 @@ FPA_DEVICE void to_residues(const multimodular_launch &launch)
     const uint32_t which = tile >= tiles_of_a;
     const uint32_t first = (tile - which * tiles_of_a) * TILE;
     const side &s = launch.sides[which];
+    const uint32_t warp = uniform_warp();
     Fragments powers(s.powers, s.steps);
-    if (warp_of_block() < prime_steps(&launch)) powers.start(warp_of_block());
+    if (warp < prime_steps(&launch)) powers.start(warp);
     for (uint32_t i = ptx::thread_index(); i < TILE * s.steps; i += 32 * launch.of.warps) {
         const uint32_t element = i / s.steps;
         const uint32_t step = i - element * s.steps;
@@ -132,7 +134,7 @@ FPA_DEVICE void to_residues(const multimodular_launch &launch)
     }
     ptx::sync_block();
     FPA_ROLLED
-    for (uint32_t step = warp_of_block(); step < prime_steps(&launch); step += launch.of.warps)
+    for (uint32_t step = warp; step < prime_steps(&launch); step += launch.of.warps)
         convert_tile<Long>(launch, powers, step, s.planes + first, plane_rows(&s) * launch.padded_terms);
 }
 
