@@ -65,11 +65,11 @@ struct dots_launch {
     uint32_t blocks; /* of the grid */
 };
 
-/* For dots on the tensor cores, of factors with n words: the words of the window in each lane, and the shared memory of
- * a warp's products and of its offer. See kernels/reduce/tensor_dots.cuh. */
-#define TENSOR_DOT_SHARE(n) (((n) + 8 + 31) / 32)
+/* For dots on the tensor cores, whose factors are taken to have n words: the shared memory that a warp needs. Under
+ * WIDE_DOT_WORDS, a dot that fails has a second try with whole products. See kernels/reduce/tensor_dots.cuh. */
+enum { WIDE_DOT_WORDS = 128 };
 #define TENSOR_DOT_WORDS(n) (128 + 2 * (n) + 2 * ((n) + 8 + ((n) + 8) / 32 * 4))
-#define TENSOR_OFFER_WORDS(n) (64 * TENSOR_DOT_SHARE(n) + 4)
+#define SECOND_TRY_WORDS(n) ((n) < WIDE_DOT_WORDS ? 2 * (n) + 8 : (n))
 
 /* The partials start as 0. Their sums are 32-bit columns in 64-bit words, with the carries left in them. */
 struct partial_launch {

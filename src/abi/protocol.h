@@ -51,7 +51,8 @@ enum rare {
     RARE_MOVED_WINDOW = 1 << 17,      /* sum, dot: cancellation left too few bits, and the window moved down */
     RARE_BREAKPOINT = 1 << 18,        /* sum, dot: it was so near a breakpoint that only the side was left to find */
     RARE_ONE_ROUND = 1 << 28,         /* dot: it went to a kernel that tries one round, in registers */
-    RARE_MORE_ROUNDS = 1 << 29,       /* dot: that round failed Ziv's test, and a warp did it again */
+    RARE_WIDER_ROUND = 1 << 27,       /* dot: that round failed Ziv's test, and was tried again with whole products */
+    RARE_MORE_ROUNDS = 1 << 29,       /* dot: no single round decided it, and a warp did it again */
     RARE_MULTIMODULAR = 1 << 19,      /* matmul: the multimodular method rounded an entry */
     RARE_FAILED_ENTRY = 1 << 20,      /* matmul: it could not round an entry */
     RARE_MORE_PRIMES = 1 << 21        /* matmul: such an entry was tried again with more guard bits */

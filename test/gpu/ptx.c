@@ -276,14 +276,22 @@ START_TEST(matrix_product)
 }
 END_TEST
 
-/* It serves GPUs before sm_80, but runs on all. */
-START_TEST(matrix_product_by_shuffles)
+/* That product serves GPUs before sm_80, but runs on all. */
+START_TEST(product_by_shuffles_and_reductions)
 {
     run("const uint32_t a[4] = {x[0], x[1], x[2], x[3]}, b[2] = {x[4], x[5]}; y[4] = count_ones(x[6]);"
+        "y[5] = greatest(x[7]); y[6] = any_of_block(thread_index() == 40 && block_index() == 1);"
         "uint32_t c[4] = {x[8] >> 2, x[9] >> 2, x[10] >> 2, x[11] >> 2}; tensor::multiply_by_shuffles(c, a, b);"
         "for (int i = 0; i < 4; i++) y[i] = c[i];");
     for (int first = 0; first < ALL; first += 32) expect_product(first);
-    for (int row = 0; row < ALL; row++) expect(row, 4, (uint32_t)__builtin_popcount(in[row][6]));
+    for (int row = 0; row < ALL; row++) {
+        int32_t greatest = INT32_MIN;
+        for (int lane = row / 32 * 32; lane < row / 32 * 32 + 32; lane++)
+            if ((int32_t)in[lane][7] > greatest) greatest = (int32_t)in[lane][7];
+        expect(row, 4, (uint32_t)__builtin_popcount(in[row][6]));
+        expect(row, 5, (uint32_t)greatest);
+        expect(row, 6, row / THREADS == 1);
+    }
 }
 END_TEST
 
@@ -329,7 +337,7 @@ int main(void)
     tcase_add_test(tests, memory_and_barriers);
     tcase_add_test(tests, atomics_and_fences);
     tcase_add_test(tests, matrix_product);
-    tcase_add_test(tests, matrix_product_by_shuffles);
+    tcase_add_test(tests, product_by_shuffles_and_reductions);
     tcase_add_test(tests, refusals_leave_the_device_usable);
     Suite *suite = suite_create("ptx");
     suite_add_tcase(suite, tests);

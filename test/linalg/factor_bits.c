@@ -7,15 +7,54 @@
 #include "harness/linalg/factors.h"
 #include "harness/linalg/placed.h"
 
+/* Each of these sets entry (i, j) of a matrix that all the methods can factor. */
+typedef void (*entry_rule)(mpfr_ptr x, long i, long j, enum factorisation method);
+
+/* Zeros, ties among the pivots, and exact results. */
+static void small_integer(mpfr_ptr x, long i, long j, enum factorisation method)
+{
+    mpfr_set_si(x, i == j && method != LU ? 1024 : random_between(-1, 1), MPFR_RNDN);
+}
+
+/* Each column cancels some 20 bits more than the one before. */
+static void shifted_hilbert(mpfr_ptr x, long i, long j, enum factorisation method)
+{
+    (void)method;
+    mpfr_set_si(x, 1000 + i + j, MPFR_RNDN);
+    mpfr_ui_div(x, 1, x, MPFR_RNDN);
+}
+
+/* Most updates are far under the entry, so that the sum is next to a breakpoint. */
+static void narrow_gaussian(mpfr_ptr x, long i, long j, enum factorisation method)
+{
+    (void)method;
+    mpfr_set_si(x, -300 * (i - j) * (i - j), MPFR_RNDN);
+    mpfr_exp(x, x, MPFR_RNDN);
+}
+
 static const struct job {
     size_t order, sides;
     fpa_prec_t prec, side_prec;
-    long grade; /* rows and columns are scaled by up to this power of two */
+    long grade;       /* rows and columns are scaled by up to this power of two */
+    entry_rule rule;  /* or null for random entries */
+    unsigned reaches; /* rare branches */
 } jobs[] = {
-    {37, 3, 100, 100, 0},   {20, 2, 53, 128, 300},   {70, 20, 100, 53, 0},   {50, 5, 1024, 1024, 5000},
-    {300, 40, 256, 256, 0}, {150, 1, 1024, 1024, 0}, {40, 3, 4096, 4096, 0}, {129, 17, 24, 24, 40},
+    {37, 3, 100, 100, 0, NULL, 0},
+    {20, 2, 53, 128, 300, NULL, 0},
+    {70, 20, 100, 53, 0, NULL, 0},
+    {41, 2, 100, 100, 0, small_integer, 0},
+    {18, 1, 100, 100, 0, narrow_gaussian, RARE_MORE_ROUNDS},
+    {16, 1, 512, 512, 0, shifted_hilbert, RARE_WIDER_ROUND},
+    {50, 5, 1024, 1024, 5000, NULL, 0},
+    {300, 40, 256, 256, 0, NULL, 0},
+    {150, 1, 1024, 1024, 0, NULL, 0},
+    {40, 3, 4096, 4096, 0, NULL, 0},
+    {129, 17, 24, 24, 40, NULL, 0},
+    {600, 2, 100, 100, 0, small_integer, 0},
+    {35, 2, 4096, 4096, 0, narrow_gaussian, 0},
+    {20, 2, 20000, 20000, 0, NULL, 0},
 };
-enum { EMULATED_JOBS = 3 };
+enum { EMULATED_JOBS = 6 };
 
 static FILE *expected[LENGTH(jobs)];
 
@@ -45,7 +84,7 @@ static void grade(struct matrix m, long most)
 }
 
 /* The placements draw no random numbers, so every run has the same matrices. */
-static void run_job(size_t number, enum placement placement, FILE *results)
+static void run_job(size_t number, enum placement placement, unsigned reaches, FILE *results)
 {
     const struct job job = jobs[number];
     random_restart(number);
@@ -53,10 +92,14 @@ static void run_job(size_t number, enum placement placement, FILE *results)
     for (enum factorisation method = LDL; method < FACTORISATIONS; method++) {
         const struct matrix a = random_system(method, job.order, job.prec);
         const struct matrix b = random_matrix(job.order, job.sides, job.side_prec);
+        for (size_t i = 0; job.rule && i < count_of(a); i++)
+            job.rule(a.values[i], (long)(i / a.cols), (long)(i % a.cols), method);
         grade(a, job.grade);
         struct placed *factors = place(a, placement), *sides = place(b, placement);
         CALL(fpa_clear_flags());
         CALL(call_factorisation(method, factors->x, counts));
+        EXPECT(!reaches || (rare_branches() & reaches) == reaches, "job %zu must reach %#x in %s", number, reaches,
+               factorisation_names[method]);
         write_matrix(results, factors, factorisation_names[method]);
         for (size_t i = 0; i < job.order; i++) (void)fprintf(results, "count %zu: %zu\n", i, counts[i]);
         solve_with_factors(method, sides->x, factors->x, counts);
@@ -72,7 +115,7 @@ static void run_job(size_t number, enum placement placement, FILE *results)
 
 static void predict(size_t job, FILE *results)
 {
-    run_job(job, OWN_ARRAY, results);
+    run_job(job, OWN_ARRAY, 0, results);
 }
 
 static void check_job(size_t job, enum matmul_way way)
@@ -81,7 +124,7 @@ static void check_job(size_t job, enum matmul_way way)
     EXPECT(results, "there is no temporary file");
     const enum placement placement = (enum placement)((job + way + 1) % PLACEMENTS);
     fpi_gpu_force_matmul(way);
-    run_job(job, placement, results);
+    run_job(job, placement, jobs[job].reaches, results);
     fpi_gpu_force_matmul(MATMUL_BY_COST);
 
     const char *difference = first_difference(expected[job], results);

@@ -56,7 +56,20 @@ START_TEST(every_family_matches_the_exact_product)
 }
 END_TEST
 
+/* A residual cancels all of its precision, which one round with truncated products cannot decide. */
+START_TEST(whole_products_decide_residuals)
+{
+    const struct term_shape shape = {1024, 1024, 1024};
+    const struct product_case product =
+        draw_product(find_matrix_family("a product less its rounding"), SUBMATMUL, shape, (struct extent){3, 21, 2});
+    const unsigned rare = check_product(&product, MATMUL_BY_COST, random_manner(random_mode()));
+    EXPECT(!on_gpu() || rare == (RARE_ONE_ROUND | RARE_WIDER_ROUND), "residuals took the branches %#x", rare);
+    free_product(&product);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_family_matches_the_exact_product);
+    if (in_shard(0)) tcase_add_test(tests, whole_products_decide_residuals);
 }

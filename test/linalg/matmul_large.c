@@ -24,6 +24,8 @@ static const struct job {
     {"patterns", {1024, 1024, 1024}, {333, 300, 290}, MATMUL_MULTIMODULAR, 20 << 20},
     {"small integers", {256, 256, 256}, {600, 500, 400}, MATMUL_BY_COST, 0},
     {"ties", {256, 256, 256}, {400, 300, 350}, MATMUL_MULTIMODULAR, 0},
+    {"a Gaussian kernel", {256, 256, 256}, {400, 400, 400}, MATMUL_BY_COST, 0},
+    {"a Gaussian kernel", {1024, 1024, 1024}, {700, 700, 90}, MATMUL_BY_COST, 0},
 };
 enum { SAMPLES = 150, LEAST_JOBS = 2, SHRINKING = 40 };
 

@@ -9,6 +9,6 @@ area_tests += [
   ['matmul_memory', files('matmul_memory.c'), {'emulator': 1, 'cuda': 1}],
   ['factor_exact', files('factor_exact.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['factor_error', files('factor_error.c'), {'cpu': 1, 'emulator': 1, 'cuda': 3}],
-  ['factor_bits', files('factor_bits.c'), {'emulator': 1, 'cuda': 3, 'quick': 1}],
+  ['factor_bits', files('factor_bits.c'), {'emulator': 2, 'cuda': 7, 'quick': 1}],
   ['matmul_refusals', files('matmul_refusals.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
 ]

@@ -1,4 +1,4 @@
-/* Sums and dots on every family, in each layout, by warps, by teams of blocks and by groups of lanes. */
+/* Sums and dots on every family, in each layout, by warps, by teams of blocks and in one round. */
 #include <stdlib.h>
 
 #include "harness/linalg/families_terms.h"
@@ -106,7 +106,7 @@ static void run_cases(struct reduction cases, unsigned reaches, size_t stride, s
 {
     struct total *totals = reduction_totals(&cases);
     const size_t turn = random_below(MODES);
-    unsigned by_warps = 0, by_teams = 0, by_groups = 0;
+    unsigned by_warps = 0, by_teams = 0, at_once = 0;
     for (size_t n = 0; n < MODES; n++) {
         const fpa_rm_t mode = modes[(n + turn) % MODES];
         cases.teams = 1;
@@ -116,10 +116,10 @@ static void run_cases(struct reduction cases, unsigned reaches, size_t stride, s
         if (on_gpu()) by_teams |= run_by_flags(&cases, totals, n % team_stride, team_stride, random_manner(mode));
         cases.teams = -(1 << n);
         if (on_gpu() && cases.kind == DOT)
-            by_groups |= run_by_flags(&cases, totals, n % stride, stride, random_manner(mode));
+            at_once |= run_by_flags(&cases, totals, n % stride, stride, random_manner(mode));
     }
-    EXPECT(!reaches || !(by_groups & RARE_ONE_ROUND) || by_groups & RARE_MORE_ROUNDS,
-           "%s from %ld and %ld to %ld bits: groups left no entry to their warp", cases.name, cases.a.prec,
+    EXPECT(!reaches || !(at_once & RARE_ONE_ROUND) || at_once & (RARE_WIDER_ROUND | RARE_MORE_ROUNDS),
+           "%s from %ld and %ld to %ld bits: the first round decided every entry", cases.name, cases.a.prec,
            cases.b.prec, cases.prec);
     EXPECT(!on_gpu() || (by_warps & by_teams & reaches) == reaches,
            "%s from %ld and %ld to %ld bits must reach %#x, but reached %#x by warps and %#x by teams", cases.name,
@@ -145,7 +145,7 @@ static void run_everyday(struct term_shape shape)
         cases.axis = EACH_ROW;
         cases.teams = -2;
         const unsigned rare = check_reduction(&cases, random_manner(random_mode()));
-        EXPECT(rare == RARE_ONE_ROUND, "everyday dots from %ld and %ld to %ld bits took the branches %#x, by groups",
+        EXPECT(rare == RARE_ONE_ROUND, "everyday dots from %ld and %ld to %ld bits took the branches %#x, in one round",
                shape.a, shape.b, shape.result, rare);
     }
     free_reduction(&cases);

@@ -175,9 +175,6 @@ static bool find_quickest(const struct call *whole, struct algorithm *quickest)
     double least = INFINITY;
     for (int i = 0; i < count; i++) {
         const double seconds = time_algorithm(&part, &suggestions[i].algorithm);
-        if (getenv("FPA_X_GEMM"))
-            fprintf(stderr, "gemm %d %d %d x%d: %d %.3f ms ws %zu\n", part.of.m, part.of.n, part.of.k, part.of.batches,
-                    i, 1e3 * seconds, suggestions[i].workspace_bytes);
         if (seconds < least) *quickest = suggestions[i].algorithm;
         least = fmin(least, seconds);
     }

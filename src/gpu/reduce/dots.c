@@ -17,21 +17,36 @@ enum { BUSY_THREADS = 512, MOST_BLOCKS = 1 << 22 };
 /* With more warps in a block, each would have too few registers. */
 enum { MOST_TENSOR_WARPS = 16, USUAL_TENSOR_WARPS = 4 };
 
-uint64_t fpi_tensor_dot_scratch(uint64_t words)
-{
-    const uint64_t limbs = 4 * divide_up(words, 128);
-    return most(TENSOR_DOT_WORDS(8 * divide_up(words, 8)), SUM_WORDS(32, 64 * limbs, limbs + 1));
-}
+/* Wide factors are taken to be longer by one part in WIDE_MARGIN, which leaves that much for cancellation. */
+enum { WIDE_MARGIN = 16, FALLBACK_LIMBS = 8 };
 
-struct grid fpi_plan_tensor_dots(uint64_t words, uint64_t scratch, size_t extra_bytes)
+struct tensor_dot_plan fpi_plan_tensor_dots(uint64_t quads, uint64_t limbs, size_t extra_bytes)
 {
-    const size_t warp_bytes = sizeof(uint32_t) * (scratch + TENSOR_OFFER_WORDS(words)) + extra_bytes;
+    const uint64_t words = 4 * quads;
+    const struct demand demand = {.family = FAMILY_WHOLE_PRODUCT,
+                                  .bits = 32 * (fpa_prec_t)words,
+                                  .count = SIZE_MAX,
+                                  .access = ACCESS_ROW,
+                                  .digits = true,
+                                  .least_lanes = lanes_for(words, limbs)};
+    struct tensor_dot_plan plan = {.layout = fpi_plan(&demand, fpi_card())};
+    const int lanes = plan.layout.lanes;
+    plan.share = fpi_window_share(&plan.layout, words, true);
+    plan.words = 8 * (int)divide_up(words + (words < WIDE_DOT_WORDS ? 0 : words / WIDE_MARGIN), 8);
+    plan.layout.scratch =
+        (int)most((uint64_t)(plan.layout.scratch + SUM_WORDS(lanes, 2 * lanes * plan.layout.limbs, plan.share)),
+                  (uint64_t)TENSOR_DOT_WORDS(SECOND_TRY_WORDS(plan.words)));
+
+    const size_t warp_bytes = sizeof(uint32_t) * (size_t)plan.layout.scratch + extra_bytes;
     unsigned warps = MOST_TENSOR_WARPS;
     while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
-    return (struct grid){.most_threads = 32 * (int)warps,
-                         .resident = 1,
-                         .shared = warps * warp_bytes + QUAD_BYTES,
-                         .threads = 32 * warps};
+    plan.grid = (struct grid){
+        .most_threads = 32 * (int)warps,
+        .resident = 1,
+        .shared = warps * warp_bytes + QUAD_BYTES,
+        .threads = 32 * warps,
+        .arguments = {lanes, plan.layout.limbs, plan.layout.method, plan.layout.scratch, plan.share, plan.words}};
+    return plan;
 }
 
 /* How many units of `lanes` lanes share an entry: a power of two up to `limit`. */
@@ -61,7 +76,8 @@ static void run_by_groups(struct work *work, const struct reduction_header *of, 
                                   .bits = 32 * (fpa_prec_t)words,
                                   .count = SIZE_MAX,
                                   .access = ACCESS_ROW,
-                                  .least_lanes = lanes_for(words, MOST_LANE_WORDS)};
+                                  .lone = true,
+                                  .least_lanes = lanes_for(words, getenv("FPA_X_LANE") ? 32 : MOST_LANE_WORDS)};
     const struct plan plan = fpi_plan(&demand, fpi_card());
     const uint64_t lanes = (uint64_t)plan.lanes;
     struct grid grid = fpi_plan_windows(of, true, &plan).grid;
@@ -72,28 +88,26 @@ static void run_by_groups(struct work *work, const struct reduction_header *of, 
 
 static void run_on_tensor_cores(struct work *work, const struct reduction_header *of, uint64_t words, uint64_t weighty)
 {
-    const uint64_t scratch = fpi_tensor_dot_scratch(words);
-    struct grid grid = fpi_plan_tensor_dots(words, scratch, 0);
+    const struct tensor_dot_plan plan = fpi_plan_tensor_dots(words / 4, FALLBACK_LIMBS, 0);
+    struct grid grid = plan.grid;
     const uint64_t most_warps = grid.threads / 32;
     const uint32_t split = choose_split(of, weighty, 32, most_warps);
-    const uint64_t warps = least(most(split, USUAL_TENSOR_WARPS), most_warps);
     grid.file = "reduce/tensor_dots.cuh";
-    grid.threads = 32 * (unsigned)warps;
-    grid.shared = sizeof(uint32_t) * warps * (scratch + (split > 1 ? TENSOR_OFFER_WORDS(words) : 0));
-    if (words <= 64 && getenv("FPA_X_REGS")) grid.resident = 2;
-    grid.arguments[0] = (int)words;
-    grid.arguments[1] = (int)scratch;
-    grid.arguments[2] = is_tabled(of);
-    launch_dots(work, (struct dots_launch){*of, .split = split}, grid, 32, "matrix::tensor_dots<%d, %d, %d>");
+    grid.threads = 32 * (unsigned)least(most(split, USUAL_TENSOR_WARPS), most_warps);
+    grid.shared = sizeof(uint32_t) * grid.threads / 32 * (size_t)plan.layout.scratch;
+    grid.arguments[TENSOR_DOT_ARGUMENT_COUNT] = is_tabled(of);
+    launch_dots(work, (struct dots_launch){*of, .split = split}, grid, 32,
+                "matrix::tensor_dots<" TENSOR_DOT_ARGUMENTS ", %d>");
 }
 
 static bool pays(const struct reduction_header *of, uint64_t words, uint64_t weighty)
 {
     const uint64_t entries = of->rows * of->cols;
     const uint64_t processors = (uint64_t)fpi_card()->processors;
-    if (entries < processors) return of->terms * words * words <= MOST_BLOCK_WORK && of->terms <= 4 * SHORT_TERMS;
-    return of->terms <= (getenv("FPA_X_TERMS") ? (uint64_t)atoi(getenv("FPA_X_TERMS")) : SHORT_TERMS) ||
-           SPARSE_TERMS * weighty <= of->terms;
+    if (entries >= processors && SPARSE_TERMS * weighty <= of->terms) return true;
+    if (words >= WIDE_DOT_WORDS) return false;
+    if (entries < processors) return of->terms * words * words <= MOST_BLOCK_WORK && of->terms <= 2 * SHORT_TERMS;
+    return of->terms <= SHORT_TERMS;
 }
 
 void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty)
@@ -103,8 +117,9 @@ void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t
     const bool allowed = of->run == 0 && of->terms < MOST_WARP_TERMS && of->r.place.quads <= quads;
     if (!allowed || (forced ? forced > 0 : !pays(of, 4 * quads, weighty)))
         fpi_run_sums(work, of, true);
-    else if (4 * quads <= MOST_LANE_WORDS || fpi_card()->architecture < FIRST_TENSOR_ARCHITECTURE)
+    else if (4 * quads <= (getenv("FPA_X_LANE") ? 32 : MOST_LANE_WORDS) ||
+             fpi_card()->architecture < FIRST_TENSOR_ARCHITECTURE)
         run_by_groups(work, of, 4 * quads, weighty);
     else
-        run_on_tensor_cores(work, of, tensor_dot_words(quads), weighty);
+        run_on_tensor_cores(work, of, 4 * quads, weighty);
 }

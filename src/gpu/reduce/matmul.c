@@ -127,10 +127,7 @@ static uint64_t widen_until_done(struct work *work, struct multimodular_launch *
     struct tally *tally = &survey->tally;
     uint64_t left = of->rows * of->cols;
     for (uint64_t width = first_width(of); work->status == FPA_OK && width <= MOST_WIDTH; width *= 2) {
-        const bool hasty =
-            !launch->retries &&
-            (forced_way == MATMUL_MULTIMODULAR ||
-             left * width >= (getenv("FPA_X_HASTY") ? (uint64_t)atoll(getenv("FPA_X_HASTY")) : LEAST_HASTY_BITS));
+        const bool hasty = !launch->retries && (forced_way == MATMUL_MULTIMODULAR || left * width >= LEAST_HASTY_BITS);
         const bool exact = prepare_try(launch, tally, width, hasty);
         const uint64_t kept = most(side_width(&launch->sides[0]), side_width(&launch->sides[1]));
         if (forced_way != MATMUL_MULTIMODULAR || kept >= MOST_FORCED_GROWTH * first_width(of)) {

@@ -43,6 +43,9 @@ struct sum_plan {
 /* A warp takes at most this many terms, so that a lane's count of carries fits a word. */
 #define MOST_WARP_TERMS ((uint64_t)1 << 30)
 
+/* The words of the window in each lane, for a result of that many words. */
+int fpi_window_share(const struct plan *plan, uint64_t result_words, bool dot);
+
 struct sum_plan fpi_plan_sums(const struct reduction_header *of, bool dot);
 
 /* The same for a layout that is given. */
@@ -55,17 +58,21 @@ int fpi_forced_team(void);
 
 /* ---- dots.c ---- */
 
-/* The words that a dot on the tensor cores takes its factors to have. */
-static inline uint64_t tensor_dot_words(uint64_t quads)
-{
-    return 8 * divide_up(quads, 2);
-}
+/* The leading template arguments of kernels with dots on the tensor cores: W, Words and N. */
+#define TENSOR_DOT_ARGUMENTS LAYOUT_ARGUMENTS ", %d, %d"
+enum { TENSOR_DOT_ARGUMENT_COUNT = 6 };
 
-/* The words of scratch that a warp needs for such dots, or for the rounds that may follow. */
-uint64_t fpi_tensor_dot_scratch(uint64_t words);
+/* Such a kernel, in its largest block. */
+struct tensor_dot_plan {
+    struct plan layout; /* of the rounds that may follow, with all the scratch that a warp needs */
+    int share;          /* the words of their window in each lane */
+    int words;          /* that the factors are taken to have */
+    struct grid grid;
+};
 
-/* The largest block for such dots, if each warp has `scratch` words, and `extra_bytes` after the offers. */
-struct grid fpi_plan_tensor_dots(uint64_t words, uint64_t scratch, size_t extra_bytes);
+/* For operands of at most `quads`, and a layout with at most `limbs` in a lane, unless it is a whole warp's. A block
+ * has `extra_bytes` of shared memory for each warp, and one more quad. */
+struct tensor_dot_plan fpi_plan_tensor_dots(uint64_t quads, uint64_t limbs, size_t extra_bytes);
 
 /* Picks a kernel for dots of which about `weighty` terms each are large enough to be multiplied. */
 void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty);

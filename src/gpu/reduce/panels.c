@@ -1,7 +1,6 @@
 /* One try at a multimodular matrix product: the sequence of kernels and cuBLASLt products. The work is cut into
  * *panels*, blocks of rows, columns and inner indices whose planes and sums fit the scratch memory. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/thread.h"
 #include "gpu/reduce/multimodular.h"
@@ -211,8 +210,7 @@ static void rebuild(const struct panels *p)
 {
     struct multimodular_launch *launch = p->launch;
     const size_t room = fpi_card()->shared_per_block;
-    const int cells =
-        rebuilding_bytes(prime_steps(launch), TILE) <= room / (getenv("FPA_X_HALF") ? 2 : 1) ? TILE : TILE / 2;
+    const int cells = rebuilding_bytes(prime_steps(launch), TILE) <= room ? TILE : TILE / 2;
     const size_t shared = rebuilding_bytes(prime_steps(launch), (uint64_t)cells);
     const unsigned threads = threads_for(chunk_blocks(launch), (2 * shared > room ? 2 : 1) * MATRIX_THREADS);
     const struct grid grid = {"reduce/from_residues.cuh",

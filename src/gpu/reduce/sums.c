@@ -53,11 +53,11 @@ static struct plan plan_terms(const struct reduction_header *of, bool dot)
     return fpi_plan(&demand, fpi_card());
 }
 
-/* The words of the window in each lane. With several lanes it is odd, which avoids bank conflicts. */
-static int window_share(const struct reduction_header *of, const struct plan *plan, bool dot)
+/* With several lanes it is odd, which avoids bank conflicts. */
+int fpi_window_share(const struct plan *plan, uint64_t result_words, bool dot)
 {
     const uint64_t words =
-        most((uint64_t)plan->lanes * (uint64_t)plan->limbs, 4 * of->r.place.quads) + 2 * fpi_window_margin(dot);
+        most((uint64_t)plan->lanes * (uint64_t)plan->limbs, result_words) + 2 * fpi_window_margin(dot);
     return (int)divide_up(words, (uint64_t)plan->lanes) | (plan->lanes > 1);
 }
 
@@ -90,7 +90,7 @@ static void run_teams(struct work *work, struct sum_launch *launch, struct grid 
 
 struct sum_plan fpi_plan_windows(const struct reduction_header *of, bool dot, const struct plan *plan)
 {
-    const int share = window_share(of, plan, dot);
+    const int share = fpi_window_share(plan, 4 * of->r.place.quads, dot);
     const int words = plan->scratch + SUM_WORDS(plan->lanes, (dot ? 2 : 1) * plan->lanes * plan->limbs, share);
     const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
     unsigned warps = (unsigned)plan->threads / 32;

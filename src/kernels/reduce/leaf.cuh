@@ -33,22 +33,23 @@ struct Update {
     uint32_t entries, terms;
 };
 
-// W is the layout for operations on elements, and N is as for TensorDot. The whole block calls every method.
-template <class W, int N>
+// W is the layout for operations on elements. It is also for dots, with Words and N, as in tensor_dot. The whole block
+// calls every method.
+template <class W, int Words, int N>
 class Leaf {
     static constexpr uint32_t GROUPS = 32 / W::LANES;
 
 public:
     FPA_DEVICE explicit Leaf(const leaf_launch &its_launch)
-        : launch(its_launch), warp{launch.warps}, e(launch.header, 32 * launch.warps)
+        : launch(its_launch), warp(uniform_warp()), e(launch.header, 32 * launch.warps)
     {
     }
 
     // CANDIDATE_BYTES of shared memory for each warp, and one more quad.
-    FPA_DEVICE uint32_t *spare_memory() const { return warp.offer(launch.warps); }
+    FPA_DEVICE uint32_t *spare_memory() const { return ptx::shared_memory() + launch.warps * W::SCRATCH; }
 
-    // If it `shares`, each entry gets as many warps as it has terms for, while the block has enough. A barrier must
-    // then follow. Otherwise each gets one, from the first on, and the warps do not wait for each other.
+    // If it `shares`, each entry gets as many warps as it has terms for, while the block has enough, and it ends with a
+    // barrier. Otherwise each gets one, from the first on, and the warps do not wait for each other.
     FPA_DEVICE void update(const Update &u, bool shares = true)
     {
         if (u.terms == 0 || u.entries == 0) return;
@@ -56,11 +57,13 @@ public:
         const int shift = shares ? greater(lesser(room, 32 - ptx::leading_zeros(u.terms - 1)), 0) : 0;
         FPA_ROLLED
         for (uint32_t first = 0; first < u.entries; first += launch.warps) {
-            const uint32_t i = first + (warp.index >> shift);
+            const uint32_t i = first + (warp >> shift);
             const DotJob job = {
                 {u.c.at, u.c.index(i), 0}, {u.a.at, u.a.start + i * u.apart, u.a.step}, u.b, u.terms % 32, 1, 1};
-            tensor_dot(e, launch.header, rounding(), warp, job, i < u.entries, 1U << shift);
+            tensor_dot<W, Words, N>(e, launch.header, rounding(), job,
+                                    {launch.warps, warp, 1U << shift, i < u.entries});
         }
+        if (shares && shift == 0) ptx::sync_block();
     }
 
     // Sets `count` elements of r to operation(env, x, y, rounding), for the elements x of `source` and the first
@@ -69,7 +72,7 @@ public:
     FPA_DEVICE void apply(const Line &r, const Line &source, const Line &other, uint32_t count, Operation operation)
     {
         FPA_ROLLED
-        for (uint32_t first = (launch.warps - 1 - warp.index) * GROUPS; first < count; first += launch.warps * GROUPS) {
+        for (uint32_t first = (launch.warps - 1 - warp) * GROUPS; first < count; first += launch.warps * GROUPS) {
             const uint32_t own = first + warp_lane() / W::LANES;
             const uint32_t i = lesser(own, count - 1);
             const auto x = e.template fetch<FORMAT_REAL>(corner(source.at), source.index(i));
@@ -91,7 +94,7 @@ public:
     FPA_DEVICE void invert(uint64_t first, const Line &divisors, uint32_t count)
     {
         FPA_ROLLED
-        for (uint32_t done = warp.index * GROUPS; done < count; done += launch.warps * GROUPS) {
+        for (uint32_t done = warp * GROUPS; done < count; done += launch.warps * GROUPS) {
             const uint32_t i = lesser(done + warp_lane() / W::LANES, count - 1);
             const Real<W> divisor = e.unpack(e.template fetch<FORMAT_REAL>(corner(divisors.at), divisors.index(i)));
             place to = corner(launch.spare);
@@ -114,7 +117,7 @@ public:
     FPA_DEVICE void finish() const { e.report(launch.header); }
 
     const leaf_launch &launch;
-    const DotWarp<N, W::SCRATCH> warp;
+    const uint32_t warp;
 
 private:
     FPA_DEVICE Rounding rounding() const { return {launch.header.prec, NEAREST_EVEN}; }

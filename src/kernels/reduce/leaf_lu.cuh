@@ -17,10 +17,10 @@ FPA_DEVICE void exchange(T &x, T &y)
 }
 
 // One task: the rows from j + task * task_rows on, in a phase of column j. The whole block calls every method.
-template <class W, int N>
+template <class W, int Words, int N>
 class LuTask {
 public:
-    FPA_DEVICE LuTask(Leaf<W, N> &its_leaf, uint32_t column, uint32_t its_task)
+    FPA_DEVICE LuTask(Leaf<W, Words, N> &its_leaf, uint32_t column, uint32_t its_task)
         : leaf(its_leaf), launch(leaf.launch), x(launch.x), j(column), task(its_task),
           first(j + task * launch.task_rows),
           rows(lesser(uint32_t(launch.rows) - lesser(first, uint32_t(launch.rows)), launch.task_rows))
@@ -56,7 +56,6 @@ public:
                      j},
                     !pivots);
         if (pivots || alone) return;
-        ptx::sync_block();
         offer(first + find_largest(along_column(x, first, j), rows));
     }
 
@@ -103,7 +102,7 @@ private:
         if (task == 0 && ptx::thread_index() == 0) static_cast<int64_t *>(launch.work.values)[j] = row - j;
         if (!launch.counters) ptx::sync_block(); // all warps have searched the column
         FPA_ROLLED
-        for (uint32_t col = leaf.warp.index; col < launch.cols && row != j; col += launch.warps) {
+        for (uint32_t col = leaf.warp; col < launch.cols && row != j; col += launch.warps) {
             if (col == j ? row - first >= rows : task != 0) continue;
             const int64_t pair[] = {along_row(x, j, col).start, along_row(x, row, col).start};
             const uint32_t headers[] = {x.headers[pair[0]], x.headers[pair[1]]};
@@ -117,17 +116,17 @@ private:
         }
     }
 
-    Leaf<W, N> &leaf;
+    Leaf<W, Words, N> &leaf;
     const leaf_launch &launch;
     const place &x;
     const uint32_t j, task, first, rows;
 };
 
-// The kernel. W and N are as for Leaf.
-template <class W, int N>
+// The kernel. W, Words and N are as for Leaf.
+template <class W, int Words, int N>
 FPA_DEVICE void leaf_of_lu(const leaf_launch &launch)
 {
-    Leaf<W, N> leaf(launch);
+    Leaf<W, Words, N> leaf(launch);
     Order order(launch, leaf.spare_memory());
     const uint32_t tasks = (uint32_t(launch.rows) - 1) / launch.task_rows + 1;
     const uint32_t end = 2 * launch.cols * tasks;
@@ -136,7 +135,7 @@ FPA_DEVICE void leaf_of_lu(const leaf_launch &launch)
         const uint32_t ticket = order.await(drawn < end ? drawn - drawn % tasks : 0, drawn);
         if (ticket >= end) break;
         while (ticket >= (phase + 1) * tasks) phase++;
-        LuTask<W, N>(leaf, phase / 2, ticket - phase * tasks).run(phase % 2 != 0);
+        LuTask<W, Words, N>(leaf, phase / 2, ticket - phase * tasks).run(phase % 2 != 0);
         ptx::sync_block();
         drawn = order.draw();
         order.advance();

@@ -11,12 +11,12 @@
 
 namespace fpa::matrix {
 
-// W and N are as for Leaf, and Kind is an enum leaf_kind.
-template <class W, int N, int Kind>
+// W, Words and N are as for Leaf, and Kind is an enum leaf_kind.
+template <class W, int Words, int N, int Kind>
 FPA_DEVICE void leaf_of_triangle(const leaf_launch &launch)
 {
     constexpr bool FACTORS = Kind == LEAF_CHOLESKY || Kind == LEAF_LDL;
-    Leaf<W, N> leaf(launch);
+    Leaf<W, Words, N> leaf(launch);
     Order order(launch, leaf.spare_memory());
     const uint64_t task = FACTORS ? order.await(0, order.draw()) : ptx::block_index();
     const bool leads = FACTORS && task == 0;
@@ -34,7 +34,6 @@ FPA_DEVICE void leaf_of_triangle(const leaf_launch &launch)
         const uint32_t above = leads ? j : 0; // the rows that are finished
         const Line column = along_column(x, first + above, j);
         leaf.update({column, along_row(x, first + above, 0), along_row(triangle, j, 0), x.row_step, rows - above, j});
-        ptx::sync_block();
         if constexpr (Kind == LEAF_UNIT_SOLVE) continue;
 
         const Line divisor =

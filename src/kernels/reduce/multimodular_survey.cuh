@@ -41,7 +41,6 @@ FPA_DEVICE void balance(const multimodular_launch &launch)
     for (uint32_t side = 0; side < 2; side++) {
         int64_t sum = 0;
         int64_t count = 0;
-        FPA_UNROLL_FOUR_TIMES
         for (uint64_t line = warp_lane(); line < (side == 0 ? of.rows : of.cols); line += 32) {
             const Stored x = factor(of, side, line, k);
             sum += x.is_regular() ? x.exponent : 0;

@@ -71,15 +71,19 @@ public:
     template <class Use>
     FPA_DEVICE void run(Use use)
     {
+        uint32_t first = 0;
         FPA_ROLLED
-        for (uint32_t first = 0; first < steps; first += AHEAD) {
+        for (; first + AHEAD <= steps; first += AHEAD) {
             next += 256 * AHEAD;
             FPA_UNROLL
             for (uint32_t i = 0; i < AHEAD; i++) {
-                if (first + i < steps) use(ring[i], first + i);
+                use(ring[i], first + i);
                 if (first + i + AHEAD < steps) load(i);
             }
         }
+        FPA_UNROLL
+        for (uint32_t i = 0; i < AHEAD - 1; i++)
+            if (first + i < steps) use(ring[i], first + i);
     }
 
 private:

@@ -16,7 +16,7 @@ template <int N>
 class TensorDot {
     using Half = tensor::Half<N, true>;
     static constexpr int SUMS = N + 8;
-    static constexpr int K = TENSOR_DOT_SHARE(N);
+    static constexpr int K = (SUMS + 31) / 32;
     static constexpr int LOADS = (N + 31) / 32; // of b's words by each lane
     static constexpr bool FETCHES_AHEAD = K <= 5;
 
@@ -30,12 +30,12 @@ class TensorDot {
     static constexpr int LOW = B + N + tensor::B_MARGIN;
     static constexpr int HIGH = LOW + tensor::spread(SUMS);
 
-    // A truncated product lacks under 2^23 units, so the errors of under 2^31 terms stay within two words.
-    static constexpr int ERROR_BITS = 64;
+    // A truncated product lacks under 2^LACKING_BITS units.
+    static constexpr int LACKING_BITS = 23;
 
 public:
     static constexpr int SCRATCH = HIGH + tensor::spread(SUMS);
-    static_assert(SCRATCH <= TENSOR_DOT_WORDS(N) && 32 * K <= SCRATCH - LOW);
+    static_assert(SCRATCH <= TENSOR_DOT_WORDS(N) && 32 * K <= SCRATCH - LOW && 64 * K < SCRATCH);
 
     FPA_DEVICE TensorDot(const DotJob &job, uint32_t options, uint32_t *scratch)
         : dot(job, options, 32, 32 * SUMS), memory(scratch)
@@ -66,21 +66,22 @@ public:
         }
     }
 
-    // A warp's *offer* is its columns and whether they are inexact, in TENSOR_OFFER_WORDS of shared memory.
-    FPA_DEVICE void make_offer(uint32_t *offer) const
+    // Leaves the columns, and whether they are inexact, in this warp's shared memory.
+    FPA_DEVICE void make_offer() const
     {
+        ptx::sync_warp();
         FPA_UNROLL
-        for (int i = 0; i < K; i++) reinterpret_cast<int64_t *>(offer)[32 * i + warp_lane()] = columns[i];
-        if (warp_lane() == 0) offer[64 * K] = inexact;
+        for (int i = 0; i < K; i++) reinterpret_cast<int64_t *>(memory)[32 * i + warp_lane()] = columns[i];
+        if (warp_lane() == 0) memory[64 * K] = inexact;
     }
 
-    // Adds `count` offers that follow one another.
-    FPA_DEVICE void take_offers(const uint32_t *offers, uint32_t count)
+    // Adds what the next `count` warps have left, whose shared memory is `apart` words apart.
+    FPA_DEVICE void take_offers(uint32_t count, uint32_t apart)
     {
-        inexact |= ptx::any(warp_lane() < count && offers[warp_lane() * TENSOR_OFFER_WORDS(N) + 64 * K] != 0);
+        inexact |= ptx::any(warp_lane() < count && memory[(warp_lane() + 1) * apart + 64 * K] != 0);
         FPA_UNROLL_FOUR_TIMES
-        for (uint32_t other = 0; other < count; other++) {
-            const int64_t *offer = reinterpret_cast<const int64_t *>(offers + other * TENSOR_OFFER_WORDS(N));
+        for (uint32_t other = 1; other <= count; other++) {
+            const int64_t *offer = reinterpret_cast<const int64_t *>(memory + other * apart);
             FPA_UNROLL
             for (int i = 0; i < K; i++) columns[i] += offer[32 * i + warp_lane()];
         }
@@ -100,7 +101,8 @@ public:
         }
         Outline outline;
         Guarded<R> head;
-        if (!dot.conclude(outline, head, sum, uint32_t(carry), inexact ? ERROR_BITS : 0, to.prec, memory + LOW))
+        if (!dot.conclude(outline, head, sum, uint32_t(carry),
+                          inexact ? LACKING_BITS + 32 - ptx::leading_zeros(dot.terms) : 0, to.prec, memory + LOW))
             return false;
         Real<R> x = round_sum(env, outline, head, to);
 
@@ -256,65 +258,91 @@ private:
     bool inexact = false;
 };
 
-// One warp's place in a block that computes dots. The block's shared memory has Scratch words for each warp, which
-// other work may use in between, and then an offer for each.
-template <int N, int Scratch>
-struct DotWarp {
-    uint32_t warps, index = uniform_warp();
+// One warp's part in a dot: the job, if it is `wanted`, goes to `split` neighbouring warps of the block's `warps`.
+struct DotPart {
+    uint32_t warps, warp, split;
+    bool wanted;
 
-    FPA_DEVICE uint32_t *scratch() const { return ptx::shared_memory() + index * Scratch; }
-    FPA_DEVICE uint32_t *offer(uint32_t warp) const
-    {
-        return ptx::shared_memory() + warps * Scratch + warp * TENSOR_OFFER_WORDS(N);
-    }
+    FPA_DEVICE uint32_t part() const { return warp & (split - 1); }
 };
 
-// Does the job, if it is `wanted`, with `split` neighbouring warps. If that is over 1, the whole block calls it, and
-// must reach a barrier before it calls it again. `to` is the header's. The caller reports the flags in `env`.
+// One try, for factors of N words. Each warp has Scratch words of shared memory. Returns true in the first of the job's
+// warps if Ziv's test fails. If the split is over 1, the whole block calls it, and a barrier must follow.
 template <int N, int Scratch>
-FPA_DEVICE void tensor_dot(Environment &env, const launch_header &header, Rounding to, DotWarp<N, Scratch> warp,
-                           const DotJob &job, bool wanted, uint32_t split)
+FPA_DEVICE bool try_dot(Environment &env, Rounding to, const DotJob &job, DotPart own)
 {
-    const uint32_t part = warp.index & (split - 1);
-    if (!wanted || (part > 0 && part >= job.terms)) {
-        if (split > 1) ptx::sync_block();
-        return;
+    static_assert(TensorDot<N>::SCRATCH <= Scratch);
+    if (!own.wanted || (own.part() > 0 && own.part() >= job.terms)) {
+        if (own.split > 1) ptx::sync_block();
+        return false;
     }
-    TensorDot<N> dot(job, header.options, warp.scratch());
-    dot.add_terms(part, split);
-    if (split > 1) {
-        if (part > 0) dot.make_offer(warp.offer(warp.index));
+    TensorDot<N> dot(job, env.options, ptx::shared_memory() + own.warp * Scratch);
+    dot.add_terms(own.part(), own.split);
+    if (own.split > 1) {
+        if (own.part() > 0) dot.make_offer();
         ptx::sync_block();
-        if (part > 0) return;
-        dot.take_offers(warp.offer(warp.index + 1), greater(lesser(split, job.terms), 1U) - 1);
+        if (own.part() > 0) return false;
+        dot.take_offers(greater(lesser(own.split, job.terms), 1U) - 1, Scratch);
     }
-    if (dot.conclude(env, to)) return;
+    return !dot.conclude(env, to);
+}
 
-    using W = Layout<32, (N + 127) / 128 * 4>;
-    using Window = GroupWindow<W, true, W::LIMBS + 1>;
-    static_assert(Window::SHARED <= Scratch && TensorDot<N>::SCRATCH <= Scratch);
-    ptx::sync_warp();
-    Window::clear_stashes(warp.scratch());
-    dot_by_rounds<W, W::LIMBS + 1>(header, warp.warps, job, warp.scratch());
+// After a try has `failed`, here or elsewhere in the block. Narrow factors get a second one, as if they had twice the
+// words, which makes their products whole. What is left goes to dot_by_rounds, in the layout W. It reports its own
+// flags.
+template <class W, int Words, int N>
+FPA_OUT_OF_LINE void finish_dot(const launch_header &header, DotJob job, DotPart own, bool failed)
+{
+    uint32_t *scratch = ptx::shared_memory() + own.warp * W::SCRATCH;
+    if constexpr (N < WIDE_DOT_WORDS) {
+        if (own.split > 1) {
+            if (warp_lane() == 0) *scratch = failed;
+            ptx::sync_block();
+            own.wanted = *(scratch - own.part() * W::SCRATCH) != 0;
+            ptx::sync_block();
+        }
+        Element<Layout<32, 4>> e(header, 32 * own.warps);
+        e.rare = failed ? RARE_WIDER_ROUND : 0;
+        failed = try_dot<SECOND_TRY_WORDS(N), W::SCRATCH>(e, {header.prec, header.mode}, job, own);
+        e.report_rare(header);
+        e.report(header);
+    }
+    if (failed) {
+        using Window = GroupWindow<W, true, Words>;
+        uint32_t *stashes = scratch + W::SCRATCH - Window::SHARED; // its products may need the rest
+        ptx::sync_warp();
+        Window::clear_stashes(stashes);
+        dot_by_rounds<W, Words>(header, own.warps, job, stashes);
+    }
+    if (own.split > 1) ptx::sync_block();
+}
+
+// Does a job. W and Words are as for `sum`, and W's scratch has room for its stashes too. `to` is the header's, and the
+// caller reports the flags in `env`. If the split is over 1, the whole block calls it, and it ends with a barrier.
+template <class W, int Words, int N>
+FPA_DEVICE void tensor_dot(Environment &env, const launch_header &header, Rounding to, const DotJob &job, DotPart own)
+{
+    const bool failed = try_dot<N, W::SCRATCH>(env, to, job, own);
+    if (own.split > 1 ? ptx::any_of_block(failed) : failed) finish_dot<W, Words, N>(header, job, own, failed);
 }
 
 // The kernel.
-template <int N, int Scratch, bool Tabled>
+template <class W, int Words, int N, bool Tabled>
 FPA_DEVICE void tensor_dots(const dots_launch &launch)
 {
     const reduction_header &of = launch.of;
+    const uint32_t warp = uniform_warp();
     const uint32_t each = of.warps >> ptx::trailing_zeros(launch.split);
-    const DotWarp<N, Scratch> warp = {of.warps};
     Element<Layout<32, 4>> e(of.header, 32 * of.warps);
     FPA_ROLLED
     for (uint64_t first = uint64_t(ptx::block_index()) * each; first < of.rows * of.cols;
          first += uint64_t(launch.blocks) * each) {
-        const uint64_t index = first + (warp.index >> ptx::trailing_zeros(launch.split));
+        const uint64_t index = first + (warp >> ptx::trailing_zeros(launch.split));
         const Entry entry(of, lesser(index, of.rows * of.cols - 1), Addressing<Tabled>{});
         const bool wanted = index < of.rows * of.cols && entry.is_wanted() && (!of.pending || of.pending[index]);
-        tensor_dot(e, of.header, {of.header.prec, of.header.mode}, warp, job_of(entry), wanted, launch.split);
+        tensor_dot<W, Words, N>(e, of.header, {of.header.prec, of.header.mode}, job_of(entry),
+                                {of.warps, warp, launch.split, wanted});
         e.rare |= wanted ? RARE_ONE_ROUND : 0;
-        if (launch.split > 1) ptx::sync_block();
     }
     e.report_rare(of.header);
     e.report(of.header);

@@ -323,6 +323,12 @@ FPA_DEVICE void sync_block()
     __syncthreads();
 }
 
+// A barrier that returns whether any thread of the block votes.
+FPA_DEVICE bool any_of_block(bool vote)
+{
+    return __syncthreads_or(vote) != 0;
+}
+
 // c += a b on the tensor cores (sm_80 on), for a 16x32 and a 32x8 matrix of unsigned bytes.
 //
 // With g = lane / 4 and t = lane % 4, a lane holds in

@@ -316,6 +316,19 @@ FPA_DEVICE void sync_block()
     emulator::services.sync_block();
 }
 
+// Blocks run one after another on a thread, so one word serves them all.
+FPA_DEVICE bool any_of_block(bool vote)
+{
+    static thread_local bool voted;
+    voted = false;
+    sync_block();
+    voted |= vote;
+    sync_block();
+    const bool result = voted;
+    sync_block();
+    return result;
+}
+
 FPA_DEVICE void multiply_matrices(uint32_t (&c)[4], const uint32_t (&a)[4], const uint32_t (&b)[2])
 {
     if (__CUDA_ARCH__ < 800) emulator::fault("multiplied matrices before sm_80");

@@ -99,6 +99,17 @@ static void graded_inner_index(struct product_case *product)
     }
 }
 
+/* Entries fall off from the diagonal as exp(-(i - j)^2 / 3), so only a band of each entry's terms matters. */
+static void gaussian_kernel(struct product_case *product)
+{
+    const struct matrix all[] = {product->a, product->b, product->c};
+    for (size_t n = 0; n < LENGTH(all); n++)
+        for (size_t i = 0; i < count_of(all[n]); i++) {
+            const long distance = (long)(i / all[n].cols) - (long)(i % all[n].cols);
+            scale(all[n].values[i], -distance * distance / 2);
+        }
+}
+
 /* Gauss-Jordan in place, without pivoting. */
 static void invert(struct matrix m)
 {
@@ -317,6 +328,7 @@ const struct matrix_family matrix_families[] = {
     {"graded entries", graded_entries, 0, 0},
     {"graded rows and columns", graded_lines, RARE_MULTIMODULAR, 0},
     {"graded inner index", graded_inner_index, RARE_MULTIMODULAR, 0},
+    {"a Gaussian kernel", gaussian_kernel, 0, 0},
     {"a matrix times its inverse", times_inverse, 0, 0},
     {"a product less its rounding", less_its_rounding, RARE_MULTIMODULAR, 0},
     {"deep cancellation", deep_cancellation, RARE_MULTIMODULAR | RARE_FAILED_ENTRY | RARE_MORE_PRIMES, 0},
