@@ -104,6 +104,9 @@ struct swap_launch {
 
 /* ---- Leaves of factorisations and solves ---- */
 
+/* Recursions end at this many rows or columns. It decides where roundings fall, so it is the same everywhere. */
+enum { LEAF = 16 };
+
 enum leaf_kind { LEAF_SOLVE, LEAF_UNIT_SOLVE, LEAF_CHOLESKY, LEAF_LDL, LEAF_LU };
 
 /* The counters that order a leaf's tasks. They start as 0. Each has a 32-byte sector. */
@@ -124,6 +127,9 @@ struct leaf_launch {
     struct place spare;
     uint32_t *candidate_rows;
 };
+
+/* The shared memory of LEAF elements, with their headers and ternary values. */
+#define VECTOR_BYTES(quads) (LEAF * (16 * (quads) + 5))
 
 /* The shared memory that a search takes for each warp. */
 enum { CANDIDATE_BYTES = 16 };

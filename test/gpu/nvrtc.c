@@ -72,6 +72,8 @@ START_TEST(the_kernels_for_matrices_compile)
          "matrix::leaf_of_lu<Layout<1, 4, METHOD_EXACT, ACCESS_ROW, 2048>, 12, 8>(launch);"},
         {"reduce/leaf_triangle.cuh", "leaf_launch",
          "matrix::leaf_of_triangle<Layout<1, 4, METHOD_EXACT, ACCESS_ROW, 2048>, 12, 8, LEAF_CHOLESKY>(launch);"},
+        {"reduce/leaf_vector.cuh", "leaf_launch",
+         "matrix::leaf_of_vector<Layout<1, 4, METHOD_EXACT, ACCESS_ROW, 2048>, 12, 8, LEAF_SOLVE>(launch);"},
         {"reduce/to_residues.cuh", "multimodular_launch",
          "using namespace matrix; balance(launch); measure_lines(launch); sample_entries(launch); make_tables(launch);"
          "to_residues<true>(launch);"},

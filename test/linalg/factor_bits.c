@@ -20,7 +20,7 @@ static void small_integer(mpfr_ptr x, long i, long j, enum factorisation method)
 static void shifted_hilbert(mpfr_ptr x, long i, long j, enum factorisation method)
 {
     (void)method;
-    mpfr_set_si(x, 1000 + i + j, MPFR_RNDN);
+    mpfr_set_si(x, 10000 + i + j, MPFR_RNDN);
     mpfr_ui_div(x, 1, x, MPFR_RNDN);
 }
 

@@ -6,9 +6,6 @@
 #include "ir/op.h"
 #include "ir/reduction.h"
 
-/* Recursions end at this many rows or columns. It decides where roundings fall, so it is the same everywhere. */
-enum { LEAF = 16 };
-
 /* Where a recursion splits more than a leaf: at whole leaves, near the middle. */
 static inline size_t fpi_first_half(size_t size)
 {

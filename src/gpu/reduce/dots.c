@@ -1,15 +1,14 @@
 /* Chooses among the kernels for dots, and launches those that try one round in registers. See
  * docs/internals/matrix-algorithms.md, "Dots in one round". */
-#include <stdlib.h>
-
 #include "gpu/reduce/matrix.h"
 
 /* One round pays for dots with at most SHORT_TERMS terms, and for those in which at most one term in SPARSE_TERMS is
- * multiplied. It also pays for a few longer dots, while a block does one in MOST_BLOCK_WORK products of words. */
-enum { SHORT_TERMS = 256, SPARSE_TERMS = 4, MOST_BLOCK_WORK = 1 << 21 };
+ * multiplied. With fewer entries than SMs, a team of blocks is quicker from LONE_TERMS on. */
+enum { SHORT_TERMS = 256, SPARSE_TERMS = 4, LONE_TERMS = 128 };
 
-/* Up to this many words, a lane multiplies alone. Wider factors take the tensor cores. */
-enum { MOST_LANE_WORDS = 16, FIRST_TENSOR_ARCHITECTURE = 80 };
+/* Up to MOST_LANE_WORDS a lane multiplies alone, and up to twice that if there are BUSY_TERMS for each SM. Wider
+ * factors take the tensor cores, whose latency is lower. */
+enum { MOST_LANE_WORDS = 16, BUSY_TERMS = 1024, FIRST_TENSOR_ARCHITECTURE = 80 };
 
 /* An entry gets more groups or warps until the grid has this many threads for each SM. */
 enum { BUSY_THREADS = 512, MOST_BLOCKS = 1 << 22 };
@@ -77,7 +76,7 @@ static void run_by_groups(struct work *work, const struct reduction_header *of, 
                                   .count = SIZE_MAX,
                                   .access = ACCESS_ROW,
                                   .lone = true,
-                                  .least_lanes = lanes_for(words, getenv("FPA_X_LANE") ? 32 : MOST_LANE_WORDS)};
+                                  .least_lanes = lanes_for(words, (uint64_t)2 * MOST_LANE_WORDS)};
     const struct plan plan = fpi_plan(&demand, fpi_card());
     const uint64_t lanes = (uint64_t)plan.lanes;
     struct grid grid = fpi_plan_windows(of, true, &plan).grid;
@@ -106,8 +105,7 @@ static bool pays(const struct reduction_header *of, uint64_t words, uint64_t wei
     const uint64_t processors = (uint64_t)fpi_card()->processors;
     if (entries >= processors && SPARSE_TERMS * weighty <= of->terms) return true;
     if (words >= WIDE_DOT_WORDS) return false;
-    if (entries < processors) return of->terms * words * words <= MOST_BLOCK_WORK && of->terms <= 2 * SHORT_TERMS;
-    return of->terms <= SHORT_TERMS;
+    return of->terms <= (entries < processors && words > MOST_LANE_WORDS ? LONE_TERMS : SHORT_TERMS);
 }
 
 void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty)
@@ -115,9 +113,10 @@ void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t
     const uint64_t quads = most(of->a.place.quads, of->b.place.quads);
     const int forced = fpi_forced_team();
     const bool allowed = of->run == 0 && of->terms < MOST_WARP_TERMS && of->r.place.quads <= quads;
+    const bool busy = of->rows * of->cols * weighty >= BUSY_TERMS * (uint64_t)fpi_card()->processors;
     if (!allowed || (forced ? forced > 0 : !pays(of, 4 * quads, weighty)))
         fpi_run_sums(work, of, true);
-    else if (4 * quads <= (getenv("FPA_X_LANE") ? 32 : MOST_LANE_WORDS) ||
+    else if (4 * quads <= (uint64_t)(busy ? 2 : 1) * MOST_LANE_WORDS ||
              fpi_card()->architecture < FIRST_TENSOR_ARCHITECTURE)
         run_by_groups(work, of, 4 * quads, weighty);
     else

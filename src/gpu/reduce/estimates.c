@@ -5,11 +5,11 @@
 
 /* In a nanosecond: bytes of memory traffic, and int8 multiply-adds in cuBLASLt and in the conversions. */
 static const double BANDWIDTH = 2500;
-static const double LIBRARY_RATE = 650e3;
+static const double LIBRARY_RATE = 665e3;
 static const double CONVERSION_RATE = 300e3;
 
 /* The launches and the waits of a try, and the launches of each further panel. */
-static const double TRY_TIME = 50e3;
+static const double TRY_TIME = 65e3;
 static const double PANEL_TIME = 20e3;
 
 /* Reading one term's exponents. */
@@ -18,7 +18,7 @@ static const double SCAN_TIME = 0.001;
 double fpi_time_of_dots(const struct reduction_header *of, double entries, double weighty)
 {
     const double kilobits = (double)most(of->a.place.quads, of->b.place.quads) / 8;
-    const double term = 0.02 + 0.2 * kilobits * sqrt(kilobits);
+    const double term = kilobits < 1 ? 0.005 + 0.22 * pow(kilobits, 1.8) : kilobits * (0.2 + 0.02 * kilobits);
     return entries * (term * (weighty + 1) + SCAN_TIME * (double)of->terms);
 }
 

@@ -1,12 +1,16 @@
 /* Plans and launches the kernel for a leaf of a factorisation or a solve. */
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
+#include <stdlib.h>
 
 /* A leaf is bound by latency, so a lane has few limbs. */
 enum { LEAF_LIMBS = 4 };
 
 /* LU's tasks wait for each other twice a column. A single task is quicker for up to this many rows for each warp. */
 enum { LONE_TASK_ROWS = 2 };
+
+/* A block for each right-hand side is quicker for up to this many for each SM. */
+enum { VECTOR_TURNS = 2 };
 
 /* Allocates the counters, and `spare_count` spare elements of that many quads, each with a row. */
 static void take_state(struct work *work, struct leaf_launch *launch, bool ordered, uint64_t spare_count,
@@ -22,6 +26,20 @@ static void take_state(struct work *work, struct leaf_launch *launch, bool order
     launch->candidate_rows = (uint32_t *)(state + LEAF_COUNTERS + value_bytes / sizeof *state);
     launch->spare =
         (struct place){state + LEAF_COUNTERS, launch->candidate_rows + spare_count, .row_step = 1, .quads = quads};
+}
+
+/* Launches a block for each right-hand side of a solve, if those are few. Returns whether it did. */
+static bool run_vectors(struct work *work, const struct leaf_launch *launch, struct grid grid, uint64_t inverse_quads)
+{
+    grid.shared += VECTOR_BYTES(inverse_quads) + VECTOR_BYTES(launch->x.quads);
+    if (launch->warps != LEAF || grid.shared > fpi_card()->shared_per_block ||
+        launch->rows > (getenv("FPA_X_TWO") ? 2 : 1) * VECTOR_TURNS * (uint64_t)fpi_card()->processors)
+        return false;
+    grid.file = "reduce/leaf_vector.cuh";
+    grid.blocks = launch->rows;
+    if (getenv("FPA_X_TWO")) grid.resident = 2;
+    fpi_run_grid(work, grid, "matrix::leaf_of_vector<" TENSOR_DOT_ARGUMENTS ", %d>", launch);
+    return true;
 }
 
 fpa_status_t fpi_launch_leaf(const struct leaf *leaf)
@@ -41,7 +59,11 @@ fpa_status_t fpi_launch_leaf(const struct leaf *leaf)
     struct grid grid = plan.grid;
     const bool pivots = leaf->kind == LEAF_LU;
     const bool symmetric = leaf->kind == LEAF_CHOLESKY || leaf->kind == LEAF_LDL;
+    const uint64_t inverse_quads = (uint64_t)(plan.layout.lanes * plan.layout.limbs / 4);
     launch.warps = grid.threads / 32;
+    grid.parameter = "leaf_launch";
+    grid.arguments[TENSOR_DOT_ARGUMENT_COUNT] = (int)leaf->kind;
+    if (!pivots && !symmetric && run_vectors(&work, &launch, grid, inverse_quads)) return work.status;
 
     /* One task for each SM. A symmetric leaf's first task has the rows of its triangle. */
     const uint64_t rows = symmetric ? launch.rows - launch.cols : launch.rows;
@@ -51,14 +73,11 @@ fpa_status_t fpi_launch_leaf(const struct leaf *leaf)
     grid.blocks = symmetric + divide_up(rows, launch.task_rows);
     const bool ordered = (pivots || symmetric) && grid.blocks > 1;
     if (leaf->kind == LEAF_SOLVE)
-        take_state(&work, &launch, false, grid.blocks * launch.cols,
-                   (uint64_t)(plan.layout.lanes * plan.layout.limbs / 4));
+        take_state(&work, &launch, false, grid.blocks * launch.cols, inverse_quads);
     else if (ordered)
         take_state(&work, &launch, ordered, pivots ? grid.blocks : 0, launch.x.quads);
 
     grid.file = pivots ? "reduce/leaf_lu.cuh" : "reduce/leaf_triangle.cuh";
-    grid.parameter = "leaf_launch";
-    grid.arguments[TENSOR_DOT_ARGUMENT_COUNT] = (int)leaf->kind;
     fpi_run_grid(&work, grid,
                  pivots ? "matrix::leaf_of_lu<" TENSOR_DOT_ARGUMENTS ">"
                         : "matrix::leaf_of_triangle<" TENSOR_DOT_ARGUMENTS ", %d>",

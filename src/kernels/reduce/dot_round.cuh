@@ -153,6 +153,17 @@ public:
     int64_t base;    // the exponent of the window's lowest bit
     Term first_term; // the first that this lane read
 
+    // The terms' set of term_bit. If all are regular, their signs matter only for a sum of zero, and then there are
+    // both.
+    uint32_t kinds = term_bit(KIND_REGULAR, 0) | term_bit(KIND_REGULAR, 1);
+
+    FPA_DEVICE uint32_t kind_of_term(uint32_t t, uint32_t options) const
+    {
+        const Stored x = {a.at, a.index(t)};
+        const Stored y = {b.at, b.index(t)};
+        return term_bit(look_up(product_kinds, x.kind(), y.kind(), options), x.negative ^ y.negative ^ negates);
+    }
+
 private:
     static constexpr uint32_t SPECIAL_HEADER = uint32_t(EXPONENT_SPECIAL) << 1;
 
@@ -160,12 +171,8 @@ private:
     {
         kinds = adds ? term_bit(Stored(r.at, r.start).kind(), addend().negative) : 0;
         FPA_ROLLED
-        for (uint32_t done = 0; done < terms; done += lanes) {
-            const uint32_t t = lesser(done + (warp_lane() & (lanes - 1)), terms - 1);
-            const Stored x = {a.at, a.index(t)};
-            const Stored y = {b.at, b.index(t)};
-            kinds |= term_bit(look_up(product_kinds, x.kind(), y.kind(), options), x.negative ^ y.negative ^ negates);
-        }
+        for (uint32_t done = 0; done < terms; done += lanes)
+            kinds |= kind_of_term(lesser(done + (warp_lane() & (lanes - 1)), terms - 1), options);
         FPA_ROLLED
         for (uint32_t distance = 1; distance < lanes; distance *= 2)
             kinds |= ptx::shuffle(kinds, warp_lane() ^ distance, 32);
@@ -195,9 +202,6 @@ private:
     }
 
     uint32_t addend_header = SPECIAL_HEADER;
-
-    // If all terms are regular, their signs matter only for a sum of zero, and then there are both.
-    uint32_t kinds = term_bit(KIND_REGULAR, 0) | term_bit(KIND_REGULAR, 1);
 };
 
 // Does a job that failed Ziv's test. The whole warp calls it, with SUM_WORDS of shared memory whose stashes are clear.

@@ -19,6 +19,11 @@ FPA_DEVICE Line along_column(const place &x, uint64_t i, uint32_t j)
     return {x, int64_t(i) * x.row_step + j * x.col_step, x.row_step};
 }
 
+FPA_DEVICE Line diagonal_of(const place &x)
+{
+    return {x, 0, x.row_step + x.col_step};
+}
+
 // The place without its strides, as an Element needs it.
 FPA_DEVICE place corner(const place &x)
 {
@@ -45,7 +50,7 @@ public:
     {
     }
 
-    // CANDIDATE_BYTES of shared memory for each warp, and one more quad.
+    // The block's shared memory after the warps' scratch.
     FPA_DEVICE uint32_t *spare_memory() const { return ptx::shared_memory() + launch.warps * W::SCRATCH; }
 
     // If it `shares`, each entry gets as many warps as it has terms for, while the block has enough, and it ends with a
@@ -90,28 +95,29 @@ public:
         });
     }
 
-    // Stores the inverse of each of `count` divisors, for real::div_by_inverse, in launch.spare from `first` on.
-    FPA_DEVICE void invert(uint64_t first, const Line &divisors, uint32_t count)
+    // Stores the inverse of each of `count` divisors, for real::div_by_inverse.
+    FPA_DEVICE void invert(const Line &inverses, const Line &divisors, uint32_t count)
     {
         FPA_ROLLED
         for (uint32_t done = warp * GROUPS; done < count; done += launch.warps * GROUPS) {
             const uint32_t i = lesser(done + warp_lane() / W::LANES, count - 1);
             const Real<W> divisor = e.unpack(e.template fetch<FORMAT_REAL>(corner(divisors.at), divisors.index(i)));
-            place to = corner(launch.spare);
-            to.values = static_cast<ptx::Quad *>(to.values) + (first + i) * to.quads;
-            to.headers += first + i;
+            place to = corner(inverses.at);
+            to.values = static_cast<ptx::Quad *>(to.values) + inverses.index(i) * int64_t(to.quads);
+            to.headers += inverses.index(i);
             e.store(to, real::invert(e, divisor, {}));
         }
     }
 
-    // The divisor's inverse is number `inverse` of launch.spare.
-    FPA_DEVICE void divide(const Line &x, const Line &divisor, uint64_t inverse, uint32_t count)
+    FPA_DEVICE void divide(const Line &x, const Line &divisor, const Line &inverse, uint32_t count)
     {
         apply(x, x, divisor, count, [&](Environment &env, const Real<W> &a, const Real<W> &b, Rounding to) {
-            const FetchedInverse<W> fetched = {e.template fetch<FORMAT_REAL>(corner(launch.spare), int64_t(inverse))};
+            const FetchedInverse<W> fetched = {e.template fetch<FORMAT_REAL>(corner(inverse.at), inverse.start)};
             return real::div_by_inverse(env, a, b, e.unpack(fetched), to);
         });
     }
+
+    FPA_DEVICE bool conclude(const TensorDot<N> &dot) { return dot.conclude(e, rounding()); }
 
     // Reports the flags of all its steps.
     FPA_DEVICE void finish() const { e.report(launch.header); }

@@ -25,7 +25,7 @@ FPA_DEVICE void leaf_of_triangle(const leaf_launch &launch)
     const place &x = launch.x;
     const place &triangle = launch.triangle;
     if constexpr (Kind == LEAF_SOLVE)
-        leaf.invert(task * launch.cols, {triangle, 0, triangle.row_step + triangle.col_step}, launch.cols);
+        leaf.invert({launch.spare, int64_t(task * launch.cols), 1}, diagonal_of(triangle), launch.cols);
     ptx::sync_block();
 
     FPA_ROLLED
@@ -47,7 +47,7 @@ FPA_DEVICE void leaf_of_triangle(const leaf_launch &launch)
         }
         const Line under = {x, column.index(leads), column.step};
         if constexpr (Kind == LEAF_SOLVE)
-            leaf.divide(under, divisor, task * launch.cols + j, rows);
+            leaf.divide(under, divisor, {launch.spare, int64_t(task * launch.cols + j), 0}, rows);
         else
             leaf.divide(under, divisor, rows - above - leads);
         if constexpr (Kind == LEAF_LDL) {
