@@ -70,7 +70,9 @@ static void write_family(FILE *file, enum op_family family, struct search *searc
             if (old->bits > measured) write_kept(file, family, *old);
         write_measured(file, best);
         const struct candidate *other = roomy_winner(&searches[i]);
-        if (other && other != best && best->choice.bits < FPA_PREC_MAX) write_measured(file, other);
+        if (other && strcmp(row_of(&other->choice).text, row_of(&best->choice).text) != 0 &&
+            best->choice.bits < FPA_PREC_MAX)
+            write_measured(file, other);
         measured = best->choice.bits;
     }
     for (bool ended = measured >= FPA_PREC_MAX; !ended; old++) {

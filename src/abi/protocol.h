@@ -59,8 +59,7 @@ enum rare {
  * "Products", and integer-algorithms.md, "Engines". */
 enum method {
     METHOD_EXACT,     /* every limb product, on the integer pipe; quotients and roots digit by digit */
-    METHOD_TRUNCATED, /* only the limb products of the high half, in one lane; modular products are whole, and unrolled
-                       */
+    METHOD_TRUNCATED, /* in one lane, only the limb products that count; modular products are whole, and unrolled */
     METHOD_TENSOR,    /* on the tensor cores; quotients and roots by Newton's iteration */
     METHOD_SAMPLES,   /* powers by odd moduli on 52-bit samples in doubles; all else as METHOD_EXACT */
     METHOD_KARATSUBA, /* Montgomery products from three products of halves, in one lane; all else as METHOD_TRUNCATED */

@@ -12,7 +12,7 @@ static const struct {
 } jobs[] = {
     {64, "mul"}, {64, "div"}, {64, "sqrt"}, {192, "div"}, {192, "sqrt"}, {1280, "mul"}, {1280, "sqr"}, {1536, "sqr"},
     {64, "sqr"}, {64, "sub"}, {24, "sqrt"}, {320, "div"}, {448, "sqrt"}, {960, "div"}, {1080, "mul"}, {1400, "mul"},
-    {2048, "sqr"}, {2048, "mul"}, {1200, "div"}, {1700, "sqrt"},
+    {2048, "sqr"}, {2048, "mul"}, {1200, "div"}, {1700, "sqrt"}, {24, "rec_sqrt"},
 };
 // clang-format on
 enum { FEW_JOBS = 8 };

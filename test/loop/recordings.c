@@ -27,6 +27,7 @@ static const struct script_plan plans[] = {
     {PRODUCTS, 6, 1100, 0, ANY_METHOD}, {PRODUCTS, 6, 20000, 0, ANY_METHOD}, {PRODUCTS, 6, FPA_PREC_MAX, 0, ANY_METHOD},
     /* Every call in two limbs. */
     {STRAIGHT, THIRD, 64, 1, BY_TRUNCATED}, {STRAIGHT, THIRD, 64, 1, BY_TRUNCATED}, {STRAIGHT, THIRD, 53, 1, BY_TRUNCATED},
+    {PRODUCTS, 6, 64, 1, BY_EXACT},
 };
 // clang-format on
 enum { LEAST_PLANS = 7, CPU_TURNS = 6, MOST_JOBS = 1000 };

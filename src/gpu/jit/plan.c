@@ -175,18 +175,19 @@ bool fpi_is_lone(enum opcode code, enum op_family family)
     return fpi_operations[code].family == (bare ? family : FAMILY_LINEAR);
 }
 
-static const struct choice *choose_row(const struct demand *demand)
+static const struct choice *choose_row(const struct demand *demand, const struct card *card)
 {
     const struct choice *row = fpi_tuned_tables[demand->family];
     while (row->bits < demand->bits && row->bits < FPA_PREC_MAX) row++;
-    const bool as_timed = row->method == METHOD_TENSOR ? demand->seeded : demand->lone && demand->least_lanes <= 1;
+    const bool fills_lanes = demand->least_lanes <= 1 && demand->count >= (size_t)card->processors * 2 * BUSY_LANES;
+    const bool as_timed = row->method == METHOD_TENSOR ? demand->seeded : demand->lone && fills_lanes;
     return row + (!as_timed && row->bits < FPA_PREC_MAX && row[1].bits == row->bits);
 }
 
 /* A loop of long products that has no room in one lane takes the tensor cores, which beat rows in two or four lanes. */
-static struct choice choice_for(const struct demand *demand)
+static struct choice choice_for(const struct demand *demand, const struct card *card)
 {
-    struct choice choice = *choose_row(demand);
+    struct choice choice = *choose_row(demand, card);
     if (demand->mixed && demand->least_lanes > 1 && !demand->digits && choice.method == METHOD_TRUNCATED &&
         limbs_per_lane(demand->bits, 1) > UNBANDED_LIMBS) {
         choice.lanes = 4;
@@ -255,7 +256,7 @@ static void plan_blocks(struct plan *plan, const struct demand *demand)
 
 /* The words of shared memory that a warp needs. The sizes mirror slice::TensorSpace and samples::Engine, and each
  * kernel asserts that they are enough. */
-static int scratch_words(const struct plan *plan, bool digits)
+static int scratch_words(const struct plan *plan, bool wants_slices)
 {
     const int width = plan->lanes * plan->limbs;
     const int slices = slice_words(plan);
@@ -263,7 +264,7 @@ static int scratch_words(const struct plan *plan, bool digits)
     const int sums = 2 * (plane + plane / 32 * 4);
     if (plan->method == METHOD_SAMPLES) return slices + 64 * SAMPLE_COUNT(plan->lanes, plan->limbs);
     if (plan->method == METHOD_TENSOR) return 32 / plan->lanes * (2 * width + 64 + sums) + 64;
-    return plan->access == ACCESS_STAGED || digits || is_long_in_one_lane(plan) ? slices : 0;
+    return plan->access == ACCESS_STAGED || wants_slices ? slices : 0;
 }
 
 /* With too few elements to fill the GPU, an exponentiation is bound by latency. From 257 to 1024 bits that is lowest
@@ -303,7 +304,7 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
 
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice row = trial ? *trial : choice_for(demand), *choice = &row;
+    const struct choice row = trial ? *trial : choice_for(demand, card), *choice = &row;
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     const int row_method = method_for(demand, (int)choice->method);
@@ -343,7 +344,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     /* The table is tuned on additions, whose loads hide the cost of partial-sector stores. A copy's do not. */
     if (demand->copies && plan.limbs > 8) staged = true;
     plan.access = demand->access == ACCESS_STAGED && !staged ? ACCESS_ROW : (int)demand->access;
-    plan.scratch = scratch_words(&plan, demand->digits || demand->family >= FAMILY_QUOTIENT);
+    const bool bands = is_long_in_one_lane(&plan) && (demand->lone || demand->mixed);
+    plan.scratch = scratch_words(&plan, bands || demand->digits || demand->family >= FAMILY_QUOTIENT);
     plan_blocks(&plan, demand);
     while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
     return plan;
@@ -366,7 +368,7 @@ struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *c
         plan.blocks = ELEMENTARY_THREADS(plan.limbs, false) / plan.threads;
     else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = SHORT_SLICE_THREADS / plan.threads;
-    plan.scratch = scratch_words(&plan, demand->digits);
+    plan.scratch = scratch_words(&plan, demand->digits || is_long_in_one_lane(&plan));
     return plan;
 }
 

@@ -19,7 +19,7 @@ struct choice {
 };
 
 /* Rows go by rising width, and the last reaches FPA_PREC_MAX. If two have one width, the first holds only for work like
- * that which was timed: `seeded` work if its method is METHOD_TENSOR, and otherwise `lone` work in one lane. */
+ * that which was timed: `seeded` work if its method is METHOD_TENSOR, and otherwise `lone` work on a long array. */
 extern const struct choice *const fpi_tuned_tables[FAMILIES];
 extern const int fpi_tuned_architecture;
 

@@ -131,7 +131,6 @@ static const struct choice tuned_quotient[] = {
     {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 452 */
     {4096, 4, METHOD_EXACT, true, 128, 1},          /* 255 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 291 */
-    {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 166 */
     {8192, 32, METHOD_TENSOR, false, 128, 1},       /* 203 */
     {8192, 16, METHOD_TENSOR, false, 128, 5},       /* 113 */
     {12288, 32, METHOD_TENSOR, false, 128, 6},      /* 113 */
@@ -172,7 +171,6 @@ static const struct choice tuned_root[] = {
     {24576, 32, METHOD_TENSOR, false, 128, 4},      /* 35.4 */
     {24576, 32, METHOD_TENSOR, true, 128, 4},       /* 23.1 */
     {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 21.1 */
-    {32768, 32, METHOD_TENSOR, true, 128, 3},       /* 13.5 */
     {49152, 32, METHOD_TENSOR, true, 128, 1},       /* 7.12 */
     {65536, 32, METHOD_TENSOR, true, 64, 1},        /* 3.17 */
 };

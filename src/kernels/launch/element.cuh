@@ -264,6 +264,16 @@ protected:
             for (int q = 0; q < QUADS; q++) set_quad(words, q, ptx::load_quad(in_run(at, q, part, parts)));
             return words;
         }
+        // A float in one lane always has its top quad. That load has no condition, and the others count from its
+        // address, which the compiler would otherwise compute again for each.
+        if (W::LANES == 1 && !W::STAGED && part == TOP_PART) {
+            const uint32_t *top = locate(at, i, QUADS - 1, part).address;
+            FPA_UNROLL
+            for (int under = 0; under < QUADS; under++)
+                set_quad(words, QUADS - 1 - under,
+                         under == 0 || under < int(at.quads) ? ptx::load_quad(top - 4 * under) : ptx::Quad{});
+            return words;
+        }
         FPA_UNROLL
         for (int q = 0; q < QUADS; q++) {
             const QuadAt from = locate(at, i, q, part);

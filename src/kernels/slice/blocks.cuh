@@ -90,7 +90,7 @@ public:
         FPA_ROLLED
         for (int i = 0; i < END; i += BLOCK) {
             strip.add<BLOCK - 2>(a + i, b + (N - BLOCK - i));
-            if (i + BLOCK < N / (Square ? 2 : 1)) strip.add_corner(a[i + BLOCK - 1], b[N - BLOCK - 1 - i]);
+            strip.add_corner(a[i + BLOCK - 1], i + BLOCK < N / (Square ? 2 : 1) ? b[N - BLOCK - 1 - i] : 0);
         }
         uint32_t sum[2 * BLOCK + 1];
         strip.resolve(sum);

@@ -68,6 +68,10 @@ FPA_DEVICE void store(uint32_t *address, const Slice<W> &x)
 template <class W>
 constexpr int PITCH = (W::LIMBS + 3) / 4 * 4 | 4;
 
+// Whether the layout has shared memory for a slice in each lane.
+template <class W>
+constexpr bool HAS_LANE_SCRATCH = W::SCRATCH >= 32 * PITCH<W>;
+
 // This lane's room for a slice in the warp's shared memory.
 template <class W>
 FPA_DEVICE uint32_t *lane_scratch()
@@ -194,7 +198,7 @@ template <class W>
 FPA_DEVICE void rotate_down(Slice<W> &x, uint32_t count)
 {
     const uint32_t within = count % W::LIMBS;
-    if constexpr (W::LANES == 1 && W::LIMBS > 32 && W::SCRATCH >= 32 * PITCH<W>) {
+    if constexpr (W::LANES == 1 && W::LIMBS > 32 && HAS_LANE_SCRATCH<W>) {
         store(lane_scratch<W>(), x);
         const uint32_t *from = lane_scratch<W>() + within;
         FPA_UNROLL
