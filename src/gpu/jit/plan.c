@@ -34,7 +34,9 @@ enum { MAX_ELEMENTARY_LIMBS = 24, MAX_LONG_SLICE_LIMBS = 36 };
 /* METHOD_TENSOR needs this working width in limbs, so that Newton's iteration has a half to start from, and sm_80. */
 enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
 
-/* The threads that an SM should hold for an elementary function. The launch bounds then limit its registers. */
+/* The threads that an SM should hold for an elementary function. The launch bounds then limit its registers. In
+ * a group of several lanes, any function is lean up to MAX_LEAN_LIMBS. */
+enum { MAX_LEAN_LIMBS = 20 };
 #define ELEMENTARY_THREADS(limbs, lean) ((limbs) <= 16 ? 512 : (lean) ? 384 : 256)
 
 /* The same for a float's division by a word, with 32 limbs or more in a lane. */
@@ -337,8 +339,8 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
                card->architecture == TUNED_ARCHITECTURE) {
         plan.blocks = SHORT_DIVISION_THREADS(plan.limbs) / plan.threads;
     }
-    if (demand->elementary)
-        plan.blocks = ELEMENTARY_THREADS(plan.limbs, has(demand, LEAN) && plan.lanes == 1) / plan.threads;
+    const bool lean = plan.lanes == 1 ? has(demand, LEAN) : plan.limbs <= MAX_LEAN_LIMBS;
+    if (demand->elementary) plan.blocks = ELEMENTARY_THREADS(plan.limbs, lean) / plan.threads;
     if (has(demand, CURVE) && plan.lanes == 1 && plan.limbs == CURVE_LIMBS && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = CURVE_THREADS / plan.threads;
     /* The table is tuned on additions, whose loads hide the cost of partial-sector stores. A copy's do not. */

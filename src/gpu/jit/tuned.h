@@ -1,5 +1,21 @@
 /* clang-format off */
 /* The tuning table. It is generated, by this command:
+ *   fpa-tune --families quotient,root --bits 256,384,512,768,1024,1280,1536,2048 --stages 1 --output src/gpu/jit/tuned.h
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
+ *   fpa-tune --families product --bits 1280,1536,2048 --stages 2
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
+ *   fpa-tune --families quotient,root --bits 2560 --stages 1
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
+ *   fpa-tune --families whole_product --bits 768,1024,1536,2048 --stages 1
+ * Card: NVIDIA H200, sm_90, 132 processors
+ * Versions: driver for CUDA 13.0, NVRTC 13.0
+ * The rows that it did not measure are from:
  *   fpa-tune --families quotient,root --bits 3072,4096,6144,8192,12288,16384,24576,32768 --stages 2 --output src/gpu/jit/tuned.h
  * Card: NVIDIA H200, sm_90, 132 processors
  * Versions: driver for CUDA 13.0, NVRTC 13.0
@@ -57,10 +73,11 @@ static const struct choice tuned_product[] = {
     {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 19958 */
     {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 12238 */
     {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 8479 */
-    {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4729 */
-    {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 3707 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
-    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2236 */
+    {1280, 1, METHOD_TRUNCATED, true, 64, 1},       /* 6905 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 4},      /* 4986 */
+    {1536, 1, METHOD_TRUNCATED, true, 64, 1},       /* 4753 */
+    {2048, 1, METHOD_TRUNCATED, true, 128, 3},      /* 2988 */
+    {2048, 8, METHOD_TENSOR, false, 128, 1},        /* 2317 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 1532 */
     {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 1074 */
     {6144, 16, METHOD_TENSOR, false, 128, 1},       /* 726 */
@@ -117,15 +134,17 @@ static const struct choice tuned_whole_product[] = {
 
 static const struct choice tuned_quotient[] = {
     {128, 1, METHOD_EXACT, false, 128, 1},          /* 59285 */
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},          /* 33329 */
-    {384, 1, METHOD_TRUNCATED, false, 128, 1},          /* 20325 */
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},          /* 12670 */
-    {768, 1, METHOD_TRUNCATED, false, 128, 1},          /* 6744 */
-    {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3812 */
-    {1280, 1, METHOD_TRUNCATED, true, 128, 1},         /* 2370 */
-    {1536, 1, METHOD_TRUNCATED, true, 128, 1},         /* 1651 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
-    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1045 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 39089 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 26640 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 19406 */
+    {768, 1, METHOD_TRUNCATED, false, 128, 1},      /* 11676 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 7793 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},      /* 4093 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* 3309 */
+    {2048, 1, METHOD_TRUNCATED, true, 128, 1},      /* 2117 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 1001 */
+    {2560, 4, METHOD_TENSOR, true, 128, 1},         /* 770 */
+    {2560, 2, METHOD_EXACT, true, 128, 1},          /* 627 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 679 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 452 */
     {4096, 16, METHOD_TENSOR, false, 128, 6},       /* 452 */
@@ -147,15 +166,17 @@ static const struct choice tuned_quotient[] = {
 
 static const struct choice tuned_root[] = {
     {128, 1, METHOD_EXACT, false, 128, 1},          /* 66659 */
-    {256, 1, METHOD_TRUNCATED, false, 128, 1},          /* 38957 */
-    {384, 1, METHOD_TRUNCATED, false, 128, 1},          /* 24291 */
-    {512, 1, METHOD_TRUNCATED, false, 128, 1},          /* 16004 */
-    {768, 1, METHOD_TRUNCATED, false, 128, 1},          /* 6097 */
-    {1024, 1, METHOD_TRUNCATED, true, 128, 1},          /* 3848 */
-    {1280, 1, METHOD_TRUNCATED, true, 128, 1},          /* 2305 */
-    {1536, 1, METHOD_TRUNCATED, true, 128, 1},          /* 1676 */
-    {2048, 1, METHOD_TRUNCATED, true, 64, 1},       /* kept from the table before */
-    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 878 */
+    {256, 1, METHOD_TRUNCATED, false, 128, 1},      /* 47311 */
+    {384, 1, METHOD_TRUNCATED, false, 128, 1},      /* 35583 */
+    {512, 1, METHOD_TRUNCATED, false, 128, 1},      /* 25506 */
+    {768, 1, METHOD_TRUNCATED, true, 128, 1},       /* 16451 */
+    {1024, 1, METHOD_TRUNCATED, true, 128, 1},      /* 11731 */
+    {1280, 1, METHOD_TRUNCATED, true, 128, 1},      /* 7675 */
+    {1536, 1, METHOD_TRUNCATED, true, 128, 1},      /* 6260 */
+    {2048, 1, METHOD_TRUNCATED, true, 128, 1},      /* 3229 */
+    {2048, 2, METHOD_EXACT, true, 128, 1},          /* 887 */
+    {2560, 4, METHOD_TENSOR, false, 128, 1},        /* 810 */
+    {2560, 2, METHOD_EXACT, true, 128, 1},          /* 589 */
     {3072, 8, METHOD_TENSOR, false, 128, 1},        /* 646 */
     {3072, 2, METHOD_EXACT, true, 128, 1},          /* 427 */
     {4096, 16, METHOD_TENSOR, false, 128, 1},       /* 408 */

@@ -148,8 +148,8 @@ FPA_DEVICE Real<W> operator-(const Real<W> &a, const Real<W> &b)
 }
 
 // A function has few quotients and roots among its products. Past this many limbs in one lane, unrolling them would
-// add half to its compile time, so they take the digit recurrence.
-constexpr int MOST_UNROLLED_LIMBS = 36;
+// add half to its compile time for no gain, so they take the digit recurrence.
+constexpr int MOST_UNROLLED_LIMBS = 24;
 
 template <class W>
 constexpr bool BY_DIGITS = W::LANES == 1 && W::LIMBS > MOST_UNROLLED_LIMBS;
