@@ -9,7 +9,7 @@ namespace fpa::slice {
 
 // Whether a truncated product is made in bands, because accumulators for all its columns would fill the registers.
 template <class W>
-constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32;
+constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED && (W::LIMBS > 32);
 
 // What the low half of a product in one lane passes up: its top limb, and the carry into the high half.
 struct Middle {
@@ -61,6 +61,7 @@ FPA_DEVICE Guarded<W> high_half_from(Middle middle, const Slice<W> &a, const Sli
     return half;
 }
 
+// The number that has these two halves.
 template <class W>
 FPA_DEVICE Slice<W> joined(const uint32_t (&low)[W::LIMBS / 2], const uint32_t (&high)[W::LIMBS / 2])
 {

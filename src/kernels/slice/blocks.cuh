@@ -65,8 +65,8 @@ private:
 // Whether the layout has whole blocks, and the shared memory for two factors. The planner gives both to a recorded loop
 // that has no room or no time for products in bands.
 template <class W>
-constexpr bool IN_BLOCKS =
-    W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32 && W::LIMBS % BLOCK == 0 && W::SCRATCH >= 2 * 32 * PITCH<W>;
+constexpr bool IN_BLOCKS = W::METHOD == METHOD_TRUNCATED &&
+                           (W::LIMBS > 32) && W::LIMBS % BLOCK == 0 && W::SCRATCH >= 2 * 32 * PITCH<W>;
 
 // The high half of a * b, in two parts: the guard, which the caller can test, and then the limbs. `Square` promises
 // that a and b are equal.

@@ -34,7 +34,7 @@ constexpr int UNROLLING = UNROLLS<W>                   ? W::WIDTH
 
 // Whether quotients and roots try slice/truncated.cuh first. Up to 4 limbs it would leave out too few products to pay.
 template <class W>
-constexpr bool TRUNCATES_DIGITS = W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 4;
+constexpr bool TRUNCATES_DIGITS = W::METHOD == METHOD_TRUNCATED && (W::LIMBS > 4);
 
 // The same as UNROLLING for an exact quotient or root of floats, which is then only a fallback.
 template <class W>
