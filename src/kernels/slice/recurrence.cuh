@@ -38,7 +38,7 @@ constexpr bool TRUNCATES_DIGITS = W::METHOD == METHOD_TRUNCATED && (W::LIMBS > 4
 
 // The same as UNROLLING for an exact quotient or root of floats, which is then only a fallback.
 template <class W>
-constexpr int EXACT_UNROLLING = TRUNCATES_DIGITS<W> &&UNROLLS<W> ? 1 : UNROLLING<W>;
+constexpr int EXACT_UNROLLING = (TRUNCATES_DIGITS<W> && UNROLLS<W>) ? 1 : UNROLLING<W>;
 
 // The digits so far, with position 0 the least significant. They are in the warp's shared memory, since a rolled loop
 // indexes them. The whole warp calls each member, but only the top lane, which makes the estimates, writes a digit.
