@@ -44,7 +44,7 @@ FPA_DEVICE Guarded<W> high_half(Environment &env, const Slice<W> &a, const Slice
         confirm_guard<W>(
             env, guard, [&] { return p.trailing_zeros(); }, [&] { p.restart(); });
         return p.finish(guard);
-    } else if constexpr (slice::BANDED<W> && slice::HAS_LANE_SCRATCH<W>) {
+    } else if constexpr (slice::BANDED<W>) {
         slice::Middle middle = slice::rough_middle<Square>(a, b);
         confirm_guard<W>(env, middle.guard, zeros, [&] { middle = slice::exact_middle(a, b); });
         return slice::high_half_from<Square>(middle, a, b);

@@ -8,8 +8,9 @@
 namespace fpa::slice {
 
 // Whether a truncated product is made in bands, because accumulators for all its columns would fill the registers.
+// A dot, which gains nothing from bands, lacks the shared memory.
 template <class W>
-constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED && (W::LIMBS > 32);
+constexpr bool BANDED = W::METHOD == METHOD_TRUNCATED && (W::LIMBS > 32) && HAS_LANE_SCRATCH<W>;
 
 // What the low half of a product in one lane passes up: its top limb, and the carry into the high half.
 struct Middle {
