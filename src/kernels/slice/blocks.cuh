@@ -65,8 +65,8 @@ private:
 // Whether the layout has whole blocks, and the shared memory for two factors. The planner gives both to a recorded loop
 // that has no room or no time for products in bands.
 template <class W>
-constexpr bool IN_BLOCKS =
-    W::METHOD == METHOD_TRUNCATED &&W::LIMBS > 32 && W::LIMBS % BLOCK == 0 && W::SCRATCH >= 2 * 32 * PITCH<W>;
+constexpr bool IN_BLOCKS = W::METHOD == METHOD_TRUNCATED &&
+                           (W::LIMBS > 32) && W::LIMBS % BLOCK == 0 && W::SCRATCH >= 2 * 32 * PITCH<W>;
 
 // The high half of a * b, in two parts: the guard, which the caller can test, and then the limbs. `Square` promises
 // that a and b are equal.
@@ -90,7 +90,7 @@ public:
         FPA_ROLLED
         for (int i = 0; i < END; i += BLOCK) {
             strip.add<BLOCK - 2>(a + i, b + (N - BLOCK - i));
-            if (i + BLOCK < N / (Square ? 2 : 1)) strip.add_corner(a[i + BLOCK - 1], b[N - BLOCK - 1 - i]);
+            strip.add_corner(a[i + BLOCK - 1], i + BLOCK < N / (Square ? 2 : 1) ? b[N - BLOCK - 1 - i] : 0);
         }
         uint32_t sum[2 * BLOCK + 1];
         strip.resolve(sum);
