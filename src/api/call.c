@@ -85,6 +85,22 @@ fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct ar
     return FPA_OK;
 }
 
+/* A product or a quotient by an array of at most 64 bits takes linear time, as one by a machine number does. That pays
+ * past LEAST_NARROWED bits. */
+static enum opcode narrowed(enum opcode code, struct operand *operands)
+{
+    enum { LEAST_NARROWED = 512 };
+    if (code != OP_MUL && code != OP_DIV) return code;
+    if (code == OP_MUL && operands[1].prec <= 64 && operands[2].prec > 64) {
+        const struct operand narrower = operands[1];
+        operands[1] = operands[2];
+        operands[2] = narrower;
+    }
+    if (operands[2].prec > 64 || (operands[0].prec <= LEAST_NARROWED && operands[1].prec <= LEAST_NARROWED))
+        return code;
+    return code == OP_MUL ? OP_MUL_SHORT : OP_DIV_NARROW;
+}
+
 fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format format, const struct argument *sources,
                                fpa_rm_t mode)
 {
@@ -92,7 +108,7 @@ fpa_status_t fpi_call_to_array(enum opcode code, fpa_srcptr r, enum format forma
     struct operand operands[MAX_OPERANDS];
     operands[0] = fpi_array_operand(r->array);
     FPI_TRY(fpi_take_sources(operands + 1, sources, fpi_operations[code].sources, "r", &operands[0]));
-    return fpi_submit(code, mode, operands);
+    return fpi_submit(narrowed(code, operands), mode, operands);
 }
 
 fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const struct argument *sources, fpa_rm_t mode)

@@ -87,6 +87,9 @@ FLOAT(MUL_SHORT, mul_short, "f", "ff", OWN, BINARY(multiply, mpfr_mul),
 /* The same. The word is the reciprocal of that number's significand. */
 FLOAT(DIV_SHORT, div_short, "f", "ffw", OWN, BINARY(divide, mpfr_div),
       "real/short.cuh", FAMILY_LINEAR, .by_table = true, .traits = FEW_LANES, .code.sums = 1)
+/* The same, for an array of such numbers, whose reciprocals the kernel computes. */
+FLOAT(DIV_NARROW, div_narrow, "f", "ff", OWN, BINARY(divide, fpi_div),
+      "real/short.cuh", FAMILY_LINEAR, .by_table = true, .traits = FEW_LANES, .code.sums = 2)
 /* By 2 to the power of a word, which is signed and at most 2^32 in size. */
 FLOAT(SCALE, scale, "f", "fw", OWN, ROUNDED(scale), "real/set.cuh", FAMILY_LINEAR, .by_table = true)
 FLOAT(MIN, min, "f", "ff", PLAIN2, EXACT(fpi_cpu_min), "real/compare.cuh", FAMILY_LINEAR)

@@ -54,7 +54,7 @@ START_TEST(the_functions_compile)
 }
 END_TEST
 
-START_TEST(the_kernels_for_matrices_compile)
+START_TEST(the_kernels_without_op_lists_compile)
 {
     static const struct {
         const char *file, *parameter, *body;
@@ -64,6 +64,8 @@ START_TEST(the_kernels_for_matrices_compile)
         {"reduce/sum_partials.cuh", "partial_launch", "matrix::partials<Layout<4, 8>, true, 11, true>(launch);"},
         {"reduce/search.cuh", "search_launch", "matrix::search<true>(launch);"},
         {"launch/positions.cuh", "position_launch", "write_positions(launch);"},
+        {"launch/seeded.cuh", "Launch<4>",
+         "seeded::write_seeds<Layout<1, 10, METHOD_TRUNCATED, ACCESS_ROW, 384>, true, 256>(launch);"},
         {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},
         {"reduce/group_dots.cuh", "dots_launch", "matrix::group_dots<Layout<2, 4>, true, 9, true>(launch);"},
         {"reduce/tensor_dots.cuh", "dots_launch",
@@ -125,7 +127,7 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, every_operation_compiles, i, i + 1);
         tcase_add_loop_test(tests, the_other_files_compile, i, i + 1);
         tcase_add_loop_test(tests, the_functions_compile, i, i + 1);
-        tcase_add_loop_test(tests, the_kernels_for_matrices_compile, i, i + 1);
+        tcase_add_loop_test(tests, the_kernels_without_op_lists_compile, i, i + 1);
         /* An older compiler gives such a card PTX, and has no report on it. */
         if (architectures[i] < 120 || 100 * major + minor >= 1208)
             tcase_add_loop_test(tests, add_and_mul_use_no_local_memory, i, i + 1);

@@ -119,6 +119,10 @@ void visit_machine_numbers(long bits)
     fpa_t r, a;
     init_floats(r, 1, COUNT, bits, 1);
     init_floats(a, 1, COUNT, bits, 2);
+    fpa_t narrow;
+    init_floats(narrow, 1, COUNT, 64, 3);
+    FLOATS(r, fpa_div(r, a, narrow, FPA_RNDN));
+    fpa_clear(narrow);
     CALL(fpa_mul_2si(a, a, 40, FPA_RNDN));
     NUMBERS(signs, fpa_cmp(signs, a, r));
     NUMBERS(signs, fpa_cmpabs(signs, a, r));

@@ -4,6 +4,7 @@ area_tests += [
   ['long_arrays', files('long_arrays.c'), {'emulator': 1, 'cuda': 13}],
   ['scalar_divisor', files('scalar_divisor.c'), {'emulator': 3, 'cuda': 6}],
   ['seeded', files('seeded.c'), {'emulator': 2, 'cuda': 8}],
+  ['narrow', files('narrow.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['special', files('special.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['machine', files('machine.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['export', files('export.c'), {'cpu': 1, 'emulator': 2, 'cuda': 3}],

@@ -292,6 +292,10 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
         while (lanes < 32 && limbs_per_lane(demand->bits, lanes) > (is_narrow_power(demand) ? 4 : 8) &&
                demand->count <= (size_t)(card->processors * BUSY_LANES / (2 * lanes)))
             lanes *= 2;
+        /* A loop over so few elements is bound by latency alone, which short slices lower in a wide group. */
+        if (demand->mixed && demand->count <= (size_t)card->processors && lanes >= 8 && lanes < 32 &&
+            limbs_per_lane(demand->bits, lanes) == 8)
+            lanes *= 2;
         if ((forced_method == METHOD_TRUNCATED || forced_method == METHOD_KARATSUBA) &&
             limbs_per_lane(demand->bits, 1) <= most_truncated_limbs(demand))
             lanes = 1;

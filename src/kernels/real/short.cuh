@@ -31,4 +31,10 @@ FPA_DEVICE Real<W> div_short(Environment &env, const Real<W> &a, const Real<W> &
     return round<W>(env, {{q.limbs, exponent, a.negative ^ b.negative, kind, 0}, q.guard}, to, kinds);
 }
 
+template <class W>
+FPA_DEVICE Real<W> div_narrow(Environment &env, const Real<W> &a, const Real<W> &b, Rounding to)
+{
+    return div_short(env, a, b, slice::word_reciprocal(top_word(b)), to);
+}
+
 } // namespace fpa::real

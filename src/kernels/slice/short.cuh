@@ -68,6 +68,18 @@ struct WordDivisor {
     }
 };
 
+// That reciprocal, within one lane. A double gives it from below, to within 2^17. The remainder's quotient, also from
+// below, leaves it at most one short.
+FPA_DEVICE uint64_t word_reciprocal(uint64_t word)
+{
+    const double inverse = ptx::reciprocal(double(word));
+    uint64_t reciprocal = uint64_t(greater(inverse * (0x1p128 - 0x1p78) - 0x1p64, 0.0));
+    const auto high = [&] { return ~(word + ptx::multiply_high(reciprocal, word)); }; // of the remainder
+    const auto low = [&] { return ~(reciprocal * word); };
+    reciprocal += uint64_t((double(high()) * 0x1p64 + double(low())) * inverse * (1 - 0x1p-40));
+    return reciprocal + (high() != 0 || low() >= word);
+}
+
 // Shifts x left by under 64 bits, a count that the whole warp shares unless its groups have one lane. Returns the bits
 // that left the top of this lane's slice.
 template <class W>
