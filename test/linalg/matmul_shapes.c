@@ -41,7 +41,7 @@ static void expect_residues_alone(const struct product_case *product)
  * entry's then have the largest significands. */
 static void long_inner_index(void)
 {
-    static const size_t lengths[] = {63, 65, CHUNK, 2 * CHUNK + 3};
+    static const size_t lengths[] = {63, 65, CHUNK, 4 * CHUNK + 3};
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         const struct product_case product =
             random_product((enum product_kind)(i % PRODUCT_KINDS), shape, (struct extent){2, lengths[i], 3});

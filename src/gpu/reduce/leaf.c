@@ -1,7 +1,6 @@
 /* Plans and launches the kernel for a leaf of a factorisation or a solve. */
 #include "core/thread.h"
 #include "gpu/reduce/matrix.h"
-#include <stdlib.h>
 
 /* A leaf is bound by latency, so a lane has few limbs. */
 enum { LEAF_LIMBS = 4 };
@@ -33,11 +32,10 @@ static bool run_vectors(struct work *work, const struct leaf_launch *launch, str
 {
     grid.shared += VECTOR_BYTES(inverse_quads) + VECTOR_BYTES(launch->x.quads);
     if (launch->warps != LEAF || grid.shared > fpi_card()->shared_per_block ||
-        launch->rows > (getenv("FPA_X_TWO") ? 2 : 1) * VECTOR_TURNS * (uint64_t)fpi_card()->processors)
+        launch->rows > VECTOR_TURNS * (uint64_t)fpi_card()->processors)
         return false;
     grid.file = "reduce/leaf_vector.cuh";
     grid.blocks = launch->rows;
-    if (getenv("FPA_X_TWO")) grid.resident = 2;
     fpi_run_grid(work, grid, "matrix::leaf_of_vector<" TENSOR_DOT_ARGUMENTS ", %d>", launch);
     return true;
 }
