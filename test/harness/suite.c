@@ -62,13 +62,22 @@ void force_lanes(int lanes)
     fpi_gpu_force_lanes(lanes);
 }
 
+static const int library_methods[] = {
+    [ANY_METHOD] = -1,           [BY_EXACT] = METHOD_EXACT,     [BY_TRUNCATED] = METHOD_TRUNCATED,
+    [BY_TENSOR] = METHOD_TENSOR, [BY_SAMPLES] = METHOD_SAMPLES, [BY_KARATSUBA] = METHOD_KARATSUBA};
+
 void force_method(enum forced_method method)
 {
-    static const int methods[] = {
-        [ANY_METHOD] = -1,           [BY_EXACT] = METHOD_EXACT,     [BY_TRUNCATED] = METHOD_TRUNCATED,
-        [BY_TENSOR] = METHOD_TENSOR, [BY_SAMPLES] = METHOD_SAMPLES, [BY_KARATSUBA] = METHOD_KARATSUBA};
     forced_method = method;
-    fpi_gpu_force_method(methods[method]);
+    fpi_gpu_force_method(library_methods[method]);
+}
+
+enum forced_method method_of_environment(void)
+{
+    const char *setting = getenv("FPA_METHOD");
+    for (enum forced_method method = BY_EXACT; setting && method < LENGTH(library_methods); method++)
+        if (strcmp(setting, fpi_method_names[library_methods[method]]) == 0) return method;
+    return ANY_METHOD;
 }
 
 void use_default_range(void)

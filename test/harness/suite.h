@@ -59,6 +59,9 @@ void add_job(TCase *tests, const TTest *test, int variant, size_t *jobs);
 void force_lanes(int lanes);
 void force_method(enum forced_method method);
 
+/* The method that FPA_METHOD names. The harness overrides that variable, so a test that heeds it must force this. */
+enum forced_method method_of_environment(void);
+
 void use_default_range(void);
 void use_widest_range(void);
 

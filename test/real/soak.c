@@ -2,9 +2,7 @@
  * layouts that the library chooses, or with the method that FPA_METHOD forces. A case of floats is run in each mode,
  * and one of integers once. './run soak' runs a long one. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "gpu/jit/plan.h"
 #include "harness/integer/integer_trial.h"
 #include "harness/random.h"
 #include "harness/real/plan.h"
@@ -43,15 +41,6 @@ static void soak_integers(const char *call, struct layout layout, uint64_t end)
     settings.seed = seed;
 }
 
-/* The harness sets the method for each job, and so would override FPA_METHOD. */
-static enum forced_method wanted_method(void)
-{
-    const char *setting = getenv("FPA_METHOD");
-    for (int method = 0; setting && method < METHODS; method++)
-        if (strcmp(setting, fpi_method_names[method]) == 0) return (enum forced_method)(BY_EXACT + method);
-    return ANY_METHOD;
-}
-
 START_TEST(every_result_agrees)
 {
     const char *setting = getenv("FPA_TEST_SOAK");
@@ -64,7 +53,7 @@ START_TEST(every_result_agrees)
 
     for (size_t job = 0; job < calls * LENGTH(widths); job++) {
         if (!in_shard(job)) continue;
-        const struct layout layout = {0, widths[job / calls], wanted_method()};
+        const struct layout layout = {0, widths[job / calls], method_of_environment()};
         const bool floats = job % calls < operation_count;
         const double share = (floats ? 1 : integer_share) / (double)layout.width / weight;
         const uint64_t end = results_compared + 1 + (uint64_t)(wanted * share);
