@@ -179,6 +179,7 @@ static fpa_status_t choose_compiler(const struct workspace *space)
 
 static void search(void)
 {
+    if (compiler.program[0]) return;
     struct workspace space;
     fpa_status_t status = open_workspace(&space);
     if (status == FPA_OK) {
@@ -193,6 +194,20 @@ fpa_status_t fpi_host_compiler_find(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, search);
     return compiler.failure[0] ? FPI_FAIL(FPA_EDEVICE, "%s", compiler.failure) : FPA_OK;
+}
+
+fpa_status_t fpi_host_compiler_open(const char *path)
+{
+    struct workspace space;
+    FPI_TRY(open_workspace(&space));
+    const bool runs = adopt_compiler(&space, path);
+    close_workspace(&space);
+    return runs ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "the compiler %s does not run", path);
+}
+
+const char *fpi_host_compiler_path(void)
+{
+    return compiler.program;
 }
 
 const char *fpi_host_compiler_version(void)

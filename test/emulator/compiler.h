@@ -12,7 +12,9 @@
 fpa_status_t fpi_host_compiler_find(void);
 const char *fpi_host_compiler_version(void);
 
-/* As in struct driver. */
+/* As in struct driver. A path without a slash is looked up in PATH. */
+const char *fpi_host_compiler_path(void);
+fpa_status_t fpi_host_compiler_open(const char *path);
 void fpi_host_compiler_describe(int architecture, char *text, size_t size);
 fpa_status_t fpi_host_compile(const char *source, int architecture, struct image *image);
 

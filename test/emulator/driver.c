@@ -52,11 +52,13 @@ static fpa_status_t check_device(int device)
 static fpa_status_t describe(int device, struct card *card)
 {
     FPI_TRY(check_device(device));
+    const char *watchdog = getenv("FPA_EMULATOR_WATCHDOG");
     *card = (struct card){.architecture = architecture,
                           .processors = PROCESSORS,
                           .memory = capacity,
                           .cache = CACHE,
-                          .shared_per_block = SHARED_PER_BLOCK};
+                          .shared_per_block = SHARED_PER_BLOCK,
+                          .has_watchdog = watchdog && strcmp(watchdog, "1") == 0};
     (void)snprintf(card->name, sizeof card->name, "Emulated card %d", device);
     return FPA_OK;
 }
@@ -260,6 +262,8 @@ const struct driver fpi_emulator_driver = {
     .open = open_emulator,
     .describe = describe,
     .versions = fpi_host_compiler_version,
+    .compiler_path = fpi_host_compiler_path,
+    .open_compiler = fpi_host_compiler_open,
     .describe_compiler = fpi_host_compiler_describe,
     .compile = fpi_host_compile,
     .enter = enter,
@@ -272,6 +276,7 @@ const struct driver fpi_emulator_driver = {
     .release_pinned = release_pinned,
     .copy_to_device = copy,
     .copy_to_host = copy,
+    .copy_on_device = copy,
     .load = load,
     .count_resident_blocks = count_resident_blocks,
     .measure_frame = measure_frame,

@@ -53,17 +53,19 @@ static fpa_status_t describe(int index, struct card *card)
 {
     FPI_TRY(check_device(index));
     const struct device *device = &devices[index];
-    int major, minor, processors, cache, shared;
+    int major, minor, processors, cache, shared, watchdog;
     FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
     FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
     FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &processors));
     FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache));
     FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared));
+    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &watchdog));
     *card = (struct card){.architecture = 10 * major + minor,
                           .processors = processors,
                           .memory = device->memory,
                           .cache = (size_t)cache,
-                          .shared_per_block = (size_t)shared};
+                          .shared_per_block = (size_t)shared,
+                          .has_watchdog = watchdog != 0};
     return check(cuda->device_name(card->name, (int)sizeof card->name - 1, device->handle), "name the card");
 }
 
@@ -274,6 +276,11 @@ static fpa_status_t copy_to_host(void *pinned, const void *device, size_t bytes,
     return check(cuda->copy_to_host(pinned, on_device(device), bytes, stream), "copy from the card");
 }
 
+static fpa_status_t copy_on_device(void *to, const void *from, size_t bytes, void *stream)
+{
+    return check(cuda->copy_on_device(on_device(to), on_device(from), bytes, stream), "copy within the card");
+}
+
 /* ---- Kernels ---- */
 
 static fpa_status_t load(const struct image *image, size_t shared, void **kernel)
@@ -373,6 +380,8 @@ const struct driver fpi_cuda_driver = {
     .open = open_cuda,
     .describe = describe,
     .versions = versions,
+    .compiler_path = fpi_nvrtc_path,
+    .open_compiler = fpi_nvrtc_open,
     .describe_compiler = fpi_nvrtc_describe,
     .compile = fpi_nvrtc_compile,
     .enter = enter,
@@ -385,6 +394,7 @@ const struct driver fpi_cuda_driver = {
     .release_pinned = release_pinned,
     .copy_to_device = copy_to_device,
     .copy_to_host = copy_to_host,
+    .copy_on_device = copy_on_device,
     .load = load,
     .count_resident_blocks = count_resident_blocks,
     .measure_frame = measure_frame,

@@ -18,6 +18,7 @@ struct card {
     size_t memory;           /* bytes */
     size_t cache;            /* bytes of L2 */
     size_t shared_per_block; /* the most bytes that a block may ask for */
+    bool has_watchdog;       /* it drives a display, so the system ends any launch that takes a few seconds */
 };
 
 /* A compiled kernel. The bytes are from malloc. */
@@ -50,6 +51,11 @@ struct driver {
     /* One line on the driver's and the compiler's versions. */
     const char *(*versions)(void);
 
+    /* The file of the compiler in use, after `open` or `open_compiler`. */
+    const char *(*compiler_path)(void);
+    /* In place of `open`, for a process that only compiles: takes the compiler that `compiler_path` named in another
+     * process, and touches no GPU. Only `compiler_path`, `describe_compiler` and `compile` work afterwards. */
+    fpa_status_t (*open_compiler)(const char *path);
     /* Writes the compiler's name, version, options and target, for the cache key: everything but the source and its
      * includes that determines an image. */
     void (*describe_compiler)(int architecture, char *text, size_t size);
@@ -73,6 +79,8 @@ struct driver {
     void (*release_pinned)(void *address);
     fpa_status_t (*copy_to_device)(void *device, const void *pinned, size_t bytes, void *stream);
     fpa_status_t (*copy_to_host)(void *pinned, const void *device, size_t bytes, void *stream);
+    /* Copies in stream order within the device's memory. The two ranges must not overlap. */
+    fpa_status_t (*copy_on_device)(void *to, const void *from, size_t bytes, void *stream);
 
     /* A loaded kernel lasts as long as the process. It may use up to `shared` bytes of shared memory a block. */
     fpa_status_t (*load)(const struct image *image, size_t shared, void **kernel);

@@ -36,6 +36,7 @@
     X(fill, cuMemsetD32Async)                                                                                          \
     X(copy_to_device, cuMemcpyHtoDAsync_v2)                                                                            \
     X(copy_to_host, cuMemcpyDtoHAsync_v2)                                                                              \
+    X(copy_on_device, cuMemcpyDtoDAsync_v2)                                                                            \
     X(module_load, cuModuleLoadData)                                                                                   \
     X(module_unload, cuModuleUnload)                                                                                   \
     X(module_function, cuModuleGetFunction)                                                                            \

@@ -37,6 +37,7 @@ static struct {
 
 static struct {
     bool found;
+    char path[PATH_MAX];
     int major, minor;
     int architectures[ARCHITECTURES_MAX], architecture_count;
 } compiler;
@@ -44,15 +45,11 @@ static struct {
 /* ---- Finding the compiler ---- */
 
 /* NVRTC opens its builtins by their bare name. Off the loader's path, that works only if they are loaded already. */
-static void preload_builtins(void *library)
+static void preload_builtins(void)
 {
-    Dl_info origin;
-    if (!dladdr(dlsym(library, "nvrtcVersion"), &origin) || !origin.dli_fname) return;
-    const char *slash = strrchr(origin.dli_fname, '/');
-    if (!slash) return;
     char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - origin.dli_fname),
-                   origin.dli_fname, compiler.major, compiler.minor);
+    (void)snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d",
+                   (int)(strrchr(compiler.path, '/') - compiler.path), compiler.path, compiler.major, compiler.minor);
     (void)dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
@@ -63,13 +60,15 @@ static bool adopt(void *library)
         nvrtc.architecture_count(&compiler.architecture_count) != NVRTC_SUCCESS ||
         compiler.architecture_count > ARCHITECTURES_MAX || nvrtc.architectures(compiler.architectures) != NVRTC_SUCCESS)
         return false;
-    preload_builtins(library);
+    Dl_info origin;
+    if (!dladdr(dlsym(library, "nvrtcVersion"), &origin) || !realpath(origin.dli_fname, compiler.path)) return false;
+    preload_builtins();
     return true;
 }
 
 static void load(void)
 {
-    compiler.found = fpi_open_toolkit_library("nvrtc", adopt);
+    if (!compiler.found) compiler.found = fpi_open_toolkit_library("nvrtc", adopt);
 }
 
 static fpa_status_t find_compiler(void)
@@ -81,6 +80,19 @@ static fpa_status_t find_compiler(void)
                     "no libnvrtc.so.%d or .%d on the library path or under %s; install the CUDA toolkit's NVRTC, or "
                     "set CUDA_HOME to a toolkit that has it",
                     OLDEST_MAJOR, NEWEST_MAJOR, FPA_CUDA_ROOT);
+}
+
+fpa_status_t fpi_nvrtc_open(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return FPI_FAIL(FPA_EDEVICE, "cannot load NVRTC: %s", dlerror());
+    compiler.found = adopt(library);
+    return compiler.found ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "%s is not NVRTC", path);
+}
+
+const char *fpi_nvrtc_path(void)
+{
+    return compiler.path;
 }
 
 fpa_status_t fpi_nvrtc_version(int *major, int *minor)

@@ -7,6 +7,10 @@
 /* Finds the compiler's version, or says that there is none and what to do. */
 fpa_status_t fpi_nvrtc_version(int *major, int *minor);
 
+/* compiler_path and open_compiler of struct driver. */
+const char *fpi_nvrtc_path(void);
+fpa_status_t fpi_nvrtc_open(const char *path);
+
 /* Fails if the architecture is too old for the kernels or for the compiler. */
 fpa_status_t fpi_nvrtc_check_architecture(int architecture);
 
