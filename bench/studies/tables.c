@@ -74,7 +74,7 @@ static void compile(struct cell *cell)
     char *source = source_of(cell);
     void *saved = NULL;
     require_driver(fpi_enter(0, &saved));
-    require_driver(fpi_text_kernel(source, MOST_SHARED_BYTES, &cell->kernel));
+    require_driver(fpi_text_kernel("study", source, MOST_SHARED_BYTES, &cell->kernel));
     fpi_driver->leave(saved);
     free(source);
 }

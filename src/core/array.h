@@ -37,6 +37,12 @@ struct storage {
     atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
     int device;
     uintptr_t stream_key; /* of the stream that it was made on */
+
+    struct storage *origin; /* null, or the storage whose memory this one gives another format, for one plain call */
+
+    /* For hybrid/copies.c: */
+    struct host_copy *_Atomic host_copy;
+    _Atomic uint64_t device_claims;
 };
 
 /* The element at a row-major index is number first + fpi_offset(shape, index) of the storage. */
@@ -109,7 +115,7 @@ void fpi_array_release(struct fpa_array *x);
 
 fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
 
-/* Makes every element of a storage of floats NaN, and of integers 0. */
+/* Makes every element of a storage of floats NaN, and of integers 0. The CPU must not have stood in for a call on it. */
 fpa_status_t fpi_storage_reset(const struct storage *storage);
 
 /* A further holder of x's storage. */

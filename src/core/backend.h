@@ -20,7 +20,9 @@ typedef void (*fpi_visit)(void *context, size_t first, size_t count, const struc
 struct span {
     struct place place;
     size_t count;
-    size_t value_size; /* bytes */
+    size_t value_size;       /* bytes */
+    struct storage *storage; /* null for a back end's own memory */
+    bool is_secret;          /* the buffer through which it is downloaded is wiped */
 };
 
 struct backend {

@@ -3,6 +3,7 @@ sources += files(
   'backend.c',
   'format.c',
   'limits.c',
+  'log.c',
   'marks.c',
   'parallel.c',
   'pool.c',

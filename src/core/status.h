@@ -8,6 +8,9 @@
 /* Exported for libfpa-mpi and the programs of the same version, and no part of the interface. */
 #define FPI_SHARED FPA_API
 
+/* No failure, and never reported: a kernel is still being compiled, and the call has changed nothing. */
+#define FPI_NOT_READY ((fpa_status_t)15)
+
 enum { FPI_MESSAGE_SIZE = 1024 };
 
 /* Keeps the cause for this thread. The arguments may include fpi_cause(). */

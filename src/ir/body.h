@@ -9,7 +9,9 @@
 /* It lasts as long as the process. */
 struct body {
     struct translation translation;
-    void *_Atomic kept; /* the back end's */
+    const char *name;
+    void *_Atomic kept; /* the GPU back end's */
+    const atomic_bool *_Atomic arrival; /* the last that a run of it was given */
 };
 
 enum argument_form {
@@ -46,12 +48,17 @@ struct body_run {
     struct mpfr_settings settings;
     bool checks_indices;
 
+    bool waits; /* for its kernels, even if the native loop could stand in */
+
+    /* A run may go to a back end again, with the iterations that are not done. */
+    size_t for_host; /* their count */
+    uint8_t *states; /* from malloc: ITERATION_DONE or ITERATION_FOR_HOST for each; null if all are alike */
+
     /* What came of it: */
-    bool refused;             /* the failure changed nothing, and the native loop is not affected by its cause */
-    unsigned flags;           /* of the iterations that are done */
-    size_t for_host;          /* how many are not */
-    uint8_t *states;          /* from malloc, or null if for_host is 0: ITERATION_DONE or ITERATION_FOR_HOST for each */
-    const char *missing_call; /* null, or one without a kernel that sent iterations to the host */
+    bool refused;               /* the failure changed nothing, and the native loop is not affected by its cause */
+    unsigned flags;             /* of the iterations that are done */
+    const char *missing_call;   /* null, or one without a kernel that sent iterations to the host */
+    const atomic_bool *arrival; /* null, unless they wait for a kernel; then it turns true when that has come */
 
     int argument_count;
     struct body_argument arguments[BODY_ARGUMENTS_MAX];

@@ -16,11 +16,12 @@ struct operand fpi_array_operand(const struct fpa_array *x)
 }
 
 struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
-                                   const int64_t *positions)
+                                   const struct fpa_array *table)
 {
     const struct shape one = fpi_row(1);
     struct operand operand = fpi_array_operand(&(struct fpa_array){storage, first, fpi_broadcast(&one, shape), 0});
-    operand.positions = positions;
+    operand.table = table->storage;
+    operand.positions = (const int64_t *)table->storage->values + table->first;
     return operand;
 }
 

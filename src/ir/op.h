@@ -80,6 +80,7 @@ struct operand {
     fpa_prec_t prec;
     uint64_t constant;        /* its bits */
     const int64_t *positions; /* as in a place, on the back end; or null */
+    struct storage *table;    /* that holds those */
 
     /* In a recorded loop: */
     bool written;
@@ -133,9 +134,9 @@ static inline bool fpi_has_secrets(const struct op_list *list)
 
 struct operand fpi_array_operand(const struct fpa_array *x);
 
-/* Of a shape's extents. Element i is at `first` plus positions[i] in the storage. */
+/* Of a shape's extents. Element i is at `first` in the storage, plus element i of `table`, a dense array of 64-bit integers. */
 struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
-                                   const int64_t *positions);
+                                   const struct fpa_array *table);
 
 /* `value` points to a number of that format. */
 struct operand fpi_constant_operand(enum format format, const void *value);

@@ -36,7 +36,7 @@ struct reduction {
 
     unsigned options;
 
-    /* For FIND_MAX and FIND_MIN: room on the back end for a second position for each entry, which gets that of a
+    /* For FIND_MAX and FIND_MIN: room in the result's storage for a second position for each entry, which gets that of a
      * tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
     int64_t *tinies;
 };
@@ -98,6 +98,7 @@ struct leaf {
     enum leaf_kind kind;
     struct fpa_array x, triangle, work; /* those that the kind has no use for are x */
     unsigned options;
+    fpa_status_t (*by_steps)(const struct leaf *leaf); /* runs those steps as calls of the back end */
 };
 
 #endif

@@ -36,13 +36,13 @@ static void convert_piece(void *context, size_t first, size_t count, const struc
     fpi_thread.flags |= fpi_parallel(count, (double)c->value_size / 8, convert_share, c);
 }
 
-enum direction { UP, DOWN, DOWN_TERNARY };
+enum direction { UP, DOWN, DOWN_SECRET, DOWN_TERNARY };
 
 static fpa_status_t transfer_span(const struct fpa_array *x, enum direction direction, fpi_convert convert,
                                   void *context)
 {
-    struct span span = {fpi_array_place(x), fpi_count(x), x->storage->value_size};
-    if (direction == DOWN) span.place.ternary = NULL;
+    struct span span = {fpi_array_place(x), fpi_count(x), x->storage->value_size, x->storage, direction == DOWN_SECRET};
+    if (direction == DOWN || direction == DOWN_SECRET) span.place.ternary = NULL;
     if (direction == DOWN_TERNARY) span.place = (struct place){.ternary = span.place.ternary};
     struct conversion conversion = {.convert = convert, .context = context, .value_size = span.value_size};
     fpi_array_touch(x);
@@ -71,6 +71,11 @@ fpa_status_t fpi_upload(const struct fpa_array *x, fpi_convert write, void *cont
 fpa_status_t fpi_download(const struct fpa_array *x, fpi_convert read, void *context)
 {
     return transfer(x, DOWN, read, context);
+}
+
+fpa_status_t fpi_download_secret(const struct fpa_array *x, fpi_convert read, void *context)
+{
+    return transfer(x, DOWN_SECRET, read, context);
 }
 
 static unsigned read_ternary(void *out, size_t first, size_t end, const struct place *host)
@@ -133,7 +138,7 @@ fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, struct
     struct operand operands[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
     for (int k = 0; k < fpi_operations[code].sources; k++) operands[1 + k] = sources[k];
 
-    const struct span span = {fpi_array_place(&numbers), fpi_count(&numbers), sizeof(int32_t)};
+    const struct span span = {fpi_array_place(&numbers), fpi_count(&numbers), sizeof(int32_t), .storage = numbers.storage};
     fpa_status_t status = fpi_queue(code, FPA_RNDN, operands);
     if (status == FPA_OK) status = fpi_backend->download(&span, read, context);
     fpi_array_release(&numbers);

@@ -15,6 +15,9 @@ fpa_status_t fpi_upload(const struct fpa_array *x, fpi_convert write, void *cont
 /* `read` gets the values and the headers. */
 fpa_status_t fpi_download(const struct fpa_array *x, fpi_convert read, void *context);
 
+/* The same for a dense array, whose values it leaves in no buffer. */
+fpa_status_t fpi_download_secret(const struct fpa_array *x, fpi_convert read, void *context);
+
 fpa_status_t fpi_download_ternary(const struct fpa_array *x, int8_t *out);
 
 /* An array of machine numbers that stands for a host buffer: one that holds the buffer's values, or one that is to be

@@ -1,5 +1,7 @@
 /* The calls behind FPA_PARALLEL_FOR. The GPU does what it can when the job begins. The program then runs the rest in a
- * native *round*, and under FPA_VERIFY the whole loop in another. */
+ * native *round*, and under FPA_VERIFY the whole loop in another. While a kernel compiles, a round takes all
+ * iterations, and the GPU gets those that are left when it arrives. */
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -11,6 +13,7 @@
 #include "api/check.h"
 #include "api/stale.h"
 #include "api/start.h"
+#include "core/log.h"
 #include "core/thread.h"
 
 static const char CALL[] = "FPA_PARALLEL_FOR";
@@ -37,6 +40,7 @@ struct fpa_job_ {
     char *cause;               /* of that status, which native iterations might overwrite */
     struct body_run *trial;    /* null but under FPA_VERIFY */
     struct body_run *in_round; /* or null */
+    double round_start;
     struct deal deal;
     struct body_run run;
     struct view views[BODY_ARGUMENTS_MAX];
@@ -57,6 +61,7 @@ static fpa_status_t find_body(struct fpa_text_ *text, const char *name, struct n
     struct named_body *named = calloc(1, sizeof *named + strlen(name) + 1);
     if (!named) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     memcpy(named->name, name, strlen(name) + 1);
+    named->body.name = named->name;
     const struct body_text source = {text->text, text->file, text->dialect & FPA_TEXT_CPP_,
                                      text->dialect & FPA_TEXT_UNSIGNED_CHAR_, text->names};
     const fpa_status_t status = fpi_translate(&source, name, &named->body.translation);
@@ -80,39 +85,50 @@ static void note(struct named_body *named, const char *what)
         (void)fprintf(stderr, "fpa: %s %s: %s\n", named->name, what, cause);
 }
 
-static fpa_status_t run_on_gpu(struct fpa_job_ *job, const struct fpa_text_ *text)
+static void leave_to_host(const struct body_run *run)
 {
-    struct body_run *run = &job->run;
+    fpi_thread.left_to_host += run->for_host;
+    fpi_count_in_log(ELEMENTS_LEFT_OVER, (double)run->for_host);
+}
+
+static void note_leftovers(struct named_body *named, const struct body_run *run)
+{
+    if (run->for_host == 0 || run->arrival) return;
+    leave_to_host(run);
+    if (run->missing_call)
+        fpi_set_cause("it calls %s, which has no kernel", run->missing_call);
+    else
+        fpi_set_cause("many iterations meet a value, a precision or a mode that only MPFR handles");
+    if (run->for_host > run->count / NOTED_SHARE + FEW && !fpi_backend_is_named())
+        note(named, "runs partly on the CPU");
+    else
+        fpi_log("iterations of %s go to the CPU: %s", named->name,
+                run->missing_call ? fpi_cause() : "they meet a value, a precision or a mode that only MPFR handles");
+}
+
+/* `status` is that of the checks before it. */
+static fpa_status_t run_on_gpu(struct fpa_job_ *job, fpa_status_t status)
+{
+    struct body_run *run = job->trial ? job->trial : &job->run;
     run->refused = true;
-    fpa_status_t status = fpi_check_for_kernel(run, text, job->given);
-    if (status == FPA_OK && fpi_verifies()) {
-        status = fpi_make_trial(run, &job->trial);
-        if (status == FPA_OK) run = job->trial;
-    }
     if (status == FPA_OK) status = fpi_backend->run_body(run);
-    if (status == FPA_OK) {
-        fpi_thread.left_to_host += run->for_host;
-        if (job->trial) job->run.for_host = run->count;
-        if (run->for_host <= run->count / NOTED_SHARE + FEW || fpi_backend_is_named()) return FPA_OK;
-        if (run->missing_call)
-            fpi_set_cause("it calls %s, which has no kernel", run->missing_call);
-        else
-            fpi_set_cause("many iterations meet a value, a precision or a mode that only MPFR handles");
-        note(job->named, "runs partly on the CPU");
-        return FPA_OK;
-    }
-    if (!run->refused) return status;
+    if (status == FPA_OK) note_leftovers(job->named, run);
+    if (status == FPA_OK || !run->refused) return status;
     if (fpi_backend_is_named())
         return FPI_FAIL(FPA_EDEVICE, "it cannot run on the %s back end: %s", fpi_backend_name, fpi_cause());
 
     note(job->named, "runs on the CPU");
     fpi_free_trial(job->trial);
     job->trial = NULL;
-    free(job->run.states);
-    job->run.states = NULL;
-    job->run.for_host = job->run.count;
-    fpi_thread.left_to_host += job->run.count;
+    leave_to_host(&job->run);
     return FPA_OK;
+}
+
+static fpa_status_t check_for_gpu(struct fpa_job_ *job, const struct fpa_text_ *text)
+{
+    FPI_TRY(fpi_check_for_kernel(&job->run, text, job->given));
+    job->run.waits = fpi_verifies();
+    return fpi_verifies() ? fpi_make_trial(&job->run, &job->trial) : FPA_OK;
 }
 
 static fpa_status_t begin(struct fpa_job_ *job, struct fpa_text_ *text, const char *name)
@@ -126,9 +142,9 @@ static fpa_status_t begin(struct fpa_job_ *job, struct fpa_text_ *text, const ch
     if (run->count > MOST_ITERATIONS)
         return FPI_FAIL(FPA_ELIMIT, "n is %zu, but a loop has at most 2^56 iterations", run->count);
     if (run->count == 0) return FPA_OK;
-    if (fpi_backend->run_body) return run_on_gpu(job, text);
-
     run->for_host = run->count;
+    if (fpi_backend->run_body) return run_on_gpu(job, check_for_gpu(job, text));
+
     if (fpi_verifies()) {
         fpi_set_cause("FPA_VERIFY needs a GPU");
         note(job->named, "is not verified");
@@ -163,10 +179,17 @@ static void end_round(struct fpa_job_ *job)
     const bool ran = job->status == FPA_OK;
     for (int k = 0; k < run->argument_count; k++) fail(job, fpi_close_view(&job->views[k], ran));
     run->flags |= job->deal.flags;
-    run->for_host = 0;
+    const size_t before = run->for_host;
+    if (ran) fail(job, fpi_note_dealt(&job->deal, run));
     free(job->deal.hands);
     job->deal.hands = NULL;
     job->in_round = NULL;
+    if (!run->arrival) return;
+
+    fpi_thread.left_to_host += before - run->for_host;
+    fpi_count_in_log(CALLS_STOOD_IN, run->for_host == 0);
+    fpi_count_in_log(SECONDS_STOOD_IN, omp_get_wtime() - job->round_start);
+    if (job->status == FPA_OK && run->for_host > 0) fail(job, run_on_gpu(job, FPA_OK));
 }
 
 int fpa_parallel_round_(struct fpa_job_ *job, int most_threads)
@@ -178,6 +201,7 @@ int fpa_parallel_round_(struct fpa_job_ *job, int most_threads)
 
     void *addresses[BODY_ARGUMENTS_MAX];
     job->in_round = run;
+    job->round_start = run->arrival ? omp_get_wtime() : 0;
     fail(job, fpi_open_views(run, job->views, addresses));
     fail(job, fpi_begin_deal(&job->deal, run, most_threads));
     if (job->status != FPA_OK) {

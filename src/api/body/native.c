@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Chunks in a hand. The iterations that a GPU has left are often few and close together, so they get more. */
-enum { CHUNKS = 32, CHUNKS_OF_LEFTOVERS = 1024 };
+/* Chunks in a hand. The iterations that a GPU has left are often few and close together, so they get more.
+ * So do those that wait for a kernel, since a thread finishes its chunk before it gives way. */
+enum { CHUNKS = 32, SMALL_CHUNKS = 1024, MOST_WAITING_ITERATIONS = 256 };
 
 struct hand {
     _Alignas(64) atomic_size_t next;
-    size_t end;
+    size_t first, end;
 };
 
 /* What a share's `state` holds. */
@@ -43,16 +44,39 @@ static unsigned exchange(const struct mpfr_settings *settings, unsigned flags)
 fpa_status_t fpi_begin_deal(struct deal *deal, const struct body_run *run, int most_threads)
 {
     const size_t hands = most_threads > 1 ? (size_t)most_threads : 1;
-    *deal = (struct deal){run, run->count / hands / (run->states ? CHUNKS_OF_LEFTOVERS : CHUNKS) + 1, (int)hands,
+    *deal = (struct deal){run, run->count / hands / (run->states || run->arrival ? SMALL_CHUNKS : CHUNKS) + 1, (int)hands,
                           aligned_alloc(_Alignof(struct hand), hands * sizeof(struct hand)), 0};
     if (!deal->hands) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    if (run->arrival && deal->chunk > MOST_WAITING_ITERATIONS) deal->chunk = MOST_WAITING_ITERATIONS;
     for (size_t k = 0, first = 0; k < hands; first = deal->hands[k++].end)
-        deal->hands[k] = (struct hand){first, first + run->count / hands + (k < run->count % hands)};
+        deal->hands[k] = (struct hand){first, first, first + run->count / hands + (k < run->count % hands)};
+    return FPA_OK;
+}
+
+fpa_status_t fpi_note_dealt(const struct deal *deal, struct body_run *run)
+{
+    bool is_whole = true;
+    for (int k = 0; k < deal->hand_count; k++) is_whole &= deal->hands[k].next >= deal->hands[k].end;
+    if (is_whole) {
+        run->for_host = 0;
+        return FPA_OK;
+    }
+    if (!run->states) {
+        run->states = malloc(run->count);
+        if (!run->states) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+        memset(run->states, ITERATION_FOR_HOST, run->count);
+    }
+    for (const struct hand *hand = deal->hands; hand < deal->hands + deal->hand_count; hand++) {
+        const size_t end = hand->next < hand->end ? hand->next : hand->end;
+        for (size_t i = hand->first; i < end; i++) run->for_host -= run->states[i] == ITERATION_FOR_HOST;
+        memset(run->states + hand->first, ITERATION_DONE, end - hand->first);
+    }
     return FPA_OK;
 }
 
 static bool take_chunk(struct deal *deal, int thread, struct progress *p)
 {
+    if (deal->run->arrival && *deal->run->arrival) return false;
     for (; p->hands_left > 1; p->hands_left--) {
         struct hand *hand = &deal->hands[(thread + deal->hand_count + 1 - p->hands_left) % deal->hand_count];
         if (atomic_load_explicit(&hand->next, memory_order_relaxed) >= hand->end) continue;

@@ -19,6 +19,9 @@ struct mpfr_settings fpi_mpfr_settings(void);
 /* The caller frees `hands`. */
 fpa_status_t fpi_begin_deal(struct deal *deal, const struct body_run *run, int most_threads);
 
+/* Takes a round's iterations off the run. A round ends early when the run's kernel arrives. */
+fpa_status_t fpi_note_dealt(const struct deal *deal, struct body_run *run);
+
 /* As fpa_parallel_take_. When it returns false, the thread has its own settings and flags back. */
 bool fpi_take_share(struct deal *deal, struct fpa_share_ *share);
 

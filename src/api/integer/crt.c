@@ -45,10 +45,11 @@ static fpa_status_t submit(const struct fpa_array *values)
 
 /* ---- Short batches: twice the elements take no longer, so both powers are one operation ---- */
 
+/* Not on the CPU, nor for moduli that it has prepared, whose records are incomplete. */
 static bool is_short(const struct fpa_array *values)
 {
     const struct storage *p = values[P].storage, *q = values[Q].storage;
-    if (fpi_backend->on_host || fpi_thread.recording) return false;
+    if (fpi_backend->on_host || p->host_copy || q->host_copy || fpi_thread.recording) return false;
     if (p->prec != q->prec || p->modulus_kind != q->modulus_kind) return false;
     return fpi_count(&values[R]) <= SHORT_BATCH_BITS / (8 * fpi_value_size(FORMAT_INTEGER, p->prec));
 }

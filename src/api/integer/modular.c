@@ -1,17 +1,15 @@
 /* Moduli, and the calls that take one. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "api/integer/call.h"
 #include "api/integer/curves.h"
 #include "api/report.h"
-#include "core/backend.h"
 #include "cpu/secret_field.h"
 #include "ir/transfer.h"
 
 enum { NAMED_PRIME_LIMBS = 4 };
 
-/* The modulus may be a secret prime, so every limb is compared, and a copy that came from a device is wiped. */
+/* The modulus may be a secret prime, so every limb is compared. */
 static unsigned compare_with_named(void *kind, size_t first, size_t end, const struct place *host)
 {
     (void)first, (void)end;
@@ -25,7 +23,6 @@ static unsigned compare_with_named(void *kind, size_t first, size_t end, const s
         if (fpi_reveal(fpi_secret_is_zero(&differing, 1))) *(enum modulus_kind *)kind = fpi_named_curves[i].kind;
     }
     mpz_clear(prime);
-    if (!fpi_backend->on_host) explicit_bzero(host->values, NAMED_PRIME_LIMBS * sizeof *limbs);
     return 0;
 }
 
@@ -33,7 +30,7 @@ static unsigned compare_with_named(void *kind, size_t first, size_t end, const s
 static fpa_status_t recognise(enum modulus_kind *kind, mpa_srcptr moduli)
 {
     if (fpi_count(moduli->array) != 1 || fpi_limbs(moduli->array->storage->prec) != NAMED_PRIME_LIMBS) return FPA_OK;
-    return fpi_download(moduli->array, compare_with_named, kind);
+    return fpi_download_secret(moduli->array, compare_with_named, kind);
 }
 
 static fpa_status_t prepare(struct mpa_mod *mod, mpa_srcptr moduli)

@@ -64,21 +64,25 @@ static fpa_status_t column_of_lu(const struct leaf *leaf, size_t j)
                                 fpi_block(x, 0, j + 1, j, later), false);
 }
 
-fpa_status_t fpi_run_leaf(struct leaf leaf)
+static fpa_status_t run_steps(const struct leaf *leaf)
 {
     static fpa_status_t (*const steps[])(const struct leaf *, size_t) = {[LEAF_SOLVE] = column_of_solve,
                                                                          [LEAF_UNIT_SOLVE] = column_of_solve,
                                                                          [LEAF_CHOLESKY] = column_of_cholesky,
                                                                          [LEAF_LDL] = column_of_ldl,
                                                                          [LEAF_LU] = column_of_lu};
-    if (fpi_count(&leaf.x) == 0) return FPA_OK;
-    if (fpi_backend->run_leaf) {
-        leaf.options = fpi_thread.options;
-        fpi_array_touch(&leaf.x);
-        fpi_array_touch(&leaf.triangle);
-        fpi_array_touch(&leaf.work);
-        return fpi_backend->run_leaf(&leaf);
-    }
-    for (size_t j = 0; j < fpi_cols(&leaf.x); j++) FPI_TRY(steps[leaf.kind](&leaf, j));
+    for (size_t j = 0; j < fpi_cols(&leaf->x); j++) FPI_TRY(steps[leaf->kind](leaf, j));
     return FPA_OK;
+}
+
+fpa_status_t fpi_run_leaf(struct leaf leaf)
+{
+    if (fpi_count(&leaf.x) == 0) return FPA_OK;
+    if (!fpi_backend->run_leaf) return run_steps(&leaf);
+    leaf.options = fpi_thread.options;
+    leaf.by_steps = run_steps;
+    fpi_array_touch(&leaf.x);
+    fpi_array_touch(&leaf.triangle);
+    fpi_array_touch(&leaf.work);
+    return fpi_backend->run_leaf(&leaf);
 }

@@ -81,10 +81,12 @@ static fpa_status_t set_to_extremes(enum reduction_kind kind, struct operands x,
     FPI_TRY(fpi_array_create(&positions, FORMAT_INT64, 0, fpi_matrix(2, fpi_count(&x.r))));
     positions.shape = fpi_dense(x.r.shape);
     struct reduction search = fpi_reduction_along(kind, (struct operands){positions, x.a, x.b}, mode);
-    search.tinies = (int64_t *)positions.storage->values + fpi_count(&x.r);
+    struct fpa_array tinies = positions;
+    tinies.first = (ptrdiff_t)fpi_count(&x.r);
+    search.tinies = (int64_t *)tinies.storage->values + tinies.first;
     call[0] = fpi_array_operand(&x.r);
-    call[1] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, positions.storage->values);
-    call[2] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, search.tinies);
+    call[1] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, &positions);
+    call[2] = fpi_indexed_operand(x.a.storage, x.a.first, &x.r.shape, &tinies);
     fpa_status_t status = fpi_reduce(search);
     if (status == FPA_OK) status = fpi_queue(kind == FIND_MAX ? OP_MAX : OP_MIN, mode, call);
     fpi_array_release(&positions);

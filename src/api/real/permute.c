@@ -40,7 +40,7 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
     if (status == FPA_OK) status = fpi_buffer_as_source(&table, FORMAT_INT64, positions, fpi_row(count));
     if (status == FPA_OK) {
         operands[indexed] =
-            fpi_indexed_operand(operands[indexed].array.storage, 0, &in_order->shape, table.storage->values);
+            fpi_indexed_operand(operands[indexed].array.storage, 0, &in_order->shape, &table);
         status = fpi_queue(OP_SET, mode, operands);
     }
     fpi_array_release(&table);
@@ -61,10 +61,15 @@ static fpa_status_t move(fpa_ptr r, fpa_srcptr x, const size_t *index, bool scat
                             limit);
     if (count == 0) return FPA_OK;
 
+    /* If they may overlap, a copy stands for the array that is taken in order, since the other may be far longer. */
     struct fpa_array copy = {0};
-    if (r->array->storage == x->array->storage) FPI_TRY(fpi_array_like(&copy, x->array, true));
-    struct operand operands[] = {fpi_array_operand(r->array), fpi_array_operand(copy.storage ? &copy : x->array)};
-    const fpa_status_t status = set_by_index(operands, scatter ? 0 : 1, index, mode, written);
+    struct operand operands[] = {fpi_array_operand(r->array), fpi_array_operand(x->array)};
+    if (r->array->storage == x->array->storage) {
+        FPI_TRY(fpi_array_like(&copy, &operands[scatter].array, scatter));
+        operands[scatter] = fpi_array_operand(&copy);
+    }
+    fpa_status_t status = set_by_index(operands, scatter ? 0 : 1, index, mode, written);
+    if (status == FPA_OK && copy.storage && !scatter) status = fpi_copy(r->array, &copy);
     fpi_array_release(&copy);
     return status;
 }

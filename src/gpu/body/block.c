@@ -180,6 +180,8 @@ static void transfer_argument(struct block *b, int k, bool up)
 
 /* ---- Resident arrays ---- */
 
+static const struct grid copy_grid = {"body/copies.cuh", "copy_launch", COPY_THREADS, 1, .threads = COPY_THREADS};
+
 /* Between a resident array and its piece. */
 static void copy_resident(struct block *b, const struct piece *piece, const char *call, bool to_piece)
 {
@@ -191,10 +193,9 @@ static void copy_resident(struct block *b, const struct piece *piece, const char
     const struct place own = {start, (uint32_t *)(start + piece->bytes) - count, .quads = array.quads};
     struct copy_launch launch = {to_piece ? own : array, to_piece ? array : own, count, NULL, (uint32_t)storage->prec};
     if (storage->format != FORMAT_REAL) STEP(&b->work, fpi_flag_word(&launch.flags));
-    const uint64_t blocks = divide_up(count * array.quads, COPY_THREADS);
-    fpi_run_grid(&b->work,
-                 (struct grid){"body/copies.cuh", "copy_launch", COPY_THREADS, 1, 0, blocks, .threads = COPY_THREADS},
-                 call, &launch);
+    struct grid grid = copy_grid;
+    grid.blocks = divide_up(count * array.quads, COPY_THREADS);
+    fpi_run_grid(&b->work, grid, call, &launch);
 }
 
 static bool writes_resident_floats(const struct body_argument *argument)
@@ -202,8 +203,18 @@ static bool writes_resident_floats(const struct body_argument *argument)
     return argument->written && argument->form == FORM_RESIDENT && fpi_holds_floats(argument);
 }
 
+void fpi_look_up_copies(struct block *b)
+{
+    for (int k = 0; k < b->run->argument_count && fpi_attempt; k++) {
+        const struct body_argument *argument = &b->run->arguments[k];
+        if (!argument->written || argument->form != FORM_RESIDENT) continue;
+        fpi_grid_kernel(&b->work, copy_grid, fpi_holds_floats(argument) ? "body::save_floats" : "body::words_to_integers");
+    }
+}
+
 void fpi_save_resident(struct block *b)
 {
+    if (fpi_attempt) fpi_attempt->has_written = b->work.status == FPA_OK;
     for (int k = 0; k < b->run->argument_count; k++)
         if (writes_resident_floats(&b->run->arguments[k])) copy_resident(b, &b->pieces[k], "body::save_floats", true);
     b->saved = b->work.status == FPA_OK;

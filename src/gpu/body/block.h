@@ -35,7 +35,10 @@ struct block {
  * any case. */
 void fpi_open_block(struct block *block, struct body_run *run, int room_bits);
 
-/* Keeps what the written resident arrays hold, and takes their marks away. */
+/* Under an attempt, orders the kernels that written resident arrays need, so that they compile beside the body. */
+void fpi_look_up_copies(struct block *block);
+
+/* Keeps what the written resident arrays hold, and takes their marks away. Until then the attempt can turn back. */
 void fpi_save_resident(struct block *block);
 
 /* Waits for the launches. If iterations have left, it also brings their states to the run. With `clears`, the report

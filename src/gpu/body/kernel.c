@@ -151,16 +151,20 @@ static fpa_status_t explain(fpa_status_t status)
                     error);
 }
 
-static fpa_status_t build(const struct translation *body, struct body_kernel *kernel)
+static fpa_status_t build(const struct body *named, struct body_kernel *kernel)
 {
+    const struct translation *body = &named->translation;
     const struct body_settings *settings = &kernel->settings;
     const struct plan *plan = &settings->plan;
     char *source = NULL;
     kernel->shared = shared_bytes(settings);
     FPI_TRY(fpi_body_source(body, settings, &source));
-    const fpa_status_t status = fpi_text_kernel(source, kernel->shared, &kernel->code);
+    char job[KERNEL_NAME_SIZE], name[KERNEL_NAME_SIZE];
+    (void)snprintf(job, sizeof job, "%s %.100s", settings->survey ? "survey of the body" : "body", named->name);
+    fpi_name_kernel(name, sizeof name, job, plan);
+    const fpa_status_t status = fpi_text_kernel(settings->survey ? job : name, source, kernel->shared, &kernel->code);
     free(source);
-    if (status != FPA_OK) return explain(status);
+    if (status != FPA_OK) return status == FPI_NOT_READY ? status : explain(status);
 
     size_t frame = 0;
     FPI_TRY(fpi_driver->measure_frame(kernel->code, &frame));
@@ -183,13 +187,13 @@ static struct kept_kernel *find(const struct kept *kept, const struct body_setti
 }
 
 /* A lack of memory may pass, so that refusal is not kept. */
-static fpa_status_t add(struct kept *kept, const struct translation *body, const struct body_settings *settings)
+static fpa_status_t add(struct kept *kept, const struct body *body, const struct body_settings *settings)
 {
     struct kept_kernel *one = malloc(sizeof *one);
     if (!one) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     *one = (struct kept_kernel){kept->kernels, fpi_thread.device, NULL, {.settings = *settings}};
     const fpa_status_t status = build(body, &one->kernel);
-    if (status != FPA_OK && status != FPA_ENOMEM) one->refusal = strdup(fpi_cause());
+    if (status != FPA_OK && status != FPA_ENOMEM && status != FPI_NOT_READY) one->refusal = strdup(fpi_cause());
     if (status == FPA_OK || one->refusal)
         kept->kernels = one;
     else
@@ -227,7 +231,7 @@ fpa_status_t fpi_body_kernel(struct body *body, const struct body_settings *sett
         const struct body_settings general = generalised(*settings);
         if (settings->survey || count_kin(kept, &general) >= MOST_SPECIALISED) settings = &general;
         pthread_mutex_lock(&kept->building);
-        const fpa_status_t status = find(kept, settings) ? FPA_OK : add(kept, &body->translation, settings);
+        const fpa_status_t status = find(kept, settings) ? FPA_OK : add(kept, body, settings);
         pthread_mutex_unlock(&kept->building);
         FPI_TRY(status);
         one = find(kept, settings);

@@ -40,27 +40,28 @@ static double now(void)
     return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
 }
 
-static void launch_all(struct block *b, const struct body_kernel *kernel, uint64_t count)
+static void launch_all(struct block *b, const struct body_kernel *kernel, struct index_range range)
 {
     if (b->work.status != FPA_OK) return;
+    const uint64_t count = range.end;
     const struct plan *plan = &kernel->settings.plan;
     const uint64_t processors = (uint64_t)fpi_card()->processors;
     struct body_context *context = &b->launch.context;
     context->tables = kernel->tables;
     context->constants = kernel->constants;
-    context->per_warp = (uint32_t)least(divide_up(count, SCHEDULERS * processors), (uint64_t)(32 / plan->lanes));
+    context->per_warp = (uint32_t)least(divide_up(count - range.first, SCHEDULERS * processors), (uint64_t)(32 / plan->lanes));
     const uint64_t per_block = context->per_warp * (uint64_t)(plan->threads / 32);
     const uint64_t wave = processors * (uint64_t)kernel->resident;
     const uint64_t limit = iteration_limit;
 
     uint64_t waves = FIRST_WAVES;
-    for (context->first = 0; context->first < count && b->work.status == FPA_OK; context->first = context->end) {
+    for (context->first = range.first; context->first < count && b->work.status == FPA_OK; context->first = context->end) {
         const uint64_t share =
             least(count - context->first, limit ? limit : least(waves * wave, MOST_BLOCKS) * per_block);
         const double start = now();
         context->end = context->first + share;
-        STEP(&b->work, fpi_driver->launch(kernel->code, (unsigned)divide_up(share, per_block), (unsigned)plan->threads,
-                                          kernel->shared, &b->launch, fpi_thread.stream));
+        STEP(&b->work, fpi_launch_kernel(kernel->code, (unsigned)divide_up(share, per_block), (unsigned)plan->threads,
+                                          kernel->shared, &b->launch));
         if (context->end == count) break;
         STEP(&b->work, fpi_driver->wait_stream(fpi_thread.stream));
         waves = least((uint64_t)((double)waves * LAUNCH_SECONDS / (now() - start + 1e-6)) + 1, 64 * waves);
@@ -71,6 +72,7 @@ struct progress {
     struct body_run *run;
     struct needs needs;
     size_t pending, done;
+    size_t given; /* the iterations that were not done at the start */
     struct body_report needy; /* its members on needs, for all that have left since the last widening */
     int precision;            /* that the last kernel served */
     int widenings;
@@ -80,8 +82,8 @@ static const struct body_kernel *kernel_for(struct block *b, struct body_setting
                                             size_t count)
 {
     const struct body_kernel *kernel = NULL;
-    STEP(&b->work, fpi_plan_body(&b->run->body->translation, &settings, bits, arena_bytes, count));
-    STEP(&b->work, fpi_body_kernel(b->run->body, &settings, &kernel));
+    LOOK_UP(&b->work, fpi_plan_body(&b->run->body->translation, &settings, bits, arena_bytes, count));
+    LOOK_UP(&b->work, fpi_body_kernel(b->run->body, &settings, &kernel));
     return kernel;
 }
 
@@ -105,9 +107,11 @@ static struct needs survey(struct block *b)
     settings.survey = settings.checks_indices = true;
     settings.narrows = settings.has_range = false;
     int arena_bytes = b->run->body->translation.has_variable_arrays ? SURVEY_ARENA_BYTES : 0;
+    const uint8_t *states = b->run->states;
+    const size_t first = states ? (size_t)((uint8_t *)memchr(states, ITERATION_PENDING, b->run->count) - states) : 0;
     for (;;) {
         const struct body_kernel *kernel = kernel_for(b, settings, 0, arena_bytes, 1);
-        launch_all(b, kernel, least(b->run->count, SURVEYED_ITERATIONS));
+        launch_all(b, kernel, (struct index_range){first, least(b->run->count, first + SURVEYED_ITERATIONS)});
         const struct body_report report = fpi_read_report(b, true);
         const int bits = fpi_usual_precision(report.class_count, report.class_widest, b->run->count >= HOST_SHARE);
         const int lowest = BODY_PREC_MAX - (int)report.narrowest;
@@ -139,10 +143,11 @@ static void fix_precisions(struct body_settings *settings, const struct progress
     }
 }
 
-static void find_needs(struct progress *p, struct block *b)
+/* Returns false if they need a survey that could not run. */
+static bool find_needs(struct progress *p, struct block *b)
 {
     const struct translation *body = &p->run->body->translation;
-    if (p->needs.key == key_of(b, &p->needs) || !(fpi_has_variables(body) || body->has_variable_arrays)) return;
+    if (p->needs.key == key_of(b, &p->needs) || !(fpi_has_variables(body) || body->has_variable_arrays)) return true;
     const struct needs before = p->needs;
     p->needs = survey(b);
     p->needs.room_bits = before.room_bits;
@@ -150,12 +155,14 @@ static void find_needs(struct progress *p, struct block *b)
     if (!p->needs.uniform) p->needs.named = arguments_equal_to(p->run, p->needs.bits);
     struct body_settings settings = b->settings;
     STEP(&b->work,
-         fpi_plan_body(body, &settings, (int)most((uint64_t)p->needs.bits, (uint64_t)b->bits), 0, p->pending));
+         fpi_plan_body(body, &settings, (int)most((uint64_t)p->needs.bits, (uint64_t)b->bits), 0, p->run->count));
+    if (b->work.status != FPA_OK) return false;
 
     /* The survey's numbers are shorter than the kernel's. Its arena may also hold plain data, which is not. */
     const uint64_t surveyed = (uint64_t)p->needs.arena_bytes;
     const uint64_t scaled = surveyed / SURVEY_NUMBER_BYTES * (uint64_t)fpi_number_bytes(&settings.plan);
     p->needs.arena_bytes = (int)most(surveyed, least(scaled, fpi_frame_limit() / 4));
+    return true;
 }
 
 /* ---- Attempts ---- */
@@ -206,7 +213,7 @@ static void commit(struct progress *p, struct block *b, const struct body_report
     p->run->refused = b->work.status == FPA_OK;
     change_states(p->run, ITERATION_PENDING, ITERATION_DONE);
     p->run->flags |= report->flags;
-    if (p->pending > p->run->count / 2) {
+    if (p->pending > p->given / 2) {
         struct needs needs = p->needs;
         if (!needs.uniform && report->widest <= (uint64_t)needs.bits / 2) needs.bits = (int)report->widest;
         needs.key = key_of(b, &needs);
@@ -219,13 +226,19 @@ static void commit(struct progress *p, struct block *b, const struct body_report
 static fpa_status_t attempt(struct progress *p)
 {
     struct block b;
+    if (fpi_attempt) *fpi_attempt = (struct attempt){.may_restart = true};
     fpi_open_block(&b, p->run, p->needs.room_bits);
-    if (b.work.status == FPA_OK && p->pending == p->run->count && p->widenings == 0) find_needs(p, &b);
+    fpi_look_up_copies(&b);
+
+    /* The plan ignores what the native loop has done meanwhile, or the kernel that has come might no longer serve. */
+    const bool is_first = p->pending == p->given && p->widenings == 0;
+    if (is_first && fpi_is_looking(&b.work) && !find_needs(p, &b)) return fpi_close_block(&b);
     fix_precisions(&b.settings, p);
     const int bits = p->needs.bits > b.bits ? p->needs.bits : b.bits;
-    const struct body_kernel *kernel = kernel_for(&b, b.settings, bits, p->needs.arena_bytes, p->pending);
+    const struct body_kernel *kernel =
+        kernel_for(&b, b.settings, bits, p->needs.arena_bytes, is_first ? p->run->count : p->pending);
     fpi_save_resident(&b);
-    launch_all(&b, kernel, p->run->count);
+    launch_all(&b, kernel, (struct index_range){0, p->run->count});
     const struct body_report report = fpi_read_report(&b, false);
     STEP(&b.work, judge(p->run, &report));
     if (b.work.status == FPA_OK) {
@@ -258,7 +271,8 @@ static void widen(struct progress *p)
 
 fpa_status_t fpi_launch_body(struct body_run *run)
 {
-    struct progress p = {run, fpi_recall_needs(run->body), .pending = run->count};
+    struct progress p = {run, fpi_recall_needs(run->body), .pending = run->for_host, .given = run->for_host};
+    change_states(run, ITERATION_FOR_HOST, ITERATION_PENDING);
     fpa_status_t status = FPA_OK;
     run->refused = true;
     while (p.pending > 0 && status == FPA_OK) {
@@ -269,9 +283,9 @@ fpa_status_t fpi_launch_body(struct body_run *run)
     }
     /* After a fault, nothing on the device can be trusted. */
     if (status != FPA_OK && fpi_driver->wait_stream(fpi_thread.stream) != FPA_OK) run->refused = false;
-    if (status != FPA_OK && (p.done == 0 || !run->refused)) return status;
     change_states(run, ITERATION_PENDING, ITERATION_FOR_HOST);
     change_states(run, ITERATION_NEEDS_MORE, ITERATION_FOR_HOST);
-    run->for_host = run->count - p.done;
-    return FPA_OK;
+    run->for_host = p.given - p.done;
+    if (status == FPI_NOT_READY) return run->refused ? FPA_OK : FPA_EDEVICE;
+    return p.done == 0 || !run->refused ? status : FPA_OK;
 }

@@ -20,6 +20,9 @@ enum { ELEMENTS_TO_SEED_FOR = 64 };
 /* The seeds of one launch, for each SM: 8 rounds of the 256 lanes that its registers hold. */
 enum { SEEDS_AT_ONCE = 2048 };
 
+/* Longer arrays all have one layout. */
+enum { LONGEST_SHORT_ARRAY = 1 << 17 };
+
 /* An exponentiation has a table for each group of a grid. Its grids are whole rounds of the blocks that the card holds,
  * and as many of those as have tables of this size, or one. */
 static const size_t TABLE_BYTES = (size_t)256 << 20;
@@ -52,12 +55,39 @@ static struct demand demand_of(const struct op_list *list)
     return demand;
 }
 
+static struct recipe recipe_for(const struct op_list *list, const struct demand *demand)
+{
+    struct recipe recipe = {.plan = fpi_plan(demand, fpi_card()), .code = (int)list->ops->code};
+    for (int k = 0; k < list->operand_count; k++) recipe.types[k] = fpi_type_of(&list->operands[k], &recipe.plan);
+    return recipe;
+}
+
 static struct recipe recipe_of(const struct op_list *list)
 {
     const struct demand demand = demand_of(list);
-    struct recipe recipe = {.plan = fpi_plan(&demand, fpi_card()), .code = (int)list->ops->code};
-    for (int k = 0; k < list->operand_count; k++) recipe.types[k] = fpi_type_of(&list->operands[k], &recipe.plan);
-    return recipe;
+    return recipe_for(list, &demand);
+}
+
+/* Looks up a plain call's kernel. While that compiles, any that is loaded for another length of array serves, and its
+ * recipe replaces the call's own. */
+static void *find_kernel(struct work *work, const struct op_list *list, struct recipe *recipe)
+{
+    if (!fpi_is_looking(work)) return NULL;
+    void *kernel = NULL;
+    const int missing = fpi_attempt ? fpi_attempt->missing.count : 0;
+    fpa_status_t status = fpi_plain_kernel(recipe, &kernel);
+    for (size_t count = LONGEST_SHORT_ARRAY; status == FPI_NOT_READY && count > 0; count /= 2) {
+        struct demand demand = demand_of(list);
+        demand.count = count;
+        demand.seeded = false;
+        const struct recipe other = recipe_for(list, &demand);
+        if (!fpi_has_plain_kernel(&other)) continue;
+        *recipe = other;
+        fpi_attempt->missing.count = missing;
+        status = fpi_plain_kernel(recipe, &kernel);
+    }
+    LOOK_UP(work, status);
+    return kernel;
 }
 
 static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struct launch_header *header,
@@ -68,8 +98,8 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
         const uint64_t left = range.end - header->first;
         const uint64_t share = left < most_blocks * per_block ? left : most_blocks * per_block;
         header->end = header->first + share;
-        FPI_TRY(fpi_driver->launch(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
-                                   fpi_shared_bytes(plan), header, fpi_thread.stream));
+        FPI_TRY(fpi_launch_kernel(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
+                                   fpi_shared_bytes(plan), header));
     }
     return FPA_OK;
 }
@@ -97,30 +127,30 @@ fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct laun
     return status;
 }
 
-static fpa_status_t start(const struct recipe *recipe, struct launch *launch, struct index_range range)
+static void start(struct work *work, void *kernel, const struct recipe *recipe, struct launch *launch,
+                  struct index_range range)
 {
-    void *kernel = NULL;
-    FPI_TRY(fpi_plain_kernel(recipe, &kernel));
     struct table_bytes table = {0};
     fpi_add_table(&table, (enum opcode)recipe->code, &recipe->plan);
-    return fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table);
+    STEP(work, fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table));
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */
-static fpa_status_t divide_by_scalar(const struct plan *plan, struct launch *launch, struct index_range range)
+static void divide_by_scalar(struct work *work, const struct plan *plan, struct launch *launch,
+                             struct index_range range)
 {
-    const size_t words = (size_t)plan->lanes * (size_t)plan->limbs;
-    void *memory = NULL;
-    FPI_TRY(fpi_driver->allocate(&memory, (words + 1) * sizeof(uint32_t), fpi_thread.stream));
-    launch->places[3] = (struct place){.values = memory, .headers = (uint32_t *)memory + words, .quads = words / 4};
+    const struct recipe recipes[] = {{*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}},
+                                     {*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}};
+    void *kernels[2] = {NULL};
+    for (int i = 0; i < 2; i++) LOOK_UP(work, fpi_plain_kernel(&recipes[i], &kernels[i]));
 
+    const size_t words = (size_t)plan->lanes * (size_t)plan->limbs;
+    uint32_t *memory = fpi_scratch(work, (words + 1) * sizeof *memory);
+    if (!memory) return;
+    launch->places[3] = (struct place){.values = memory, .headers = memory + words, .quads = words / 4};
     struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
-    fpa_status_t status =
-        start(&(struct recipe){*plan, OP_INVERT, {{.format = FORMAT_INVERSE}}}, &inversion, (struct index_range){0, 1});
-    if (status == FPA_OK)
-        status = start(&(struct recipe){*plan, OP_DIV_BY_INVERSE, {[3].format = FORMAT_INVERSE}}, launch, range);
-    fpi_driver->release(memory, fpi_thread.stream);
-    return status;
+    start(work, kernels[0], &recipes[0], &inversion, (struct index_range){0, 1});
+    start(work, kernels[1], &recipes[1], launch, range);
 }
 
 static bool has_scalar_divisor(const struct op_list *list)
@@ -205,16 +235,17 @@ static void launch_with_seeds(struct work *work, const struct recipe *recipe, st
 static void launch_function(struct work *work, const struct op_list *list, struct launch *launch,
                             struct index_range range)
 {
-    const struct recipe recipe = recipe_of(list);
+    struct recipe recipe = recipe_of(list);
+    void *kernel = find_kernel(work, list, &recipe);
     fpi_prepare_functions(work, &launch->header, &recipe.plan, range.end - range.first);
-    STEP(work, start(&recipe, launch, range));
-    fpi_finish_undecided(work, &launch->header, list, 0, 1);
+    start(work, kernel, &recipe, launch, range);
+    fpi_finish_undecided(work, &launch->header, list, &(struct snapshot){.passes = {0, 1}}, 1);
 }
 
 static void launch_arithmetic(struct work *work, const struct op_list *list, struct launch *launch,
                               struct index_range range)
 {
-    const struct recipe recipe = recipe_of(list);
+    struct recipe recipe = recipe_of(list);
 
     if (has_scalar_divisor(list) &&
         range.end - range.first >= (size_t)(fpi_card()->processors * LANES_TO_INVERT_FOR / recipe.plan.lanes)) {
@@ -223,11 +254,12 @@ static void launch_arithmetic(struct work *work, const struct op_list *list, str
         demand.digits = true;
         demand.lone = demand.seeded = false;
         const struct plan plan = fpi_plan(&demand, fpi_card());
-        STEP(work, divide_by_scalar(&plan, launch, range));
+        divide_by_scalar(work, &plan, launch, range);
     } else if (recipe.plan.method == METHOD_TENSOR && can_take_seeds(list)) {
         launch_with_seeds(work, &recipe, launch, range);
     } else {
-        STEP(work, start(&recipe, launch, range));
+        void *kernel = find_kernel(work, list, &recipe);
+        start(work, kernel, &recipe, launch, range);
     }
 }
 

@@ -2,25 +2,26 @@
 
 #include <stdlib.h>
 
+#include "core/log.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "gpu/elementwise/function_tables.h"
+#include "ir/transfer.h"
 
 /* The host takes this many elements at a time. */
 enum { CHUNK = 1 << 14 };
 
-/* An operand on the host. Only the chunk's elements come there, unless it slides. */
-struct copy {
-    struct storage storage;
-    size_t words;
-};
-
 struct chunk {
     struct work *work;
     const struct op_list *list;
+    const struct snapshot *snapshot;
     struct selection selection;
     struct operand *operands;
-    struct copy *copies;
+
+    /* Only the chunk's elements of an operand come to the host, unless it is in memory. The first such operand of a
+     * storage then has all of it, for the others too. */
+    struct storage *copies;
+
     uint64_t indices[CHUNK];
     int64_t positions[CHUNK], in_order[CHUNK];
 };
@@ -44,28 +45,104 @@ static size_t lay_out(struct place *place, void *memory, const struct storage *l
     return ternary + divide_up(count, sizeof *start);
 }
 
-/* Between the chunk's elements of an array and their copy, by way of a packed one on the device. */
-static void move(struct chunk *c, const struct fpa_array *x, const struct copy *copy, bool scatters)
+static const struct grid move_grid = {"launch/move.cuh", "move_launch", MOVE_THREADS, 1, .threads = MOVE_THREADS};
+
+/* Between the first `count` of the chunk's positions from `start` and the planes `packed`, by way of the device's. */
+static void move_listed(struct chunk *c, struct place start, const struct storage *storage, size_t count, void *packed,
+                        bool scatters)
 {
     struct work *work = c->work;
     const int held = work->held;
-    const size_t count = c->selection.count;
-    struct move_launch launch = {fpi_array_place(x), .count = count, .words = x->storage->value_size / sizeof(uint32_t),
+    struct move_launch launch = {start, .count = count, .words = storage->value_size / sizeof(uint32_t),
                                  .scatters = scatters};
-    for (size_t i = 0; i < count; i++) c->positions[i] = fpi_offset(&c->list->shape, &x->shape, c->indices[i]);
-    int64_t *positions = fpi_scratch(work, count * sizeof *positions + copy->words * sizeof(uint32_t));
+    const size_t words = lay_out(&launch.packed, NULL, storage, count);
+    int64_t *positions = fpi_scratch(work, count * sizeof *positions + words * sizeof(uint32_t));
     if (!positions) return;
     launch.array.positions = positions;
-    lay_out(&launch.packed, positions + count, x->storage, count);
+    lay_out(&launch.packed, positions + count, storage, count);
 
     fpi_send(work, positions, c->positions, 2 * count);
-    if (scatters) fpi_send(work, launch.packed.values, copy->storage.values, copy->words);
-    const uint64_t blocks = divide_up(count * launch.words, MOVE_THREADS);
-    fpi_run_grid(work,
-                 (struct grid){"launch/move.cuh", "move_launch", MOVE_THREADS, 1, 0, blocks, .threads = MOVE_THREADS},
-                 "move_elements", &launch);
-    if (!scatters) fpi_receive(work, copy->storage.values, launch.packed.values, copy->words);
+    if (scatters) fpi_send(work, launch.packed.values, packed, words);
+    struct grid grid = move_grid;
+    grid.blocks = divide_up(count * launch.words, MOVE_THREADS);
+    fpi_run_grid(work, grid, "move_elements", &launch);
+    if (!scatters) fpi_receive(work, packed, launch.packed.values, words);
     fpi_release_to(work, held);
+}
+
+/* Between the chunk's elements of an array and their copy. */
+static void move(struct chunk *c, const struct fpa_array *x, const struct storage *copy, bool scatters)
+{
+    for (size_t i = 0; i < c->selection.count; i++) c->positions[i] = fpi_offset(&c->list->shape, &x->shape, c->indices[i]);
+    move_listed(c, fpi_array_place(x), x->storage, c->selection.count, copy->values, scatters);
+}
+
+/* ---- Operands in memory ---- */
+
+static void copy_element(struct place to, struct place from, size_t value_size)
+{
+    memcpy(to.values, from.values, value_size);
+    if (to.headers) *to.headers = *from.headers;
+    if (to.ternary) *to.ternary = *from.ternary;
+}
+
+static struct place element_of(const struct storage *storage, size_t i)
+{
+    const struct place start = {storage->values, storage->headers, .ternary = storage->ternary};
+    return fpi_place_after(start, (ptrdiff_t)i, storage->value_size);
+}
+
+/* A byte for each element of the storage, from malloc: whether the chunk may store it in those passes. */
+static uint8_t *find_stores(struct chunk *c, const struct storage *storage, struct passes passes)
+{
+    uint8_t *marks = host_memory(c->work, storage->count, 1);
+    for (size_t i = 0; marks && i < c->selection.count; i++)
+        fpi_mark_stores(marks, storage, c->list, c->indices[i], passes);
+    return marks;
+}
+
+struct restoring {
+    const struct storage *copy;
+    const uint8_t *marks;
+    size_t first; /* of the region */
+};
+
+static void restore_piece(void *context, size_t first, size_t count, const struct place *saved)
+{
+    const struct restoring *r = context;
+    for (size_t i = 0; i < count; i++)
+        if (r->marks[r->first + first + i])
+            copy_element(element_of(r->copy, r->first + first + i),
+                         fpi_place_after(*saved, (ptrdiff_t)i, r->copy->value_size), r->copy->value_size);
+}
+
+/* Takes back, in the copy, what the launch has stored for the chunk. */
+static void restore(struct chunk *c, const struct region *region, const struct storage *copy)
+{
+    uint8_t *marks = find_stores(c, region->storage, c->snapshot->passes);
+    const struct span span = {region->saved, region->end - region->first, .value_size = copy->value_size};
+    fpi_receive_span(c->work, &span, restore_piece, &(struct restoring){copy, marks, region->first});
+    free(marks);
+}
+
+/* Only the chunk's own stores go back, since other threads may be writing other elements of the storage. */
+static void send_stores(struct chunk *c, const struct storage *storage, const struct storage *copy)
+{
+    struct place packed;
+    uint8_t *marks = find_stores(c, storage, (struct passes){c->selection.first_pass, c->selection.end_pass});
+    void *memory = host_memory(c->work, lay_out(&packed, NULL, storage, least(CHUNK, storage->count)), sizeof(uint32_t));
+    for (size_t next = 0; next < storage->count && c->work->status == FPA_OK;) {
+        size_t count = 0;
+        for (; next < storage->count && count < CHUNK; next++)
+            if (marks[next]) c->positions[count++] = (int64_t)next;
+        lay_out(&packed, memory, storage, count);
+        for (size_t i = 0; i < count; i++)
+            copy_element(fpi_place_after(packed, (ptrdiff_t)i, copy->value_size),
+                         element_of(copy, (size_t)c->positions[i]), copy->value_size);
+        if (count > 0) move_listed(c, element_of(storage, 0), storage, count, memory, true);
+    }
+    free(memory);
+    free(marks);
 }
 
 static void fetch_whole(struct work *work, const struct storage *storage, const struct place *host)
@@ -76,14 +153,23 @@ static void fetch_whole(struct work *work, const struct storage *storage, const 
         fpi_receive(work, host->ternary, storage->ternary, divide_up(storage->count, sizeof(uint32_t)));
 }
 
-static void bring(struct chunk *c, struct operand *operand, struct copy *copy)
+/* ---- Chunks ---- */
+
+static void bring(struct chunk *c, int k)
 {
+    struct operand *operand = &c->operands[k];
+    struct storage *copy = &c->copies[k];
     const struct storage *storage = operand->array.storage;
+    for (int i = 0; i < k && operand->in_memory; i++) {
+        if (!c->operands[i].in_memory || c->list->operands[i].array.storage != storage) continue;
+        operand->array.storage = c->operands[i].array.storage;
+        return;
+    }
     const size_t count = operand->in_memory ? storage->count : c->selection.count;
     struct place host;
-    copy->words = lay_out(&host, NULL, storage, count);
-    lay_out(&host, host_memory(c->work, copy->words, sizeof(uint32_t)), storage, count);
-    copy->storage = (struct storage){.format = storage->format,
+    const size_t words = lay_out(&host, NULL, storage, count);
+    lay_out(&host, host_memory(c->work, words, sizeof(uint32_t)), storage, count);
+    *copy = (struct storage){.format = storage->format,
                                      .prec = storage->prec,
                                      .value_size = storage->value_size,
                                      .values = host.values,
@@ -91,12 +177,14 @@ static void bring(struct chunk *c, struct operand *operand, struct copy *copy)
                                      .ternary = host.ternary};
     if (operand->in_memory) {
         fetch_whole(c->work, storage, &host);
+        const struct region *region = fpi_region_of(c->snapshot, storage);
+        if (region) restore(c, region, copy);
     } else {
         move(c, &operand->array, copy, false);
         operand->array.first = 0;
         operand->positions = c->in_order;
     }
-    operand->array.storage = &copy->storage;
+    operand->array.storage = copy;
 }
 
 static void run_chunk(struct chunk *c)
@@ -105,29 +193,36 @@ static void run_chunk(struct chunk *c)
     struct op_list list = *c->list;
     for (int k = 0; k < list.operand_count; k++) {
         c->operands[k] = list.operands[k];
-        c->copies[k] = (struct copy){0};
-        if (c->operands[k].role == ROLE_ARRAY) bring(c, &c->operands[k], &c->copies[k]);
+        c->copies[k] = (struct storage){0};
+        if (c->operands[k].role == ROLE_ARRAY) bring(c, k);
     }
     list.operands = c->operands;
     STEP(work, fpi_cpu_run_selection(&list, &c->selection));
     for (int k = 0; k < list.operand_count; k++) {
         const bool written = list.plain ? k < fpi_operations[list.ops->code].results : c->operands[k].written;
-        if (c->copies[k].storage.values && written) move(c, &c->list->operands[k].array, &c->copies[k], true);
-        free(c->copies[k].storage.values);
+        const struct fpa_array *x = &c->list->operands[k].array;
+        if (!c->copies[k].values) continue;
+        if (c->operands[k].in_memory && fpi_region_of(c->snapshot, x->storage))
+            send_stores(c, x->storage, &c->copies[k]);
+        else if (written)
+            move(c, x, &c->copies[k], true);
+        free(c->copies[k].values);
     }
-    if (work->status == FPA_OK) fpi_thread.left_to_host += c->selection.count;
+    if (work->status != FPA_OK) return;
+    fpi_thread.left_to_host += c->selection.count;
+    fpi_count_in_log(ELEMENTS_LEFT_OVER, (double)c->selection.count);
 }
 
 /* The elements are those of a list on the device, or if that is null a range. */
 static void run_chunks(struct work *work, const struct op_list *list, const uint64_t *listed, struct index_range range,
-                       struct selection passes)
+                       const struct snapshot *snapshot, uint64_t end_pass)
 {
     struct chunk *c = host_memory(work, 1, sizeof *c);
     if (!c) return;
     c->work = work;
     c->list = list;
-    c->selection = passes;
-    c->selection.indices = c->indices;
+    c->snapshot = snapshot;
+    c->selection = (struct selection){.indices = c->indices, .first_pass = snapshot->passes.first, .end_pass = end_pass};
     c->operands = host_memory(work, (size_t)list->operand_count, sizeof *c->operands);
     c->copies = host_memory(work, (size_t)list->operand_count, sizeof *c->copies);
     for (size_t first = range.first; first < range.end && work->status == FPA_OK; first += CHUNK) {
@@ -146,25 +241,34 @@ static void run_chunks(struct work *work, const struct op_list *list, const uint
 
 void fpi_prepare_functions(struct work *work, struct launch_header *header, const struct plan *plan, size_t count)
 {
+    /* Few calls need the kernel that moves elements, so none waits for it in advance. */
+    if (fpi_attempt && !fpi_attempt->has_written) {
+        struct attempt *attempt = fpi_attempt, aside = {0};
+        fpi_attempt = &aside;
+        fpi_grid_kernel(&(struct work){.status = FPA_OK}, move_grid, "move_elements");
+        fpi_attempt = attempt;
+    }
     STEP(work, fpi_function_tables(plan->lanes * plan->limbs, &header->constants));
     header->undecided = fpi_scratch(work, (1 + count) * sizeof *header->undecided);
     STEP(work, fpi_driver->fill(header->undecided, 0, 2, fpi_thread.stream));
 }
 
 void fpi_finish_undecided(struct work *work, const struct launch_header *header, const struct op_list *list,
-                          uint64_t first_pass, uint64_t end_pass)
+                          const struct snapshot *snapshot, uint64_t end_pass)
 {
     uint64_t count = 0;
     fpi_receive(work, &count, header->undecided, 2);
     if (count == 0) return;
-    run_chunks(work, list, header->undecided + 1, (struct index_range){0, count},
-               (struct selection){.first_pass = first_pass, .end_pass = end_pass});
+    fpi_log("some elements of %s go to the CPU: they are hard to round, or outside the kernel's range",
+            list->plain ? fpi_operations[list->ops->code].name : "a recorded loop");
+    run_chunks(work, list, header->undecided + 1, (struct index_range){0, count}, snapshot, end_pass);
     STEP(work, fpi_driver->fill(header->undecided, 0, 2, fpi_thread.stream));
 }
 
 fpa_status_t fpi_run_on_host(const struct op_list *list, struct index_range range)
 {
     struct work work = {.status = FPA_OK};
-    run_chunks(&work, list, NULL, range, (struct selection){.end_pass = 1});
+    fpi_log("%s runs on the CPU: it has no kernel", fpi_operations[list->ops->code].name);
+    run_chunks(&work, list, NULL, range, &(struct snapshot){.passes = {0, 1}}, 1);
     return work.status;
 }

@@ -2,6 +2,7 @@
  * copies the result back. */
 #include <stdlib.h>
 
+#include "core/log.h"
 #include "cpu/cpu.h"
 #include "gpu/huge/arithmetic.h"
 #include "host/memory.h"
@@ -26,6 +27,7 @@ void fpi_huge_on_host(struct work *work, enum opcode code, struct number r, stru
     }
     const struct op op = fpi_plain_op(code, FPA_RNDN);
     const struct op_list list = fpi_plain_list(&op, operands);
+    fpi_log("%s runs on the CPU: it has no kernel for huge integers", fpi_operations[code].name);
     STEP(work, fpi_cpu_run(&list, 1));
     fpi_send(work, packed[0].words, rooms[0].values, 4 * fpi_size(&list.shape) * quads(packed[0]));
     fpi_huge_copy(work, r, packed[0]);

@@ -1,7 +1,7 @@
-/* A kernel is one file, named by a hash of its user and key: a header, the whole key and the image. So keys whose
- * hashes collide only displace each other. A file's modification time is that of its last use.
+/* A kernel is one file, named by a digest of its key and by its user: a header, the whole key and the image. So keys whose
+ * digests collide only displace each other. A file's modification time is that of its last use.
  *
- * There are no locks. A file appears whole, by rename, and a reader that loses a race sees a miss.
+ * Files need no locks. One appears whole, by rename, and a reader that loses a race sees a miss.
  */
 #include "gpu/jit/disk_cache.h"
 
@@ -20,12 +20,13 @@
 #include <zlib.h>
 
 #include "core/replacement.h"
+#include "gpu/jit/key.h"
 
 enum { MIB = 1 << 20, DEFAULT_LIMIT_MIB = 256, NAME_SIZE = 48, ABANDONED_SECONDS = 3600 };
 
 /* The only names that the cache ever deletes. */
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
-#define KERNEL_PATTERN "fpa-" HEX4 HEX4 HEX4 HEX4 ".kernel"
+#define KERNEL_PATTERN "fpa-" HEX4 HEX4 HEX4 HEX4 "*.kernel"
 #define PARTIAL_PATTERN KERNEL_PATTERN ".part-??????"
 
 static const uint32_t magic = 0x31617066; /* "fpa1" */
@@ -90,13 +91,10 @@ static bool make_directory(struct cache *cache)
     return mkdir(cache->directory, 0700) == 0 || errno == EEXIST;
 }
 
-/* The path of a key's file. The hash is FNV-1a, seeded with the user id, since users who share a directory can neither
- * read nor replace each other's files. */
+/* Users who share a directory can neither read nor replace each other's files, so each has their own. */
 static void locate(const struct cache *cache, const char *key, char path[PATH_MAX])
 {
-    uint64_t hash = (0xcbf29ce484222325 ^ geteuid()) * 0x100000001b3;
-    for (const char *c = key; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
-    (void)snprintf(path, PATH_MAX, "%s/fpa-%016" PRIx64 ".kernel", cache->directory, hash);
+    (void)snprintf(path, PATH_MAX, "%s/fpa-%016" PRIx64 "-%u.kernel", cache->directory, fpi_key_digest(key), geteuid());
 }
 
 static bool is_ours(const struct stat *facts)
@@ -118,15 +116,15 @@ static bool matches_key(FILE *file, const char *key)
     return true;
 }
 
-static bool read_kernel(FILE *file, const char *key, uint64_t limit, struct image *image)
+/* An image is code, so only a file that none but `owner` could have written is trusted. */
+static bool read_kernel(FILE *file, const char *key, uid_t owner, struct image *image)
 {
-    /* An image is code, so a file that someone else could have written is not trusted. */
     struct stat facts;
-    if (fstat(fileno(file), &facts) != 0 || !is_ours(&facts) || (facts.st_mode & (S_IWGRP | S_IWOTH))) return false;
+    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_uid != owner || (facts.st_mode & (S_IWGRP | S_IWOTH))) return false;
 
     struct header header;
     if (fread(&header, sizeof header, 1, file) != 1 || header.magic != magic || header.key_size != strlen(key) ||
-        header.image_size > limit || sizeof header + header.key_size + header.image_size != (uint64_t)facts.st_size ||
+        header.image_size > (uint64_t)facts.st_size || sizeof header + header.key_size + header.image_size != (uint64_t)facts.st_size ||
         !matches_key(file, key))
         return false;
 
@@ -140,23 +138,51 @@ static bool read_kernel(FILE *file, const char *key, uint64_t limit, struct imag
     return true;
 }
 
-bool fpi_cache_read(const char *key, struct image *image)
+static bool read_file(int directory, const char *name, const char *key, uid_t owner, struct image *image)
 {
-    struct cache cache;
-    if (read_settings(&cache)) return false;
-    char path[PATH_MAX];
-    locate(&cache, key, path);
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    const int descriptor = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0) return false;
     FILE *file = fdopen(descriptor, "rb");
     if (!file) {
         close(descriptor);
         return false;
     }
-    const bool hit = read_kernel(file, key, cache.limit, image);
-    if (hit) (void)futimens(descriptor, NULL);
+    const bool hit = read_kernel(file, key, owner, image);
+    if (hit && directory == AT_FDCWD) (void)futimens(descriptor, NULL);
     (void)fclose(file);
     return hit;
+}
+
+static const char *system_cache(void)
+{
+    const char *name = secure_getenv("FPA_SYSTEM_CACHE");
+    return name && *name ? name : NULL;
+}
+
+/* To name that directory is to trust its owner. Whoever compiled its files, they may since have been copied. */
+static bool read_from_system(const char *key, struct image *image)
+{
+    DIR *directory = system_cache() ? opendir(system_cache()) : NULL;
+    if (!directory) return false;
+    char pattern[NAME_SIZE];
+    (void)snprintf(pattern, sizeof pattern, "fpa-%016" PRIx64 "-*.kernel", fpi_key_digest(key));
+    struct stat facts;
+    const bool has_owner = fstat(dirfd(directory), &facts) == 0;
+    bool hit = false;
+    for (const struct dirent *file; has_owner && !hit && (file = readdir(directory));)
+        hit = fnmatch(pattern, file->d_name, 0) == 0 &&
+              read_file(dirfd(directory), file->d_name, key, facts.st_uid, image);
+    closedir(directory);
+    return hit;
+}
+
+bool fpi_cache_read(const char *key, struct image *image)
+{
+    struct cache cache;
+    char path[PATH_MAX];
+    if (read_settings(&cache)) return read_from_system(key, image);
+    locate(&cache, key, path);
+    return read_file(AT_FDCWD, path, key, geteuid(), image) || read_from_system(key, image);
 }
 
 /* ---- Eviction ---- */
@@ -254,7 +280,29 @@ void fpi_cache_write(const char *key, const struct image *image)
     if (lost != NO_LOSS) loss = lost;
 }
 
-void fpi_cache_describe(char *text, size_t size)
+bool fpi_cache_is_writable(void)
+{
+    struct cache cache;
+    return !read_settings(&cache) && make_directory(&cache) && access(cache.directory, W_OK) == 0;
+}
+
+/* A key is one byte of its user's lock file. The wait is limited, since the holder may have been stopped. */
+void fpi_cache_reserve(const char *key)
+{
+    enum { TRIES = 1500, PAUSE_MICROSECONDS = 20000 };
+    struct cache cache;
+    if (read_settings(&cache) || !make_directory(&cache)) return;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/fpa-%u.lock", cache.directory, geteuid());
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+    const struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(fpi_key_digest(key) % INT32_MAX), .l_len = 1};
+    for (int i = 0; i < TRIES && fcntl(file, F_SETLK, &byte) != 0 && (errno == EAGAIN || errno == EACCES); i++)
+        (void)usleep(PAUSE_MICROSECONDS);
+}
+
+/* ---- Describing ---- */
+
+static void describe_own(char *text, size_t size)
 {
     struct cache cache;
     const char *reason = read_settings(&cache);
@@ -278,4 +326,14 @@ void fpi_cache_describe(char *text, size_t size)
                    cache.malformed_limit ? " (FPA_CACHE_SIZE is ignored: it must be a whole number of MiB)" : "");
     free(inventory.entries);
     closedir(directory);
+}
+
+void fpi_cache_describe(char *text, size_t size)
+{
+    describe_own(text, size);
+    const size_t used = strlen(text);
+    if (system_cache() && access(system_cache(), R_OK | X_OK) == 0)
+        (void)snprintf(text + used, size - used, "; and read-only, %s", system_cache());
+    else if (system_cache())
+        (void)snprintf(text + used, size - used, "; FPA_SYSTEM_CACHE is ignored: %s: %m", system_cache());
 }

@@ -123,12 +123,23 @@ fpa_status_t fpi_plain_source(const struct recipe *recipe, char **source)
     return FPA_OK;
 }
 
-fpa_status_t fpi_grid_source(const struct grid_recipe *recipe, char **source)
+void fpi_grid_call(const struct grid_recipe *recipe, char *call, size_t size)
 {
     _Static_assert(MOST_ARGUMENTS == 10, "each is listed");
     const int *a = recipe->arguments;
+    (void)snprintf(call, size, recipe->call, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+}
+
+void fpi_name_kernel(char *name, size_t size, const char *job, const struct plan *plan)
+{
+    (void)snprintf(name, size, "%s (up to %d bits, %d lane%s%s)", job, 32 * plan->lanes * plan->limbs, plan->lanes,
+                   plan->lanes == 1 ? "" : "s", plan->access == ACCESS_GRID ? ", two axes" : "");
+}
+
+fpa_status_t fpi_grid_source(const struct grid_recipe *recipe, char **source)
+{
     char call[160];
-    (void)snprintf(call, sizeof call, recipe->call, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+    fpi_grid_call(recipe, call, sizeof call);
     if (asprintf(source, "#include \"%s\"\n\nusing namespace fpa;\nFPA_KERNEL(%d, %d, %s)\n{\n    %s(launch);\n}\n",
                  recipe->file, recipe->most_threads, recipe->resident, recipe->parameter, call) >= 0)
         return FPA_OK;

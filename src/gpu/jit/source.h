@@ -34,6 +34,12 @@ struct grid_recipe {
 
 fpa_status_t fpi_grid_source(const struct grid_recipe *recipe, char **source);
 
+/* The recipe's call with its arguments, which also serves as the kernel's name. */
+void fpi_grid_call(const struct grid_recipe *recipe, char *call, size_t size);
+
+/* The name of any other kernel: what it does, and its layout. */
+void fpi_name_kernel(char *name, size_t size, const char *job, const struct plan *plan);
+
 /* Where the code of a loop's operations goes. Each is slower to run and quicker to compile than the one before. */
 enum inlining { IN_LINE, COPY_FOR_EACH_ROUNDING, COPY_FOR_EACH_OPERATION };
 

@@ -38,15 +38,16 @@ void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call)
     memcpy(recipe.call, call, strnlen(call, sizeof recipe.call - 1));
     memcpy(recipe.arguments, grid.arguments, sizeof recipe.arguments);
     void *kernel = NULL;
-    STEP(work, fpi_recipe_kernel(&recipe, &kernel));
+    LOOK_UP(work, fpi_recipe_kernel(&recipe, &kernel));
     return kernel;
 }
 
 void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter)
 {
     void *kernel = fpi_grid_kernel(work, grid, call);
-    STEP(work,
-         fpi_driver->launch(kernel, (unsigned)grid.blocks, grid.threads, grid.shared, parameter, fpi_thread.stream));
+    const bool leaves_results = grid.prepares && fpi_attempt && !fpi_attempt->has_written;
+    STEP(work, fpi_launch_kernel(kernel, (unsigned)grid.blocks, grid.threads, grid.shared, parameter));
+    if (leaves_results) fpi_attempt->has_written = false;
 }
 
 static void write_words(void *words, size_t first, size_t count, const struct place *host)
@@ -64,7 +65,12 @@ void fpi_send(struct work *work, void *device, const void *host, size_t words)
     STEP(work, fpi_stage_up(&(struct span){{.values = device}, words, sizeof(uint32_t)}, write_words, (void *)host));
 }
 
+void fpi_receive_span(struct work *work, const struct span *span, fpi_visit read, void *context)
+{
+    STEP(work, fpi_attempt && fpi_attempt->is_rehearsal ? FPI_NOT_READY : fpi_stage_down(span, read, context));
+}
+
 void fpi_receive(struct work *work, void *host, const void *device, size_t words)
 {
-    STEP(work, fpi_stage_down(&(struct span){{.values = (void *)device}, words, sizeof(uint32_t)}, read_words, host));
+    fpi_receive_span(work, &(struct span){{.values = (void *)device}, words, sizeof(uint32_t)}, read_words, host);
 }

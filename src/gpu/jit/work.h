@@ -34,6 +34,18 @@ static inline void fpi_begin_work(struct work *work)
 /* Does a step that returns a status, unless one has failed. */
 #define STEP(work, step) ((work)->status == FPA_OK ? (void)((work)->status = (step)) : (void)0)
 
+/* Likewise for the lookup of a kernel, which goes on after another was not ready, so that they compile side by side. */
+#define LOOK_UP(work, lookup)                                                                                          \
+    do {                                                                                                               \
+        const fpa_status_t found = fpi_is_looking(work) ? (lookup) : FPA_OK;                                           \
+        if (found != FPA_OK) (work)->status = found;                                                                   \
+    } while (0)
+
+static inline bool fpi_is_looking(const struct work *work)
+{
+    return work->status == FPA_OK || work->status == FPI_NOT_READY;
+}
+
 /* The memory lasts until the stack is cut back to a height that `held` had before. */
 void *fpi_scratch(struct work *work, size_t bytes);
 void fpi_release_to(struct work *work, int held);
@@ -47,13 +59,15 @@ struct grid {
     uint64_t blocks;
     unsigned threads;
     int arguments[MOST_ARGUMENTS];
+    bool prepares; /* it writes only scratch memory, so the call can still turn back after it */
 };
 void *fpi_grid_kernel(struct work *work, struct grid grid, const char *call);
 void fpi_run_grid(struct work *work, struct grid grid, const char *call, const void *parameter);
 
-/* Copies from host memory, and to it. The second waits. */
+/* Copies from host memory, and to it. Those to it wait. */
 void fpi_send(struct work *work, void *device, const void *host, size_t words);
 void fpi_receive(struct work *work, void *host, const void *device, size_t words);
+void fpi_receive_span(struct work *work, const struct span *span, fpi_visit read, void *context);
 
 static inline uint64_t least(uint64_t a, uint64_t b)
 {

@@ -112,6 +112,23 @@ static fpa_status_t run_pass(struct replay *r)
     }
 }
 
+/* Under an attempt, finds all the kernels that are missing before the first of them runs. */
+static fpa_status_t rehearse(struct replay *r)
+{
+    struct attempt *attempt = fpi_attempt;
+    if (!attempt) return FPA_OK;
+    const bool was_rehearsal = attempt->is_rehearsal;
+    const unsigned flags = fpi_thread.flags;
+    attempt->is_rehearsal = true;
+    for (const struct op *op = r->list->ops; op < r->list->ops + r->list->op_count; op++) {
+        if (op->code == OP_BREAK_IF) (void)run_break(r, op);
+        if (fpi_operations[op->code].results > 0) (void)run_op(r, op);
+    }
+    attempt->is_rehearsal = was_rehearsal;
+    fpi_thread.flags = flags;
+    return was_rehearsal || attempt->missing.count > 0 || attempt->compiler_failed ? FPI_NOT_READY : FPA_OK;
+}
+
 static fpa_status_t run_passes(struct replay *r, uint64_t passes)
 {
     const struct op_list *list = r->list;
@@ -124,6 +141,7 @@ static fpa_status_t run_passes(struct replay *r, uint64_t passes)
         r->operands[k] = fpi_array_operand(&made);
         if (list->operands[k].format == FORMAT_REAL) FPI_TRY(fpi_array_keep_ternary(&r->operands[k].array));
     }
+    FPI_TRY(rehearse(r));
     for (uint64_t pass = 0; pass < passes && r->running > 0; pass++) {
         /* Only a break can keep a temporary from being written before it is read. */
         for (int k = 0; r->left && k < list->operand_count; k++)

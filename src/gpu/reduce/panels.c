@@ -32,10 +32,14 @@ void fpi_gpu_limit_matmul_scratch(size_t bytes)
 }
 
 /* The grid's threads are also its launch bounds, unless it has those. */
+/* Its kernel alone writes the result. */
+static const char rounding_file[] = "reduce/multimodular_round.cuh";
+
 static void run_kernel(struct work *work, struct multimodular_launch *launch, struct grid grid, const char *call)
 {
     launch->of.warps = grid.threads / 32;
     grid.parameter = "multimodular_launch";
+    grid.prepares = strcmp(grid.file, rounding_file) != 0;
     if (!grid.most_threads) {
         grid.most_threads = (int)grid.threads;
         grid.resident = 1;
@@ -230,7 +234,7 @@ static void round_entries(const struct panels *p)
     const int lanes = (int)most(least((uint64_t)lanes_for(4 * quads, ROUNDING_LIMBS), ROUNDING_LANES),
                                 (uint64_t)lanes_for(4 * quads, MOST_ROUNDING_LIMBS));
     const struct grid grid = {
-        "reduce/multimodular_round.cuh", .shared = (size_t)ROUNDING_BYTES * ROUNDING_THREADS,
+        rounding_file, .shared = (size_t)ROUNDING_BYTES * ROUNDING_THREADS,
         .blocks = divide_up((uint64_t)launch->sides[0].count * launch->sides[1].count, ROUNDING_THREADS),
         .threads = ROUNDING_THREADS, .arguments = {lanes, 4 * (int)divide_up(quads, (uint64_t)lanes)}};
     run_kernel(p->work, launch, grid, "matrix::round_entries<%d, %d>");

@@ -139,6 +139,7 @@ static fpa_status_t fetch_pieces(struct stage *stage, const struct span *span, f
         }
         FPI_TRY(fpi_driver->wait_event(piece.copied));
         read(context, piece.first, piece.count, &piece.host);
+        if (span->is_secret) explicit_bzero(piece.host.values, piece.count * span->value_size);
     }
     return FPA_OK;
 }

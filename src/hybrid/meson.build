@@ -1,0 +1,1 @@
+sources += files('backend.c', 'choice.c', 'copies.c', 'moves.c', 'tasks.c')
