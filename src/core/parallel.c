@@ -5,9 +5,6 @@
 
 #include "core/pool.h"
 
-/* About what it costs to wake the pool. */
-static const double WAKE_NANOSECONDS = 10e3;
-
 /* MPFR caches constants and integers for each thread, which leak unless freed before it exits. The caller may not know
  * that fpa used MPFR on its threads, and cannot reach the pool's, so a destructor of this key frees them. */
 static pthread_key_t cache_key;

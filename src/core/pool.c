@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/thread.h"
 #include "core/worker.h"
 
 enum { CACHE_LINE = 64 };
@@ -40,6 +41,7 @@ struct worker {
 
 struct pool {
     struct event begun, finished; /* count the jobs */
+    struct event recalled;        /* counts the changes of `active` */
 
     /* The job, which a worker reads only while it holds a share. */
     _Alignas(CACHE_LINE) fpi_share run;
@@ -48,6 +50,7 @@ struct pool {
     atomic_size_t unfinished; /* of the shares after the first */
 
     _Alignas(CACHE_LINE) size_t wanted, size; /* threads, with the caller */
+    atomic_size_t active;                     /* the threads from here on are spared, and sleep through jobs */
     size_t cores;                             /* to poll on: none under OMP_WAIT_POLICY=passive */
     struct worker workers[];                  /* by share, so the first is unused */
 };
@@ -107,6 +110,9 @@ static void await_end(struct pool *pool, unsigned seen)
 static unsigned await_job(struct worker *worker, unsigned seen)
 {
     struct pool *pool = worker->pool;
+    for (unsigned recalls = pool->recalled.count;
+         (size_t)(worker - pool->workers) >= pool->active && !worker->must_end;)
+        recalls = sleep_on(&pool->recalled, recalls);
     const double start = omp_get_wtime();
     for (double now = start;
          pool->begun.count == seen && may_poll(pool) && now > worker->crowded_until && now < start + POLL_SECONDS;) {
@@ -160,6 +166,7 @@ static void shrink(struct pool *pool, size_t size)
 {
     for (size_t i = size; i < pool->size; i++) pool->workers[i].must_end = true;
     announce(&pool->begun);
+    announce(&pool->recalled);
     for (; pool->size > size; worker_count--) pthread_join(pool->workers[--pool->size].thread, NULL);
 }
 
@@ -196,7 +203,8 @@ static struct pool *start_pool(size_t wanted)
 
     const char *policy = getenv("OMP_WAIT_POLICY");
     const bool polls = !policy || strcasecmp(policy, "passive") != 0;
-    *pool = (struct pool){.wanted = wanted, .size = 1, .cores = polls ? (size_t)omp_get_num_procs() : 0};
+    *pool =
+        (struct pool){.wanted = wanted, .size = 1, .active = size, .cores = polls ? (size_t)omp_get_num_procs() : 0};
     for (; pool->size < size; pool->size++, worker_count++) {
         struct worker *worker = &pool->workers[pool->size];
         *worker = (struct worker){.pool = pool};
@@ -215,6 +223,21 @@ static size_t wanted_threads(void)
     return (size_t)(threads < limit ? threads : limit);
 }
 
+static size_t less_spared(size_t threads)
+{
+    const size_t spared = fpi_thread.spared_threads > 0 ? (size_t)fpi_thread.spared_threads : 0;
+    return threads - (spared < threads / 2 ? spared : threads / 2);
+}
+
+size_t fpi_working_cores(void)
+{
+    static atomic_size_t cores; /* counting them takes a system call */
+    if (!cores) cores = (size_t)omp_get_num_procs();
+    const size_t wanted = wanted_threads();
+    const size_t threads = less_spared(own_pool && own_pool->wanted == wanted ? own_pool->size : wanted);
+    return threads < cores ? threads : cores;
+}
+
 size_t fpi_run_shares(size_t most, fpi_share run, void *context)
 {
     const size_t wanted = most > 1 ? wanted_threads() : 1;
@@ -222,7 +245,11 @@ size_t fpi_run_shares(size_t most, fpi_share run, void *context)
         stop_own_pool(NULL);
         own_pool = start_pool(wanted);
     }
-    const size_t threads = wanted > 1 && own_pool ? own_pool->size : 1;
+    const size_t threads = wanted > 1 && own_pool ? less_spared(own_pool->size) : 1;
+    if (wanted > 1 && own_pool && own_pool->active != threads) {
+        own_pool->active = threads;
+        announce(&own_pool->recalled);
+    }
     if (threads == 1) {
         run(context, 0, 1);
         return 1;

@@ -36,7 +36,7 @@ static fpa_status_t visit_in_place(const struct span *span, fpi_visit visit, voi
     return FPA_OK;
 }
 
-static fpa_status_t matmul(const struct matmul *product)
+fpa_status_t fpi_cpu_matmul(const struct matmul *product)
 {
     const struct reduction dots = fpi_dots_of(product);
     return fpi_cpu_reduce(&dots);
@@ -51,7 +51,7 @@ const struct backend fpi_cpu_backend = {
     .download = visit_in_place,
     .run = fpi_cpu_run,
     .reduce = fpi_cpu_reduce,
-    .matmul = matmul,
+    .matmul = fpi_cpu_matmul,
     .add_partials = fpi_cpu_add_partials,
     .swap_rows = fpi_cpu_swap_rows,
 };

@@ -24,8 +24,18 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
 
 /* These cannot fail. */
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction);
+fpa_status_t fpi_cpu_matmul(const struct matmul *product);
 fpa_status_t fpi_cpu_add_partials(const struct reduction *reduction, const struct partials *partials);
 fpa_status_t fpi_cpu_swap_rows(const struct row_swaps *swaps);
+
+/* Estimates for a call by this thread, from shapes and precisions alone. */
+struct host_time {
+    double seconds;  /* the wall time if no loop breaks, within a factor of about three */
+    double unbroken; /* the seconds of the longest step that fpi_thread.stop cannot interrupt */
+};
+struct host_time fpi_cpu_run_time(const struct op_list *list, uint64_t passes);
+struct host_time fpi_cpu_reduce_time(const struct reduction *reduction);
+struct host_time fpi_cpu_matmul_time(const struct matmul *product);
 
 /* The most threads that `count` elements can use. */
 static inline size_t fpi_most_workers(size_t count)

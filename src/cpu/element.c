@@ -87,6 +87,7 @@ static bool run_pass(struct worker *w)
 {
     const struct op_list *list = w->job->list;
     for (const struct op *op = NULL; (op = fpi_next_op(list, &w->control));) {
+        if (fpi_is_stopped(w->job->stop)) return false;
         w->e.options = op->options;
         if (op->code != OP_BREAK_IF) {
             if (!try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op, false);

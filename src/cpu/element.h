@@ -2,6 +2,7 @@
 #ifndef FPA_CPU_ELEMENT_H
 #define FPA_CPU_ELEMENT_H
 
+#include "core/thread.h"
 #include "cpu/cpu.h"
 #include "cpu/integer.h"
 #include "ir/control.h"
@@ -12,6 +13,7 @@ struct job {
     struct selection selection;
     struct place *places; /* for each operand */
     struct twin *twins;   /* for each op; null unless its regular sources may go straight to MPFR */
+    const atomic_bool *stop;
 };
 
 struct worker {

@@ -50,6 +50,7 @@ static unsigned search_share(void *context, size_t first, size_t end)
         const struct candidate candidate = next_candidate(contest->entry, &walk, t);
         if (beats(&candidate, &best)) best = candidate;
         if (candidate.term.kind == KIND_TINY) tiny = t;
+        if (fpi_is_stopped(contest->entry->stop)) break;
     }
     pthread_mutex_lock(&contest->lock);
     if (beats(&best, &contest->best)) contest->best = best;

@@ -1,6 +1,7 @@
 sources += files(
   'apply.c',
   'backend.c',
+  'cost.c',
   'element.c',
   'find.c',
   'footprint.c',

@@ -34,7 +34,8 @@ static unsigned work(void *context, size_t first_worker, size_t end_worker)
     struct evaluation e = {.options = job->model.reduction->options};
     if (first_worker == end_worker) return 0;
     for (size_t first = 0; (first = atomic_fetch_add(&job->next, job->run)) < job->entries;)
-        for (size_t index = first; index < first + job->run && index < job->entries; index++)
+        for (size_t index = first; index < first + job->run && index < job->entries && !fpi_is_stopped(job->model.stop);
+             index++)
             reduce_entry(&e, job->model, index);
     return e.flags;
 }
@@ -42,7 +43,7 @@ static unsigned work(void *context, size_t first_worker, size_t end_worker)
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction)
 {
     struct job job = {.model = fpi_model_entry(reduction), .entries = fpi_count(&reduction->result)};
-    const double each = 60 + (double)job.model.count * job.model.nanoseconds;
+    const double each = fpi_entry_nanoseconds(reduction);
     job.model.shared = each > LONG_ENTRY_NANOSECONDS && job.entries < 4 * (size_t)omp_get_max_threads();
     const size_t workers = job.model.shared ? 1 : fpi_most_workers(job.entries);
     job.run = job.entries / (TURNS * workers) + 1;

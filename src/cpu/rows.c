@@ -62,7 +62,7 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, siz
     struct cursor *second = b.header == r.header ? &r : &b;
     int inexact = 0;
 
-    for (; index < end; index++) {
+    for (const atomic_bool *stop = job->stop; index < end && !fpi_is_stopped(stop); index++) {
         if (read_header(first) && (!binary || read_header(second))) {
             const int ternary = binary ? twin.binary(out, first->value.number, second->value.number, (mpfr_rnd_t)mode)
                                        : twin.unary(out, first->value.number, (mpfr_rnd_t)mode);
@@ -87,7 +87,7 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, siz
 void fpi_run_rows(struct worker *w, size_t first, size_t end)
 {
     const size_t cols = w->job->list->shape.extent[COL_AXIS];
-    for (size_t stop = 0; first < end; first = stop) {
+    for (size_t stop = 0; first < end && !fpi_is_stopped(w->job->stop); first = stop) {
         const size_t row_end = first - first % cols + cols;
         stop = end < row_end ? end : row_end;
         if (w->job->twins->binary)

@@ -4,9 +4,9 @@
 
 #include "core/parallel.h"
 #include "core/thread.h"
+#include "cpu/cost.h"
 #include "cpu/element.h"
 #include "cpu/footprint.h"
-#include "host/function.h"
 #include "ir/secret.h"
 
 /* Elements may break early, so workers take them in this many batches each. */
@@ -30,7 +30,7 @@ static unsigned run_share(void *context, size_t first, size_t end)
     if (job->twins->unary || job->twins->binary)
         fpi_run_rows(&w, first, end);
     else
-        for (size_t i = first; i < end; i++) fpi_run_element(&w, i);
+        for (size_t i = first; i < end && !fpi_is_stopped(job->stop); i++) fpi_run_element(&w, i);
     return fpi_end_worker(&w);
 }
 
@@ -42,7 +42,8 @@ static unsigned run_batches(void *context, size_t worker, size_t end)
     fpi_begin_worker(&w, &team->job, team->memory + worker * team->worker_bytes);
     const size_t count = team->job.selection.count;
     for (size_t first = 0; (first = atomic_fetch_add(&team->next, team->batch)) < count;)
-        for (size_t i = first; i < count && i < first + team->batch; i++) fpi_run_element(&w, i);
+        for (size_t i = first; i < count && i < first + team->batch && !fpi_is_stopped(team->job.stop); i++)
+            fpi_run_element(&w, i);
     fpi_lower_to(&team->first_wrong, w.scratch.first_wrong);
     return fpi_end_worker(&w);
 }
@@ -66,26 +67,11 @@ static void prepare(const struct job *job)
     for (int i = 0; i < list->op_count; i++) job->twins[i] = twin_of(list, &list->ops[i]);
 }
 
-/* Roughly what an element takes for an outer iteration, if the widest operand has that many limbs. */
-static double pass_nanoseconds(const struct op_list *list, double limbs)
-{
-    double once = 0;
-    double repeats = 1;
-    for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
-        const enum op_family family = fpi_operations[op->code].family;
-        const double products = family == FAMILY_POWER ? 200 * limbs : family == FAMILY_GCD ? 20 : 1;
-        once += fpi_is_function(op->code) ? fpi_function_nanoseconds(op->code, limbs)
-                                          : 15 + (family == FAMILY_LINEAR ? limbs : limbs * limbs * products);
-        if (op->code == OP_REPEAT) repeats *= (double)op->count;
-    }
-    return once * repeats;
-}
-
 /* Each worker has memory of its own, and with huge integers there are only as many as the host has memory for. */
 static fpa_status_t run_team(const struct op_list *list, const struct selection *selection, double nanoseconds,
                              bool huge)
 {
-    struct team team = {{list, *selection, NULL, NULL},
+    struct team team = {{list, *selection, NULL, NULL, fpi_stop_flag()},
                         .first_wrong = SIZE_MAX,
                         .worker_bytes = (fpi_worker_bytes(list) / CACHE_LINE + 1) * CACHE_LINE};
     size_t workers = fpi_most_workers(selection->count);
@@ -114,13 +100,12 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
     fpa_prec_t widest = 1;
     for (int k = 0; k < list->operand_count; k++)
         if (list->operands[k].prec > widest) widest = list->operands[k].prec;
-    const double nanoseconds =
-        pass_nanoseconds(list, (double)fpi_limbs(widest)) * (double)(selection->end_pass - selection->first_pass);
+    const double nanoseconds = fpi_pass_cost(list).total * (double)(selection->end_pass - selection->first_pass);
     const bool huge = widest > GROUP_BITS_MAX;
     if (!list->plain || huge) return run_team(list, selection, nanoseconds, huge);
 
     struct place places[MAX_OPERANDS];
-    struct job job = {list, *selection, places, &(struct twin){0}};
+    struct job job = {list, *selection, places, &(struct twin){0}, fpi_stop_flag()};
     prepare(&job);
     fpi_thread.flags |= fpi_parallel(selection->count, nanoseconds, run_share, &job);
     return FPA_OK;

@@ -53,7 +53,7 @@ static void fill_batch(struct queue *queue, struct rank after)
     struct rank *heap = queue->batch;
     size_t size = 0;
     struct walk walk = fpi_walk_from(entry, 0);
-    for (size_t t = 0; t < entry->count + entry->reduction->adds; t++) {
+    for (size_t t = 0; t < entry->count + entry->reduction->adds && !fpi_is_stopped(entry->stop); t++) {
         const struct term term = t < entry->count ? fpi_next_term(entry, &walk) : fpi_old_value(entry);
         const struct rank rank = {term.exponent, t};
         if (term.kind != KIND_REGULAR || !precedes(after, rank)) continue;
@@ -64,7 +64,7 @@ static void fill_batch(struct queue *queue, struct rank after)
     }
     queue->next = 0;
     queue->size = size;
-    for (; size > 1; size--) {
+    for (; size > 1 && !fpi_is_stopped(entry->stop); size--) {
         const struct rank last = heap[0];
         replace_root(heap, size - 1, heap[size - 1]);
         heap[size - 1] = last;
@@ -107,7 +107,7 @@ static void add_term(struct scaled *sum, const struct entry *entry, size_t numbe
  */
 static bool add_until_clear(struct scaled *sum, struct queue *queue, int64_t margin, mpz_ptr shifted)
 {
-    for (const struct rank *rank = peek(queue); rank; rank = peek(queue)) {
+    for (const struct rank *rank = peek(queue); rank && !fpi_is_stopped(queue->entry->stop); rank = peek(queue)) {
         if (mpz_sgn(sum->integer) != 0 && rank->exponent + 64 <= fpi_scaled_exponent(sum) - margin) return true;
         add_term(sum, queue->entry, rank->number, shifted);
         queue->next++;

@@ -54,7 +54,7 @@ static struct survey survey_terms(const struct entry *entry, size_t first, size_
     struct survey survey = NO_TERMS;
     if (first == end) return survey;
     struct walk walk = fpi_walk_from(entry, first);
-    for (size_t t = first; t < end; t++) note(&survey, fpi_next_term(entry, &walk));
+    for (size_t t = first; t < end && !fpi_is_stopped(entry->stop); t++) note(&survey, fpi_next_term(entry, &walk));
     return survey;
 }
 
@@ -104,7 +104,8 @@ static void add_terms(struct window *window, const struct entry *entry, size_t f
     if (first == end) return;
     mp_limb_t room[PRODUCT_LIMBS_MAX];
     struct walk walk = fpi_walk_from(entry, first);
-    for (size_t t = first; t < end; t++) add_term(window, fpi_next_term(entry, &walk), room);
+    for (size_t t = first; t < end && !fpi_is_stopped(entry->stop); t++)
+        add_term(window, fpi_next_term(entry, &walk), room);
 }
 
 static unsigned add_share(void *context, size_t first, size_t end)
@@ -145,6 +146,7 @@ static void store(struct evaluation *e, const struct entry *entry, struct sum_ou
 void fpi_sum_entry(struct evaluation *e, const struct entry *entry)
 {
     const struct survey survey = survey_entry(entry);
+    if (fpi_is_stopped(entry->stop)) return; /* the survey may have missed terms */
     mpz_t sum;
     if (survey.high < survey.low || judge_terms(survey.terms, false, NEAREST_EVEN, 0).kind != KIND_REGULAR) {
         store(e, entry, (struct sum_outcome){survey.terms, mpz_roinit_n(sum, &(mp_limb_t){0}, 0), 0});

@@ -2,6 +2,8 @@
 #ifndef FPA_CPU_TERMS_H
 #define FPA_CPU_TERMS_H
 
+#include "core/thread.h"
+#include "cpu/cost.h"
 #include "host/evaluate.h"
 #include "ir/reduction.h"
 
@@ -13,18 +15,16 @@ struct entry {
     size_t count;           /* of terms, without the result's old value */
     bool shared;            /* its terms are shared out among the threads */
     double nanoseconds;     /* for each term */
+    const atomic_bool *stop;
 };
 
 /* All but the positions. */
 static inline struct entry fpi_model_entry(const struct reduction *reduction)
 {
-    const double limbs = (double)fpi_limbs(reduction->a.starts.storage->prec);
-    struct entry entry = {.reduction = reduction, .count = fpi_term_count(reduction)};
-    if (reduction->kind == REDUCE_DOT)
-        entry.nanoseconds = 20 + limbs * (double)fpi_limbs(reduction->b.starts.storage->prec);
-    else
-        entry.nanoseconds = reduction->kind == REDUCE_SUM ? 10 + limbs : 4;
-    return entry;
+    return (struct entry){.reduction = reduction,
+                          .count = fpi_term_count(reduction),
+                          .nanoseconds = fpi_term_nanoseconds(reduction),
+                          .stop = fpi_stop_flag()};
 }
 
 /* Gives it the positions for a row-major index of the result. */
@@ -110,7 +110,7 @@ static inline const mp_limb_t *fpi_fraction(struct term term, mp_limb_t room[PRO
     return room;
 }
 
-/* These two write the entry's result. The first needs MPFR's widest exponent range. */
+/* These two write the entry's result, unless they are stopped. The first needs MPFR's widest exponent range. */
 void fpi_sum_entry(struct evaluation *e, const struct entry *entry);
 void fpi_find_entry(const struct entry *entry);
 

@@ -186,8 +186,3 @@ void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value 
     /* Only an exact infinity is a pole: a tiny argument, which MPFR takes for a zero, overflows. */
     if (r->kind == KIND_INF && r->ternary == 0 && mpfr_divby0_p()) e->flags |= DIVIDED_BY_ZERO;
 }
-
-double fpi_function_nanoseconds(enum opcode code, double limbs)
-{
-    return (fpi_operations[code].route == ON_HOST ? 20 : 1) * (500 + (300 + 15 * limbs) * limbs);
-}

@@ -14,7 +14,4 @@ static inline bool fpi_is_function(enum opcode code)
 void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
                            const struct value *const *sources, fpa_rm_t mode);
 
-/* A rough time for one element, to decide whether threads pay. */
-double fpi_function_nanoseconds(enum opcode code, double limbs);
-
 #endif

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/parallel.h"
+#include "core/thread.h"
 #include "harness/address_space.h"
 #include "harness/suite.h"
 
@@ -110,6 +111,22 @@ START_TEST(there_are_as_many_as_in_a_parallel_region)
         good += has_threads(levels == 1 ? 1 : 3) && computes();
         EXPECT(good == 3, "with %d active levels, calls within a region have the wrong threads or results", levels);
     }
+}
+END_TEST
+
+START_TEST(spared_threads_are_left_out_and_come_back)
+{
+    const int spared[] = {0, 2, 100, 1, 0, 3}, left[] = {7, 5, 4, 6, 7, 4};
+    const int before = count_threads();
+    omp_set_num_threads(7);
+    for (size_t i = 0; i < LENGTH(spared); i++) {
+        fpi_thread.spared_threads = spared[i];
+        EXPECT(has_threads(left[i]) && computes(), "with %d spared, a job does not get %d threads", spared[i], left[i]);
+        EXPECT(count_threads() == before + 6, "sparing %d threads changed the pool", spared[i]);
+    }
+    fpi_thread.spared_threads = 0;
+    omp_set_num_threads(2);
+    EXPECT(has_threads(2) && threads_fall_to(before + 1), "spared threads do not end with their pool");
 }
 END_TEST
 
@@ -254,6 +271,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, they_are_bound_as_in_a_parallel_region);
     if (getenv("OMP_PROC_BIND")) return;
     tcase_add_test(tests, there_are_as_many_as_in_a_parallel_region);
+    tcase_add_test(tests, spared_threads_are_left_out_and_come_back);
     tcase_add_test(tests, each_element_is_done_once);
     tcase_add_test(tests, each_caller_has_its_own_and_ends_them);
     tcase_add_test(tests, a_forked_child_has_threads_of_its_own);
