@@ -10,11 +10,12 @@ checked_rows = custom_target('checked_rows',
   command: [find_program('kernels/check_rows.sh'), '@OUTPUT@', '@INPUT@'])
 
 sources = [checked_rows]
-foreach folder : ['core', 'translate', 'ir', 'host', 'cpu', 'gpu', 'api']
+foreach folder : ['core', 'translate', 'ir', 'host', 'cpu', 'gpu', 'hybrid', 'api']
   subdir(folder)
 endforeach
 
-config_args = []
+helper_dir = get_option('libdir') / 'fpa'
+config_args = ['-DFPA_INSTALLED_HELPER="@0@"'.format(get_option('prefix') / helper_dir / 'fpa-compile')]
 if have_cuda
   sources += files(
     'gpu/driver/cublas.c',
@@ -54,3 +55,10 @@ fpa_internal_dep = declare_dependency(
   compile_args: config_args,
   include_directories: [public_headers, private_headers],
   dependencies: private_deps)
+
+# The library looks for it beside itself, so it is built in this folder.
+fpa_compile = executable('fpa-compile', files('programs/compile/main.c', 'programs/compile/queue.c'),
+  c_args: strict_warnings,
+  dependencies: fpa_internal_dep,
+  install: true,
+  install_dir: helper_dir)

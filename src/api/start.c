@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "api/check.h"
+#include "core/log.h"
 #include "core/thread.h"
 #include "cpu/cpu.h"
 #include "gpu/backend.h"
+#include "hybrid/hybrid.h"
 
 static char reason[FPI_MESSAGE_SIZE + 64];
 static atomic_bool is_named;
@@ -20,7 +22,7 @@ static fpa_status_t open_backend(const char *name)
         return FPA_OK;
     }
     FPI_TRY(fpi_gpu_open(name, &fpi_device_count));
-    fpi_backend = &fpi_gpu_backend;
+    fpi_backend = is_named ? &fpi_gpu_backend : &fpi_hybrid_backend;
     fpi_backend_name = fpi_gpu_driver()->name;
     return FPA_OK;
 }
@@ -39,7 +41,7 @@ static void choose(void)
     }
 
     /* A bad setting is the user's to correct, and no reason to leave the GPU. */
-    const fpa_status_t status = open_backend("cuda");
+    const fpa_status_t status = open_backend(getenv("FPA_EMULATOR_AUTO") ? "emulator" : "cuda");
     if (status == FPA_OK)
         (void)snprintf(reason, sizeof reason, "there is a usable GPU");
     else if (status == FPA_EINVAL)
@@ -48,10 +50,16 @@ static void choose(void)
         (void)snprintf(reason, sizeof reason, "there is no usable GPU: %s", fpi_cause());
 }
 
+static void choose_and_log(void)
+{
+    choose();
+    fpi_log("back end %s: %s", fpi_backend_name, reason);
+}
+
 fpa_status_t fpi_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose);
+    pthread_once(&once, choose_and_log);
     return fpi_backend ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "%s", reason);
 }
 

@@ -115,7 +115,8 @@ void fpi_array_release(struct fpa_array *x);
 
 fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
 
-/* Makes every element of a storage of floats NaN, and of integers 0. The CPU must not have stood in for a call on it. */
+/* Makes every element of a storage of floats NaN, and of integers 0. The CPU must not have stood in for a call on it.
+ */
 fpa_status_t fpi_storage_reset(const struct storage *storage);
 
 /* A further holder of x's storage. */

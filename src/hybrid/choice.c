@@ -71,9 +71,8 @@ static fpa_status_t run_on_host(const struct task *task, struct awaited *stop)
         fpi_thread.flags = flags;
     }
     fpi_keep_copies(task->uses);
-    FPI_TRY(fpi_end_host_claims(task->uses, status == FPI_NOT_READY ? UNDONE
-                                            : status == FPA_ENOMEM  ? UNTOUCHED
-                                                                    : WRITTEN));
+    const bool is_untouched = status == FPA_ENOMEM && task->kind->refuses_first;
+    FPI_TRY(fpi_end_host_claims(task->uses, status == FPI_NOT_READY ? UNDONE : is_untouched ? UNTOUCHED : WRITTEN));
     if (status == FPA_OK) fpi_thread.left_to_host += task->elements;
     return status;
 }
@@ -101,6 +100,7 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
     if (is_long && !task->is_for_host) fpi_charge_orders(&attempt->missing, INFINITY);
     fpa_status_t status = fpi_claim_on_host(task->uses, stops);
     if (status == FPI_NOT_READY) fpi_pause_for_claims();
+    const bool can_retry = status != FPA_OK || task->kind->refuses_first;
     if (status == FPA_OK) status = run_on_host(task, stops ? &attempt->missing : NULL);
 
     const double seconds = omp_get_wtime() - start;
@@ -108,7 +108,7 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
     fpi_count_in_log(CALLS_STOOD_IN, status == FPA_OK);
     fpi_count_in_log(SECONDS_STOOD_IN, seconds);
     lingered = lacks_kernel(attempt) ? 0 : status == FPA_ENOMEM ? INFINITY : lingered + seconds;
-    if (status != FPA_ENOMEM || attempt->compiler_failed) return status;
+    if (status != FPA_ENOMEM || !can_retry || attempt->compiler_failed) return status;
     return can_wait ? wait_for_kernels(attempt, "the host has too little memory") : FPI_NOT_READY;
 }
 

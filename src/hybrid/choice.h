@@ -11,6 +11,7 @@ struct call_kind {
     fpa_status_t (*on_device)(const void *call);
     fpa_status_t (*on_host)(const void *call); /* on the twins of its storages */
     struct host_time (*host_time)(const void *call);
+    bool refuses_first; /* if the host lacks memory, on_host has written nothing */
 };
 
 struct task {

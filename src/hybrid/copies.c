@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/memory.h"
 #include "hybrid/moves.h"

@@ -66,7 +66,8 @@ static fpa_status_t move(const struct storage *storage, const struct storage *tw
     if (!twin->ternary) span.place.ternary = NULL;
     fpi_count_in_log(BYTES_MOVED, (double)(storage->count * storage->value_size));
     FPI_TRY(wait_for_other_streams(storage));
-    FPI_TRY((up ? fpi_gpu_backend.upload : fpi_gpu_backend.download)(&span, copy_piece, &(struct move){twin, .up = up}));
+    FPI_TRY(
+        (up ? fpi_gpu_backend.upload : fpi_gpu_backend.download)(&span, copy_piece, &(struct move){twin, .up = up}));
     return up ? fpi_gpu_backend.wait() : FPA_OK;
 }
 
@@ -95,7 +96,7 @@ fpa_status_t fpi_send_moduli(const struct storage *storage, const struct storage
     FPI_TRY(wait_for_other_streams(storage));
     FPI_TRY(fpi_secret_create(&values, FORMAT_INTEGER, storage->prec, storage->count));
     const struct fpa_array records = {(struct storage *)storage, 0, values.shape, 0};
-    const uint64_t radix_bits = 64 * (uint64_t)fpi_limbs(storage->prec);
+    const uint64_t radix_bits = (uint64_t)(storage->prec + 63) / 64 * 64;
     const struct operand operands[] = {fpi_array_operand(&records), fpi_array_operand(&values),
                                        fpi_constant_operand(FORMAT_WORD, &radix_bits)};
     const struct op op = fpi_plain_op(OP_PREPARE, FPA_RNDN);

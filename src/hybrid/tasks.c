@@ -75,7 +75,8 @@ static fpa_status_t run_on_host(const void *call)
     struct storage rooms[MAX_OPERANDS]; /* only a plain call has such operands */
     struct operand *operands = malloc((size_t)list.operand_count * sizeof *operands);
     if (!operands) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    for (int k = 0; k < list.operand_count; k++) operands[k] = operand_on_host(list.operands[k], &rooms[k % MAX_OPERANDS]);
+    for (int k = 0; k < list.operand_count; k++)
+        operands[k] = operand_on_host(list.operands[k], &rooms[k % MAX_OPERANDS]);
     if (list.ops->code == OP_PREPARE) fpi_note_bare_moduli(list.operands[0].array.storage);
     list.operands = operands;
     const fpa_status_t status = fpi_cpu_run(&list, run->passes);
@@ -89,14 +90,14 @@ static struct host_time time_run(const void *call)
     return fpi_cpu_run_time(run->list, run->passes);
 }
 
-static const struct call_kind runs = {run_on_device, run_on_host, time_run};
+static const struct call_kind runs = {run_on_device, run_on_host, time_run, true};
 
 static fpa_status_t run_plain(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct use room[2 * MAX_OPERANDS];
-    struct task task = {&runs, &(struct run){list, 1}, {0, room}, fpi_size(&list->shape),
-                        .is_for_host = operation->route == ON_HOST};
+    struct task task = {
+        &runs, &(struct run){list, 1}, {0, room}, fpi_size(&list->shape), .is_for_host = operation->route == ON_HOST};
     int results = 0;
     for (int k = 0; k < list->operand_count; k++) {
         const struct operand *operand = &list->operands[k];
@@ -171,7 +172,7 @@ static struct host_time time_reduction(const void *reduction)
 
 fpa_status_t fpi_hybrid_reduce(const struct reduction *reduction)
 {
-    static const struct call_kind kind = {reduce_on_device, reduce_on_host, time_reduction};
+    static const struct call_kind kind = {reduce_on_device, reduce_on_host, .host_time = time_reduction};
     const struct backend *direct = direct_backend();
     if (direct) return direct->reduce(reduction);
     return run_three(&kind, reduction, &reduction->result, &reduction->a.starts, &reduction->b.starts, reduction->adds);
@@ -198,7 +199,7 @@ static struct host_time time_matmul(const void *product)
 
 fpa_status_t fpi_hybrid_matmul(const struct matmul *product)
 {
-    static const struct call_kind kind = {matmul_on_device, matmul_on_host, time_matmul};
+    static const struct call_kind kind = {matmul_on_device, matmul_on_host, .host_time = time_matmul};
     const struct backend *direct = direct_backend();
     if (direct) return direct->matmul(product);
     return run_three(&kind, product, &product->c, &product->a, &product->b, product->adds);
@@ -231,7 +232,7 @@ static struct host_time time_partials(const void *call)
 
 fpa_status_t fpi_hybrid_add_partials(const struct reduction *reduction, const struct partials *partials)
 {
-    static const struct call_kind kind = {partials_on_device, partials_on_host, time_partials};
+    static const struct call_kind kind = {partials_on_device, partials_on_host, .host_time = time_partials};
     const struct backend *direct = direct_backend();
     if (direct) return direct->add_partials(reduction, partials);
     struct use room[2];
@@ -265,7 +266,7 @@ static struct host_time time_swaps(const void *call)
 
 fpa_status_t fpi_hybrid_swap_rows(const struct row_swaps *swaps)
 {
-    static const struct call_kind kind = {swap_on_device, swap_on_host, time_swaps};
+    static const struct call_kind kind = {swap_on_device, swap_on_host, .host_time = time_swaps};
     const struct backend *direct = direct_backend();
     if (direct) return direct->swap_rows(swaps);
     return run_three(&kind, swaps, &swaps->matrix, &swaps->distances, &swaps->distances, true);
@@ -298,7 +299,7 @@ static struct host_time time_leaf(const void *call)
 
 fpa_status_t fpi_hybrid_run_leaf(const struct leaf *leaf)
 {
-    static const struct call_kind kind = {leaf_on_device, leaf_on_host, time_leaf};
+    static const struct call_kind kind = {leaf_on_device, leaf_on_host, .host_time = time_leaf};
     if (fpi_forked()) return fpi_gpu_backend.run_leaf(leaf);
     struct use room[3];
     struct task task = {&kind, leaf, {0, room}, .elements = fpi_count(&leaf->x)};

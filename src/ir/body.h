@@ -10,7 +10,7 @@
 struct body {
     struct translation translation;
     const char *name;
-    void *_Atomic kept; /* the GPU back end's */
+    void *_Atomic kept;                 /* the GPU back end's */
     const atomic_bool *_Atomic arrival; /* the last that a run of it was given */
 };
 

@@ -134,7 +134,8 @@ static inline bool fpi_has_secrets(const struct op_list *list)
 
 struct operand fpi_array_operand(const struct fpa_array *x);
 
-/* Of a shape's extents. Element i is at `first` in the storage, plus element i of `table`, a dense array of 64-bit integers. */
+/* Of a shape's extents. Element i is at `first` in the storage, plus element i of `table`, a dense array of 64-bit
+ * integers. */
 struct operand fpi_indexed_operand(struct storage *storage, ptrdiff_t first, const struct shape *shape,
                                    const struct fpa_array *table);
 

@@ -36,8 +36,8 @@ struct reduction {
 
     unsigned options;
 
-    /* For FIND_MAX and FIND_MIN: room in the result's storage for a second position for each entry, which gets that of a
-     * tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
+    /* For FIND_MAX and FIND_MIN: room in the result's storage for a second position for each entry, which gets that of
+     * a tiny term, or else of the term that wins. It and the result are then dense, in row-major order. */
     int64_t *tinies;
 };
 

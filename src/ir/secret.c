@@ -20,8 +20,12 @@ static struct operand as_quads(struct storage *room, const struct fpa_array *x, 
 {
     const ptrdiff_t each = (ptrdiff_t)x->storage->value_size / 16;
     fpi_array_touch(x);
-    *room = (struct storage){
-        .holders = 1, .format = FORMAT_INTEGER, .prec = 128, .value_size = 16, .values = x->storage->values, .origin = x->storage};
+    *room = (struct storage){.holders = 1,
+                             .format = FORMAT_INTEGER,
+                             .prec = 128,
+                             .value_size = 16,
+                             .values = x->storage->values,
+                             .origin = x->storage};
     struct fpa_array matrix = {room, x->first * each, fpi_row(quads), 0};
     fpi_add_axis(&matrix.shape, fpi_cols(x), fpi_stride(&x->shape, COL_AXIS) * each);
     return fpi_array_operand(&matrix);

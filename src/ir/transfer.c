@@ -138,7 +138,8 @@ fpa_status_t fpi_inspect(enum opcode code, const struct operand *sources, struct
     struct operand operands[MAX_OPERANDS] = {fpi_array_operand(&numbers)};
     for (int k = 0; k < fpi_operations[code].sources; k++) operands[1 + k] = sources[k];
 
-    const struct span span = {fpi_array_place(&numbers), fpi_count(&numbers), sizeof(int32_t), .storage = numbers.storage};
+    const struct span span = {fpi_array_place(&numbers), fpi_count(&numbers), sizeof(int32_t),
+                              .storage = numbers.storage};
     fpa_status_t status = fpi_queue(code, FPA_RNDN, operands);
     if (status == FPA_OK) status = fpi_backend->download(&span, read, context);
     fpi_array_release(&numbers);

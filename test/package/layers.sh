@@ -4,7 +4,7 @@
 #   usage: layers.sh PROJECT_FOLDER STATIC_LIBRARY
 set -euo pipefail
 
-host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu
+host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu hybrid
     api api/{linalg,exchange,real,io,integer,body} mpi)
 device=(abi warp slice real integer function modular secret launch reduce huge body)
 

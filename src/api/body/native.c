@@ -44,8 +44,8 @@ static unsigned exchange(const struct mpfr_settings *settings, unsigned flags)
 fpa_status_t fpi_begin_deal(struct deal *deal, const struct body_run *run, int most_threads)
 {
     const size_t hands = most_threads > 1 ? (size_t)most_threads : 1;
-    *deal = (struct deal){run, run->count / hands / (run->states || run->arrival ? SMALL_CHUNKS : CHUNKS) + 1, (int)hands,
-                          aligned_alloc(_Alignof(struct hand), hands * sizeof(struct hand)), 0};
+    *deal = (struct deal){run, run->count / hands / (run->states || run->arrival ? SMALL_CHUNKS : CHUNKS) + 1,
+                          (int)hands, aligned_alloc(_Alignof(struct hand), hands * sizeof(struct hand)), 0};
     if (!deal->hands) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     if (run->arrival && deal->chunk > MOST_WAITING_ITERATIONS) deal->chunk = MOST_WAITING_ITERATIONS;
     for (size_t k = 0, first = 0; k < hands; first = deal->hands[k++].end)

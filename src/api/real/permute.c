@@ -39,8 +39,7 @@ static fpa_status_t set_by_index(struct operand *operands, int indexed, const si
     for (size_t i = 0; i < count; i++) *written += positions[i] >= 0;
     if (status == FPA_OK) status = fpi_buffer_as_source(&table, FORMAT_INT64, positions, fpi_row(count));
     if (status == FPA_OK) {
-        operands[indexed] =
-            fpi_indexed_operand(operands[indexed].array.storage, 0, &in_order->shape, &table);
+        operands[indexed] = fpi_indexed_operand(operands[indexed].array.storage, 0, &in_order->shape, &table);
         status = fpi_queue(OP_SET, mode, operands);
     }
     fpi_array_release(&table);

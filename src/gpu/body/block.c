@@ -208,7 +208,8 @@ void fpi_look_up_copies(struct block *b)
     for (int k = 0; k < b->run->argument_count && fpi_attempt; k++) {
         const struct body_argument *argument = &b->run->arguments[k];
         if (!argument->written || argument->form != FORM_RESIDENT) continue;
-        fpi_grid_kernel(&b->work, copy_grid, fpi_holds_floats(argument) ? "body::save_floats" : "body::words_to_integers");
+        fpi_grid_kernel(&b->work, copy_grid,
+                        fpi_holds_floats(argument) ? "body::save_floats" : "body::words_to_integers");
     }
 }
 

@@ -49,19 +49,21 @@ static void launch_all(struct block *b, const struct body_kernel *kernel, struct
     struct body_context *context = &b->launch.context;
     context->tables = kernel->tables;
     context->constants = kernel->constants;
-    context->per_warp = (uint32_t)least(divide_up(count - range.first, SCHEDULERS * processors), (uint64_t)(32 / plan->lanes));
+    context->per_warp =
+        (uint32_t)least(divide_up(count - range.first, SCHEDULERS * processors), (uint64_t)(32 / plan->lanes));
     const uint64_t per_block = context->per_warp * (uint64_t)(plan->threads / 32);
     const uint64_t wave = processors * (uint64_t)kernel->resident;
     const uint64_t limit = iteration_limit;
 
     uint64_t waves = FIRST_WAVES;
-    for (context->first = range.first; context->first < count && b->work.status == FPA_OK; context->first = context->end) {
+    for (context->first = range.first; context->first < count && b->work.status == FPA_OK;
+         context->first = context->end) {
         const uint64_t share =
             least(count - context->first, limit ? limit : least(waves * wave, MOST_BLOCKS) * per_block);
         const double start = now();
         context->end = context->first + share;
         STEP(&b->work, fpi_launch_kernel(kernel->code, (unsigned)divide_up(share, per_block), (unsigned)plan->threads,
-                                          kernel->shared, &b->launch));
+                                         kernel->shared, &b->launch));
         if (context->end == count) break;
         STEP(&b->work, fpi_driver->wait_stream(fpi_thread.stream));
         waves = least((uint64_t)((double)waves * LAUNCH_SECONDS / (now() - start + 1e-6)) + 1, 64 * waves);
@@ -72,7 +74,7 @@ struct progress {
     struct body_run *run;
     struct needs needs;
     size_t pending, done;
-    size_t given; /* the iterations that were not done at the start */
+    size_t given;             /* the iterations that were not done at the start */
     struct body_report needy; /* its members on needs, for all that have left since the last widening */
     int precision;            /* that the last kernel served */
     int widenings;
@@ -228,11 +230,11 @@ static fpa_status_t attempt(struct progress *p)
     struct block b;
     if (fpi_attempt) *fpi_attempt = (struct attempt){.may_restart = true};
     fpi_open_block(&b, p->run, p->needs.room_bits);
-    fpi_look_up_copies(&b);
 
     /* The plan ignores what the native loop has done meanwhile, or the kernel that has come might no longer serve. */
     const bool is_first = p->pending == p->given && p->widenings == 0;
     if (is_first && fpi_is_looking(&b.work) && !find_needs(p, &b)) return fpi_close_block(&b);
+    fpi_look_up_copies(&b);
     fix_precisions(&b.settings, p);
     const int bits = p->needs.bits > b.bits ? p->needs.bits : b.bits;
     const struct body_kernel *kernel =

@@ -99,7 +99,7 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
         const uint64_t share = left < most_blocks * per_block ? left : most_blocks * per_block;
         header->end = header->first + share;
         FPI_TRY(fpi_launch_kernel(kernel, (unsigned)((share + per_block - 1) / per_block), (unsigned)plan->threads,
-                                   fpi_shared_bytes(plan), header));
+                                  fpi_shared_bytes(plan), header));
     }
     return FPA_OK;
 }

@@ -73,7 +73,8 @@ static void move_listed(struct chunk *c, struct place start, const struct storag
 /* Between the chunk's elements of an array and their copy. */
 static void move(struct chunk *c, const struct fpa_array *x, const struct storage *copy, bool scatters)
 {
-    for (size_t i = 0; i < c->selection.count; i++) c->positions[i] = fpi_offset(&c->list->shape, &x->shape, c->indices[i]);
+    for (size_t i = 0; i < c->selection.count; i++)
+        c->positions[i] = fpi_offset(&c->list->shape, &x->shape, c->indices[i]);
     move_listed(c, fpi_array_place(x), x->storage, c->selection.count, copy->values, scatters);
 }
 
@@ -130,7 +131,8 @@ static void send_stores(struct chunk *c, const struct storage *storage, const st
 {
     struct place packed;
     uint8_t *marks = find_stores(c, storage, (struct passes){c->selection.first_pass, c->selection.end_pass});
-    void *memory = host_memory(c->work, lay_out(&packed, NULL, storage, least(CHUNK, storage->count)), sizeof(uint32_t));
+    void *memory =
+        host_memory(c->work, lay_out(&packed, NULL, storage, least(CHUNK, storage->count)), sizeof(uint32_t));
     for (size_t next = 0; next < storage->count && c->work->status == FPA_OK;) {
         size_t count = 0;
         for (; next < storage->count && count < CHUNK; next++)
@@ -170,11 +172,11 @@ static void bring(struct chunk *c, int k)
     const size_t words = lay_out(&host, NULL, storage, count);
     lay_out(&host, host_memory(c->work, words, sizeof(uint32_t)), storage, count);
     *copy = (struct storage){.format = storage->format,
-                                     .prec = storage->prec,
-                                     .value_size = storage->value_size,
-                                     .values = host.values,
-                                     .headers = host.headers,
-                                     .ternary = host.ternary};
+                             .prec = storage->prec,
+                             .value_size = storage->value_size,
+                             .values = host.values,
+                             .headers = host.headers,
+                             .ternary = host.ternary};
     if (operand->in_memory) {
         fetch_whole(c->work, storage, &host);
         const struct region *region = fpi_region_of(c->snapshot, storage);
@@ -222,7 +224,8 @@ static void run_chunks(struct work *work, const struct op_list *list, const uint
     c->work = work;
     c->list = list;
     c->snapshot = snapshot;
-    c->selection = (struct selection){.indices = c->indices, .first_pass = snapshot->passes.first, .end_pass = end_pass};
+    c->selection =
+        (struct selection){.indices = c->indices, .first_pass = snapshot->passes.first, .end_pass = end_pass};
     c->operands = host_memory(work, (size_t)list->operand_count, sizeof *c->operands);
     c->copies = host_memory(work, (size_t)list->operand_count, sizeof *c->copies);
     for (size_t first = range.first; first < range.end && work->status == FPA_OK; first += CHUNK) {

@@ -41,6 +41,6 @@ struct number fpi_number_of(const struct work *work, const struct operand *opera
 
 void fpi_read_number(struct work *work, struct number x, fpi_visit read, void *context)
 {
-    const struct span span = {{.values = x.words, .quads = 1}, count_of(work, x) * quads(x), QUAD_BYTES};
+    const struct span span = {{.values = x.words, .quads = 1}, count_of(work, x) * quads(x), .value_size = QUAD_BYTES};
     fpi_receive_span(work, &span, read, context);
 }

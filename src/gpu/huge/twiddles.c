@@ -41,8 +41,8 @@ static fpa_status_t make_tables(void *_Atomic *made)
 {
     void *tables = NULL;
     FPI_TRY(fpi_driver->allocate(&tables, ROOT_WORDS * sizeof(uint64_t), fpi_thread.stream));
-    fpa_status_t status =
-        fpi_stage_up(&(struct span){{.values = tables}, ROOT_WORDS, sizeof(uint64_t)}, write_tables, NULL);
+    fpa_status_t status = fpi_stage_up(&(struct span){{.values = tables}, ROOT_WORDS, .value_size = sizeof(uint64_t)},
+                                       write_tables, NULL);
     if (status == FPA_OK) status = fpi_driver->wait_stream(fpi_thread.stream);
     if (status == FPA_OK)
         *made = tables;

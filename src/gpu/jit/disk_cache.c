@@ -1,5 +1,5 @@
-/* A kernel is one file, named by a digest of its key and by its user: a header, the whole key and the image. So keys whose
- * digests collide only displace each other. A file's modification time is that of its last use.
+/* A kernel is one file, named by a digest of its key and by its user: a header, the whole key and the image. So keys
+ * whose digests collide only displace each other. A file's modification time is that of its last use.
  *
  * Files need no locks. One appears whole, by rename, and a reader that loses a race sees a miss.
  */
@@ -120,12 +120,14 @@ static bool matches_key(FILE *file, const char *key)
 static bool read_kernel(FILE *file, const char *key, uid_t owner, struct image *image)
 {
     struct stat facts;
-    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_uid != owner || (facts.st_mode & (S_IWGRP | S_IWOTH))) return false;
+    if (fstat(fileno(file), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_uid != owner ||
+        (facts.st_mode & (S_IWGRP | S_IWOTH)))
+        return false;
 
     struct header header;
     if (fread(&header, sizeof header, 1, file) != 1 || header.magic != magic || header.key_size != strlen(key) ||
-        header.image_size > (uint64_t)facts.st_size || sizeof header + header.key_size + header.image_size != (uint64_t)facts.st_size ||
-        !matches_key(file, key))
+        header.image_size > (uint64_t)facts.st_size ||
+        sizeof header + header.key_size + header.image_size != (uint64_t)facts.st_size || !matches_key(file, key))
         return false;
 
     const size_t size = header.image_size;

@@ -200,7 +200,8 @@ static struct request plain_request(const struct recipe *recipe)
 {
     /* Few recipes share their operation and their width. */
     const int hash = recipe->code + OPCODES * recipe->plan.lanes * recipe->plan.limbs;
-    return (struct request){recipe, sizeof *recipe, (size_t)hash, fpi_shared_bytes(&recipe->plan), NULL, describe_plain};
+    return (struct request){recipe, sizeof *recipe, (size_t)hash, fpi_shared_bytes(&recipe->plan),
+                            NULL,   describe_plain};
 }
 
 fpa_status_t fpi_plain_kernel(const struct recipe *recipe, void **kernel)

@@ -1,4 +1,5 @@
-/* A kernel's key is a text of all that decides its image: the compiler, the included files and the kernel's own text. */
+/* A kernel's key is a text of all that decides its image: the compiler, the included files and the kernel's own text.
+ */
 #ifndef FPA_GPU_JIT_KEY_H
 #define FPA_GPU_JIT_KEY_H
 

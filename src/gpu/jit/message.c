@@ -31,7 +31,8 @@ static bool post(int socket, const struct message *message, int file)
     address(&e, message, file >= 0);
     struct cmsghdr *rights = CMSG_FIRSTHDR(&e.header);
     if (rights) {
-        *rights = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+        *rights =
+            (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
         memcpy(CMSG_DATA(rights), &file, sizeof file);
     }
     return TEMP_FAILURE_RETRY(sendmsg(socket, &e.header, MSG_NOSIGNAL)) > 0;

@@ -9,7 +9,8 @@ static void write_table(struct work *work, struct position_launch launch)
                               .most_threads = POSITION_THREADS,
                               .resident = 1,
                               .blocks = divide_up(launch.count, POSITION_THREADS),
-                              .threads = POSITION_THREADS, .prepares = true};
+                              .threads = POSITION_THREADS,
+                              .prepares = true};
     fpi_run_grid(work, grid, "write_positions", &launch);
 }
 

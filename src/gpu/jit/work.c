@@ -62,7 +62,8 @@ static void read_words(void *words, size_t first, size_t count, const struct pla
 
 void fpi_send(struct work *work, void *device, const void *host, size_t words)
 {
-    STEP(work, fpi_stage_up(&(struct span){{.values = device}, words, sizeof(uint32_t)}, write_words, (void *)host));
+    STEP(work, fpi_stage_up(&(struct span){{.values = device}, words, .value_size = sizeof(uint32_t)}, write_words,
+                            (void *)host));
 }
 
 void fpi_receive_span(struct work *work, const struct span *span, fpi_visit read, void *context)
@@ -72,5 +73,6 @@ void fpi_receive_span(struct work *work, const struct span *span, fpi_visit read
 
 void fpi_receive(struct work *work, void *host, const void *device, size_t words)
 {
-    fpi_receive_span(work, &(struct span){{.values = (void *)device}, words, sizeof(uint32_t)}, read_words, host);
+    fpi_receive_span(work, &(struct span){{.values = (void *)device}, words, .value_size = sizeof(uint32_t)},
+                     read_words, host);
 }

@@ -32,8 +32,8 @@ struct launch {
 struct prepared {
     struct kept_plan kept;
     unsigned epoch;
-    int ternaries; /* the operands that keep them, which fpa_keep_ternary may add to after the recording */
-    bool stores;   /* it may leave elements to the host after they have stored through a view in memory */
+    int ternaries;        /* the operands that keep them, which fpa_keep_ternary may add to after the recording */
+    bool stores;          /* it may leave elements to the host after they have stored through a view in memory */
     void *_Atomic kernel; /* null until it is compiled */
     struct loop_plan plan;
     struct loop_source source; /* with the table and then the text that follow; no text if it runs call by call */
@@ -58,7 +58,8 @@ static void launch_passes(struct work *work, const struct op_list *list, const s
     for (uint32_t running = 1; running && loop->end_pass < passes && work->status == FPA_OK;) {
         const int held = work->held;
         const struct passes now = {loop->end_pass, loop->end_pass + least(passes - loop->end_pass, at_once)};
-        const struct snapshot snapshot = prepared->stores ? fpi_take_snapshot(work, list, now) : (struct snapshot){.passes = now};
+        const struct snapshot snapshot =
+            prepared->stores ? fpi_take_snapshot(work, list, now) : (struct snapshot){.passes = now};
         if (work->status == FPA_OK) {
             loop->first_pass = now.first;
             loop->end_pass = now.end;
@@ -139,10 +140,10 @@ static const struct op *find_obstacle(const struct op_list *list, const char **w
     const bool secret = fpi_has_secrets(list);
     for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
         const enum route route = fpi_operations[op->code].route;
-        *why = fpi_needs_huge(list, op)        ? "has huge integers"
-               : route == ON_HOST              ? "has no kernel"
+        *why = fpi_needs_huge(list, op)       ? "has huge integers"
+               : route == ON_HOST             ? "has no kernel"
                : route != ON_DEVICE && secret ? "might take secrets to the CPU"
-                                               : NULL;
+                                              : NULL;
         if (*why) return op;
     }
     return NULL;

@@ -186,8 +186,9 @@ static fpa_status_t move_large_elements(const struct span *span, fpi_visit visit
                         fpi_cause());
     fpa_status_t status = FPA_OK;
     for (size_t i = 0; i < span->count && status == FPA_OK; i++) {
-        const struct span quads = {
-            {.values = (char *)span->place.values + i * span->value_size}, span->value_size / QUAD_BYTES, QUAD_BYTES};
+        const struct span quads = {{.values = (char *)span->place.values + i * span->value_size},
+                                   span->value_size / QUAD_BYTES,
+                                   .value_size = QUAD_BYTES};
         if (up) visit(context, i, 1, &host);
         status = move_pieces(&quads, relay_piece, &(struct relay){.element = host.values, .up = up}, up);
         if (!up && status == FPA_OK) visit(context, i, 1, &host);
@@ -215,5 +216,5 @@ static void take_word(void *word, size_t first, size_t count, const struct place
 
 fpa_status_t fpi_read_word(uint32_t *address, uint32_t *word)
 {
-    return fpi_stage_down(&(struct span){{.values = address}, 1, sizeof *word}, take_word, word);
+    return fpi_stage_down(&(struct span){{.values = address}, 1, .value_size = sizeof *word}, take_word, word);
 }

@@ -54,7 +54,8 @@ int main(int argc, char **argv)
     const struct driver *driver = argc == 4 ? find_driver(argv[1]) : NULL;
     const long slots = driver ? strtol(argv[3], NULL, 10) : 0;
     if (slots < 1) {
-        (void)fprintf(stderr, "fpa-compile: libfpa starts this program itself; to fill the cache, use fpa-info --warm\n");
+        (void)fprintf(stderr,
+                      "fpa-compile: libfpa starts this program itself; to fill the cache, use fpa-info --warm\n");
         return 2;
     }
     let_go_of_files();
