@@ -39,7 +39,7 @@ enum { MATRIX_THREADS = 256 }; /* of a block, in the kernels that need no other 
 enum { DOT_MARGIN_BITS = 256 };
 
 /* Sizes in shared memory, in 32-bit words. A group's *stash* holds one term of `words`, between margins of zeros that a
- * lane may read when it aligns its `share` words of the window. See kernels/reduce/sum_terms.cuh. */
+ * lane may read when it aligns its `share` words of the window. See kernels/reduce/group_window.cuh. */
 #define STASH_MARGIN(share) (((share) + 4) / 4 * 4)
 #define STASH_PITCH(lanes, words, share) ((words) + STASH_MARGIN(share) + ((lanes) == 1))
 

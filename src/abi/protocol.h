@@ -50,12 +50,12 @@ enum rare {
     RARE_SPARSE_FIX = 1 << 16,        /* mulmod by a sparse prime: the folded product was out of range */
     RARE_MOVED_WINDOW = 1 << 17,      /* sum, dot: cancellation left too few bits, and the window moved down */
     RARE_BREAKPOINT = 1 << 18,        /* sum, dot: it was so near a breakpoint that only the side was left to find */
-    RARE_ONE_ROUND = 1 << 28,         /* dot: it went to a kernel that tries one round, in registers */
-    RARE_WIDER_ROUND = 1 << 27,       /* dot: that round failed Ziv's test, and was tried again with whole products */
-    RARE_MORE_ROUNDS = 1 << 29,       /* dot: no single round decided it, and a warp did it again */
-    RARE_MULTIMODULAR = 1 << 19,      /* matmul: the multimodular method rounded an entry */
-    RARE_FAILED_ENTRY = 1 << 20,      /* matmul: it could not round an entry */
-    RARE_MORE_PRIMES = 1 << 21        /* matmul: such an entry was tried again with more guard bits */
+    RARE_ONE_ROUND = 1 << 19,         /* dot: it went to a kernel that tries one round, in registers */
+    RARE_WIDER_ROUND = 1 << 20,       /* dot: that round failed Ziv's test, and was tried again with whole products */
+    RARE_MORE_ROUNDS = 1 << 21,       /* dot: no single round decided it, and a warp did it again */
+    RARE_MULTIMODULAR = 1 << 22,      /* matmul: the multimodular method rounded an entry */
+    RARE_FAILED_ENTRY = 1 << 23,      /* matmul: it could not round an entry */
+    RARE_MORE_PRIMES = 1 << 24        /* matmul: such an entry was tried again with more guard bits */
 };
 
 /* The algorithm for products, which also selects that for quotients and roots. See docs/internals/algorithms.md,

@@ -259,6 +259,40 @@ void visit_matrices(long bits)
     CLEAR(a, b, c);
 }
 
+/* Several leaves, each of several tasks; and solves with a block for each right-hand side, and with more of those. */
+void visit_factors(long bits)
+{
+    enum { ORDER = 40, MANY = 300 };
+    fpa_t a, factors, diagonal, one, many;
+    size_t pivots[ORDER];
+    init_floats(a, ORDER, ORDER, bits, 1);
+    init_floats(factors, ORDER, ORDER, bits, 1);
+    init_floats(one, ORDER, 1, bits, 2);
+    init_floats(many, ORDER, MANY, bits, 3);
+    FLOATS(factors, fpa_lu(factors, pivots));
+    FLOATS(one, fpa_lu_solve(one, factors, pivots));
+    FLOATS(many, fpa_lu_solve(many, factors, pivots));
+    CALL(fpa_init_view(diagonal, a, 0, ORDER, ORDER + 1));
+    CALL(fpa_add_ui(diagonal, diagonal, ORDER, FPA_RNDN));
+    CALL(fpa_set(factors, a, FPA_RNDN));
+    FLOATS(factors, fpa_cholesky(factors));
+    FLOATS(a, fpa_ldl(a, NULL));
+    CLEAR(a, factors, diagonal, one, many);
+}
+
+/* Enough elements for the largest GPU to make the seeds of Newton's iteration in a kernel of their own. */
+void visit_seeds(long bits)
+{
+    fpa_t a, b, sample;
+    const size_t count = settings.backend == ON_CUDA ? 12000 : 200;
+    init_floats(a, 1, count, bits, 1);
+    init_floats(b, 1, count, bits, 2);
+    CALL(fpa_init_view(sample, a, 0, COUNT, (ptrdiff_t)count / COUNT));
+    FLOATS(sample, fpa_div(a, a, b, FPA_RNDN));
+    FLOATS(sample, fpa_sqrt(a, a, FPA_RNDN));
+    CLEAR(a, b, sample);
+}
+
 /* ---- Integers ---- */
 
 static void init_integers(mpa_ptr x, long bits, uint64_t seed)

@@ -25,6 +25,8 @@ void visit_other_functions(long bits);
 void visit_float_loop(long bits);
 void visit_sums(long bits);
 void visit_matrices(long bits);
+void visit_factors(long bits);
+void visit_seeds(long bits);
 void visit_linear_integers(long bits);
 void visit_products(long bits);
 void visit_quotients(long bits);

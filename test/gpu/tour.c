@@ -5,7 +5,7 @@
 // clang-format off
 static const struct stop stops[] = {
     {visit_arithmetic, 256, 1, BY_TRUNCATED}, {visit_arithmetic, 1024, 1, BY_TRUNCATED},
-    {visit_arithmetic, 1024, 4, BY_EXACT},
+    {visit_arithmetic, 2048, 1, BY_TRUNCATED}, {visit_arithmetic, 1024, 4, BY_EXACT},
     {visit_arithmetic, 4096, 32, BY_EXACT}, {visit_arithmetic, 2048, 4, BY_TENSOR},
     {visit_arithmetic, 8192, 32, BY_TENSOR},
     {visit_other_calls, 200, 1, BY_TRUNCATED}, {visit_other_calls, 2000, 4, BY_TENSOR},
@@ -15,9 +15,10 @@ static const struct stop stops[] = {
     {visit_core_functions, 1900, 4, BY_TENSOR},
     {visit_other_functions, 128, 1, ANY_METHOD},
     {visit_float_loop, 256, 1, BY_TRUNCATED}, {visit_float_loop, 1024, 4, BY_EXACT},
-    {visit_float_loop, 2048, 4, BY_TENSOR},
+    {visit_float_loop, 1536, 1, BY_TRUNCATED}, {visit_float_loop, 2048, 4, BY_TENSOR},
     {visit_sums, 128, 0, ANY_METHOD}, {visit_sums, 2048, 0, ANY_METHOD},
     {visit_matrices, 128, 0, ANY_METHOD}, {visit_matrices, 1024, 0, ANY_METHOD},
+    {visit_factors, 256, 0, ANY_METHOD}, {visit_seeds, 4096, 0, ANY_METHOD},
     {visit_linear_integers, 200, 1, BY_EXACT}, {visit_linear_integers, 2000, 8, BY_EXACT},
     {visit_products, 256, 1, BY_TRUNCATED}, {visit_products, 1024, 4, BY_EXACT}, {visit_products, 2048, 4, BY_TENSOR},
     {visit_quotients, 200, 1, BY_EXACT}, {visit_quotients, 500, 4, BY_EXACT}, {visit_quotients, 1024, 4, BY_TENSOR},

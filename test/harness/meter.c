@@ -1,5 +1,7 @@
 #include "harness/meter.h"
 
+#include <limits.h>
+
 #include "gpu/runtime/device.h"
 #include "harness/suite.h"
 
@@ -53,12 +55,21 @@ static fpa_status_t count_resident_metered(void *kernel, unsigned threads, size_
     return meter.real->count_resident_blocks(kernel, threads, shared, blocks);
 }
 
+int metered_products_left = INT_MAX;
+
+static fpa_status_t multiply_metered(const struct matrix_product *product, void *stream)
+{
+    if (product->batches > 0 && metered_products_left-- <= 0) return FPI_FAIL(FPA_EDEVICE, "the shape is refused");
+    return meter.real->multiply_matrices(product, stream);
+}
+
 void begin_metering(size_t ration)
 {
     meter = (struct meter){.real = fpi_driver, .metered = *fpi_driver, .ration = ration};
     meter.metered.allocate = allocate_metered;
     meter.metered.release = release_metered;
     meter.metered.count_resident_blocks = count_resident_metered;
+    meter.metered.multiply_matrices = multiply_metered;
     fpi_driver = &meter.metered;
 }
 

@@ -14,4 +14,7 @@ size_t metered_peak(void);
 /* How many launches were sized to the blocks that the card holds. Of elementwise calls, only powers are. */
 size_t metered_residencies(void);
 
+/* While metering, cuBLASLt seems to refuse all products after this many. */
+extern int metered_products_left;
+
 #endif

@@ -1,4 +1,6 @@
 /* The scratch memory of matrix products and of sums, and what they do without it. */
+#include <limits.h>
+
 #include "harness/linalg/product_trial.h"
 #include "harness/meter.h"
 
@@ -102,6 +104,24 @@ START_TEST(a_product_keeps_to_its_cap_and_to_the_memory_at_hand)
 }
 END_TEST
 
+START_TEST(dots_finish_a_product_that_the_library_refuses)
+{
+    const struct metered metered = begin_product(find_matrix_family("random"), SUBMATMUL);
+    const size_t peak = unlimited_peak(&metered);
+    for (int round = 0; round < 3; round++) {
+        const bool rounds_a_panel = round == 2;
+        fpi_gpu_limit_matmul_scratch(round == 0 ? 0 : peak * 3 / 4);
+        metered_products_left = rounds_a_panel;
+        const unsigned rare = multiply(&metered, SIZE_MAX);
+        EXPECT(metered_products_left < 0 && !(rare & RARE_MULTIMODULAR) == !rounds_a_panel,
+               "round %d left %d products, and took the branches %#x", round, metered_products_left, rare);
+    }
+    fpi_gpu_limit_matmul_scratch(0);
+    metered_products_left = INT_MAX;
+    end_product(&metered);
+}
+END_TEST
+
 /* Pairs cancel, so the window has to visit the whole spread. */
 static size_t peak_of_sum(enum reduction_kind kind, int teams, long spread)
 {
@@ -142,5 +162,6 @@ void add_tests(TCase *tests)
 {
     if (!on_gpu()) skip_program("the CPU back end has no driver");
     tcase_add_test(tests, a_product_keeps_to_its_cap_and_to_the_memory_at_hand);
+    tcase_add_test(tests, dots_finish_a_product_that_the_library_refuses);
     tcase_add_test(tests, the_memory_of_a_sum_does_not_depend_on_its_exponents);
 }

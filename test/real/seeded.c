@@ -1,5 +1,6 @@
 /* Quotients and roots of long arrays on the tensor cores, whose Newton's iteration starts in a kernel of its own. */
 #include "abi/protocol.h"
+#include "harness/meter.h"
 #include "harness/real/plan.h"
 #include "harness/real/trial.h"
 #include "harness/values.h"
@@ -69,6 +70,12 @@ START_TEST(a_table_of_quotients_takes_several_launches)
     CALL(fpa_set_mpfr(b, row, FPA_RNDN));
     CALL(fpa_div(q, a, b, FPA_RNDN));
     expect_values(q, expected, "a table of quotients");
+
+    CALL(fpa_set_nan(q));
+    begin_metering(0);
+    CALL(fpa_div(q, a, b, FPA_RNDN));
+    end_metering("a division");
+    expect_values(q, expected, "a table of quotients without room for seeds");
     fpa_clear(a);
     fpa_clear(b);
     fpa_clear(q);

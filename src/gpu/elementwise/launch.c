@@ -179,19 +179,24 @@ static struct place starting_at(struct place room, size_t first)
     return room;
 }
 
-/* Divides, or takes roots, by Newton's iteration in two layouts. */
-static void launch_with_seeds(struct work *work, const struct recipe *recipe, struct launch *launch,
+/* Divides, or takes roots, by Newton's iteration in two layouts. Returns false if the seeds find no room. */
+static bool launch_with_seeds(struct work *work, const struct recipe *recipe, struct launch *launch,
                               struct index_range range)
 {
     const struct plan plan = fpi_plan_seeds(&recipe->plan);
     const bool root = recipe->code == OP_SQRT;
     void *writer = seed_writer(work, recipe);
     void *user = seed_user(work, recipe);
+    if (work->status != FPA_OK) return true;
     const size_t at_once = least(range.end - range.first, (size_t)fpi_card()->processors * SEEDS_AT_ONCE);
     const struct place seeds = room_for_seeds(work, &plan, at_once, launch->header.cols);
     const struct place halves = root && 2 * plan.limbs > recipe->plan.lanes * recipe->plan.limbs
                                     ? room_for_seeds(work, &plan, at_once, launch->header.cols)
                                     : (struct place){0};
+    if (work->status == FPA_ENOMEM) {
+        work->status = FPA_OK;
+        return false;
+    }
     if (root) launch->places[2] = launch->places[1];
     for (size_t first = range.first; first < range.end; first += at_once) {
         const struct index_range part = {first, least(first + at_once, range.end)};
@@ -200,6 +205,7 @@ static void launch_with_seeds(struct work *work, const struct recipe *recipe, st
         STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}));
         STEP(work, fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}));
     }
+    return true;
 }
 
 static void launch_function(struct work *work, const struct op_list *list, struct launch *launch,
@@ -225,7 +231,10 @@ static void launch_arithmetic(struct work *work, const struct op_list *list, str
         const struct plan plan = fpi_plan(&demand, fpi_card());
         STEP(work, divide_by_scalar(&plan, launch, range));
     } else if (recipe.plan.method == METHOD_TENSOR && can_take_seeds(list)) {
-        launch_with_seeds(work, &recipe, launch, range);
+        if (launch_with_seeds(work, &recipe, launch, range)) return;
+        fpi_allow_seeds(false);
+        launch_arithmetic(work, list, launch, range);
+        fpi_allow_seeds(true);
     } else {
         STEP(work, start(&recipe, launch, range));
     }

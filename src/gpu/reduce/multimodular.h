@@ -33,7 +33,8 @@ void fpi_run_warps(struct work *work, struct multimodular_launch *launch, const 
                    uint64_t warps);
 
 /* One try of the multimodular method with the chosen primes, on every entry, or if launch->retries on the pending ones.
- * Returns false, with the result untouched, if the GPU lacks the memory. */
+ * Returns false if the GPU lacks the memory, or if cuBLASLt refuses a shape. If launch->retries is then set, the
+ * pending entries are still to do, and otherwise all. */
 bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch);
 
 /* ---- estimates.c. Times are in nanoseconds on an H100. They choose the method, which changes no bit. ---- */

@@ -77,7 +77,7 @@ static uint64_t extent(const struct panels *p, int axis)
 
 /* Lays out the tables and one panel's buffers from `start`, and returns their size. A null `start` only measures. The
  * size is SIZE_MAX if a plane is too large to index in 31 bits. */
-static size_t lay_out(struct panels *p, char *start)
+static size_t lay_out(struct panels *p, const char *start)
 {
     struct multimodular_launch *launch = p->launch;
     struct side *sides = launch->sides;
@@ -185,7 +185,8 @@ static uint64_t cell_count(const struct multimodular_launch *launch)
     return (uint64_t)plane_rows(&launch->sides[0]) * plane_rows(&launch->sides[1]);
 }
 
-static void multiply(const struct panels *p)
+/* Returns false if the library refuses the shape. */
+static bool multiply(const struct panels *p)
 {
     struct multimodular_launch *launch = p->launch;
     const struct side *sides = launch->sides;
@@ -202,7 +203,7 @@ static void multiply(const struct panels *p)
     if (product.accumulates)
         fpi_run_warps(p->work, launch, "reduce/from_residues.cuh", "matrix::reduce_sums",
                       divide_up((uint64_t)product.batches * cell_count(launch), (uint64_t)4 * 32));
-    STEP(p->work, fpi_driver->multiply_matrices(&product, fpi_thread.stream));
+    return p->work->status != FPA_OK || fpi_driver->multiply_matrices(&product, fpi_thread.stream) == FPA_OK;
 }
 
 /* If an SM has room for only one block, that is twice as large. */
@@ -236,7 +237,7 @@ static void round_entries(const struct panels *p)
     run_kernel(p->work, launch, grid, "matrix::round_entries<%d, %d>");
 }
 
-static void run_panel(const struct panels *p)
+static bool run_panel(const struct panels *p)
 {
     struct multimodular_launch *launch = p->launch;
     const uint64_t terms = launch->of.terms;
@@ -245,10 +246,11 @@ static void run_panel(const struct panels *p)
         launch->term_count = (uint32_t)least(inner, terms - launch->first_term);
         launch->padded_terms = (uint32_t)round_up(launch->term_count, TERM_MULTIPLE);
         take_residues(p, launch->sides[1].first > 0 && inner >= terms);
-        multiply(p);
+        if (!multiply(p)) return false;
     }
     rebuild(p);
     round_entries(p);
+    return true;
 }
 
 /* Gives the side the next panel's lines, from side->first and under `end`. Returns false if there are none. */
@@ -260,15 +262,17 @@ static bool take_lines(struct side *side, uint64_t end, uint64_t most_lines)
     return true;
 }
 
-static void run_panels(const struct panels *p)
+static bool run_panels(const struct panels *p)
 {
     const struct reduction_header *of = &p->launch->of;
     struct side *a = &p->launch->sides[0];
     struct side *b = &p->launch->sides[1];
     for (a->first = 0; take_lines(a, of->rows, extent(p, 0)); a->first += a->count) {
         const uint64_t cols = of->diagonal == 0 ? least(of->cols, a->first + a->count) : of->cols;
-        for (b->first = 0; take_lines(b, cols, extent(p, 1)); b->first += b->count) run_panel(p);
+        for (b->first = 0; take_lines(b, cols, extent(p, 1)); b->first += b->count)
+            if (!run_panel(p)) return false;
     }
+    return true;
 }
 
 bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch)
@@ -276,14 +280,20 @@ bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch)
     const int held = work->held;
     fpi_send_primes(work, launch);
     struct panels p = {work, launch, .cuts = {{1, 1, divide_up(launch->of.terms, MOST_INNER)}}};
-    const bool fits = take_memory(&p);
+    bool is_done = take_memory(&p);
     if (work->status == FPA_ENOMEM) work->status = FPA_OK;
-    if (fits) {
+    if (is_done) {
+        /* A later panel may be refused, and then the entries that no panel has reached must be pending. */
+        const bool has_panels = extent(&p, 0) < launch->of.rows || extent(&p, 1) < launch->of.cols;
+        if (has_panels && !launch->retries)
+            STEP(work, fpi_driver->fill(launch->of.pending, UINT32_MAX, divide_up(launch->of.rows * launch->of.cols, 4),
+                                        fpi_thread.stream));
         const uint64_t blocks = TABLE_BLOCKS * (uint64_t)prime_steps(launch);
         run_kernel(work, launch, (struct grid){"reduce/multimodular_tables.cuh", .blocks = blocks, .threads = 32},
                    "matrix::make_tables");
-        run_panels(&p);
+        is_done = run_panels(&p);
+        launch->retries |= has_panels;
     }
     fpi_release_to(work, held);
-    return fits;
+    return is_done;
 }

@@ -87,7 +87,7 @@ void fpi_send_primes(struct work *work, struct multimodular_launch *launch)
 {
     const size_t limb_count = launch->product_words / 2 + 1;
     const size_t words = 2 * limb_count + launch->prime_count;
-    mp_limb_t *limbs = calloc(words, sizeof(uint32_t));
+    mp_limb_t *limbs = calloc(divide_up(words, 2), sizeof *limbs);
     if (!limbs) {
         STEP(work, FPI_FAIL(FPA_ENOMEM, "the host is out of memory"));
         return;

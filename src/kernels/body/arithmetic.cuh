@@ -5,6 +5,7 @@
 #include "body/operation.cuh"
 #include "real/compare.cuh"
 #include "real/rint.cuh"
+#include "slice/short.cuh"
 
 namespace fpa::body {
 
@@ -18,25 +19,6 @@ struct Rounded {
     static constexpr bool IN_LINE = false, NARROWS = false;
     static constexpr zero_rule ZEROS = NO_RULE;
 };
-
-// floor((2^128 - 1) / d) - 2^64, for a d whose top bit is set, by long division in two digits of 32 bits.
-FPA_DEVICE uint64_t word_reciprocal(uint64_t d)
-{
-    uint64_t rest = ~d;
-    uint64_t quotient = 0;
-    FPA_UNROLL
-    for (int k = 0; k < 2; k++) {
-        uint64_t digit = lesser<uint64_t>(rest / (d >> 32), ONES);
-        FPA_UNROLL
-        for (int fix = 0; fix < 2; fix++) {
-            const uint64_t over = rest - digit * (d >> 32);
-            digit -= over <= ONES && digit * uint32_t(d) > join(uint32_t(over), ONES);
-        }
-        rest = (rest << 32 | ONES) - digit * d;
-        quotient = quotient << 32 | digit;
-    }
-    return quotient;
-}
 
 // Whether x is an integer, or no regular number.
 template <class W>
@@ -152,7 +134,7 @@ struct Arithmetic : Operation<K, Op> {
     static FPA_DEVICE int divide_by(R r, X a, T b, int rnd)
     {
         const Value<W> y = O::value(b);
-        return O::apply(r, rnd, O::value(a), y, word_reciprocal(real::top_word(y)));
+        return O::apply(r, rnd, O::value(a), y, slice::word_reciprocal(real::top_word(y)));
     }
 
     // x 2^(Sign n)

@@ -16,6 +16,7 @@ class GroupDot {
 
 public:
     // Groups for which the entry is not `wanted` stay in step, but read and store nothing.
+    // NOLINTNEXTLINE(readability-non-const-parameter): the window writes there
     FPA_DEVICE GroupDot(const Entry &entry, bool is_wanted, uint32_t its_split, uint32_t *stashes)
         : dot(job_if(entry, is_wanted), entry.of.header.options, its_split * W::LANES, 32 * Own::COLUMNS), of(entry.of),
           wanted(is_wanted), split(its_split), part(warp_lane() / W::LANES & (split - 1)), window(stashes)

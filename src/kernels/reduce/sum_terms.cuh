@@ -54,6 +54,7 @@ public:
         return Dot && slice::HIGH_HALF_ERROR<W> > 0 && of.header.prec <= W::BITS;
     }
 
+    // NOLINTNEXTLINE(readability-non-const-parameter): the window writes there
     FPA_DEVICE Accumulator(const Entry &its_entry, uint32_t *stashes) : entry(its_entry), of(entry.of), window(stashes)
     {
     }

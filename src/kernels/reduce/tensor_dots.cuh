@@ -21,14 +21,14 @@ FPA_DEVICE bool try_dot(Environment &env, Rounding to, const DotJob &job, DotPar
 {
     static_assert(TensorDot<N>::SCRATCH <= Scratch);
     if (!own.wanted || (own.part() > 0 && own.part() >= job.terms)) {
-        if (own.split > 1) ptx::sync_block();
+        if (own.split > 1) ptx::meet_block();
         return false;
     }
     TensorDot<N> dot(job, env.options, ptx::shared_memory() + own.warp * Scratch);
     dot.add_terms(own.part(), own.split);
     if (own.split > 1) {
         if (own.part() > 0) dot.make_offer();
-        ptx::sync_block();
+        ptx::meet_block();
         if (own.part() > 0) return false;
         dot.take_offers(greater(lesser(own.split, job.terms), 1U) - 1, Scratch);
     }

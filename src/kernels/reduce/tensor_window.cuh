@@ -68,6 +68,7 @@ public:
     }
 
     // Starts a dot whose factors from a become known one by one. A job that does not `exist` reads nothing.
+    // NOLINTNEXTLINE(readability-non-const-parameter): the dot writes there
     static FPA_DEVICE TensorDot growing(DotJob job, bool exists, uint32_t options, uint32_t *scratch)
     {
         job.terms = 0;

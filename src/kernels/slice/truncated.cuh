@@ -21,7 +21,7 @@ constexpr uint32_t REFUSED_GUARD = TOP_BIT - 1;
 
 // A lower bound on 2^127 / t, within 8, for every t from `top` to `top` + 2, where top >= 2^63. `rough` is within a
 // part in 2^51 of 2^127 / top.
-FPA_DEVICE uint64_t word_reciprocal(uint64_t top, double rough)
+FPA_DEVICE uint64_t digit_reciprocal(uint64_t top, double rough)
 {
     const uint64_t first = uint64_t(rough * SLIGHTLY_LESS);
     const uint32_t residual = ~uint32_t(ptx::multiply_high(first, top)); // under 2^14
@@ -38,7 +38,7 @@ class ShortRemainder {
     static constexpr int N = W::LIMBS;
 
 public:
-    // R is x, with the limb `next` under it, less `bias` in that limb. `reciprocal` is word_reciprocal of the divisor.
+    // R is x, with the limb `next` under it, less `bias` in that limb. `reciprocal` is digit_reciprocal of the divisor.
     // `fraction` is a lower bound on the first digit that `estimate` will be asked for.
     FPA_DEVICE ShortRemainder(const Slice<W> &x, uint32_t next, uint32_t bias, uint64_t reciprocal,
                               uint32_t fraction = 0)
@@ -96,7 +96,7 @@ FPA_DEVICE Guarded<W> divide_truncated(const Slice<W> &a, uint32_t next, const S
 {
     constexpr int N = W::LIMBS;
     const uint64_t top = join(d.top(), d.limb[N - 2]);
-    ShortRemainder<W> remainder(a, next, N, word_reciprocal(top, ptx::reciprocal(double(top)) * 0x1p127));
+    ShortRemainder<W> remainder(a, next, N, digit_reciprocal(top, ptx::reciprocal(double(top)) * 0x1p127));
     Slice<W> q;
     FPA_UNROLL
     for (int k = 0; k < N; k++) {
@@ -123,7 +123,7 @@ FPA_DEVICE Guarded<W> root_truncated(Slice<W> x, uint32_t next)
     const uint64_t start = rough + (step >> 32);
 
     const uint32_t under = shift_right(x, 1) | next >> 1;
-    ShortRemainder<W> remainder(x, under, N / 2, word_reciprocal(greater(start, join(TOP_BIT, 0)), inverse * 0x1p95),
+    ShortRemainder<W> remainder(x, under, N / 2, digit_reciprocal(greater(start, join(TOP_BIT, 0)), inverse * 0x1p95),
                                 uint32_t(step));
     Slice<W> s = {};
     FPA_UNROLL

@@ -323,6 +323,12 @@ FPA_DEVICE void sync_block()
     __syncthreads();
 }
 
+// A barrier that the block's warps may reach at different places in the code.
+FPA_DEVICE void meet_block()
+{
+    asm volatile("barrier.sync 0;" ::: "memory");
+}
+
 // A barrier that returns whether any thread of the block votes.
 FPA_DEVICE bool any_of_block(bool vote)
 {

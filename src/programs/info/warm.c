@@ -9,7 +9,7 @@
 
 /* The kernel can change each time the length doubles, until the GPU is full. Every GPU is full before LONGEST elements
  * or MOST_BITS bits. */
-enum { LONGEST = 1 << 19, LONGEST_EMULATED = 1 << 10, MOST_BITS = 1 << 29 };
+enum { LONGEST = 1 << 19, LONGEST_EMULATED = 1 << 10, MOST_BITS = 1 << 30 };
 
 struct arrays {
     fpa_t r, x, one;

@@ -316,6 +316,11 @@ FPA_DEVICE void sync_block()
     emulator::services.sync_block();
 }
 
+FPA_DEVICE void meet_block()
+{
+    sync_block();
+}
+
 // Blocks run one after another on a thread, so one word serves them all.
 FPA_DEVICE bool any_of_block(bool vote)
 {
