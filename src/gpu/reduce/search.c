@@ -13,7 +13,7 @@ static void run_blocks(struct work *work, struct search_launch launch)
     while (32 * launch.of.warps < least(launch.of.terms, MOST_SEARCH_THREADS)) launch.of.warps *= 2;
     const unsigned threads = 32 * launch.of.warps;
     struct grid grid = {
-        "reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, (size_t)CANDIDATE_BYTES * launch.of.warps, 0,
+        "reduce/search.cuh", "search_launch", MOST_SEARCH_THREADS, 1, (size_t)CANDIDATE_BYTES * threads, 0,
         .threads = threads};
     const uint64_t entries = launch.of.rows * launch.of.cols;
     for (; launch.of.header.first < entries; launch.of.header.first += MOST_BLOCKS) {

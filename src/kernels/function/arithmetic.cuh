@@ -86,11 +86,12 @@ FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
     return x;
 }
 
-// The kernel's one copy of slice::multiply_high. It also serves as the product of two fixed-point fractions.
+// The kernel's one copy of slice::multiply_high. It also serves as the product of two fixed-point fractions. Out of
+// line it has the registers to itself, and needs no bands.
 template <class W>
 FPA_OUT_OF_LINE Guarded<W> high_half(const Slice<W> &a, const Slice<W> &b)
 {
-    return slice::multiply_high(a, b);
+    return slice::multiply_high<false, false>(a, b);
 }
 
 // a * b, given the high half of the product of their significands. It is marked inexact.

@@ -95,7 +95,8 @@ private:
     const int goal;
 };
 
-// The kernel: `launch.blocks` blocks for each entry. Every block must have at least one term.
+// The kernel: `launch.blocks` blocks for each entry. The block size is a power of two, and every block must have at
+// least one term.
 template <bool Tabled>
 FPA_DEVICE void search(const search_launch &launch)
 {
@@ -111,7 +112,13 @@ FPA_DEVICE void search(const search_launch &launch)
         best = search.better(
             best, search.candidate(launch.candidates ? launch.candidates[index * of.terms + t] : int64_t(t)));
 
-    best = search.best_of_block(best, of.warps, reinterpret_cast<Candidate *>(ptx::shared_memory()));
+    // In a tree each pair of equal numbers is compared once, where best_of_block would compare it in every warp.
+    Candidate *shared = reinterpret_cast<Candidate *>(ptx::shared_memory());
+    for (uint32_t half = threads / 2; half > 0; half /= 2) {
+        if (thread >= half && thread < 2 * half) shared[thread] = best;
+        ptx::sync_block();
+        if (thread < half) best = search.better(best, shared[thread + half]);
+    }
     if (thread != 0) return;
     if (launch.found) {
         launch.found[ptx::block_index()] = best.number;

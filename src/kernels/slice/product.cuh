@@ -97,12 +97,12 @@ FPA_DEVICE Product<W> multiply_by_columns(const Slice<W> &a, const Slice<W> &b)
 
 // The high half of a * b and its guard, too small by at most HIGH_HALF_ERROR in the guard. `Square` promises that a and
 // b are equal.
-template <bool Square = false, class W>
+template <bool Square = false, bool Banded = true, class W>
 FPA_DEVICE Guarded<W> multiply_high(const Slice<W> &a, const Slice<W> &b)
 {
     if constexpr (W::METHOD == METHOD_TENSOR) {
         return tensor_factors(a, b).high_half();
-    } else if constexpr (BANDED<W>) {
+    } else if constexpr (Banded && BANDED<W>) {
         return high_half_from<Square>(rough_middle<Square>(a, b), a, b);
     } else if constexpr (W::METHOD == METHOD_TRUNCATED) {
         const Product<W> p = multiply_by_columns<FIRST_COLUMN<W>, Square>(a, b);
