@@ -16,25 +16,19 @@ libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m', required: false)
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 
-# Only the toolkit's headers are needed here. Its libraries are opened at run time.
-cuda_root = ''
-if get_option('cuda').allowed()
-  cuda_roots = [get_option('toolkit')]
-  if cuda_roots == ['']
-    nvcc = find_program('nvcc', required: false)
-    cuda_roots = nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
-    cuda_roots += ['/usr/local/cuda', '/opt/cuda', '/usr']
-  endif
-  foreach root : cuda_roots
-    if cuda_root == '' and fs.is_file(root / 'include/cuda.h') and fs.is_file(root / 'include/nvrtc.h')
-      cuda_root = root
-    endif
-  endforeach
-  if cuda_root == '' and (get_option('cuda').enabled() or get_option('toolkit') != '')
-    error('no include/cuda.h and include/nvrtc.h under ' + ', '.join(cuda_roots))
+# The build reads nothing of CUDA's. It only notes a toolkit, as one more place to search at run time.
+have_cuda = get_option('cuda').allowed()
+cuda_root = get_option('toolkit')
+if have_cuda and cuda_root != ''
+  assert(fs.is_absolute(cuda_root) and fs.is_dir(cuda_root),
+    '-Dtoolkit must be the absolute path of a directory, and is ' + cuda_root)
+elif have_cuda
+  cuda_root = run_command('sh', '-c', 'printf %s "${CUDA_HOME:-$CUDA_PATH}"', check: true).stdout()
+  nvcc = find_program('nvcc', required: false)
+  if not fs.is_absolute(cuda_root)
+    cuda_root = nvcc.found() ? fs.parent(fs.parent(nvcc.full_path())) : ''
   endif
 endif
-have_cuda = cuda_root != ''
 
 public_headers = include_directories('include')
 private_headers = include_directories('src')
@@ -49,13 +43,13 @@ if mpi.found()
   subdir('src/mpi')
 endif
 subdir('src/programs')
-# A project that only uses the library builds neither the benchmark nor, unless it asks, the tests.
+# A project that only uses the library builds neither the tuner, the benchmark nor, unless it asks, the tests.
 builds_bench = get_option('bench') and not meson.is_subproject()
 check = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if builds_bench or check.found()
   subdir('bench/bodies')
 endif
-if builds_bench
+if not meson.is_subproject()
   subdir('bench')
 endif
 if check.found()
@@ -81,10 +75,13 @@ if mpi.found()
     extra_cflags: ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX'])
   meson.override_dependency('fpa-mpi', fpa_mpi_dep)
 endif
+subdir('cmake')
 
+if have_cuda and cuda_root != ''
+  summary('also searched', cuda_root, section: 'CUDA toolkit')
+endif
 summary({
-  'cuda': have_cuda ? 'yes, with the headers in ' + cuda_root
-                    : 'no: built without the CUDA toolkit, so this library cannot use a GPU',
+  'cuda': have_cuda ? 'yes: the driver and NVRTC are found at run time' : 'no: this library cannot use a GPU',
   'cpu': 'yes',
   'emulator': get_option('emulator') ? 'yes' : 'no',
 }, section: 'Back ends')

@@ -19,6 +19,26 @@ bench_common = static_library('bench_common',
   link_with: command_line,
   dependencies: fpa_internal_dep)
 
+fpa_tune = executable('fpa-tune',
+  files(
+    'tune/candidates.c',
+    'tune/compile.c',
+    'tune/integers.c',
+    'tune/main.c',
+    'tune/measure.c',
+    'tune/saved.c',
+    'tune/search.c',
+    'tune/table.c',
+  ),
+  c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
+  link_with: bench_common,
+  dependencies: fpa_internal_dep,
+  install: true)
+
+if not builds_bench
+  subdir_done()
+endif
+
 # Only fpa-bench links FLINT, to time it.
 flint = dependency('flint', version: '>=3.0', required: get_option('flint'), include_type: 'system')
 flint_trials = []
@@ -75,20 +95,6 @@ fpa_bench = executable('fpa-bench',
   c_args: strict_warnings,
   link_with: [bench_common, body_programs],
   dependencies: [fpa_internal_dep, flint_trials])
-
-fpa_tune = executable('fpa-tune',
-  files(
-    'tune/candidates.c',
-    'tune/compile.c',
-    'tune/integers.c',
-    'tune/main.c',
-    'tune/measure.c',
-    'tune/search.c',
-    'tune/table.c',
-  ),
-  c_args: strict_warnings + (have_cuda ? ['-DFPA_HAVE_CUDA'] : []),
-  link_with: bench_common,
-  dependencies: fpa_internal_dep)
 
 if mpi.found()
   fpa_bench_mpi = executable('fpa-bench-mpi', files(

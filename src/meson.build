@@ -14,20 +14,20 @@ foreach folder : ['core', 'translate', 'ir', 'host', 'cpu', 'gpu', 'api']
   subdir(folder)
 endforeach
 
-config_args = []
+config_args = ['-DFPA_DATA_DIR="@0@"'.format(get_option('prefix') / get_option('datadir') / 'fpa')]
 if have_cuda
   sources += files(
+    'gpu/driver/attributes.c',
     'gpu/driver/cublas.c',
     'gpu/driver/cuda_driver.c',
     'gpu/driver/libcuda.c',
     'gpu/driver/nvrtc.c',
+    'gpu/driver/selection.c',
     'gpu/driver/symbols.c',
     'gpu/driver/toolkit.c',
   )
-  config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root)]
-  if cuda_root != '/usr'
-    config_args += ['-isystem', cuda_root / 'include']
-  endif
+  config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root),
+                  '-DFPA_PREFIX="@0@"'.format(get_option('prefix'))]
 endif
 if get_option('emulator')
   config_args += '-DFPA_HAVE_EMULATOR'

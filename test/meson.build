@@ -15,6 +15,7 @@ foreach backend : test_backends
   test_environments += {backend: {
     'FPA_BACKEND': backend,
     'FPA_CACHE_DIR': meson.current_build_dir() / 'kernel-cache',
+    'FPA_TUNING_DIR': meson.current_build_dir() / 'no-tuning',
     'OMP_NUM_THREADS': '2',
     'OMP_WAIT_POLICY': 'passive',
   }}
@@ -102,8 +103,8 @@ test('shards', find_program('harness/shards.sh'),
 # A fourth item is a further dependency.
 programs = {}
 foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
-                'cryptography', 'process', 'refusals', 'underflow', 'io', 'translate', 'mutants', 'package', 'fuzz',
-                'programs']
+                'cryptography', 'cards', 'process', 'refusals', 'underflow', 'io', 'translate', 'mutants', 'package',
+                'fuzz', 'programs']
   area_tests = []
   subdir(area)
   foreach entry : area_tests

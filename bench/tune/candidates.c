@@ -6,8 +6,8 @@
 
 enum { USUAL_THREADS = 128, TINY_BITS = 256 };
 
-/* Of every processor since sm_80. The driver takes some shared memory for each block. */
-enum { PROCESSOR_REGISTERS = 1 << 16, REGISTER_STEP = 8, SCHEDULERS = 4, RESERVED_SHARED = 1024 };
+/* Of every processor since sm_70. */
+enum { PROCESSOR_REGISTERS = 1 << 16, REGISTER_STEP = 8, SCHEDULERS = 4 };
 
 /* Limits are tried from the mildest on, and none that takes away more than this share of the registers. */
 enum { MOST_LIMITS = 3, MOST_POWER_LIMITS = 2 };
@@ -87,6 +87,8 @@ static bool has_hope(const struct search *search, const struct plan *plan, enum 
 static void add_layout(struct search *search, struct choice choice, enum leniency leniency)
 {
     struct candidate candidate = make_candidate(search, choice);
+    choice.threads = 32 * fpi_best_warps(fpi_card(), fpi_shared_need(&candidate.plan), choice.threads / 32);
+    candidate = make_candidate(search, choice);
     if (!has_hope(search, &candidate.plan, leniency)) return;
     add(search, &candidate);
     candidate.seeded =
@@ -139,10 +141,10 @@ static int warps_for(int registers)
     return PROCESSOR_REGISTERS / (SCHEDULERS * 32 * allotted) * SCHEDULERS;
 }
 
-static bool blocks_fit(const struct plan *plan)
+static bool blocks_fit(const struct candidate *variant)
 {
-    return (size_t)plan->blocks * (fpi_shared_bytes(plan) + RESERVED_SHARED) <=
-           fpi_card()->shared_per_block + RESERVED_SHARED;
+    const struct plan *plan = &variant->plan;
+    return variant->choice.blocks <= fpi_resident_blocks(fpi_card(), fpi_shared_need(plan), variant->choice.threads / 32);
 }
 
 static void add_limits(struct search *search, const struct candidate *finalist)
@@ -153,7 +155,7 @@ static void add_limits(struct search *search, const struct candidate *finalist)
         const int registers = PROCESSOR_REGISTERS / (32 * targets[i]) / REGISTER_STEP * REGISTER_STEP;
         if (targets[i] <= warps_for(finalist->registers)) continue;
         const struct candidate variant = make_variant(search, finalist, USUAL_THREADS, 32 * targets[i] / USUAL_THREADS);
-        if (registers < (1 - deepest_cut) * finalist->registers || !blocks_fit(&variant.plan)) return;
+        if (registers < (1 - deepest_cut) * finalist->registers || !blocks_fit(&variant)) return;
         add(search, &variant);
         limits++;
     }
@@ -167,7 +169,7 @@ static void add_power_limits(struct search *search, const struct candidate *fina
     for (size_t i = 0; i < sizeof targets / sizeof *targets && limits < MOST_POWER_LIMITS; i++) {
         if (targets[i] <= finalist->resident) continue;
         const struct candidate variant = make_variant(search, finalist, USUAL_THREADS, targets[i]);
-        if (!blocks_fit(&variant.plan)) return;
+        if (!blocks_fit(&variant)) return;
         add(search, &variant);
         limits++;
     }

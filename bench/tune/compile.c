@@ -27,7 +27,7 @@ static int for_each_candidate(struct search *searches, int count, int stage,
         struct candidate *candidate = &search->candidates[task % MOST_CANDIDATES];
         if (task % MOST_CANDIDATES >= search->count || !is_in_stage(search, stage)) continue;
         if (visit(search, candidate) == FPA_OK) continue;
-        fprintf(stderr, "fpa-tune: %s at %d bits as %s: %s\n", families[search->family].name, search->bits,
+        fprintf(stderr, "fpa-tune: %s at %d bits as %s: %s\n", fpi_family_names[search->family], search->bits,
                 label_of(candidate).text, fpi_cause());
         failures++;
     }
@@ -93,7 +93,7 @@ void reject_spills(struct search *searches, int count)
             const struct kernel_usage usage = usage_of(search, best);
             if (usage.local_bytes == 0) break;
             best->verdict = SPILLS;
-            printf("2 %-13s %5d: %s is rejected, for %d bytes of local memory\n", families[search->family].name,
+            printf("2 %-13s %5d: %s is rejected, for %d bytes of local memory\n", fpi_family_names[search->family],
                    search->bits, label_of(best).text, usage.local_bytes);
         }
     }

@@ -9,6 +9,7 @@
 #include "harness/fail.h"
 #include "harness/timing.h"
 #include "measure.h"
+#include "saved.h"
 #include "table.h"
 
 static const char help[] =
@@ -22,6 +23,9 @@ static const char help[] =
     "  --bits LIST      widths (default: 20 of them, from 128 to 65536); gcd and those after it stop at 32768\n"
     "  --stages N       1 searches lanes, method and staging; 2 then block size and registers as well (default),\n"
     "                   which among integers is only the registers of power\n"
+    "  --save           after each stage, save a table that the library reads from then on, on GPUs like this one.\n"
+    "                   It goes in FPA_TUNING_DIR, else ~/.local/share/fpa. Rows that were saved before are kept,\n"
+    "                   unless they are measured again\n"
     "  --output FILE    after each stage, write a table to replace src/gpu/jit/tuned.h; rows that were not measured\n"
     "                   are kept from the built-in one, and a wrong candidate is never chosen. If FILE holds the\n"
     "                   built-in table, the kept rows keep their rates and the heading names their run too\n"
@@ -36,12 +40,13 @@ struct settings {
     struct list families, bits;
     int stages;
     const char *output;
+    bool saves;
 };
 
 static int read_family(const char *text)
 {
     for (int i = 0; i < FAMILIES; i++)
-        if (strcmp(text, families[i].name) == 0) return i;
+        if (strcmp(text, fpi_family_names[i]) == 0) return i;
     refuse("--families: there is no family '%s'", text);
 }
 
@@ -64,7 +69,7 @@ static struct settings parse_settings(int argc, char **argv)
     static const struct option known[] = {
         {"families", required_argument, NULL, 'f'}, {"bits", required_argument, NULL, 'b'},
         {"stages", required_argument, NULL, 's'},   {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},           {0},
+        {"save", no_argument, NULL, 'v'}, {"help", no_argument, NULL, 'h'},           {0},
     };
 
     struct settings settings = {.bits = usual_bits, .stages = 2};
@@ -75,6 +80,7 @@ static struct settings parse_settings(int argc, char **argv)
         case 'b': settings.bits = sorted_set(read_list(optarg, read_bits)); break;
         case 's': settings.stages = (int)read_number("--stages", optarg, 1, 2); break;
         case 'o': settings.output = optarg; break;
+        case 'v': settings.saves = true; break;
         case OPERAND: refuse("there is no option '%s'", optarg);
         default: fputs(help, stdout); exit(EXIT_SUCCESS);
         }
@@ -84,7 +90,7 @@ static struct settings parse_settings(int argc, char **argv)
 
 static void write_families(FILE *f, const struct list *list)
 {
-    for (int i = 0; i < list->length; i++) fprintf(f, "%s%s", i ? "," : " --families ", families[list->item[i]].name);
+    for (int i = 0; i < list->length; i++) fprintf(f, "%s%s", i ? "," : " --families ", fpi_family_names[list->item[i]]);
 }
 
 /* The command that makes the same table, in its place in the tree. The text is from malloc. */
@@ -106,6 +112,7 @@ static char *command_of(const struct settings *settings, int stages)
 
 static void save(const struct settings *settings, int stage, struct search *searches, int count)
 {
+    if (settings->saves) save_tuning(searches, count);
     if (!settings->output) return;
     char *command = command_of(settings, stage);
     write_table(settings->output, command, searches, count);
@@ -140,6 +147,7 @@ int main(int argc, char **argv)
     require(fpa_sync());
     if (!fpi_gpu_driver()) fail("the CPU back end has nothing to tune");
     if (settings.output) open_table(settings.output);
+    if (settings.saves) prepare_to_save();
     require(fpa_write_info(stdout));
     fputs(legend, stdout);
 
@@ -157,5 +165,6 @@ int main(int argc, char **argv)
     }
     free(searches);
     if (wrong) fail("the results of %d candidates differ from MPFR's or GMP's", wrong);
+    if (!settings.saves && !settings.output) puts("Nothing is saved without --save.");
     return EXIT_SUCCESS;
 }

@@ -81,7 +81,7 @@ static int name_wrong_candidates(const struct search *search)
     for (int i = 0; i < search->count; i++) {
         const struct candidate *candidate = &search->candidates[i];
         if (candidate->verdict == WRONG) {
-            fprintf(stderr, "fpa-tune: %s at %d bits is wrong as %s\n", families[search->family].name, search->bits,
+            fprintf(stderr, "fpa-tune: %s at %d bits is wrong as %s\n", fpi_family_names[search->family], search->bits,
                     label_of(candidate).text);
             wrong++;
         }

@@ -3,17 +3,17 @@
 #include <math.h>
 
 const struct tuned_family families[FAMILIES] = {
-    [FAMILY_LINEAR] = {"linear", .code = OP_ADD},
-    [FAMILY_PRODUCT] = {"product", .code = OP_MUL},
-    [FAMILY_FUSED] = {"fused", .code = OP_FMA},
-    [FAMILY_QUOTIENT] = {"quotient", .code = OP_DIV},
-    [FAMILY_ROOT] = {"root", .code = OP_SQRT},
-    [FAMILY_WHOLE_PRODUCT] = {"whole_product", .integer_op = &integer_operations[INTEGER_MUL]},
-    [FAMILY_DIVISION] = {"division", .integer_op = &integer_operations[INTEGER_DIVREM]},
-    [FAMILY_GCD] = {"gcd", .integer_op = &integer_operations[INTEGER_INVERT]},
-    [FAMILY_MODULAR] = {"modular", .integer_op = &integer_operations[INTEGER_MONT_CHAIN]},
-    [FAMILY_BARRETT] = {"barrett", .integer_op = &integer_operations[INTEGER_MULMOD]},
-    [FAMILY_POWER] = {"power", .integer_op = &integer_operations[INTEGER_POWM]},
+    [FAMILY_LINEAR] = {.code = OP_ADD},
+    [FAMILY_PRODUCT] = {.code = OP_MUL},
+    [FAMILY_FUSED] = {.code = OP_FMA},
+    [FAMILY_QUOTIENT] = {.code = OP_DIV},
+    [FAMILY_ROOT] = {.code = OP_SQRT},
+    [FAMILY_WHOLE_PRODUCT] = {.integer_op = &integer_operations[INTEGER_MUL]},
+    [FAMILY_DIVISION] = {.integer_op = &integer_operations[INTEGER_DIVREM]},
+    [FAMILY_GCD] = {.integer_op = &integer_operations[INTEGER_INVERT]},
+    [FAMILY_MODULAR] = {.integer_op = &integer_operations[INTEGER_MONT_CHAIN]},
+    [FAMILY_BARRETT] = {.integer_op = &integer_operations[INTEGER_MULMOD]},
+    [FAMILY_POWER] = {.integer_op = &integer_operations[INTEGER_POWM]},
 };
 
 /* What a variant must gain, and so must Karatsuba's method, whose registers cost other calls than the timed one. */
@@ -69,6 +69,16 @@ struct candidate *roomy_winner(struct search *search)
     return fastest(search, false);
 }
 
+struct candidate *second_row(struct search *search)
+{
+    struct candidate *other = roomy_winner(search);
+    if (!other || search->bits >= FPA_PREC_MAX) return NULL;
+    const struct choice *a = &winner(search)->choice, *b = &other->choice;
+    const bool same = a->lanes == b->lanes && a->method == b->method && a->staged == b->staged &&
+                      a->threads == b->threads && a->blocks == b->blocks;
+    return same ? NULL : other;
+}
+
 struct label label_of(const struct candidate *candidate)
 {
     static const char letters[METHODS] = {[METHOD_EXACT] = 'E',
@@ -90,7 +100,7 @@ struct label label_of(const struct candidate *candidate)
 void print_search(struct search *search, int stage)
 {
     const struct candidate *best = winner(search);
-    printf("%d %-13s %5d:", stage, families[search->family].name, search->bits);
+    printf("%d %-13s %5d:", stage, fpi_family_names[search->family], search->bits);
     for (int i = 0; i < search->count; i++) {
         const struct candidate *candidate = &search->candidates[i];
         const double millions = candidate->rate / 1e6;

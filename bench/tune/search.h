@@ -6,7 +6,6 @@
 #include "integer/integer_operations.h"
 
 struct tuned_family {
-    const char *name;
     enum opcode code;                    /* the operation that stands for it, if it is of floats */
     const struct integer_op *integer_op; /* and otherwise this one */
 };
@@ -42,6 +41,9 @@ struct candidate *winner(struct search *search);
 
 /* The same among the candidates that suit any work: they take no seeds, and do not fill a lane's registers. */
 struct candidate *roomy_winner(struct search *search);
+
+/* That candidate, if the table needs it as a second row for the width, and otherwise null. */
+struct candidate *second_row(struct search *search);
 
 /* As "8x16Ms/64b12": see `legend`. */
 struct label {

@@ -33,7 +33,7 @@ static struct row row_of(const struct choice *choice)
 static const char *earlier_comment(enum op_family family, const struct row *row)
 {
     char name[48];
-    snprintf(name, sizeof name, " tuned_%s[]", families[family].name);
+    snprintf(name, sizeof name, " tuned_%s[]", fpi_family_names[family]);
     const char *table = strstr(earlier, name);
     const char *end = table ? strstr(table, "};") : NULL;
     const char *line = end ? strstr(table, row->text) : NULL;
@@ -60,7 +60,7 @@ static void write_measured(FILE *file, const struct candidate *candidate)
 /* A row that does not suit all work is followed by the best that does. The last width has one row. */
 static void write_family(FILE *file, enum op_family family, struct search *searches, int count)
 {
-    fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", families[family].name);
+    fprintf(file, "\nstatic const struct choice tuned_%s[] = {\n", fpi_family_names[family]);
     const struct choice *old = fpi_tuned_tables[family];
     int measured = 0; /* the width of the last such row */
     for (int i = 0; i < count; i++) {
@@ -69,10 +69,8 @@ static void write_family(FILE *file, enum op_family family, struct search *searc
         for (; old->bits < best->choice.bits; old++)
             if (old->bits > measured) write_kept(file, family, *old);
         write_measured(file, best);
-        const struct candidate *other = roomy_winner(&searches[i]);
-        if (other && strcmp(row_of(&other->choice).text, row_of(&best->choice).text) != 0 &&
-            best->choice.bits < FPA_PREC_MAX)
-            write_measured(file, other);
+        const struct candidate *other = second_row(&searches[i]);
+        if (other) write_measured(file, other);
         measured = best->choice.bits;
     }
     for (bool ended = measured >= FPA_PREC_MAX; !ended; old++) {

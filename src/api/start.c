@@ -46,6 +46,10 @@ static void choose(void)
         (void)snprintf(reason, sizeof reason, "%s", fpi_cause());
     else if (open_backend("cpu") == FPA_OK)
         (void)snprintf(reason, sizeof reason, "there is no usable GPU: %s", fpi_cause());
+
+    /* A user who has a GPU expects it to be used. */
+    if (fpi_backend == &fpi_cpu_backend && fpi_gpu_left_out())
+        (void)fprintf(stderr, "fpa: running on the CPU, since %s\n", reason);
 }
 
 fpa_status_t fpi_start(void)
@@ -70,15 +74,20 @@ const char *fpi_backend_reason(void)
     return reason;
 }
 
+static fpa_status_t refuse_device(int device)
+{
+    const char *left_out = fpi_gpu_left_out();
+    return FPI_FAIL(FPA_EINVAL, "device is %d, but the %s back end has %d devices%s%s", device, fpi_backend_name,
+                    fpi_device_count, left_out ? "; it leaves out " : "", left_out ? left_out : "");
+}
+
 fpa_status_t fpi_switch_to(int device, void *stream)
 {
     FPI_TRY(fpi_start());
     if (device == fpi_thread.device && stream == fpi_thread.stream) return FPA_OK;
     if (device != fpi_thread.device) FPI_TRY(fpi_check_not_recording());
     /* Device 0 is always there, so that a program that names it also runs on the CPU. */
-    if (device < 0 || (device > 0 && device >= fpi_device_count))
-        return FPI_FAIL(FPA_EINVAL, "device is %d, but the %s back end has %d devices", device, fpi_backend_name,
-                        fpi_device_count);
+    if (device < 0 || (device > 0 && device >= fpi_device_count)) return refuse_device(device);
     if (fpi_backend->switch_to) FPI_TRY(fpi_backend->switch_to(device, stream));
     fpi_place_thread(device, stream);
     return FPA_OK;

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/thread.h"
@@ -6,9 +7,16 @@
 #include "gpu/huge/operations.h"
 #include "gpu/jit/disk_cache.h"
 #include "gpu/jit/plan.h"
+#include "gpu/jit/tuning.h"
 #include "gpu/loop/loop.h"
 #include "gpu/reduce/reduce.h"
 #include "gpu/runtime/device.h"
+
+/* The driver that was last opened, even in vain. */
+static const struct driver *opened;
+
+/* For each device, why its tuning table is not used, or null. */
+static char *tuning_faults[MAX_DEVICES];
 
 static fpa_status_t find_driver(const char *name, const struct driver **driver)
 {
@@ -18,7 +26,7 @@ static fpa_status_t find_driver(const char *name, const struct driver **driver)
         *driver = &fpi_cuda_driver;
         return FPA_OK;
 #else
-        return FPI_FAIL(FPA_EDEVICE, "this library was built without the CUDA toolkit; install it and build again");
+        return FPI_FAIL(FPA_EDEVICE, "this library was built without support for GPUs; configure it without -Dcuda=disabled");
 #endif
     }
     if (strcmp(name, "emulator") == 0) {
@@ -32,16 +40,42 @@ static fpa_status_t find_driver(const char *name, const struct driver **driver)
     return FPI_FAIL(FPA_EINVAL, "the back ends are auto, cuda, cpu and emulator");
 }
 
+/* A table only affects speed, so a bad one is passed over. Like GPUs share one, and one warning. */
+static void read_tuning(int device)
+{
+    struct card *card = &fpi_cards[device];
+    for (int earlier = 0; earlier < device; earlier++) {
+        if (fpi_cards[earlier].architecture != card->architecture || fpi_cards[earlier].processors != card->processors)
+            continue;
+        card->tuning = fpi_cards[earlier].tuning;
+        tuning_faults[device] = tuning_faults[earlier];
+        return;
+    }
+    struct tuning *tuning = NULL;
+    if (fpi_read_tuning(card, &tuning) != FPA_OK) {
+        (void)fprintf(stderr, "fpa: a tuning table is passed over: %s; run 'fpa-tune --save', or delete it\n", fpi_cause());
+        tuning_faults[device] = strdup(fpi_cause());
+    }
+    card->tuning = tuning;
+}
+
+const char *fpi_gpu_left_out(void)
+{
+    return opened ? opened->left_out() : NULL;
+}
+
 fpa_status_t fpi_gpu_open(const char *name, int *devices)
 {
     const struct driver *driver = NULL;
     int count = 0;
     FPI_TRY(find_driver(name, &driver));
+    opened = driver;
     FPI_TRY(driver->open(&count));
     if (count > MAX_DEVICES) count = MAX_DEVICES;
     for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &fpi_cards[device]));
     FPI_TRY(fpi_read_plan_settings());
     FPI_TRY(fpi_read_matmul_setting());
+    for (int device = 0; device < count; device++) read_tuning(device);
     fpi_driver = driver;
     *devices = count;
     return FPA_OK;
@@ -178,18 +212,37 @@ static fpa_status_t switch_to(int device, void *stream)
     return wait_for_stream();
 }
 
+static void write_card(FILE *f, int device)
+{
+    const struct card *card = &fpi_cards[device];
+    (void)fprintf(f, "card %d: %s, sm_%d, %d processors, %zu MiB%s\n", device, card->name, card->architecture,
+                  card->processors, card->memory >> 20, device == fpi_thread.device ? " (in use)" : "");
+    if (card->clock > 0)
+        (void)fprintf(f, "  attributes: %.0f MHz, %.0f GB/s; for each SM, %zu KiB shared and %d FP64 lanes%s\n",
+                      card->clock / 1e6, card->bandwidth / 1e9, card->shared_per_processor >> 10, card->fp64_rate,
+                      card->has_watchdog ? "; a watchdog" : "");
+    if (tuning_faults[device])
+        (void)fprintf(f, "  tuning: built in, in place of %s\n", tuning_faults[device]);
+    else
+        (void)fprintf(f, "  tuning: %s\n", card->tuning ? card->tuning->path : "built in");
+}
+
+static fpa_status_t start_matrix_library(void)
+{
+    FPI_TRY(fpi_driver->find_matrix_library());
+    RETURN_ON_DEVICE(fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream));
+}
+
 static void write_info(FILE *f)
 {
-    for (int device = 0; device < fpi_device_count; device++) {
-        const struct card *card = &fpi_cards[device];
-        (void)fprintf(f, "card %d: %s, sm_%d, %d processors, %zu MiB%s\n", device, card->name, card->architecture,
-                      card->processors, card->memory >> 20, device == fpi_thread.device ? " (in use)" : "");
-    }
+    for (int device = 0; device < fpi_device_count; device++) write_card(f, device);
+    if (fpi_gpu_left_out()) (void)fprintf(f, "left out: %s\n", fpi_gpu_left_out());
     char cache[FPI_MESSAGE_SIZE];
     fpi_cache_describe(cache, sizeof cache);
-    (void)fprintf(f, "versions: %s\nkernel cache: %s\n", fpi_driver->versions(), cache);
-    const bool found = fpi_driver->find_matrix_library() == FPA_OK;
-    (void)fprintf(f, "large matrix products: by %s%s\n", found ? "residues" : "dots: ", found ? "" : fpi_cause());
+    (void)fprintf(f, "versions: %s\ncompiler: %s\nkernel cache: %s\n", fpi_driver->versions(),
+                  fpi_driver->compiler_path(), cache);
+    const bool works = start_matrix_library() == FPA_OK;
+    (void)fprintf(f, "large matrix products: by %s%s\n", works ? "residues" : "dots: ", works ? "" : fpi_cause());
 }
 
 const struct backend fpi_gpu_backend = {

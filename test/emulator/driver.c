@@ -44,6 +44,11 @@ static fpa_status_t open_emulator(int *devices)
     return FPA_OK;
 }
 
+static const char *left_out(void)
+{
+    return NULL;
+}
+
 static fpa_status_t check_device(int device)
 {
     return device >= 0 && device < DEVICES ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "the emulator has no device %d", device);
@@ -260,6 +265,7 @@ static fpa_status_t create_event(void **event)
 const struct driver fpi_emulator_driver = {
     .name = "emulator",
     .open = open_emulator,
+    .left_out = left_out,
     .describe = describe,
     .versions = fpi_host_compiler_version,
     .compiler_path = fpi_host_compiler_path,

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include "caller_abi.h"
 #include "core/array.h"
 #include "gpu/driver/libcuda.h"
 #include "harness/values.h"
@@ -23,8 +24,8 @@ enum { COUNT = 20001, PREC = 4096, STEPS = 200, POLLS = 10000 };
     X(copy_on_device, cuMemcpyDtoDAsync_v2)                                                                            \
     X(launch_on_host, cuLaunchHostFunc)
 
-/* Newer headers declare only later versions of it. */
-CUresult cuCtxCreate_v2(CUcontext *, unsigned, CUdevice); // NOLINT(readability-redundant-declaration)
+/* Newer toolkits declare only later versions of it, so it is not among the declarations that are checked. */
+CUresult cuCtxCreate_v2(CUcontext *, unsigned, CUdevice);
 
 static struct {
     CALLER_FUNCTIONS(FPI_SYMBOL_MEMBER)

@@ -2,12 +2,13 @@
  * shares. */
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
+#include "gpu/driver/attributes.h"
 #include "gpu/driver/cublas.h"
 #include "gpu/driver/driver.h"
 #include "gpu/driver/libcuda.h"
 #include "gpu/driver/nvrtc.h"
+#include "gpu/driver/selection.h"
 
 /* A memory pool keeps up to 1 / IDLE_SHARE of the GPU's memory idle, for the next calls' scratch. */
 enum { IDLE_SHARE = 16 };
@@ -25,7 +26,8 @@ struct device {
 };
 
 static const struct libcuda *const cuda = &fpi_libcuda;
-static struct device *devices;
+static struct selection selection;
+static struct device devices[MOST_CARDS];
 static int device_count;
 static pthread_mutex_t retaining = PTHREAD_MUTEX_INITIALIZER;
 static bool forked;
@@ -33,7 +35,7 @@ static char version_line[64];
 
 static fpa_status_t check(CUresult result, const char *action)
 {
-    return result == CUDA_SUCCESS ? FPA_OK : fpi_libcuda_fail(result, action);
+    return fpi_libcuda_check(result, action);
 }
 
 /* ---- Devices ---- */
@@ -44,63 +46,11 @@ static fpa_status_t check_device(int device)
     return FPI_FAIL(FPA_EDEVICE, "there is no device %d among the %d", device, device_count);
 }
 
-static fpa_status_t query(const struct device *device, CUdevice_attribute attribute, int *value)
-{
-    return check(cuda->device_attribute(value, attribute, device->handle), "query the card");
-}
-
 static fpa_status_t describe(int index, struct card *card)
 {
     FPI_TRY(check_device(index));
-    const struct device *device = &devices[index];
-    int major, minor, processors, cache, shared, watchdog;
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &processors));
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &cache));
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared));
-    FPI_TRY(query(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &watchdog));
-    *card = (struct card){.architecture = 10 * major + minor,
-                          .processors = processors,
-                          .memory = device->memory,
-                          .cache = (size_t)cache,
-                          .shared_per_block = (size_t)shared,
-                          .has_watchdog = watchdog != 0};
-    return check(cuda->device_name(card->name, (int)sizeof card->name - 1, device->handle), "name the card");
-}
-
-static fpa_status_t list_devices(void)
-{
-    int count;
-    FPI_TRY(check(cuda->init(0), "start CUDA"));
-    FPI_TRY(check(cuda->device_count(&count), "count the cards"));
-    if (count == 0) return check(CUDA_ERROR_NO_DEVICE, "start CUDA");
-    devices = calloc((size_t)count, sizeof *devices);
-    if (!devices) return FPI_FAIL(FPA_ENOMEM, "no memory for a list of %d cards", count);
-    for (int i = 0; i < count; i++) {
-        FPI_TRY(check(cuda->device_get(&devices[i].handle, i), "find the card"));
-        FPI_TRY(check(cuda->device_memory(&devices[i].memory, devices[i].handle), "query the card"));
-    }
-    device_count = count;
+    *card = selection.cards[index].card;
     return FPA_OK;
-}
-
-/* Threads start on device 0, so the driver is usable only if NVRTC's output can run on that device. */
-static fpa_status_t check_compiler(void)
-{
-    int major, minor;
-    FPI_TRY(fpi_nvrtc_version(&major, &minor));
-    const int driver_major = fpi_libcuda_version() / 1000, driver_minor = fpi_libcuda_version() % 1000 / 10;
-    (void)snprintf(version_line, sizeof version_line, "driver for CUDA %d.%d, NVRTC %d.%d", driver_major, driver_minor,
-                   major, minor);
-    if (major > driver_major)
-        return FPI_FAIL(FPA_EDEVICE,
-                        "the NVIDIA driver, for CUDA %d.%d, cannot run the code of NVRTC %d.%d; update the driver, or "
-                        "set CUDA_HOME to a CUDA %d toolkit",
-                        driver_major, driver_minor, major, minor, driver_major);
-    struct card card;
-    FPI_TRY(describe(0, &card));
-    return fpi_nvrtc_check_architecture(card.architecture);
 }
 
 static void note_fork(void)
@@ -110,12 +60,23 @@ static void note_fork(void)
 
 static fpa_status_t open_cuda(int *count)
 {
-    FPI_TRY(fpi_libcuda_load());
-    FPI_TRY(list_devices());
-    FPI_TRY(check_compiler());
+    int major, minor;
+    FPI_TRY(fpi_select_cards(&selection));
+    FPI_TRY(fpi_nvrtc_version(&major, &minor));
+    (void)snprintf(version_line, sizeof version_line, "driver for CUDA %d.%d, NVRTC %d.%d",
+                   fpi_libcuda_version() / 1000, fpi_libcuda_version() % 1000 / 10, major, minor);
+    for (int i = 0; i < selection.count; i++) {
+        devices[i].handle = selection.cards[i].handle;
+        devices[i].memory = selection.cards[i].card.memory;
+    }
     (void)pthread_atfork(NULL, NULL, note_fork);
-    *count = device_count;
+    *count = device_count = selection.count;
     return FPA_OK;
+}
+
+static const char *left_out(void)
+{
+    return selection.left_out[0] ? selection.left_out : NULL;
 }
 
 static const char *versions(void)
@@ -132,7 +93,7 @@ static CUmemoryPool create_pool(const struct device *device)
                                        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->handle}};
     int supported;
     CUmemoryPool pool;
-    if (query(device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &supported) != FPA_OK || !supported) return NULL;
+    if (fpi_query_attribute(device->handle, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &supported) != FPA_OK || !supported) return NULL;
     return cuda->pool_create(&pool, &properties) == CUDA_SUCCESS ? pool : NULL;
 }
 
@@ -328,10 +289,19 @@ static fpa_status_t launch(void *kernel, unsigned blocks, unsigned threads, size
                  "launch a kernel");
 }
 
+static fpa_status_t find_matrix_library(void)
+{
+    int oldest = selection.cards[0].card.architecture;
+    for (int i = 1; i < device_count; i++)
+        if (selection.cards[i].card.architecture < oldest) oldest = selection.cards[i].card.architecture;
+    return fpi_cublas_find(oldest);
+}
+
 static fpa_status_t multiply_matrices(const struct matrix_product *product, void *stream)
 {
     struct device *device = entered_device();
     if (!device) return FPI_FAIL(FPA_EDEVICE, "the thread has entered no device");
+    FPI_TRY(find_matrix_library());
     return fpi_cublas_multiply(&device->cublas, product, stream);
 }
 
@@ -378,6 +348,7 @@ static fpa_status_t wait_event(void *event)
 const struct driver fpi_cuda_driver = {
     .name = "cuda",
     .open = open_cuda,
+    .left_out = left_out,
     .describe = describe,
     .versions = versions,
     .compiler_path = fpi_nvrtc_path,
@@ -400,7 +371,7 @@ const struct driver fpi_cuda_driver = {
     .measure_frame = measure_frame,
     .reserve_stack = reserve_stack,
     .launch = launch,
-    .find_matrix_library = fpi_cublas_find,
+    .find_matrix_library = find_matrix_library,
     .multiply_matrices = multiply_matrices,
     .wait_stream = wait_stream,
     .wait_device = wait_device,

@@ -19,6 +19,16 @@ struct card {
     size_t cache;            /* bytes of L2 */
     size_t shared_per_block; /* the most bytes that a block may ask for */
     bool has_watchdog;       /* it drives a display, so the system ends any launch that takes a few seconds */
+
+    /* These guide plans and estimates. Each is 0 if it is unknown. */
+    size_t shared_per_processor; /* bytes */
+    size_t reserved_shared;      /* bytes of those that CUDA takes for each block */
+    int threads_per_processor, blocks_per_processor;
+    double clock;             /* cycles a second */
+    double bandwidth;         /* of memory, at its peak, in bytes a second */
+    int fp64_rate, int8_rate; /* multiply-adds of one SM in a cycle */
+
+    const struct tuning *tuning; /* the rows that fpa-tune has saved for it, or null. The back end sets this. */
 };
 
 /* A compiled kernel. The bytes are from malloc. */
@@ -47,6 +57,8 @@ struct driver {
 
     /* Loads the libraries and counts the devices, or says why the driver is unusable and what to do. Called once. */
     fpa_status_t (*open)(int *devices);
+    /* After `open`, whether or not it failed: why GPUs that the machine has are not among the devices, or null. */
+    const char *(*left_out)(void);
     fpa_status_t (*describe)(int device, struct card *card);
     /* One line on the driver's and the compiler's versions. */
     const char *(*versions)(void);
@@ -96,7 +108,8 @@ struct driver {
 
     /* Loads the library for multiply_matrices (cuBLASLt), which is slow, or says why there is none. */
     fpa_status_t (*find_matrix_library)(void);
-    /* Queues a product. One of 0 batches only initialises the library on this device, which takes device memory.
+    /* Queues a product. One of 0 batches only starts the library on this device: the first takes device memory, and
+     * waits for a trial product. After any failure but FPA_ENOMEM, all later calls on the device fail at once.
      * The first large product of each shape waits for the stream, to time the library's kernels. */
     fpa_status_t (*multiply_matrices)(const struct matrix_product *product, void *stream);
 

@@ -61,15 +61,40 @@ static const char *remedy(CUresult result)
     case CUDA_ERROR_DEVICE_UNAVAILABLE: return "; another process may hold the card in exclusive mode";
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
     case CUDA_ERROR_NO_BINARY_FOR_GPU: return "; update the NVIDIA driver to match the CUDA toolkit";
+    case CUDA_ERROR_LAUNCH_TIMEOUT: return "; the card drives a display, whose watchdog ended a kernel";
     default: return "";
     }
 }
 
-fpa_status_t fpi_libcuda_fail(CUresult result, const char *action)
+/* After these errors every call in the context fails, for the rest of the process. */
+static bool is_sticky(CUresult result)
 {
+    switch (result) {
+    case CUDA_ERROR_CONTAINED:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_TENSOR_MEMORY_LEAK:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+    case CUDA_ERROR_EXTERNAL_DEVICE: return true;
+    default: return false;
+    }
+}
+
+fpa_status_t fpi_libcuda_check(CUresult result, const char *action)
+{
+    if (result == CUDA_SUCCESS) return FPA_OK;
+    const char *loss =
+        is_sticky(result) ? "; every array on this device is lost, and only a new process can use it again" : "";
     const char *name, *text;
     if (fpi_libcuda.error_name(result, &name) != CUDA_SUCCESS) name = "CUDA error";
     if (fpi_libcuda.error_string(result, &text) != CUDA_SUCCESS) text = "unknown error";
-    return FPI_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? FPA_ENOMEM : FPA_EDEVICE, "cannot %s: %s (%s %d)%s", action,
-                    text, name, (int)result, remedy(result));
+    return FPI_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? FPA_ENOMEM : FPA_EDEVICE, "cannot %s: %s (%s %d)%s%s", action,
+                    text, name, (int)result, remedy(result), loss);
 }

@@ -2,12 +2,10 @@
 #ifndef FPA_GPU_DRIVER_LIBCUDA_H
 #define FPA_GPU_DRIVER_LIBCUDA_H
 
-#include <cuda.h>
-
 #include "core/status.h"
+#include "gpu/driver/cuda_abi.h"
 #include "gpu/driver/symbols.h"
 
-/* Each symbol is spelt with its version, so that a newer cuda.h cannot ask for more than a driver of 12.0 has. */
 #define LIBCUDA_FUNCTIONS(X)                                                                                           \
     X(init, cuInit)                                                                                                    \
     X(error_name, cuGetErrorName)                                                                                      \
@@ -61,7 +59,8 @@ fpa_status_t fpi_libcuda_load(void);
 /* The newest CUDA that the installed driver supports, as 1000 major + 10 minor. It is 0 if there is no driver. */
 int fpi_libcuda_version(void);
 
-/* Sets the cause for a CUDA error in `action`. Returns FPA_ENOMEM for lack of memory, and otherwise FPA_EDEVICE. */
-fpa_status_t fpi_libcuda_fail(CUresult result, const char *action);
+/* Returns FPA_OK for CUDA_SUCCESS. Otherwise it sets the cause for an error in `action`, and returns FPA_ENOMEM for
+ * lack of memory, or FPA_EDEVICE. */
+fpa_status_t fpi_libcuda_check(CUresult result, const char *action);
 
 #endif

@@ -2,12 +2,13 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <nvrtc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "gpu/driver/files.h"
+#include "gpu/driver/libcuda.h"
+#include "gpu/driver/nvrtc_abi.h"
 #include "gpu/driver/symbols.h"
 #include "gpu/driver/toolkit.h"
 
@@ -42,6 +43,58 @@ static struct {
     int architectures[ARCHITECTURES_MAX], architecture_count;
 } compiler;
 
+/* ---- What a compiler can do ---- */
+
+/* Makes a library the compiler, if it is an NVRTC. */
+static bool bind_compiler(void *library)
+{
+    static const char *const names[] = {NVRTC_FUNCTIONS(FPI_SYMBOL_NAME) NULL};
+    return !fpi_bind_symbols(library, names, &nvrtc) &&
+           nvrtc.version(&compiler.major, &compiler.minor) == NVRTC_SUCCESS &&
+           nvrtc.architecture_count(&compiler.architecture_count) == NVRTC_SUCCESS &&
+           compiler.architecture_count <= ARCHITECTURES_MAX &&
+           nvrtc.architectures(compiler.architectures) == NVRTC_SUCCESS && fpi_locate_library(library, compiler.path);
+}
+
+/* The newest architecture that the compiler knows and that is no newer than this one, or 0. */
+static int nearest_known(int architecture)
+{
+    int nearest = 0;
+    for (int i = 0; i < compiler.architecture_count; i++)
+        if (compiler.architectures[i] <= architecture && compiler.architectures[i] > nearest)
+            nearest = compiler.architectures[i];
+    return nearest;
+}
+
+fpa_status_t fpi_check_oldest_architecture(int architecture)
+{
+    if (architecture >= OLDEST_ARCHITECTURE) return FPA_OK;
+    return FPI_FAIL(FPA_EDEVICE, "the card is sm_%d, and the kernels need sm_%d or later", architecture,
+                    OLDEST_ARCHITECTURE);
+}
+
+static fpa_status_t check_target(int architecture)
+{
+    FPI_TRY(fpi_check_oldest_architecture(architecture));
+    if (nearest_known(architecture) > 0) return FPA_OK;
+    return FPI_FAIL(FPA_EDEVICE, "NVRTC %d.%d no longer compiles for sm_%d; install that of CUDA %d, or name it in CUDA_HOME",
+                    compiler.major, compiler.minor, architecture, OLDEST_MAJOR);
+}
+
+/* A driver runs the cubins of its own major version of CUDA, but PTX only up to its own minor version. */
+static fpa_status_t check_runs(int architecture)
+{
+    const int major = fpi_libcuda_version() / 1000, minor = fpi_libcuda_version() % 1000 / 10;
+    FPI_TRY(check_target(architecture));
+    if (compiler.major < major ||
+        (compiler.major == major && (compiler.minor <= minor || nearest_known(architecture) == architecture)))
+        return FPA_OK;
+    return FPI_FAIL(FPA_EDEVICE,
+                    "the NVIDIA driver, for CUDA %d.%d, cannot run the code of NVRTC %d.%d; update the driver, or "
+                    "install the NVRTC of CUDA %d.%d",
+                    major, minor, compiler.major, compiler.minor, major, minor);
+}
+
 /* ---- Finding the compiler ---- */
 
 /* NVRTC opens its builtins by their bare name. Off the loader's path, that works only if they are loaded already. */
@@ -53,22 +106,43 @@ static void preload_builtins(void)
     (void)dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-static bool adopt(void *library)
+fpa_status_t fpi_nvrtc_open(const char *path)
 {
-    static const char *const names[] = {NVRTC_FUNCTIONS(FPI_SYMBOL_NAME) NULL};
-    if (fpi_bind_symbols(library, names, &nvrtc) || nvrtc.version(&compiler.major, &compiler.minor) != NVRTC_SUCCESS ||
-        nvrtc.architecture_count(&compiler.architecture_count) != NVRTC_SUCCESS ||
-        compiler.architecture_count > ARCHITECTURES_MAX || nvrtc.architectures(compiler.architectures) != NVRTC_SUCCESS)
-        return false;
-    Dl_info origin;
-    if (!dladdr(dlsym(library, "nvrtcVersion"), &origin) || !realpath(origin.dli_fname, compiler.path)) return false;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return FPI_FAIL(FPA_EDEVICE, "cannot load NVRTC: %s", dlerror());
+    compiler.found = bind_compiler(library);
+    if (!compiler.found) return FPI_FAIL(FPA_EDEVICE, "%s is not NVRTC", path);
     preload_builtins();
-    return true;
+    return FPA_OK;
 }
 
+/* The cards that the compiler is for, and the first candidate that serves the most of them. */
+static struct {
+    const int *architectures;
+    int count, most_served;
+    char best[PATH_MAX];
+} search;
+
+static bool serves_all(void *library)
+{
+    if (!bind_compiler(library)) return false;
+    int served = 0;
+    for (int i = 0; i < search.count; i++) served += check_runs(search.architectures[i]) == FPA_OK;
+    if (!search.best[0] || served > search.most_served) {
+        memcpy(search.best, compiler.path, sizeof search.best);
+        search.most_served = served;
+    }
+    return served == search.count;
+}
+
+/* A compiler that is too new for the driver is the last resort. It still compiles, and the refusal can name it. */
 static void load(void)
 {
-    if (!compiler.found) compiler.found = fpi_open_toolkit_library("nvrtc", adopt);
+    if (compiler.found) return;
+    const int newest = fpi_newest_runnable_major();
+    (void)fpi_open_toolkit_library("nvrtc", newest, serves_all);
+    if (!search.best[0] && newest < NEWEST_MAJOR) (void)fpi_open_toolkit_library("nvrtc", NEWEST_MAJOR, serves_all);
+    if (search.best[0]) (void)fpi_nvrtc_open(search.best);
 }
 
 static fpa_status_t find_compiler(void)
@@ -77,17 +151,17 @@ static fpa_status_t find_compiler(void)
     pthread_once(&once, load);
     if (compiler.found) return FPA_OK;
     return FPI_FAIL(FPA_EDEVICE,
-                    "no libnvrtc.so.%d or .%d on the library path or under %s; install the CUDA toolkit's NVRTC, or "
-                    "set CUDA_HOME to a toolkit that has it",
-                    OLDEST_MAJOR, NEWEST_MAJOR, FPA_CUDA_ROOT);
+                    "no libnvrtc.so.%d or .%d was found; install NVRTC, as by 'pip install nvidia-cuda-nvrtc-cu12', "
+                    "or set CUDA_HOME to a toolkit that has it",
+                    OLDEST_MAJOR, NEWEST_MAJOR);
 }
 
-fpa_status_t fpi_nvrtc_open(const char *path)
+void fpi_nvrtc_choose(const int *architectures, int count)
 {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) return FPI_FAIL(FPA_EDEVICE, "cannot load NVRTC: %s", dlerror());
-    compiler.found = adopt(library);
-    return compiler.found ? FPA_OK : FPI_FAIL(FPA_EDEVICE, "%s is not NVRTC", path);
+    search.architectures = architectures;
+    search.count = count;
+    (void)find_compiler();
+    search.architectures = NULL;
 }
 
 const char *fpi_nvrtc_path(void)
@@ -103,29 +177,19 @@ fpa_status_t fpi_nvrtc_version(int *major, int *minor)
     return FPA_OK;
 }
 
-/* ---- Options ---- */
-
-/* The newest architecture that the compiler knows and that is no newer than this one, or 0. */
-static int nearest_known(int architecture)
-{
-    int nearest = 0;
-    for (int i = 0; i < compiler.architecture_count; i++)
-        if (compiler.architectures[i] <= architecture && compiler.architectures[i] > nearest)
-            nearest = compiler.architectures[i];
-    return nearest;
-}
-
 fpa_status_t fpi_nvrtc_check_architecture(int architecture)
 {
     FPI_TRY(find_compiler());
-    if (architecture < OLDEST_ARCHITECTURE)
-        return FPI_FAIL(FPA_EDEVICE, "the card is sm_%d, and the kernels need sm_%d or later", architecture,
-                        OLDEST_ARCHITECTURE);
-    if (nearest_known(architecture) == 0)
-        return FPI_FAIL(FPA_EDEVICE, "NVRTC %d.%d no longer compiles for sm_%d; set CUDA_HOME to a CUDA %d toolkit",
-                        compiler.major, compiler.minor, architecture, OLDEST_MAJOR);
-    return FPA_OK;
+    return check_target(architecture);
 }
+
+fpa_status_t fpi_nvrtc_check_card(int architecture)
+{
+    FPI_TRY(find_compiler());
+    return check_runs(architecture);
+}
+
+/* ---- Options ---- */
 
 struct options {
     const char *list[OPTIONS_MAX];

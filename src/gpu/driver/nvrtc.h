@@ -4,6 +4,10 @@
 
 #include "gpu/driver/driver.h"
 
+/* Takes the first compiler that serves cards of all these architectures, or else the one that serves most. Without this
+ * call first, the other functions take any compiler. */
+void fpi_nvrtc_choose(const int *architectures, int count);
+
 /* Finds the compiler's version, or says that there is none and what to do. */
 fpa_status_t fpi_nvrtc_version(int *major, int *minor);
 
@@ -11,8 +15,14 @@ fpa_status_t fpi_nvrtc_version(int *major, int *minor);
 const char *fpi_nvrtc_path(void);
 fpa_status_t fpi_nvrtc_open(const char *path);
 
-/* Fails if the architecture is too old for the kernels or for the compiler. */
+/* Fails if the architecture is too old for the kernels. It needs no compiler. */
+fpa_status_t fpi_check_oldest_architecture(int architecture);
+
+/* Fails also if it is too old for the compiler. */
 fpa_status_t fpi_nvrtc_check_architecture(int architecture);
+
+/* Fails also if the installed driver cannot run the compiler's code for it. */
+fpa_status_t fpi_nvrtc_check_card(int architecture);
 
 /* describe_compiler and compile of struct driver. The image is a cubin, or PTX if NVRTC does not know the
  * architecture. */

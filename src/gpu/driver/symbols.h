@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-/* The member takes its type from the library's own header. */
+/* The member takes its type from the symbol's declaration. */
 #define FPI_SYMBOL_MEMBER(member, symbol) __typeof__(symbol) *(member);
 #define FPI_SYMBOL_NAME(member, symbol) #symbol,
 

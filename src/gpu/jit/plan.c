@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "abi/windows.h"
+#include "gpu/jit/speeds.h"
 #include "gpu/jit/tuned.h"
+#include "gpu/jit/tuning.h"
 #include "gpu/runtime/hooks.h"
 
 /* The lanes that keep an SM busy: a warp for each scheduler. An array that provides fewer gets wider groups. */
@@ -31,8 +33,8 @@ enum { MAX_SECRET_STEP_LIMBS = 16 };
  * with the trait LONG_SLICES. */
 enum { MAX_ELEMENTARY_LIMBS = 24, MAX_LONG_SLICE_LIMBS = 36 };
 
-/* METHOD_TENSOR needs this working width in limbs, so that Newton's iteration has a half to start from, and sm_80. */
-enum { MIN_TENSOR_LIMBS = 32, FIRST_TENSOR_ARCHITECTURE = 80 };
+/* METHOD_TENSOR needs this working width in limbs, so that Newton's iteration has a half to start from. */
+enum { MIN_TENSOR_LIMBS = 32 };
 
 /* The threads that an SM should hold for an elementary function. The launch bounds then limit its registers. In
  * a group of several lanes, any function is lean up to MAX_LEAN_LIMBS. */
@@ -59,6 +61,12 @@ const struct choice *const fpi_tuned_tables[FAMILIES] = {
 };
 
 const int fpi_tuned_architecture = TUNED_ARCHITECTURE;
+
+const char *const fpi_family_names[FAMILIES] = {
+    [FAMILY_LINEAR] = "linear", [FAMILY_PRODUCT] = "product", [FAMILY_FUSED] = "fused", [FAMILY_WHOLE_PRODUCT] = "whole_product",
+    [FAMILY_QUOTIENT] = "quotient", [FAMILY_ROOT] = "root", [FAMILY_DIVISION] = "division", [FAMILY_GCD] = "gcd",
+    [FAMILY_MODULAR] = "modular", [FAMILY_BARRETT] = "barrett", [FAMILY_POWER] = "power",
+};
 
 const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples", "karatsuba"};
 
@@ -177,19 +185,31 @@ bool fpi_is_lone(enum opcode code, enum op_family family)
     return fpi_operations[code].family == (bare ? family : FAMILY_LINEAR);
 }
 
-static const struct choice *choose_row(const struct demand *demand, const struct card *card)
+/* The narrowest row that is wide enough. The GPU's own table comes before the built-in one, and sets `is_own`. */
+static const struct choice *find_width(const struct demand *demand, const struct card *card, bool *is_own)
 {
     const struct choice *row = fpi_tuned_tables[demand->family];
     while (row->bits < demand->bits && row->bits < FPA_PREC_MAX) row++;
+    *is_own = false;
+    if (!card->tuning) return row;
+    const struct choice *own = card->tuning->rows[demand->family];
+    while (own->bits && own->bits < demand->bits && own->bits < FPA_PREC_MAX) own++;
+    *is_own = own->bits && own->bits <= row->bits;
+    return *is_own ? own : row;
+}
+
+static const struct choice *choose_row(const struct demand *demand, const struct card *card, bool *is_own)
+{
+    const struct choice *row = find_width(demand, card, is_own);
     const bool fills_lanes = demand->least_lanes <= 1 && demand->count >= (size_t)card->processors * 2 * BUSY_LANES;
     const bool as_timed = row->method == METHOD_TENSOR ? demand->seeded : demand->lone && fills_lanes;
     return row + (!as_timed && row->bits < FPA_PREC_MAX && row[1].bits == row->bits);
 }
 
 /* A loop of long products that has no room in one lane takes the tensor cores, which beat rows in two or four lanes. */
-static struct choice choice_for(const struct demand *demand, const struct card *card)
+static struct choice choice_for(const struct demand *demand, const struct card *card, bool *is_own)
 {
-    struct choice choice = *choose_row(demand, card);
+    struct choice choice = *choose_row(demand, card, is_own);
     if (demand->mixed && demand->least_lanes > 1 && !demand->digits && choice.method == METHOD_TRUNCATED &&
         limbs_per_lane(demand->bits, 1) > UNBANDED_LIMBS) {
         choice.lanes = 4;
@@ -209,16 +229,16 @@ static bool can_use(int method, const struct demand *demand, const struct plan *
         return plan->lanes == 1 && plan->limbs <= most_truncated_limbs(demand);
     if (method == METHOD_TENSOR)
         return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
-               card->architecture >= FIRST_TENSOR_ARCHITECTURE;
+               fpi_has_tensor_cores(card);
     return true;
 }
 
-/* Most GPUs have slow FP64, even some of the tuned architecture. So the table's METHOD_SAMPLES applies only on models
- * that are known to be fast. */
-static bool can_use_samples(const struct demand *demand, const struct card *card)
+/* Most GPUs have slow FP64, even some of the tuned architecture. So a row's METHOD_SAMPLES applies only where it
+ * was timed, or where FP64 is as fast. */
+static bool can_use_samples(const struct demand *demand, const struct card *card, bool is_timed_here)
 {
     return demand->family == FAMILY_POWER && !demand->other_powers && !demand->secret &&
-           (trial || forced_method >= 0 || strstr(card->name, "H100") || strstr(card->name, "H200"));
+           (is_timed_here || forced_method >= 0 || fpi_has_fast_fp64(card));
 }
 
 /* Karatsuba's method takes nearly all of a lane's registers, so the table's choice of it holds only for work like that
@@ -308,14 +328,24 @@ static int choose_lanes(const struct demand *demand, const struct choice *choice
     return lanes;
 }
 
+/* A block size that was timed on this GPU only has to fit. A limit on registers stays that of as many threads. */
+static void fit_block(struct plan *plan, const struct card *card, bool is_timed_here)
+{
+    const struct shared_need need = fpi_shared_need(plan);
+    const int warps = (is_timed_here ? fpi_fitting_warps : fpi_best_warps)(card, need, plan->threads / 32);
+    if (plan->blocks > 1) plan->blocks = fpi_bounded_blocks(card, need, warps, plan->blocks * plan->threads);
+    plan->threads = 32 * warps;
+}
+
 struct plan fpi_plan(const struct demand *demand, const struct card *card)
 {
-    const struct choice row = trial ? *trial : choice_for(demand, card), *choice = &row;
+    bool is_timed_here = true, takes_rows_block = false;
+    const struct choice row = trial ? *trial : choice_for(demand, card, &is_timed_here), *choice = &row;
     struct plan plan = {.lanes = choose_lanes(demand, choice, card), .threads = 128, .blocks = 1};
     plan.limbs = limbs_per_lane(demand->bits, plan.lanes);
     const int row_method = method_for(demand, (int)choice->method);
     plan.method = forced_method >= 0 && !trial ? method_for(demand, forced_method) : row_method;
-    if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card)) plan.method = METHOD_TRUNCATED;
+    if (plan.method == METHOD_SAMPLES && !can_use_samples(demand, card, is_timed_here)) plan.method = METHOD_TRUNCATED;
     if (is_narrow_power(demand) && plan.limbs == 4 && forced_method < 0 && !trial) plan.method = METHOD_EXACT;
     /* A loop is bound by arithmetic, also where the table's plain call is bound by memory. */
     if (demand->mixed && forced_method < 0 && plan.lanes == 1 && plan.method != METHOD_SAMPLES &&
@@ -337,8 +367,9 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     } else if (!has(demand, FEW_LANES) && plan.lanes == choice->lanes && plan.method == row_method) {
         staged = choice->staged;
         plan.threads = choice->threads;
+        takes_rows_block = true;
         /* Other architectures take the layout, but not the limit on registers, which was tuned for one. */
-        if (trial || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
+        if (is_timed_here || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
     } else if (has(demand, FEW_LANES) && !demand->integers && plan.limbs >= 32 &&
                card->architecture == TUNED_ARCHITECTURE) {
         plan.blocks = SHORT_DIVISION_THREADS(plan.limbs) / plan.threads;
@@ -353,7 +384,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
     const bool bands = is_long_in_one_lane(&plan) && (demand->lone || demand->mixed);
     plan.scratch = scratch_words(&plan, bands || demand->digits || demand->family >= FAMILY_QUOTIENT);
     plan_blocks(&plan, demand);
-    while (fpi_shared_bytes(&plan) > card->shared_per_block && plan.threads > 32) plan.threads /= 2;
+    fit_block(&plan, card, is_timed_here && takes_rows_block);
     return plan;
 }
 
@@ -375,6 +406,7 @@ struct plan fpi_plan_free_flow(const struct demand *demand, const struct card *c
     else if (!one_lane && plan.limbs == 4 && card->architecture == TUNED_ARCHITECTURE)
         plan.blocks = SHORT_SLICE_THREADS / plan.threads;
     plan.scratch = scratch_words(&plan, demand->digits || is_long_in_one_lane(&plan));
+    fit_block(&plan, card, false);
     return plan;
 }
 
@@ -422,9 +454,14 @@ int fpi_code_size(enum opcode code, const struct plan *plan)
            operation->code.quotients * quotient;
 }
 
+struct shared_need fpi_shared_need(const struct plan *plan)
+{
+    return (struct shared_need){.each_warp = sizeof(uint32_t) * (size_t)plan->scratch};
+}
+
 size_t fpi_shared_bytes(const struct plan *plan)
 {
-    return sizeof(uint32_t) * (size_t)plan->scratch * (size_t)(plan->threads / 32);
+    return fpi_shared_need(plan).each_warp * (size_t)(plan->threads / 32);
 }
 
 void fpi_add_table(struct table_bytes *bytes, enum opcode code, const struct plan *plan)

@@ -3,7 +3,7 @@
 #ifndef FPA_GPU_JIT_PLAN_H
 #define FPA_GPU_JIT_PLAN_H
 
-#include "gpu/driver/driver.h"
+#include "gpu/jit/occupancy.h"
 #include "ir/op.h"
 
 enum { MAX_LANE_LIMBS = 64 };
@@ -74,7 +74,8 @@ bool fpi_is_in_blocks(const struct plan *plan);
 /* About how many instructions an operation is, rare branches included. */
 int fpi_code_size(enum opcode code, const struct plan *plan);
 
-/* The bytes of shared memory that a block takes. */
+/* The shared memory that each warp takes, and the bytes of a whole block. */
+struct shared_need fpi_shared_need(const struct plan *plan);
 size_t fpi_shared_bytes(const struct plan *plan);
 
 /* The bytes of device memory that each group in flight needs for tables of powers. Tables for secrets have another
@@ -97,6 +98,7 @@ bool fpi_allows_seeds(void);
  * under another value is out of date. */
 unsigned fpi_plan_epoch(void);
 
+extern const char *const fpi_family_names[FAMILIES];
 extern const char *const fpi_method_names[METHODS];
 
 /* Reads the environment variables FPA_LANES and FPA_METHOD. Returns FPA_EINVAL for a bad value. */

@@ -1,6 +1,7 @@
 /* Plans a recorded loop: the layout of its costliest family, as far as the registers and the compiler's time allow. */
 #include "gpu/loop/plan.h"
 
+#include "gpu/jit/speeds.h"
 #include "ir/control.h"
 
 /* Limbs of written values that a lane can hold beside an operation's own, and beside a product in blocks. */
@@ -11,6 +12,9 @@ enum { LIKELY_PASSES = 256 };
 
 /* An elementary function takes about as long as this many products. */
 enum { ELEMENTARY_PRODUCTS = 80 };
+
+/* A quotient or a root starts with about this many FP64 instructions, which matter where those are slow. */
+enum { FP64_INSTRUCTIONS = 32 };
 
 /* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
 enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
@@ -89,14 +93,16 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
 static double guess_seconds(const struct plan *plan, const double *runs, size_t count, const struct card *card)
 {
     const double quadratic = 2.5 * plan->limbs * plan->limbs * plan->lanes;
-    double instructions = 0;
+    const struct speeds speeds = fpi_speeds(card);
+    const double divisions = runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] + runs[FAMILY_DIVISION];
+    double instructions = speeds.fp64 < 1 ? divisions * FP64_INSTRUCTIONS * (1 / speeds.fp64 - 1) : 0;
     for (int family = 0; family < FAMILIES; family++) {
         const double products =
             family < FAMILY_GCD ? family != FAMILY_LINEAR : cost_of(family, 32L * plan->lanes * plan->limbs) / 3;
         instructions += runs[family] * (100 + 12 * plan->limbs + products * quadratic);
     }
     const double warps_for_each_scheduler = (double)count * plan->lanes / (128.0 * card->processors);
-    return instructions * (6 + 2 * warps_for_each_scheduler) / 1.5e9;
+    return instructions * (6 + 2 * warps_for_each_scheduler) / (1.5e9 * speeds.clock);
 }
 
 static bool choose_inlining(const struct op_list *list, struct loop_plan *plan)

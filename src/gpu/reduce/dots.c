@@ -1,5 +1,6 @@
 /* Chooses among the kernels for dots, and launches those that try one round in registers. See
  * docs/internals/matrix-algorithms.md, "Dots in one round". */
+#include "gpu/jit/speeds.h"
 #include "gpu/reduce/matrix.h"
 
 /* One round pays for dots with at most SHORT_TERMS terms, and for those in which at most one term in SPARSE_TERMS is
@@ -8,7 +9,7 @@ enum { SHORT_TERMS = 256, SPARSE_TERMS = 4, LONE_TERMS = 128 };
 
 /* Up to MOST_LANE_WORDS a lane multiplies alone, and up to twice that if there are BUSY_TERMS for each SM. Wider
  * factors take the tensor cores, whose latency is lower. */
-enum { MOST_LANE_WORDS = 16, BUSY_TERMS = 1024, FIRST_TENSOR_ARCHITECTURE = 80 };
+enum { MOST_LANE_WORDS = 16, BUSY_TERMS = 1024 };
 
 /* An entry gets more groups or warps until the grid has this many threads for each SM. */
 enum { BUSY_THREADS = 512, MOST_BLOCKS = 1 << 22 };
@@ -37,8 +38,8 @@ struct tensor_dot_plan fpi_plan_tensor_dots(uint64_t quads, uint64_t limbs, size
                   (uint64_t)TENSOR_DOT_WORDS(SECOND_TRY_WORDS(plan.words)));
 
     const size_t warp_bytes = sizeof(uint32_t) * (size_t)plan.layout.scratch + extra_bytes;
-    unsigned warps = MOST_TENSOR_WARPS;
-    while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
+    const unsigned warps =
+        (unsigned)fpi_fitting_warps(fpi_card(), (struct shared_need){warp_bytes, QUAD_BYTES}, MOST_TENSOR_WARPS);
     plan.grid = (struct grid){
         .most_threads = 32 * (int)warps,
         .resident = 1,
@@ -91,8 +92,9 @@ static void run_on_tensor_cores(struct work *work, const struct reduction_header
     struct grid grid = plan.grid;
     const uint64_t most_warps = grid.threads / 32;
     const uint32_t split = choose_split(of, weighty, 32, most_warps);
+    const int usual = fpi_best_warps(fpi_card(), fpi_shared_need(&plan.layout), USUAL_TENSOR_WARPS);
     grid.file = "reduce/tensor_dots.cuh";
-    grid.threads = 32 * (unsigned)least(most(split, USUAL_TENSOR_WARPS), most_warps);
+    grid.threads = 32 * (unsigned)least(most(split, (uint64_t)usual), most_warps);
     grid.shared = sizeof(uint32_t) * grid.threads / 32 * (size_t)plan.layout.scratch;
     grid.arguments[TENSOR_DOT_ARGUMENT_COUNT] = is_tabled(of);
     launch_dots(work, (struct dots_launch){*of, .split = split}, grid, 32,
@@ -117,7 +119,7 @@ void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t
     if (!allowed || (forced ? forced > 0 : !pays(of, 4 * quads, weighty)))
         fpi_run_sums(work, of, true);
     else if (4 * quads <= (uint64_t)(busy ? 2 : 1) * MOST_LANE_WORDS ||
-             fpi_card()->architecture < FIRST_TENSOR_ARCHITECTURE)
+             !fpi_has_tensor_cores(fpi_card()))
         run_by_groups(work, of, 4 * quads, weighty);
     else
         run_on_tensor_cores(work, of, 4 * quads, weighty);

@@ -36,7 +36,7 @@ void fpi_run_warps(struct work *work, struct multimodular_launch *launch, const 
  * Returns false, with the result untouched, if the GPU lacks the memory. */
 bool fpi_try_multimodular(struct work *work, struct multimodular_launch *launch);
 
-/* ---- estimates.c. Times are in nanoseconds on an H100. They choose the method, which changes no bit. ---- */
+/* ---- estimates.c. Times are in nanoseconds on this GPU. They choose the method, which changes no bit. ---- */
 
 /* For `entries` dots, in each of which `weighty` terms are large enough to be multiplied. */
 double fpi_time_of_dots(const struct reduction_header *of, double entries, double weighty);

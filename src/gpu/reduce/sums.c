@@ -92,13 +92,12 @@ struct sum_plan fpi_plan_windows(const struct reduction_header *of, bool dot, co
 {
     const int share = fpi_window_share(plan, 4 * of->r.place.quads, dot);
     const int words = plan->scratch + SUM_WORDS(plan->lanes, (dot ? 2 : 1) * plan->lanes * plan->limbs, share);
-    const size_t warp_bytes = sizeof(uint32_t) * (size_t)words;
-    unsigned warps = (unsigned)plan->threads / 32;
-    while (warps > 1 && warps * warp_bytes + QUAD_BYTES > fpi_card()->shared_per_block) warps /= 2;
+    const struct shared_need need = {sizeof(uint32_t) * (size_t)words, QUAD_BYTES};
+    const unsigned warps = (unsigned)fpi_best_warps(fpi_card(), need, plan->threads / 32);
     struct sum_plan sums = {
         .grid = {.most_threads = 32 * (int)warps,
-                 .resident = resident_threads(plan, share, dot) / (32 * (int)warps),
-                 .shared = warps * warp_bytes + QUAD_BYTES,
+                 .resident = fpi_bounded_blocks(fpi_card(), need, (int)warps, resident_threads(plan, share, dot)),
+                 .shared = warps * need.each_warp + need.besides,
                  .threads = 32 * warps,
                  .arguments = {plan->lanes, plan->limbs, plan->method, plan->scratch, dot, share, is_tabled(of)}},
         .columns = (size_t)plan->lanes * (size_t)share,

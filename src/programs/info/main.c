@@ -9,7 +9,7 @@
 
 static const char help[] =
     "Usage: fpa-info [--check] [--warm BITS]...\n"
-    "Prints the back end that fpa uses here and why, the card, versions and the kernel cache.\n"
+    "Prints the back end that fpa uses here and why, the cards and their tuning, versions and the kernel cache.\n"
     "\n"
     "  --check      also compare the arithmetic with MPFR, in every rounding mode and at a few precisions\n"
     "  --warm BITS  also compile the everyday calls at that precision into the cache, ahead of a job: arithmetic,\n"
