@@ -144,7 +144,8 @@ static int warps_for(int registers)
 static bool blocks_fit(const struct candidate *variant)
 {
     const struct plan *plan = &variant->plan;
-    return variant->choice.blocks <= fpi_resident_blocks(fpi_card(), fpi_shared_need(plan), variant->choice.threads / 32);
+    return variant->choice.blocks <=
+           fpi_resident_blocks(fpi_card(), fpi_shared_need(plan), variant->choice.threads / 32);
 }
 
 static void add_limits(struct search *search, const struct candidate *finalist)

@@ -67,9 +67,13 @@ static struct list sorted_set(struct list list)
 static struct settings parse_settings(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"families", required_argument, NULL, 'f'}, {"bits", required_argument, NULL, 'b'},
-        {"stages", required_argument, NULL, 's'},   {"output", required_argument, NULL, 'o'},
-        {"save", no_argument, NULL, 'v'}, {"help", no_argument, NULL, 'h'},           {0},
+        {"families", required_argument, NULL, 'f'},
+        {"bits", required_argument, NULL, 'b'},
+        {"stages", required_argument, NULL, 's'},
+        {"output", required_argument, NULL, 'o'},
+        {"save", no_argument, NULL, 'v'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
 
     struct settings settings = {.bits = usual_bits, .stages = 2};
@@ -90,7 +94,8 @@ static struct settings parse_settings(int argc, char **argv)
 
 static void write_families(FILE *f, const struct list *list)
 {
-    for (int i = 0; i < list->length; i++) fprintf(f, "%s%s", i ? "," : " --families ", fpi_family_names[list->item[i]]);
+    for (int i = 0; i < list->length; i++)
+        fprintf(f, "%s%s", i ? "," : " --families ", fpi_family_names[list->item[i]]);
 }
 
 /* The command that makes the same table, in its place in the tree. The text is from malloc. */

@@ -26,7 +26,8 @@ static fpa_status_t find_driver(const char *name, const struct driver **driver)
         *driver = &fpi_cuda_driver;
         return FPA_OK;
 #else
-        return FPI_FAIL(FPA_EDEVICE, "this library was built without support for GPUs; configure it without -Dcuda=disabled");
+        return FPI_FAIL(FPA_EDEVICE,
+                        "this library was built without support for GPUs; configure it without -Dcuda=disabled");
 #endif
     }
     if (strcmp(name, "emulator") == 0) {
@@ -53,7 +54,8 @@ static void read_tuning(int device)
     }
     struct tuning *tuning = NULL;
     if (fpi_read_tuning(card, &tuning) != FPA_OK) {
-        (void)fprintf(stderr, "fpa: a tuning table is passed over: %s; run 'fpa-tune --save', or delete it\n", fpi_cause());
+        (void)fprintf(stderr, "fpa: a tuning table is passed over: %s; run 'fpa-tune --save', or delete it\n",
+                      fpi_cause());
         tuning_faults[device] = strdup(fpi_cause());
     }
     card->tuning = tuning;

@@ -41,7 +41,7 @@ def assertions(types):
 
 
 def checking_source(header, text):
-    """Our types and constants are renamed and compared. Our functions are declared again, which fails if they differ."""
+    """Our types and constants are renamed and compared. Functions and macros are repeated, and so must agree."""
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
     macros = re.findall(r"^#define (CU\w+) (.*)", text, re.M)
     text = re.sub(r"^#.*", "", text, flags=re.M)
@@ -52,14 +52,14 @@ def checking_source(header, text):
     for condition, is_new in assertions(types):
         line = f'_Static_assert({condition}, "");'
         lines.append(f"#if CUDA_VERSION >= 13000\n{line}\n#endif" if is_new else line)
-    lines += [f'_Static_assert((uintptr_t){name} == (uintptr_t){value}, "");' for name, value in macros]
+    lines += [f"#ifndef {name}\n#error\n#endif\n#define {name} {value}" for name, value in macros]
     for prototype in PROTOTYPE.finditer(text):
         lines += [f'_Static_assert(sizeof(&{prototype[1]}), "");', prototype[0]]
     return "\n".join(lines)
 
 
 def compile_errors(compiler, folder, source):
-    command = [*compiler, "-fsyntax-only", "-isystem", str(folder), "-x", "c", "-"]
+    command = [*compiler, "-fsyntax-only", "-Werror", "-isystem", str(folder), "-x", "c", "-"]
     result = subprocess.run(command, input=source, text=True, capture_output=True, check=False)
     return result.stderr if result.returncode else ""
 

@@ -3,6 +3,12 @@ if get_option('emulator') and not meson.is_subproject()
     env: test_environments['emulator'], suite: ['emulator', area], timeout: test_timeout)
 endif
 
+if get_option('emulator')
+  test('small_blocks', executable('small_blocks', 'small_blocks.c', dependencies: suite_dep),
+    env: test_environments['emulator'] + {'FPA_EMULATOR_SHARED': '64'},
+    suite: ['emulator', area, 'full'], timeout: test_timeout)
+endif
+
 if not have_cuda
   subdir_done()
 endif

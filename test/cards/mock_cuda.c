@@ -1,16 +1,14 @@
-/* A libcuda.so.1 whose GPUs run nothing. It describes them, keeps their memory on the heap, and refuses the images and
- * launches that they would.
+/* A libcuda.so.1 whose GPUs run nothing. It describes them, keeps their memory in the host's, and refuses the images
+ * and launches that they would.
  *
- *   MOCK_CARDS   names from the catalogue, with commas. "+display" after one gives it a watchdog, and "+prohibited" that
- *                compute mode.
- *   MOCK_DRIVER  the version, 13000 by default
- *   MOCK_INIT    the result of cuInit
- *   MOCK_FAULT   an error that the first launch leaves for all later work on its device
- *   MOCK_LOG     a file that gets a line for each launch
+ *   MOCK_CARDS   names from the catalogue, with commas. "+display" after one gives it a watchdog, and "+prohibited"
+ * that compute mode. MOCK_DRIVER  the version, 13000 by default MOCK_INIT    the result of cuInit MOCK_FAULT   an error
+ * that the first launch leaves for all later work on its device MOCK_LOG     a file that gets a line for each launch
  */
 #include <elf.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "catalogue.h"
 #include "gpu/driver/cuda_abi.h"
@@ -186,7 +184,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags)
 
 /* ---- Memory ---- */
 
-static void *on_heap(CUdeviceptr address)
+static void *on_host(CUdeviceptr address)
 {
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr): CUDA gives addresses as integers
 }
@@ -203,21 +201,22 @@ CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
     return state();
 }
 
-/* calloc leaves a large block untouched, but does not align it. The block's own address goes just before. */
+/* A mapping costs nothing until it is touched. Its size goes just before the address. */
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes)
 {
     if (state() != CUDA_SUCCESS) return state();
-    char *block = calloc(bytes + ALIGNMENT, 1);
-    if (!block) return CUDA_ERROR_OUT_OF_MEMORY;
-    char *start = block + ALIGNMENT - (uintptr_t)block % ALIGNMENT;
-    memcpy(start - sizeof block, &block, sizeof block);
-    *address = (uintptr_t)start;
+    size_t *block =
+        mmap(NULL, ALIGNMENT + bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block == MAP_FAILED) return CUDA_ERROR_OUT_OF_MEMORY;
+    *block = ALIGNMENT + bytes;
+    *address = (uintptr_t)block + ALIGNMENT;
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemFree_v2(CUdeviceptr address)
 {
-    free(((void **)on_heap(address))[-1]);
+    size_t *block = on_host(address - ALIGNMENT);
+    munmap(block, *block);
     return state();
 }
 
@@ -235,7 +234,7 @@ CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags)
 {
     CUdeviceptr start = 0;
     const CUresult result = cuMemAlloc_v2(&start, bytes);
-    *address = on_heap(start);
+    *address = on_host(start);
     return result;
 }
 
@@ -246,7 +245,7 @@ CUresult cuMemFreeHost(void *address)
 
 CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, size_t words, CUstream stream)
 {
-    for (size_t i = 0; i < words && words <= MOST_FILLED_WORDS; i++) ((uint32_t *)on_heap(address))[i] = word;
+    for (size_t i = 0; i < words && words <= MOST_FILLED_WORDS; i++) ((uint32_t *)on_host(address))[i] = word;
     return state();
 }
 
@@ -258,17 +257,17 @@ static CUresult copy(void *to, const void *from, size_t bytes)
 
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
 {
-    return copy(on_heap(to), from, bytes);
+    return copy(on_host(to), from, bytes);
 }
 
 CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
-    return copy(to, on_heap(from), bytes);
+    return copy(to, on_host(from), bytes);
 }
 
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
-    return copy(on_heap(to), on_heap(from), bytes);
+    return copy(on_host(to), on_host(from), bytes);
 }
 
 /* ---- Kernels ---- */
@@ -280,7 +279,7 @@ struct CUfunc_st {
     int architecture;
     int most_threads, least_blocks; /* its launch bounds, which only the mock compiler's images give */
     int most_shared;
-    char name[128];
+    char name[512];
 };
 
 /* The number after `label`. */
@@ -323,16 +322,15 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
         return CUDA_ERROR_NO_BINARY_FOR_GPU;
     if (function.least_blocks > model->blocks || function.least_blocks * function.most_threads > model->threads)
         return CUDA_ERROR_INVALID_VALUE;
-    *module = malloc(sizeof function);
-    if (!*module) return CUDA_ERROR_OUT_OF_MEMORY;
-    memcpy(*module, &function, sizeof function);
-    return CUDA_SUCCESS;
+    CUdeviceptr address = 0;
+    const CUresult result = cuMemAlloc_v2(&address, sizeof function);
+    if (result == CUDA_SUCCESS) *module = memcpy(on_host(address), &function, sizeof function);
+    return result;
 }
 
 CUresult cuModuleUnload(CUmodule module)
 {
-    free(module);
-    return state();
+    return cuMemFree_v2((uintptr_t)module);
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)

@@ -1,5 +1,5 @@
-/* An NVRTC of version MAJOR.MINOR that compiles nothing. Its image is a line for the mock driver: the target, the launch
- * bounds, and a name, which is the last file that the source includes and the source's checksum. */
+/* An NVRTC of version MAJOR.MINOR that compiles nothing. Its image is a line for the mock driver: the target, the
+ * launch bounds, and a name, which is the files that the source includes and the source's checksum. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ static const int known[] = {75, 80, 86, 89, 90, 100, 120};
 #endif
 
 struct _nvrtcProgram {
-    char kernel[160], image[224];
+    char kernel[480], image[512];
 };
 
 nvrtcResult nvrtcVersion(int *major, int *minor)
@@ -45,16 +45,20 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const 
                                const char *const *headers, const char *const *header_names)
 {
     static const char directive[] = "#include \"", kernel[] = "FPA_KERNEL(";
-    const char *file = "", *bounds = strstr(source, kernel);
-    for (const char *next = source; (next = strstr(next, directive)); file = next) next += strlen(directive);
+    const char *bounds = strstr(source, kernel);
     if (!bounds) return NVRTC_ERROR_INVALID_OPTION;
+    char files[400] = "";
+    for (const char *file = source; (file = strstr(file, directive));) {
+        file += strlen(directive);
+        snprintf(files + strlen(files), sizeof files - strlen(files), "%.*s+", (int)strcspn(file, "\""), file);
+    }
     char *comma = NULL;
     const long threads = strtol(bounds + strlen(kernel), &comma, 10), blocks = strtol(comma + 1, NULL, 10);
 
     *program = calloc(1, sizeof **program);
     if (!*program) return NVRTC_ERROR_OUT_OF_MEMORY;
-    snprintf((*program)->kernel, sizeof(*program)->kernel, "threads=%ld blocks=%ld %.*s:%08lx", threads, blocks,
-             (int)strcspn(file, "\""), file, crc32_z(0, (const Bytef *)source, strlen(source)));
+    snprintf((*program)->kernel, sizeof(*program)->kernel, "threads=%ld blocks=%ld %s%08lx", threads, blocks, files,
+             crc32_z(0, (const Bytef *)source, strlen(source)));
     return NVRTC_SUCCESS;
 }
 

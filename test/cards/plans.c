@@ -57,7 +57,8 @@ static void check_fit(const struct card *card, const struct demand *demand, stru
 {
     const int warps = resident_warps(card, &plan, plan.threads);
     bool fits = warps > 0 && 32L * plan.lanes * plan.limbs >= demand->bits && plan.blocks >= 1 &&
-                plan.blocks <= card->blocks_per_processor && plan.blocks * plan.threads <= card->threads_per_processor &&
+                plan.blocks <= card->blocks_per_processor &&
+                plan.blocks * plan.threads <= card->threads_per_processor &&
                 (plan.method != METHOD_TENSOR || card->architecture >= 80);
     if (card->shared_per_processor < 228 << 10) {
         fits &= plan.blocks * plan.threads <= 32 * warps;

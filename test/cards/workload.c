@@ -8,7 +8,7 @@
 
 enum { SHORT_COUNT = 3, LONG_COUNT = 200000, ORDER = 40, MOST_FUNCTION_BITS = 4096, MOST_MODULUS_BITS = 32768 };
 
-static const fpa_prec_t widths[] = {53,   256,  384,  512,   768,   1024,  1200,  1536,  2048,  2560,
+static const fpa_prec_t widths[] = {53,   256,  384,  512,  768,   1024,  1200,  1536,  2048,  2560,
                                     3072, 4096, 6144, 8192, 12288, 16384, 24576, 32768, 49152, 65536};
 static fpa_prec_t bits;
 static int refusals;
@@ -20,13 +20,11 @@ static void note_refusal(fpa_status_t status, const char *message, void *user)
     refusals++;
 }
 
-FPA_SOURCE(text,
-    static void step(size_t i, mpfr_t *x)
-    {
+FPA_SOURCE(
+    text, static void step(size_t i, mpfr_t *x) {
         mpfr_sqr(x[i], x[i], MPFR_RNDN);
         mpfr_sqrt(x[i], x[i], MPFR_RNDN);
-    }
-)
+    })
 
 static void run_loop(fpa_ptr r, fpa_ptr a)
 {
@@ -74,7 +72,7 @@ static void run_matrices(void)
         fpa_matmul(c, a, a, FPA_RNDN);
     }
     fpi_gpu_force_matmul(MATMUL_BY_COST);
-    fpa_solve_triangular(c, a, 0);
+    fpa_solve_triangular(c, a, FPA_UNIT);
     fpa_clear(a);
     fpa_clear(c);
 }

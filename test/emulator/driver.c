@@ -8,13 +8,17 @@
 #include "compiler.h"
 #include "processor.h"
 
-enum { DEVICES = 2, PROCESSORS = 2, SHARED_PER_BLOCK = 227 << 10, CACHE = 1 << 20, ALIGNMENT = 256 };
+enum { DEVICES = 2, PROCESSORS = 2, MOST_SHARED_KIB = 227, CACHE = 1 << 20, ALIGNMENT = 256 };
+enum { THREADS_PER_PROCESSOR = 2048, BLOCKS_PER_PROCESSOR = 32 };
 
 /* Of both cards together, and again of pinned memory. */
 static const size_t capacity = (size_t)4 << 30;
 static atomic_size_t device_bytes, pinned_bytes;
 
 static int architecture = 90;
+
+/* The KiB of shared memory of an SM, or 0 if the planner is not told its limits. */
+static int shared_kib;
 
 /* The address that stands for a device's context. */
 static char contexts[DEVICES];
@@ -29,16 +33,27 @@ struct kernel {
 /* Loaded kernels are never freed. The list shows a leak checker that this is meant. */
 static _Atomic(struct kernel *) kernels;
 
+static size_t shared_per_block(void)
+{
+    return (size_t)(shared_kib ? shared_kib : MOST_SHARED_KIB) << 10;
+}
+
+static fpa_status_t read_setting(const char *variable, int least, int most, const char *example, int *value)
+{
+    const char *text = getenv(variable);
+    if (!text || !*text) return FPA_OK;
+    char *end;
+    const long number = strtol(text, &end, 10);
+    if (*end || number < least || number > most)
+        return FPI_FAIL(FPA_EDEVICE, "%s is \"%s\"; give a number such as %s", variable, text, example);
+    *value = (int)number;
+    return FPA_OK;
+}
+
 static fpa_status_t open_emulator(int *devices)
 {
-    const char *text = getenv("FPA_EMULATOR_ARCH");
-    if (text && *text) {
-        char *end;
-        const long number = strtol(text, &end, 10);
-        if (*end || number < 50 || number > 999)
-            return FPI_FAIL(FPA_EDEVICE, "FPA_EMULATOR_ARCH is \"%s\"; give a number such as 90 for sm_90", text);
-        architecture = (int)number;
-    }
+    FPI_TRY(read_setting("FPA_EMULATOR_ARCH", 50, 999, "90 for sm_90", &architecture));
+    FPI_TRY(read_setting("FPA_EMULATOR_SHARED", 48, MOST_SHARED_KIB, "64 for 64 KiB", &shared_kib));
     FPI_TRY(fpi_host_compiler_find());
     *devices = DEVICES;
     return FPA_OK;
@@ -62,7 +77,10 @@ static fpa_status_t describe(int device, struct card *card)
                           .processors = PROCESSORS,
                           .memory = capacity,
                           .cache = CACHE,
-                          .shared_per_block = SHARED_PER_BLOCK,
+                          .shared_per_block = shared_per_block(),
+                          .shared_per_processor = (size_t)shared_kib << 10,
+                          .threads_per_processor = THREADS_PER_PROCESSOR,
+                          .blocks_per_processor = BLOCKS_PER_PROCESSOR,
                           .has_watchdog = watchdog && strcmp(watchdog, "1") == 0};
     (void)snprintf(card->name, sizeof card->name, "Emulated card %d", device);
     return FPA_OK;
@@ -150,8 +168,9 @@ static fpa_status_t copy(void *to, const void *from, size_t bytes, void *stream)
 static fpa_status_t load(const struct image *image, size_t shared, void **loaded)
 {
     FPI_TRY(check_entered());
-    if (shared > SHARED_PER_BLOCK)
-        return FPI_FAIL(FPA_EDEVICE, "a kernel asks for %zu bytes of shared memory, of %d", shared, SHARED_PER_BLOCK);
+    if (shared > shared_per_block())
+        return FPI_FAIL(FPA_EDEVICE, "a kernel asks for %zu bytes of shared memory, of %zu", shared,
+                        shared_per_block());
     const void *code;
     FPI_TRY(fpi_host_load(image, "fpa_emulated_kernel", &code));
     struct kernel *kernel = malloc(sizeof *kernel);

@@ -73,28 +73,49 @@ with_pkg_config() {
     fi
 }
 
+# cmake_project NAME LANGUAGES, with the rest of CMakeLists.txt on standard input.
+cmake_project() {
+    mkdir "$1" && cp program.c program.cpp ranks.c "$1" && cp ranks.c "$1/ranks.cpp" &&
+        { printf 'cmake_minimum_required(VERSION 3.13)\nproject(user %s)\n' "$2" && cat; } >"$1/CMakeLists.txt" &&
+        cmake -S "$1" -B "$1/build" -G Ninja && cmake --build "$1/build"
+}
+
+# with_cmake NAME TARGET LINE...: the lines define the target.
 with_cmake() {
-    mkdir cmake && cp program.c program.cpp cmake || return
-    cat >cmake/CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.13)
-project(user C CXX)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(fpa REQUIRED IMPORTED_TARGET fpa)
+    cmake_project "$1" 'C CXX' <<END || return
+$(printf '%s\n' "${@:3}")
 add_executable(in_c program.c)
 add_executable(in_cxx program.cpp)
-target_link_libraries(in_c PkgConfig::fpa)
-target_link_libraries(in_cxx PkgConfig::fpa)
+target_link_libraries(in_c $2)
+target_link_libraries(in_cxx $2)
 END
-    cmake -S cmake -B cmake/build -G Ninja && cmake --build cmake/build &&
-        prints "$root_of_2" cmake/build/in_c && prints "$root_of_2" cmake/build/in_cxx
+    prints "$root_of_2" "$1/build/in_c" && prints "$root_of_2" "$1/build/in_cxx"
+}
+
+refuses_later_version() {
+    local output
+    ! output=$(cmake_project later C <<<'find_package(fpa 99 REQUIRED)' 2>&1) &&
+        [[ $output == *'considered but not accepted'* ]]
+}
+
+prints_sum() {
+    prints '^1\.6448340718' env OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self "$1"
+}
+
+# with_cmake_and_mpi LANGUAGE SOURCE
+with_cmake_and_mpi() {
+    cmake_project "mpi-$1" "$1" <<END && prints_sum "mpi-$1/build/ranks"
+find_package(fpa-mpi REQUIRED)
+add_executable(ranks $2)
+target_link_libraries(ranks fpa::fpa-mpi)
+END
 }
 
 # with_mpi COMPILER FLAG...
 with_mpi() {
     local flags
     read -ra flags < <(pkg-config --cflags --libs fpa-mpi)
-    "$@" -Wall -Wextra -Wpedantic -Werror ranks.c "${flags[@]}" &&
-        prints '^1\.6448340718' env OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self ./a.out
+    "$@" -Wall -Wextra -Wpedantic -Werror ranks.c "${flags[@]}" && prints_sum ./a.out
 }
 
 lacks_mpi() {
@@ -109,7 +130,8 @@ lacks_mpi() {
         step "C, $linking, with pkg-config" with_pkg_config cc program.c $linking
         step "C++, $linking, with pkg-config" with_pkg_config c++ program.cpp $linking
     done
-    step 'C and C++, with CMake' with_cmake
+    step 'C and C++, with CMake and pkg-config' with_cmake by-pkg-config PkgConfig::fpa \
+        'find_package(PkgConfig REQUIRED)' 'pkg_check_modules(fpa REQUIRED IMPORTED_TARGET fpa)'
     step 'libfpa needs no MPI' lacks_mpi
     if [[ -e prefix/include/fpa_mpi.h ]]; then
         step 'fpa-mpi in C11, with cc' with_mpi cc -std=c11
@@ -119,7 +141,37 @@ lacks_mpi() {
     fi
 )
 
-# ---- From a git URL, as a subproject, and without the toolkit ----
+# ---- On a mock GPU: pip's compiler in the prefix, and a tuning table for all users ----
+
+on_mock_card() {
+    local compiler=prefix/lib/python3.11/site-packages/nvidia/cuda_nvrtc/lib
+    local mock=(cc -shared -fPIC -D_GNU_SOURCE -I "$root/src")
+    mkdir -p driver "$compiler" prefix/share/fpa &&
+        "${mock[@]}" "$root/test/cards/mock_cuda.c" -o driver/libcuda.so.1 &&
+        "${mock[@]}" -DMAJOR=12 -DMINOR=9 "$root/test/cards/mock_nvrtc.c" -lz -o "$compiler/libnvrtc.so.12" &&
+        printf '%s\n' 'fpa-tuning 1 sm_70 80' 'linear 128 1 exact direct 64 1' >prefix/share/fpa/tuning-sm_70-80.txt &&
+        prints "^  tuning: $scratch/prefix/share/fpa/" env -u FPA_TUNING_DIR -u XDG_DATA_HOME HOME="$scratch" \
+            FPA_BACKEND=cuda MOCK_CARDS=V100 LD_LIBRARY_PATH="$scratch/driver" prefix/bin/fpa-info
+}
+
+step 'fpa-tune' prints '^  --save' prefix/bin/fpa-tune --help
+step 'a tuning table in the prefix' on_mock_card
+
+# ---- With the CMake packages, after the prefix has moved, and with no path for the loader ----
+
+mv prefix moved
+(
+    export CMAKE_PREFIX_PATH=$scratch/moved
+    step 'C and C++, with find_package' with_cmake by-package fpa::fpa \
+        'find_package(fpa 0.1 REQUIRED)' 'find_package(fpa REQUIRED)'
+    step 'find_package, for a later version' refuses_later_version
+    if [[ -e moved/include/fpa_mpi.h ]]; then
+        step 'fpa-mpi in C, with find_package' with_cmake_and_mpi C ranks.c
+        step 'fpa-mpi in C++, with find_package' with_cmake_and_mpi CXX ranks.cpp
+    fi
+)
+
+# ---- From a git URL, as a subproject, and for the CPU alone ----
 
 as_subproject() {
     mkdir -p user/subprojects && cp program.c program.cpp user || return
@@ -136,6 +188,6 @@ END
 }
 
 step 'a Meson subproject' as_subproject
-step 'fpa-info without the toolkit' prints '^why: .*without the CUDA toolkit; install it' \
+step 'fpa-info without GPUs' prints '^why: .*built without support for GPUs' \
     env FPA_BACKEND=auto user/build/subprojects/fpa/src/programs/fpa-info
 echo 'install: all passed'

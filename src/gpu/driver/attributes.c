@@ -8,7 +8,8 @@ static const struct pipes {
     int architecture, fp32, int8;
 } pipes[] = {
     {0, 64, 256}, /* Volta's tensor cores have no integers */
-    {75, 64, 1024}, {80, 64, 2048}, {86, 128, 1024}, {90, 128, 4096}, {100, 128, 8192}, {103, 128, 256}, {110, 128, 1024},
+    {75, 64, 1024},   {80, 64, 2048},  {86, 128, 1024},  {90, 128, 4096},
+    {100, 128, 8192}, {103, 128, 256}, {110, 128, 1024},
 };
 
 static const struct pipes *pipes_of(int architecture)
@@ -51,7 +52,8 @@ fpa_status_t fpi_query_card(CUdevice device, struct card *card)
 {
     int major, minor, cache, shared, watchdog;
     *card = (struct card){0};
-    FPI_TRY(fpi_libcuda_check(fpi_libcuda.device_name(card->name, (int)sizeof card->name - 1, device), "name the card"));
+    FPI_TRY(
+        fpi_libcuda_check(fpi_libcuda.device_name(card->name, (int)sizeof card->name - 1, device), "name the card"));
     FPI_TRY(fpi_libcuda_check(fpi_libcuda.device_memory(&card->memory, device), "query the card"));
     FPI_TRY(fpi_query_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
     FPI_TRY(fpi_query_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));

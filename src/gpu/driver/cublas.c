@@ -12,19 +12,19 @@
 /* cuBLAS 13 has no kernels for older GPUs than this. */
 enum { OLDEST_ARCHITECTURE_OF_13 = 75 };
 
-#define CUBLAS_FUNCTIONS(X) \
-    X(create, cublasLtCreate) \
-    X(status_string, cublasLtGetStatusString) \
-    X(create_product, cublasLtMatmulDescCreate) \
-    X(set_product, cublasLtMatmulDescSetAttribute) \
-    X(destroy_product, cublasLtMatmulDescDestroy) \
-    X(create_layout, cublasLtMatrixLayoutCreate) \
-    X(set_layout, cublasLtMatrixLayoutSetAttribute) \
-    X(destroy_layout, cublasLtMatrixLayoutDestroy) \
-    X(create_preference, cublasLtMatmulPreferenceCreate) \
-    X(set_preference, cublasLtMatmulPreferenceSetAttribute) \
-    X(destroy_preference, cublasLtMatmulPreferenceDestroy) \
-    X(suggest, cublasLtMatmulAlgoGetHeuristic) \
+#define CUBLAS_FUNCTIONS(X)                                                                                            \
+    X(create, cublasLtCreate)                                                                                          \
+    X(status_string, cublasLtGetStatusString)                                                                          \
+    X(create_product, cublasLtMatmulDescCreate)                                                                        \
+    X(set_product, cublasLtMatmulDescSetAttribute)                                                                     \
+    X(destroy_product, cublasLtMatmulDescDestroy)                                                                      \
+    X(create_layout, cublasLtMatrixLayoutCreate)                                                                       \
+    X(set_layout, cublasLtMatrixLayoutSetAttribute)                                                                    \
+    X(destroy_layout, cublasLtMatrixLayoutDestroy)                                                                     \
+    X(create_preference, cublasLtMatmulPreferenceCreate)                                                               \
+    X(set_preference, cublasLtMatmulPreferenceSetAttribute)                                                            \
+    X(destroy_preference, cublasLtMatmulPreferenceDestroy)                                                             \
+    X(suggest, cublasLtMatmulAlgoGetHeuristic)                                                                         \
     X(multiply, cublasLtMatmul)
 
 static struct {
@@ -66,8 +66,11 @@ static cublasStatus_t describe_matrix(void **layout, cudaDataType_t type, int ro
 {
     const int64_t stride = (int64_t)rows * cols;
     cublasStatus_t status = cublas.create_layout(layout, type, (uint64_t)rows, (uint64_t)cols, rows);
-    if (status == CUBLAS_STATUS_SUCCESS) status = cublas.set_layout(*layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &batches, sizeof batches);
-    return status == CUBLAS_STATUS_SUCCESS ? cublas.set_layout(*layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &stride, sizeof stride) : status;
+    if (status == CUBLAS_STATUS_SUCCESS)
+        status = cublas.set_layout(*layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &batches, sizeof batches);
+    return status == CUBLAS_STATUS_SUCCESS
+               ? cublas.set_layout(*layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &stride, sizeof stride)
+               : status;
 }
 
 /* Makes the descriptors. end_call must follow, even if this fails. */
@@ -76,7 +79,8 @@ static cublasStatus_t begin_call(struct call *call)
     const struct matrix_product *p = &call->of;
     const int32_t form = CUBLAS_OP_T;
     cublasStatus_t status = cublas.create_product(&call->product, CUBLAS_COMPUTE_32I, CUDA_R_32I);
-    if (status == CUBLAS_STATUS_SUCCESS) status = cublas.set_product(call->product, CUBLASLT_MATMUL_DESC_TRANSA, &form, sizeof form);
+    if (status == CUBLAS_STATUS_SUCCESS)
+        status = cublas.set_product(call->product, CUBLASLT_MATMUL_DESC_TRANSA, &form, sizeof form);
     if (status == CUBLAS_STATUS_SUCCESS) status = describe_matrix(&call->x, CUDA_R_8I, p->k, p->m, p->batches);
     if (status == CUBLAS_STATUS_SUCCESS) status = describe_matrix(&call->y, CUDA_R_8I, p->k, p->n, p->batches);
     return status == CUBLAS_STATUS_SUCCESS ? describe_matrix(&call->z, CUDA_R_32I, p->m, p->n, p->batches) : status;
@@ -120,7 +124,8 @@ static int suggest(const struct call *call, cublasLtMatmulHeuristicResult_t *sug
     void *preference = NULL;
     int count = 0;
     if (cublas.create_preference(&preference) != CUBLAS_STATUS_SUCCESS) return 0;
-    if (cublas.set_preference(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &bytes, sizeof bytes) != CUBLAS_STATUS_SUCCESS ||
+    if (cublas.set_preference(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &bytes, sizeof bytes) !=
+            CUBLAS_STATUS_SUCCESS ||
         cublas.suggest(call->handle, call->product, call->x, call->y, call->z, call->z, preference, SUGGESTIONS,
                        suggestions, &count) != CUBLAS_STATUS_SUCCESS)
         count = 0;
@@ -134,7 +139,8 @@ static double time_algorithm(const struct call *call, const cublasLtMatmulAlgo_t
     double start = 0;
     for (int turn = 0; turn < 2; turn++) {
         start = omp_get_wtime();
-        if (run(call, algorithm) != CUBLAS_STATUS_SUCCESS || fpi_libcuda.stream_wait(call->stream) != CUDA_SUCCESS) return INFINITY;
+        if (run(call, algorithm) != CUBLAS_STATUS_SUCCESS || fpi_libcuda.stream_wait(call->stream) != CUDA_SUCCESS)
+            return INFINITY;
     }
     return omp_get_wtime() - start;
 }

@@ -93,7 +93,9 @@ static CUmemoryPool create_pool(const struct device *device)
                                        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->handle}};
     int supported;
     CUmemoryPool pool;
-    if (fpi_query_attribute(device->handle, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &supported) != FPA_OK || !supported) return NULL;
+    if (fpi_query_attribute(device->handle, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &supported) != FPA_OK ||
+        !supported)
+        return NULL;
     return cuda->pool_create(&pool, &properties) == CUDA_SUCCESS ? pool : NULL;
 }
 

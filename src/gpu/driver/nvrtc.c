@@ -77,7 +77,8 @@ static fpa_status_t check_target(int architecture)
 {
     FPI_TRY(fpi_check_oldest_architecture(architecture));
     if (nearest_known(architecture) > 0) return FPA_OK;
-    return FPI_FAIL(FPA_EDEVICE, "NVRTC %d.%d no longer compiles for sm_%d; install that of CUDA %d, or name it in CUDA_HOME",
+    return FPI_FAIL(FPA_EDEVICE,
+                    "NVRTC %d.%d no longer compiles for sm_%d; install that of CUDA %d, or name it in CUDA_HOME",
                     compiler.major, compiler.minor, architecture, OLDEST_MAJOR);
 }
 

@@ -11,12 +11,12 @@
 
 /* Where libraries are under a root, as patterns. */
 static const char *const folders[] = {
-    "lib64",                                   /* NVIDIA's installers */
-    "lib",                                     /* conda */
-    "targets/*/lib",                           /* both, without their links */
-    "lib/*-linux-gnu",                         /* Debian */
-    "lib*/python3*/*-packages/nvidia/*/lib",   /* pip, in a prefix or a virtual environment */
-    "nvidia/*/lib",                            /* pip, with --target */
+    "lib64",                                 /* NVIDIA's installers */
+    "lib",                                   /* conda */
+    "targets/*/lib",                         /* both, without their links */
+    "lib/*-linux-gnu",                       /* Debian */
+    "lib*/python3*/*-packages/nvidia/*/lib", /* pip, in a prefix or a virtual environment */
+    "nvidia/*/lib",                          /* pip, with --target */
 };
 
 /* Roots that need no variable, as patterns. */

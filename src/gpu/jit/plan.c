@@ -63,9 +63,12 @@ const struct choice *const fpi_tuned_tables[FAMILIES] = {
 const int fpi_tuned_architecture = TUNED_ARCHITECTURE;
 
 const char *const fpi_family_names[FAMILIES] = {
-    [FAMILY_LINEAR] = "linear", [FAMILY_PRODUCT] = "product", [FAMILY_FUSED] = "fused", [FAMILY_WHOLE_PRODUCT] = "whole_product",
-    [FAMILY_QUOTIENT] = "quotient", [FAMILY_ROOT] = "root", [FAMILY_DIVISION] = "division", [FAMILY_GCD] = "gcd",
-    [FAMILY_MODULAR] = "modular", [FAMILY_BARRETT] = "barrett", [FAMILY_POWER] = "power",
+    [FAMILY_LINEAR] = "linear",     [FAMILY_PRODUCT] = "product",
+    [FAMILY_FUSED] = "fused",       [FAMILY_WHOLE_PRODUCT] = "whole_product",
+    [FAMILY_QUOTIENT] = "quotient", [FAMILY_ROOT] = "root",
+    [FAMILY_DIVISION] = "division", [FAMILY_GCD] = "gcd",
+    [FAMILY_MODULAR] = "modular",   [FAMILY_BARRETT] = "barrett",
+    [FAMILY_POWER] = "power",
 };
 
 const char *const fpi_method_names[METHODS] = {"exact", "truncated", "tensor", "samples", "karatsuba"};
@@ -228,8 +231,7 @@ static bool can_use(int method, const struct demand *demand, const struct plan *
     if (method == METHOD_TRUNCATED || method == METHOD_KARATSUBA)
         return plan->lanes == 1 && plan->limbs <= most_truncated_limbs(demand);
     if (method == METHOD_TENSOR)
-        return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS &&
-               fpi_has_tensor_cores(card);
+        return plan->lanes > 1 && plan->lanes * plan->limbs >= MIN_TENSOR_LIMBS && fpi_has_tensor_cores(card);
     return true;
 }
 

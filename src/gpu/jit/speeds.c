@@ -28,7 +28,8 @@ struct speeds fpi_speeds(const struct card *card)
 
     const double clock = card->clock / measured.clock;
     const double integer = clock * card->processors / measured.processors;
-    const double warp_rate = fpi_has_tensor_cores(card) ? fmin(card->int8_rate, MOST_WARP_INT8_RATE) : SHUFFLED_INT8_RATE;
+    const double warp_rate =
+        fpi_has_tensor_cores(card) ? fmin(card->int8_rate, MOST_WARP_INT8_RATE) : SHUFFLED_INT8_RATE;
     return (struct speeds){.clock = clock,
                            .fp64 = (double)card->fp64_rate / measured.fp64_rate,
                            .integer = integer,

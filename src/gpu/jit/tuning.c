@@ -57,7 +57,8 @@ static struct line split(char *text)
     struct line line = {0};
     char *rest = NULL;
     text[strcspn(text, "#")] = '\0';
-    for (char *word = strtok_r(text, spaces, &rest); word && line.count <= ROW_WORDS; word = strtok_r(NULL, spaces, &rest))
+    for (char *word = strtok_r(text, spaces, &rest); word && line.count <= ROW_WORDS;
+         word = strtok_r(NULL, spaces, &rest))
         line.words[line.count++] = word;
     return line;
 }
@@ -74,7 +75,8 @@ static fpa_status_t read_number(const char *what, const char *word, int most, in
 
 static fpa_status_t read_power_of_2(const char *what, const char *word, int least, int most, int *number)
 {
-    if (read_number(what, word, most, number) == FPA_OK && *number >= least && !(*number & (*number - 1))) return FPA_OK;
+    if (read_number(what, word, most, number) == FPA_OK && *number >= least && !(*number & (*number - 1)))
+        return FPA_OK;
     return FPI_FAIL(FPA_EINVAL, "%s is \"%.20s\", but must be a power of 2 from %d to %d", what, word, least, most);
 }
 
@@ -132,7 +134,8 @@ static fpa_status_t check_heading(const struct line *line, const struct card *ca
     if (line->count < 2 || strcmp(words[0], "fpa-tuning") != 0)
         return FPI_FAIL(FPA_EINVAL, "a table must start with \"fpa-tuning\", as those of 'fpa-tune --save' do");
     if (read_number("format", words[1], INT_MAX, &format) != FPA_OK || format != TUNING_FORMAT)
-        return FPI_FAIL(FPA_EINVAL, "its format is \"%.20s\", and this library reads format %d", words[1], TUNING_FORMAT);
+        return FPI_FAIL(FPA_EINVAL, "its format is \"%.20s\", and this library reads format %d", words[1],
+                        TUNING_FORMAT);
     if (line->count != 4 || strncmp(words[2], "sm_", 3) != 0)
         return FPI_FAIL(FPA_EINVAL, "the heading must end with the architecture and the count of SMs");
     FPI_TRY(read_number("the architecture", words[2] + 3, INT_MAX, &architecture));

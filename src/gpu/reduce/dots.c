@@ -118,8 +118,7 @@ void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t
     const bool busy = of->rows * of->cols * weighty >= BUSY_TERMS * (uint64_t)fpi_card()->processors;
     if (!allowed || (forced ? forced > 0 : !pays(of, 4 * quads, weighty)))
         fpi_run_sums(work, of, true);
-    else if (4 * quads <= (uint64_t)(busy ? 2 : 1) * MOST_LANE_WORDS ||
-             !fpi_has_tensor_cores(fpi_card()))
+    else if (4 * quads <= (uint64_t)(busy ? 2 : 1) * MOST_LANE_WORDS || !fpi_has_tensor_cores(fpi_card()))
         run_by_groups(work, of, 4 * quads, weighty);
     else
         run_on_tensor_cores(work, of, 4 * quads, weighty);
