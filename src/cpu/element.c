@@ -1,149 +1,125 @@
+/* Runs a worker's steps, and has those that move values and steer loops. */
 #include "cpu/element.h"
 
 #include <string.h>
 
-/* A loop keeps most arrays' elements in its values. A plain call uses each once, so it keeps none. */
-static inline bool is_kept(const struct operand *operand, bool plain)
-{
-    return !plain && !operand->in_memory;
-}
+/* ---- Loads and stores ---- */
 
-static inline ptrdiff_t position(const struct worker *w, const struct operand *operand)
+static inline ptrdiff_t position(const struct worker *w, const struct step *step)
 {
-    ptrdiff_t i = fpi_position(w->job->list, operand, w->e.index, w->selected);
-    for (int level = 0; operand->in_memory && level <= w->control.level; level++)
-        i += (ptrdiff_t)w->control.passes[level] * operand->slides[level];
+    ptrdiff_t i = step->slot->position;
+    for (int level = 0; level < step->levels; level++) i += (ptrdiff_t)w->passes[level] * step->slides[level];
     return i;
 }
 
-static inline void load(struct worker *w, int k)
+const struct step *fpi_load_float(struct worker *w, const struct step *step)
 {
-    const struct operand *operand = &w->job->list->operands[k];
-    fpi_value_load(&w->values[k], &w->job->places[k], position(w, operand), operand->format, operand->prec);
+    (void)w;
+    fpi_value_load_float(&step->slot->value, &step->slot->place, step->slot->position);
+    return step + 1;
 }
 
-static inline const struct value *source(struct worker *w, int k, bool plain)
+const struct step *fpi_load_sliding_float(struct worker *w, const struct step *step)
 {
-    if (!is_kept(&w->job->list->operands[k], plain)) load(w, k);
-    return &w->values[k];
+    fpi_value_load_float(&step->slot->value, &step->slot->place, position(w, step));
+    return step + 1;
 }
 
-/* Gives a result that is not kept its limbs, and returns its position. A negative one is nowhere. */
-static inline ptrdiff_t bind(struct worker *w, int k, mp_limb_t *spare)
+const struct step *fpi_load_other(struct worker *w, const struct step *step)
 {
-    const struct operand *operand = &w->job->list->operands[k];
-    const struct place *place = &w->job->places[k];
-    const ptrdiff_t i = position(w, operand);
-    if (operand->format == FORMAT_REAL)
-        fpi_value_bind(&w->values[k], operand->positions && i < 0 ? spare : fpi_limbs_at(place, i, operand->prec),
-                       operand->prec);
-    else if (fpi_formats[operand->format].is_integral)
-        fpi_value_load(&w->values[k], place, i, operand->format, operand->prec);
-    return i;
+    struct slot *slot = step->slot;
+    fpi_value_load(&slot->value, &slot->place, position(w, step), slot->operand->format, slot->operand->prec);
+    return step + 1;
 }
 
-/* It is compiled once for plain calls, and once for loops. */
-__attribute__((always_inline)) static inline void run_op(struct worker *w, const struct op *op, bool plain)
+const struct step *fpi_store_value(struct worker *w, const struct step *step)
 {
-    const struct op_list *list = w->job->list;
-    const struct operation *operation = &fpi_operations[op->code];
-    mp_limb_t spare[FPA_PREC_MAX / 64];
-    ptrdiff_t positions[MAX_RESULTS] = {0};
-    const struct value *sources[MAX_SOURCES];
-    /* The results come first, since one may be a source too. */
-    for (int k = 0; k < operation->results; k++)
-        if (!is_kept(&list->operands[op->operands[k]], plain)) positions[k] = bind(w, op->operands[k], spare);
-    for (int k = 0; k < operation->sources; k++) sources[k] = source(w, op->operands[operation->results + k], plain);
-
-    struct value *second = operation->results > 1 ? &w->values[op->operands[1]] : NULL;
-    w->e.pass = w->control.passes[w->control.level];
-    fpi_apply(&w->e, op->code, &w->values[op->operands[0]], second, sources, op->mode);
-    w->e.flags |= op->raises;
-    for (int k = 0; k < operation->results; k++) {
-        const int use = op->operands[k];
-        const struct operand *operand = &list->operands[use];
-        if (!is_kept(operand, plain) && !(operand->positions && positions[k] < 0))
-            fpi_value_store(&w->values[use], &w->job->places[use], positions[k], operand->format);
-    }
+    fpi_value_store(&step->slot->value, &step->slot->place, position(w, step), step->slot->operand->format);
+    return step + 1;
 }
 
-/* Returns whether the op was one for MPFR alone. */
-static bool try_twin(struct worker *w, const struct op *op, struct twin twin)
+const struct step *fpi_store_result(struct worker *w, const struct step *step)
 {
-    if (!twin.unary && !twin.binary) return false;
-    struct value *r = &w->values[op->operands[0]];
-    const struct value *a = &w->values[op->operands[1]];
-    const struct value *b = &w->values[op->operands[twin.binary ? 2 : 1]];
-    if ((a->kind | b->kind) != KIND_REGULAR) return false;
-    const int ternary = twin.binary ? twin.binary(r->number, a->number, b->number, (mpfr_rnd_t)op->mode)
-                                    : twin.unary(r->number, a->number, (mpfr_rnd_t)op->mode);
-    r->kind = KIND_REGULAR;
-    fpi_conclude(&w->e, r, ternary, op->mode);
-    return true;
+    fpi_value_store(&step->slot->result, &step->slot->place, position(w, step), step->slot->operand->format);
+    return step + 1;
 }
 
-/* One outer iteration. Returns whether the element goes on. */
-static bool run_pass(struct worker *w)
+/* Of a result with a table of positions, in which a negative one is nowhere. */
+const struct step *fpi_store_scattered(struct worker *w, const struct step *step)
 {
-    const struct op_list *list = w->job->list;
-    for (const struct op *op = NULL; (op = fpi_next_op(list, &w->control));) {
-        if (fpi_is_stopped(w->job->stop)) return false;
-        w->e.options = op->options;
-        if (op->code != OP_BREAK_IF) {
-            if (!try_twin(w, op, w->job->twins[op - list->ops])) run_op(w, op, false);
-        } else if (kind_as_operand(source(w, op->operands[0], false)->kind, op->options) != KIND_ZERO) {
-            if (!fpi_leave_loop(list, &w->control)) return false;
-        }
-    }
-    return true;
+    return position(w, step) < 0 ? step + 1 : fpi_store_result(w, step);
 }
 
-static size_t temporary_limbs(const struct operand *operand)
+/* Gives a temporary the value that it starts each outer iteration with. */
+const struct step *fpi_forget(struct worker *w, const struct step *step)
 {
-    if (operand->role != ROLE_TEMPORARY) return 0;
-    return operand->format == FORMAT_REAL ? fpi_limbs(operand->prec) : fpi_integer_limbs(operand->prec);
-}
-
-static void forget(struct value *x, const struct operand *temporary)
-{
-    if (temporary->format == FORMAT_REAL) {
+    (void)w;
+    struct value *x = &step->slot->value;
+    if (step->slot->operand->format == FORMAT_REAL) {
         fpi_value_set_special(x, KIND_NAN, 0);
         x->ternary = 0;
     } else {
-        memset(x->limbs, 0, temporary_limbs(temporary) * sizeof *x->limbs);
+        memset(x->limbs, 0, fpi_integer_limbs(x->width) * sizeof *x->limbs);
     }
+    return step + 1;
 }
 
-void fpi_run_element(struct worker *w, size_t selected)
+const struct step *fpi_raise(struct worker *w, const struct step *step)
+{
+    w->e.flags |= step->op->raises;
+    return step + 1;
+}
+
+/* ---- Control ---- */
+
+const struct step *fpi_begin_loop(struct worker *w, const struct step *step)
+{
+    w->passes[step->level] = step->first_pass;
+    return step->first_pass < step->end_pass ? step + 1 : step->target;
+}
+
+const struct step *fpi_end_loop(struct worker *w, const struct step *step)
+{
+    return ++w->passes[step->level] < step->end_pass ? step->target : step + 1;
+}
+
+const struct step *fpi_break_if(struct worker *w, const struct step *step)
+{
+    (void)w;
+    return kind_as_operand(step->condition->kind, step->op->options) == KIND_ZERO ? step + 1 : *step->exit;
+}
+
+const struct step *fpi_halt(struct worker *w, const struct step *step)
+{
+    (void)w, (void)step;
+    return NULL;
+}
+
+/* ---- Elements ---- */
+
+/* Most lists have at most two axes, and then one division serves all the operands. */
+static inline void place_element(struct worker *w, size_t selected)
 {
     const struct op_list *list = w->job->list;
-    const struct selection *selection = &w->job->selection;
-    const struct operand *operands = list->operands;
-    w->selected = selected;
-    w->e.index = selection->indices ? selection->indices[selected] : selected;
-    if (list->plain) {
-        run_op(w, list->ops, true);
-        return;
-    }
-    for (int k = 0; k < list->operand_count; k++)
-        if (operands[k].role != ROLE_TEMPORARY && !operands[k].in_memory) load(w, k);
-    for (uint64_t pass = selection->first_pass; pass < selection->end_pass; pass++) {
-        for (int k = 0; k < list->operand_count; k++)
-            if (operands[k].role == ROLE_TEMPORARY) forget(&w->values[k], &operands[k]);
-        fpi_begin_pass(&w->control, pass);
-        if (!run_pass(w)) break;
-    }
-    for (int k = 0; k < list->operand_count; k++)
-        if (operands[k].written && operands[k].role == ROLE_ARRAY && !operands[k].in_memory)
-            fpi_value_store(&w->values[k], &w->job->places[k], position(w, &operands[k]), operands[k].format);
+    const size_t index = w->job->selection.indices ? w->job->selection.indices[selected] : selected;
+    const size_t cols = list->shape.extent[COL_AXIS], row = index < cols ? 0 : index / cols, col = index - row * cols;
+    w->e.index = index;
+    const bool is_tensor = list->shape.rank > 2;
+    for (struct slot *slot = w->moving; slot; slot = slot->next_moving)
+        slot->position = is_tensor || slot->place.positions
+                             ? fpi_position(list, slot->operand, index, selected)
+                             : (ptrdiff_t)row * slot->place.row_step + (ptrdiff_t)col * slot->place.col_step;
 }
 
-size_t fpi_worker_bytes(const struct op_list *list)
+void fpi_run_elements(struct worker *w, size_t first, size_t end)
 {
-    size_t bytes = 0;
-    for (int k = 0; k < list->operand_count; k++)
-        bytes += sizeof(struct value) + sizeof(mp_limb_t) * temporary_limbs(&list->operands[k]);
-    return bytes;
+    const atomic_bool *stop = w->job->stop;
+    if (!w->steps) fpi_lower(w);
+    for (size_t selected = first; selected < end; selected++) {
+        place_element(w, selected);
+        for (const struct step *step = w->steps; step; step = step->run(w, step))
+            if (fpi_is_stopped(stop)) return;
+    }
 }
 
 void fpi_begin_worker(struct worker *w, const struct job *job, void *memory)
@@ -151,19 +127,12 @@ void fpi_begin_worker(struct worker *w, const struct job *job, void *memory)
     const struct op_list *list = job->list;
     w->job = job;
     w->e = (struct evaluation){.options = list->ops->options};
-    w->values = memory;
-    fpi_begin_pass(&w->control, 0);
+    w->memory = memory;
+    w->steps = NULL;
+    w->passes[0] = 0;
     w->e.scratch = list->plain && !fpi_operations[list->ops->code].integral ? NULL : &w->scratch;
     w->scratch.first_wrong = SIZE_MAX;
     if (w->e.scratch) fpi_init_scratch(w->e.scratch);
-    mp_limb_t *limbs = (mp_limb_t *)(w->values + list->operand_count);
-    for (int k = 0; k < list->operand_count; k++) {
-        const struct operand *operand = &list->operands[k];
-        if (operand->role != ROLE_TEMPORARY) continue;
-        w->values[k] = (struct value){.limbs = limbs, .width = operand->format == FORMAT_INTEGER ? operand->prec : 0};
-        if (operand->format == FORMAT_REAL) fpi_value_bind(&w->values[k], limbs, operand->prec);
-        limbs += temporary_limbs(operand);
-    }
 }
 
 unsigned fpi_end_worker(struct worker *w)

@@ -9,9 +9,10 @@ struct cursor {
     uint32_t own_header;
 };
 
-static inline void start_cursor(struct cursor *cursor, const struct job *job, int k, size_t index)
+static inline void start_cursor(struct cursor *cursor, const struct job *job, const struct place *places, int k,
+                                size_t index)
 {
-    const struct place *place = &job->places[k];
+    const struct place *place = &places[k];
     const struct operand *operand = &job->list->operands[k];
     const ptrdiff_t i = fpi_position(job->list, operand, index, index);
     cursor->step = place->col_step;
@@ -45,17 +46,18 @@ static inline bool read_header(struct cursor *cursor)
 }
 
 /* Within one row. */
-__attribute__((always_inline)) static inline void run_twin(struct worker *w, size_t index, size_t end, bool binary)
+__attribute__((always_inline)) static inline void run_twin(struct worker *w, const struct place *places, size_t index,
+                                                           size_t end, bool binary)
 {
     const struct job *job = w->job;
     struct evaluation *e = &w->e;
-    const struct twin twin = *job->twins;
+    const struct twin twin = fpi_twin(job->list->ops->code);
     const fpa_rm_t mode = job->list->ops->mode;
-    const struct place *result = &job->places[0];
+    const struct place *result = &places[0];
     struct cursor r, a, b;
-    start_cursor(&r, job, 0, index);
-    start_cursor(&a, job, 1, index);
-    start_cursor(&b, job, binary ? 2 : 1, index);
+    start_cursor(&r, job, places, 0, index);
+    start_cursor(&a, job, places, 1, index);
+    start_cursor(&b, job, places, binary ? 2 : 1, index);
     /* MPFR allows a result to be a source only if they are one object. */
     mpfr_ptr out = r.value.number;
     struct cursor *first = a.header == r.header ? &r : &a;
@@ -75,7 +77,7 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, siz
                 fpi_value_store(&r.value, result, r.header - result->headers, FORMAT_REAL);
             }
         } else {
-            fpi_run_element(w, index);
+            fpi_run_elements(w, index, index + 1);
         }
         advance(&r);
         advance(&a);
@@ -84,15 +86,27 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, siz
     if (inexact) e->flags |= INEXACT;
 }
 
+bool fpi_has_rows(const struct op_list *list)
+{
+    const struct twin twin = fpi_twin(list->ops->code);
+    bool walks = (twin.unary || twin.binary) && list->ops->mode != FPA_RNDNA;
+    for (const struct operand *operand = list->operands; operand < list->operands + list->operand_count; operand++)
+        walks &= operand->role == ROLE_CONSTANT || (operand->format == FORMAT_REAL && !operand->positions);
+    return walks;
+}
+
 void fpi_run_rows(struct worker *w, size_t first, size_t end)
 {
-    const size_t cols = w->job->list->shape.extent[COL_AXIS];
+    const struct op_list *list = w->job->list;
+    const size_t cols = list->shape.extent[COL_AXIS];
+    struct place places[MAX_OPERANDS];
+    for (int k = 0; k < list->operand_count; k++) places[k] = fpi_operand_place(&list->operands[k]);
     for (size_t stop = 0; first < end && !fpi_is_stopped(w->job->stop); first = stop) {
         const size_t row_end = first - first % cols + cols;
         stop = end < row_end ? end : row_end;
-        if (w->job->twins->binary)
-            run_twin(w, first, stop, true);
+        if (list->operand_count > 2)
+            run_twin(w, places, first, stop, true);
         else
-            run_twin(w, first, stop, false);
+            run_twin(w, places, first, stop, false);
     }
 }

@@ -1,5 +1,6 @@
 #include "host/function.h"
 
+#include "host/exponential.h"
 #include "host/quotient.h"
 #include "host/routines.h"
 
@@ -34,7 +35,8 @@ struct unary_call {
 static int unary(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     const struct unary_call *call = arguments;
-    const int ternary = unary_functions[call->code].twin(r->number, call->x->number, mode);
+    const int ternary =
+        (call->code == OP_EXP ? fpi_exp : unary_functions[call->code].twin)(r->number, call->x->number, mode);
     if (call->x->kind != KIND_TINY) return ternary;
 
     /* MPFR saw a zero. */

@@ -1,8 +1,10 @@
 sources += files(
   'compare.c',
   'evaluate.c',
+  'exponential.c',
   'export.c',
   'function.c',
+  'fused.c',
   'generate.c',
   'memory.c',
   'neighbour.c',

@@ -2,27 +2,6 @@
 
 #include <string.h>
 
-void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec)
-{
-    mpfr_custom_init_set(x->number, MPFR_NAN_KIND, 0, prec, limbs);
-    x->kind = KIND_NAN;
-    x->ternary = 0;
-}
-
-void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative)
-{
-    const int magnitude = kind == KIND_NAN ? MPFR_NAN_KIND : kind == KIND_INF ? MPFR_INF_KIND : MPFR_ZERO_KIND;
-    mpfr_custom_init_set(x->number, negative ? -magnitude : magnitude, 0, x->number->_mpfr_prec, x->number->_mpfr_d);
-    x->kind = kind;
-}
-
-static void set_regular(struct value *x, mpfr_exp_t exponent, uint32_t negative)
-{
-    x->number->_mpfr_sign = negative ? -1 : 1;
-    x->number->_mpfr_exp = exponent;
-    x->kind = KIND_REGULAR;
-}
-
 /* x = +-magnitude * 2^scale */
 static void load_integer(struct value *x, uint64_t magnitude, int scale, uint32_t negative)
 {
@@ -32,7 +11,7 @@ static void load_integer(struct value *x, uint64_t magnitude, int scale, uint32_
     }
     const int zeros = __builtin_clzll(magnitude);
     x->bits = magnitude << zeros;
-    set_regular(x, 64 - zeros + scale, negative);
+    fpi_value_set_regular(x, 64 - zeros + scale, negative);
 }
 
 /* Decodes the bits by hand, since the caller's FPU may be set to flush subnormal numbers to zero. */
@@ -82,14 +61,8 @@ void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enu
         load_machine_number(x, place, i, format);
         return;
     }
-    mp_limb_t *limbs = fpi_limbs_at(place, i, prec);
-    const uint32_t header = place->headers[i];
-    fpi_value_bind(x, limbs, prec);
-    if (place->ternary) x->ternary = (int)place->ternary[i];
-    if ((int32_t)header >> 1 == EXPONENT_SPECIAL)
-        fpi_value_set_special(x, STORED_KIND(limbs[fpi_limbs(prec) - 1] >> 32), header & 1);
-    else
-        set_regular(x, (int32_t)header >> 1, header & 1);
+    x->number->_mpfr_prec = prec;
+    fpi_value_load_float(x, place, i);
 }
 
 void fpi_value_store(const struct value *x, const struct place *place, ptrdiff_t i, enum format format)

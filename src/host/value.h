@@ -67,10 +67,40 @@ static inline mpz_srcptr fpi_view_integer(mpz_ptr z, const mp_limb_t *limbs, fpa
 bool fpi_store_integer(mp_limb_t *limbs, fpa_prec_t width, mpz_srcptr v);
 
 /* Makes x a NaN of `prec` bits whose significand is `limbs`. */
-void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec);
+static inline void fpi_value_bind(struct value *x, mp_limb_t *limbs, fpa_prec_t prec)
+{
+    mpfr_custom_init_set(x->number, MPFR_NAN_KIND, 0, prec, limbs);
+    x->kind = KIND_NAN;
+    x->ternary = 0;
+}
 
-/* Makes x special, and leaves its limbs alone. */
-void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative);
+/* These two leave x's limbs alone. */
+static inline void fpi_value_set_special(struct value *x, uint32_t kind, uint32_t negative)
+{
+    x->number->_mpfr_sign = negative ? -1 : 1;
+    x->number->_mpfr_exp = kind == KIND_NAN ? __MPFR_EXP_NAN : kind == KIND_INF ? __MPFR_EXP_INF : __MPFR_EXP_ZERO;
+    x->kind = kind;
+}
+
+static inline void fpi_value_set_regular(struct value *x, mpfr_exp_t exponent, uint32_t negative)
+{
+    x->number->_mpfr_sign = negative ? -1 : 1;
+    x->number->_mpfr_exp = exponent;
+    x->kind = KIND_REGULAR;
+}
+
+/* Makes x, which has the place's precision, a view of float i. */
+static inline void fpi_value_load_float(struct value *x, const struct place *place, ptrdiff_t i)
+{
+    const size_t count = fpi_limbs(mpfr_get_prec(x->number));
+    const uint32_t header = place->headers[i];
+    mp_limb_t *limbs = x->number->_mpfr_d = fpi_limbs_at(place, i, mpfr_get_prec(x->number));
+    x->ternary = place->ternary ? (int)place->ternary[i] : 0;
+    if ((int32_t)header >> 1 == EXPONENT_SPECIAL)
+        fpi_value_set_special(x, STORED_KIND(limbs[count - 1] >> 32), header & 1);
+    else
+        fpi_value_set_regular(x, (int32_t)header >> 1, header & 1);
+}
 
 /* Makes x a view of element i, in place. Only a machine number is copied. */
 void fpi_value_load(struct value *x, const struct place *place, ptrdiff_t i, enum format format, fpa_prec_t prec);
