@@ -36,12 +36,6 @@ static fpa_status_t visit_in_place(const struct span *span, fpi_visit visit, voi
     return FPA_OK;
 }
 
-fpa_status_t fpi_cpu_matmul(const struct matmul *product)
-{
-    const struct reduction dots = fpi_dots_of(product);
-    return fpi_cpu_reduce(&dots);
-}
-
 const struct backend fpi_cpu_backend = {
     .on_host = true,
     .allocate = fpi_host_allocate,

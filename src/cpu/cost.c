@@ -127,11 +127,21 @@ struct cost fpi_pass_cost(const struct op_list *list)
     return cost;
 }
 
+double fpi_product_nanoseconds(double a, double b)
+{
+    return product(a, b);
+}
+
+double fpi_dot_term_nanoseconds(double a, double b)
+{
+    return 20 + a + b + product(a, b);
+}
+
 double fpi_term_nanoseconds(const struct reduction *reduction)
 {
     const double a = (double)fpi_limbs(reduction->a.starts.storage->prec);
     const double b = (double)fpi_limbs(reduction->b.starts.storage->prec);
-    return reduction->kind == REDUCE_DOT ? 20 + a + b + product(a, b) : reduction->kind == REDUCE_SUM ? 12 + a : 6;
+    return reduction->kind == REDUCE_DOT ? fpi_dot_term_nanoseconds(a, b) : reduction->kind == REDUCE_SUM ? 12 + a : 6;
 }
 
 double fpi_entry_nanoseconds(const struct reduction *reduction)
@@ -158,10 +168,4 @@ struct host_time fpi_cpu_reduce_time(const struct reduction *reduction)
     const double entries = (double)fpi_count(&reduction->result) * (reduction->lower ? 0.5 : 1);
     return (struct host_time){fpi_shared_seconds(entries * fpi_entry_nanoseconds(reduction), INFINITY),
                               1e-9 * fpi_term_nanoseconds(reduction)};
-}
-
-struct host_time fpi_cpu_matmul_time(const struct matmul *product)
-{
-    const struct reduction dots = fpi_dots_of(product);
-    return fpi_cpu_reduce_time(&dots);
 }

@@ -13,6 +13,10 @@ struct cost {
 /* Of one element for one outer iteration, if no loop breaks. */
 struct cost fpi_pass_cost(const struct op_list *list);
 
+/* Of GMP's product of a and b limbs, and of a dot's term with such factors. */
+double fpi_product_nanoseconds(double a, double b);
+double fpi_dot_term_nanoseconds(double a, double b);
+
 /* Of one term of a reduction, and of one entry with all its terms. */
 double fpi_term_nanoseconds(const struct reduction *reduction);
 double fpi_entry_nanoseconds(const struct reduction *reduction);

@@ -35,6 +35,7 @@ struct host_time {
 };
 struct host_time fpi_cpu_run_time(const struct op_list *list, uint64_t passes);
 struct host_time fpi_cpu_reduce_time(const struct reduction *reduction);
+/* The first that is asked of a large product opens the BLAS, which takes some milliseconds. */
 struct host_time fpi_cpu_matmul_time(const struct matmul *product);
 
 /* The most threads that `count` elements can use. */

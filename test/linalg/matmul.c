@@ -30,13 +30,17 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
         const struct manner manner = random_manner(modes[(runs * turn + n) % MODES]);
         /* Every other run has too few primes for whole elements. */
         fpi_gpu_limit_primes((n + turn) % 2 ? 16 + (unsigned)larger(shape.a, shape.b) / 16 : 0);
+        /* On the CPU, every third has too little memory for one panel. */
+        fpi_cpu_limit_matmul_scratch((n + turn) % 3 ? 0
+                                                    : 100 * (size_t)(larger(shape.a, shape.b) + shape.result + 500));
         const unsigned rare = run_product(&product, totals, MATMUL_MULTIMODULAR, manner);
         fpi_gpu_limit_primes(0);
-        EXPECT(!on_gpu() || (rare & (family->reaches | family->avoids)) == family->reaches,
+        fpi_cpu_limit_matmul_scratch(0);
+        EXPECT(!has_residues() || (rare & (family->reaches | family->avoids)) == family->reaches,
                "%s from %ld and %ld to %ld bits, kind %d, must reach %#x and not %#x, but reached %#x", family->name,
                shape.a, shape.b, shape.result, product.kind, family->reaches, family->avoids, rare);
         shuffle_inner(&product);
-        if (on_gpu() && n % 2) (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
+        if (n % 2) (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
     }
     free_totals(totals, count_of(product.c));
     free_product(&product);

@@ -7,7 +7,7 @@ static const struct term_shape shape = {PREC, PREC, PREC};
 static void check_each_way(const struct product_case *product)
 {
     struct total *totals = product_totals(product);
-    for (enum matmul_way way = MATMUL_BY_COST; way <= (on_gpu() ? MATMUL_MULTIMODULAR : MATMUL_BY_COST); way++)
+    for (enum matmul_way way = MATMUL_BY_COST; way <= MATMUL_MULTIMODULAR; way++)
         (void)run_product(product, totals, way, random_manner(random_mode()));
     free_totals(totals, count_of(product->c));
 }
@@ -33,7 +33,7 @@ static void odd_extents(void)
 static void expect_residues_alone(const struct product_case *product)
 {
     const unsigned rare = check_product(product, MATMUL_MULTIMODULAR, random_manner(random_mode()));
-    EXPECT(!on_gpu() || (rare & (RARE_MULTIMODULAR | RARE_FAILED_ENTRY)) == RARE_MULTIMODULAR,
+    EXPECT(!has_residues() || (rare & (RARE_MULTIMODULAR | RARE_FAILED_ENTRY)) == RARE_MULTIMODULAR,
            "entries of %zu terms took the branches %#x", product->a.cols, rare);
 }
 

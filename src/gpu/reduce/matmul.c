@@ -1,8 +1,5 @@
 /* Matrix products: chooses between the dot kernel and the multimodular method, and how many bits of the factors the
  * multimodular method keeps. See docs/internals/matrix-algorithms.md, "Multimodular products". */
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/thread.h"
 #include "gpu/reduce/multimodular.h"
 #include "gpu/reduce/reduce.h"
@@ -24,21 +21,14 @@ enum { MOST_WIDTH = 1 << 20 };
 /* FPA_MATMUL=residues applies only under this many times the first try's width, which covers three tries. */
 enum { MOST_FORCED_GROWTH = 5 };
 
-static _Atomic enum matmul_way forced_way;
-
 void fpi_gpu_force_matmul(enum matmul_way way)
 {
-    forced_way = way;
+    fpi_force_matmul(way);
 }
 
 fpa_status_t fpi_read_matmul_setting(void)
 {
-    const char *text = getenv("FPA_MATMUL");
-    if (!text || !*text) return FPA_OK;
-    if (strcmp(text, "dots") != 0 && strcmp(text, "residues") != 0)
-        return FPI_FAIL(FPA_EINVAL, "FPA_MATMUL is \"%.20s\", but must be dots or residues", text);
-    forced_way = *text == 'd' ? MATMUL_BY_DOTS : MATMUL_MULTIMODULAR;
-    return FPA_OK;
+    return fpi_check_matmul_setting();
 }
 
 /* ---- The survey ---- */
@@ -127,10 +117,11 @@ static uint64_t widen_until_done(struct work *work, struct multimodular_launch *
     struct tally *tally = &survey->tally;
     uint64_t left = of->rows * of->cols;
     for (uint64_t width = first_width(of); work->status == FPA_OK && width <= MOST_WIDTH; width *= 2) {
-        const bool hasty = !launch->retries && (forced_way == MATMUL_MULTIMODULAR || left * width >= LEAST_HASTY_BITS);
+        const bool hasty =
+            !launch->retries && (fpi_matmul_way() == MATMUL_MULTIMODULAR || left * width >= LEAST_HASTY_BITS);
         const bool exact = prepare_try(launch, tally, width, hasty);
         const uint64_t kept = most(side_width(&launch->sides[0]), side_width(&launch->sides[1]));
-        if (forced_way != MATMUL_MULTIMODULAR || kept >= MOST_FORCED_GROWTH * first_width(of)) {
+        if (fpi_matmul_way() != MATMUL_MULTIMODULAR || kept >= MOST_FORCED_GROWTH * first_width(of)) {
             const double break_even =
                 fpi_time_of_multimodular(launch, uncut) / fpi_time_of_dots(of, 1, survey->weighty);
             if ((double)left <= break_even) break;
@@ -150,8 +141,8 @@ static uint64_t widen_until_done(struct work *work, struct multimodular_launch *
 
 bool fpi_may_use_multimodular(const struct reduction_header *of)
 {
-    if (of->terms == 0 || forced_way == MATMUL_BY_DOTS) return false;
-    if (forced_way != MATMUL_MULTIMODULAR) {
+    if (of->terms == 0 || fpi_matmul_way() == MATMUL_BY_DOTS) return false;
+    if (fpi_matmul_way() != MATMUL_MULTIMODULAR) {
         struct multimodular_launch launch = {.of = *of};
         const uint64_t width = least(first_width(of), 128 * most(of->a.place.quads, of->b.place.quads));
         fpi_choose_primes(&launch, (const uint64_t[]){width, width}, 0);

@@ -2,6 +2,7 @@
 #ifndef FPA_GPU_RUNTIME_HOOKS_H
 #define FPA_GPU_RUNTIME_HOOKS_H
 
+#include "cpu/matmul.h"
 #include "gpu/driver/driver.h"
 
 /* The driver in use, once a public call has chosen the back end. NULL on the CPU back end. */
@@ -26,9 +27,7 @@ void fpi_gpu_limit_passes(uint64_t most);
 /* Likewise for the iterations of a loop body. */
 void fpi_gpu_limit_iterations(uint64_t most);
 
-/* Overrides FPA_MATMUL. The multimodular method needs the driver's multiply_matrices, and falls back to dots without
- * it. */
-enum matmul_way { MATMUL_BY_COST, MATMUL_BY_DOTS, MATMUL_MULTIMODULAR };
+/* Overrides FPA_MATMUL, on every back end. */
 void fpi_gpu_force_matmul(enum matmul_way way);
 
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cpu/matmul.h"
+
 struct manner random_manner(fpa_rm_t mode)
 {
     struct manner manner = {.mode = mode};
@@ -18,11 +20,12 @@ void begin_call(const struct placed *result, struct manner manner)
     if (!manner.without_ternary) CALL(fpa_keep_ternary((fpa_ptr)result->owner));
     CALL(fpa_set_options(manner.options));
     CALL(fpa_clear_flags());
+    (void)fpi_cpu_take_rare_branches();
 }
 
 unsigned end_call(unsigned *flags)
 {
-    const unsigned rare = rare_branches();
+    const unsigned rare = on_gpu() ? rare_branches() : fpi_cpu_take_rare_branches();
     *flags = take_flags();
     CALL(fpa_set_options(0));
     return rare;

@@ -1,5 +1,7 @@
 #include "harness/linalg/product_trial.h"
 
+#include "cpu/blas.h"
+
 enum { MOST_PRINTED = 80 };
 
 struct product_case random_product(enum product_kind kind, struct term_shape shape, struct extent extent)
@@ -101,6 +103,12 @@ unsigned check_product(const struct product_case *product, enum matmul_way way, 
     const unsigned rare = run_product(product, totals, way, manner);
     free_totals(totals, count_of(product->c));
     return rare;
+}
+
+bool has_residues(void)
+{
+    if (!on_gpu()) fpi_open_blas();
+    return on_gpu() || fpi_blas_speed();
 }
 
 void shuffle_inner(const struct product_case *product)

@@ -36,6 +36,9 @@ unsigned run_product(const struct product_case *product, const struct total *tot
                      struct manner manner);
 unsigned check_product(const struct product_case *product, enum matmul_way way, struct manner manner);
 
+/* Whether the back end can be forced to use residues. On the CPU that takes a BLAS. */
+bool has_residues(void);
+
 /* Gives the inner index a new order. */
 void shuffle_inner(const struct product_case *product);
 
