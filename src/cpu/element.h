@@ -87,8 +87,8 @@ size_t fpi_worker_bytes(const struct op_list *list);
 
 /* The most that a plain call without huge integers needs. */
 enum {
-    PLAIN_WORKER_BYTES = MAX_OPERANDS * sizeof(struct slot) + (2 * MAX_OPERANDS + 3) * sizeof(struct step) +
-                         MAX_RESULTS * FPA_PREC_MAX / 8
+    PLAIN_WORKER_BYTES =
+        MAX_OPERANDS * sizeof(struct slot) + (MAX_OPERANDS + 3) * sizeof(struct step) + MAX_RESULTS * FPA_PREC_MAX / 8
 };
 
 /* Sets the worker's steps, and loads the operands that are the same for all elements. */

@@ -116,38 +116,40 @@ static bool is_exact(const struct multimodular *job, const struct try *try)
     return try->widths[ROWS] >= job->sides[ROWS].bits && try->widths[COLS] >= job->sides[COLS].bits;
 }
 
-/* For a whole batch, from its shapes. It is infinite if dots are to be used. */
-static double seconds_by_residues(const struct multimodular *job, double by_dots, struct blas_speed speed)
+/* Whether a batch is to be multimodular, to judge by its shapes. If so, this replaces the time of dots. */
+static bool prefers_residues(const struct multimodular *job, struct blas_speed speed, struct host_time *time)
 {
     struct try try;
-    if (!plan_try(&try, job, 0, memory_cap(job))) return INFINITY;
-    const double matrices = (double)fpi_count_from(&job->dots.result.shape, ROW_AXIS + 1);
-    const double seconds = matrices * fpi_try_seconds(&try, job->extents, speed);
-    return seconds < MARGIN * by_dots || fpi_matmul_way() == MATMUL_MULTIMODULAR ? seconds : INFINITY;
+    if (!plan_try(&try, job, 0, memory_cap(job))) return false;
+    struct host_time own = fpi_try_time(&try, job->extents, speed);
+    own.seconds *= (double)fpi_count_from(&job->dots.result.shape, ROW_AXIS + 1);
+    if (own.seconds >= MARGIN * time->seconds && fpi_matmul_way() != MATMUL_MULTIMODULAR) return false;
+    *time = own;
+    return true;
 }
 
 /* The same with the host's BLAS, which this opens if it is time to. `runs` says that the product will be computed. */
-static double plan_batch(const struct multimodular *job, double by_dots, bool runs)
+static bool plan_batch(const struct multimodular *job, bool runs, struct host_time *time)
 {
     static _Atomic uint64_t forgone;
     const bool is_forced = fpi_matmul_way() == MATMUL_MULTIMODULAR;
-    if (job->extents[INNER] == 0 || fpi_matmul_way() == MATMUL_BY_DOTS) return INFINITY;
-    if (!is_forced && by_dots < 1e-9 * LEAST_TRY_NANOSECONDS) return INFINITY;
-    if (!fpi_blas_speed() && seconds_by_residues(job, by_dots, GOOD_BLAS) < INFINITY) {
-        const uint64_t own = (uint64_t)fmin(1e9 * by_dots, (double)PATIENCE_NANOSECONDS);
+    const struct host_time by_dots = *time = fpi_cpu_reduce_time(&job->dots);
+    if (job->extents[INNER] == 0 || fpi_matmul_way() == MATMUL_BY_DOTS) return false;
+    if (!is_forced && by_dots.seconds < 1e-9 * LEAST_TRY_NANOSECONDS) return false;
+    if (!fpi_blas_speed() && prefers_residues(job, GOOD_BLAS, &(struct host_time){by_dots.seconds, 0})) {
+        const uint64_t own = (uint64_t)fmin(1e9 * by_dots.seconds, (double)PATIENCE_NANOSECONDS);
         if (is_forced || (runs ? forgone += own : own) >= PATIENCE_NANOSECONDS) fpi_open_blas();
     }
     const struct blas_speed *speed = fpi_blas_speed();
-    return speed ? seconds_by_residues(job, by_dots, *speed) : INFINITY;
+    return speed && prefers_residues(job, *speed, time);
 }
 
 struct host_time fpi_cpu_matmul_time(const struct matmul *product)
 {
     const struct multimodular job = outline(product);
-    const struct host_time by_dots = fpi_cpu_reduce_time(&job.dots);
-    const double seconds = plan_batch(&job, by_dots.seconds, false);
-    if (seconds == INFINITY) return by_dots;
-    return (struct host_time){seconds, fmin(seconds, 1e-9 * RUN * RUN * RUN * fpi_blas_speed()->nanoseconds)};
+    struct host_time time;
+    plan_batch(&job, false, &time);
+    return time;
 }
 
 /* ---- Samples ---- */
@@ -223,7 +225,7 @@ static int best_level(const struct samples *samples, int level, size_t left, siz
     for (; speed && level < MOST_TRIES && plan_try(&try, job, level, cap); level++) {
         const double decided = (double)left - hopeless_part(samples, &try) * (double)all;
         const double gain = MARGIN * fpi_shared_seconds(decided * job->entry_nanoseconds, INFINITY) -
-                            fpi_try_seconds(&try, job->extents, *speed);
+                            fpi_try_time(&try, job->extents, *speed).seconds;
         if (gain > most) best = level;
         most = fmax(most, gain);
     }
@@ -287,8 +289,7 @@ fpa_status_t fpi_cpu_matmul(const struct matmul *product)
     const size_t *n = job.extents;
     const size_t bytes = (n[ROWS] + n[COLS]) * sizeof(struct line) + n[INNER] * sizeof *job.balance + n[ROWS] * n[COLS];
     void *memory = NULL;
-    if (plan_batch(&job, fpi_cpu_reduce_time(&job.dots).seconds, true) == INFINITY ||
-        fpi_host_allocate(&memory, bytes) != FPA_OK)
+    if (!plan_batch(&job, true, &(struct host_time){0}) || fpi_host_allocate(&memory, bytes) != FPA_OK)
         return fpi_cpu_reduce(&job.dots);
     const size_t matrices = fpi_count_from(&product->c.shape, ROW_AXIS + 1);
     for (size_t i = 0; i < matrices && !fpi_is_stopped(job.stop); i++) multiply_one(job, i, memory);

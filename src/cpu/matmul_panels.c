@@ -6,13 +6,12 @@
 
 #include "core/parallel.h"
 #include "core/pool.h"
-#include "cpu/cpu.h"
 #include "cpu/multimodular.h"
 #include "host/memory.h"
 
 /* A product's result has at most TILE rows and columns. A conversion has about CHUNK_WORK multiply-adds at most. Its
  * rows and the planes are no power of two long, which would put them in one set of the cache. */
-enum { TILE = 256, CHUNK_WORK = 1 << 24, LEAST_CHUNK = 8, MOST_CHUNK = 200, PADDING = 48 };
+enum { TILE = 256, CHUNK_WORK = 1 << 26, LEAST_CHUNK = 8, MOST_CHUNK = 200, PADDING = 48 };
 
 struct run;
 typedef void task(const struct run *run, size_t number, double *scratch, struct evaluation *e);
@@ -87,7 +86,7 @@ bool fpi_plan_panels(struct try *try, const size_t extents[AXES], size_t bytes)
     return true;
 }
 
-double fpi_try_seconds(const struct try *try, const size_t extents[AXES], struct blas_speed speed)
+struct host_time fpi_try_time(const struct try *try, const size_t extents[AXES], struct blas_speed speed)
 {
     double size[AXES], cuts[AXES], tiles[AXES];
     for (int axis = 0; axis < AXES; axis++) {
@@ -96,22 +95,26 @@ double fpi_try_seconds(const struct try *try, const size_t extents[AXES], struct
         tiles[axis] = cuts[axis] * (double)fpi_parts(try->panel[axis], axis == INNER ? RUN : TILE);
     }
     const double primes = (double)try->primes, entries = size[ROWS] * size[COLS];
-    const double entry_digits = (double)try->digits[INNER];
+    const double entry_digits = (double)try->digits[INNER], chunk = (double)try->chunk;
 
     /* Multiply-adds in the BLAS, and nanoseconds outside it. */
     double inside = primes * entries * (size[INNER] + entry_digits);
     double outside = entries * (300 + 4 * entry_digits + primes * (1 + 1.5 * tiles[INNER])) +
                      500 * primes * tiles[ROWS] * tiles[COLS] * tiles[INNER] + 0.4 * (double)fpi_try_bytes(try);
+    outside += primes * entry_digits * ceil(entries / chunk); /* each chunk reads its whole table */
     for (int side = ROWS; side <= COLS; side++) {
         const double elements = size[side] * size[INNER], digits = (double)try->digits[side];
         const double converted = elements * (side == ROWS && cuts[INNER] == 1 ? 1 : cuts[1 - side]);
         inside += converted * primes * digits;
-        outside += converted * (20 + 4 * digits + 1.5 * primes) + elements * tiles[1 - side] * primes * 0.6;
+        outside +=
+            converted * (20 + 4 * digits + primes * (1.5 + digits / chunk)) + elements * tiles[1 - side] * primes * 0.6;
     }
     const double tables = LEAST_TRY_NANOSECONDS + 1000 * primes + 1.5 * (double)fpi_table_bytes(try);
     const double phases = 4 * cuts[ROWS] * cuts[COLS] * cuts[INNER];
-    return 1e-9 * (tables + phases * WAKE_NANOSECONDS) + fpi_shared_seconds(outside, primes) +
-           fpi_shared_seconds(inside * speed.nanoseconds, fmin(primes, (double)speed.callers));
+    const double seconds = 1e-9 * (tables + phases * WAKE_NANOSECONDS) + fpi_shared_seconds(outside, primes) +
+                           fpi_shared_seconds(inside * speed.nanoseconds, fmin(primes, (double)speed.callers));
+    const double largest = fmax(TILE * RUN * TILE, chunk * primes * (double)most_digits(try));
+    return (struct host_time){seconds, fmin(seconds, 1e-9 * largest * speed.nanoseconds)};
 }
 
 /* ---- The phases ---- */
@@ -308,7 +311,7 @@ bool fpi_run_try(struct multimodular *job, const struct try *try)
     struct run run = {job, try, .workers = fpi_working_cores()};
     void *memory = NULL;
     if (fpi_host_allocate(&memory, fpi_try_bytes(try)) != FPA_OK) return false;
-    if (!fpi_begin_blas(run.workers)) {
+    if (!fpi_begin_blas(run.workers)) { /* second, so that its buffers have room beside the scratch */
         free(memory);
         return false;
     }

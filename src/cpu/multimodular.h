@@ -4,6 +4,7 @@
 #define FPA_CPU_MULTIMODULAR_H
 
 #include "cpu/blas.h"
+#include "cpu/cpu.h"
 #include "cpu/terms.h"
 
 enum { ROWS, COLS, INNER, AXES }; /* the first two also name the sides: a has the rows, and b the columns */
@@ -118,7 +119,7 @@ enum { LEAST_TRY_NANOSECONDS = 50000 };
 
 /* All that a try allocates, and its wall time. */
 size_t fpi_try_bytes(const struct try *try);
-double fpi_try_seconds(const struct try *try, const size_t extents[AXES], struct blas_speed speed);
+struct host_time fpi_try_time(const struct try *try, const size_t extents[AXES], struct blas_speed speed);
 
 /* Rounds the pending entries that it can. Returns false, with nothing changed, if memory is short. */
 bool fpi_run_try(struct multimodular *job, const struct try *try);

@@ -26,8 +26,14 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
         draw_product(family, (enum product_kind)(turn % PRODUCT_KINDS), shape, random_extent(shape));
     struct total *totals = product_totals(&product);
     const size_t runs = settings.backend == ON_EMULATOR || shape.a > 1024 ? 2 : MODES;
+    /* On the CPU the tables of a wide product take far longer than so few entries, so few runs have them. */
+    const bool is_wide = !on_gpu() && shape.a + shape.b > 1000;
     for (size_t n = 0; n < runs; n++) {
         const struct manner manner = random_manner(modes[(runs * turn + n) % MODES]);
+        if (is_wide && (n > 0 || (shape.a > 2000 ? family != matrix_families : turn % PRODUCT_KINDS != 0))) {
+            (void)run_product(&product, totals, MATMUL_BY_DOTS, manner);
+            continue;
+        }
         /* Every other run has too few primes for whole elements. */
         fpi_gpu_limit_primes((n + turn) % 2 ? 16 + (unsigned)larger(shape.a, shape.b) / 16 : 0);
         /* On the CPU, every third has too little memory for one panel. */
@@ -40,7 +46,8 @@ static void run_family(const struct matrix_family *family, struct term_shape sha
                "%s from %ld and %ld to %ld bits, kind %d, must reach %#x and not %#x, but reached %#x", family->name,
                shape.a, shape.b, shape.result, product.kind, family->reaches, family->avoids, rare);
         shuffle_inner(&product);
-        if (n % 2) (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
+        if (on_gpu() ? n % 2 : n == 1)
+            (void)run_product(&product, totals, MATMUL_BY_DOTS, random_manner(random_mode()));
     }
     free_totals(totals, count_of(product.c));
     free_product(&product);
