@@ -103,7 +103,7 @@ test('shards', find_program('harness/shards.sh'),
 # A fourth item is a further dependency.
 programs = {}
 foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
-                'cryptography', 'cards', 'process', 'refusals', 'underflow', 'io', 'translate', 'mutants', 'package',
+                'cryptography', 'cards', 'process', 'refusals', 'underflow', 'first_run', 'io', 'translate', 'mutants', 'package',
                 'fuzz', 'programs']
   area_tests = []
   subdir(area)

@@ -39,15 +39,15 @@ void fpi_pause_for_claims(void)
 
 static bool lacks_kernel(const struct attempt *attempt)
 {
-    return attempt->missing.count > 0 || attempt->compiler_failed;
+    return attempt->missing.count > 0 || attempt->is_beyond_gpu;
 }
 
 static void report_stand_in(const struct attempt *attempt)
 {
     static atomic_bool has_told;
-    if (attempt->compiler_failed && !atomic_exchange(&has_told, true))
+    if (attempt->is_beyond_gpu && !atomic_exchange(&has_told, true))
         (void)fprintf(stderr, "fpa: some calls run on the CPU: %s\n", fpi_cause());
-    if (attempt->compiler_failed) fpi_log("the CPU stands in for a kernel that does not compile: %s", fpi_cause());
+    if (attempt->is_beyond_gpu) fpi_log("the CPU stands in for a call that the GPU cannot run: %s", fpi_cause());
     for (int i = 0; i < attempt->missing.count; i++)
         fpi_log("the CPU stands in while this compiles: %s", attempt->missing.orders[i]->name);
 }
@@ -90,7 +90,7 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
     const double start = omp_get_wtime();
     const struct host_time time = task->kind->host_time(task->call);
     const struct moves moves = fpi_time_moves(task->uses);
-    const bool can_wait = attempt->missing.count > 0 && !attempt->compiler_failed;
+    const bool can_wait = attempt->missing.count > 0 && !attempt->is_beyond_gpu;
     if (can_wait && 2 * moves.down + (task->is_for_host ? 0 : time.unbroken) > COMPILE_SECONDS)
         return wait_for_kernels(attempt, "its arrays or its numbers are too large for the CPU");
 
@@ -108,7 +108,7 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
     fpi_count_in_log(CALLS_STOOD_IN, status == FPA_OK);
     fpi_count_in_log(SECONDS_STOOD_IN, seconds);
     lingered = lacks_kernel(attempt) ? 0 : status == FPA_ENOMEM ? INFINITY : lingered + seconds;
-    if (status != FPA_ENOMEM || !can_retry || attempt->compiler_failed) return status;
+    if (status != FPA_ENOMEM || !can_retry || attempt->is_beyond_gpu) return status;
     return can_wait ? wait_for_kernels(attempt, "the host has too little memory") : FPI_NOT_READY;
 }
 
@@ -148,7 +148,7 @@ fpa_status_t fpi_run_task(const struct task *task)
             status = fpi_try_on_device(task->kind->on_device, task->call, &attempt);
             fpi_end_device_claims(task->uses);
         }
-        if (status == FPI_NOT_READY || (status != FPA_OK && attempt.compiler_failed)) status = stand_in(task, &attempt);
+        if (status == FPI_NOT_READY || (status != FPA_OK && attempt.is_beyond_gpu)) status = stand_in(task, &attempt);
     }
     return status;
 }

@@ -1,5 +1,6 @@
 /* Elementary functions in recorded loops, beside MPFR loops, with elements that the host must finish. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu/runtime/hooks.h"
 #include "harness/functions/functions.h"
@@ -248,19 +249,22 @@ START_TEST(functions_fuse_on_a_matrix)
 }
 END_TEST
 
-/* ---- Loops that go call by call ---- */
+/* ---- Loops that store as they go ---- */
 
-/* Each pass writes the next row, or with a step of 0 the row that the other view has just read. */
+/* Each pass writes the next row, or with a step of 0 the row that the other view has just read. It runs in one
+ * launch, or in three. */
 START_TEST(a_loop_writes_through_sliding_and_overlapping_views)
 {
     enum { STORED = (PASSES + 1) * COUNT };
-    const size_t step = _i ? 0 : COUNT;
+    const size_t step = _i % 2 ? 0 : COUNT;
+    fpi_gpu_limit_passes(_i / 2 == 1 ? 3 : 0);
     force_lanes(1);
     force_method(BY_TRUNCATED);
     mpfr_t *values = random_values(STORED, PREC);
     for (size_t i = 0; i < COUNT; i += 3) mpfr_set_exp(values[i], UNREDUCED_EXPONENT - (long)(i % 5));
     fpa_t orbit, from, to, t;
     upload(orbit, values, STORED, PREC);
+    CALL(fpa_keep_ternary(orbit));
     CALL(fpa_init_view(from, orbit, 0, COUNT, 1));
     CALL(fpa_init_view(to, orbit, step, COUNT, 1));
     CALL(fpa_init_temp(t, PREC));
@@ -273,21 +277,69 @@ START_TEST(a_loop_writes_through_sliding_and_overlapping_views)
     CALL(fpa_loop_end(loop));
     const uint64_t left = fpa_left_to_host();
     run_and_expect_flags(PASSES, FPA_FLAG_INEXACT);
-    expect_left(left, 1, PASSES * (COUNT + 2) / 3, "the loop");
+    expect_left(left, 1, (COUNT + 2) / 3, "the loop"); /* call by call, an element would count in each pass */
 
     MPFR_DECL_INIT(sine, PREC);
+    int8_t expected[STORED] = {0};
     for (size_t n = 0; n < STORED - COUNT; n++) {
         mpfr_ptr old = values[step ? n : n % COUNT], next = values[step ? n + step : n % COUNT];
         mpfr_add(next, old, old, MPFR_RNDN);
         mpfr_sin(sine, next, MPFR_RNDN);
-        mpfr_add(next, old, sine, MPFR_RNDN);
+        expected[next - values[0]] = (int8_t)sign_of(mpfr_add(next, old, sine, MPFR_RNDN));
     }
+    int8_t ternary[STORED];
+    CALL(fpa_get_ternary(ternary, orbit));
+    EXPECT(memcmp(ternary, expected, sizeof ternary) == 0, "the orbit's ternary values are wrong");
+    fpi_gpu_limit_passes(0);
     expect_values(orbit, values, "the orbit");
     fpa_loop_clear(loop);
     CLEAR(orbit, from, to, t);
     free_values(values, STORED);
 }
 END_TEST
+
+/* Each inner pass replaces an angle with its sine, in place, until a sine is negative. The kernel's wrong sines, and
+ * their wrong breaks, must leave no trace. The odd elements belong to no element of the loop. */
+START_TEST(the_host_takes_back_what_an_element_has_stored)
+{
+    enum { STORED = 2 * ANGLES };
+    force_lanes(1);
+    fpi_gpu_limit_passes(4);
+    mpfr_t *values = random_values(STORED, PREC);
+    for (size_t i = 0; i < STORED; i += 2 * (size_t)random_between(1, 30)) mpfr_set_exp(values[i], UNREDUCED_EXPONENT);
+    fpa_t angles, angle, zero, t;
+    upload(angles, values, STORED, PREC);
+    CALL(fpa_init_view(angle, angles, STORED - 2 * COUNT, COUNT, 2));
+    INIT_ARRAY(zero, 0);
+    CALL(fpa_init_temp(t, PREC));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_repeat_begin(INNER));
+    CALL(fpa_sin(angle, angle, FPA_RNDN));
+    CALL(fpa_less(t, angle, zero));
+    CALL(fpa_break_if(t));
+    CALL(fpa_advance(angle, -2L * COUNT));
+    CALL(fpa_repeat_end());
+    CALL(fpa_loop_end(loop));
+    run_and_expect_flags(PASSES, FPA_FLAG_INEXACT);
+
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            for (size_t inner = 0; inner < INNER; inner++) {
+                mpfr_ptr x = values[STORED - (pass * INNER + inner + 1) * 2 * COUNT + 2 * i];
+                mpfr_sin(x, x, MPFR_RNDN);
+                if (mpfr_sgn(x) < 0) break;
+            }
+        }
+    }
+    expect_values(angles, values, "the angles");
+    fpa_loop_clear(loop);
+    fpi_gpu_limit_passes(0);
+    CLEAR(angles, angle, zero, t);
+    free_values(values, STORED);
+}
+END_TEST
+
+/* ---- Loops that go call by call ---- */
 
 START_TEST(a_loop_holds_functions_of_the_host)
 {
@@ -325,6 +377,7 @@ void add_tests(TCase *tests)
     const int layouts = settings.backend == ON_CUDA || settings.effort >= 2 ? 2 : 1;
     if (in_shard(0)) tcase_add_loop_test(tests, the_host_finishes_an_element_from_any_launch, 0, layouts);
     if (in_shard(1)) tcase_add_loop_test(tests, functions_fuse_on_a_matrix, 0, layouts);
-    if (in_shard(2)) tcase_add_loop_test(tests, a_loop_writes_through_sliding_and_overlapping_views, 0, 2);
+    if (in_shard(2)) tcase_add_loop_test(tests, a_loop_writes_through_sliding_and_overlapping_views, 0, 4);
+    if (in_shard(2)) tcase_add_test(tests, the_host_takes_back_what_an_element_has_stored);
     if (in_shard(2)) tcase_add_test(tests, a_loop_holds_functions_of_the_host);
 }

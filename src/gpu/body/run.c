@@ -10,9 +10,9 @@
 #include "core/thread.h"
 #include "gpu/body/block.h"
 #include "gpu/body/kernel.h"
+#include "gpu/jit/duration.h"
 
 /* Launches are kept short for a desktop's watchdog. The first fills the GPU this many times, and sets the pace. */
-static const double LAUNCH_SECONDS = 0.25;
 enum { FIRST_WAVES = 4, MOST_BLOCKS = 1 << 30 };
 
 /* Iterations are spread so that each of an SM's schedulers has a warp, before a warp takes more than one. */
@@ -66,7 +66,7 @@ static void launch_all(struct block *b, const struct body_kernel *kernel, struct
                                          kernel->shared, &b->launch));
         if (context->end == count) break;
         STEP(&b->work, fpi_driver->wait_stream(fpi_thread.stream));
-        waves = least((uint64_t)((double)waves * LAUNCH_SECONDS / (now() - start + 1e-6)) + 1, 64 * waves);
+        waves = least((uint64_t)((double)waves * fpi_launch_seconds() / (now() - start + 1e-6)) + 1, 64 * waves);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/elementwise/launch.h"
 #include "core/thread.h"
 #include "gpu/elementwise/undecided.h"
+#include "gpu/jit/duration.h"
 #include "gpu/jit/kernel.h"
 #include "gpu/jit/positions.h"
 #include "gpu/runtime/device.h"
@@ -30,6 +31,7 @@ static const size_t TABLE_BYTES = (size_t)256 << 20;
 struct launch {
     struct launch_header header;
     struct place places[MAX_OPERANDS];
+    size_t at_once; /* the most elements of a launch, which is no part of its parameter */
 };
 
 static bool can_take_seeds(const struct op_list *list)
@@ -105,20 +107,21 @@ static fpa_status_t launch_in_grids(void *kernel, const struct plan *plan, struc
 }
 
 fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header,
-                              struct index_range range, struct table_bytes table)
+                              struct index_range range, struct table_bytes table, size_t at_once)
 {
     const size_t table_bytes = table.plain + table.secret;
     FPI_TRY(fpi_flag_word(&header->flags));
-    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, range, MAX_BLOCKS);
+    const size_t per_block = (size_t)(plan->threads / plan->lanes);
+    const size_t allowed = at_once == SIZE_MAX
+                               ? MAX_BLOCKS
+                               : least(most(at_once / per_block, (uint64_t)fpi_card()->processors), MAX_BLOCKS);
+    if (table_bytes == 0) return launch_in_grids(kernel, plan, header, range, allowed);
 
     int resident = 0;
     FPI_TRY(fpi_driver->count_resident_blocks(kernel, (unsigned)plan->threads, fpi_shared_bytes(plan), &resident));
-    const size_t per_block = (size_t)(plan->threads / plan->lanes);
     const size_t round = (size_t)resident * (size_t)fpi_card()->processors;
     const size_t rounds = TABLE_BYTES / (round * per_block * table_bytes);
-    const size_t most = rounds > 0 ? rounds * round : round;
-    const size_t count = range.end - range.first;
-    const size_t blocks = count < most * per_block ? (count + per_block - 1) / per_block : most;
+    const size_t blocks = least(divide_up(range.end - range.first, per_block), least(most(rounds, 1) * round, allowed));
     void *tables = NULL;
     FPI_TRY(fpi_driver->allocate(&tables, blocks * per_block * table_bytes, fpi_thread.stream));
     header->tables = (uint32_t *)tables + blocks * per_block * table.secret / sizeof(uint32_t);
@@ -132,7 +135,7 @@ static void start(struct work *work, void *kernel, const struct recipe *recipe, 
 {
     struct table_bytes table = {0};
     fpi_add_table(&table, (enum opcode)recipe->code, &recipe->plan);
-    STEP(work, fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table));
+    STEP(work, fpi_launch_grids(kernel, &recipe->plan, &launch->header, range, table, launch->at_once));
 }
 
 /* Divides by one number as a product with its inverse, which has the full working width. */
@@ -148,7 +151,7 @@ static void divide_by_scalar(struct work *work, const struct plan *plan, struct 
     uint32_t *memory = fpi_scratch(work, (words + 1) * sizeof *memory);
     if (!memory) return;
     launch->places[3] = (struct place){.values = memory, .headers = memory + words, .quads = words / 4};
-    struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}};
+    struct launch inversion = {launch->header, {launch->places[3], launch->places[2]}, 1};
     start(work, kernels[0], &recipes[0], &inversion, (struct index_range){0, 1});
     start(work, kernels[1], &recipes[1], launch, range);
 }
@@ -232,8 +235,9 @@ static bool launch_with_seeds(struct work *work, const struct recipe *recipe, st
         const struct index_range part = {first, least(first + at_once, range.end)};
         launch->places[3] = starting_at(seeds, first);
         if (root) launch->places[1] = starting_at(halves, first);
-        STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}));
-        STEP(work, fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}));
+        STEP(work, fpi_launch_grids(writer, &plan, &launch->header, part, (struct table_bytes){0}, launch->at_once));
+        STEP(work,
+             fpi_launch_grids(user, &recipe->plan, &launch->header, part, (struct table_bytes){0}, launch->at_once));
     }
     return true;
 }
@@ -272,6 +276,27 @@ static void launch_arithmetic(struct work *work, const struct op_list *list, str
     }
 }
 
+/* A power takes as long as its exponent may be, and a point's multiple about CURVE_STEPS times as long. */
+static fpa_status_t limit_launches(const struct op_list *list, struct launch *launch)
+{
+    enum { CURVE_STEPS = 12 };
+    const struct operation *operation = &fpi_operations[list->ops->code];
+    const struct plan plan = recipe_of(list).plan;
+    double runs[FAMILIES] = {0};
+    runs[operation->family] = fpi_weight_of(list->ops);
+    if (operation->family == FAMILY_POWER)
+        runs[FAMILY_POWER] = operation->traits & CURVE ? CURVE_STEPS
+                                                       : (double)list->operands[fpi_source(list->ops, 1)].prec /
+                                                             (32.0 * plan.lanes * plan.limbs);
+    launch->at_once = fpi_elements_at_once(fpi_guess_duration(&plan, runs, fpi_card()), fpi_card());
+    if (launch->at_once > 0) return FPA_OK;
+    if (fpi_attempt && !fpi_attempt->has_written) fpi_attempt->is_beyond_gpu = true;
+    return FPI_FAIL(
+        FPA_ELIMIT,
+        "one %s of this width would outlast the watchdog of a GPU that drives a display; use another GPU, or the CPU",
+        operation->name);
+}
+
 fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range range)
 {
     const enum route route = fpi_operations[list->ops->code].route;
@@ -279,7 +304,9 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range ra
     struct launch launch = {.header = {.cols = list->shape.extent[COL_AXIS],
                                        .prec = (int32_t)list->operands[0].prec,
                                        .mode = list->ops->mode,
-                                       .options = list->ops->options}};
+                                       .options = list->ops->options},
+                            .at_once = SIZE_MAX};
+    if (fpi_card()->has_watchdog) FPI_TRY(limit_launches(list, &launch));
     launch.header.second_prec = (int32_t)list->operands[fpi_operations[list->ops->code].results - 1].prec;
     struct work work;
     fpi_begin_work(&work);

@@ -166,7 +166,7 @@ static fpa_status_t obtain(struct cached_kernel *cached, const struct request *r
     for (;;) {
         pthread_mutex_lock(&cached->building);
         const fpa_status_t status = cached->kernel ? FPA_OK : build(cached, request);
-        if (status != FPA_OK && cached->refusal && may_turn_back()) fpi_attempt->compiler_failed = true;
+        if (status != FPA_OK && cached->refusal && may_turn_back()) fpi_attempt->is_beyond_gpu = true;
         pthread_mutex_unlock(&cached->building);
         if (status != FPI_NOT_READY) return status;
         if (may_turn_back()) {

@@ -13,7 +13,7 @@ struct attempt {
     bool is_rehearsal; /* it only finds what is missing: launches and downloads give FPI_NOT_READY too */
     bool may_restart;  /* no launch spoils a source */
     bool has_written;
-    bool compiler_failed; /* that is the cause of the call's error */
+    bool is_beyond_gpu; /* the call's error is that its kernel does not compile, or would run too long */
     struct awaited missing;
 };
 
@@ -37,8 +37,8 @@ fpa_status_t fpi_text_kernel(const char *name, const char *source, size_t shared
 fpa_status_t fpi_launch_kernel(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter);
 
 /* Runs a kernel on a range of elements. `header` starts its parameter, and gets the range, the flag word, and
- * tables of those sizes for the groups in flight. */
+ * tables of those sizes for the groups in flight. A launch takes about `at_once` elements at most. */
 fpa_status_t fpi_launch_grids(void *kernel, const struct plan *plan, struct launch_header *header,
-                              struct index_range range, struct table_bytes table);
+                              struct index_range range, struct table_bytes table, size_t at_once);
 
 #endif

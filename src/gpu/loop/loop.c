@@ -1,4 +1,5 @@
-/* Runs a recorded loop, as launches short enough for a desktop's watchdog. They are split between outer passes. */
+/* Runs a recorded loop, as launches short enough for a desktop's watchdog. They are split between outer passes, and
+ * under a watchdog between elements too. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +13,6 @@
 #include "gpu/loop/plan.h"
 #include "gpu/runtime/device.h"
 #include "ir/secret.h"
-
-static const double LAUNCH_SECONDS = 0.25;
 
 static _Atomic uint64_t pass_limit;
 
@@ -40,10 +39,11 @@ struct prepared {
     struct place table[];
 };
 
-static uint64_t passes_at_once(const struct loop_plan *plan)
+static uint64_t passes_at_once(const struct loop_plan *plan, size_t count)
 {
     const uint64_t limit = pass_limit;
-    return limit ? limit : (uint64_t)(LAUNCH_SECONDS / plan->seconds) + 1;
+    return limit ? limit
+                 : (uint64_t)(fpi_launch_seconds() / (plan->pass.latency + (double)count * plan->pass.each)) + 1;
 }
 
 /* If elements can stop, each launch but the last is waited for, to see whether any is left. One that an elementary
@@ -53,8 +53,9 @@ static void launch_passes(struct work *work, const struct op_list *list, const s
 {
     const struct loop_plan *plan = &prepared->plan;
     struct loop_header *loop = &launch->loop;
-    const uint64_t at_once = passes_at_once(plan);
     const struct index_range all = {0, fpi_size(&list->shape)};
+    const uint64_t at_once = passes_at_once(plan, all.end);
+    const size_t elements = fpi_elements_at_once(plan->pass, fpi_card());
     for (uint32_t running = 1; running && loop->end_pass < passes && work->status == FPA_OK;) {
         const int held = work->held;
         const struct passes now = {loop->end_pass, loop->end_pass + least(passes - loop->end_pass, at_once)};
@@ -65,7 +66,7 @@ static void launch_passes(struct work *work, const struct op_list *list, const s
             loop->end_pass = now.end;
         }
         if (loop->stopped) STEP(work, fpi_driver->fill(loop->stopped, 0, 1, fpi_thread.stream));
-        STEP(work, fpi_launch_grids(prepared->kernel, &plan->plan, &launch->header, all, plan->table));
+        STEP(work, fpi_launch_grids(prepared->kernel, &plan->plan, &launch->header, all, plan->table, elements));
         if (prepared->source.elementary) fpi_finish_undecided(work, &launch->header, list, &snapshot, passes);
         if (loop->stopped && loop->end_pass < passes) fpi_receive(work, &running, loop->stopped, 1);
         free(snapshot.regions);
@@ -123,7 +124,7 @@ static fpa_status_t run_kernel(const struct op_list *list, struct prepared *prep
         fpi_send(&work, far_table, table, bytes / sizeof(uint32_t));
         launch->loop.table = far_table;
     }
-    if (source->breaks && passes > passes_at_once(&prepared->plan))
+    if (source->breaks && passes > passes_at_once(&prepared->plan, count))
         launch->loop.stopped = fpi_scratch(&work, sizeof(uint32_t) + count);
     if (source->elementary) fpi_prepare_functions(&work, &launch->header, &prepared->plan.plan, count);
     launch_passes(&work, list, prepared, launch, passes);
@@ -197,6 +198,10 @@ fpa_status_t fpi_launch_loop(const struct op_list *list, uint64_t passes)
     if (!prepared || prepared->epoch != epoch || prepared->ternaries != ternaries)
         FPI_TRY(prepare(list, epoch, ternaries, &prepared));
     if (!prepared->source.text) return fpi_replay_loop(list, passes);
+    if (fpi_elements_at_once(prepared->plan.pass, fpi_card()) == 0) {
+        log_replay(list, "one iteration", "would outlast the watchdog of a GPU that drives a display");
+        return fpi_replay_loop(list, passes);
+    }
 
     struct launch launch;
     launch.header = (struct launch_header){.cols = list->shape.extent[COL_AXIS]};

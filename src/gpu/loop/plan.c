@@ -1,7 +1,6 @@
 /* Plans a recorded loop: the layout of its costliest family, as far as the registers and the compiler's time allow. */
 #include "gpu/loop/plan.h"
 
-#include "gpu/jit/speeds.h"
 #include "ir/control.h"
 
 /* Limbs of written values that a lane can hold beside an operation's own, and beside a product in blocks. */
@@ -9,12 +8,6 @@ enum { HELD_LIMBS = 112, HELD_BESIDE_BLOCKS = 192 };
 
 /* The count of a nested loop that has a break is often only a guard, far over the passes that it takes. */
 enum { LIKELY_PASSES = 256 };
-
-/* An elementary function takes about as long as this many products. */
-enum { ELEMENTARY_PRODUCTS = 80 };
-
-/* A quotient or a root starts with about this many FP64 instructions, which matter where those are slow. */
-enum { FP64_INSTRUCTIONS = 32 };
 
 /* The compiler makes some 1500 instructions a second. A short loop gets under five seconds, and a long one 25. */
 enum { SHORT_LOOP_SIZE = 6800, SIZE_FOR_EACH_OP = 250, LONG_LOOP_SIZE = 36000, CALL_SIZE = 20 };
@@ -55,20 +48,8 @@ static void weigh_families(const struct op_list *list, double *runs)
             level++;
         }
         level -= op->code == OP_END;
-        runs[fpi_operations[op->code].family] +=
-            passes[level] * (fpi_operations[op->code].route == ON_DEVICE ? 1 : ELEMENTARY_PRODUCTS);
+        runs[fpi_operations[op->code].family] += passes[level] * fpi_weight_of(op);
     }
-}
-
-/* What an operation of a family costs, in products of floats. */
-static double cost_of(int family, fpa_prec_t bits)
-{
-    static const double costs[FAMILIES] = {
-        [FAMILY_PRODUCT] = 1, [FAMILY_FUSED] = 1.2,  [FAMILY_WHOLE_PRODUCT] = 2, [FAMILY_QUOTIENT] = 3,
-        [FAMILY_ROOT] = 3,    [FAMILY_DIVISION] = 3, [FAMILY_GCD] = 60,          [FAMILY_MODULAR] = 4,
-        [FAMILY_BARRETT] = 5, [FAMILY_POWER] = 5,
-    };
-    return costs[family] * (family == FAMILY_POWER ? (double)bits : 1);
 }
 
 static struct demand demand_of(const struct op_list *list, const double *runs)
@@ -82,27 +63,12 @@ static struct demand demand_of(const struct op_list *list, const double *runs)
     demand.access = list->shape.rank > 1 ? ACCESS_GRID : work < 3 ? ACCESS_STAGED : ACCESS_ROW;
     for (int i = 0; i < list->op_count; i++) fpi_add_demand(&demand, list, &list->ops[i]);
     for (int family = 0; family < FAMILIES; family++)
-        if (runs[family] * cost_of(family, demand.bits) >
-            runs[demand.family] * cost_of((int)demand.family, demand.bits))
+        if (runs[family] * fpi_cost_of(family, demand.bits) >
+            runs[demand.family] * fpi_cost_of((int)demand.family, demand.bits))
             demand.family = (enum op_family)family;
     demand.lone = true;
     for (int i = 0; i < list->op_count; i++) demand.lone &= fpi_is_lone(list->ops[i].code, demand.family);
     return demand;
-}
-
-static double guess_seconds(const struct plan *plan, const double *runs, size_t count, const struct card *card)
-{
-    const double quadratic = 2.5 * plan->limbs * plan->limbs * plan->lanes;
-    const struct speeds speeds = fpi_speeds(card);
-    const double divisions = runs[FAMILY_QUOTIENT] + runs[FAMILY_ROOT] + runs[FAMILY_DIVISION];
-    double instructions = speeds.fp64 < 1 ? divisions * FP64_INSTRUCTIONS * (1 / speeds.fp64 - 1) : 0;
-    for (int family = 0; family < FAMILIES; family++) {
-        const double products =
-            family < FAMILY_GCD ? family != FAMILY_LINEAR : cost_of(family, 32L * plan->lanes * plan->limbs) / 3;
-        instructions += runs[family] * (100 + 12 * plan->limbs + products * quadratic);
-    }
-    const double warps_for_each_scheduler = (double)count * plan->lanes / (128.0 * card->processors);
-    return instructions * (6 + 2 * warps_for_each_scheduler) / (1.5e9 * speeds.clock);
 }
 
 static bool choose_inlining(const struct op_list *list, struct loop_plan *plan)
@@ -139,6 +105,6 @@ struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *ca
         chosen.plan = fpi_plan(&demand, card);
     }
     for (int i = 0; i < list->op_count; i++) fpi_add_table(&chosen.table, list->ops[i].code, &chosen.plan);
-    chosen.seconds = guess_seconds(&chosen.plan, runs, demand.count, card);
+    chosen.pass = fpi_guess_duration(&chosen.plan, runs, card);
     return chosen;
 }

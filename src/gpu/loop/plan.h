@@ -2,13 +2,14 @@
 #ifndef FPA_GPU_LOOP_PLAN_H
 #define FPA_GPU_LOOP_PLAN_H
 
+#include "gpu/jit/duration.h"
 #include "gpu/jit/source.h"
 
 struct loop_plan {
     struct plan plan;
     enum inlining inlining;
     struct table_bytes table;
-    double seconds; /* a high guess at one outer iteration over all elements */
+    struct duration pass; /* of one outer iteration */
 };
 
 struct loop_plan fpi_plan_loop(const struct op_list *list, const struct card *card);

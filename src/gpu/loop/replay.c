@@ -126,7 +126,7 @@ static fpa_status_t rehearse(struct replay *r)
     }
     attempt->is_rehearsal = was_rehearsal;
     fpi_thread.flags = flags;
-    return was_rehearsal || attempt->missing.count > 0 || attempt->compiler_failed ? FPI_NOT_READY : FPA_OK;
+    return was_rehearsal || attempt->missing.count > 0 || attempt->is_beyond_gpu ? FPI_NOT_READY : FPA_OK;
 }
 
 static fpa_status_t run_passes(struct replay *r, uint64_t passes)

@@ -1,7 +1,10 @@
 /* Chooses among the kernels for dots, and launches those that try one round in registers. See
  * docs/internals/matrix-algorithms.md, "Dots in one round". */
+#include "gpu/jit/duration.h"
 #include "gpu/jit/speeds.h"
 #include "gpu/reduce/matrix.h"
+#include "gpu/reduce/multimodular.h"
+#include "ir/transfer.h"
 
 /* One round pays for dots with at most SHORT_TERMS terms, and for those in which at most one term in SPARSE_TERMS is
  * multiplied. With fewer entries than SMs, a team of blocks is quicker from LONE_TERMS on. */
@@ -110,7 +113,7 @@ static bool pays(const struct reduction_header *of, uint64_t words, uint64_t wei
     return of->terms <= (entries < processors && words > MOST_LANE_WORDS ? LONE_TERMS : SHORT_TERMS);
 }
 
-void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty)
+static void run_block(struct work *work, const struct reduction_header *of, uint64_t weighty)
 {
     const uint64_t quads = most(of->a.place.quads, of->b.place.quads);
     const int forced = fpi_forced_team();
@@ -122,4 +125,39 @@ void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t
         run_by_groups(work, of, 4 * quads, weighty);
     else
         run_on_tensor_cores(work, of, 4 * quads, weighty);
+}
+
+static void advance(struct lattice *x, uint64_t row, uint64_t col)
+{
+    const int64_t offset = (x->row_offsets ? 0 : (int64_t)row * x->row_step) + (int64_t)col * x->col_step;
+    x->place = fpi_place_after(x->place, offset, x->place.quads * QUAD_BYTES);
+    if (x->row_offsets) x->row_offsets += row;
+}
+
+/* Under a watchdog a launch takes some rows of entries, or a part of one row. */
+void fpi_run_dots(struct work *work, const struct reduction_header *of, uint64_t weighty)
+{
+    if (!fpi_card()->has_watchdog) {
+        run_block(work, of, weighty);
+        return;
+    }
+    const uint64_t at_once =
+        fpi_elements_at_once((struct duration){0, 1e-9 * fpi_time_of_dots(of, 1, (double)weighty)}, fpi_card());
+    const uint64_t rows = most(at_once / of->cols, 1), cols = least(at_once, of->cols);
+    for (uint64_t row = 0; row < of->rows; row += rows) {
+        for (uint64_t col = 0; col < of->cols; col += cols) {
+            struct reduction_header block = *of;
+            block.rows = least(rows, of->rows - row);
+            block.cols = least(cols, of->cols - col);
+            advance(&block.r, row, col);
+            advance(&block.a, row, col);
+            advance(&block.b, row, col);
+            if (of->diagonal != INT64_MAX) block.diagonal += (int64_t)row - (int64_t)col;
+            if (of->pending) block.pending += row * of->cols + col;
+            const int held = work->held;
+            run_block(work, &block, weighty);
+            fpi_release_to(work, held);
+            if (work->status != FPA_OK) return;
+        }
+    }
 }

@@ -1,5 +1,6 @@
 /* Matrix products: chooses between the dot kernel and the multimodular method, and how many bits of the factors the
  * multimodular method keeps. See docs/internals/matrix-algorithms.md, "Multimodular products". */
+#include "core/log.h"
 #include "core/thread.h"
 #include "gpu/reduce/multimodular.h"
 #include "gpu/reduce/reduce.h"
@@ -149,7 +150,9 @@ bool fpi_may_use_multimodular(const struct reduction_header *of)
         const double entries = (double)of->rows * (double)of->cols;
         if (fpi_time_of_multimodular(&launch, uncut) >= fpi_time_of_dots(of, entries, (double)of->terms)) return false;
     }
-    return fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK;
+    if (fpi_driver->multiply_matrices(&(struct matrix_product){0}, fpi_thread.stream) == FPA_OK) return true;
+    fpi_log("large matrix products go by dots, which are far slower: %s", fpi_cause());
+    return false;
 }
 
 void fpi_run_multimodular(struct work *work, const struct reduction_header *of)
@@ -162,7 +165,7 @@ void fpi_run_multimodular(struct work *work, const struct reduction_header *of)
         work->status = FPA_OK;
     else
         left = widen_until_done(work, &launch, &survey);
-    if (left >= of->rows * of->cols / FEW_PENDING + 1)
+    if (left >= of->rows * of->cols / FEW_PENDING + 1 || (left > 0 && fpi_card()->has_watchdog))
         fpi_run_dots(work, launch.retries ? &launch.of : of, (uint64_t)survey.weighty);
     else if (left > 0)
         fpi_run_sums(work, &launch.of, true);

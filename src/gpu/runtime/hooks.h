@@ -24,7 +24,10 @@ void fpi_gpu_force_method(int method);
 /* Splits recorded loops into launches of at most this many outer iterations. 0 leaves that to a time estimate. */
 void fpi_gpu_limit_passes(uint64_t most);
 
-/* Likewise for the iterations of a loop body. */
+/* Replaces the time that a launch should take. 0 puts it back. */
+void fpi_gpu_limit_seconds(double seconds);
+
+/* As fpi_gpu_limit_passes, for the iterations of a loop body. */
 void fpi_gpu_limit_iterations(uint64_t most);
 
 /* Overrides FPA_MATMUL, on every back end. */

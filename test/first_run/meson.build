@@ -1,0 +1,20 @@
+wrapped = []
+foreach name : ['fpi_start_helper', 'fpi_place_order', 'fpi_cache_read', 'fpi_cpu_run_time', 'fpi_cpu_run',
+                'fpa_parallel_take_']
+  wrapped += '-Wl,--wrap=' + name
+endforeach
+area_tests += [
+  ['stand_in', files('stand_in.c', 'script.c'), {'emulator': 1, 'cuda': 1, 'quick': 1},
+   declare_dependency(link_args: wrapped)],
+]
+
+# Other areas' tests once more, with their kernels, between the CPU and the GPU.
+unready = static_library('unready', 'unready.c', dependencies: test_deps)
+foreach name : ['arrays', 'views', 'view_overlap', 'view_transfer', 'shape_calls', 'shape_reductions', 'loops',
+                'sums_shapes', 'sums_extremes', 'factor_exact', 'modular_calls', 'rsa', 'huge_loops', 'huge_modular',
+                'machine', 'stale', 'threads', 'devices', 'body_arguments']
+  area_tests += [['hybrid_' + name, [], {'emulator': 1},
+    declare_dependency(link_whole: [unready, static_library('objects_of_' + name,
+                                                            objects: programs[name].extract_all_objects(recursive: false))],
+                       link_args: ['-Wl,--wrap=fpa_backend_name', '-Wl,--wrap=fpi_launch_kernel'])]]
+endforeach
