@@ -72,7 +72,7 @@ def planted_faults(text):
 
 def main(project, toolkit, *compiler):
     roots = [Path(root) for root in (toolkit, "/usr/local/cuda", "/opt/cuda", "/usr") if root]
-    folders = [folder for root in roots for pattern in ("include", "targets/*/include") for folder in root.glob(pattern)]
+    folders = [path for root in roots for pattern in ("include", "targets/*/include") for path in root.glob(pattern)]
     checked = 0
     for header, ours in HEADERS.items():
         folder = next((folder for folder in folders if (folder / header).exists()), None)

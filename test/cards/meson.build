@@ -26,7 +26,8 @@ mocks = [
     kwargs: mock_options),
 ]
 foreach major, minor : {'12': '9', '13': '0'}
-  mocks += shared_module('mock_nvrtc_' + major, 'mock_nvrtc.c', c_args: [mock_args, '-DMAJOR=' + major, '-DMINOR=' + minor],
+  mocks += shared_module('mock_nvrtc_' + major, 'mock_nvrtc.c',
+    c_args: [mock_args, '-DMAJOR=' + major, '-DMINOR=' + minor],
     link_args: '-Wl,-soname,libnvrtc.so.' + major, kwargs: mock_options)
 endforeach
 

@@ -9,6 +9,8 @@
 #include "gpu/driver/cublas_abi.h"
 #include "mock_log.h"
 
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): the signatures are NVIDIA's
+
 enum { MOST_COMPUTED_TERMS = 1 << 20 };
 
 struct layout {
@@ -124,3 +126,5 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t prod
             dot((const int8_t *)a + (cell / (m * n) * m + cell % m) * k, (const int8_t *)b + cell / m * k, k);
     return CUBLAS_STATUS_SUCCESS;
 }
+
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -14,6 +14,8 @@
 #include "gpu/driver/cuda_abi.h"
 #include "mock_log.h"
 
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): the signatures are NVIDIA's
+
 enum { MOST_DEVICES = 16, SHARED_BY_DEFAULT = 48 << 10, SHARED_UNIT = 256, MOST_THREADS = 1024, ALIGNMENT = 256 };
 
 /* No kernel reads a large array, so it is left as zeros and costs no memory. */
@@ -376,3 +378,5 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y,
     current->fault = (CUresult)mock_setting("MOCK_FAULT", CUDA_SUCCESS);
     return CUDA_SUCCESS;
 }
+
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

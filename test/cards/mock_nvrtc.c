@@ -7,6 +7,8 @@
 
 #include "gpu/driver/nvrtc_abi.h"
 
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter): the signatures are NVIDIA's
+
 #if MAJOR == 12
 static const int known[] = {50, 60, 61, 70, 75, 80, 86, 89, 90, 100, 120};
 #else
@@ -95,3 +97,5 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count, const ch
 OUTPUT(nvrtcGetProgramLogSize, nvrtcGetProgramLog)
 OUTPUT(nvrtcGetCUBINSize, nvrtcGetCUBIN)
 OUTPUT(nvrtcGetPTXSize, nvrtcGetPTX)
+
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

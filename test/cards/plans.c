@@ -120,7 +120,7 @@ START_TEST(samples_follow_fp64_and_not_the_name)
     struct card card = card_of(catalogue[_i].name);
     const bool is_fast = card.architecture == 90 || card.architecture == 100;
     EXPECT(takes_samples(&card) == is_fast, "on a %s", card.name);
-    strcpy(card.name, is_fast ? "other" : "H100");
+    snprintf(card.name, sizeof card.name, "%s", is_fast ? "other" : "H100");
     EXPECT(takes_samples(&card) == is_fast, "under another name");
     card.fp64_rate = is_fast ? 2 : 64;
     EXPECT(takes_samples(&card) != is_fast, "with another rate");
