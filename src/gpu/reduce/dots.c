@@ -33,8 +33,9 @@ struct tensor_dot_plan fpi_plan_tensor_dots(uint64_t quads, uint64_t limbs, size
     const int lanes = plan.layout.lanes;
     plan.share = fpi_window_share(&plan.layout, words, true);
     plan.words = 8 * (int)divide_up(words + (words < WIDE_DOT_WORDS ? 0 : words / WIDE_MARGIN), 8);
-    const int round_words = plan.layout.scratch + SUM_WORDS(lanes, 2 * lanes * plan.layout.limbs, plan.share);
-    plan.layout.scratch = (int)most((uint64_t)round_words, (uint64_t)TENSOR_DOT_WORDS(SECOND_TRY_WORDS(plan.words)));
+    const int for_rounds = plan.layout.scratch + SUM_WORDS(lanes, 2 * lanes * plan.layout.limbs, plan.share);
+    const int for_tries = TENSOR_DOT_WORDS(SECOND_TRY_WORDS(plan.words));
+    plan.layout.scratch = for_rounds > for_tries ? for_rounds : for_tries;
 
     const size_t warp_bytes = sizeof(uint32_t) * (size_t)plan.layout.scratch + extra_bytes;
     const unsigned warps =
