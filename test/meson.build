@@ -32,6 +32,7 @@ harness_sources = files(
   'harness/address_space.c',
   'harness/cpu_child.c',
   'harness/device_memory.c',
+  'harness/errors.c',
   'harness/exact.c',
   'harness/functions/families_function.c',
   'harness/functions/function_limits.c',

@@ -1,6 +1,7 @@
 /* Random views of one array against a model on the host, in which sources are read first. */
 #include <stdlib.h>
 
+#include "harness/meter.h"
 #include "harness/random.h"
 #include "harness/real/plan.h"
 #include "harness/small_arrays.h"
@@ -155,8 +156,25 @@ START_TEST(a_view_of_a_view_is_right_or_refused)
 }
 END_TEST
 
+START_TEST(a_gather_from_its_own_storage_copies_only_what_it_takes)
+{
+    enum { LONG = 100000 };
+    fpa_t x, front;
+    init_counting(x, 1, LONG, 0);
+    CALL(fpa_init_view(front, x, 0, 2, 1));
+    const size_t index[] = {LONG - 1, 0};
+    CALL(fpa_gather(front, x, (const size_t[]){0, 1}, FPA_RNDN)); /* makes whatever lasts */
+    begin_metering(1000);
+    CALL(fpa_gather(front, x, index, FPA_RNDN));
+    end_metering("a gather");
+    EXPECT_ARRAY(front, LONG - 1, 0);
+    CLEAR(x, front);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    if (on_gpu()) tcase_add_test(tests, a_gather_from_its_own_storage_copies_only_what_it_takes);
     tcase_add_loop_test(tests, sources_are_read_first, 0, 2);
     tcase_add_test(tests, a_view_of_a_view_is_right_or_refused);
 }

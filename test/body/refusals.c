@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/start.h"
 #include "body/twins.h"
+#include "harness/errors.h"
 #include "harness/meter.h"
 #include "harness/refusal.h"
 #include "harness/small_arrays.h"
@@ -136,29 +136,6 @@ static void prepare(void)
     use_default_range();
     x = make_twins(COUNT, 100);
     FOR(i, COUNT) values[i] = (double)i;
-}
-
-static FILE *captured;
-static int real_stderr;
-
-static void capture_stderr(void)
-{
-    captured = tmpfile();
-    real_stderr = dup(STDERR_FILENO);
-    REQUIRE(captured && dup2(fileno(captured), STDERR_FILENO) >= 0, "stderr cannot be captured");
-}
-
-/* Null words expect no line at all. */
-static void expect_one_line(const char *words)
-{
-    char lines[2000] = {0};
-    dup2(real_stderr, STDERR_FILENO);
-    close(real_stderr);
-    rewind(captured);
-    const size_t length = fread(lines, 1, sizeof lines - 1, captured);
-    (void)fclose(captured);
-    EXPECT(words ? strstr(lines, words) && strchr(lines, '\n') == lines + length - 1 : length == 0, "stderr has \"%s\"",
-           lines);
 }
 
 START_TEST(a_named_back_end_refuses_and_nothing_runs)

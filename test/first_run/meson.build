@@ -8,6 +8,16 @@ area_tests += [
    declare_dependency(link_args: wrapped)],
 ]
 
+profiler = shared_module('profiler', 'profiler.c', c_args: cuda_root == '' ? [] : ['-isystem', cuda_root / 'include'])
+short_program = executable('short_program', 'program.c', dependencies: fpa_dep)
+foreach backend : test_backends
+  if backend != 'cpu' and get_option('default_library') != 'static'
+    test('helper', find_program('helper.sh'), args: [short_program, profiler], depends: [fpa_compile, fpa_info],
+      env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path()},
+      suite: [backend, area] + (backend == 'cuda' ? ['full'] : []), timeout: test_timeout)
+  endif
+endforeach
+
 # Other areas' tests once more, with their kernels, between the CPU and the GPU.
 unready = static_library('unready', 'unready.c', dependencies: test_deps)
 foreach name : ['arrays', 'views', 'view_overlap', 'view_transfer', 'shape_calls', 'shape_reductions', 'loops',

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "gpu/runtime/device.h"
-#include "harness/refusal.h"
+#include "harness/errors.h"
 #include "harness/small_arrays.h"
 #include "script.h"
 
@@ -19,7 +19,7 @@ static void begin(enum delivery delivery, size_t count)
 {
     begin_script(delivery);
     init_counting(x, 1, count, 0);
-    INIT_ARRAY(one, 1);
+    init_counting(one, 1, 1, 1);
 }
 
 /* Adds 1 to x, and returns whether the CPU did so. */
@@ -48,7 +48,7 @@ START_TEST(no_call_waits_and_the_gpu_takes_over)
     begin(HOLD_ALL, COUNT);
     record_increment();
     fpa_t sum;
-    INIT_ARRAY(sum, 0);
+    init_counting(sum, 1, 1, 0);
     EXPECT(add_one(), "the GPU has added without a kernel");
     CALL(fpa_loop_run(loop, 3));
     CALL(fpa_sum(sum, x, FPA_RNDN));

@@ -5,6 +5,7 @@
 #include "gpu/runtime/hooks.h"
 #include "harness/functions/functions.h"
 #include "harness/integer/integers.h"
+#include "harness/meter.h"
 #include "harness/small_arrays.h"
 
 enum { ROWS = 5, COLS = 15, COUNT = ROWS * COLS, PASSES = 7, INNER = 2, PREC = LEAST_GUARD_PREC, SEED = 5 };
@@ -299,7 +300,8 @@ START_TEST(a_loop_writes_through_sliding_and_overlapping_views)
 END_TEST
 
 /* Each inner pass replaces an angle with its sine, in place, until a sine is negative. The kernel's wrong sines, and
- * their wrong breaks, must leave no trace. The odd elements belong to no element of the loop. */
+ * their wrong breaks, must leave no trace. The odd elements belong to no element of the loop. The second time there is
+ * no room for a snapshot. */
 START_TEST(the_host_takes_back_what_an_element_has_stored)
 {
     enum { STORED = 2 * ANGLES };
@@ -320,7 +322,11 @@ START_TEST(the_host_takes_back_what_an_element_has_stored)
     CALL(fpa_advance(angle, -2L * COUNT));
     CALL(fpa_repeat_end());
     CALL(fpa_loop_end(loop));
-    run_and_expect_flags(PASSES, FPA_FLAG_INEXACT);
+    CALL(fpa_clear_flags());
+    if (_i) begin_metering(4 * sizeof(mpfr_t) * COUNT);
+    CALL(fpa_loop_run(loop, PASSES));
+    if (_i) end_metering("the loop");
+    expect_raised(FPA_FLAG_INEXACT, "the loop");
 
     for (size_t pass = 0; pass < PASSES; pass++) {
         for (size_t i = 0; i < COUNT; i++) {
@@ -378,6 +384,6 @@ void add_tests(TCase *tests)
     if (in_shard(0)) tcase_add_loop_test(tests, the_host_finishes_an_element_from_any_launch, 0, layouts);
     if (in_shard(1)) tcase_add_loop_test(tests, functions_fuse_on_a_matrix, 0, layouts);
     if (in_shard(2)) tcase_add_loop_test(tests, a_loop_writes_through_sliding_and_overlapping_views, 0, 4);
-    if (in_shard(2)) tcase_add_test(tests, the_host_takes_back_what_an_element_has_stored);
+    if (in_shard(2)) tcase_add_loop_test(tests, the_host_takes_back_what_an_element_has_stored, 0, 1 + on_gpu());
     if (in_shard(2)) tcase_add_test(tests, a_loop_holds_functions_of_the_host);
 }

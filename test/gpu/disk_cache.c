@@ -182,6 +182,31 @@ START_TEST(only_private_plain_files_are_read)
 }
 END_TEST
 
+/* As in a container image, whose files belong to another user than the one who compiled them, or who reads them. */
+START_TEST(a_named_system_cache_is_trusted_as_far_as_its_owner)
+{
+    char path[PATH_MAX];
+    store("key", 40);
+    find_only_file(path);
+    setenv("FPA_CACHE_DIR", "own", 1);
+    ck_assert_uint_eq(fetch("key"), 0);
+    setenv("FPA_SYSTEM_CACHE", "cache", 1);
+    expect_description("read-only, cache");
+    ck_assert_uint_eq(fetch("key"), 40);
+    ck_assert_uint_eq(fetch("other key"), 0);
+    if (chown(path, geteuid() + 1, (gid_t)-1) == 0) {
+        ck_assert_uint_eq(fetch("key"), 0);
+        ck_assert_int_eq(chown("cache", geteuid() + 1, (gid_t)-1), 0);
+        ck_assert_uint_eq(fetch("key"), 40);
+    }
+    ck_assert_int_eq(chmod(path, 0666), 0);
+    ck_assert_uint_eq(fetch("key"), 0);
+    setenv("FPA_SYSTEM_CACHE", "missing", 1);
+    expect_description("FPA_SYSTEM_CACHE is ignored");
+    unsetenv("FPA_SYSTEM_CACHE");
+}
+END_TEST
+
 /* Only the superuser can be two users. */
 START_TEST(users_share_a_directory)
 {
@@ -307,6 +332,7 @@ int main(void)
     tcase_add_test(tests, any_damage_is_a_miss);
     tcase_add_test(tests, another_key_under_the_name_is_a_miss);
     tcase_add_test(tests, only_private_plain_files_are_read);
+    tcase_add_test(tests, a_named_system_cache_is_trusted_as_far_as_its_owner);
     if (geteuid() == 0)
         tcase_add_test(tests, users_share_a_directory);
     else

@@ -1,5 +1,6 @@
 area_tests += [
   ['tour', files('tour.c', 'stops.c'), {'cuda': 8}],
+  ['watchdog', files('watchdog.c'), {'emulator': 1, 'cuda': 1}],
   ['plans', files('plans.c'), {'host': 1}],
   ['included', files('included.c'), {'host': 1}],
 ]
