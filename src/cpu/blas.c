@@ -14,8 +14,8 @@
 #include "core/limits.h"
 #include "cpu/cost.h"
 
-static const char *const names[] = {"libopenblas.so.0", "libopenblas64.so.0", "libmkl_rt.so.2", "libblis.so.4",
-                                    "libblas.so.3"};
+static const char *const names[] = {"libopenblas.so.0", "libopenblas64.so.0", "libmkl_rt.so.3",
+                                    "libmkl_rt.so.2",   "libblis.so.4",       "libblas.so.3"};
 
 /* OpenBLAS maps 128 MiB for each thread, and retries for ever if that fails. This leaves room for a stack too. */
 static const size_t THREAD_BYTES = (size_t)160 << 20;

@@ -5,6 +5,7 @@
 
 #include "core/pool.h"
 #include "cpu/cpu.h"
+#include "host/exponential.h"
 #include "host/function.h"
 
 static const double CALL_SECONDS = 200e-9;
@@ -103,6 +104,8 @@ static double function_nanoseconds(enum opcode code, double n)
 
 static double op_nanoseconds(const struct op_list *list, const struct op *op)
 {
+    if (op->code == OP_EXP && list->operands[op->operands[0]].prec <= NARROW_EXP_PREC && limbs_of(list, op, 0) == 1)
+        return 120;
     if (fpi_is_function(op->code)) return function_nanoseconds(op->code, widest_limbs(list, op));
     return fpi_operations[op->code].integral ? integer_nanoseconds(list, op) : float_nanoseconds(list, op);
 }

@@ -25,7 +25,13 @@ const struct step *fpi_load_sliding_float(struct worker *w, const struct step *s
     return step + 1;
 }
 
-const struct step *fpi_load_other(struct worker *w, const struct step *step)
+const struct step *fpi_load_integer(struct worker *w, const struct step *step)
+{
+    step->slot->value.limbs = fpi_integer_at(&step->slot->place, position(w, step));
+    return step + 1;
+}
+
+const struct step *fpi_load_machine_number(struct worker *w, const struct step *step)
 {
     struct slot *slot = step->slot;
     fpi_value_load(&slot->value, &slot->place, position(w, step), slot->operand->format, slot->operand->prec);
@@ -89,12 +95,6 @@ const struct step *fpi_break_if(struct worker *w, const struct step *step)
     return kind_as_operand(step->condition->kind, step->op->options) == KIND_ZERO ? step + 1 : *step->exit;
 }
 
-const struct step *fpi_halt(struct worker *w, const struct step *step)
-{
-    (void)w, (void)step;
-    return NULL;
-}
-
 /* ---- Elements ---- */
 
 /* Most lists have at most two axes, and then one division serves all the operands. */
@@ -117,7 +117,7 @@ void fpi_run_elements(struct worker *w, size_t first, size_t end)
     if (!w->steps) fpi_lower(w);
     for (size_t selected = first; selected < end; selected++) {
         place_element(w, selected);
-        for (const struct step *step = w->steps; step; step = step->run(w, step))
+        for (const struct step *step = w->steps, *last = w->end; step != last; step = step->run(w, step))
             if (fpi_is_stopped(stop)) return;
     }
 }

@@ -29,7 +29,7 @@ struct slot {
 struct worker;
 struct step;
 
-/* Returns the step to run next, or null when the element is done. */
+/* Returns the step to run next. */
 typedef const struct step *fpi_step(struct worker *w, const struct step *step);
 
 struct step {
@@ -63,7 +63,7 @@ struct worker {
     struct integer_scratch scratch;
     uint64_t passes[LEVELS];
     void *memory;
-    const struct step *steps; /* null until the first element */
+    const struct step *steps, *end; /* null until the first element */
     struct slot *moving;
 };
 
@@ -76,9 +76,9 @@ unsigned fpi_end_worker(struct worker *w);
 /* Takes elements first to end - 1 of the selection through all their iterations, each with its values in cache. */
 void fpi_run_elements(struct worker *w, size_t first, size_t end);
 
-fpi_step fpi_load_float, fpi_load_sliding_float, fpi_load_other, fpi_store_value, fpi_store_result, fpi_store_scattered,
-    fpi_forget, fpi_raise;
-fpi_step fpi_begin_loop, fpi_end_loop, fpi_break_if, fpi_halt;
+fpi_step fpi_load_float, fpi_load_sliding_float, fpi_load_integer, fpi_load_machine_number, fpi_store_value,
+    fpi_store_result, fpi_store_scattered, fpi_forget, fpi_raise;
+fpi_step fpi_begin_loop, fpi_end_loop, fpi_break_if;
 
 /* ---- lower.c ---- */
 
@@ -88,7 +88,7 @@ size_t fpi_worker_bytes(const struct op_list *list);
 /* The most that a plain call without huge integers needs. */
 enum {
     PLAIN_WORKER_BYTES =
-        MAX_OPERANDS * sizeof(struct slot) + (MAX_OPERANDS + 3) * sizeof(struct step) + MAX_RESULTS * FPA_PREC_MAX / 8
+        MAX_OPERANDS * sizeof(struct slot) + (MAX_OPERANDS + 2) * sizeof(struct step) + MAX_RESULTS * FPA_PREC_MAX / 8
 };
 
 /* Sets the worker's steps, and loads the operands that are the same for all elements. */

@@ -56,7 +56,7 @@ static size_t widened_limbs(const struct op_list *list, const struct op *op)
 /* An op takes at most one for each operand and two more. Outside the ops, an operand takes at most two. */
 static size_t most_steps(const struct op_list *list)
 {
-    size_t steps = list->plain ? 1 : 3 + 2 * (size_t)list->operand_count;
+    size_t steps = list->plain ? 0 : 2 + 2 * (size_t)list->operand_count;
     for (int i = 0; i < list->op_count; i++) steps += 2 + (size_t)fpi_operand_count(list->ops[i].code);
     return steps;
 }
@@ -95,7 +95,7 @@ static void open_slot(struct lowering *l, int k)
     slot->place = fpi_operand_place(operand);
     slot->loaded_in = 0;
     slot->is_set = false;
-    slot->value = slot->result = (struct value){.limbs = limbs, .width = operand->prec};
+    slot->value = slot->result = (struct value){.kind = KIND_REGULAR, .limbs = limbs, .width = operand->prec};
     if (operand->format == FORMAT_REAL) {
         fpi_value_bind(&slot->value, limbs, operand->prec);
         fpi_value_bind(&slot->result, limbs, operand->prec);
@@ -131,7 +131,8 @@ static void add_load(struct lowering *l, struct slot *slot)
 {
     if (slot->loaded_in == l->stretch) return;
     slot->loaded_in = l->stretch;
-    struct step *step = add_access(l, fpi_load_other, slot);
+    struct step *step = add_access(
+        l, fpi_formats[slot->operand->format].is_integral ? fpi_load_integer : fpi_load_machine_number, slot);
     if (slot->operand->format == FORMAT_REAL) step->run = step->levels ? fpi_load_sliding_float : fpi_load_float;
 }
 
@@ -265,5 +266,5 @@ void fpi_lower(struct worker *w)
         lower_operation(&l, list->ops);
     else
         lower_loop(&l);
-    add_step(&l, fpi_halt, NULL);
+    w->end = l.next;
 }

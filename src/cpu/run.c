@@ -70,7 +70,8 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
     fpa_prec_t widest = 1;
     for (int k = 0; k < list->operand_count; k++)
         if (list->operands[k].prec > widest) widest = list->operands[k].prec;
-    const double nanoseconds = fpi_pass_cost(list).total * (double)(selection->end_pass - selection->first_pass);
+    const double passes = (double)(selection->end_pass - selection->first_pass);
+    const double nanoseconds = selection->count > 1 ? fpi_pass_cost(list).total * passes : 0; /* one is not shared */
     const bool huge = widest > GROUP_BITS_MAX;
     if (!list->plain || huge) return run_team(list, selection, nanoseconds, huge);
 

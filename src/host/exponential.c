@@ -4,7 +4,7 @@
 
 __extension__ typedef unsigned __int128 double_limb;
 
-enum { MOST_PREC = 54, MOST_EXPONENT = 60, TERMS = 19, ERROR = 16 };
+enum { MOST_EXPONENT = 60, TERMS = 19, ERROR = 16 };
 
 /* 2^127 / log 2 and 2^64 log 2, truncated. */
 static const uint64_t LOG2_E[] = {0xbe87fed0691d3e88, 0xb8aa3b295c17f0bb}, LOG_2 = 0xb17217f7d1cf79ab;
@@ -39,7 +39,7 @@ int fpi_exp(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode)
 {
     const mpfr_prec_t prec = mpfr_get_prec(r);
     const mpfr_exp_t exponent = x->_mpfr_exp; /* of a special value, it is far under any regular one */
-    if (prec > MOST_PREC || mpfr_get_prec(x) > 64 || exponent > MOST_EXPONENT || exponent < -prec)
+    if (prec > NARROW_EXP_PREC || mpfr_get_prec(x) > 64 || exponent > MOST_EXPONENT || exponent < -prec)
         return mpfr_exp(r, x, mode);
 
     /* In units of 2^-64, x / log 2 is off by under 2, and y by under 4. */

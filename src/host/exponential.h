@@ -4,6 +4,9 @@
 
 #include "host/value.h"
 
+/* Results of more bits than this are left to MPFR. */
+enum { NARROW_EXP_PREC = 54 };
+
 /* mpfr_exp, in MPFR's widest exponent range. */
 int fpi_exp(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t mode);
 

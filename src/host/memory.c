@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "core/thread.h"
 
 /* Finding the free memory reads several files, so it is done only when a *credit* is used up. The credit is
  * 1 / CREDIT_PART of the free memory, up to MOST_CREDIT, which takes far longer to touch than the files take to
@@ -43,6 +44,7 @@ size_t fpi_host_bytes_left(size_t wanted)
 struct round {
     volatile char *block;
     double from, to; /* the fraction of the block that is touched before and after this round */
+    const atomic_bool *stop;
 };
 
 /* Each thread touches pages of its own share, so that they land on the NUMA node of the thread that will use them. */
@@ -50,7 +52,8 @@ static unsigned take_pages(void *context, size_t first, size_t end)
 {
     const struct round *round = context;
     const size_t from = (size_t)(round->from * (double)(end - first)), to = (size_t)(round->to * (double)(end - first));
-    for (size_t page = first + from; page < first + to; page++) round->block[page * PAGE] = 0;
+    for (size_t page = first + from; page < first + to && !fpi_is_stopped(round->stop); page++)
+        round->block[page * PAGE] = 0;
     return 0;
 }
 
@@ -60,8 +63,9 @@ static bool take_block(void *block, size_t bytes, size_t *resident)
 {
     for (size_t taken = 0; bytes - taken <= *resident; *resident = fpi_resident_memory_left()) {
         const size_t more = *resident / ROUND_PART + LEAST_ROUND;
-        if (bytes - taken <= more) return true;
-        struct round round = {block, (double)taken / (double)bytes, (double)(taken + more) / (double)bytes};
+        if (bytes - taken <= more || fpi_is_stopped(fpi_stop_flag())) return true;
+        struct round round = {block, (double)taken / (double)bytes, (double)(taken + more) / (double)bytes,
+                              fpi_stop_flag()};
         fpi_parallel(bytes / PAGE, PAGE_NANOSECONDS, take_pages, &round);
         taken += more;
     }
