@@ -26,7 +26,7 @@ static const struct blas_speed GOOD_BLAS = {0.05, SIZE_MAX};
 /* ---- Settings ---- */
 
 enum { UNREAD = -1 };
-static atomic_int way = UNREAD;
+static atomic_int chosen_way = UNREAD;
 static atomic_size_t forced_cap;
 static _Thread_local unsigned rare_branches;
 
@@ -45,16 +45,16 @@ fpa_status_t fpi_check_matmul_setting(void)
 
 enum matmul_way fpi_matmul_way(void)
 {
-    if (way == UNREAD) {
+    if (chosen_way == UNREAD) {
         const int setting = way_of_setting(getenv("FPA_MATMUL"));
-        atomic_compare_exchange_strong(&way, &(int){UNREAD}, setting == UNREAD ? MATMUL_BY_COST : setting);
+        atomic_compare_exchange_strong(&chosen_way, &(int){UNREAD}, setting == UNREAD ? MATMUL_BY_COST : setting);
     }
-    return (enum matmul_way)way;
+    return (enum matmul_way)chosen_way;
 }
 
-void fpi_force_matmul(enum matmul_way forced)
+void fpi_force_matmul(enum matmul_way way)
 {
-    way = (int)forced;
+    chosen_way = (int)way;
 }
 
 void fpi_cpu_limit_matmul_scratch(size_t bytes)
@@ -138,7 +138,7 @@ static bool plan_batch(const struct multimodular *job, bool runs, struct host_ti
     if (!is_forced && by_dots.seconds < 1e-9 * LEAST_TRY_NANOSECONDS) return false;
     if (!fpi_blas_speed() && prefers_residues(job, GOOD_BLAS, &(struct host_time){by_dots.seconds, 0})) {
         const uint64_t own = (uint64_t)fmin(1e9 * by_dots.seconds, (double)PATIENCE_NANOSECONDS);
-        if (is_forced || (runs ? forgone += own : own) >= PATIENCE_NANOSECONDS) fpi_open_blas();
+        if (is_forced || (runs ? atomic_fetch_add(&forgone, own) : 0) + own >= PATIENCE_NANOSECONDS) fpi_open_blas();
     }
     const struct blas_speed *speed = fpi_blas_speed();
     return speed && prefers_residues(job, *speed, time);

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "cpu/multimodular.h"
 
-enum { GROUPS = 7, ELEMENT_NANOSECONDS = 8 };
+enum { GROUPS = 31, ELEMENT_NANOSECONDS = 8 };
 
 struct survey {
     struct multimodular *job;

@@ -99,12 +99,13 @@ void fpi_run_rows(struct worker *w, size_t first, size_t end)
 {
     const struct op_list *list = w->job->list;
     const size_t cols = list->shape.extent[COL_AXIS];
-    struct place places[MAX_OPERANDS];
-    for (int k = 0; k < list->operand_count; k++) places[k] = fpi_operand_place(&list->operands[k]);
+    const bool binary = list->operand_count > 2;
+    const struct place places[] = {fpi_operand_place(&list->operands[0]), fpi_operand_place(&list->operands[1]),
+                                   fpi_operand_place(&list->operands[binary ? 2 : 1])};
     for (size_t stop = 0; first < end && !fpi_is_stopped(w->job->stop); first = stop) {
         const size_t row_end = first - first % cols + cols;
         stop = end < row_end ? end : row_end;
-        if (list->operand_count > 2)
+        if (binary)
             run_twin(w, places, first, stop, true);
         else
             run_twin(w, places, first, stop, false);
