@@ -1,6 +1,7 @@
 /* fpa-bench: the library's speed, beside the hardware's limit and MPFR or GMP in the same run. */
 #include <stdlib.h>
 
+#include "api/start.h"
 #include "harness/csv.h"
 #include "harness/fail.h"
 #include "harness/sections.h"
@@ -12,6 +13,8 @@ int main(int argc, char **argv)
     const struct options options = parse_options(argc, argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
     csv_open(options.csv);
+    struct first_runs *first_runs = options.sections[FIRST_RUNS] ? measure_first_runs(&options) : NULL;
+    fpi_require_kernels();
     struct first_calls *first_calls = options.sections[CALLS] ? measure_first_calls(&options) : NULL;
     struct loop_compiles *loop_compiles = options.sections[LOOP_COMPILES] ? measure_loop_compiles(&options) : NULL;
     struct function_compiles *function_compiles =
@@ -37,6 +40,7 @@ int main(int argc, char **argv)
     if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);
     if (function_compiles) report_function_compiles(function_compiles);
     if (options.sections[BODIES]) right &= run_bodies(&options);
+    if (first_runs) right &= report_first_runs(first_runs);
     if (options.sections[HUGE_INTEGERS]) right &= run_huge(&options);
     csv_close();
 

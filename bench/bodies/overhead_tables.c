@@ -19,7 +19,7 @@ static bool run_row(const struct options *options, const char *section, const st
     const struct timed_run timed[] = {{program, &run}, {program, &plain}};
     struct job jobs[] = {{.run = run_once, .context = &timed[0]}, {.run = run_once, .context = &timed[1]}};
     time_jobs(jobs, 2, options->quick ? 0.02 : 0.25);
-    const bool right = run_is_right(program, &run, &plain);
+    const bool right = run_is_right(program->name, &run, &plain);
 
     const struct record record = {.section = section,
                                   .operation = program->name,

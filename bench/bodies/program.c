@@ -95,7 +95,7 @@ const char *find_difference(const struct run *run, const struct run *plain, size
 {
     const long stride = stride_of(plain);
     for (int k = 0; k < MOST_ARRAYS; k++) {
-        for (*element = 0; *element < plain->arrays[k].count; ++*element) {
+        for (*element = 0; *element < plain->arrays[k].count && !plain->arrays[k].is_scratch; ++*element) {
             if (stride > 1 && (long)*element % plain->iterations % stride != 0) continue;
             if (!same_element(&run->arrays[k], &plain->arrays[k], *element)) return plain->arrays[k].name;
         }

@@ -23,6 +23,7 @@ struct host_array {
     size_t count, size;
     fpa_t floats; /* the copy in a resident run, in which data must be of uint64_t */
     mpa_t integers;
+    bool is_scratch; /* it is not compared */
 };
 
 enum { MOST_ARRAYS = 6 };

@@ -32,7 +32,7 @@ static struct outcome time_and_check(const struct program *program, const struct
     const uint64_t before = fpa_left_to_host();
     struct outcome outcome = {.seconds = time_run(&run, program, plain->sizes, BY_PARALLEL_FOR)};
     outcome.left_to_host = fpa_left_to_host() - before;
-    outcome.right = run_is_right(program, &run, plain);
+    outcome.right = run_is_right(program->name, &run, plain);
     clear_run(&run);
     return outcome;
 }

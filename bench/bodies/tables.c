@@ -19,14 +19,14 @@ void run_once(const void *timed_run)
     require(timed->program->loop(timed->run));
 }
 
-bool run_is_right(const struct program *program, struct run *run, const struct run *plain)
+bool run_is_right(const char *name, struct run *run, const struct run *plain)
 {
     require(finish_run(run));
     size_t element;
     const char *array = find_difference(run, plain, &element);
     if (array)
         fprintf(stderr, "%s: in %s, element %zu of '%s' differs from the plain loop's\n", program_invocation_short_name,
-                program->name, element, array);
+                name, element, array);
     return !array;
 }
 

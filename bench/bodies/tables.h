@@ -21,6 +21,6 @@ struct timed_run {
 void run_once(const void *timed_run);
 
 /* Finishes a run, compares it with a plain one, and names the first difference on stderr. */
-bool run_is_right(const struct program *program, struct run *run, const struct run *plain);
+bool run_is_right(const char *name, struct run *run, const struct run *plain);
 
 #endif

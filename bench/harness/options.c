@@ -11,6 +11,7 @@
 #include "harness/fail.h"
 #include "harness/operations.h"
 #include "integer/integer_operations.h"
+#include "ports/port.h"
 
 static const char help[] =
     "Usage: fpa-bench [SECTION...] [OPTION...]\n"
@@ -31,6 +32,7 @@ static const char help[] =
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR and FLINT on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR and FLINT on all cores; and first calls\n"
     "  bodies     loops in MPFR's own C by FPA_PARALLEL_FOR, beside the same loops by OpenMP\n"
+    "  first-runs whole programs: by MPFR, then ported with an empty kernel cache, and then warm\n"
     "  huge       single integers of up to 2^33 bits, and batches from 65536 bits, beside GMP\n"
     "  all        all of these\n"
     "\n"
@@ -48,6 +50,10 @@ static const char help[] =
     "                first-calls)\n"
     "  --bodies LIST only these rows of bodies: lorenz, aberth, julia, sparse, fft, tanh-sinh, perturbation,\n"
     "                legendre, intervals, worst-cases, henon-on-locals, henon-in-place\n"
+    "  --ports LIST  only these rows of first-runs: fft, lorenz, one-orbit, tanh-sinh, tanh-sinh-levels,\n"
+    "                tanh-sinh-erf, cg-stencil, cg-sparse, julia, aberth, binary32-exp, binary32-sin, lorenz-body,\n"
+    "                aberth-body, julia-body, tanh-sinh-body\n"
+    "  --halve N     halve their sizes N times\n"
     "  --tables LIST for huge: products, batches, sweep, unequal, sums, carries, linear, division, powers,\n"
     "                transfers; for matrices: sums, dots, products, shapes, factors;\n"
     "                for functions: speeds, first-calls; for bodies: programs, henon, launches, native\n"
@@ -59,7 +65,8 @@ static const char help[] =
     "                integers stop at 32768, and the curves and their primes are at 256 only;\n"
     "                matrices take 128 to 32768 for sums and dots, 256, 1024 and 4096 for products, and else 1024;\n"
     "                functions take 128, 256, 1024 and 4096, and 128, 1024, 1400, 4096 and 8192 for first-calls;\n"
-    "                bodies take 256, 1024, 2048 and 4096 for henon, and the other tables have their own;\n"
+    "                bodies take 256, 1024, 2048 and 4096 for henon; their other tables, and first-runs, have their "
+    "own;\n"
     "                huge takes 256 to 2^33, also written as 384K or 2^28, and sweeps the octave above each\n"
     "                (default: each table's own on a card, and 2^17 elsewhere or with --quick)\n"
     "  --modes LIST  rounding modes, for rates: N, Z, U, D, NA, A (default: N)\n"
@@ -83,9 +90,9 @@ static const char help[] =
     "\n"
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
-static const char *const section_names[SECTIONS] = {"rates",         "calls",      "transfers", "workload", "loops",
-                                                    "loop-compiles", "break-even", "growth",    "axes",     "integers",
-                                                    "matrices",      "functions",  "bodies",    "huge"};
+static const char *const section_names[SECTIONS] = {
+    "rates", "calls",    "transfers", "workload",  "loops",  "loop-compiles", "break-even", "growth",
+    "axes",  "integers", "matrices",  "functions", "bodies", "first-runs",    "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 
@@ -122,6 +129,13 @@ static int read_body(const char *text)
     for (int i = 0; i < WHOLE_PROGRAMS + HENON_FORMS; i++)
         if (strcmp(text, programs[i]->name) == 0) return i;
     refuse("--bodies: there is no body '%s'", text);
+}
+
+static int read_port(const char *text)
+{
+    for (int i = 0; i < PORTS; i++)
+        if (strcmp(text, ports[i]->name) == 0) return i;
+    refuse("--ports: there is no port '%s'", text);
 }
 
 /* Adds a table to a section's list, and returns whether the section has one of that name. */
@@ -241,6 +255,8 @@ struct options parse_options(int argc, char **argv)
         {"order", required_argument, NULL, 'r'},
         {"functions", required_argument, NULL, 'f'},
         {"bodies", required_argument, NULL, 'B'},
+        {"ports", required_argument, NULL, 'P'},
+        {"halve", required_argument, NULL, 'H'},
         {0},
     };
 
@@ -256,6 +272,7 @@ struct options parse_options(int argc, char **argv)
     for (int i = 0; i < MATRIX_TABLES; i++) options.matrix_tables.item[options.matrix_tables.length++] = i;
     for (int i = 0; i < TIMED_FUNCTIONS; i++) options.functions.item[options.functions.length++] = i;
     for (int i = 0; i < FUNCTION_TABLES; i++) options.function_tables.item[options.function_tables.length++] = i;
+    for (int i = 0; i < PORTS; i++) options.ports.item[options.ports.length++] = i;
     for (int i = 0; i < BODY_TABLES; i++) options.body_tables.item[options.body_tables.length++] = i;
 
     char *functions_text = NULL;
@@ -268,6 +285,8 @@ struct options parse_options(int argc, char **argv)
         case 'i': options.integer_ops = read_list(optarg, read_integer_operation); break;
         case 'f': functions_text = optarg; break;
         case 'B': options.bodies = read_list(optarg, read_body); break;
+        case 'P': options.ports = read_list(optarg, read_port); break;
+        case 'H': options.halvings = (int)read_number("--halve", optarg, 0, 30); break;
         case 't': tables_text = optarg; break;
         case 'r': options.orders = read_list(optarg, read_order); break;
         case 'b': bits_text = optarg; break;

@@ -22,6 +22,7 @@ enum section {
     MATRICES,
     FUNCTIONS,
     BODIES,
+    FIRST_RUNS,
     HUGE_INTEGERS,
     SECTIONS
 };
@@ -69,11 +70,13 @@ struct options {
     struct list function_tables; /* of enum function_table */
     struct list body_tables;     /* of enum body_table */
     struct list bodies;          /* indices into `programs`; none is all */
+    struct list ports;           /* indices into `ports` */
     struct list orders;          /* of matrices; none leaves them to each table */
     struct list bits[SECTIONS];
     uint64_t huge_bits[LIST_CAPACITY + 1]; /* those that were given, up to a 0 */
     struct list lanes;
     size_t count;         /* 0 leaves it to element_count */
+    int halvings;         /* of the ports' sizes */
     double flint_seconds; /* about the most that one of its matrix calls may take */
     bool bits_given, functions_given, mpfr, quick;
     const char *csv;

@@ -29,6 +29,11 @@ struct loop_compiles;
 struct loop_compiles *measure_loop_compiles(const struct options *options);
 void report_loop_compiles(struct loop_compiles *compiles);
 
+/* And whole programs, which also must come before fpi_require_kernels. */
+struct first_runs;
+struct first_runs *measure_first_runs(const struct options *options);
+bool report_first_runs(struct first_runs *runs);
+
 /* And the first calls of elementary functions. */
 struct function_compiles;
 struct function_compiles *measure_function_compiles(const struct options *options);

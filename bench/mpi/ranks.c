@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/start.h"
 #include "harness/fail.h"
 #include "harness/timing.h"
 #include "programs/common/command_line.h"
@@ -160,6 +161,7 @@ int main(int argc, char **argv)
     const bool is_quick = wants_quick(argc, argv);
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    fpi_require_kernels();
     require(fpa_mpi_init(WORLD));
     struct arrays x;
     init_arrays(&x, is_quick ? QUICK_COUNT : LONG_COUNT);

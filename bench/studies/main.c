@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/start.h"
 #include "gpu/runtime/hooks.h"
 #include "harness/arguments.h"
 #include "harness/fail.h"
@@ -75,6 +76,7 @@ int main(int argc, char **argv)
     const struct study **chosen = allocate((size_t)study_count, sizeof(const struct study *));
     const int count = choose(chosen, argv + 1, name_count);
     setvbuf(stdout, NULL, _IOLBF, 0);
+    fpi_require_kernels();
     if (registers)
         print_registers(chosen, count);
     else

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/start.h"
 #include "candidates.h"
 #include "compile.h"
 #include "gpu/runtime/hooks.h"
@@ -149,6 +150,7 @@ int main(int argc, char **argv)
 {
     const struct settings settings = parse_settings(argc, argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
+    fpi_require_kernels();
     require(fpa_sync());
     if (!fpi_gpu_driver()) fail("the CPU back end has nothing to tune");
     if (settings.output) open_table(settings.output);

@@ -77,6 +77,12 @@ void fpi_treat_backend_as_named(bool named)
     is_named = named;
 }
 
+void fpi_require_kernels(void)
+{
+    is_named = true;
+    if (fpi_backend == &fpi_hybrid_backend) fpi_backend = &fpi_gpu_backend;
+}
+
 const char *fpi_backend_reason(void)
 {
     return reason;

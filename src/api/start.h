@@ -11,6 +11,10 @@ fpa_status_t fpi_start(void);
 bool fpi_backend_is_named(void);
 void fpi_treat_backend_as_named(bool named);
 
+/* For a program that checks, times or compiles kernels: a GPU that `auto` chooses then counts as named, so the CPU
+ * never stands in. It must come before any call that computes, and does not start the library. */
+FPI_SHARED void fpi_require_kernels(void);
+
 /* Why this back end, or why none. */
 const char *fpi_backend_reason(void);
 

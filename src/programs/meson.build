@@ -1,6 +1,6 @@
-# Only common/ reaches behind the public interface, for the library's threads, its replacement of files, and
-# the arithmetic of the distributed LDL, which one process runs without MPI.
-program_tasks = static_library('program_tasks', 'common/tasks.c',
+# Only common/ reaches behind the public interface, for the library's threads, its choice of back end, its replacement of
+# files, and the arithmetic of the distributed LDL, which one process runs without MPI.
+program_tasks = static_library('program_tasks', 'common/kernels.c', 'common/tasks.c',
   c_args: strict_warnings,
   include_directories: private_headers,
   dependencies: fpa_dep)

@@ -45,11 +45,10 @@ has_lines log 1 "$dots"
 has_lines log 1 '^cublas large'
 is_empty stderr
 
-# A product that fails after the trial has begun to write, so it is refused. The next takes dots.
-runs 1 MOCK_CUBLAS=large "$user" "${products[@]}"
-has stdout '^1 matmul: failed'
-has stdout '^2 matmul: ok'
+# Dots finish a product that fails after the trial, and the next does not ask again.
+runs 0 MOCK_CUBLAS=large "$user" "${products[@]}"
+has_lines stderr 1
 has_lines log 1 '^cublas large'
-has_lines log 1 "$dots"
+has_lines log 2 "$dots"
 
 finish

@@ -78,6 +78,12 @@ exits 0 env FPA_SYSTEM_CACHE="$scratch/system" FPA_CACHE_SIZE=0 "$program" exit
 has stdout '^0 on the CPU$'
 is_empty stderr
 
+# Programs that check, time or compile kernels never let the CPU stand in.
+FPA_CACHE_DIR=$scratch/demo
+exits 0 env FPA_LOG=1 "$FPA_HENON" orbit --prec 64 --orbits 2 --steps 2 --verify
+has stderr 'compiled while the call waited, in .* s: loop of '
+has stderr 'CPU: 0 calls in '
+
 # A helper that is missing, or that ends at once, leaves the compiles to the program.
 FPA_CACHE_DIR=$scratch/second
 exits 0 env FPA_LOG=1 FPA_COMPILE_HELPER="$scratch/none" "$program" exit

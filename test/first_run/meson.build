@@ -12,8 +12,8 @@ profiler = shared_module('profiler', 'profiler.c', c_args: cuda_root == '' ? [] 
 short_program = executable('short_program', 'program.c', dependencies: fpa_dep)
 foreach backend : test_backends
   if backend != 'cpu' and get_option('default_library') != 'static'
-    test('helper', find_program('helper.sh'), args: [short_program, profiler], depends: [fpa_compile, fpa_info],
-      env: test_environments[backend] + {'FPA_INFO': fpa_info.full_path()},
+    test('helper', find_program('helper.sh'), args: [short_program, profiler], depends: [fpa_compile, fpa_henon, fpa_info],
+      env: test_environments[backend] + {'FPA_HENON': fpa_henon.full_path(), 'FPA_INFO': fpa_info.full_path()},
       suite: [backend, area] + (backend == 'cuda' ? ['full'] : []), timeout: test_timeout)
   endif
 endforeach

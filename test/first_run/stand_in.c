@@ -2,6 +2,7 @@
 #include <fpa_parallel.h>
 #include <omp.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -152,6 +153,7 @@ static fpa_status_t refuse(const char *source, int architecture, struct image *i
 START_TEST(a_kernel_that_does_not_compile_stays_on_the_cpu)
 {
     static struct driver broken;
+    setenv("FPA_CACHE_SIZE", "0", 1);
     broken = *fpi_driver;
     broken.compile = refuse;
     fpi_driver = &broken;

@@ -133,6 +133,12 @@ has stdout '^julia +128 host +fpa +[-0-9.]+( +[0-9.]+){3} +0$'
 has stdout '^ +128 henon-in-place +40 +[0-9]+ +fpa( +[0-9.]+){3}$'
 has csv "^bodies,$FPA_BACKEND,julia,host,,128,,1,.*,ok$"
 has csv "^bodies_henon,$FPA_BACKEND,henon-in-place,,,128,,40,.*,ok$"
+if [[ $FPA_BACKEND == cpu ]]; then
+    exits 0 "$bench" first-runs --quick --csv "$scratch/csv"
+    [[ $(grep -cE '^(first|warm)_run,cpu,[^,]*,,.*,ok$' "$scratch/csv") == 32 ]] || complain "some ports are missing"
+    exits 0 "$bench" first-runs --quick --ports fft,one-orbit,tanh-sinh,cg-sparse --bits 70,600 --halve 1
+    has stdout '^cg-sparse +600 '
+fi
 exits 0 "$bench" bodies --quick --tables launches --csv "$scratch/csv"
 has csv "^bodies_launch,$FPA_BACKEND,resident-fma,resident,,256,,32,.*,ok$"
 if [[ $FPA_BACKEND == cpu ]]; then
@@ -170,6 +176,7 @@ refuses "no table 'sum'" "$bench" huge --tables sum
 refuses "no table 'sweep'" "$bench" matrices --tables sweep
 refuses "no table 'sums'" "$bench" functions --tables sums
 refuses "no function 'sqrt'" "$bench" functions --functions exp,sqrt
+refuses "no port 'cg'" "$bench" first-runs --ports cg
 refuses "no body 'fma'" "$bench" bodies --bodies julia,fma
 refuses "--order: '0'" "$bench" matrices --order 0
 refuses 'not a power of two' "$bench" --lanes 3

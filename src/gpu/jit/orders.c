@@ -14,6 +14,7 @@
 #include "gpu/jit/helper.h"
 #include "gpu/jit/key.h"
 #include "gpu/jit/message.h"
+#include "gpu/runtime/hooks.h"
 
 /* Until its calls have taken the CPU this long, a kernel is not worth a core that the program could use. */
 static const double URGENT_SECONDS = 0.02;
@@ -181,6 +182,15 @@ void fpi_wait_for_orders(struct awaited *awaited)
     pthread_mutex_unlock(&lock);
     fpi_unwatch_orders(awaited);
     fpi_count_in_log(SECONDS_WAITED, omp_get_wtime() - start_time);
+}
+
+uint64_t fpi_gpu_finish_orders(void)
+{
+    pthread_mutex_lock(&lock);
+    while (open_orders) pthread_cond_wait(&arrival, &lock);
+    const uint64_t count = order_count;
+    pthread_mutex_unlock(&lock);
+    return count;
 }
 
 int fpi_compiling_cores(void)

@@ -31,10 +31,10 @@ void fpi_gpu_limit_matmul_scratch(size_t bytes)
     forced_scratch = bytes;
 }
 
-/* The grid's threads are also its launch bounds, unless it has those. */
 /* Its kernel alone writes the result. */
 static const char rounding_file[] = "reduce/multimodular_round.cuh";
 
+/* The grid's threads are also its launch bounds, unless it has those. */
 static void run_kernel(struct work *work, struct multimodular_launch *launch, struct grid grid, const char *call)
 {
     launch->of.warps = grid.threads / 32;

@@ -11,6 +11,9 @@ const struct driver *fpi_gpu_driver(void);
 /* How many kernels this process has compiled, and how many it has read from the disk cache. */
 void fpi_gpu_kernel_counts(unsigned *compiled, unsigned *read);
 
+/* Waits until fpa-compile has no open order of this process, and returns how many it has had. */
+uint64_t fpi_gpu_finish_orders(void);
+
 /* The rare branches (enum rare of abi/protocol.h) that this thread's kernels took on its device since
  * fpa_clear_flags. Waits. */
 fpa_status_t fpi_gpu_rare_branches(unsigned *bits);

@@ -107,6 +107,7 @@ static void print_eigenvalue(struct argument *arguments)
     log_progress(team_size() > 1 ? "order %zu, on the %s back end, with %zu ranks" : "order %zu, on the %s back end",
                  problem.order, fpa_backend_name(), team_size());
     char *eigenvalue = find_eigenvalue(&problem, request);
+    if (fpa_left_to_host() > 0) log_progress("the CPU computed %" PRIu64 " elements for the GPU", fpa_left_to_host());
     puts(eigenvalue);
     journal_end();
     free(eigenvalue);

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "common/arguments.h"
 #include "common/fail.h"
+#include "common/kernels.h"
 #include "common/numbers.h"
 #include "common/progress.h"
 #include "common/team.h"
@@ -69,6 +70,7 @@ static bool read_request(struct request *request, int argc, char **argv)
     request->digits = (int)(prec * 30103 / 100000 + 2);
     if (arguments[DIGITS].text) request->digits = (int)whole_argument(&arguments[DIGITS], 1, MOST_DIGITS);
     request->verify = arguments[VERIFY].text != NULL;
+    if (request->verify) require_kernels();
     init_real_argument(request->parameters.a, &arguments[A], prec);
     init_real_argument(request->parameters.b, &arguments[B], prec);
     init_real_argument(request->parameters.x0, &arguments[X0], prec);

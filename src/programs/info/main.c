@@ -5,6 +5,7 @@
 
 #include "check.h"
 #include "common/command_line.h"
+#include "common/kernels.h"
 #include "warm.h"
 
 static const char help[] =
@@ -58,6 +59,7 @@ static struct request read_request(int argc, char **argv)
 static bool report(const struct request *request)
 {
     bool good = fpa_write_info(stdout) == FPA_OK && fpa_sync() == FPA_OK;
+    require_kernels();
     for (int i = 0; good && i < request->prec_count; i++) {
         fflush(stdout);
         good = warm_cache(request->precs[i]);
