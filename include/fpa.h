@@ -250,7 +250,7 @@ FPA_API void fpa_set_error_handler(void (*handler)(fpa_status_t, const char *mes
  * Waits: yes. */
 FPA_API fpa_status_t fpa_sync(void);
 
-/* Returns the number of devices of the back end in use. The CPU back end has none.
+/* Returns the number of usable GPUs, which are numbered in CUDA's order. The CPU back end has none.
  * FPA_EDEVICE: The back end is unusable. The result is 0. */
 FPA_API int fpa_device_count(void);
 
@@ -755,7 +755,8 @@ FPA_API fpa_status_t fpa_erf(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 /* r = 1 - erf(x), rounded once. MPFR computes every element, at the CPU's speed. */
 FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
-/* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far. An
+/* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far: hard
+ * cases, functions with no kernel, and under FPA_BACKEND=auto the results of calls whose kernels were compiling. An
  * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0.
  * Kind: immediate */
 FPA_API uint64_t fpa_left_to_host(void);

@@ -9,8 +9,9 @@
 #include "cpu/footprint.h"
 #include "ir/secret.h"
 
-/* Elements may break early, so workers take them in this many batches each. */
-enum { BATCHES_PER_WORKER = 64, CACHE_LINE = 128 };
+/* Elements may break early, and the time of a function follows its argument. So workers take elements in this many
+ * batches each, unless those of a plain call take under UNEVEN_NANOSECONDS. */
+enum { BATCHES_PER_WORKER = 64, UNEVEN_NANOSECONDS = 1000, CACHE_LINE = 128 };
 
 struct team {
     struct job job;
@@ -20,7 +21,7 @@ struct team {
     size_t worker_bytes;
 };
 
-/* The elements of a plain call all cost the same, so each thread has a fixed share, which stays in its cache. */
+/* Each thread has a fixed share, which stays in its cache. */
 static unsigned run_share(void *context, size_t first, size_t end)
 {
     const struct job *job = context;
@@ -73,7 +74,7 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
     const double passes = (double)(selection->end_pass - selection->first_pass);
     const double nanoseconds = selection->count > 1 ? fpi_pass_cost(list).total * passes : 0; /* one is not shared */
     const bool huge = widest > GROUP_BITS_MAX;
-    if (!list->plain || huge) return run_team(list, selection, nanoseconds, huge);
+    if (!list->plain || huge || nanoseconds > UNEVEN_NANOSECONDS) return run_team(list, selection, nanoseconds, huge);
 
     struct job job = {list, *selection, fpi_stop_flag()};
     fpi_thread.flags |= fpi_parallel(selection->count, nanoseconds, run_share, &job);

@@ -154,8 +154,14 @@ on_mock_card() {
             FPA_BACKEND=cuda MOCK_CARDS=V100 LD_LIBRARY_PATH="$scratch/driver" prefix/bin/fpa-info
 }
 
+finds_helper() {
+    prints "^first calls: on the CPU, while $scratch/prefix/lib/fpa/fpa-compile " \
+        env FPA_BACKEND=auto MOCK_CARDS=V100 LD_LIBRARY_PATH="$scratch/driver" prefix/bin/fpa-info
+}
+
 step 'fpa-tune' prints '^  --save' prefix/bin/fpa-tune --help
 step 'a tuning table in the prefix' on_mock_card
+step 'the helper in the prefix' finds_helper
 
 # ---- With the CMake packages, after the prefix has moved, and with no path for the loader ----
 
