@@ -757,7 +757,8 @@ FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far: hard
  * cases, functions with no kernel, and under FPA_BACKEND=auto the results of calls whose kernels were compiling. An
- * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0.
+ * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0. It first runs any calls that
+ * were put off for their kernels.
  * Kind: immediate */
 FPA_API uint64_t fpa_left_to_host(void);
 

@@ -66,6 +66,7 @@ fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x)
 {
     struct storage *storage = x->storage;
     if (storage->ternary) return FPA_OK;
+    if (fpi_awaits_call(storage)) FPI_TRY(fpi_backend->catch_up(storage));
     const size_t words = storage->count / 4 + 1;
     void *ternary = NULL;
     fpi_array_touch(x);

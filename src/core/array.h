@@ -12,6 +12,9 @@
  * for. */
 enum stale_mark { STALE_VALUES, STALE_FORM, STALE_MARKS };
 
+/* What a call that the back end has put off adds to a storage's holders. */
+#define LATER_CALL (1L << 40)
+
 struct storage {
     atomic_long holders;
     uint64_t shortest, longest; /* the lengths of huge moduli, on a GPU */
@@ -44,6 +47,17 @@ struct storage {
     struct host_copy *_Atomic host_copy;
     _Atomic uint64_t device_claims;
 };
+
+static inline bool fpi_awaits_call(const struct storage *storage)
+{
+    return storage->holders >= LATER_CALL;
+}
+
+/* Whether it has a view, or is in a recording. */
+static inline bool fpi_is_shared(const struct storage *storage)
+{
+    return storage->holders % LATER_CALL > 1;
+}
 
 /* The element at a row-major index is number first + fpi_offset(shape, index) of the storage. */
 struct fpa_array {

@@ -51,6 +51,9 @@ struct backend {
     fpa_status_t (*clear_flags)(void);
     fpa_status_t (*switch_to)(int device, void *stream); /* orders what follows after this thread's work so far */
     void (*write_info)(FILE *f);
+
+    /* Null but for a back end that puts calls off. It runs those on a storage, or if that is null this thread's. */
+    fpa_status_t (*catch_up)(struct storage *storage);
 };
 
 /* Set when the back end is chosen, which is before any array exists. */

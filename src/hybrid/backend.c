@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "gpu/backend.h"
 #include "gpu/jit/helper.h"
+#include "hybrid/backlog.h"
 #include "hybrid/choice.h"
 #include "hybrid/hybrid.h"
 #include "hybrid/tasks.h"
@@ -15,8 +16,12 @@ static const struct backend *memory_backend(void)
     return fpi_inner_backend ? fpi_inner_backend : &fpi_gpu_backend;
 }
 
+/* Calls that were put off may hold arrays that the program has cleared. */
 static fpa_status_t allocate(void **address, size_t bytes)
 {
+    const fpa_status_t status = memory_backend()->allocate(address, bytes);
+    if (status != FPA_ENOMEM || fpi_inner_backend) return status;
+    FPI_TRY(fpi_run_backlog());
     return memory_backend()->allocate(address, bytes);
 }
 
@@ -50,6 +55,7 @@ static fpa_status_t transfer(const struct span *span, fpi_visit visit, void *con
     if (fpi_inner_backend || fpi_forked()) return by_backend(span, visit, context);
 
     const struct uses uses = {1, &(struct use){span->storage, up, false}};
+    if (fpi_follows_backlog(uses)) FPI_TRY(fpi_run_backlog());
     for (fpa_status_t status = FPI_NOT_READY; !fpi_claim_quickly(uses); fpi_pause_for_claims()) {
         const bool on_host = fpi_is_on_host(span->storage);
         status = on_host ? fpi_claim_on_host(uses, false) : fpi_claim_on_device(uses);
@@ -95,6 +101,7 @@ static fpa_status_t run_body(struct body_run *run)
     for (const struct body_argument *a = run->arguments; a < run->arguments + run->argument_count; a++)
         if (a->form == FORM_RESIDENT && a->array.storage->values)
             room[uses.count++] = (struct use){a->array.storage, a->written, false};
+    if (fpi_follows_backlog(uses)) FPI_TRY(fpi_run_backlog());
     fpa_status_t status = fpi_claim_quickly(uses) ? FPA_OK : fpi_claim_on_device(uses);
     for (; status == FPI_NOT_READY; status = fpi_claim_on_device(uses)) fpi_pause_for_claims();
     FPI_TRY(status);
@@ -110,25 +117,34 @@ static fpa_status_t run_body(struct body_run *run)
     return FPA_OK;
 }
 
-/* ---- The rest is the GPU's ---- */
+/* ---- The rest is the GPU's, after this thread's backlog ---- */
+
+static fpa_status_t catch_up(struct storage *storage)
+{
+    return storage ? fpi_run_backlog() : fpi_catch_up();
+}
 
 static fpa_status_t wait_for_stream(void)
 {
+    FPI_TRY(fpi_catch_up());
     return fpi_gpu_backend.wait();
 }
 
 static fpa_status_t get_flags(unsigned *flags)
 {
+    FPI_TRY(fpi_catch_up());
     return fpi_gpu_backend.get_flags(flags);
 }
 
 static fpa_status_t clear_flags(void)
 {
+    FPI_TRY(fpi_catch_up());
     return fpi_gpu_backend.clear_flags();
 }
 
 static fpa_status_t switch_to(int device, void *stream)
 {
+    FPI_TRY(fpi_catch_up());
     return fpi_gpu_backend.switch_to(device, stream);
 }
 
@@ -161,4 +177,5 @@ const struct backend fpi_hybrid_backend = {
     .clear_flags = clear_flags,
     .switch_to = switch_to,
     .write_info = write_info,
+    .catch_up = catch_up,
 };

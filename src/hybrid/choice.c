@@ -7,6 +7,7 @@
 #include "core/log.h"
 #include "core/thread.h"
 #include "gpu/backend.h"
+#include "hybrid/backlog.h"
 
 /* About how long a compile takes. A call waits for it if the CPU could not stop and give way within that time. */
 static const double COMPILE_SECONDS = 3;
@@ -91,13 +92,14 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
     const struct host_time time = task->kind->host_time(task->call);
     const struct moves moves = fpi_time_moves(task->uses);
     const bool can_wait = attempt->missing.count > 0 && !attempt->is_beyond_gpu;
+    const bool is_long = time.seconds > LONG_CALL_SECONDS + 2 * moves.up;
+    if (is_long && !task->is_for_host) fpi_charge_orders(&attempt->missing, INFINITY);
+    if (can_wait && is_long && task->plain && fpi_put_off(task->plain)) return FPA_OK;
     if (can_wait && 2 * moves.down + (task->is_for_host ? 0 : time.unbroken) > COMPILE_SECONDS)
         return wait_for_kernels(attempt, "its arrays or its numbers are too large for the CPU");
 
     report_stand_in(attempt);
-    const bool is_long = time.seconds > LONG_CALL_SECONDS + 2 * moves.up;
     const bool stops = can_wait && is_long && !task->is_for_host && time.unbroken < time.seconds;
-    if (is_long && !task->is_for_host) fpi_charge_orders(&attempt->missing, INFINITY);
     fpa_status_t status = fpi_claim_on_host(task->uses, stops);
     if (status == FPI_NOT_READY) fpi_pause_for_claims();
     const bool can_retry = status != FPA_OK || task->kind->refuses_first;
@@ -117,6 +119,16 @@ static fpa_status_t complete_moduli(const void *uses)
     return fpi_complete_moduli(*(const struct uses *)uses);
 }
 
+/* Orders the kernels that the task lacks. */
+static fpa_status_t rehearse(const struct task *task, struct attempt *attempt)
+{
+    *attempt = (struct attempt){.may_restart = true};
+    FPI_TRY(fpi_try_on_device(complete_moduli, &task->uses, attempt));
+    attempt->is_rehearsal = true;
+    (void)fpi_try_on_device(task->kind->on_device, task->call, attempt);
+    return FPA_OK;
+}
+
 /* For a task with host copies. Returns FPA_OK with its storages claimed for the device, or FPI_NOT_READY if the CPU
  * should stand in. */
 static fpa_status_t move_to_device(const struct task *task, struct attempt *attempt)
@@ -124,10 +136,7 @@ static fpa_status_t move_to_device(const struct task *task, struct attempt *atte
     for (;; fpi_pause_for_claims()) {
         const struct moves moves = fpi_time_moves(task->uses);
         if (moves.up > 0) {
-            *attempt = (struct attempt){.may_restart = true};
-            FPI_TRY(fpi_try_on_device(complete_moduli, &task->uses, attempt));
-            attempt->is_rehearsal = true;
-            (void)fpi_try_on_device(task->kind->on_device, task->call, attempt);
+            FPI_TRY(rehearse(task, attempt));
             if (lacks_kernel(attempt) || lingered + moves.down + task->kind->host_time(task->call).seconds < moves.up)
                 return FPI_NOT_READY;
             lingered = 0;
@@ -140,6 +149,13 @@ static fpa_status_t move_to_device(const struct task *task, struct attempt *atte
 
 fpa_status_t fpi_run_task(const struct task *task)
 {
+    if (fpi_follows_backlog(task->uses)) {
+        struct attempt attempt;
+        (void)rehearse(task, &attempt);
+        if (!task->is_for_host) fpi_charge_orders(&attempt.missing, task->kind->host_time(task->call).seconds);
+        if (task->plain && fpi_put_off(task->plain)) return FPA_OK;
+        FPI_TRY(fpi_run_backlog());
+    }
     fpa_status_t status = FPI_NOT_READY;
     while (status == FPI_NOT_READY) {
         struct attempt attempt = {.may_restart = task->may_restart};

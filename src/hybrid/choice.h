@@ -18,9 +18,10 @@ struct task {
     const struct call_kind *kind;
     const void *call;
     struct uses uses;
-    size_t elements;  /* for fpa_left_to_host */
-    bool may_restart; /* as in an attempt */
-    bool is_for_host; /* the GPU back end would hand it to the CPU anyway */
+    size_t elements;             /* for fpa_left_to_host */
+    bool may_restart;            /* as in an attempt */
+    bool is_for_host;            /* the GPU back end would hand it to the CPU anyway */
+    const struct op_list *plain; /* null, or the call, if it is a plain one that might be put off */
 };
 
 fpa_status_t fpi_run_task(const struct task *task);

@@ -1,1 +1,1 @@
-sources += files('backend.c', 'choice.c', 'copies.c', 'moves.c', 'tasks.c')
+sources += files('backend.c', 'backlog.c', 'choice.c', 'copies.c', 'moves.c', 'tasks.c')

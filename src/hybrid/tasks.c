@@ -96,8 +96,12 @@ static fpa_status_t run_plain(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct use room[2 * MAX_OPERANDS];
-    struct task task = {
-        &runs, &(struct run){list, 1}, {0, room}, fpi_size(&list->shape), .is_for_host = operation->route == ON_HOST};
+    struct task task = {&runs,
+                        &(struct run){list, 1},
+                        {0, room},
+                        fpi_size(&list->shape),
+                        .is_for_host = operation->route == ON_HOST,
+                        .plain = list};
     int results = 0;
     for (int k = 0; k < list->operand_count; k++) {
         const struct operand *operand = &list->operands[k];

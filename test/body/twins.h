@@ -29,7 +29,9 @@ void expect_twins(struct twins twins, const char *name, const char *file, int li
         const uint64_t before = fpa_left_to_host();                                                                    \
         CALL_IN_RANGE(FPA_PARALLEL_FOR(__VA_ARGS__));                                                                  \
         const uint64_t were_left = fpa_left_to_host() - before;                                                        \
-        EXPECT(were_left == (on_gpu() ? (uint64_t)(left) : 0), "%lu iterations were left to the host", were_left);     \
+        const uint64_t fewest = on_gpu() ? (uint64_t)(left) : 0;                                                       \
+        EXPECT(were_left == fewest || (were_left > fewest && on_gpu() && !only_on_gpu()),                              \
+               "%lu iterations were left to the host", were_left);                                                     \
     } while (0)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares i */

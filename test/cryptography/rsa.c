@@ -61,9 +61,9 @@ END_TEST
 
 static void expect_powers(mpa_ptr r, const struct keys *keys, size_t expected)
 {
-    if (on_gpu()) begin_metering(SIZE_MAX);
+    if (only_on_gpu()) begin_metering(SIZE_MAX);
     CALL(decrypt(r, keys->arrays[CIPHER], keys));
-    if (!on_gpu()) return;
+    if (!only_on_gpu()) return;
     end_metering("mpa_powm_crt");
     EXPECT(metered_residencies() == expected, "mpa_powm_crt launched %zu powers", metered_residencies());
 }

@@ -6,6 +6,8 @@ endforeach
 area_tests += [
   ['stand_in', files('stand_in.c', 'script.c'), {'emulator': 1, 'cuda': 1, 'quick': 1},
    declare_dependency(link_args: wrapped)],
+  ['backlog', files('backlog.c', 'script.c'), {'emulator': 1, 'cuda': 1, 'quick': 1},
+   declare_dependency(link_args: wrapped)],
 ]
 
 profiler = shared_module('profiler', 'profiler.c', c_args: cuda_root == '' ? [] : ['-isystem', cuda_root / 'include'])
@@ -26,5 +28,6 @@ foreach name : ['arrays', 'views', 'view_overlap', 'view_transfer', 'shape_calls
   area_tests += [['hybrid_' + name, [], {'emulator': 1},
     declare_dependency(link_whole: [unready, static_library('objects_of_' + name,
                                                             objects: programs[name].extract_all_objects(recursive: false))],
-                       link_args: ['-Wl,--wrap=fpa_backend_name', '-Wl,--wrap=fpi_launch_kernel'])]]
+                       link_args: ['-Wl,--wrap=fpa_backend_name', '-Wl,--wrap=fpi_launch_kernel',
+                                   '-Wl,--wrap=fpi_cpu_run_time'])]]
 endforeach

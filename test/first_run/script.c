@@ -28,7 +28,7 @@ WRAPPED(fpi_cpu_run_time);
 WRAPPED(fpi_cpu_run);
 WRAPPED(fpa_parallel_take_);
 
-atomic_int orders_received, shares_between_arrivals;
+atomic_int orders_received, runs_on_cpu, shares_between_arrivals;
 static atomic_int shares_taken;
 double scripted_seconds, scripted_unbroken;
 bool arrives_midway;
@@ -136,6 +136,7 @@ struct host_time __wrap_fpi_cpu_run_time(const struct op_list *list, uint64_t pa
 
 fpa_status_t __wrap_fpi_cpu_run(const struct op_list *list, uint64_t passes)
 {
+    runs_on_cpu++;
     if (!arrives_midway || !fpi_thread.stop) return __real_fpi_cpu_run(list, passes);
     arrives_midway = false;
     const fpa_status_t status = __real_fpi_cpu_run(list, passes / 2);

@@ -20,7 +20,7 @@ void begin_script(enum delivery delivery);
 /* Returns once the library has seen what that does to the orders so far. */
 void change_delivery(enum delivery delivery);
 
-extern atomic_int orders_received;
+extern atomic_int orders_received, runs_on_cpu;
 
 /* If the first is over 0, they replace the estimate of an op list's time on the CPU. */
 extern double scripted_seconds, scripted_unbroken;

@@ -118,6 +118,7 @@ START_TEST(a_long_array_borrows_the_layout_of_a_short_one)
     CALL(fpa_init(many, settings.backend == ON_CUDA ? LONG : LONG / 128, PREC));
     scripted_seconds = scripted_unbroken = 10;
     CALL(fpa_index(few));
+    CALL(fpa_sync());
     change_delivery(HOLD_ALL);
     CALL(fpa_index(many));
     EXPECT(fpa_left_to_host() == 0, "the CPU has stood in");

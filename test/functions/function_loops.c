@@ -322,6 +322,8 @@ START_TEST(the_host_takes_back_what_an_element_has_stored)
     CALL(fpa_advance(angle, -2L * COUNT));
     CALL(fpa_repeat_end());
     CALL(fpa_loop_end(loop));
+    CALL(fpa_loop_run(loop, 1)); /* makes the tables that the library keeps */
+    CALL(fpa_set_mpfr(angles, values, FPA_RNDN));
     CALL(fpa_clear_flags());
     if (_i) begin_metering(4 * sizeof(mpfr_t) * COUNT);
     CALL(fpa_loop_run(loop, PASSES));

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "gpu/backend.h"
 #include "gpu/jit/plan.h"
 #include "gpu/runtime/hooks.h"
 #include "harness/random.h"
@@ -34,6 +35,11 @@ void skip_program(const char *reason)
 bool on_gpu(void)
 {
     return settings.backend == ON_EMULATOR || settings.backend == ON_CUDA;
+}
+
+bool only_on_gpu(void)
+{
+    return fpi_backend == &fpi_gpu_backend;
 }
 
 long by_backend(long on_cpu, long on_emulator, long on_cuda)

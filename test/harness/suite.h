@@ -45,6 +45,7 @@ int card_gib(void);
 extern uint64_t results_compared;
 
 bool on_gpu(void);
+bool only_on_gpu(void); /* the CPU never stands in, so a test may expect which kernels run */
 long by_backend(long on_cpu, long on_emulator, long on_cuda);
 
 /* Or else only the first of each list. Kernels are slow to compile for the emulator, so it needs a higher effort. */

@@ -131,7 +131,7 @@ START_TEST(products_take_a_batch)
     fpi_gpu_force_matmul(_i);
     for (int round = 0; round < (_i == MATMUL_BY_DOTS ? 20 : 2) * (FPA_RANK_MAX - 2); round++)
         try_batch(1 + round / 2 % (FPA_RANK_MAX - 2), round % 2);
-    if (on_gpu()) ck_assert_int_eq((rare_branches() & RARE_MULTIMODULAR) != 0, _i == MATMUL_MULTIMODULAR);
+    if (only_on_gpu()) ck_assert_int_eq((rare_branches() & RARE_MULTIMODULAR) != 0, _i == MATMUL_MULTIMODULAR);
 }
 END_TEST
 

@@ -1,5 +1,6 @@
 /* Functions with two sources or two results. plain.c has the others. */
 #include "api/call.h"
+#include "core/backend.h"
 #include "core/thread.h"
 
 fpa_status_t fpa_pow(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd)
@@ -49,5 +50,6 @@ fpa_status_t fpa_sinh_cosh(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
 
 uint64_t fpa_left_to_host(void)
 {
+    if (fpi_backend && fpi_backend->catch_up) (void)fpi_backend->catch_up(NULL); /* a failure leaves stale marks */
     return fpi_thread.left_to_host;
 }

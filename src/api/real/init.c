@@ -97,7 +97,7 @@ static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fp
     FPI_TRY(fpi_check_prec(prec));
     FPI_TRY(fpi_check_mode(mode));
     if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
-    if (x->array->storage->holders > 1)
+    if (fpi_is_shared(x->array->storage))
         return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its precision cannot change; clear those first");
 
     fpa_t changed;

@@ -118,7 +118,7 @@ static fpa_status_t swap(fpa_ptr a, fpa_ptr b)
     FPI_TRY(fpi_check_writable("a", x));
     FPI_TRY(fpi_check_writable("b", y));
 
-    if (!fpi_thread.recording && !x->view && !y->view && x->storage->holders == 1 && y->storage->holders == 1) {
+    if (!fpi_thread.recording && !x->view && !y->view && !fpi_is_shared(x->storage) && !fpi_is_shared(y->storage)) {
         /* A handle that keeps ternary values goes on keeping them. */
         if (x->storage->ternary) FPI_TRY(fpi_array_keep_ternary(y));
         if (y->storage->ternary) FPI_TRY(fpi_array_keep_ternary(x));
