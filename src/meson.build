@@ -25,7 +25,6 @@ if have_cuda
     'gpu/driver/libcuda.c',
     'gpu/driver/nvrtc.c',
     'gpu/driver/selection.c',
-    'gpu/driver/symbols.c',
     'gpu/driver/toolkit.c',
   )
   config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root),

@@ -8,6 +8,7 @@ sources += files(
   'body/run.c',
   'body/source.c',
   'driver/files.c',
+  'driver/symbols.c',
   'elementwise/function_tables.c',
   'elementwise/launch.c',
   'elementwise/stores.c',

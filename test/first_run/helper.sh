@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # fpa-compile beside real processes, which end, fork and are killed while it compiles.
 #   usage: helper.sh PROGRAM PROFILER
+# shellcheck disable=SC2317 # exits calls the functions
 set -u
 # shellcheck source=test/programs/expect.sh
 source "$(dirname "$0")/../programs/expect.sh"

@@ -173,10 +173,10 @@ static fpa_status_t prepare(const struct op_list *list, unsigned epoch, int tern
         made.stores |= made.source.elementary && list->operands[k].written && list->operands[k].in_memory;
 
     const size_t table_bytes = (size_t)made.source.places * sizeof(struct place);
-    const size_t text_bytes = obstacle ? 0 : strlen(made.source.text) + 1;
+    const size_t text_bytes = made.source.text ? strlen(made.source.text) + 1 : 0;
     struct prepared *prepared = *kept = malloc(sizeof made + table_bytes + text_bytes);
     if (prepared) *prepared = made;
-    if (prepared && !obstacle) {
+    if (prepared && made.source.text) {
         prepared->source.table = memcpy(prepared->table, made.source.table, table_bytes);
         prepared->source.text = memcpy(prepared->table + made.source.places, made.source.text, text_bytes);
     }
