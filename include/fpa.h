@@ -239,7 +239,8 @@ FPA_API fpa_status_t fpa_write_info(FILE *f) FPA_NONNULL(1);
 FPA_API const char *fpa_last_error(void);
 
 /* Replaces the process's error handler. The default one prints the message to stderr, unless it is a repeat, and cannot
- * be put back. A program that sets any handler deals with its errors itself: no array is marked stale from then on.
+ * be put back. A program that sets any handler deals with its errors itself: no refused call marks an array
+ * stale from then on.
  * @handler: Is called on the refused call's thread, with the status and fpa_last_error's message. NULL is silent.
  * @user: Is passed to the handler as it is. */
 FPA_API void fpa_set_error_handler(void (*handler)(fpa_status_t, const char *message, void *user), void *user);
@@ -757,9 +758,9 @@ FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far: hard
  * cases, functions with no kernel, and under FPA_BACKEND=auto the results of calls whose kernels were compiling. An
- * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0. It first runs any calls that
- * were put off for their kernels.
- * Kind: immediate */
+ * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0.
+ * Waits: only to run calls that were put off while their kernels compile.
+ * Recorded: no, it acts at once. */
 FPA_API uint64_t fpa_left_to_host(void);
 
 /* ---- Conditions ----

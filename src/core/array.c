@@ -55,7 +55,12 @@ void fpi_array_release(struct fpa_array *x)
 {
     struct storage *storage = x->storage;
     x->storage = NULL;
-    if (!storage || atomic_fetch_sub(&storage->holders, 1) > 1) return;
+    if (storage) fpi_storage_release(storage, 1);
+}
+
+void fpi_storage_release(struct storage *storage, long hold)
+{
+    if (atomic_fetch_sub(&storage->holders, hold) > hold) return;
     if (storage->values && !storage->borrowed) fpi_backend->release(storage, storage->values);
     if (storage->ternary) fpi_backend->release(storage, storage->ternary);
     fpi_lift_marks(storage);

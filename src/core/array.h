@@ -126,6 +126,7 @@ fpa_status_t fpi_array_borrow(struct fpa_array *x, enum format format, const voi
 
 /* Lets go of x's storage, if it has one. The last holder frees it, in the order of the calls that used it. */
 void fpi_array_release(struct fpa_array *x);
+void fpi_storage_release(struct storage *storage, long hold); /* 1, or LATER_CALL */
 
 fpa_status_t fpi_array_keep_ternary(const struct fpa_array *x);
 

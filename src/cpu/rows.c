@@ -62,6 +62,7 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, con
     mpfr_ptr out = r.value.number;
     struct cursor *first = a.header == r.header ? &r : &a;
     struct cursor *second = b.header == r.header ? &r : &b;
+    const bool is_padded = fpi_limbs(out->_mpfr_prec) % 2;
     int inexact = 0;
 
     for (const atomic_bool *stop = job->stop; index < end && !fpi_is_stopped(stop); index++) {
@@ -71,6 +72,7 @@ __attribute__((always_inline)) static inline void run_twin(struct worker *w, con
             inexact |= ternary;
             if (out->_mpfr_exp >= EXPONENT_MIN && out->_mpfr_exp <= EXPONENT_MAX && !result->ternary) {
                 *r.header = fpi_header(out->_mpfr_exp, fpi_negative(&r.value));
+                if (is_padded) out->_mpfr_d[-1] = 0; /* the memory may be new, and kernels read that limb */
             } else {
                 r.value.kind = KIND_REGULAR;
                 fpi_conclude(e, &r.value, ternary, mode);

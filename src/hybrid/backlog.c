@@ -4,13 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/log.h"
 #include "core/marks.h"
 #include "core/thread.h"
 #include "gpu/backend.h"
+#include "gpu/runtime/device.h"
 #include "hybrid/tasks.h"
 
 /* Enough for a program to reach all the kernels of its inner loop. */
 enum { MOST_CALLS = 256 };
+
+/* The program may clear the calls' arrays and expect their memory back, so those may take only this part of a GPU's. */
+enum { MEMORY_PART = 16 };
 
 struct call {
     struct op op;
@@ -34,11 +39,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct account *accounts, *owner;
 static struct call *first, **end = &first;
 static int count, device;
-
-#define FOR_EACH_STORAGE(operand, call)                                                                                \
-    for (struct operand *operand = (call)->operands;                                                                   \
-         (operand) < (call)->operands + fpi_operand_count((call)->op.code); (operand)++)                               \
-        if ((operand)->array.storage)
+static size_t held_bytes;
 
 /* ---- Putting off ---- */
 
@@ -48,6 +49,16 @@ static bool can_wait(const struct op_list *list)
     for (const struct operand *operand = list->operands; operand < list->operands + list->operand_count; operand++)
         if (operand->role != ROLE_CONSTANT && (operand->format != FORMAT_REAL || operand->table)) return false;
     return !fpi_thread.stream && !is_running;
+}
+
+static size_t new_bytes(const struct op_list *list)
+{
+    size_t bytes = 0;
+    for (int k = 0; k < list->operand_count; k++) {
+        const struct storage *storage = list->operands[k].array.storage;
+        if (storage && !fpi_awaits_call(storage)) bytes += storage->count * storage->value_size;
+    }
+    return bytes;
 }
 
 static bool open_account(void)
@@ -64,13 +75,16 @@ bool fpi_put_off(const struct op_list *list)
 {
     if (!can_wait(list)) return false;
     pthread_mutex_lock(&lock);
-    const bool has_room =
-        (!first || (owner == own && device == fpi_thread.device)) && count < MOST_CALLS && open_account();
+    const size_t bytes = held_bytes + new_bytes(list);
+    const bool has_room = (!first || (owner == own && device == fpi_thread.device)) && count < MOST_CALLS &&
+                          bytes <= fpi_card()->memory / MEMORY_PART && open_account();
     struct call *call = has_room ? malloc(sizeof *call) : NULL;
     if (call) {
         *call = (struct call){*list->ops, .shape = list->shape};
         memcpy(call->operands, list->operands, (size_t)list->operand_count * sizeof *list->operands);
-        FOR_EACH_STORAGE(operand, call) operand->array.storage->holders += LATER_CALL;
+        for (int k = 0; k < list->operand_count; k++)
+            if (call->operands[k].array.storage) call->operands[k].array.storage->holders += LATER_CALL;
+        held_bytes = bytes;
         *end = call;
         end = &call->next;
         count++;
@@ -78,6 +92,7 @@ bool fpi_put_off(const struct op_list *list)
         device = fpi_thread.device;
     }
     pthread_mutex_unlock(&lock);
+    if (call) fpi_log("calls are put off until a result is needed, so that their kernels compile side by side");
     return call != NULL;
 }
 
@@ -90,6 +105,11 @@ bool fpi_follows_backlog(struct uses uses)
 
 /* ---- Running ---- */
 
+bool fpi_is_running_backlog(void)
+{
+    return is_running;
+}
+
 /* After a failure it only marks the results. */
 static fpa_status_t finish_call(struct call *call, fpa_status_t status)
 {
@@ -99,11 +119,8 @@ static fpa_status_t finish_call(struct call *call, fpa_status_t status)
     if (status == FPA_OK) status = fpi_hybrid_run(&list, 1);
     for (int k = 0; k < operation->results && status != FPA_OK; k++)
         fpi_set_mark(operation->name, status, call->operands[k].array.storage, STALE_VALUES);
-    FOR_EACH_STORAGE(operand, call)
-    {
-        operand->array.storage->holders -= LATER_CALL - 1;
-        fpi_array_release(&operand->array);
-    }
+    for (int k = 0; k < list.operand_count; k++)
+        if (call->operands[k].array.storage) fpi_storage_release(call->operands[k].array.storage, LATER_CALL);
     free(call);
     return status;
 }
@@ -117,6 +134,7 @@ static fpa_status_t finish_calls(fpa_status_t status)
     }
     end = &first;
     count = 0;
+    held_bytes = 0;
     is_running = false;
     return status;
 }

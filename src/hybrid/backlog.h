@@ -16,6 +16,8 @@ bool fpi_follows_backlog(struct uses uses);
 /* Runs the backlog, whoever's it is. If a call fails, its results and those of the later ones become stale. */
 fpa_status_t fpi_run_backlog(void);
 
+bool fpi_is_running_backlog(void); /* on this thread */
+
 /* Runs it if it is this thread's. The thread then has the flags and the count of all the calls that it has put off. */
 fpa_status_t fpi_catch_up(void);
 

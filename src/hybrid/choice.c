@@ -99,7 +99,8 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
         return wait_for_kernels(attempt, "its arrays or its numbers are too large for the CPU");
 
     report_stand_in(attempt);
-    const bool stops = can_wait && is_long && !task->is_for_host && time.unbroken < time.seconds;
+    const bool stops = can_wait && is_long && !task->is_for_host && time.unbroken < time.seconds &&
+                       time.seconds > task->kind->surveys * 1.5 * COMPILE_SECONDS;
     fpa_status_t status = fpi_claim_on_host(task->uses, stops);
     if (status == FPI_NOT_READY) fpi_pause_for_claims();
     const bool can_retry = status != FPA_OK || task->kind->refuses_first;
@@ -157,12 +158,22 @@ fpa_status_t fpi_run_task(const struct task *task)
         FPI_TRY(fpi_run_backlog());
     }
     fpa_status_t status = FPI_NOT_READY;
-    while (status == FPI_NOT_READY) {
+    for (bool has_made_room = false; status == FPI_NOT_READY;) {
         struct attempt attempt = {.may_restart = task->may_restart};
         status = fpi_claim_quickly(task->uses) ? FPA_OK : move_to_device(task, &attempt);
         if (status == FPA_OK) {
             status = fpi_try_on_device(task->kind->on_device, task->call, &attempt);
             fpi_end_device_claims(task->uses);
+        }
+        /* The backlog may hold memory that the program has freed. A call in it can no longer be refused. */
+        const bool lacks_room = status == FPA_ENOMEM && !attempt.has_written;
+        if (lacks_room && fpi_is_running_backlog()) {
+            attempt.is_beyond_gpu = true;
+        } else if (lacks_room && !has_made_room) {
+            FPI_TRY(fpi_run_backlog());
+            has_made_room = true;
+            status = FPI_NOT_READY;
+            continue;
         }
         if (status == FPI_NOT_READY || (status != FPA_OK && attempt.is_beyond_gpu)) status = stand_in(task, &attempt);
     }

@@ -12,6 +12,10 @@ struct call_kind {
     fpa_status_t (*on_host)(const void *call); /* on the twins of its storages */
     struct host_time (*host_time)(const void *call);
     bool refuses_first; /* if the host lacks memory, on_host has written nothing */
+
+    /* Its first kernels only find which others it needs. The CPU's work is lost if it stops for those, so it does so
+     * only in a call that is much longer than a compile. */
+    bool surveys;
 };
 
 struct task {

@@ -30,6 +30,7 @@ struct host_copy {
  * makes the copy and then looks at the count. So at least one of them sees the other. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares that name
 #define FOR_EACH_USE(use, uses) for (const struct use *use = (uses).list; (use) < (uses).list + (uses).count; (use)++)
 
 struct storage *fpi_twin_of(const struct storage *storage)

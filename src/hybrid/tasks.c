@@ -90,7 +90,7 @@ static struct host_time time_run(const void *call)
     return fpi_cpu_run_time(run->list, run->passes);
 }
 
-static const struct call_kind runs = {run_on_device, run_on_host, time_run, true};
+static const struct call_kind runs = {run_on_device, run_on_host, time_run, .refuses_first = true};
 
 static fpa_status_t run_plain(const struct op_list *list)
 {
@@ -203,7 +203,7 @@ static struct host_time time_matmul(const void *product)
 
 fpa_status_t fpi_hybrid_matmul(const struct matmul *product)
 {
-    static const struct call_kind kind = {matmul_on_device, matmul_on_host, .host_time = time_matmul};
+    static const struct call_kind kind = {matmul_on_device, matmul_on_host, .host_time = time_matmul, .surveys = true};
     const struct backend *direct = direct_backend();
     if (direct) return direct->matmul(product);
     return run_three(&kind, product, &product->c, &product->a, &product->b, product->adds);

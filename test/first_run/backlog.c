@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gpu/runtime/device.h"
+#include "harness/errors.h"
 #include "harness/meter.h"
 #include "harness/small_arrays.h"
 #include "script.h"
@@ -131,6 +132,37 @@ START_TEST(a_cleared_array_makes_room)
 }
 END_TEST
 
+START_TEST(large_arrays_are_not_held)
+{
+    fpa_t large;
+    begin();
+    CALL(fpa_init(large, 1000, SMALL_PREC));
+    fpi_cards[0].memory = 200000;
+    CALL(fpa_add(large, one, one, FPA_RNDN));
+    EXPECT(runs_on_cpu == 2, "%d calls have run", runs_on_cpu);
+    fpa_clear(large);
+    end(1);
+}
+END_TEST
+
+/* A function takes scratch memory for each element. */
+START_TEST(a_late_call_without_scratch_runs_on_the_cpu)
+{
+    begin();
+    change_delivery(DELIVER_ALL);
+    CALL(fpa_sync());
+    change_delivery(HOLD_ALL);
+    CALL(fpa_pow_ui(x, x, 1, FPA_RNDN));
+    change_delivery(DELIVER_ALL);
+    begin_metering(COUNT);
+    capture_stderr();
+    CALL(fpa_sync());
+    expect_one_line("some calls run on the CPU");
+    end_metering("the backlog");
+    end(1);
+}
+END_TEST
+
 static fpa_status_t refuse_launch(void *kernel, unsigned blocks, unsigned threads, size_t shared, const void *parameter,
                                   void *stream)
 {
@@ -168,5 +200,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, flags_and_ternary_values_start_after_the_backlog);
     tcase_add_loop_test(tests, another_thread_runs_the_backlog_for_its_owner, 0, 2);
     tcase_add_test(tests, a_cleared_array_makes_room);
+    tcase_add_test(tests, large_arrays_are_not_held);
+    tcase_add_test(tests, a_late_call_without_scratch_runs_on_the_cpu);
     tcase_add_test(tests, a_failure_reaches_every_result);
 }

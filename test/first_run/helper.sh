@@ -79,6 +79,10 @@ exits 0 env FPA_SYSTEM_CACHE="$scratch/system" FPA_CACHE_SIZE=0 "$program" exit
 has stdout '^0 on the CPU$'
 is_empty stderr
 
+# A program that inherits the helper can wait for all its children.
+exits 0 env FPA_CACHE_DIR="$scratch/reaper" timeout 300 "$program" reap
+has stdout '^20 on the CPU$'
+
 # Programs that check, time or compile kernels never let the CPU stand in.
 FPA_CACHE_DIR=$scratch/demo
 exits 0 env FPA_LOG=1 "$FPA_HENON" orbit --prec 64 --orbits 2 --steps 2 --verify

@@ -24,7 +24,7 @@ endforeach
 unready = static_library('unready', 'unready.c', dependencies: test_deps)
 foreach name : ['arrays', 'views', 'view_overlap', 'view_transfer', 'shape_calls', 'shape_reductions', 'loops',
                 'sums_shapes', 'sums_extremes', 'factor_exact', 'modular_calls', 'rsa', 'huge_loops', 'huge_modular',
-                'machine', 'stale', 'threads', 'devices', 'body_arguments']
+                'machine', 'narrow', 'stale', 'threads', 'devices', 'body_arguments']
   area_tests += [['hybrid_' + name, [], {'emulator': 1},
     declare_dependency(link_whole: [unready, static_library('objects_of_' + name,
                                                             objects: programs[name].extract_all_objects(recursive: false))],

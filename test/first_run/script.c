@@ -39,15 +39,13 @@ static atomic_int placed_count;
 
 /* ---- The helper ---- */
 
-static int own_end;
-
 static struct {
     struct message message;
     char *source; /* null unless it is open */
     bool is_urgent;
 } orders[MOST_ORDERS];
 
-static void deliver(const struct message *message, const char *source)
+static void deliver(int own_end, const struct message *message, const char *source)
 {
     char *key = NULL;
     struct image image = {0};
@@ -59,13 +57,19 @@ static void deliver(const struct message *message, const char *source)
     free(key);
 }
 
-static void *serve(void *unused)
+/* A helper that has been dismissed has no open orders. */
+static pthread_mutex_t serving = PTHREAD_MUTEX_INITIALIZER;
+
+static void *serve(void *socket)
 {
+    const int own_end = *(int *)socket;
+    free(socket);
+    pthread_mutex_lock(&serving);
     for (enum delivery now; (now = delivery) != HANG_UP;) {
         struct message message;
         struct image text;
-        if (poll(&(struct pollfd){own_end, .events = POLLIN}, 1, 1) > 0 &&
-            fpi_receive_message(own_end, &message, &text) && message.number < MOST_ORDERS) {
+        if (poll(&(struct pollfd){own_end, .events = POLLIN}, 1, 1) > 0) {
+            if (!fpi_receive_message(own_end, &message, &text) || message.number >= MOST_ORDERS) break;
             orders[message.number].is_urgent = !text.bytes;
             if (!text.bytes) continue;
             orders[message.number].message = message;
@@ -78,13 +82,14 @@ static void *serve(void *unused)
             if (now == FAIL_ALL)
                 (void)fpi_send_message(own_end, &orders[i].message, NULL);
             else
-                deliver(&orders[i].message, orders[i].source);
+                deliver(own_end, &orders[i].message, orders[i].source);
             free(orders[i].source);
             orders[i].source = NULL;
         }
     }
     close(own_end);
-    return unused;
+    pthread_mutex_unlock(&serving);
+    return NULL;
 }
 
 fpa_status_t __wrap_fpi_start_helper(int *socket)
@@ -93,8 +98,9 @@ fpa_status_t __wrap_fpi_start_helper(int *socket)
     pthread_t thread;
     REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0, "there is no socket");
     *socket = ends[0];
-    own_end = ends[1];
-    REQUIRE(pthread_create(&thread, NULL, serve, NULL) == 0, "there is no thread");
+    int *own_end = allocate(1, sizeof *own_end);
+    *own_end = ends[1];
+    REQUIRE(pthread_create(&thread, NULL, serve, own_end) == 0, "there is no thread");
     pthread_detach(thread);
     return FPA_OK;
 }

@@ -1,5 +1,6 @@
 /* When the CPU stands in for a kernel that is compiling, and how the GPU takes over. */
 #include <fpa_parallel.h>
+#include <malloc.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -126,6 +127,22 @@ START_TEST(a_long_array_borrows_the_layout_of_a_short_one)
     change_delivery(DELIVER_ALL);
     EXPECT(orders_received == 2, "%d kernels were ordered", orders_received);
     CLEAR(few, many);
+}
+END_TEST
+
+/* A result that is written whole gets a host copy in new memory. MPFR leaves out the limb that pads these precisions.
+ */
+START_TEST(new_copies_hold_nothing_of_the_heap)
+{
+    const fpa_prec_t prec = _i ? 192 : 53;
+    fpa_t r;
+    begin(HOLD_ALL, COUNT);
+    (void)mallopt(M_PERTURB, 1);
+    CALL(fpa_init(r, COUNT, prec));
+    CALL(fpa_add(r, x, one, FPA_RNDN));
+    EXPECT_COUNTING(r, 1);
+    fpa_clear(r);
+    end(0);
 }
 END_TEST
 
@@ -258,6 +275,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_long_call_starts_again_on_the_gpu);
     tcase_add_test(tests, a_call_that_the_cpu_could_not_stop_waits);
     tcase_add_test(tests, a_long_array_borrows_the_layout_of_a_short_one);
+    tcase_add_loop_test(tests, new_copies_hold_nothing_of_the_heap, 0, 2);
     tcase_add_loop_test(tests, the_process_compiles_what_the_helper_does_not, 0, 2);
     tcase_add_test(tests, a_kernel_that_does_not_compile_stays_on_the_cpu);
     tcase_add_loop_test(tests, threads_share_an_array_between_the_sides, 0, 2);

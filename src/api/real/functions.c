@@ -50,6 +50,6 @@ fpa_status_t fpa_sinh_cosh(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd)
 
 uint64_t fpa_left_to_host(void)
 {
-    if (fpi_backend && fpi_backend->catch_up) (void)fpi_backend->catch_up(NULL); /* a failure leaves stale marks */
+    if (fpi_backend && fpi_backend->catch_up) (void)fpi_report(__func__, fpi_backend->catch_up(NULL));
     return fpi_thread.left_to_host;
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <omp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -19,13 +20,17 @@
 /* Until its calls have taken the CPU this long, a kernel is not worth a core that the program could use. */
 static const double URGENT_SECONDS = 0.02;
 
+/* The helper is dismissed after this long without an order, and a later one starts another. */
+enum { IDLE_MILLISECONDS = 1000 };
+
 /* Nothing is sent under the lock, so that the listener can always drain the socket. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t arrival = PTHREAD_COND_INITIALIZER;
 
-static int helper = -1; /* its socket */
-static int slots;
-static bool has_helper;
+static int helper = -1; /* its socket, which stays open while there are senders */
+static int senders;
+static atomic_int slots;
+static bool has_failed;
 static uint64_t order_count;
 static struct order *open_orders;
 static struct awaited *watched;
@@ -68,24 +73,41 @@ static void take_delivery(const struct message *message, struct image image)
     pthread_mutex_unlock(&lock);
 }
 
-static void *listen_to_helper(void *unused)
-{
-    struct message message;
-    struct image image;
-    while (fpi_receive_message(helper, &message, &image)) take_delivery(&message, image);
-    fpi_log("calls now wait for their kernels: fpa-compile has ended");
-    pthread_mutex_lock(&lock);
-    has_helper = false;
-    while (open_orders) finish(&open_orders, (struct image){0});
-    pthread_mutex_unlock(&lock);
-    return unused;
-}
-
-/* A forked child cannot use the GPU, and must not keep the helper from seeing its parent end. */
+/* Also for a forked child, which cannot use the GPU, and must not keep the helper from seeing its parent end. */
 static void hang_up(void)
 {
     if (helper >= 0) close(helper);
     helper = -1;
+}
+
+static bool dismiss_if_idle(void)
+{
+    pthread_mutex_lock(&lock);
+    const bool is_idle = !open_orders && senders == 0;
+    if (is_idle) hang_up();
+    pthread_mutex_unlock(&lock);
+    return is_idle;
+}
+
+static void *listen_to_helper(void *unused)
+{
+    struct message message;
+    struct image image;
+    for (;;) {
+        if (poll(&(struct pollfd){helper, .events = POLLIN}, 1, IDLE_MILLISECONDS) == 0) {
+            if (dismiss_if_idle()) return unused;
+        } else if (fpi_receive_message(helper, &message, &image)) {
+            take_delivery(&message, image);
+        } else {
+            break;
+        }
+    }
+    fpi_log("calls now wait for their kernels: fpa-compile has ended");
+    pthread_mutex_lock(&lock);
+    has_failed = true;
+    while (open_orders) finish(&open_orders, (struct image){0});
+    pthread_mutex_unlock(&lock);
+    return unused;
 }
 
 /* The program's signals go to its own threads. */
@@ -102,31 +124,33 @@ static fpa_status_t start_listener(void)
     return FPA_OK;
 }
 
+/* Under the lock. */
 static void start(void)
 {
+    if (order_count == 0) (void)pthread_atfork(NULL, NULL, hang_up);
     slots = fpi_helper_slots();
-    has_helper = true;
-    if (fpi_start_helper(&helper) == FPA_OK && start_listener() == FPA_OK) {
-        (void)pthread_atfork(NULL, NULL, hang_up);
-        return;
-    }
-    has_helper = false;
+    if (fpi_start_helper(&helper) == FPA_OK && start_listener() == FPA_OK) return;
+    has_failed = true;
     hang_up();
     fpi_log("calls wait for their kernels: %s", fpi_cause());
 }
 
-/* A failure that did not end the helper ends the listener, and with it all orders. */
+/* For a thread that has counted itself among the senders. A failure that did not end the helper ends the listener, and
+ * with it all orders. */
 static void send_or_give_up(const struct message *message, const struct image *text)
 {
     if (!fpi_send_message(helper, message, text)) (void)shutdown(helper, SHUT_RDWR);
+    pthread_mutex_lock(&lock);
+    senders--;
+    pthread_mutex_unlock(&lock);
 }
 
 bool fpi_place_order(struct order *order, const char *name, const char *key, const char *source, int architecture)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
     pthread_mutex_lock(&lock);
-    const bool is_placed = has_helper;
+    if (helper < 0 && !has_failed) start();
+    const bool is_placed = !has_failed;
+    senders += is_placed;
     const struct message message = {++order_count, fpi_key_digest(key), architecture, 0};
     if (is_placed) {
         *order = (struct order){name, .number = message.number, .next = open_orders};
@@ -145,6 +169,7 @@ static void charge(struct order *order, double seconds)
     const bool hurries = !order->is_urgent && !order->is_done && order->host_seconds >= URGENT_SECONDS;
     order->is_urgent |= hurries;
     urgent_count += hurries;
+    senders += hurries;
     pthread_mutex_unlock(&lock);
     if (hurries) send_or_give_up(&(struct message){.number = order->number}, NULL);
 }
