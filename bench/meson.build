@@ -101,7 +101,7 @@ fpa_bench = executable('fpa-bench',
     'real/transfers.c',
     'real/workload.c',
   ),
-  c_args: strict_warnings,
+  c_args: [strict_warnings, '-DBUILT_HELPER="@0@"'.format(fpa_compile.full_path())],
   link_with: [bench_common, body_programs],
   dependencies: [fpa_internal_dep, flint_trials])
 

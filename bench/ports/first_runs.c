@@ -80,6 +80,7 @@ static void measure(void *context, int index)
 {
     (void)index;
     struct row *row = context;
+    setenv("FPA_COMPILE_HELPER", BUILT_HELPER, false); /* this program is linked statically */
     struct run plain;
 #pragma omp parallel
     (void)now(); /* starts OpenMP's threads */
