@@ -15,10 +15,10 @@ enum delivery {
 };
 
 /* The library finds no kernel in any cache. */
-void begin_script(enum delivery delivery);
+void begin_script(enum delivery first);
 
 /* Returns once the library has seen what that does to the orders so far. */
-void change_delivery(enum delivery delivery);
+void change_delivery(enum delivery next);
 
 extern atomic_int orders_received, runs_on_cpu;
 
