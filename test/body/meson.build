@@ -10,5 +10,6 @@ area_tests += [
   ['body_attempts', files('attempts.c', 'twins.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3, 'quick': 1}],
   ['body_arguments', files('arguments.c', 'twins.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
   ['body_refusals', files('refusals.c', 'twins.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
+  ['body_frames', files('frames.c'), {'emulator': 1}, body_programs_dep],
   ['body_stale', files('stale.c', 'twins.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
 ]

@@ -149,7 +149,6 @@ fpa_status_t fpi_body_source(const struct translation *body, const struct body_s
     FILE *f = open_memstream(source, &size);
     if (!f) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     const struct sites sites = count_sites(body, &settings->plan);
-    if (!sites.fit_in_line && !settings->survey) WRITE(MANY_FUNCTIONS);
     WRITE("#include \"body/run.cuh\"\n#include \"body/dialect.cuh\"\n");
     for (int code = 0; code < OPCODES && !settings->survey; code++)
         if (sites.of[code]) WRITE("#include \"%s\"\n", fpi_operations[code].file);

@@ -49,9 +49,6 @@ struct matrix_product {
     size_t workspace_bytes;
 };
 
-/* The first line of a source that has many functions out of line. A compiler may then optimise them side by side. */
-#define MANY_FUNCTIONS "// It has many functions.\n"
-
 struct driver {
     const char *name;
 

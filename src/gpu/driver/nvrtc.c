@@ -296,8 +296,6 @@ fpa_status_t fpi_nvrtc_compile(const char *source, int architecture, struct imag
     nvrtcProgram program;
     FPI_TRY(fpi_nvrtc_check_architecture(architecture));
     choose_options(architecture, &options);
-    if (strncmp(source, MANY_FUNCTIONS, strlen(MANY_FUNCTIONS)) == 0 && 100 * compiler.major + compiler.minor >= 1204)
-        options.list[options.count++] = "--split-compile=8";
     FPI_TRY(build(source, &options, &program));
     const fpa_status_t status = options.assembles ? fetch(program, nvrtc.cubin_size, nvrtc.cubin, image)
                                                   : fetch(program, nvrtc.ptx_size, nvrtc.ptx, image);
