@@ -117,8 +117,15 @@ void fpi_run_elements(struct worker *w, size_t first, size_t end)
     if (!w->steps) fpi_lower(w);
     for (size_t selected = first; selected < end; selected++) {
         place_element(w, selected);
-        for (const struct step *step = w->steps, *last = w->end; step != last; step = step->run(w, step))
-            if (fpi_is_stopped(stop)) return;
+        /* The processor predicts the next step better where each of several calls meets only some of the steps. */
+        for (const struct step *step = w->steps, *last = w->end; step != last;) {
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; k++) {
+                if (fpi_is_stopped(stop)) return;
+                step = step->run(w, step);
+                if (step == last) break;
+            }
+        }
     }
 }
 
