@@ -252,6 +252,9 @@ START_TEST(the_gpu_takes_the_rest_of_a_body)
 {
     enum { ITERATIONS = 3000 };
     static int visits[ITERATIONS];
+#ifdef __SANITIZE_THREAD__
+    omp_set_num_threads(1); /* TSan does not see libgomp's barriers */
+#endif
     begin(HOLD_ALL, ITERATIONS);
     CALL(FPA_PARALLEL_FOR(text, bump, ITERATIONS, FPA_WRITE(x), FPA_INOUT(visits, ITERATIONS)));
     EXPECT(fpa_left_to_host() == ITERATIONS, "%lu iterations were left to the host", fpa_left_to_host());
