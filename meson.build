@@ -75,7 +75,7 @@ if mpi.found()
     extra_cflags: ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX'])
   meson.override_dependency('fpa-mpi', fpa_mpi_dep)
 endif
-subdir('cmake')
+subdir('src/cmake')
 
 if have_cuda and cuda_root != ''
   summary('also searched', cuda_root, section: 'CUDA toolkit')
