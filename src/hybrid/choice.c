@@ -99,8 +99,8 @@ static fpa_status_t stand_in(const struct task *task, struct attempt *attempt)
         return wait_for_kernels(attempt, "its arrays or its numbers are too large for the CPU");
 
     report_stand_in(attempt);
-    const bool stops = can_wait && is_long && !task->is_for_host && time.unbroken < time.seconds &&
-                       time.seconds > task->kind->surveys * 1.5 * COMPILE_SECONDS;
+    const bool is_worth_stopping = is_long && (!task->kind->surveys || time.seconds > 1.5 * COMPILE_SECONDS);
+    const bool stops = can_wait && is_worth_stopping && !task->is_for_host && time.unbroken < time.seconds;
     fpa_status_t status = fpi_claim_on_host(task->uses, stops);
     if (status == FPI_NOT_READY) fpi_pause_for_claims();
     const bool can_retry = status != FPA_OK || task->kind->refuses_first;
