@@ -77,6 +77,9 @@ long stride_of(const struct run *run);
     for (long i = 0; i < (count); i += stride_of(run))
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
+/* The integrand of the tanh-sinh program. y may be x, and a and b are scratch. */
+void tanh_sinh_integrand(mpfr_ptr y, mpfr_ptr x, mpfr_ptr a, mpfr_ptr b);
+
 /* Advances the orbits (x, y) of the Hénon map with the parameters a and b, of one element each. */
 fpa_status_t run_henon_body(bool in_place, fpa_ptr x, fpa_ptr y, fpa_ptr a, fpa_ptr b, long steps);
 

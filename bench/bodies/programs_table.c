@@ -8,11 +8,6 @@
 #include "harness/fail.h"
 #include "harness/timing.h"
 
-enum { MOST_WARM_RUNS = 3 };
-
-/* No further warm run starts after this, which counts the making of inputs too. */
-static const double warm_seconds = 0.5;
-
 /* Makes the inputs, and returns the time of the program's loops alone. */
 static double time_run(struct run *run, const struct program *program, struct sizes sizes, enum way way)
 {
@@ -20,35 +15,30 @@ static double time_run(struct run *run, const struct program *program, struct si
     return time_batch(&(struct job){.run = run_once, .context = &(struct timed_run){program, run}}, 1);
 }
 
-struct outcome {
-    double seconds;
-    uint64_t left_to_host;
-    bool right;
+struct row {
+    const struct program *program;
+    const struct run *plain;
+    bool right; /* in every run so far */
 };
 
-static struct outcome time_and_check(const struct program *program, const struct run *plain)
+static double time_and_check(void *context)
 {
+    struct row *row = context;
     struct run run;
-    const uint64_t before = fpa_left_to_host();
-    struct outcome outcome = {.seconds = time_run(&run, program, plain->sizes, BY_PARALLEL_FOR)};
-    outcome.left_to_host = fpa_left_to_host() - before;
-    outcome.right = run_is_right(program->name, &run, plain);
+    const double seconds = time_run(&run, row->program, row->plain->sizes, BY_PARALLEL_FOR);
+    row->right &= run_is_right(row->program->name, &run, row->plain);
     clear_run(&run);
-    return outcome;
+    return seconds;
 }
 
 static bool run_row(const struct program *program, const struct run *plain, double mpfr_seconds, struct column column)
 {
-    const struct outcome first = time_and_check(program, plain);
-    bool right = first.right;
-    double samples[MOST_WARM_RUNS];
-    int runs = 0;
-    const double end = now() + warm_seconds;
-    do {
-        const struct outcome warm = time_and_check(program, plain);
-        samples[runs++] = warm.seconds;
-        right &= warm.right;
-    } while (runs < MOST_WARM_RUNS && now() < end);
+    struct row row = {program, plain, true};
+    const uint64_t before = fpa_left_to_host();
+    const double first = time_and_check(&row);
+    const uint64_t left_to_host = fpa_left_to_host() - before;
+    const double warm = median_of_runs(time_and_check, &row);
+    const bool right = row.right;
 
     /* The count is 1, so that the rates are of whole runs. */
     struct record record = {.section = "bodies",
@@ -58,18 +48,18 @@ static bool run_row(const struct program *program, const struct run *plain, doub
                             .lanes = column.lanes,
                             .method = method_name(column),
                             .count = 1,
-                            .seconds = median(samples, runs),
+                            .seconds = warm,
                             .mpfr = mpfr_seconds > 0 ? 1 / mpfr_seconds : 0,
                             .check = right ? "ok" : "WRONG"};
     csv_write(&record);
-    const double compile = first.seconds - record.seconds;
+    const double compile = first - record.seconds;
     printf("%-13s %5ld %-8s", program->name, record.bits, record.data);
     print_column_name(column);
     print_ratio(compile, 1);
     print_ratio(record.seconds, 1e-3);
     print_ratio(mpfr_seconds, 1e-3);
     print_ratio(mpfr_seconds, record.seconds);
-    printf(" %9" PRIu64 "%s\n", first.left_to_host, right ? "" : " WRONG");
+    printf(" %9" PRIu64 "%s\n", left_to_host, right ? "" : " WRONG");
 
     record.section = "bodies_compile";
     record.seconds = compile;

@@ -9,6 +9,11 @@ FPA_SOURCE_FILE(text, "texts/tanh_sinh.h")
 enum { TERMS, SCALARS };
 enum { HALF_PI, SUM, PREVIOUS_SUM, SCRATCH, SCALAR_COUNT = SCRATCH + 3 };
 
+void tanh_sinh_integrand(mpfr_ptr y, mpfr_ptr x, mpfr_ptr a, mpfr_ptr b)
+{
+    integrand(y, x, a, b);
+}
+
 /* The pairs of nodes that a level adds, before the weights become negligible. */
 static long pairs_at(const struct run *run, long level)
 {

@@ -34,6 +34,17 @@ double median(double *samples, int count)
     return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
 }
 
+double median_of_runs(double (*timed)(void *context), void *context)
+{
+    enum { MOST_RUNS = 3 };
+    double samples[MOST_RUNS];
+    int runs = 0;
+    const double end = now() + 0.5;
+    do samples[runs++] = timed(context);
+    while (runs < MOST_RUNS && now() < end);
+    return median(samples, runs);
+}
+
 double time_batch(const struct job *job, int runs)
 {
     require(fpa_sync());

@@ -9,6 +9,10 @@ double now(void);
 /* Sorts the samples. */
 double median(double *samples, int count);
 
+/* The median of what `timed` returns in up to three calls. It is for long runs that make their own inputs, so no
+ * further one starts after half a second. */
+double median_of_runs(double (*timed)(void *context), void *context);
+
 struct job {
     void (*run)(const void *context); /* starts the work once; fpa_sync waits for it */
     const void *context;

@@ -13,17 +13,13 @@
 #include "harness/timing.h"
 #include "ports/port.h"
 
-enum { MOST_WARM_RUNS = 3 };
-
-/* No further warm run starts after this. */
-static const double warm_seconds = 0.5;
-
 struct row {
     const struct options *options;
     const struct port *port;
-    fpa_prec_t bits; /* 0 for the port's own */
+    fpa_prec_t bits;         /* 0 for the port's own */
+    const struct run *plain; /* in the process that measures */
     double mpfr, first, warm;
-    uint64_t first_on_host, warm_on_host;
+    uint64_t first_on_host, warm_on_host; /* the second is that of the latest run */
     bool right;
 };
 
@@ -65,13 +61,14 @@ static double time_run(struct run *run, const struct row *row, void (*loop)(stru
     return seconds;
 }
 
-static double time_port(struct row *row, const struct run *plain, uint64_t *on_host)
+static double time_port(void *context)
 {
+    struct row *row = context;
     struct run run;
     const uint64_t before = fpa_left_to_host();
     const double seconds = time_run(&run, row, row->port->by_fpa, BY_PARALLEL_FOR);
-    *on_host = fpa_left_to_host() - before;
-    row->right &= run_is_right(row->port->name, &run, plain);
+    row->warm_on_host = fpa_left_to_host() - before;
+    row->right &= run_is_right(row->port->name, &run, row->plain);
     clear_run(&run);
     return seconds;
 }
@@ -94,16 +91,14 @@ static void measure(void *context, int index)
     new_array(1, 64); /* starts the driver */
     require(fpa_sync());
     row->right = true;
-    row->first = time_port(row, &plain, &row->first_on_host);
+    row->plain = &plain;
+    row->first = time_port(row);
+    row->first_on_host = row->warm_on_host;
 
     /* A run that has its first kernels may order further ones. */
-    for (uint64_t seen = 0, ordered; (ordered = fpi_gpu_finish_orders()) > seen; seen = ordered)
-        time_port(row, &plain, &row->warm_on_host);
-    double samples[MOST_WARM_RUNS];
-    int runs = 0;
-    for (const double end = now() + warm_seconds; runs == 0 || (runs < MOST_WARM_RUNS && now() < end); runs++)
-        samples[runs] = time_port(row, &plain, &row->warm_on_host);
-    row->warm = median(samples, runs);
+    for (uint64_t seen = 0, ordered; (ordered = fpi_gpu_finish_orders()) > seen; seen = ordered) time_port(row);
+    row->warm = median_of_runs(time_port, row);
+    row->plain = NULL;
     row->bits = plain.sizes.bits;
 }
 

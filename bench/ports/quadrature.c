@@ -33,20 +33,15 @@ static void prepare(struct run *run)
 /* x = f(x): atan(sqrt(2 + x^2)) / ((1 + x^2) sqrt(2 + x^2)), or erf(x) exp(-x^2). */
 static void evaluate(const struct run *run, mpfr_ptr x, mpfr_ptr square, mpfr_ptr root)
 {
-    mpfr_sqr(square, x, MPFR_RNDN);
-    if (run->sizes.order == ERROR_FUNCTION) {
-        mpfr_erf(x, x, MPFR_RNDN);
-        mpfr_neg(square, square, MPFR_RNDN);
-        mpfr_exp(square, square, MPFR_RNDN);
-        mpfr_mul(x, x, square, MPFR_RNDN);
+    if (run->sizes.order == ARCTANGENT) {
+        tanh_sinh_integrand(x, x, square, root);
         return;
     }
-    mpfr_add_ui(root, square, 2, MPFR_RNDN);
-    mpfr_sqrt(root, root, MPFR_RNDN);
-    mpfr_atan(x, root, MPFR_RNDN);
-    mpfr_add_ui(square, square, 1, MPFR_RNDN);
-    mpfr_mul(square, square, root, MPFR_RNDN);
-    mpfr_div(x, x, square, MPFR_RNDN);
+    mpfr_sqr(square, x, MPFR_RNDN);
+    mpfr_erf(x, x, MPFR_RNDN);
+    mpfr_neg(square, square, MPFR_RNDN);
+    mpfr_exp(square, square, MPFR_RNDN);
+    mpfr_mul(x, x, square, MPFR_RNDN);
 }
 
 /* With u = (pi / 2) sinh t, the weight is (pi / 2) cosh t / cosh^2 u, and the nodes lie 1 / (2 e^u cosh u) from the
