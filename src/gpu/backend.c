@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/thread.h"
+#include "cpu/matmul.h"
 #include "gpu/backend.h"
 #include "gpu/body/run.h"
 #include "gpu/huge/operations.h"
@@ -76,7 +77,7 @@ fpa_status_t fpi_gpu_open(const char *name, int *devices)
     if (count > MAX_DEVICES) count = MAX_DEVICES;
     for (int device = 0; device < count; device++) FPI_TRY(driver->describe(device, &fpi_cards[device]));
     FPI_TRY(fpi_read_plan_settings());
-    FPI_TRY(fpi_read_matmul_setting());
+    FPI_TRY(fpi_check_matmul_setting());
     for (int device = 0; device < count; device++) read_tuning(device);
     fpi_driver = driver;
     *devices = count;

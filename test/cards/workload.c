@@ -68,10 +68,10 @@ static void run_matrices(void)
     fpa_init_matrix(a, ORDER, ORDER, bits);
     fpa_init_matrix(c, ORDER, ORDER, bits);
     for (enum matmul_way way = MATMUL_BY_COST; way <= MATMUL_MULTIMODULAR; way++) {
-        fpi_gpu_force_matmul(way);
+        fpi_force_matmul(way);
         fpa_matmul(c, a, a, FPA_RNDN);
     }
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     fpa_solve_triangular(c, a, FPA_UNIT);
     fpa_clear(a);
     fpa_clear(c);

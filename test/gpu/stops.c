@@ -249,11 +249,11 @@ void visit_matrices(long bits)
     init_floats(b, COUNT, ORDER, bits, 2);
     init_floats(c, ORDER, ORDER, bits, 3);
     for (enum matmul_way way = MATMUL_BY_DOTS; way <= MATMUL_MULTIMODULAR; way++) {
-        fpi_gpu_force_matmul(way);
+        fpi_force_matmul(way);
         FLOATS(c, fpa_matmul(c, a, b, FPA_RNDN));
         FLOATS(c, fpa_submatmul(c, a, b, FPA_RNDN));
     }
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     size_t pivots[ORDER];
     FLOATS(c, fpa_lu(c, pivots));
     CLEAR(a, b, c);

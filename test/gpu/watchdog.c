@@ -84,7 +84,7 @@ START_TEST(a_product_by_dots_takes_several_launches)
         for (int k = 0; k < SIDE; k++) sum += (n / SIDE * SIDE + k) * (k * SIDE + n % SIDE);
         expected[n] = sum;
     }
-    fpi_gpu_force_matmul(MATMUL_BY_DOTS);
+    fpi_force_matmul(MATMUL_BY_DOTS);
     int most = 0;
     add_watchdog(1);
     for (int halvings = 0; halvings < 40; halvings++) {

@@ -123,9 +123,9 @@ static void check_job(size_t job, enum matmul_way way)
     FILE *results = tmpfile();
     EXPECT(results, "there is no temporary file");
     const enum placement placement = (enum placement)((job + way + 1) % PLACEMENTS);
-    fpi_gpu_force_matmul(way);
+    fpi_force_matmul(way);
     run_job(job, placement, jobs[job].reaches, results);
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
 
     const char *difference = first_difference(expected[job], results);
     EXPECT(!difference, "job %zu, way %d, placement %d\n%s", job, way, placement, difference);

@@ -40,11 +40,11 @@ static struct answer multiply(const struct product_case *product, fpa_srcptr a, 
 {
     struct answer answer;
     struct placed *c = place(product->c, manner.result);
-    fpi_gpu_force_matmul(way);
+    fpi_force_matmul(way);
     begin_call(c, manner);
     CALL(call_product(product->kind, c->x, a, b, manner.mode));
     answer.rare = end_call(&answer.flags);
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     answer.c = read_placed(c);
     answer.ternaries = read_ternaries(c);
     free_placed(c);

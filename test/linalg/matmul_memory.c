@@ -20,13 +20,13 @@ static struct metered begin_product(const struct matrix_family *family, enum pro
     metered.expected = predict_product(&metered.product, FPA_RNDN);
     metered.a = place(metered.product.a, random_placement());
     metered.b = place(metered.product.b, random_placement());
-    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
+    fpi_force_matmul(MATMUL_MULTIMODULAR);
     return metered;
 }
 
 static void end_product(const struct metered *metered)
 {
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     free_placed(metered->a);
     free_placed(metered->b);
     free_matrix(metered->expected);
@@ -58,7 +58,7 @@ static unsigned multiply(const struct metered *metered, size_t ration)
 static size_t unlimited_peak(const struct metered *metered)
 {
     (void)check_product(&metered->product, MATMUL_MULTIMODULAR, (struct manner){0});
-    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
+    fpi_force_matmul(MATMUL_MULTIMODULAR);
     (void)multiply(metered, SIZE_MAX);
     EXPECT(metered_peak() > 0, "residues took no memory");
     return metered_peak();

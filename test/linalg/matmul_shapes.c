@@ -93,7 +93,7 @@ static void repeated_rows_and_columns(enum matmul_way way)
     struct placed *b = place(one.b, random_placement());
     stretch(a, 4, 9);
     stretch(b, 9, 5);
-    fpi_gpu_force_matmul(way);
+    fpi_force_matmul(way);
     CALL(fpa_matmul(c->x, a->x, b->x, FPA_RNDU));
     expect_placed(c, expected, "a product of views with steps of 0");
     free_placed(c);
@@ -123,7 +123,7 @@ static void check_blocks(const struct corner corners[3], bool transposed, enum p
     }
     const struct matrix turned = transpose_of(blocks[2]);
     CALL(fpa_init_transpose(views[3], views[2]));
-    fpi_gpu_force_matmul(way);
+    fpi_force_matmul(way);
     CALL(call_product(kind, views[0], views[1], views[2 + transposed], FPA_RNDZ));
 
     const struct product_case product = {NULL, kind, blocks[0], blocks[1], transposed ? turned : blocks[2]};
@@ -150,7 +150,7 @@ static void overlaps(void)
             for (int transposed = 0; transposed < 2; transposed++)
                 check_blocks(corners[i], transposed, (enum product_kind)((i + transposed + way) % PRODUCT_KINDS), way);
     }
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
 }
 
 START_TEST(each_entry_has_its_own_terms)

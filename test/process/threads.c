@@ -104,7 +104,7 @@ START_TEST(eight_threads_get_what_one_gets)
     CALL(mpa_mod_init(modulus, a));
     CALL(mpa_init(huge, 1, HUGE_BITS));
     CALL(mpa_urandom(huge, 3));
-    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
+    fpi_force_matmul(MATMUL_MULTIMODULAR);
 
     struct worker workers[THREADS];
     for (int i = 0; i < THREADS; i++) {

@@ -154,9 +154,9 @@ static fpa_status_t sum_in_place(void)
 
 static fpa_status_t multiply_by_residues(void)
 {
-    fpi_gpu_force_matmul(MATMUL_MULTIMODULAR);
+    fpi_force_matmul(MATMUL_MULTIMODULAR);
     const fpa_status_t status = fpa_addmatmul(product, matrix, matrix, FPA_RNDN);
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     return status;
 }
 

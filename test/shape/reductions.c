@@ -128,7 +128,7 @@ static void try_batch(int batch_rank, bool shared)
 START_TEST(products_take_a_batch)
 {
     fpi_gpu_force_teams(1);
-    fpi_gpu_force_matmul(_i);
+    fpi_force_matmul(_i);
     for (int round = 0; round < (_i == MATMUL_BY_DOTS ? 20 : 2) * (FPA_RANK_MAX - 2); round++)
         try_batch(1 + round / 2 % (FPA_RANK_MAX - 2), round % 2);
     if (only_on_gpu()) ck_assert_int_eq((rare_branches() & RARE_MULTIMODULAR) != 0, _i == MATMUL_MULTIMODULAR);

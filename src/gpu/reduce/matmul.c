@@ -22,16 +22,6 @@ enum { MOST_WIDTH = 1 << 20 };
 /* FPA_MATMUL=residues applies only under this many times the first try's width, which covers three tries. */
 enum { MOST_FORCED_GROWTH = 5 };
 
-void fpi_gpu_force_matmul(enum matmul_way way)
-{
-    fpi_force_matmul(way);
-}
-
-fpa_status_t fpi_read_matmul_setting(void)
-{
-    return fpi_check_matmul_setting();
-}
-
 /* ---- The survey ---- */
 
 static const char survey_file[] = "reduce/multimodular_survey.cuh";

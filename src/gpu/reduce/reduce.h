@@ -5,9 +5,6 @@
 #include "gpu/runtime/device.h"
 #include "ir/reduction.h"
 
-/* Reads the environment variable FPA_MATMUL. Returns FPA_EINVAL for a bad value. */
-fpa_status_t fpi_read_matmul_setting(void);
-
 /* The GPU's versions of the back end's entry points in core/backend.h. */
 fpa_status_t fpi_launch_reduction(const struct reduction *reduction);
 fpa_status_t fpi_launch_matmul(const struct matmul *product);

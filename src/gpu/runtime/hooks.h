@@ -33,9 +33,6 @@ void fpi_gpu_limit_seconds(double seconds);
 /* As fpi_gpu_limit_passes, for the iterations of a loop body. */
 void fpi_gpu_limit_iterations(uint64_t most);
 
-/* Overrides FPA_MATMUL, on every back end. */
-void fpi_gpu_force_matmul(enum matmul_way way);
-
 /* Replaces the cap on a matrix product's scratch memory, so that small ones run in panels. 0 puts it back. */
 void fpi_gpu_limit_matmul_scratch(size_t bytes);
 

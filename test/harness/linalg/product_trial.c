@@ -76,14 +76,14 @@ unsigned run_product(const struct product_case *product, const struct total *tot
     struct placed *c = place(product->c, manner.result);
     struct placed *a = place(product->a, manner.a);
     struct placed *b = place(product->b, manner.b);
-    fpi_gpu_force_matmul(way);
+    fpi_force_matmul(way);
     static const int teams[] = {1, 2, -1, -4}; /* for the entries that go to dots */
     if (way != MATMUL_BY_COST) fpi_gpu_force_teams(teams[random_below(LENGTH(teams))]);
     begin_call(c, manner);
     CALL(call_product(product->kind, c->x, a->x, b->x, manner.mode));
     unsigned flags = 0;
     const unsigned rare = end_call(&flags);
-    fpi_gpu_force_matmul(MATMUL_BY_COST);
+    fpi_force_matmul(MATMUL_BY_COST);
     fpi_gpu_force_teams(0);
 
     size_t wrong = 0;
