@@ -7,7 +7,7 @@ cc = meson.get_compiler('c')
 fs = import('fs')
 add_project_arguments('-D_GNU_SOURCE', language: 'c')
 
-mpfr = dependency('mpfr', version: '>=4.0')
+mpfr = dependency('mpfr', version: '>=4.2')
 gmp = dependency('gmp')
 zlib = dependency('zlib')
 openmp = dependency('openmp', language: 'c')

@@ -20,6 +20,7 @@
 #ifndef FPA_H
 #define FPA_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -37,6 +38,15 @@
 #define FPA_NONNULL(...) __attribute__((nonnull(__VA_ARGS__)))
 #else
 #define FPA_NONNULL(...)
+#endif
+
+/* IEEE 754's binary128, where the compiler has it. */
+#if defined(__SIZEOF_FLOAT128__)
+#define FPA_FLOAT128 __float128
+#elif defined(__FLT128_MANT_DIG__) && !defined(__cplusplus)
+#define FPA_FLOAT128 _Float128
+#else
+#define FPA_FLOAT128 void
 #endif
 
 #ifdef __cplusplus
@@ -140,6 +150,10 @@ typedef struct fpa_handle {
 } fpa_t[1];
 typedef struct fpa_handle *fpa_ptr;          /* An fpa_t as a parameter that the call may change. */
 typedef const struct fpa_handle *fpa_srcptr; /* An fpa_t as a parameter that the call only reads. */
+
+typedef struct mpa_handle
+    *mpa_ptr; /* An mpa_t of mpa.h, an array of integers, as a parameter that the call may change. */
+typedef const struct mpa_handle *mpa_srcptr; /* An mpa_t as a parameter that the call only reads. */
 
 /* The handle of a recorded loop. It is empty after a failed fpa_loop_begin and after fpa_loop_clear. */
 typedef struct fpa_loop_handle {
@@ -372,21 +386,40 @@ FPA_API fpa_prec_t fpa_get_prec(fpa_srcptr x);
  * FPA_ELIMIT: The new size overflows. */
 FPA_API fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec);
 
-/* Changes the precision of x, and rounds every element to it.
+/* Changes the precision of x, and rounds every element to it, within x's exponent range.
  * Kind: reader, unrecordable
  * @x: The array, which gets new memory.
  * FPA_EINVAL: @x is a view, or a view or a loop holds it.
  * FPA_ELIMIT: The new size overflows. */
 FPA_API fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd);
 
+/* Gives x an exponent range of its own, and makes every element NaN. Whatever is written to x from then on is
+ * rounded once into that format, with the ternary value and the flags that mpfr_check_range and mpfr_subnormalize
+ * give. So binary32 is 24 bits with (-148, 128, 1). See docs/reference/floats.md#exponent-ranges.
+ * Kind: device, unrecordable
+ * @x: The array, which gets new memory, or a temporary that no loop has used yet.
+ * @emin, @emax: The least and the greatest exponent, for a significand in [0.5, 1).
+ * @subnormal: Not 0 for gradual underflow: the last bit of a number is then worth at least 2^(emin - 1).
+ * FPA_EINVAL: @x is a view, or a view or a loop holds it. @emin is over @emax.
+ * FPA_ELIMIT: @emin or @emax is outside MPFR's default range, from 1 - 2^30 to 2^30 - 1.
+ * Recorded: no, it is refused, but for a temporary it acts at once. */
+FPA_API fpa_status_t fpa_set_range(fpa_ptr x, long emin, long emax, int subnormal);
+
+/* Gets the exponent range of x.
+ * Kind: immediate
+ * @emin, @emax, @subnormal: Receives that argument of fpa_set_range, or its default. It may be null.
+ * @x: An array, a view or a temporary.
+ * FPA_EINVAL: @x is null, empty or of the wrong type. */
+FPA_API fpa_status_t fpa_get_range(long *emin, long *emax, int *subnormal, fpa_srcptr x);
+
 /* Exchanges the values of a and b.
  *
- * As a rule it exchanges the handles' contents, shapes and precisions included, and moves no data. It copies the
- * elements in a recording, if either is a view, and if a view or a loop holds either.
+ * As a rule it exchanges the handles' contents, shapes, precisions and ranges included, and moves no data. It copies
+ * the elements in a recording, if either is a view, and if a view or a loop holds either.
  *
  * Kind: reader, writer, recordable
  * @a, @b: An array that is read and written.
- * FPA_EINVAL: The elements must be copied, and the precisions differ.
+ * FPA_EINVAL: The elements must be copied, and the precisions or the exponent ranges differ.
  * FPA_ESHAPE: The elements must be copied, and the shapes differ. */
 FPA_API fpa_status_t fpa_swap(fpa_ptr a, fpa_ptr b);
 
@@ -399,8 +432,27 @@ FPA_API fpa_status_t fpa_keep_ternary(fpa_ptr x);
 /* Gets the signs of the ternary values that x keeps.
  * Kind: read-back
  * @out: Receives, for each element, -1, 0 or 1 if it is under, equal to or over the exact result.
- * FPA_EINVAL: fpa_keep_ternary has not been called on @x. */
+ * FPA_EINVAL: @x has neither been given to fpa_keep_ternary, nor an exponent range. */
 FPA_API fpa_status_t fpa_get_ternary(int8_t *out, fpa_srcptr x) FPA_NONNULL(1);
+
+/* Brings the elements of x into an exponent range, as mpfr_check_range does, by the ternary values that x keeps.
+ * fpa_set_range does this after every call.
+ * Kind: reader, writer, recordable
+ * @x: The array, which is read and written.
+ * FPA_EINVAL: @x is no temporary, and keeps no ternary values.
+ * FPA_ELIMIT: An exponent is outside MPFR's default range.
+ * @emin, @emax: The least and the greatest exponent.
+ * FPA_EINVAL: @emin is over @emax. */
+FPA_API fpa_status_t fpa_check_range(fpa_ptr x, long emin, long emax, fpa_rm_t rnd);
+
+/* As fpa_check_range, and then rounds the subnormal elements, as mpfr_subnormalize does.
+ * Kind: reader, writer, recordable
+ * @x: The array, which is read and written.
+ * FPA_EINVAL: @x is no temporary, and keeps no ternary values.
+ * FPA_ELIMIT: An exponent is outside MPFR's default range.
+ * @emin, @emax: The least and the greatest exponent.
+ * FPA_EINVAL: @emin is over @emax. */
+FPA_API fpa_status_t fpa_subnormalize(fpa_ptr x, long emin, long emax, fpa_rm_t rnd);
 
 /* ---- Views ----
  *
@@ -463,7 +515,8 @@ FPA_API fpa_status_t fpa_advance(fpa_ptr view, ptrdiff_t elements);
 /* ---- Indexing ----
  *
  * Kind: reader, writer, unrecordable
- * FPA_EINVAL: @index is null. */
+ * FPA_EINVAL: @index is null.
+ * Waits: yes. */
 
 /* r[i] = x[index[i]], for each element of r.
  * @index: A row-major position in x for each element of r, in host memory.
@@ -474,6 +527,27 @@ FPA_API fpa_status_t fpa_gather(fpa_ptr r, fpa_srcptr x, const size_t *index, fp
  * @index: A row-major position in r for each element of x, in host memory.
  * FPA_ESHAPE: A position is outside @r. */
 FPA_API fpa_status_t fpa_scatter(fpa_ptr r, fpa_srcptr x, const size_t *index, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r[i] = x[index[i]], for each element of r, with indices that stay on the device. See docs/guide/loops.md#indices
+ * for recordings.
+ * Kind: reader, writer, recordable
+ * FPA_ELIMIT: @index is over 64 bits wide.
+ * @index: Row-major positions in x: one for each element of r, in row-major order, or one row of them for all rows.
+ * FPA_ESHAPE: @index has another length. A position is outside @x; the message says which.
+ * FPA_ESHAPE: In a recording, @x is a temporary, is empty, or is a view whose elements are not evenly spaced.
+ * Waits: to check the positions. */
+FPA_API fpa_status_t fpa_take(fpa_ptr r, fpa_srcptr x, mpa_srcptr index, fpa_rm_t rnd);
+
+/* r[index[i]] = x[i], for each element of index, with indices that stay on the device. Of equal positions the last
+ * wins. Other elements of r keep their values. See docs/guide/loops.md#indices for recordings.
+ * Kind: reader, writer, recordable
+ * FPA_ELIMIT: @index is over 64 bits wide.
+ * @x: A value for each element of index, in row-major order, or one for all.
+ * @index: Row-major positions in r.
+ * FPA_ESHAPE: @x has another count. A position is outside @r; the message says which.
+ * FPA_ESHAPE: In a recording, @r is a temporary, is empty, or is a view whose elements are not evenly spaced.
+ * Waits: to check the positions. */
+FPA_API fpa_status_t fpa_put(fpa_ptr r, fpa_srcptr x, mpa_srcptr index, fpa_rm_t rnd);
 
 /* ---- Arithmetic ----
  *
@@ -595,6 +669,61 @@ FPA_API fpa_status_t fpa_mul_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd);
 /* r = x / 2^n. */
 FPA_API fpa_status_t fpa_div_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd);
 
+/* r = x * 2^n. */
+FPA_API fpa_status_t fpa_mul_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd);
+
+/* r = x / 2^n. */
+FPA_API fpa_status_t fpa_div_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd);
+
+/* The same as fpa_mul_2ui. */
+FPA_API fpa_status_t fpa_mul_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd);
+
+/* The same as fpa_div_2ui. */
+FPA_API fpa_status_t fpa_div_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd);
+
+/* ---- Arithmetic with a GMP number ----
+ *
+ * As in MPFR, the number is exact, and 0 has no sign. A recording keeps the value that it has at that time.
+ *
+ * Kind: elementwise
+ * @z: One integer for all elements.
+ * @q: One fraction for all elements.
+ * FPA_EINVAL: @z is null.
+ * FPA_EINVAL: @q is null, or its denominator is not positive.
+ * FPA_ELIMIT: @z has over FPA_PREC_MAX bits.
+ * FPA_ELIMIT: The numerator or the denominator of @q has over FPA_PREC_MAX bits.
+ * Waits: for a fraction or a power. */
+
+/* r = x + z. */
+FPA_API fpa_status_t fpa_add_z(fpa_ptr r, fpa_srcptr x, mpz_srcptr z, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x - z. */
+FPA_API fpa_status_t fpa_sub_z(fpa_ptr r, fpa_srcptr x, mpz_srcptr z, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x * z. */
+FPA_API fpa_status_t fpa_mul_z(fpa_ptr r, fpa_srcptr x, mpz_srcptr z, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x / z. */
+FPA_API fpa_status_t fpa_div_z(fpa_ptr r, fpa_srcptr x, mpz_srcptr z, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = z - x. */
+FPA_API fpa_status_t fpa_z_sub(fpa_ptr r, mpz_srcptr z, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* r = x^z. */
+FPA_API fpa_status_t fpa_pow_z(fpa_ptr r, fpa_srcptr x, mpz_srcptr z, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x + q. */
+FPA_API fpa_status_t fpa_add_q(fpa_ptr r, fpa_srcptr x, mpq_srcptr q, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x - q. */
+FPA_API fpa_status_t fpa_sub_q(fpa_ptr r, fpa_srcptr x, mpq_srcptr q, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x * q. */
+FPA_API fpa_status_t fpa_mul_q(fpa_ptr r, fpa_srcptr x, mpq_srcptr q, fpa_rm_t rnd) FPA_NONNULL(3);
+
+/* r = x / q. */
+FPA_API fpa_status_t fpa_div_q(fpa_ptr r, fpa_srcptr x, mpq_srcptr q, fpa_rm_t rnd) FPA_NONNULL(3);
+
 /* ---- Extrema, signs, integer parts and neighbours ----
  *
  * Each element is what MPFR's function of the same name gives, with its special cases and flags.
@@ -614,6 +743,10 @@ FPA_API fpa_status_t fpa_dim(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd
 /* r = a with the sign of b. A NaN in b counts as positive. */
 FPA_API fpa_status_t fpa_copysign(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
+/* r = x with another sign.
+ * @negative: Not 0 for a minus sign. */
+FPA_API fpa_status_t fpa_setsign(fpa_ptr r, fpa_srcptr x, int negative, fpa_rm_t rnd);
+
 /* r = x rounded to an integer that r can hold, in one rounding. */
 FPA_API fpa_status_t fpa_rint(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
@@ -626,8 +759,26 @@ FPA_API fpa_status_t fpa_ceil(fpa_ptr r, fpa_srcptr x);
 /* r = x rounded to the nearest integer that r can hold, with ties away from zero. */
 FPA_API fpa_status_t fpa_round(fpa_ptr r, fpa_srcptr x);
 
+/* r = x rounded to the nearest integer that r can hold, with ties to even. */
+FPA_API fpa_status_t fpa_roundeven(fpa_ptr r, fpa_srcptr x);
+
 /* r = x truncated to an integer that r can hold. */
 FPA_API fpa_status_t fpa_trunc(fpa_ptr r, fpa_srcptr x);
+
+/* r = x rounded down to an integer, and then rounded to r's precision. */
+FPA_API fpa_status_t fpa_rint_floor(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = x rounded up to an integer, and then rounded to r's precision. */
+FPA_API fpa_status_t fpa_rint_ceil(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = x rounded to the nearest integer, with ties away from zero, and then rounded to r's precision. */
+FPA_API fpa_status_t fpa_rint_round(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = x rounded to the nearest integer, with ties to even, and then rounded to r's precision. */
+FPA_API fpa_status_t fpa_rint_roundeven(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = x truncated to an integer, and then rounded to r's precision. */
+FPA_API fpa_status_t fpa_rint_trunc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = x minus its integer part, with the sign of x. */
 FPA_API fpa_status_t fpa_frac(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
@@ -642,13 +793,68 @@ FPA_API fpa_status_t fpa_nextabove(fpa_ptr x);
  * @x: The array, which is read and written. */
 FPA_API fpa_status_t fpa_nextbelow(fpa_ptr x);
 
+/* Replaces each element with its neighbour toward y, unless the two are equal. If y is NaN, so is x.
+ * @x: The array, which is read and written. */
+FPA_API fpa_status_t fpa_nexttoward(fpa_ptr x, fpa_srcptr y);
+
+/* ---- Remainders and parts ----
+ *
+ * Each element is what MPFR's function of the same name gives. Where that takes or gives a machine integer, these have
+ * an array of floats, whose elements are integers. Such a result is rounded to nearest, and 64 bits hold any of them.
+ *
+ * Kind: elementwise
+ * @v: One value for all elements. */
+
+/* r = a - n b, where n is a / b truncated to an integer. */
+FPA_API fpa_status_t fpa_fmod(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* r = x - n v, where n is x / v truncated to an integer. */
+FPA_API fpa_status_t fpa_fmod_ui(fpa_ptr r, fpa_srcptr x, uint64_t v, fpa_rm_t rnd);
+
+/* r = a - n b, where n is the integer nearest to a / b, with ties to even. */
+FPA_API fpa_status_t fpa_remainder(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* As fpa_fmod. q = the low 63 bits of that n, with its sign, or 0 where r is NaN.
+ * @r, @q: The destinations. Their precisions may differ, and either may be a source.
+ * FPA_EINVAL: @r and @q share an element.
+ * FPA_ESHAPE: @r and @q differ in shape. */
+FPA_API fpa_status_t fpa_fmodquo(fpa_ptr r, fpa_ptr q, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* As fpa_remainder. q = the low 63 bits of that n, with its sign, or 0 where r is NaN.
+ * @r, @q: The destinations. Their precisions may differ, and either may be a source.
+ * FPA_EINVAL: @r and @q share an element.
+ * FPA_ESHAPE: @r and @q differ in shape. */
+FPA_API fpa_status_t fpa_remquo(fpa_ptr r, fpa_ptr q, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* i = the integer part of x, as by fpa_rint_trunc, and f = the rest, as by fpa_frac.
+ * @i, @f: The destinations. Their precisions may differ, and either may be a source.
+ * FPA_EINVAL: @i and @f share an element.
+ * FPA_ESHAPE: @i and @f differ in shape. */
+FPA_API fpa_status_t fpa_modf(fpa_ptr i, fpa_ptr f, fpa_srcptr x, fpa_rm_t rnd);
+
+/* Splits x into r 2^e, with |r| in [0.5, 1). A zero, an infinity or a NaN goes to r as it is, with an e of 0.
+ * @e, @r: The destinations. Their precisions may differ, and either may be a source.
+ * FPA_EINVAL: @e and @r share an element.
+ * FPA_ESHAPE: @e and @r differ in shape. */
+FPA_API fpa_status_t fpa_frexp(fpa_ptr e, fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* Replaces the exponent of each element, for a significand in [0.5, 1). An element stays as it is unless it is
+ * regular, and its e is an integer in MPFR's default exponent range.
+ * @x: The array, which is read and written.
+ * @e: The exponents, broadcast to x's shape. */
+FPA_API fpa_status_t fpa_set_exp(fpa_ptr x, fpa_srcptr e);
+
+/* r = the least precision that holds x, or 0 for a zero, an infinity or a NaN. */
+FPA_API fpa_status_t fpa_min_prec(fpa_ptr r, fpa_srcptr x);
+
 /* ---- Elementary functions ----
  *
  * Each is correctly rounded, with MPFR's special cases and flags. Angles are in radians. An element whose rounding a
  * kernel cannot decide falls back to MPFR on the CPU. See docs/reference/functions.md.
  *
  * Kind: elementwise
- * @n: One exponent for all elements.
+ * @n: One integer for all elements.
+ * @u: The units in a whole turn, such as 360.
  * Waits: yes. */
 
 /* r = e^x. */
@@ -663,6 +869,12 @@ FPA_API fpa_status_t fpa_exp10(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 /* r = e^x - 1, rounded once. */
 FPA_API fpa_status_t fpa_expm1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
+/* r = 2^x - 1, rounded once. */
+FPA_API fpa_status_t fpa_exp2m1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 10^x - 1, rounded once. */
+FPA_API fpa_status_t fpa_exp10m1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
 /* r = the natural logarithm of x. */
 FPA_API fpa_status_t fpa_log(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
@@ -674,6 +886,12 @@ FPA_API fpa_status_t fpa_log10(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = log(1 + x), rounded once. */
 FPA_API fpa_status_t fpa_log1p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = log2(1 + x), rounded once. */
+FPA_API fpa_status_t fpa_log2p1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = log10(1 + x), rounded once. */
+FPA_API fpa_status_t fpa_log10p1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = the sine of x. */
 FPA_API fpa_status_t fpa_sin(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
@@ -693,6 +911,51 @@ FPA_API fpa_status_t fpa_acos(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 /* r = the arctangent of x. */
 FPA_API fpa_status_t fpa_atan(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
+/* r = 1 / cos x, rounded once. */
+FPA_API fpa_status_t fpa_sec(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 / sin x, rounded once. */
+FPA_API fpa_status_t fpa_csc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 / tan x, rounded once. */
+FPA_API fpa_status_t fpa_cot(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the sine of pi x. */
+FPA_API fpa_status_t fpa_sinpi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the cosine of pi x. */
+FPA_API fpa_status_t fpa_cospi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the tangent of pi x. */
+FPA_API fpa_status_t fpa_tanpi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the arcsine of x, over pi. */
+FPA_API fpa_status_t fpa_asinpi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the arccosine of x, over pi. */
+FPA_API fpa_status_t fpa_acospi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the arctangent of x, over pi. */
+FPA_API fpa_status_t fpa_atanpi(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the sine of 2 pi x / u. */
+FPA_API fpa_status_t fpa_sinu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
+/* r = the cosine of 2 pi x / u. */
+FPA_API fpa_status_t fpa_cosu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
+/* r = the tangent of 2 pi x / u. */
+FPA_API fpa_status_t fpa_tanu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
+/* r = the arcsine of x, times u / (2 pi). */
+FPA_API fpa_status_t fpa_asinu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
+/* r = the arccosine of x, times u / (2 pi). */
+FPA_API fpa_status_t fpa_acosu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
+/* r = the arctangent of x, times u / (2 pi). */
+FPA_API fpa_status_t fpa_atanu(fpa_ptr r, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
+
 /* r = the hyperbolic sine of x. */
 FPA_API fpa_status_t fpa_sinh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
@@ -701,6 +964,15 @@ FPA_API fpa_status_t fpa_cosh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = the hyperbolic tangent of x. */
 FPA_API fpa_status_t fpa_tanh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 / cosh x, rounded once. */
+FPA_API fpa_status_t fpa_sech(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 / sinh x, rounded once. */
+FPA_API fpa_status_t fpa_csch(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 / tanh x, rounded once. */
+FPA_API fpa_status_t fpa_coth(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = the inverse hyperbolic sine of x. */
 FPA_API fpa_status_t fpa_asinh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
@@ -714,6 +986,15 @@ FPA_API fpa_status_t fpa_atanh(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 /* r = the cube root of x. */
 FPA_API fpa_status_t fpa_cbrt(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
+/* r = the nth root of x. */
+FPA_API fpa_status_t fpa_rootn_ui(fpa_ptr r, fpa_srcptr x, uint64_t n, fpa_rm_t rnd);
+
+/* r = x^(1/n). */
+FPA_API fpa_status_t fpa_rootn_si(fpa_ptr r, fpa_srcptr x, int64_t n, fpa_rm_t rnd);
+
+/* As fpa_rootn_ui, but an even root of -0 is -0. */
+FPA_API fpa_status_t fpa_root(fpa_ptr r, fpa_srcptr x, uint64_t n, fpa_rm_t rnd);
+
 /* r = x^y. */
 FPA_API fpa_status_t fpa_pow(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd);
 
@@ -723,8 +1004,29 @@ FPA_API fpa_status_t fpa_pow_ui(fpa_ptr r, fpa_srcptr x, uint64_t n, fpa_rm_t rn
 /* r = x^n. */
 FPA_API fpa_status_t fpa_pow_si(fpa_ptr r, fpa_srcptr x, int64_t n, fpa_rm_t rnd);
 
+/* The same as fpa_pow_ui. */
+FPA_API fpa_status_t fpa_pow_uj(fpa_ptr r, fpa_srcptr x, uint64_t n, fpa_rm_t rnd);
+
+/* The same as fpa_pow_si. */
+FPA_API fpa_status_t fpa_pow_sj(fpa_ptr r, fpa_srcptr x, int64_t n, fpa_rm_t rnd);
+
+/* r = n^x. */
+FPA_API fpa_status_t fpa_ui_pow(fpa_ptr r, uint64_t n, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = exp(y log x), rounded once. Unlike fpa_pow it is NaN for a negative x, and for 0^0, Inf^0 and 1^Inf. */
+FPA_API fpa_status_t fpa_powr(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd);
+
+/* r = (1 + x)^n, rounded once. */
+FPA_API fpa_status_t fpa_compound_si(fpa_ptr r, fpa_srcptr x, int64_t n, fpa_rm_t rnd);
+
 /* r = the angle of the point (x, y), from -pi to pi. */
 FPA_API fpa_status_t fpa_atan2(fpa_ptr r, fpa_srcptr y, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the angle of the point (x, y), over pi. */
+FPA_API fpa_status_t fpa_atan2pi(fpa_ptr r, fpa_srcptr y, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the angle of the point (x, y), times u / (2 pi). */
+FPA_API fpa_status_t fpa_atan2u(fpa_ptr r, fpa_srcptr y, fpa_srcptr x, uint64_t u, fpa_rm_t rnd);
 
 /* r = sqrt(x^2 + y^2), rounded once. */
 FPA_API fpa_status_t fpa_hypot(fpa_ptr r, fpa_srcptr x, fpa_srcptr y, fpa_rm_t rnd);
@@ -741,27 +1043,111 @@ FPA_API fpa_status_t fpa_sin_cos(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rn
  * FPA_ESHAPE: @s and @c differ in shape. */
 FPA_API fpa_status_t fpa_sinh_cosh(fpa_ptr s, fpa_ptr c, fpa_srcptr x, fpa_rm_t rnd);
 
-/* r = the gamma function of x. MPFR computes every element, at the CPU's speed. */
-FPA_API fpa_status_t fpa_gamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
-
-/* r = log(gamma(x)), which is NaN where gamma(x) is negative. MPFR computes every element, at the CPU's speed. */
-FPA_API fpa_status_t fpa_lngamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
-
-/* r = Riemann's zeta function of x. MPFR computes every element, at the CPU's speed. */
-FPA_API fpa_status_t fpa_zeta(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
-
-/* r = the error function of x. MPFR computes every element, at the CPU's speed. */
-FPA_API fpa_status_t fpa_erf(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
-
-/* r = 1 - erf(x), rounded once. MPFR computes every element, at the CPU's speed. */
-FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
-
 /* Returns how many elements of this thread's calls and loops have fallen back from a GPU to the CPU so far: hard
  * cases, functions with no kernel, and under FPA_BACKEND=auto the results of calls whose kernels were compiling. An
  * iteration of FPA_PARALLEL_FOR counts as one. On the CPU back end it is 0.
  * Waits: only to run calls that were put off while their kernels compile.
  * Recorded: no, it acts at once. */
 FPA_API uint64_t fpa_left_to_host(void);
+
+/* ---- Special functions ----
+ *
+ * They are correctly rounded, and run as the elementary functions do. See docs/reference/functions.md.
+ *
+ * Kind: elementwise
+ * @n: One order for all elements.
+ * Waits: yes. */
+
+/* r = the error function of x. */
+FPA_API fpa_status_t fpa_erf(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 - erf(x), rounded once. */
+FPA_API fpa_status_t fpa_erfc(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the gamma function of x. */
+FPA_API fpa_status_t fpa_gamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = log(gamma(x)), which is NaN where gamma(x) is negative. */
+FPA_API fpa_status_t fpa_lngamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = log |gamma(x)|. sign = -1 where gamma(x) is negative or x is -Inf, and 1 elsewhere.
+ * @r, @sign: The destinations. Their precisions may differ, and either may be a source.
+ * FPA_EINVAL: @r and @sign share an element.
+ * FPA_ESHAPE: @r and @sign differ in shape. */
+FPA_API fpa_status_t fpa_lgamma(fpa_ptr r, fpa_ptr sign, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = gamma'(x) / gamma(x). */
+FPA_API fpa_status_t fpa_digamma(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function J of order 0, at x. */
+FPA_API fpa_status_t fpa_j0(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function J of order 1, at x. */
+FPA_API fpa_status_t fpa_j1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function J of order n, at x. */
+FPA_API fpa_status_t fpa_jn(fpa_ptr r, long n, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function Y of order 0, at x. */
+FPA_API fpa_status_t fpa_y0(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function Y of order 1, at x. */
+FPA_API fpa_status_t fpa_y1(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the arithmetic-geometric mean of a and b. */
+FPA_API fpa_status_t fpa_agm(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* ---- Functions on the host ----
+ *
+ * MPFR computes every element, on all of the CPU's cores, so these are no faster than an OpenMP loop. A recorded loop
+ * that has one is not fused.
+ *
+ * Kind: elementwise
+ * Waits: yes. */
+
+/* r = Riemann's zeta function of x. */
+FPA_API fpa_status_t fpa_zeta(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the exponential integral Ei of x. */
+FPA_API fpa_status_t fpa_eint(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the real part of the dilogarithm of x. */
+FPA_API fpa_status_t fpa_li2(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = Airy's function Ai of x. */
+FPA_API fpa_status_t fpa_ai(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the Bessel function Y of order n, at x.
+ * @n: One order for all elements. */
+FPA_API fpa_status_t fpa_yn(fpa_ptr r, long n, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the beta function of a and b. */
+FPA_API fpa_status_t fpa_beta(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* r = the upper incomplete gamma function of a, from x. */
+FPA_API fpa_status_t fpa_gamma_inc(fpa_ptr r, fpa_srcptr a, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = |a - b| / a, with both steps rounded to r's precision. Its ternary value is 0. */
+FPA_API fpa_status_t fpa_reldiff(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
+
+/* r = 1 where a and b have one sign, one exponent and the same leading bits, as mpfr_eq judges, and 0 elsewhere.
+ * @bits: How many bits count. */
+FPA_API fpa_status_t fpa_eq(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, unsigned long bits);
+
+/* r = 1 where an approximation x tells how the exact number rounds to @prec bits, and 0 elsewhere.
+ * @err: The error is at most 2^(e - err), where e is x's exponent.
+ * @from: The direction of the error, or FPA_RNDN if it is unknown.
+ * @to: The mode in which the number is to be rounded.
+ * FPA_EINVAL: @from or @to is no rounding mode, or is FPA_RNDNA. */
+FPA_API fpa_status_t fpa_can_round(fpa_ptr r, fpa_srcptr x, long err, fpa_rm_t from, fpa_rm_t to, fpa_prec_t prec);
+
+/* r = f(x), for a function of your own.
+ * @f: Sets its first argument, which has r's precision, and returns a ternary value, as mpfr_exp does. It is called
+ *   on several threads at once, in MPFR's default exponent range, and the MPFR flags that it raises become the
+ *   call's. It must not call this library. For FPA_RNDNA it is asked for one more bit, toward zero.
+ * FPA_EINVAL: @f is null. */
+FPA_API fpa_status_t fpa_map_mpfr(fpa_ptr r, fpa_srcptr x, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), fpa_rm_t rnd)
+    FPA_NONNULL(3);
 
 /* ---- Conditions ----
  *
@@ -787,6 +1173,72 @@ FPA_API fpa_status_t fpa_equal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
 
 /* r = 1 where a or b is NaN, and 0 elsewhere. */
 FPA_API fpa_status_t fpa_unordered(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_less, by MPFR's name. */
+FPA_API fpa_status_t fpa_less_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_lessequal, by MPFR's name. */
+FPA_API fpa_status_t fpa_lessequal_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_greater, by MPFR's name. */
+FPA_API fpa_status_t fpa_greater_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_greaterequal, by MPFR's name. */
+FPA_API fpa_status_t fpa_greaterequal_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_equal, by MPFR's name. */
+FPA_API fpa_status_t fpa_equal_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* The same as fpa_unordered, by MPFR's name. */
+FPA_API fpa_status_t fpa_unordered_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* r = 1 where a < b or a > b, and 0 elsewhere, as where either is NaN. */
+FPA_API fpa_status_t fpa_lessgreater_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* r = 1 where a <= b in IEEE 754's total order, and 0 elsewhere. There -0 is under +0, and NaN is over +Inf. */
+FPA_API fpa_status_t fpa_total_order_p(fpa_ptr r, fpa_srcptr a, fpa_srcptr b);
+
+/* r = 1 where x is NaN, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_nan_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x is an infinity, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_inf_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x is neither NaN nor an infinity, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_number_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x is neither NaN, an infinity nor a zero, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_regular_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x is an integer, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_integer_p(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x is negative or -0, and 0 elsewhere, as where it is NaN. */
+FPA_API fpa_status_t fpa_signbit(fpa_ptr r, fpa_srcptr x);
+
+/* r = 1 where x, rounded to an integer, fits a short, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_sshort_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits an unsigned short, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_ushort_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits an int, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_sint_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits an unsigned, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_uint_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits a long, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_slong_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits an unsigned long, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_ulong_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits an intmax_t, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_intmax_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = 1 where x, rounded to an integer, fits a uintmax_t, and 0 elsewhere. */
+FPA_API fpa_status_t fpa_fits_uintmax_p(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* r = 1 where x is a zero of either sign, and 0 elsewhere. 1/inf is a zero, unless FPA_OPT_INFINITESIMAL is set. */
 FPA_API fpa_status_t fpa_zero_p(fpa_ptr r, fpa_srcptr x);
@@ -820,6 +1272,32 @@ FPA_API fpa_status_t fpa_cmp_si(int32_t *out, fpa_srcptr x, int64_t v) FPA_NONNU
 
 /* Gets the sign of x - v for each element: -1, 0 or 1. A NaN gives 0 and raises FPA_FLAG_ERANGE. */
 FPA_API fpa_status_t fpa_cmp_d(int32_t *out, fpa_srcptr x, double v) FPA_NONNULL(1);
+
+/* Gets the sign of |x| - v for each element: -1, 0 or 1. A NaN gives 0 and raises FPA_FLAG_ERANGE. */
+FPA_API fpa_status_t fpa_cmpabs_ui(int32_t *out, fpa_srcptr x, uint64_t v) FPA_NONNULL(1);
+
+/* As fpa_cmp_d, for a long double. */
+FPA_API fpa_status_t fpa_cmp_ld(int32_t *out, fpa_srcptr x, long double v) FPA_NONNULL(1);
+
+/* As fpa_cmp_d, for an mpz_t of any size.
+ * FPA_EINVAL: @v is null. */
+FPA_API fpa_status_t fpa_cmp_z(int32_t *out, fpa_srcptr x, mpz_srcptr v) FPA_NONNULL(1, 3);
+
+/* As fpa_cmp_d, for an mpq_t of any size.
+ * FPA_EINVAL: @v is null, or its denominator is not positive. */
+FPA_API fpa_status_t fpa_cmp_q(int32_t *out, fpa_srcptr x, mpq_srcptr v) FPA_NONNULL(1, 3);
+
+/* As fpa_cmp_d, for an mpf_t of any size.
+ * FPA_EINVAL: @v is null. */
+FPA_API fpa_status_t fpa_cmp_f(int32_t *out, fpa_srcptr x, mpf_srcptr v) FPA_NONNULL(1, 3);
+
+/* As fpa_cmp_d, for v 2^e.
+ * @e: The exponent. */
+FPA_API fpa_status_t fpa_cmp_ui_2exp(int32_t *out, fpa_srcptr x, uint64_t v, long e) FPA_NONNULL(1);
+
+/* As fpa_cmp_d, for v 2^e.
+ * @e: The exponent. */
+FPA_API fpa_status_t fpa_cmp_si_2exp(int32_t *out, fpa_srcptr x, int64_t v, long e) FPA_NONNULL(1);
 
 /* Gets an FPA_CLASS_ value for each element. */
 FPA_API fpa_status_t fpa_classify(int32_t *out, fpa_srcptr x) FPA_NONNULL(1);
@@ -859,6 +1337,15 @@ FPA_API fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
  * FPA_ELIMIT: The count of products overflows. */
 FPA_API fpa_status_t fpa_dot(fpa_ptr r, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd);
 
+/* r = the exact product of x's elements, rounded once. The product of no factors is 1.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_prod(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
+/* r = the square root of the exact sum of the squares of x's elements, rounded once. As in fpa_hypot, an infinity
+ * gives +Inf even beside a NaN.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_norm2(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
+
 /* r = the greatest of x's elements, as fpa_max judges. It is NaN only if all of them are NaN, or if there are none. */
 FPA_API fpa_status_t fpa_reduce_max(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
@@ -871,6 +1358,28 @@ FPA_API fpa_status_t fpa_reduce_min(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
  * FPA_EINVAL: @index is null.
  * FPA_ESHAPE: @x has no elements. */
 FPA_API fpa_status_t fpa_argmax_abs(size_t *index, fpa_srcptr x) FPA_NONNULL(1);
+
+/* ---- Running sums and sorting ----
+ *
+ * They work on each line of x along one axis. See docs/reference/shapes.md#along-an-axis.
+ *
+ * Kind: reader, writer, unrecordable
+ * @r: The destination, of x's shape.
+ * @axis: An axis of x, from 0. A negative one counts from the end: -1 is the last.
+ * FPA_ESHAPE: @x has no such axis. The destination has another shape. */
+
+/* Sets each element to the exact sum of its line up to there, rounded once, as fpa_sum would give it.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_cumsum(fpa_ptr r, fpa_srcptr x, int axis, fpa_rm_t rnd);
+
+/* r = x, with each line in rising order and NaN last. Equal elements keep their order, and all zeros are equal. It
+ * rounds to nearest if r is too narrow. */
+FPA_API fpa_status_t fpa_sort(fpa_ptr r, fpa_srcptr x, int axis);
+
+/* Gets the order in which fpa_sort takes the elements of each line.
+ * @index: Receives positions along the axis, from 0: one for each element of x, in row-major order.
+ * FPA_ELIMIT: @index is too narrow for the last position. */
+FPA_API fpa_status_t fpa_argsort(mpa_ptr index, fpa_srcptr x, int axis);
 
 /* ---- Matrix products ----
  *
@@ -901,6 +1410,7 @@ FPA_API fpa_status_t fpa_submatmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm
  * docs/reference/linear-algebra.md#factorisations-and-solves.
  *
  * Kind: reader, writer, unrecordable
+ * FPA_EINVAL: @a has an exponent range of its own.
  * FPA_ESHAPE: @a is not square, or is a batch.
  * FPA_EDOMAIN: A pivot is zero, 1/inf, infinite or NaN. The message gives its index.
  * Waits: yes. */
@@ -929,6 +1439,7 @@ FPA_API fpa_status_t fpa_lu(fpa_ptr a, size_t *pivots) FPA_NONNULL(2);
  *
  * Kind: reader, writer, unrecordable
  * @b: The right-hand sides, n x k, or one of rank 1 with n elements. It is replaced with the solution.
+ * FPA_EINVAL: @b has an exponent range of its own.
  * FPA_ESHAPE: The matrix is not square, @b does not have as many rows, or either is a batch.
  * FPA_EDOMAIN: A divisor on the diagonal is zero, 1/inf, infinite or NaN. The message gives its index.
  * Waits: to check the diagonal, and for large matrix products. */
@@ -975,6 +1486,56 @@ FPA_API fpa_status_t fpa_set_double(fpa_ptr r, const double *v) FPA_NONNULL(2);
 /* Sets r from doubles, in any rounding mode. */
 FPA_API fpa_status_t fpa_set_d(fpa_ptr r, const double *v, fpa_rm_t rnd) FPA_NONNULL(2);
 
+/* Sets r from floats, in any rounding mode. */
+FPA_API fpa_status_t fpa_set_flt(fpa_ptr r, const float *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from unsigned integers, in any rounding mode. */
+FPA_API fpa_status_t fpa_set_uj(fpa_ptr r, const uint64_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from signed integers, in any rounding mode. */
+FPA_API fpa_status_t fpa_set_sj(fpa_ptr r, const int64_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from long doubles. */
+FPA_API fpa_status_t fpa_set_ld(fpa_ptr r, const long double *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from numbers of the type _Float128 or __float128. */
+FPA_API fpa_status_t fpa_set_float128(fpa_ptr r, const FPA_FLOAT128 *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from mpz_t values, which it does not change. */
+FPA_API fpa_status_t fpa_set_z(fpa_ptr r, mpz_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from mpq_t values, which it does not change.
+ * FPA_EINVAL: A denominator is not positive. The message gives its index. */
+FPA_API fpa_status_t fpa_set_q(fpa_ptr r, mpq_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets r from mpf_t values, which it does not change. */
+FPA_API fpa_status_t fpa_set_f(fpa_ptr r, mpf_t *v, fpa_rm_t rnd) FPA_NONNULL(2);
+
+/* Sets each element to v 2^e.
+ * @e: An exponent for each element of r, row-major.
+ * FPA_EINVAL: @e is null. */
+FPA_API fpa_status_t fpa_set_ui_2exp(fpa_ptr r, const uint64_t *v, const long *e, fpa_rm_t rnd) FPA_NONNULL(2, 3);
+
+/* Sets each element to v 2^e.
+ * @e: An exponent for each element of r, row-major.
+ * FPA_EINVAL: @e is null. */
+FPA_API fpa_status_t fpa_set_si_2exp(fpa_ptr r, const int64_t *v, const long *e, fpa_rm_t rnd) FPA_NONNULL(2, 3);
+
+/* The same as fpa_set_ui_2exp.
+ * @e: An exponent for each element of r, row-major.
+ * FPA_EINVAL: @e is null. */
+FPA_API fpa_status_t fpa_set_uj_2exp(fpa_ptr r, const uint64_t *v, const long *e, fpa_rm_t rnd) FPA_NONNULL(2, 3);
+
+/* The same as fpa_set_si_2exp.
+ * @e: An exponent for each element of r, row-major.
+ * FPA_EINVAL: @e is null. */
+FPA_API fpa_status_t fpa_set_sj_2exp(fpa_ptr r, const int64_t *v, const long *e, fpa_rm_t rnd) FPA_NONNULL(2, 3);
+
+/* Sets each element to v 2^e.
+ * @e: An exponent for each element of r, row-major.
+ * FPA_EINVAL: @e is null. */
+FPA_API fpa_status_t fpa_set_z_2exp(fpa_ptr r, mpz_t *v, const long *e, fpa_rm_t rnd) FPA_NONNULL(2, 3);
+
 /* Gets x as doubles. Each is rounded once, even to a subnormal number, and 1/inf gives 0.
  * Kind: export */
 FPA_API fpa_status_t fpa_get_d(double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
@@ -998,6 +1559,50 @@ FPA_API fpa_status_t fpa_get_si(int64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONN
  * both raise FPA_FLAG_ERANGE.
  * Kind: export */
 FPA_API fpa_status_t fpa_get_ui(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* The same as fpa_get_si.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_sj(int64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* The same as fpa_get_ui.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_uj(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* As fpa_get_d, for long doubles.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_ld(long double *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* As fpa_get_d_2exp, for long doubles.
+ * Kind: export
+ * @exp: Receives an exponent for each element of x, row-major.
+ * FPA_EINVAL: @exp is null. */
+FPA_API fpa_status_t fpa_get_ld_2exp(long double *v, long *exp, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1, 2);
+
+/* As fpa_get_d, for numbers of the type _Float128 or __float128.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_float128(FPA_FLOAT128 *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* Gets x rounded to mpz_t values. The caller has initialised them. NaN and the infinities give 0, and raise
+ * FPA_FLAG_ERANGE.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_z(mpz_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* Gets x exactly, as v 2^exp, where v has as many bits as x's precision. The caller has initialised them. Zeros, NaN
+ * and the infinities give 0 with an exponent of 1 - 2^30, and all but zeros raise FPA_FLAG_ERANGE.
+ * Kind: export
+ * @exp: Receives an exponent for each element of x, row-major.
+ * FPA_EINVAL: @exp is null. */
+FPA_API fpa_status_t fpa_get_z_2exp(mpz_t *v, long *exp, fpa_srcptr x) FPA_NONNULL(1, 2);
+
+/* Gets x exactly, as mpq_t values. The caller has initialised them. NaN and the infinities give 0, and raise
+ * FPA_FLAG_ERANGE.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_q(mpq_t *v, fpa_srcptr x) FPA_NONNULL(1);
+
+/* Gets x as mpf_t values, each rounded to its own precision. The caller has initialised them. NaN gives 0 and an
+ * infinity the greatest mpf_t of its sign, and both raise FPA_FLAG_ERANGE.
+ * Kind: export */
+FPA_API fpa_status_t fpa_get_f(mpf_t *v, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
 
 /* Sets r from doubles in device memory, in the order of this thread's stream.
  * @v: A value for each element of r, row-major, on this thread's device, or on the host for the CPU back end. The
@@ -1055,6 +1660,13 @@ FPA_API fpa_status_t fpa_get_at(mpfr_ptr v, fpa_srcptr x, size_t i, fpa_rm_t rnd
  * FPA_EPARSE: A string is not a number. The message gives its index and the first wrong character. */
 FPA_API fpa_status_t fpa_set_str(fpa_ptr r, const char *const *v, int base, fpa_rm_t rnd) FPA_NONNULL(2);
 
+/* Sets r from the numbers that strings start with, as mpfr_strtofr does. A string that starts with none gives +0.
+ * @ends: Receives for each string where its number ends, or its start if it has none. It may be null.
+ * @base: From 2 to 62, or 0 for decimal unless a string has the prefix 0x or 0b.
+ * FPA_EINVAL: A string is null. @base is out of range. */
+FPA_API fpa_status_t fpa_strtofr(fpa_ptr r, const char *const *v, const char **ends, int base, fpa_rm_t rnd)
+    FPA_NONNULL(2);
+
 /* ---- Fills, constants and random numbers ----
  *
  * Kind: fill */
@@ -1102,6 +1714,27 @@ FPA_API fpa_status_t fpa_const_euler(fpa_ptr r, fpa_rm_t rnd);
 /* Sets every element to Catalan's constant, 0.915... */
 FPA_API fpa_status_t fpa_const_catalan(fpa_ptr r, fpa_rm_t rnd);
 
+/* Sets every element to the square root of n.
+ * @n: The argument. */
+FPA_API fpa_status_t fpa_sqrt_ui(fpa_ptr r, uint64_t n, fpa_rm_t rnd);
+
+/* Sets every element to the natural logarithm of n.
+ * @n: The argument. */
+FPA_API fpa_status_t fpa_log_ui(fpa_ptr r, uint64_t n, fpa_rm_t rnd);
+
+/* Sets every element to the factorial of n.
+ * @n: The argument. */
+FPA_API fpa_status_t fpa_fac_ui(fpa_ptr r, uint64_t n, fpa_rm_t rnd);
+
+/* Sets every element to Riemann's zeta function of n.
+ * @n: The argument. */
+FPA_API fpa_status_t fpa_zeta_ui(fpa_ptr r, uint64_t n, fpa_rm_t rnd);
+
+/* Sets every element to m^n.
+ * @m: The base.
+ * @n: The exponent. */
+FPA_API fpa_status_t fpa_ui_pow_ui(fpa_ptr r, uint64_t m, uint64_t n, fpa_rm_t rnd);
+
 /* Sets each element to its row-major position in r, from 0, rounded to nearest. */
 FPA_API fpa_status_t fpa_index(fpa_ptr r);
 
@@ -1109,9 +1742,34 @@ FPA_API fpa_status_t fpa_index(fpa_ptr r);
  * @seed: Any value. An element depends only on this, its position in r and the precision, on every back end. */
 FPA_API fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed);
 
+/* The same as fpa_urandom, by the name of MPFR's function that has this distribution.
+ * @seed: Any value. */
+FPA_API fpa_status_t fpa_urandomb(fpa_ptr r, uint64_t seed);
+
+/* Sets each element to a random number of the standard normal distribution. It is Box and Muller's transform, at 64
+ * more bits than r has, of two uniform numbers.
+ * @seed: Any value. An element depends only on this, its position, the precision and the mode, on every back end.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_nrandom(fpa_ptr r, uint64_t seed, fpa_rm_t rnd);
+
+/* As fpa_nrandom, with the transform's other number too, which is independent of the first. Both use the higher of
+ * the two precisions.
+ * @second: The other destination. It may be null.
+ * FPA_EINVAL: @r and @second share an element.
+ * FPA_ESHAPE: @r and @second differ in shape.
+ * @seed: Any value. An element depends only on this, its position, the precision and the mode, on every back end.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_grandom(fpa_ptr r, fpa_ptr second, uint64_t seed, fpa_rm_t rnd);
+
+/* Sets each element to a random number of the exponential distribution with mean 1. It is -log(1 - u), for a uniform
+ * u of 64 more bits than r has.
+ * @seed: Any value. An element depends only on this, its position, the precision and the mode, on every back end.
+ * Waits: yes. */
+FPA_API fpa_status_t fpa_erandom(fpa_ptr r, uint64_t seed, fpa_rm_t rnd);
+
 /* ---- Text ----
  *
- * Text does not depend on the locale. docs/reference/files.md has the formats. */
+ * These calls do not depend on the locale. docs/reference/files.md has the formats. */
 
 /* Gets x as strings, such as "-1.25e-3".
  * Kind: read-back
@@ -1138,6 +1796,25 @@ FPA_API void fpa_free_str(char **out, size_t count);
  * FPA_EIO: @f could not be written. It may hold part of the text. */
 FPA_API fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd) FPA_NONNULL(1);
 
+/* Writes each element as fpa_get_str spells it, with a line break between two elements and none after the last.
+ * Kind: read-back
+ * @f: A stream that is open for writing. It is not flushed.
+ * @base: From 2 to 62.
+ * @digits: The significant digits, up to 10^6, or 0 for enough to read each value back.
+ * FPA_EINVAL: @f is null. @base is out of range.
+ * FPA_ELIMIT: @digits is over 10^6.
+ * FPA_EIO: @f could not be written. It may hold part of the text. */
+FPA_API fpa_status_t fpa_out_str(FILE *f, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd) FPA_NONNULL(1);
+
+/* Reads a word for each element, as fpa_set_str reads a string. White space separates the words.
+ * Kind: writer, unrecordable
+ * @f: A stream that is open for reading. It is left just after the last word that was read.
+ * @base: From 2 to 62, or 0 for decimal unless a word has the prefix 0x or 0b.
+ * FPA_EINVAL: @f is null. @base is out of range.
+ * FPA_EIO: @f could not be read.
+ * FPA_EPARSE: A word is not a number, or @f has too few. The message gives its index. */
+FPA_API fpa_status_t fpa_inp_str(fpa_ptr r, FILE *f, int base, fpa_rm_t rnd) FPA_NONNULL(2);
+
 /* The kind "table": it reads a table of text.
  * @f: A stream that is open for reading. It is read to its end, and stays open.
  * FPA_EINVAL: @f is null.
@@ -1155,10 +1832,58 @@ FPA_API fpa_status_t fpa_read_text(fpa_ptr r, FILE *f, fpa_rm_t rnd) FPA_NONNULL
  * FPA_ELIMIT: A comment gives a shape that overflows. */
 FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t rnd) FPA_NONNULL(2);
 
+/* ---- Printing by a format ----
+ *
+ * These take mpfr_printf's formats, with an fpa_t for each %R. The whole format is printed once for each element of the
+ * shape that those arrays broadcast to, in row-major order, and the other arguments repeat. So "%.20Rf %Re\n" prints
+ * two columns. As in MPFR, the decimal point is the locale's. Each returns the number of characters, or INT_MAX if
+ * there are more, or -1 if it is refused.
+ *
+ * Kind: read-back
+ * @format: The format, without %n and without numbered arguments.
+ * @arguments: The format's arguments.
+ * @f: A stream that is open for writing. It is not flushed.
+ * @buffer: Receives the text and a null character. A refusal leaves it empty.
+ * @size: The number of bytes of @buffer, which may be null if this is 0.
+ * @text: Receives the string, which the caller frees with free. A refusal makes it null.
+ * FPA_EINVAL: @format is null, or has a conversion that is unknown or not allowed. The message gives its position.
+ * FPA_ESHAPE: The arrays do not broadcast to one shape.
+ * FPA_EIO: The text could not be written. */
+
+/* Prints to stdout. */
+FPA_API int fpa_printf(const char *format, ...) FPA_NONNULL(1);
+
+/* Prints to a stream. */
+FPA_API int fpa_fprintf(FILE *f, const char *format, ...) FPA_NONNULL(1, 2);
+
+/* Prints to a buffer, which must have room. */
+FPA_API int fpa_sprintf(char *buffer, const char *format, ...) FPA_NONNULL(1, 2);
+
+/* Prints what fits to a buffer, and returns the whole text's length. */
+FPA_API int fpa_snprintf(char *buffer, size_t size, const char *format, ...) FPA_NONNULL(3);
+
+/* Prints to a new string. */
+FPA_API int fpa_asprintf(char **text, const char *format, ...) FPA_NONNULL(1, 2);
+
+/* As fpa_printf, with a va_list. */
+FPA_API int fpa_vprintf(const char *format, va_list arguments) FPA_NONNULL(1);
+
+/* As fpa_fprintf, with a va_list. */
+FPA_API int fpa_vfprintf(FILE *f, const char *format, va_list arguments) FPA_NONNULL(1, 2);
+
+/* As fpa_sprintf, with a va_list. */
+FPA_API int fpa_vsprintf(char *buffer, const char *format, va_list arguments) FPA_NONNULL(1, 2);
+
+/* As fpa_snprintf, with a va_list. */
+FPA_API int fpa_vsnprintf(char *buffer, size_t size, const char *format, va_list arguments) FPA_NONNULL(3);
+
+/* As fpa_asprintf, with a va_list. */
+FPA_API int fpa_vasprintf(char **text, const char *format, va_list arguments) FPA_NONNULL(1, 2);
+
 /* ---- Saved arrays ----
  *
- * A saved array keeps its shape, precision and every bit, under a checksum. The bytes are the same in a file, a
- * stream and memory. See docs/reference/files.md#saved-files. */
+ * A saved array keeps its shape, precision, exponent range and every bit, under a checksum. The bytes are the same in a
+ * file, a stream and memory. See docs/reference/files.md#saved-files. */
 
 /* The kind "load": it makes an array from saved bytes.
  * Kind: init, unrecordable
@@ -1255,7 +1980,7 @@ FPA_API fpa_status_t fpa_loop_end(fpa_loop_ptr loop);
  * @iterations: How many times to run the recorded calls. It may be 0.
  * FPA_EINVAL: @loop is null, empty, unfinished or of another device, or its recording failed. In this many iterations,
  *   an element would read or write what another writes.
- * FPA_ESHAPE: A view would leave its array.
+ * FPA_ESHAPE: A view would leave its array. A position for a recorded fpa_take or fpa_put is outside its array.
  * FPA_ENOMEM: The host or the device has too little memory.
  * FPA_EDEVICE: The back end is unusable, or the device failed.
  * FPA_EDOMAIN: A recorded mpa_powm_crt has a wrong `qinv`.

@@ -39,8 +39,6 @@ extern "C" {
 typedef struct mpa_handle {
     struct fpa_array *array;
 } mpa_t[1];
-typedef struct mpa_handle *mpa_ptr;          /* An mpa_t as a parameter that the call may change. */
-typedef const struct mpa_handle *mpa_srcptr; /* An mpa_t as a parameter that the call only reads. */
 
 /* The handle of prepared moduli. It is empty after a failed mpa_mod_init and after mpa_mod_clear. */
 typedef struct mpa_mod_handle {

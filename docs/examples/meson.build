@@ -19,3 +19,8 @@ foreach name : ['body', 'first', 'port', 'record', 'sum', 'matrix', 'resident', 
     endif
   endforeach
 endforeach
+
+test('check_libm', find_program('check_libm.sh'),
+  args: executable('check_libm', 'check_libm.c', c_args: strict_warnings,
+    dependencies: [fpa_dep, openmp, cc.find_library('m')]),
+  env: test_environments['cpu'], suite: ['cpu', 'package'], timeout: 300)

@@ -179,7 +179,7 @@ def parse_call(code: str, comment: str | None) -> Entry:
         raise HeaderError(f"cannot read the declaration {code}")
     # A pointer to a function counts as one parameter, and keeps only its name. An array drops its length.
     flat = re.sub(r"\(\*(\w+)\)\([^)]*\)|\[\w*\]", r"\1", call["parameters"])
-    names = [re.findall(r"\w+", parameter)[-1] for parameter in flat.split(",") if parameter != "void"]
+    names = [re.findall(r"\w+", parameter)[-1] for parameter in flat.split(",") if parameter.strip() not in ("void", "...")]
     opening = f"{call['result']}{call['name']}("
     signature = textwrap.fill(
         call["parameters"].replace(" ", "\0").replace(",\0", ", ") + ");",

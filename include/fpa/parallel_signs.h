@@ -2,7 +2,8 @@
  *
  * MPFR documents only the sign of a ternary value or of a comparison, and only whether a predicate is zero. The GPU
  * gives -1, 0 or 1, so every call that can run there is reduced to its sign. The calls that <mpfr.h> defines as macros
- * are in parallel_mpfr.h. mpfr_rint, mpfr_sin_cos and their kin are left alone, since MPFR documents their values. */
+ * are in parallel_mpfr.h. mpfr_rint, mpfr_modf, mpfr_sin_cos and their kin are left alone, since MPFR documents their
+ * values. */
 #ifndef FPA_PARALLEL_SIGNS_H
 #define FPA_PARALLEL_SIGNS_H
 
@@ -76,6 +77,14 @@ FPA_INLINE_ int fpa_sign_(int value)
 #define mpfr_rint_round(...) fpa_sign_(mpfr_rint_round(__VA_ARGS__))
 #define mpfr_rint_roundeven(...) fpa_sign_(mpfr_rint_roundeven(__VA_ARGS__))
 #define mpfr_rint_trunc(...) fpa_sign_(mpfr_rint_trunc(__VA_ARGS__))
+#define mpfr_fmod(...) fpa_sign_(mpfr_fmod(__VA_ARGS__))
+#define mpfr_fmod_ui(...) fpa_sign_(mpfr_fmod_ui(__VA_ARGS__))
+#define mpfr_remainder(...) fpa_sign_(mpfr_remainder(__VA_ARGS__))
+#define mpfr_fmodquo(...) fpa_sign_(mpfr_fmodquo(__VA_ARGS__))
+#define mpfr_remquo(...) fpa_sign_(mpfr_remquo(__VA_ARGS__))
+#define mpfr_frexp(...) fpa_sign_(mpfr_frexp(__VA_ARGS__))
+#define mpfr_check_range(...) fpa_sign_(mpfr_check_range(__VA_ARGS__))
+#define mpfr_subnormalize(...) fpa_sign_(mpfr_subnormalize(__VA_ARGS__))
 
 /* Elementary functions. */
 #define mpfr_exp(...) fpa_sign_(mpfr_exp(__VA_ARGS__))
@@ -107,6 +116,50 @@ FPA_INLINE_ int fpa_sign_(int value)
 #define mpfr_pow_si(...) fpa_sign_(mpfr_pow_si(__VA_ARGS__))
 #define mpfr_ui_pow(...) fpa_sign_(mpfr_ui_pow(__VA_ARGS__))
 #define mpfr_ui_pow_ui(...) fpa_sign_(mpfr_ui_pow_ui(__VA_ARGS__))
+#define mpfr_exp2m1(...) fpa_sign_(mpfr_exp2m1(__VA_ARGS__))
+#define mpfr_exp10m1(...) fpa_sign_(mpfr_exp10m1(__VA_ARGS__))
+#define mpfr_log2p1(...) fpa_sign_(mpfr_log2p1(__VA_ARGS__))
+#define mpfr_log10p1(...) fpa_sign_(mpfr_log10p1(__VA_ARGS__))
+#define mpfr_sech(...) fpa_sign_(mpfr_sech(__VA_ARGS__))
+#define mpfr_csch(...) fpa_sign_(mpfr_csch(__VA_ARGS__))
+#define mpfr_coth(...) fpa_sign_(mpfr_coth(__VA_ARGS__))
+#define mpfr_sec(...) fpa_sign_(mpfr_sec(__VA_ARGS__))
+#define mpfr_csc(...) fpa_sign_(mpfr_csc(__VA_ARGS__))
+#define mpfr_cot(...) fpa_sign_(mpfr_cot(__VA_ARGS__))
+#define mpfr_sinpi(...) fpa_sign_(mpfr_sinpi(__VA_ARGS__))
+#define mpfr_cospi(...) fpa_sign_(mpfr_cospi(__VA_ARGS__))
+#define mpfr_tanpi(...) fpa_sign_(mpfr_tanpi(__VA_ARGS__))
+#define mpfr_asinpi(...) fpa_sign_(mpfr_asinpi(__VA_ARGS__))
+#define mpfr_acospi(...) fpa_sign_(mpfr_acospi(__VA_ARGS__))
+#define mpfr_atanpi(...) fpa_sign_(mpfr_atanpi(__VA_ARGS__))
+#define mpfr_sinu(...) fpa_sign_(mpfr_sinu(__VA_ARGS__))
+#define mpfr_cosu(...) fpa_sign_(mpfr_cosu(__VA_ARGS__))
+#define mpfr_tanu(...) fpa_sign_(mpfr_tanu(__VA_ARGS__))
+#define mpfr_asinu(...) fpa_sign_(mpfr_asinu(__VA_ARGS__))
+#define mpfr_acosu(...) fpa_sign_(mpfr_acosu(__VA_ARGS__))
+#define mpfr_atanu(...) fpa_sign_(mpfr_atanu(__VA_ARGS__))
+#define mpfr_atan2pi(...) fpa_sign_(mpfr_atan2pi(__VA_ARGS__))
+#define mpfr_atan2u(...) fpa_sign_(mpfr_atan2u(__VA_ARGS__))
+#define mpfr_powr(...) fpa_sign_(mpfr_powr(__VA_ARGS__))
+#define mpfr_compound_si(...) fpa_sign_(mpfr_compound_si(__VA_ARGS__))
+#define mpfr_rootn_ui(...) fpa_sign_(mpfr_rootn_ui(__VA_ARGS__))
+#define mpfr_rootn_si(...) fpa_sign_(mpfr_rootn_si(__VA_ARGS__))
+#define mpfr_root(...) fpa_sign_(mpfr_root(__VA_ARGS__))
+
+/* Special functions. */
+#define mpfr_erf(...) fpa_sign_(mpfr_erf(__VA_ARGS__))
+#define mpfr_erfc(...) fpa_sign_(mpfr_erfc(__VA_ARGS__))
+#define mpfr_gamma(...) fpa_sign_(mpfr_gamma(__VA_ARGS__))
+#define mpfr_lngamma(...) fpa_sign_(mpfr_lngamma(__VA_ARGS__))
+#define mpfr_digamma(...) fpa_sign_(mpfr_digamma(__VA_ARGS__))
+#define mpfr_j0(...) fpa_sign_(mpfr_j0(__VA_ARGS__))
+#define mpfr_j1(...) fpa_sign_(mpfr_j1(__VA_ARGS__))
+#define mpfr_y0(...) fpa_sign_(mpfr_y0(__VA_ARGS__))
+#define mpfr_y1(...) fpa_sign_(mpfr_y1(__VA_ARGS__))
+#define mpfr_lgamma(...) fpa_sign_(mpfr_lgamma(__VA_ARGS__))
+#define mpfr_jn(...) fpa_sign_(mpfr_jn(__VA_ARGS__))
+#define mpfr_agm(...) fpa_sign_(mpfr_agm(__VA_ARGS__))
+#define mpfr_fac_ui(...) fpa_sign_(mpfr_fac_ui(__VA_ARGS__))
 
 /* Comparisons. */
 #define mpfr_cmp_d(...) fpa_sign_(mpfr_cmp_d(__VA_ARGS__))

@@ -104,6 +104,8 @@ enum body_word {
     WORD_ARENA_USED,
     WORD_ARENA,
     WORD_ARENA_HIGH,
+    WORD_EMIN, /* of a body that sets its exponent range */
+    WORD_EMAX,
     BODY_WORDS
 };
 

@@ -3,7 +3,7 @@
  * docs/internals/function-algorithms.md, "Cores".
  *
  * The tables are one array of entries of equal size: one for each enum series, then the constants, then the values
- * of exp, cos and sin, and last the series' blocks. */
+ * of exp, cos and sin, and then the series' blocks. What follows is found through the entry DIRECTORY. */
 #ifndef FPA_ABI_FUNCTIONS_H
 #define FPA_ABI_FUNCTIONS_H
 
@@ -42,6 +42,8 @@ enum constant {
     LOG_10,
     LOG2_E,
     LOG10_E,
+    TWO_OVER_PI,
+    DIRECTORY,
     LOG_2_PARTS,
     HALF_PI_PARTS = LOG_2_PARTS + 3,
     INVERSE_CUBE_ROOT_TERMS = HALF_PI_PARTS + 3,   /* the coefficients of e to e^4 in (1 - e)^(-1/3) */
@@ -55,6 +57,39 @@ enum { PART_ROOM = 64 };
 enum table { EXP_TABLE, COS_TABLE, SIN_TABLE, TABLES };
 #define TABLE_ENTRY(levels, table, level, digit)                                                                       \
     (FIRST_TABLE + ((table) * (levels) + (level)) * LEVEL_ENTRIES + (digit))
+
+/* The extra words of DIRECTORY. INVERSE_TURN is an offset in words, and each FIRST_ an entry. Those from FIRST_SPECIAL
+ * on are only in the tables for special functions. */
+enum directory_word {
+    INVERSE_TURN,
+    FIRST_SPECIAL,
+    FIRST_STIRLING,
+    FIRST_DIGAMMA,
+    STIRLING_COUNT,
+    FIRST_WEIGHT,
+    NODE_COUNT
+};
+
+/* Kernels reduce the arguments of circular functions up to this exponent. At INVERSE_TURN is the fraction 1 / (2 pi),
+ * in INVERSE_TURN_LIMBS from the lowest, and then `width` zeros. */
+enum { CIRCULAR_EXPONENT_MAX = 16385 };
+#define INVERSE_TURN_LIMBS(width) ((CIRCULAR_EXPONENT_MAX + 31) / 32 + (width))
+
+/* ---- Special functions: docs/internals/special-functions.md ---- */
+
+/* The widest working width at which kernels compute them. */
+enum { SPECIAL_BITS_MAX = 20480 };
+
+/* The entries from FIRST_SPECIAL. */
+enum special_constant { EULER, TWO_OVER_ROOT_PI, HALF_LOG_TWO_PI, ROOT_OF_DENSITY, SPECIAL_CONSTANTS };
+
+/* Stirling's series is summed from this argument up. Its coefficients are |B(2 k)| / (2 k (2 k - 1)), and for digamma
+ * |B(2 k)| / (2 k), for k from 1 to STIRLING_COUNT. */
+#define STIRLING_START(bits) ((bits) / 4)
+
+/* The M of erfc's trapezoidal rule, over bits log(2) / pi^2. The weights are exp(-n^2 / M), for n from 1 to
+ * NODE_COUNT. */
+#define NODE_DENSITY(bits) ((bits)*9 / 128 + 1)
 
 FPA_END_NAMESPACE
 

@@ -71,13 +71,17 @@ static fpa_status_t check_apart(const struct operand *a, const char *a_name, con
     return FPI_FAIL(FPA_EINVAL, "%s and %s share an element, which cannot hold both results", a_name, b_name);
 }
 
-fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
-                           const struct argument *sources)
+fpa_status_t fpi_take_results(struct operand *operands, struct argument first, struct argument second)
 {
     FPI_TRY(take_result(first, &operands[0]));
     FPI_TRY(take_result(second, &operands[1]));
-    FPI_TRY(check_apart(&operands[0], first.name, &operands[1], second.name));
+    return check_apart(&operands[0], first.name, &operands[1], second.name);
+}
 
+fpa_status_t fpi_take_pair(struct operand *operands, enum opcode code, struct argument first, struct argument second,
+                           const struct argument *sources)
+{
+    FPI_TRY(fpi_take_results(operands, first, second));
     const int shaped = operands[0].role != ROLE_ARRAY;
     FPI_TRY(fpi_take_sources(operands + 2, sources, fpi_operations[code].sources, shaped ? second.name : first.name,
                              &operands[shaped]));
@@ -116,8 +120,33 @@ fpa_status_t fpi_call(const char *call, enum opcode code, fpa_srcptr r, const st
     return fpi_report_write(call, fpi_call_to_array(code, r, FORMAT_REAL, sources, mode), r);
 }
 
-static fpa_status_t call_to_host(enum opcode code, const char *name, void *out, enum format format,
+static fpa_status_t call_to_pair(enum opcode code, struct argument first, struct argument second,
                                  const struct argument *sources, fpa_rm_t mode)
+{
+    FPI_TRY(fpi_check_handle(first.name, first.handle));
+    FPI_TRY(fpi_check_handle(second.name, second.handle));
+    FPI_TRY(fpi_check_mode(mode));
+    struct operand operands[MAX_OPERANDS];
+    FPI_TRY(fpi_take_pair(operands, code, first, second, sources));
+    return fpi_submit(code, mode, operands);
+}
+
+fpa_status_t fpi_call_to_pair(const char *call, enum opcode code, struct argument first, struct argument second,
+                              const struct argument *sources, fpa_rm_t mode)
+{
+    return fpi_report_writes(call, call_to_pair(code, first, second, sources, mode), first.handle, second.handle);
+}
+
+fpa_status_t fpi_call_in_place(const char *call, enum opcode code, const struct argument *sources, fpa_rm_t mode)
+{
+    fpa_srcptr x = sources[0].handle;
+    fpa_status_t status = fpi_check_operand("x", x, FORMAT_REAL);
+    if (status == FPA_OK) status = fpi_check_writable("x", x->array);
+    return status == FPA_OK ? fpi_call(call, code, x, sources, mode) : fpi_report_write(call, status, x);
+}
+
+fpa_status_t fpi_call_to_buffer(enum opcode code, const char *name, void *out, enum format format,
+                                const struct argument *sources, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_mode(mode));
@@ -158,7 +187,7 @@ static size_t entries_to_blank(fpa_status_t status, enum opcode code, const void
 fpa_status_t fpi_call_to_host(const char *call, enum opcode code, const char *name, void *out, enum format format,
                               const struct argument *sources, fpa_rm_t mode)
 {
-    const fpa_status_t status = call_to_host(code, name, out, format, sources, mode);
+    const fpa_status_t status = fpi_call_to_buffer(code, name, out, format, sources, mode);
     if (status != FPA_OK) fpi_blank(out, format, entries_to_blank(status, code, out, sources));
     return fpi_report(call, status);
 }

@@ -89,6 +89,16 @@ fpa_status_t fpi_take_shape(struct shape *shape, int rank, const size_t *extents
     return FPA_OK;
 }
 
+fpa_status_t fpi_take_axis(int *axis, const struct fpa_array *x)
+{
+    const int rank = x->shape.rank;
+    if (*axis < -rank || *axis >= rank)
+        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank %d, so its axes are 0 to %d, or %d to -1", *axis, rank,
+                        rank - 1, -rank);
+    *axis = (*axis < 0 ? 0 : rank) - 1 - *axis;
+    return FPA_OK;
+}
+
 fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x)
 {
     if (i < fpi_count(x)) return FPA_OK;

@@ -37,6 +37,9 @@ fpa_status_t fpi_check_not_recording(void);
 /* Gives the shape that a caller's rank and extents describe, with strides of 0. */
 fpa_status_t fpi_take_shape(struct shape *shape, int rank, const size_t *extents);
 
+/* Turns a caller's axis of x into the number that struct shape has for it. */
+fpa_status_t fpi_take_axis(int *axis, const struct fpa_array *x);
+
 fpa_status_t fpi_check_index(size_t i, const char *name, const struct fpa_array *x);
 fpa_status_t fpi_check_mode(fpa_rm_t mode);
 fpa_status_t fpi_check_prec(fpa_prec_t prec);

@@ -1,6 +1,7 @@
 #include "api/fill.h"
 
 #include "core/thread.h"
+#include "host/evaluate.h"
 #include "ir/recording.h"
 
 /* Uploads to an array of its own, and copies from there. */
@@ -28,13 +29,55 @@ static fpa_status_t store_by_copy(const struct fpa_array *r, struct shape shape,
     return status;
 }
 
-fpa_status_t fpi_fill(const struct fpa_array *r, fpi_convert write, void *context)
+fpa_status_t fpi_fill(const struct fpa_array *r, fpi_convert write, void *context, fpa_rm_t mode)
 {
-    if (fpi_count(r) <= 1 && !fpi_thread.recording) return fpi_upload(r, write, context);
-    return store_by_copy(r, fpi_row(1), write, context);
+    const bool is_one = fpi_count(r) <= 1 && !fpi_thread.recording;
+    FPI_TRY(is_one ? fpi_upload(r, write, context) : store_by_copy(r, fpi_row(1), write, context));
+    return fpi_confine(r, mode);
 }
 
-fpa_status_t fpi_import(const struct fpa_array *r, fpi_convert write, void *context)
+fpa_status_t fpi_import(const struct fpa_array *r, fpi_convert write, void *context, fpa_rm_t mode)
 {
-    return fpi_thread.recording ? store_by_copy(r, r->shape, write, context) : fpi_upload(r, write, context);
+    FPI_TRY(fpi_thread.recording ? store_by_copy(r, r->shape, write, context) : fpi_upload(r, write, context));
+    return fpi_confine(r, mode);
+}
+
+fpa_status_t fpi_store_at_once(const struct fpa_array *r, fpi_convert write, void *context, fpa_rm_t mode)
+{
+    (void)mode;
+    return fpi_upload(r, write, context);
+}
+
+struct making {
+    fpi_maker make;
+    const void *numbers;
+    fpa_prec_t prec;
+    fpa_rm_t mode;
+    unsigned options;
+    size_t i;
+};
+
+static int make_one(struct value *r, const void *making, mpfr_rnd_t mode)
+{
+    const struct making *m = making;
+    return m->make(r->number, m->numbers, m->i, mode);
+}
+
+static unsigned write_made(void *making, size_t first, size_t end, const struct place *host)
+{
+    struct making m = *(const struct making *)making;
+    struct evaluation e = {.options = m.options};
+    for (m.i = first; m.i < end; m.i++) {
+        struct value r;
+        fpi_value_bind(&r, fpi_limbs_at(host, (ptrdiff_t)(m.i - first), m.prec), m.prec);
+        fpi_round_function(&e, &r, make_one, &m, m.mode);
+        fpi_value_store(&r, host, (ptrdiff_t)(m.i - first), FORMAT_REAL);
+    }
+    return e.flags;
+}
+
+fpa_status_t fpi_store_made(fpi_store store, const struct fpa_array *r, fpi_maker make, const void *numbers,
+                            fpa_rm_t mode)
+{
+    return store(r, write_made, &(struct making){make, numbers, r->storage->prec, mode, fpi_thread.options, 0}, mode);
 }

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "abi/range.h"
 #include "core/format.h"
 #include "core/shape.h"
 
@@ -25,6 +26,9 @@ struct storage {
     void *values;      /* and after them, in the same allocation, the headers */
     uint32_t *headers; /* null but for floats */
     int8_t *ternary;   /* null unless it is kept */
+
+    bool has_range; /* it is narrower than the library's, and ternary values are kept: see fpi_confine */
+    struct exponent_range range;
 
     enum format format;
     enum modulus_kind modulus_kind;
@@ -114,6 +118,16 @@ static inline struct fpa_array fpi_reversed(struct fpa_array x, int axis)
 {
     x.first += (ptrdiff_t)(x.shape.extent[axis] - 1) * x.shape.stride[axis];
     x.shape.stride[axis] = -x.shape.stride[axis];
+    return x;
+}
+
+/* x, of one axis, with the extents of a shape if that has as many elements, and otherwise as it is. */
+static inline struct fpa_array fpi_reshaped(struct fpa_array x, const struct shape *shape)
+{
+    if (fpi_count(&x) != fpi_size(shape)) return x;
+    const int64_t step = fpi_stride(&x.shape, COL_AXIS);
+    x.shape = fpi_dense(*shape);
+    for (int axis = 0; axis < x.shape.rank; axis++) x.shape.stride[axis] *= step;
     return x;
 }
 

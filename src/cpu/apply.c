@@ -1,6 +1,5 @@
 /* One operation of any kind on one element. Marked zeros are read here, so no routine has to know of them. */
-#include "cpu/integer.h"
-#include "host/function.h"
+#include "cpu/integer/integer.h"
 
 /* What stands for a tiny source: a zero if it is a marked one, and otherwise the least number of its sign. */
 static void stand_in_for(struct value *x, const struct value *tiny, bool marked)
@@ -28,15 +27,16 @@ void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct v
         if (is_zero ? type == 's' : type != 'g') continue;
         stand_in_for(&stand_ins[k], given[k], is_zero);
         sources[k] = &stand_ins[k];
-        marked = is_zero && !operation->drops_marks;
+        marked = is_zero;
     }
     if (operation->integral)
         fpi_evaluate_integer(e, code, r, second, sources);
-    else if (fpi_is_function(code))
-        fpi_evaluate_function(e, code, r, second, sources, mode);
+    else if (operation->results > 1)
+        fpi_evaluate_pair(e, code, r, second, sources, mode);
     else
         fpi_evaluate(e, code, r, sources, mode);
     if (!marked) return;
-    r->kind = kind_as_result(r->kind, true, e->options);
-    if (operation->results > 1) second->kind = kind_as_result(second->kind, true, e->options);
+    if (fpi_inherits_marks(code, 0)) r->kind = kind_as_result(r->kind, true, e->options);
+    if (operation->results > 1 && fpi_inherits_marks(code, 1))
+        second->kind = kind_as_result(second->kind, true, e->options);
 }

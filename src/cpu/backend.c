@@ -48,4 +48,6 @@ const struct backend fpi_cpu_backend = {
     .matmul = fpi_cpu_matmul,
     .add_partials = fpi_cpu_add_partials,
     .swap_rows = fpi_cpu_swap_rows,
+    .sweep = fpi_cpu_sweep,
+    .locate = fpi_cpu_locate,
 };

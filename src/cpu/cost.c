@@ -6,7 +6,6 @@
 #include "core/pool.h"
 #include "cpu/cpu.h"
 #include "host/exponential.h"
-#include "host/function.h"
 
 static const double CALL_SECONDS = 200e-9;
 
@@ -79,6 +78,7 @@ static double float_nanoseconds(const struct op_list *list, const struct op *op)
     case FAMILY_FUSED: return (2 * linear + product(a, b)) * (fpi_operations[op->code].sources == 4 ? 1.7 : 1);
     case FAMILY_QUOTIENT:
         return op->code == OP_DIV ? linear + 0.6 * division(widest + b, b) : 400 + 6 * even_product(widest);
+    case FAMILY_DIVISION: return 300 + linear + division(a + b, b);
     case FAMILY_ROOT: return linear + 30 * widest + 0.7 * even_product(widest);
     default: return linear;
     }
@@ -88,16 +88,64 @@ static double float_nanoseconds(const struct op_list *list, const struct op *op)
 static const struct {
     double narrow, wide;
 } function_weights[OPCODES] = {
-    [OP_LOG] = {2.2, 0.5},        [OP_LOG2] = {2.5, 0.6},  [OP_LOG1P] = {2.5, 0.6},  [OP_LOG10] = {4.5, 1},
-    [OP_ASINH] = {3, 0.6},        [OP_ACOSH] = {3, 0.6},   [OP_ATANH] = {3, 0.6},    [OP_POW] = {3.5, 1.3},
-    [OP_ASIN] = {5, 1.3},         [OP_ACOS] = {5, 1.3},    [OP_ATAN] = {5, 1.3},     [OP_ATAN2] = {5, 1.3},
-    [OP_POW_SHORT] = {0.3, 0.03}, [OP_CBRT] = {0.4, 0.03}, [OP_HYPOT] = {0.3, 0.03}, [OP_ERF] = {5, 12},
-    [OP_ERFC] = {5, 12},          [OP_GAMMA] = {20, 35},   [OP_LNGAMMA] = {20, 35},  [OP_ZETA] = {50, 8000},
+    [OP_LOG] = {2.2, 0.5},
+    [OP_LOG2] = {2.5, 0.6},
+    [OP_LOG1P] = {2.5, 0.6},
+    [OP_LOG10] = {4.5, 1},
+    [OP_ASINH] = {3, 0.6},
+    [OP_ACOSH] = {3, 0.6},
+    [OP_ATANH] = {3, 0.6},
+    [OP_POW] = {3.5, 1.3},
+    [OP_ASIN] = {5, 1.3},
+    [OP_ACOS] = {5, 1.3},
+    [OP_ATAN] = {5, 1.3},
+    [OP_ATAN2] = {5, 1.3},
+    [OP_POW_SHORT] = {0.3, 0.03},
+    [OP_CBRT] = {0.4, 0.03},
+    [OP_HYPOT] = {0.3, 0.03},
+    [OP_ERF] = {5, 12},
+    [OP_ERFC] = {5, 12},
+    [OP_GAMMA] = {20, 35},
+    [OP_LNGAMMA] = {20, 35},
+    [OP_ZETA] = {50, 8000},
+    [OP_LGAMMA] = {20, 35},
+    [OP_DIGAMMA] = {20, 35},
+    [OP_J0] = {4, 5},
+    [OP_J1] = {4, 5},
+    [OP_JN] = {4, 5},
+    [OP_Y0] = {12, 12},
+    [OP_Y1] = {12, 12},
+    [OP_YN] = {15, 15},
+    [OP_EINT] = {10, 10},
+    [OP_LI2] = {20, 35},
+    [OP_AI] = {40, 70},
+    [OP_BETA] = {60, 100},
+    [OP_GAMMA_INC] = {40, 50},
+    [OP_POWR] = {3.5, 1.3},
+    [OP_COMPOUND_SI] = {3.5, 1.3},
+    [OP_LOG2P1] = {2.5, 0.6},
+    [OP_LOG10P1] = {4.5, 1},
+    [OP_ASINPI] = {5, 1.3},
+    [OP_ACOSPI] = {5, 1.3},
+    [OP_ATANPI] = {5, 1.3},
+    [OP_ATAN2PI] = {5, 1.3},
+    [OP_ASINU] = {5, 1.3},
+    [OP_ACOSU] = {5, 1.3},
+    [OP_ATANU] = {5, 1.3},
+    [OP_ATAN2U] = {5, 1.3},
+    [OP_AGM] = {0.7, 0.3},
+    [OP_ROOTN] = {0.6, 0.1},
+    [OP_MUL_Q] = {0.1, 0.01},
+    [OP_ADD_Q] = {0.1, 0.01},
+    [OP_RELDIFF] = {0.1, 0.02},
+    [OP_EQ] = {0.02, 0},
+    [OP_CAN_ROUND] = {0.02, 0},
 };
 
 static double function_nanoseconds(enum opcode code, double n)
 {
-    const double narrow = 900 + 550 * n, wide = 22 * n * n * (fpi_operations[code].route == ON_HOST ? 1 + n / 512 : 1);
+    const bool is_slow = fpi_operations[code].route == ON_HOST || fpi_operations[code].special;
+    const double narrow = 900 + 550 * n, wide = 22 * n * n * (is_slow ? 1 + n / 512 : 1);
     if (function_weights[code].narrow == 0) return narrow + wide;
     return function_weights[code].narrow * narrow + function_weights[code].wide * wide;
 }
@@ -106,7 +154,7 @@ static double op_nanoseconds(const struct op_list *list, const struct op *op)
 {
     if (op->code == OP_EXP && list->operands[op->operands[0]].prec <= NARROW_EXP_PREC && limbs_of(list, op, 0) == 1)
         return 120;
-    if (fpi_is_function(op->code)) return function_nanoseconds(op->code, widest_limbs(list, op));
+    if (fpi_operations[op->code].route != ON_DEVICE) return function_nanoseconds(op->code, widest_limbs(list, op));
     return fpi_operations[op->code].integral ? integer_nanoseconds(list, op) : float_nanoseconds(list, op);
 }
 

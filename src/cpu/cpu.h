@@ -5,6 +5,7 @@
 #include <omp.h>
 
 #include "core/backend.h"
+#include "ir/lines.h"
 #include "ir/op.h"
 #include "ir/reduction.h"
 
@@ -22,6 +23,10 @@ struct selection {
 };
 fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct selection *selection);
 
+/* These fail only for want of memory. */
+fpa_status_t fpi_cpu_sweep(const struct line_sweep *sweep);
+fpa_status_t fpi_cpu_locate(const struct locating *locating);
+
 /* These cannot fail. */
 fpa_status_t fpi_cpu_reduce(const struct reduction *reduction);
 fpa_status_t fpi_cpu_matmul(const struct matmul *product);
@@ -35,6 +40,7 @@ struct host_time {
 };
 struct host_time fpi_cpu_run_time(const struct op_list *list, uint64_t passes);
 struct host_time fpi_cpu_reduce_time(const struct reduction *reduction);
+struct host_time fpi_cpu_sweep_time(const struct line_sweep *sweep);
 /* The first that is asked of a large product opens the BLAS, which takes some milliseconds. */
 struct host_time fpi_cpu_matmul_time(const struct matmul *product);
 

@@ -56,6 +56,26 @@ const struct step *fpi_store_scattered(struct worker *w, const struct step *step
     return position(w, step) < 0 ? step + 1 : fpi_store_result(w, step);
 }
 
+/* An index outside the array gives the first element's. */
+static ptrdiff_t indexed_position(const struct worker *w, const struct step *step)
+{
+    const struct operand *operand = step->slot->operand;
+    const uint64_t index = step->index->limbs[0];
+    return position(w, step) + (index < operand->choices ? (ptrdiff_t)index * operand->choice_step : 0);
+}
+
+const struct step *fpi_load_by_index(struct worker *w, const struct step *step)
+{
+    fpi_value_load_float(&step->slot->value, &step->slot->place, indexed_position(w, step));
+    return step + 1;
+}
+
+const struct step *fpi_store_by_index(struct worker *w, const struct step *step)
+{
+    fpi_value_store(&step->slot->result, &step->slot->place, indexed_position(w, step), FORMAT_REAL);
+    return step + 1;
+}
+
 /* Gives a temporary the value that it starts each outer iteration with. */
 const struct step *fpi_forget(struct worker *w, const struct step *step)
 {

@@ -5,7 +5,7 @@
 
 #include "core/thread.h"
 #include "cpu/cpu.h"
-#include "cpu/integer.h"
+#include "cpu/integer/integer.h"
 
 /* What the threads share. */
 struct job {
@@ -47,6 +47,7 @@ struct step {
             struct slot *slot;
             int levels; /* that it slides with */
             const ptrdiff_t *slides;
+            const struct value *index; /* for an array that is reached by one */
         };
         struct { /* the start or the end of a loop, or a break */
             const struct value *condition;
@@ -77,7 +78,7 @@ unsigned fpi_end_worker(struct worker *w);
 void fpi_run_elements(struct worker *w, size_t first, size_t end);
 
 fpi_step fpi_load_float, fpi_load_sliding_float, fpi_load_integer, fpi_load_machine_number, fpi_store_value,
-    fpi_store_result, fpi_store_scattered, fpi_forget, fpi_raise;
+    fpi_store_result, fpi_store_scattered, fpi_load_by_index, fpi_store_by_index, fpi_forget, fpi_raise;
 fpi_step fpi_begin_loop, fpi_end_loop, fpi_break_if;
 
 /* ---- lower.c ---- */

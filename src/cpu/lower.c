@@ -154,9 +154,13 @@ static void forget_temporaries(struct lowering *l)
 
 /* ---- Ops ---- */
 
-static const struct value *source(struct lowering *l, int k)
+/* `index` is the op's first source. */
+static const struct value *source(struct lowering *l, int k, const struct value *index)
 {
-    if (goes_to_memory(l->list, l->slots[k].operand)) add_load(l, &l->slots[k]);
+    if (l->slots[k].operand->choices)
+        add_access(l, fpi_load_by_index, &l->slots[k])->index = index;
+    else if (goes_to_memory(l->list, l->slots[k].operand))
+        add_load(l, &l->slots[k]);
     return &l->slots[k].value;
 }
 
@@ -182,12 +186,12 @@ static void lower_operation(struct lowering *l, const struct op *op)
     const struct operation *operation = &fpi_operations[op->code];
     struct value *results[MAX_RESULTS] = {NULL};
     const struct value *sources[MAX_SOURCES] = {NULL};
-    for (int k = 0; k < operation->sources; k++) sources[k] = source(l, fpi_source(op, k));
+    for (int k = 0; k < operation->sources; k++) sources[k] = source(l, fpi_source(op, k), sources[0]);
     const int narrow = widened_source(l->list, op);
     if (narrow >= 0) sources[narrow] = widen(l, op, sources[narrow]);
     for (int k = 0; k < operation->results; k++) {
         const int use = op->operands[k];
-        if (!needs_store(l, use)) source(l, use);
+        if (!needs_store(l, use)) source(l, use, NULL);
         results[k] = needs_store(l, use) ? &l->slots[use].result : &l->slots[use].value;
     }
 
@@ -201,7 +205,9 @@ static void lower_operation(struct lowering *l, const struct op *op)
     for (int k = 0; k < operation->results; k++) {
         struct slot *slot = &l->slots[op->operands[k]];
         l->stretch += goes_to_memory(l->list, slot->operand);
-        if (needs_store(l, op->operands[k]))
+        if (slot->operand->choices)
+            add_access(l, fpi_store_by_index, slot)->index = sources[0];
+        else if (needs_store(l, op->operands[k]))
             add_access(l, slot->operand->positions ? fpi_store_scattered : fpi_store_result, slot);
     }
 }
@@ -232,7 +238,7 @@ static void lower_op(struct lowering *l, const struct op *op)
         end_loop(l);
         l->level--;
     } else if (op->code == OP_BREAK_IF) {
-        const struct value *condition = source(l, op->operands[0]);
+        const struct value *condition = source(l, op->operands[0], NULL);
         struct step *step = add_step(l, fpi_break_if, op);
         step->condition = condition;
         step->exit = &l->starts[l->level]->target;

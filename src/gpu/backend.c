@@ -151,6 +151,16 @@ static fpa_status_t add_partials(const struct reduction *reduction, const struct
     RETURN_ON_DEVICE(fpi_launch_partials(reduction, partials));
 }
 
+static fpa_status_t sweep(const struct line_sweep *lines)
+{
+    RETURN_ON_DEVICE(lines->kind >= SORTED_NUMBERS ? fpi_launch_sort(lines) : fpi_launch_fold(lines));
+}
+
+static fpa_status_t locate(const struct locating *locating)
+{
+    RETURN_ON_DEVICE(fpi_launch_locating(locating));
+}
+
 static fpa_status_t swap_rows(const struct row_swaps *swaps)
 {
     RETURN_ON_DEVICE(fpi_launch_swaps(swaps));
@@ -259,6 +269,8 @@ const struct backend fpi_gpu_backend = {
     .matmul = matmul,
     .add_partials = add_partials,
     .swap_rows = swap_rows,
+    .sweep = sweep,
+    .locate = locate,
     .run_leaf = run_leaf,
     .run_body = run_body,
     .wait = wait_for_stream,

@@ -88,3 +88,15 @@ void fpi_cpu_unordered(struct evaluation *e, struct value *r, sources s, fpa_rm_
     (void)mode;
     fpi_cpu_set_integer(e, r, unordered(s));
 }
+
+void fpi_cpu_lessgreater_p(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    (void)mode;
+    fpi_cpu_set_integer(e, r, !unordered(s) && order(e, s) != 0);
+}
+
+void fpi_cpu_total_order_p(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    (void)mode;
+    fpi_cpu_set_integer(e, r, unordered(s) ? s[1]->kind == KIND_NAN : !prefers_second(e, s, -1));
+}

@@ -169,46 +169,76 @@ static void copy(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode
     r->number->_mpfr_d = limbs;
 }
 
-struct twin_call {
+/* How an operation is evaluated. A row sets one member, or `rounded` and `twin`. */
+struct routine {
+    fpi_rounded rounded, with_poles; /* these go through fpi_round and fpi_round_function */
+    fpi_routine *exact;              /* does its own rounding, if any */
+    fpi_pair_routine *pair;
+    bool is_unary_function;
+
+    /* With none of those it is just its MPFR function, even for special sources. */
     struct twin twin;
-    sources s;
+    int (*then_ui)(mpfr_ptr, mpfr_srcptr, unsigned long, mpfr_rnd_t);
+    int (*then_si)(mpfr_ptr, mpfr_srcptr, long, mpfr_rnd_t);
+    int (*of_order)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t);
 };
 
-static int call_twin(struct value *r, const void *arguments, mpfr_rnd_t mode)
-{
-    const struct twin_call *call = arguments;
-    return call->twin.unary ? call->twin.unary(r->number, call->s[0]->number, mode)
-                            : call->twin.binary(r->number, call->s[0]->number, call->s[1]->number, mode);
-}
-
-/* How each operation is evaluated. `rounded` goes through fpi_round, and `exact` does its own rounding, if any. An
- * operation with neither is just its MPFR function, `twin`, even for special sources. */
-static const struct {
-    fpi_rounded rounded;
-    fpi_routine *exact;
-    struct twin twin;
-} routines[OPCODES] = {
+static const struct routine routines[OPCODES] = {
 #define EXACT(routine) .exact = (routine)
 #define ROUNDED(routine) .rounded = (routine)
+#define WITH_POLES(routine) .with_poles = (routine)
+#define PAIR(routine) .pair = (routine)
 #define UNARY(routine, its_twin) .rounded = (routine), .twin.unary = (its_twin)
 #define BINARY(routine, its_twin) .rounded = (routine), .twin.binary = (its_twin)
 #define MPFR1(function) .twin.unary = (function)
 #define MPFR2(function) .twin.binary = (function)
+#define MPFR_UI(function) .then_ui = (function)
+#define MPFR_SI(function) .then_si = (function)
+#define MPFR_ORDER(function) .of_order = (function)
 #define FLOAT(code, name, results, sources, call, host, ...) [OP_##code] = {host},
+#define OTHER_FUNCTION FLOAT
+#define FUNCTION(code, ...) [OP_##code] = {.is_unary_function = true},
 #include "ir/table.h"
 };
 
+struct mpfr_call {
+    const struct routine *routine;
+    sources s;
+};
+
+static int call_mpfr(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    const struct routine *f = ((const struct mpfr_call *)arguments)->routine;
+    sources s = ((const struct mpfr_call *)arguments)->s;
+    if (f->twin.unary) return f->twin.unary(r->number, s[0]->number, mode);
+    if (f->twin.binary) return f->twin.binary(r->number, s[0]->number, s[1]->number, mode);
+    if (f->then_ui) return f->then_ui(r->number, s[0]->number, mpfr_get_ui(s[1]->number, MPFR_RNDN), mode);
+    if (f->then_si) return f->then_si(r->number, s[0]->number, mpfr_get_si(s[1]->number, MPFR_RNDN), mode);
+    return f->of_order(r->number, mpfr_get_si(s[0]->number, MPFR_RNDN), s[1]->number, mode);
+}
+
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, sources s, fpa_rm_t mode)
 {
-    if (routines[code].rounded)
-        fpi_round(e, r, routines[code].rounded, s, mode);
-    else if (routines[code].exact)
-        routines[code].exact(e, r, s, mode);
+    const struct routine *routine = &routines[code];
+    if (routine->rounded)
+        fpi_round(e, r, routine->rounded, s, mode);
+    else if (routine->exact)
+        routine->exact(e, r, s, mode);
+    else if (routine->is_unary_function)
+        fpi_unary_function(e, code, r, s[0], mode);
+    else if (routine->with_poles)
+        fpi_round_function(e, r, routine->with_poles, s, mode);
     else
-        fpi_round(e, r, call_twin, &(struct twin_call){routines[code].twin, s}, mode);
+        fpi_round_function(e, r, call_mpfr, &(struct mpfr_call){routine, s}, mode);
+}
+
+void fpi_evaluate_pair(struct evaluation *e, enum opcode code, struct value *r, struct value *second, sources s,
+                       fpa_rm_t mode)
+{
+    routines[code].pair(e, r, second, s, mode);
 }
 
 struct twin fpi_twin(enum opcode code)
 {
-    return routines[code].twin;
+    return fpi_operations[code].route == ON_DEVICE ? routines[code].twin : (struct twin){0};
 }

@@ -30,10 +30,18 @@ void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const
 /* The second half of fpi_round: applies the range to a result with MPFR's `ternary` value, and raises its flags. */
 void fpi_conclude(struct evaluation *e, struct value *r, int ternary, fpa_rm_t mode);
 
-/* Evaluates an operation on floats that is not an elementary function. r must be bound to limbs, and may be one of the
- * sources. A result that is a machine number is left in r->bits. */
+/* The same as fpi_round, for a `compute` that raises MPFR's divide-by-zero flag at a pole. */
+void fpi_round_function(struct evaluation *e, struct value *r, fpi_rounded compute, const void *arguments,
+                        fpa_rm_t mode);
+
+/* Evaluates an operation on floats. r must be bound to limbs, and may be one of the sources. A result that is a machine
+ * number is left in r->bits. */
 void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, const struct value *const *sources,
                   fpa_rm_t mode);
+
+/* The same for one with two results. */
+void fpi_evaluate_pair(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
+                       const struct value *const *sources, fpa_rm_t mode);
 
 /* The same for any operation, with the rule for marked zeros applied. `second` takes the second result, if there is
  * one. */

@@ -1,4 +1,7 @@
-#include "host/function.h"
+/* Elementary and special functions of one element. docs/reference/functions.md says what they make of tiny arguments.
+ */
+#include <limits.h>
+#include <math.h>
 
 #include "host/exponential.h"
 #include "host/quotient.h"
@@ -48,6 +51,11 @@ static int unary(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return ternary;
 }
 
+void fpi_unary_function(struct evaluation *e, enum opcode code, struct value *r, const struct value *x, fpa_rm_t mode)
+{
+    fpi_round_function(e, r, unary, &(struct unary_call){code, x}, mode);
+}
+
 /* x, or +-1/2 if it is tiny. When the other operand is 0, Inf or NaN, every magnitude between 0 and 1 gives the same
  * result. */
 static mpfr_srcptr stand_in(struct value *room, const struct value *x)
@@ -63,7 +71,7 @@ static bool has_kinds(sources s, uint32_t first, uint32_t second)
     return s[0]->kind == first && s[1]->kind == second;
 }
 
-static int power(struct value *r, const void *arguments, mpfr_rnd_t mode)
+int fpi_cpu_power(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     sources s = arguments;
     if (has_kinds(s, KIND_TINY, KIND_TINY)) return special(r, KIND_NAN, 0);
@@ -82,7 +90,7 @@ static int power(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return mpfr_pow(r->number, stand_in(&rooms[0], s[0]), stand_in(&rooms[1], s[1]), mode);
 }
 
-static int angle(struct value *r, const void *arguments, mpfr_rnd_t mode)
+int fpi_cpu_angle(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     sources s = arguments;
     if (has_kinds(s, KIND_TINY, KIND_TINY)) return special(r, KIND_NAN, 0);
@@ -94,7 +102,7 @@ static int angle(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return mpfr_atan2(r->number, stand_in(&rooms[0], s[0]), stand_in(&rooms[1], s[1]), mode);
 }
 
-static int hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
+int fpi_cpu_hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
     sources s = arguments;
     const int ternary = mpfr_hypot(r->number, s[0]->number, s[1]->number, mode);
@@ -104,87 +112,79 @@ static int hypotenuse(struct value *r, const void *arguments, mpfr_rnd_t mode)
     return ternary;
 }
 
-static const fpi_rounded binary_functions[OPCODES] = {
-#define OTHER_FUNCTION(code, name, results, sources, host, ...) [OP_##code] = (host),
-#include "ir/table.h"
-};
-
-/* A ternary value as one of the two base-4 digits that mpfr_sin_cos returns. */
-static int ternary_digit(int ternary)
+/* mpfr_rootn_si of MPFR 4.2.0 takes a root that is very near a power of two to be that power. More bits tell them
+ * apart.
+ */
+static int inverse_root(mpfr_ptr r, mpfr_srcptr x, long n, mpfr_rnd_t mode)
 {
-    return ternary < 0 ? 2 : ternary > 0;
+    int ternary = mpfr_rootn_si(r, x, n, mode);
+    if (ternary != 0 || !mpfr_regular_p(x) || mpfr_nan_p(r) ||
+        (mpfr_min_prec(x) == 1 && (mpfr_get_exp(x) - 1) % n == 0))
+        return ternary;
+    mpfr_t longer;
+    mpfr_init2(longer, mpfr_get_prec(r) + 64);
+    while (mpfr_rootn_si(longer, x, n, MPFR_RNDZ) == 0) mpfr_set_prec(longer, 2 * mpfr_get_prec(longer));
+    mpfr_prec_round(longer, mpfr_get_prec(longer) + 1, MPFR_RNDN);
+    (MPFR_SIGN(longer) < 0 ? mpfr_nextbelow : mpfr_nextabove)(longer);
+    ternary = mpfr_set(r, longer, mode);
+    mpfr_clear(longer);
+    return ternary;
 }
 
-/* mpfr_sinh_cosh takes 2k more bits for an x near 2^-k, where mpfr_sinh and mpfr_cosh have shortcuts. Neither result
- * may be x. */
-static int hyperbolic_pair(mpfr_ptr s, mpfr_ptr c, mpfr_srcptr x, mpfr_rnd_t mode)
+int fpi_cpu_rootn(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
-    if (2 * mpfr_get_exp(x) > -mpfr_get_prec(c)) return mpfr_sinh_cosh(s, c, x, mode);
-    const int sine = mpfr_sinh(s, x, mode);
-    return ternary_digit(sine) + 4 * ternary_digit(mpfr_cosh(c, x, mode));
+    sources s = arguments;
+    if (s[2]->bits && s[0]->kind == KIND_ZERO && s[1]->kind != KIND_ZERO)
+        return mpfr_set(r->number, s[0]->number, mode);
+    return fpi_negative(s[1]) ? inverse_root(r->number, s[0]->number, mpfr_get_si(s[1]->number, MPFR_RNDN), mode)
+                              : mpfr_rootn_ui(r->number, s[0]->number, mpfr_get_ui(s[1]->number, MPFR_RNDN), mode);
 }
 
-/* The functions that give a sine and a cosine at once. `both` takes only a regular argument. */
-static const struct pair_function {
-    int (*both)(mpfr_ptr s, mpfr_ptr c, mpfr_srcptr x, mpfr_rnd_t mode);
-    enum opcode sine, cosine;
-} pair_functions[OPCODES] = {
-    [OP_SIN_COS] = {mpfr_sin_cos, OP_SIN, OP_COS},
-    [OP_SINH_COSH] = {hyperbolic_pair, OP_SINH, OP_COSH},
-};
-
-/* The cosine waits in `kept`, with its ternary value, while the sine goes through fpi_round. */
-struct pair_call {
-    const struct pair_function *function;
-    const struct value *x;
-    struct value *kept;
-};
-
-static int sine_and_keep(struct value *r, const void *arguments, mpfr_rnd_t mode)
+int fpi_cpu_atan2u(struct value *r, const void *arguments, mpfr_rnd_t mode)
 {
-    static const int ternaries[] = {0, 1, -1};
-    const struct pair_call *call = arguments;
-    const int both = call->function->both(r->number, call->kept->number, call->x->number, mode);
-    call->kept->ternary = ternaries[both / 4];
-    return ternaries[both % 4];
+    sources s = arguments;
+    return mpfr_atan2u(r->number, s[0]->number, s[1]->number, mpfr_get_ui(s[2]->number, MPFR_RNDN), mode);
 }
 
-static int kept_cosine(struct value *r, const void *arguments, mpfr_rnd_t mode)
+/* mpfr_powr of MPFR 4.2.0 gives 1 for 1^NaN, against IEEE 754, which its manual refers to. */
+int fpi_powr(mpfr_ptr r, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode)
 {
-    const struct pair_call *call = arguments;
-    mpfr_set(r->number, call->kept->number, mode);
-    return call->kept->ternary;
+    return mpfr_nan_p(y) ? mpfr_set(r, y, mode) : mpfr_powr(r, x, y, mode);
 }
 
-static void sine_and_cosine(struct evaluation *e, const struct pair_function *function, struct value *s,
-                            struct value *c, const struct value *x, fpa_rm_t mode)
+/* mpfr_jn of MPFR 4.2.0 sums its power series for a negative order, however large x is. J(-n, x) is J(n, -x).
+ * In the widest range it would also work out a result that underflows, with as many bits as x's exponent says. */
+int fpi_jn(mpfr_ptr r, long n, mpfr_srcptr x, mpfr_rnd_t mode)
 {
-    if (x->kind != KIND_REGULAR) {
-        const struct value limbless = *x;
-        fpi_round(e, s, unary, &(struct unary_call){function->sine, &limbless}, mode);
-        fpi_round(e, c, unary, &(struct unary_call){function->cosine, &limbless}, mode);
-        return;
+    if (mpfr_regular_p(x) && fabs((double)n) * (double)(mpfr_get_exp(x) - 1) < EXPONENT_MIN - 4.0) {
+        const int sign = n % 2 && (n < 0) != (MPFR_SIGN(x) < 0) ? -1 : 1;
+        mpfr_set_zero(r, sign);
+        return -sign;
     }
-    mp_limb_t limbs[FPA_PREC_MAX / 64 + 1];
-    struct value kept;
-    fpi_value_bind(&kept, limbs, fpi_computed_prec(c, mode));
-    const struct pair_call call = {function, x, &kept};
-    fpi_round(e, s, sine_and_keep, &call, mode);
-    fpi_round(e, c, kept_cosine, &call, mode);
+    if (n >= 0 || n == LONG_MIN) return mpfr_jn(r, n, x, mode);
+    __mpfr_struct negated = *x;
+    negated._mpfr_sign = -negated._mpfr_sign;
+    return mpfr_jn(r, -n, &negated, mode);
 }
 
-void fpi_evaluate_function(struct evaluation *e, enum opcode code, struct value *r, struct value *second, sources s,
-                           fpa_rm_t mode)
+static int with_fraction(int (*f)(mpfr_ptr, mpfr_srcptr, mpq_srcptr, mpfr_rnd_t), struct value *r, sources s,
+                         mpfr_rnd_t mode)
 {
-    if (pair_functions[code].both) {
-        sine_and_cosine(e, &pair_functions[code], r, second, s[0], mode);
-        return;
-    }
-    mpfr_clear_divby0();
-    if (binary_functions[code])
-        fpi_round(e, r, binary_functions[code], s, mode);
-    else
-        fpi_round(e, r, unary, &(struct unary_call){code, s[0]}, mode);
-    /* Only an exact infinity is a pole: a tiny argument, which MPFR takes for a zero, overflows. */
-    if (r->kind == KIND_INF && r->ternary == 0 && mpfr_divby0_p()) e->flags |= DIVIDED_BY_ZERO;
+    mpq_t q;
+    mpq_init(q);
+    mpfr_get_z(mpq_numref(q), s[1]->number, MPFR_RNDN);
+    mpfr_get_z(mpq_denref(q), s[2]->number, MPFR_RNDN);
+    const int ternary = f(r->number, s[0]->number, q, mode);
+    mpq_clear(q);
+    return ternary;
+}
+
+int fpi_cpu_mul_q(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return with_fraction(mpfr_mul_q, r, arguments, mode);
+}
+
+int fpi_cpu_add_q(struct value *r, const void *arguments, mpfr_rnd_t mode)
+{
+    return with_fraction(mpfr_add_q, r, arguments, mode);
 }

@@ -8,6 +8,12 @@ void fpi_cpu_set_integer(struct evaluation *e, struct value *r, uint64_t n)
     fpi_conclude(e, r, mpfr_set_ui(r->number, n, MPFR_RNDN), FPA_RNDN);
 }
 
+void fpi_cpu_set_signed(struct evaluation *e, struct value *r, int64_t n)
+{
+    r->kind = KIND_REGULAR;
+    fpi_conclude(e, r, mpfr_set_si(r->number, n, MPFR_RNDN), FPA_RNDN);
+}
+
 void fpi_cpu_index(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     (void)s, (void)mode;

@@ -1,4 +1,4 @@
-/* Rounding a float to an integer, and stepping to the next float. */
+/* Rounding a float to an integer, stepping to the next float, and replacing the exponent. */
 #include "host/routines.h"
 
 int fpi_round_to_integer(mpfr_ptr r, const struct value *x, fpa_rm_t mode)
@@ -24,6 +24,16 @@ void fpi_cpu_rint(struct evaluation *e, struct value *r, sources s, fpa_rm_t mod
     }
 }
 
+void fpi_cpu_rint_then(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    mp_limb_t limbs[FPA_PREC_MAX / 64];
+    struct value whole;
+    fpi_value_bind(&whole, limbs, mpfr_get_prec(s[0]->number));
+    fpi_round_to_integer(whole.number, s[0], (fpa_rm_t)s[1]->bits);
+    whole.kind = fpi_kind_of(whole.number);
+    fpi_evaluate(e, OP_SET, r, (const struct value *[]){&whole}, mode);
+}
+
 void fpi_cpu_next(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     const bool was_tiny = s[0]->kind == KIND_TINY;
@@ -37,4 +47,32 @@ void fpi_cpu_next(struct evaluation *e, struct value *r, sources s, fpa_rm_t mod
     }
     r->kind = KIND_REGULAR;
     fpi_conclude(e, r, 0, mode);
+}
+
+void fpi_cpu_nexttoward(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    struct value order;
+    struct evaluation compared = {0};
+    fpi_cpu_cmp(&compared, &order, (const struct value *[]){s[1], s[0]}, mode);
+    const int direction = (int)order.bits;
+    if (compared.flags) {
+        fpi_value_set_special(r, KIND_NAN, 0);
+        e->flags |= MADE_NAN;
+    } else if (direction == 0) {
+        fpi_evaluate(e, OP_COPY, r, s, mode);
+    } else {
+        fpi_cpu_next(e, r, s, direction > 0 ? FPA_RNDU : FPA_RNDD);
+    }
+    r->ternary = s[2]->bits ? direction : 0;
+}
+
+void fpi_cpu_set_exp(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
+{
+    mpfr_srcptr wanted = s[1]->number;
+    const bool is_valid = s[1]->kind != KIND_TINY && mpfr_integer_p(wanted) && mpfr_cmp_si(wanted, EXPONENT_MIN) >= 0 &&
+                          mpfr_cmp_si(wanted, EXPONENT_MAX) <= 0;
+    const long exponent = is_valid ? mpfr_get_si(wanted, MPFR_RNDN) : 0;
+    fpi_evaluate(e, OP_COPY, r, s, mode);
+    if (is_valid && r->kind == KIND_REGULAR) r->number->_mpfr_exp = exponent;
+    r->ternary = 0;
 }

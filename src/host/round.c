@@ -28,6 +28,15 @@ void fpi_round(struct evaluation *e, struct value *r, fpi_rounded compute, const
     e->flags |= INEXACT;
 }
 
+void fpi_round_function(struct evaluation *e, struct value *r, fpi_rounded compute, const void *arguments,
+                        fpa_rm_t mode)
+{
+    mpfr_clear_divby0();
+    fpi_round(e, r, compute, arguments, mode);
+    /* Only an exact infinity is a pole: a tiny argument, which MPFR takes for a zero, overflows. */
+    if (r->kind == KIND_INF && r->ternary == 0 && mpfr_divby0_p()) e->flags |= DIVIDED_BY_ZERO;
+}
+
 static void set_extreme(struct value *r, bool largest, uint32_t negative)
 {
     const size_t count = fpi_limbs(mpfr_get_prec(r->number));

@@ -96,12 +96,13 @@ static fpa_status_t run_plain(const struct op_list *list)
 {
     const struct operation *operation = &fpi_operations[list->ops->code];
     struct use room[2 * MAX_OPERANDS];
-    struct task task = {&runs,
-                        &(struct run){list, 1},
-                        {0, room},
-                        fpi_size(&list->shape),
-                        .is_for_host = operation->route == ON_HOST,
-                        .plain = list};
+    struct task task = {
+        &runs,
+        &(struct run){list, 1},
+        {0, room},
+        fpi_size(&list->shape),
+        .is_for_host = operation->route == ON_HOST,
+        .plain = list->ops->code == OP_MAP_MPFR ? NULL : list}; /* a user's function may read the user's variables */
     int results = 0;
     for (int k = 0; k < list->operand_count; k++) {
         const struct operand *operand = &list->operands[k];
@@ -311,4 +312,59 @@ fpa_status_t fpi_hybrid_run_leaf(const struct leaf *leaf)
     add_use(&task.uses, leaf->triangle.storage, leaf->kind == LEAF_LDL, false);
     add_use(&task.uses, leaf->work.storage, true, false);
     return fpi_run_task(&task);
+}
+
+/* ---- Lines and indices ---- */
+
+static fpa_status_t sweep_on_device(const void *sweep)
+{
+    return fpi_gpu_backend.sweep(sweep);
+}
+
+static fpa_status_t sweep_on_host(const void *call)
+{
+    struct line_sweep sweep = *(const struct line_sweep *)call;
+    move_to_twin(&sweep.r);
+    move_to_twin(&sweep.x);
+    return fpi_cpu_backend.sweep(&sweep);
+}
+
+static struct host_time time_sweep(const void *sweep)
+{
+    return fpi_cpu_sweep_time(sweep);
+}
+
+fpa_status_t fpi_hybrid_sweep(const struct line_sweep *sweep)
+{
+    static const struct call_kind kind = {sweep_on_device, sweep_on_host, .host_time = time_sweep};
+    const struct backend *direct = direct_backend();
+    return direct ? direct->sweep(sweep) : run_three(&kind, sweep, &sweep->r, &sweep->x, &sweep->x, false);
+}
+
+static fpa_status_t locate_on_device(const void *locating)
+{
+    return fpi_gpu_backend.locate(locating);
+}
+
+static fpa_status_t locate_on_host(const void *call)
+{
+    struct locating locating = *(const struct locating *)call;
+    move_to_twin(&locating.r);
+    move_to_twin(&locating.index);
+    return fpi_cpu_backend.locate(&locating);
+}
+
+static struct host_time time_locating(const void *locating)
+{
+    static const double INDICES_A_SECOND = 2e8;
+    const double seconds = (double)fpi_count(&((const struct locating *)locating)->index) / INDICES_A_SECOND;
+    return (struct host_time){seconds, seconds};
+}
+
+fpa_status_t fpi_hybrid_locate(const struct locating *locating)
+{
+    static const struct call_kind kind = {locate_on_device, locate_on_host, time_locating, .refuses_first = true};
+    const struct backend *direct = direct_backend();
+    if (direct) return direct->locate(locating);
+    return run_three(&kind, locating, &locating->r, &locating->index, &locating->index, false);
 }

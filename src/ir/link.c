@@ -60,7 +60,7 @@ static bool same_operand(const struct fpa_loop *loop, int i, int j)
 {
     const struct operand *a = &loop->operands[i];
     const struct operand *b = &loop->operands[j];
-    if (a->array.storage != b->array.storage) return false;
+    if (a->array.storage != b->array.storage || a->choices || b->choices) return false;
     if (!a->array.storage) return a->role == b->role && a->format == b->format && a->constant == b->constant;
     return a->array.first == b->array.first && fpi_same_extents(&a->array.shape, &b->array.shape) &&
            fpi_same_strides(&a->array.shape, &b->array.shape) && memcmp(a->slides, b->slides, sizeof a->slides) == 0 &&
@@ -126,6 +126,7 @@ fpa_status_t fpi_link_loop(struct fpa_loop *loop)
     }
     merge_uses(loop);
     FPI_TRY(check_shapes(loop));
+    FPI_TRY(fpi_check_loop_puts(loop));
     FPI_TRY(fpi_check_size(&loop->shape, PTRDIFF_MAX, "the limit"));
     fpi_collapse_operands(&loop->shape, loop->operands, loop->operand_count);
     return FPA_OK;

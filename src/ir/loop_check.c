@@ -5,7 +5,7 @@
 #include "ir/overlap.h"
 #include "ir/recording.h"
 
-static struct reach reach_of(const struct fpa_loop *loop, int i, uint64_t passes)
+struct reach fpi_reach_in_loop(const struct fpa_loop *loop, int i, uint64_t passes)
 {
     struct reach reach = fpi_reach(&loop->operands[i].array, &loop->shape);
     for (int level = 0; level < LEVELS; level++) {
@@ -13,12 +13,14 @@ static struct reach reach_of(const struct fpa_loop *loop, int i, uint64_t passes
         if (loop->operands[i].slides[level] != 0 && count > 1)
             fpi_add_axis(&reach.passes, count, loop->operands[i].slides[level]);
     }
+    const struct operand *operand = &loop->operands[i];
+    if (operand->choices > 1) fpi_add_axis(&reach.passes, operand->choices, operand->choice_step);
     return reach;
 }
 
 static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t passes)
 {
-    const struct reach reach = reach_of(loop, i, passes);
+    const struct reach reach = fpi_reach_in_loop(loop, i, passes);
     const size_t count = loop->operands[i].array.storage->count;
     if (fpi_lies_within(&reach, count)) return FPA_OK;
     char name[80];
@@ -28,8 +30,8 @@ static fpa_status_t check_bounds(const struct fpa_loop *loop, int i, uint64_t pa
 
 static fpa_status_t check_pair(const struct fpa_loop *loop, int i, int j, uint64_t passes, struct operand *copies)
 {
-    const struct reach a = reach_of(loop, i, passes);
-    const struct reach b = reach_of(loop, j, passes);
+    const struct reach a = fpi_reach_in_loop(loop, i, passes);
+    const struct reach b = fpi_reach_in_loop(loop, j, passes);
     if (!fpi_may_meet(&a, &b)) return FPA_OK;
     if (copies && i != j) copies[i].in_memory = copies[j].in_memory = true;
     if (!fpi_may_cross(&a, &b)) return FPA_OK;
@@ -45,8 +47,8 @@ static fpa_status_t check_results(const struct fpa_loop *loop, const struct op *
     if (fpi_operations[op->code].results < 2 || first->role != ROLE_ARRAY ||
         first->array.storage != loop->operands[op->operands[1]].array.storage)
         return FPA_OK;
-    const struct reach a = reach_of(loop, op->operands[0], passes);
-    const struct reach b = reach_of(loop, op->operands[1], passes);
+    const struct reach a = fpi_reach_in_loop(loop, op->operands[0], passes);
+    const struct reach b = fpi_reach_in_loop(loop, op->operands[1], passes);
     if (!fpi_may_meet(&a, &b)) return FPA_OK;
     return FPI_FAIL(FPA_EINVAL,
                     "the two results of a recorded call share an element, in one pass or in different ones");
@@ -60,6 +62,13 @@ fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes)
     return FPA_OK;
 }
 
+/* Whether two operands of one storage may be at different positions. fpi_check_loop_indices compares the elements of a
+ * put with each other. */
+static bool may_differ(const struct operand *a, const struct operand *b)
+{
+    return a->choices || b->choices ? a != b : a->array.view || b->array.view;
+}
+
 fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passes, struct operand *copies)
 {
     const struct operand *operands = loop->operands;
@@ -68,7 +77,7 @@ fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passe
     struct bounds *bounds = malloc((size_t)loop->operand_count * sizeof *bounds);
     if (!bounds) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     for (int i = 0; i < loop->operand_count; i++) {
-        const struct reach reach = reach_of(loop, i, passes);
+        const struct reach reach = fpi_reach_in_loop(loop, i, passes);
         bounds[i] = fpi_bounds(&reach);
     }
 
@@ -77,7 +86,7 @@ fpa_status_t fpi_check_loop_overlaps(const struct fpa_loop *loop, uint64_t passe
         for (int j = i; status == FPA_OK && operands[i].role == ROLE_ARRAY && j < loop->operand_count; j++)
             if (bounds[i].lowest <= bounds[j].highest && bounds[j].lowest <= bounds[i].highest &&
                 operands[i].array.storage == operands[j].array.storage &&
-                (operands[i].written || operands[j].written) && (operands[i].array.view || operands[j].array.view))
+                (operands[i].written || operands[j].written) && may_differ(&operands[i], &operands[j]))
                 status = check_pair(loop, i, j, passes, copies);
     free(bounds);
     return status;
@@ -101,7 +110,8 @@ fpa_status_t fpi_analyse_loop(struct fpa_loop *loop, uint64_t passes, struct ana
     for (int i = 0; i < loop->operand_count; i++) {
         static const ptrdiff_t still[LEVELS];
         made->operands[i] = loop->operands[i];
-        made->operands[i].in_memory = memcmp(loop->operands[i].slides, still, sizeof still) != 0;
+        made->operands[i].in_memory =
+            memcmp(loop->operands[i].slides, still, sizeof still) != 0 || loop->operands[i].choices;
         if (loop->operands[i].slides[0] != 0) made->passes = passes;
     }
     const fpa_status_t status = fpi_check_loop_overlaps(loop, passes, made->operands);

@@ -1,6 +1,8 @@
 sources += files(
+  'lines.c',
   'link.c',
   'loop_check.c',
+  'loop_indices.c',
   'op.c',
   'operations.c',
   'overlap.c',

@@ -165,8 +165,31 @@ fpa_status_t fpi_copy(const struct fpa_array *r, const struct fpa_array *x)
     return fpi_queue(fpi_copy_code(x), FPA_RNDN, (struct operand[]){fpi_array_operand(r), fpi_array_operand(x)});
 }
 
-fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+static fpa_status_t submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     if (!fpi_thread.recording) return fpi_queue(code, mode, operands);
     return fpi_record((struct op){.code = code, .mode = mode}, operands);
+}
+
+static fpa_status_t confine(const struct fpa_array *r, fpa_rm_t mode, bool is_step)
+{
+    if (!r->storage || !r->storage->has_range) return FPA_OK;
+    const uint64_t word = pack_range(r->storage->range) | (is_step ? RANGE_OF_STEP : 0);
+    return submit(
+        OP_CONFINE, mode,
+        (struct operand[]){fpi_array_operand(r), fpi_array_operand(r), fpi_constant_operand(FORMAT_WORD, &word)});
+}
+
+fpa_status_t fpi_confine(const struct fpa_array *r, fpa_rm_t mode)
+{
+    return confine(r, mode, false);
+}
+
+fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
+{
+    FPI_TRY(submit(code, mode, operands));
+    for (int k = 0; k < fpi_operations[code].results && code != OP_COPY && code != OP_PUT; k++)
+        FPI_TRY(confine(&operands[k].array, fpi_operations[code].types[k] == 'c' ? FPA_RNDN : mode,
+                        code == OP_NEXT || code == OP_NEXTTOWARD));
+    return FPA_OK;
 }

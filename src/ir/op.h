@@ -60,11 +60,22 @@ struct operation {
     } code;           /* that its kernel has beyond what its family's have, for estimates of the time to compile */
     bool integral;    /* that function is in the namespace `integer`, and does no rounding */
     bool secret;      /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
+    bool special;     /* its kernel needs the tables of special functions too */
+    bool cancels;     /* its series loses up to half the precision, which its working width makes up for */
     bool drops_marks; /* a zero result does not inherit the marks of its sources */
     bool by_table;    /* its kernel finds special results by a table, and marks them there at no cost to others */
 };
 
 extern const struct operation fpi_operations[OPCODES];
+
+/* The least working width for an operand of that precision. */
+fpa_prec_t fpi_working_bits(enum opcode code, fpa_prec_t prec);
+
+/* Whether a zero in result k inherits the marks of the sources. */
+static inline bool fpi_inherits_marks(enum opcode code, int k)
+{
+    return fpi_operations[code].types[k] == 'f' && !fpi_operations[code].drops_marks;
+}
 
 enum operand_role {
     ROLE_ARRAY,
@@ -86,6 +97,9 @@ struct operand {
     bool written;
     bool in_memory;           /* it slides, or overlaps another operand, so each use goes to memory */
     ptrdiff_t slides[LEVELS]; /* for each pass of the outer loop, and of the nested ones that are open */
+    size_t
+        choices; /* 0, or the count of an array that is reached by index, and of which `array` is the first element */
+    ptrdiff_t choice_step;
 };
 
 struct op {
@@ -156,7 +170,7 @@ struct op_list fpi_plain_list(const struct op *op, const struct operand *operand
 
 /* The next two take one operation, and operands that have been checked, its results first. */
 
-/* Records it if this thread is recording, and otherwise queues it. */
+/* Records it if this thread is recording, and otherwise queues it. Its results are then confined. */
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands);
 
 /* Queues it. A source that overlaps a result is copied first. */
@@ -165,6 +179,10 @@ fpa_status_t fpi_queue(enum opcode code, fpa_rm_t mode, const struct operand *op
 /* The same, where `clone` makes those copies. What it has made is released, even if it fails. */
 typedef fpa_status_t (*fpi_clone)(struct fpa_array *r, const struct fpa_array *x);
 fpa_status_t fpi_queue_with(fpi_clone clone, enum opcode code, fpa_rm_t mode, const struct operand *operands);
+
+/* Brings what a call has just written to r, rounded in `mode`, into r's own exponent range if it has one. The ternary
+ * values make that one rounding. It is recorded or queued. */
+fpa_status_t fpi_confine(const struct fpa_array *r, fpa_rm_t mode);
 
 /* The operation that copies between arrays of x's format and precision, and a call that queues it. */
 enum opcode fpi_copy_code(const struct fpa_array *x);

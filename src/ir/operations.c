@@ -1,6 +1,8 @@
 /* What the table of operations says to the planner. */
 #include "ir/op.h"
 
+#include "abi/functions.h"
+
 #define SAME(a, b) ((int)(a) == (int)(b))
 _Static_assert(SAME(FPA_RNDNA, NEAREST_AWAY) && SAME(FPA_RNDN, NEAREST_EVEN) && SAME(FPA_RNDZ, TOWARD_ZERO) &&
                    SAME(FPA_RNDU, UPWARD) && SAME(FPA_RNDD, DOWNWARD) && SAME(FPA_RNDA, AWAY_FROM_ZERO),
@@ -17,6 +19,7 @@ _Static_assert(SAME(FPA_OPT_MPFR_UNDERFLOW, UNDERFLOW_TO_ZERO) && SAME(FPA_OPT_D
 /* `extra` is the guard bits that it needs beyond those of any elementary function. */
 #define ELEMENTARY(extra)                                                                                              \
     .family = FAMILY_PRODUCT, .guard_bits = FUNCTION_GUARD_BITS + (extra), .route = MOSTLY_ON_DEVICE
+#define SPECIAL(extra) ELEMENTARY(extra), .special = true
 
 const struct operation fpi_operations[OPCODES] = {
 #define OPERATION(code, function, its_results, its_sources, ...)                                                       \
@@ -24,3 +27,10 @@ const struct operation fpi_operations[OPCODES] = {
         .name = #function, its_results its_sources, sizeof(its_results) - 1, sizeof(its_sources) - 1, __VA_ARGS__},
 #include "ir/table.h"
 };
+
+fpa_prec_t fpi_working_bits(enum opcode code, fpa_prec_t prec)
+{
+    const fpa_prec_t guarded = prec + fpi_operations[code].guard_bits;
+    if (!fpi_operations[code].cancels || guarded >= SPECIAL_BITS_MAX) return guarded;
+    return guarded + prec / 2 < SPECIAL_BITS_MAX ? guarded + prec / 2 : SPECIAL_BITS_MAX;
+}

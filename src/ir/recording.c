@@ -60,7 +60,7 @@ fpa_status_t fpi_record(struct op op, const struct operand *operands)
     for (int k = results; k < count; k++)
         if (operands[k].role == ROLE_TEMPORARY) FPI_TRY(check_written(loop, &operands[k]));
     for (int k = 0; k < results; k++)
-        if (operands[k].role == ROLE_ARRAY) FPI_TRY(check_shape(loop, &operands[k].array));
+        if (operands[k].role == ROLE_ARRAY && !operands[k].choices) FPI_TRY(check_shape(loop, &operands[k].array));
     FPI_TRY(make_room(loop));
 
     for (int i = 0; i < count; i++) {

@@ -4,7 +4,7 @@
 
 #include <omp.h>
 
-#include "ir/op.h"
+#include "ir/overlap.h"
 
 /* What the checks before a run need to know of an operand. */
 struct origin {
@@ -70,6 +70,16 @@ void fpi_end_recorded_call(const char *call, fpa_status_t status);
 
 /* Turns the calls into an op list: works out slides, and merges the uses of one array. */
 fpa_status_t fpi_link_loop(struct fpa_loop *loop);
+
+/* The positions that operand i may touch in that many passes. */
+struct reach fpi_reach_in_loop(const struct fpa_loop *loop, int i, uint64_t passes);
+
+/* Each recorded put has indices that can be checked before a run, and each indexed array's reach fits a shape. */
+fpa_status_t fpi_check_loop_puts(const struct fpa_loop *loop);
+
+/* The indices that the loop does not compute are inside their arrays, and no two elements put to one position. The
+ * loop's bounds have been checked. It waits, if there are any. */
+fpa_status_t fpi_check_loop_indices(const struct fpa_loop *loop, uint64_t passes);
 
 /* No view leaves its array in that many passes. */
 fpa_status_t fpi_check_loop_bounds(const struct fpa_loop *loop, uint64_t passes);

@@ -8,6 +8,7 @@
  * `name` is its device function, in `file` under src/kernels. `results` and `sources` have a letter for each operand:
  *
  *   f  a float. A source may also be a machine number, which is converted exactly.
+ *   c  a float result that is an integer by nature, such as an exponent. It is rounded to nearest, and never marked.
  *   s  the same as f, but the operation can tell a marked zero from a zero
  *   g  the same as f, for an operation with no rule of its own for infinitesimals. Under FPA_OPT_INFINITESIMAL it
  *      gets 1/inf as the least number of that sign.
@@ -15,22 +16,26 @@
  *   Z  the same, but it may be twice as wide as the kernel's layout
  *   m  a modulus
  *   w  a 64-bit word that is no number
+ *   t  a float of an array that is reached by index. The first three sources are the index, and words for the array's
+ *      count and stride.
  *   n  a machine number, as a result
  *   i  an inverse, which only kernels hold
  *   a  any array
  *
  * The kinds, with the columns that stand for the dots above:
  *
- * FLOAT           call: PLAINk makes fpa_name(r, k sources, rnd), and TESTk makes it without rnd. OWN makes none.
- *                 host: its routine, in one of the forms of host/evaluate.c. MPFRk(f) serves for any f of MPFR's
- *                 without poles.
+ * FLOAT           call: PLAINk makes fpa_name(r, k sources, rnd), and TESTk makes it without rnd. TURNS makes
+ *                 fpa_name(r, x, u, rnd), and OWN makes none.
+ *                 host: its routine, in one of the forms of host/evaluate.c. The forms MPFR... serve for any function
+ *                 of MPFR's with that signature.
  * FUNCTION        An elementary or special function of one float, so the row has no letters. The host calls mpfr_name.
  *                 right, left: its limits at zero from those sides (enum limit of host/function.c).
  * HOST_FUNCTION   The same, without a kernel, so the row ends there.
- * OTHER_FUNCTION  host: its routine in host/function.c.
- * INTEGER         host: its routine, in one of the forms of cpu/integer.c.
+ * OTHER_FUNCTION  Any other such function. It has the columns of FLOAT.
+ * HOST_OTHER      The same, without a kernel.
+ * INTEGER         host: its routine, in one of the forms of cpu/integer/integer.c.
  *                 huge: its routine in gpu/huge/operations.c.
- * SECRET          The same, with a routine of cpu/secret.c. `huge` is NULL if it is never given huge integers.
+ * SECRET          The same, with a routine of cpu/integer/secret.c. `huge` is NULL if it is never given huge integers.
  * OTHER           No more columns. The host never runs it as an operation. */
 
 #ifndef OPERATION
@@ -46,7 +51,11 @@
 #define HOST_FUNCTION(...) FUNCTION(__VA_ARGS__, NULL, FAMILY_PRODUCT, .route = ON_HOST)
 #endif
 #ifndef OTHER_FUNCTION
-#define OTHER_FUNCTION(code, name, results, sources, host, ...) OPERATION(code, name, results, sources, __VA_ARGS__)
+#define OTHER_FUNCTION(code, name, results, sources, call, host, ...)                                                  \
+    OPERATION(code, name, results, sources, __VA_ARGS__)
+#endif
+#ifndef HOST_OTHER
+#define HOST_OTHER(...) OTHER_FUNCTION(__VA_ARGS__, NULL, FAMILY_PRODUCT, .route = ON_HOST)
 #endif
 #ifndef INTEGER
 #define INTEGER(code, name, results, sources, host, huge, ...)                                                         \
@@ -106,6 +115,34 @@ FLOAT(UNORDERED, unordered, "f", "ff", TEST2, EXACT(fpi_cpu_unordered),
 FLOAT(RINT, rint, "f", "f", PLAIN1, EXACT(fpi_cpu_rint), "real/rint.cuh", FAMILY_LINEAR, .drops_marks = true)
 FLOAT(FRAC, frac, "f", "f", PLAIN1, ROUNDED(fraction), "real/rint.cuh", FAMILY_LINEAR)
 FLOAT(NEXT, next, "f", "f", OWN, EXACT(fpi_cpu_next), "real/set.cuh", FAMILY_LINEAR) /* the mode is up or down */
+/* The word is 1 if the ternary value is to be the direction of the step. */
+FLOAT(NEXTTOWARD, nexttoward, "f", "ffw", OWN, EXACT(fpi_cpu_nexttoward), "real/parts.cuh", FAMILY_LINEAR)
+/* To an integer in the word's mode, and then to the result's precision. */
+FLOAT(RINT_THEN, rint_then, "f", "fw", OWN, EXACT(fpi_cpu_rint_then),
+      "real/parts.cuh", FAMILY_LINEAR, .drops_marks = true)
+FLOAT(MODF, modf, "ff", "f", OWN, PAIR(fpi_cpu_modf), "real/parts.cuh", FAMILY_LINEAR)
+FLOAT(FREXP, frexp, "cf", "g", OWN, PAIR(fpi_cpu_frexp), "real/parts.cuh", FAMILY_LINEAR)
+FLOAT(SET_EXP, set_exp, "f", "sf", OWN, EXACT(fpi_cpu_set_exp), "real/parts.cuh", FAMILY_LINEAR, .drops_marks = true)
+/* Into the range that the word describes (abi/range.h). It reads its source's ternary value. */
+FLOAT(CONFINE, confine, "f", "sw", OWN, EXACT(fpi_cpu_confine), "real/confine.cuh", FAMILY_LINEAR)
+FLOAT(FMOD, fmod, "f", "gg", PLAIN2, MPFR2(mpfr_fmod), "integer/remainder.cuh", FAMILY_DIVISION, .code.products = 2)
+FLOAT(REMAINDER, remainder, "f", "gg", PLAIN2, MPFR2(mpfr_remainder),
+      "integer/remainder.cuh", FAMILY_DIVISION, .code.products = 2)
+FLOAT(FMODQUO, fmodquo, "fc", "gg", OWN, PAIR(fpi_cpu_fmodquo),
+      "integer/remainder.cuh", FAMILY_DIVISION, .code.products = 2)
+FLOAT(REMQUO, remquo, "fc", "gg", OWN, PAIR(fpi_cpu_remquo),
+      "integer/remainder.cuh", FAMILY_DIVISION, .code.products = 2)
+/* The word has a bit for each enum kind. */
+FLOAT(IS_AMONG, is_among, "c", "fw", OWN, EXACT(fpi_cpu_is_among), "real/predicates.cuh", FAMILY_LINEAR)
+FLOAT(INTEGER_P, integer_p, "c", "f", TEST1, EXACT(fpi_cpu_integer_p), "real/predicates.cuh", FAMILY_LINEAR)
+FLOAT(SIGNBIT, signbit, "c", "f", TEST1, EXACT(fpi_cpu_signbit), "real/predicates.cuh", FAMILY_LINEAR)
+/* The words are the sizes of the greatest integer and of the least. */
+FLOAT(FITS, fits, "c", "fww", OWN, EXACT(fpi_cpu_fits), "real/predicates.cuh", FAMILY_LINEAR)
+FLOAT(LESSGREATER_P, lessgreater_p, "c", "ff", TEST2, EXACT(fpi_cpu_lessgreater_p),
+      "real/predicates.cuh", FAMILY_LINEAR)
+FLOAT(TOTAL_ORDER_P, total_order_p, "c", "ff", TEST2, EXACT(fpi_cpu_total_order_p),
+      "real/predicates.cuh", FAMILY_LINEAR)
+FLOAT(MIN_PREC, min_prec, "c", "g", TEST1, EXACT(fpi_cpu_min_prec), "real/predicates.cuh", FAMILY_LINEAR)
 FLOAT(INDEX, index, "f", "", OWN, EXACT(fpi_cpu_index), "real/generate.cuh", FAMILY_LINEAR)
 FLOAT(PASS, pass, "f", "", OWN, EXACT(fpi_cpu_pass), "real/generate.cuh", FAMILY_LINEAR)
 FLOAT(URANDOM, urandom, "f", "w", OWN, EXACT(fpi_cpu_urandom), "real/generate.cuh", FAMILY_LINEAR)
@@ -132,18 +169,72 @@ FUNCTION(ASINH, asinh, TO_ZERO, TO_ZERO, "function/log.cuh", ELEMENTARY(0))
 FUNCTION(ACOSH, acosh, NO_LIMIT, NO_LIMIT, "function/log.cuh", ELEMENTARY(0))
 FUNCTION(ATANH, atanh, TO_ZERO, TO_ZERO, "function/log.cuh", ELEMENTARY(0))
 FUNCTION(CBRT, cbrt, TO_ZERO, TO_ZERO, "function/cbrt.cuh", ELEMENTARY(0), .traits = LONG_SLICES)
-OTHER_FUNCTION(POW, pow, "f", "ff", power, "function/pow.cuh", ELEMENTARY(32))
-/* To an integer of at most 64 bits. */
-OTHER_FUNCTION(POW_SHORT, pow_short, "f", "ff", power, "function/algebraic.cuh", ELEMENTARY(0))
-OTHER_FUNCTION(ATAN2, atan2, "f", "ff", angle, "function/angle.cuh", ELEMENTARY(0))
-OTHER_FUNCTION(HYPOT, hypot, "f", "ff", hypotenuse, "function/algebraic.cuh", ELEMENTARY(0))
-OTHER_FUNCTION(SIN_COS, sin_cos, "ff", "f", NULL, "function/circular.cuh", ELEMENTARY(0))
-OTHER_FUNCTION(SINH_COSH, sinh_cosh, "ff", "f", NULL, "function/exp.cuh", ELEMENTARY(0))
-HOST_FUNCTION(GAMMA, gamma, TO_INFINITY, TO_INFINITY)
-HOST_FUNCTION(LNGAMMA, lngamma, TO_INFINITY, NO_LIMIT)
+FUNCTION(EXP2M1, exp2m1, TO_ZERO, TO_ZERO, "function/near_one.cuh", ELEMENTARY(0))
+FUNCTION(EXP10M1, exp10m1, TO_ZERO, TO_ZERO, "function/near_one.cuh", ELEMENTARY(32))
+FUNCTION(LOG2P1, log2p1, TO_ZERO, TO_ZERO, "function/near_one.cuh", ELEMENTARY(0))
+FUNCTION(LOG10P1, log10p1, TO_ZERO, TO_ZERO, "function/near_one.cuh", ELEMENTARY(0))
+FUNCTION(SEC, sec, FROM_ABOVE, FROM_ABOVE, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(CSC, csc, TO_INFINITY, TO_INFINITY, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(COT, cot, TO_INFINITY, TO_INFINITY, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(SECH, sech, FROM_BELOW, FROM_BELOW, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(CSCH, csch, TO_INFINITY, TO_INFINITY, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(COTH, coth, TO_INFINITY, TO_INFINITY, "function/reciprocal.cuh", ELEMENTARY(0))
+FUNCTION(SINPI, sinpi, TO_ZERO, TO_ZERO, "function/turns.cuh", ELEMENTARY(0))
+FUNCTION(COSPI, cospi, FROM_BELOW, FROM_BELOW, "function/turns.cuh", ELEMENTARY(0))
+FUNCTION(TANPI, tanpi, TO_ZERO, TO_ZERO, "function/turns.cuh", ELEMENTARY(0))
+FUNCTION(ASINPI, asinpi, TO_ZERO, TO_ZERO, "function/turns.cuh", ELEMENTARY(0))
+FUNCTION(ACOSPI, acospi, FROM_BELOW, FROM_ABOVE, "function/turns.cuh", ELEMENTARY(0))
+FUNCTION(ATANPI, atanpi, TO_ZERO, TO_ZERO, "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(POW, pow, "f", "ff", OWN, WITH_POLES(fpi_cpu_power), "function/pow.cuh", ELEMENTARY(32))
+OTHER_FUNCTION(POWR, powr, "f", "gg", OWN, MPFR2(fpi_powr), "function/pow.cuh", ELEMENTARY(32))
+OTHER_FUNCTION(ATAN2, atan2, "f", "ff", OWN, ROUNDED(fpi_cpu_angle), "function/angle.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ATAN2PI, atan2pi, "f", "gg", OWN, MPFR2(mpfr_atan2pi), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(HYPOT, hypot, "f", "ff", OWN, ROUNDED(fpi_cpu_hypotenuse), "function/algebraic.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(SIN_COS, sin_cos, "ff", "f", OWN, PAIR(fpi_cpu_sin_cos), "function/circular.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(SINH_COSH, sinh_cosh, "ff", "f", OWN, PAIR(fpi_cpu_sinh_cosh), "function/exp.cuh", ELEMENTARY(0))
+/* The last float of these is an integer of at most 64 bits. The word of rootn is 1 if an even root of -0 is -0. */
+OTHER_FUNCTION(POW_SHORT, pow_short, "f", "ff", OWN, WITH_POLES(fpi_cpu_power), "function/algebraic.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(COMPOUND_SI, compound_si, "f", "gf", OWN, MPFR_SI(mpfr_compound_si),
+               "function/near_one.cuh", ELEMENTARY(32))
+OTHER_FUNCTION(ROOTN, rootn, "f", "gfw", OWN, WITH_POLES(fpi_cpu_rootn), "function/rootn.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(SINU, sinu, "f", "gf", TURNS, MPFR_UI(mpfr_sinu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(COSU, cosu, "f", "gf", TURNS, MPFR_UI(mpfr_cosu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(TANU, tanu, "f", "gf", TURNS, MPFR_UI(mpfr_tanu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ASINU, asinu, "f", "gf", TURNS, MPFR_UI(mpfr_asinu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ACOSU, acosu, "f", "gf", TURNS, MPFR_UI(mpfr_acosu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ATANU, atanu, "f", "gf", TURNS, MPFR_UI(mpfr_atanu), "function/turns.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ATAN2U, atan2u, "f", "ggf", OWN, ROUNDED(fpi_cpu_atan2u), "function/turns.cuh", ELEMENTARY(0))
+/* The last two sources are a fraction's numerator, which is not 0, and its positive denominator. */
+OTHER_FUNCTION(MUL_Q, mul_q, "f", "gff", OWN, ROUNDED(fpi_cpu_mul_q), "function/rational.cuh", ELEMENTARY(0))
+OTHER_FUNCTION(ADD_Q, add_q, "f", "gff", OWN, ROUNDED(fpi_cpu_add_q), "function/rational.cuh", ELEMENTARY(0))
+
+/* Special functions. The first source of jn and yn is the order, an integer of at most 64 bits. */
+FUNCTION(ERF, erf, TO_ZERO, TO_ZERO, "special/erf.cuh", SPECIAL(32))
+FUNCTION(ERFC, erfc, FROM_BELOW, FROM_ABOVE, "special/erf.cuh", SPECIAL(32))
+FUNCTION(GAMMA, gamma, TO_INFINITY, TO_INFINITY, "special/gamma.cuh", SPECIAL(32))
+FUNCTION(LNGAMMA, lngamma, TO_INFINITY, NO_LIMIT, "special/gamma.cuh", SPECIAL(32))
+FUNCTION(DIGAMMA, digamma, TO_INFINITY, TO_INFINITY, "special/gamma.cuh", SPECIAL(32))
+OTHER_FUNCTION(LGAMMA, lgamma, "fc", "g", OWN, PAIR(fpi_cpu_lgamma), "special/gamma.cuh", SPECIAL(32))
+FUNCTION(J0, j0, FROM_BELOW, FROM_BELOW, "special/bessel.cuh", SPECIAL(0), .cancels = true)
+FUNCTION(J1, j1, TO_ZERO, TO_ZERO, "special/bessel.cuh", SPECIAL(0), .cancels = true)
+OTHER_FUNCTION(JN, jn, "f", "fg", OWN, MPFR_ORDER(fpi_jn), "special/bessel.cuh", SPECIAL(0), .cancels = true)
+FUNCTION(Y0, y0, TO_INFINITY, NO_LIMIT, "special/bessel.cuh", SPECIAL(0), .cancels = true)
+FUNCTION(Y1, y1, TO_INFINITY, NO_LIMIT, "special/bessel.cuh", SPECIAL(0), .cancels = true)
+OTHER_FUNCTION(AGM, agm, "f", "gg", PLAIN2, MPFR2(mpfr_agm), "special/agm.cuh", ELEMENTARY(0))
 HOST_FUNCTION(ZETA, zeta, FROM_BELOW, FROM_ABOVE)
-HOST_FUNCTION(ERF, erf, TO_ZERO, TO_ZERO)
-HOST_FUNCTION(ERFC, erfc, FROM_BELOW, FROM_ABOVE)
+HOST_FUNCTION(EINT, eint, TO_INFINITY, TO_INFINITY)
+HOST_FUNCTION(LI2, li2, TO_ZERO, TO_ZERO)
+HOST_FUNCTION(AI, ai, FROM_BELOW, FROM_ABOVE)
+HOST_OTHER(YN, yn, "f", "fg", OWN, MPFR_ORDER(mpfr_yn))
+HOST_OTHER(BETA, beta, "f", "gg", PLAIN2, MPFR2(mpfr_beta))
+HOST_OTHER(GAMMA_INC, gamma_inc, "f", "gg", OWN, MPFR2(mpfr_gamma_inc))
+
+/* What MPFR's code alone defines. The words are the other arguments of its call, or the address of a user's function.
+ */
+HOST_OTHER(RELDIFF, reldiff, "f", "gg", PLAIN2, EXACT(fpi_cpu_reldiff))
+HOST_OTHER(EQ, eq, "c", "ggw", OWN, EXACT(fpi_cpu_eq))
+HOST_OTHER(CAN_ROUND, can_round, "c", "gwwww", OWN, EXACT(fpi_cpu_can_round))
+HOST_OTHER(MAP_MPFR, map_mpfr, "f", "gw", OWN, EXACT(fpi_cpu_map))
 
 /* These give machine numbers. */
 FLOAT(CMP, cmp, "n", "ff", OWN, EXACT(fpi_cpu_cmp), "real/compare.cuh", FAMILY_LINEAR, .drops_marks = true)
@@ -194,6 +285,9 @@ INTEGER(INT_CMP, cmp, "n", "zz", ORDER(compare, AS_MACHINE_NUMBER), compare, "in
 INTEGER(INT_LESS, less, "f", "zz", ORDER(less, AS_FLOAT), compare, "integer/linear.cuh", FAMILY_LINEAR)
 INTEGER(INT_EQUAL, equal, "f", "zz", ORDER(equal, AS_FLOAT), compare, "integer/linear.cuh", FAMILY_LINEAR)
 FLOAT(INT_TO_REAL, from_natural, "f", "z", OWN, ROUNDED(from_natural), "integer/convert.cuh", FAMILY_LINEAR)
+/* Only in recordings. An index outside the array gives NaN. None for `put` is outside, and its value is rounded already. */
+FLOAT(TAKE, take, "f", "zwwt", OWN, EXACT(fpi_cpu_take), "integer/indexed.cuh", FAMILY_LINEAR, .by_table = true)
+FLOAT(PUT, put, "t", "zwws", OWN, EXACT(fpi_cpu_put), "integer/indexed.cuh", FAMILY_LINEAR)
 /* The word is the rounding mode. */
 INTEGER(INT_FROM_REAL, from_real, "z", "fw", READS_FLOAT, from_real,
         "integer/convert.cuh", FAMILY_LINEAR, .drops_marks = true)
@@ -248,6 +342,7 @@ OTHER(ADVANCE, advance, "", "a", "launch/loop.cuh", FAMILY_LINEAR) /* only until
 #undef FUNCTION
 #undef HOST_FUNCTION
 #undef OTHER_FUNCTION
+#undef HOST_OTHER
 #undef INTEGER
 #undef SECRET
 #undef OTHER

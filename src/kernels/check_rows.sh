@@ -17,6 +17,7 @@ shift
 #define FUNCTION FLOAT
 #define OTHER_FUNCTION FLOAT
 #define HOST_FUNCTION(...)
+#define HOST_OTHER(...)
 #define INTEGER(code, name, ...) DEFINED(integer, name)
 #define SECRET INTEGER
 #include "ir/table.h"

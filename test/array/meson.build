@@ -2,6 +2,7 @@ area_tests += [
   ['arrays', files('arrays.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2, 'quick': 2}],
   ['view_transfer', files('view_transfer.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
   ['view_overlap', files('view_overlap.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
+  ['indices', files('indices.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['views', files('views.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1, 'quick': 1}],
 ]
 

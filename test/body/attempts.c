@@ -14,8 +14,8 @@ FPA_SOURCE(text,
     {
         visits[i] += 1;
         mpfr_add_ui(x[i], x[i], 1, N);
-        if (kinds[i] == 1) mpfr_j0(x[i], x[i], N);
-        if (kinds[i] == 2) mpfr_set_ui_2exp(x[i], 3, 5000, N);
+        if (kinds[i] == 1) mpfr_li2(x[i], x[i], N);
+        if (kinds[i] == 2) mpfr_set_ui_2exp(x[i], 3, 17000, N);
         if (kinds[i] == 2) mpfr_sin(x[i], x[i], N);
         if (kinds[i] == 3) mpfr_add_ui(x[i], x[i], 1, MPFR_RNDF);
         mpfr_sqr(x[i], x[i], N);

@@ -1,5 +1,7 @@
 /* Every MPFR call that has a kernel gives MPFR's value, precision, return value and flags in a body, whatever the
  * precisions, the mode and the exponent range. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* mpfr_root */
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,7 @@
 #include "harness/random.h"
 #include "harness/real/numbers.h"
 
-enum group { BASIC, EXPONENTIAL, CIRCULAR, POWERS };
+enum group { BASIC, EXPONENTIAL, CIRCULAR, POWERS, SPECIAL, PARTS };
 enum range { DEFAULT_RANGE, NARROW_RANGE, WIDEST_RANGE };
 
 static const struct variant {
@@ -20,10 +22,12 @@ static const struct variant {
 } variants[] = {
     {BASIC, 1, 320, true},      {BASIC, 1, 128, false},    {BASIC, 32, 4096, true},  {EXPONENTIAL, 1, 160, true},
     {CIRCULAR, 1, 160, false},  {POWERS, 1, 160, true},    {BASIC, 1, 1700, false},  {EXPONENTIAL, 32, 1500, false},
-    {CIRCULAR, 32, 1500, true}, {POWERS, 32, 1500, false}, {BASIC, 32, 9000, false},
+    {CIRCULAR, 32, 1500, true}, {POWERS, 32, 1500, false}, {BASIC, 32, 9000, false}, {SPECIAL, 1, 128, true},
+    {PARTS, 1, 160, true},      {SPECIAL, 32, 800, false}, {PARTS, 32, 1500, false},
 };
 
-static void (*const bodies[])(size_t, struct call *, mpfr_t *, mpfr_t *) = {basic, exponential, circular, powers};
+static void (*const bodies[])(size_t, struct call *, mpfr_t *, mpfr_t *) = {basic,  exponential, circular,
+                                                                            powers, special,     parts};
 
 static fpa_status_t run(enum group group, size_t n, struct call *calls, mpfr_t *results, mpfr_t *sources)
 {
@@ -32,6 +36,8 @@ static fpa_status_t run(enum group group, size_t n, struct call *calls, mpfr_t *
                      FPA_IN(sources, SOURCES *n))
     if (group == BASIC) return RUN(basic);
     if (group == EXPONENTIAL) return RUN(exponential);
+    if (group == SPECIAL) return RUN(special);
+    if (group == PARTS) return RUN(parts);
     return group == CIRCULAR ? RUN(circular) : RUN(powers);
 }
 
@@ -59,6 +65,8 @@ static struct call draw_call(int which)
 {
     struct call call = {.which = which, .mode = (int)random_below(5)};
     const mpfr_exp_t emin = mpfr_get_emin(), emax = mpfr_get_emax();
+    call.emin = emin;
+    call.emax = emax;
     MPFR_DECL_INIT(v, 64);
     use_widest_range();
     set_random_number(v, A_NATURAL);
@@ -80,12 +88,13 @@ static bool agree(const struct call *a, const struct call *b)
 
 static void try_in(const struct variant *variant, enum range range)
 {
-    struct call counter = {.which = -1};
+    struct call counter = {.which = -1, .emin = mpfr_get_emin(), .emax = mpfr_get_emax()};
     const struct twins spare = make_twins(SOURCES, 2);
     bodies[variant->group](0, &counter, spare.got, spare.want);
     EXPECT_TWINS(spare);
 
-    const long each = variant->lanes == 1 ? by_backend(40, 300, 2000) : by_backend(10, 25, 300);
+    const long each = (variant->lanes == 1 ? by_backend(40, 300, 2000) : by_backend(10, 25, 300)) /
+                      (variant->group == SPECIAL ? 4 : 1);
     const size_t n = (size_t)(counter.cases * each) * settings.effort;
     const struct twins results = make_twins(RESULTS * n, 2), sources = make_twins(SOURCES * n, 2);
     struct call *got = allocate(n, sizeof *got), *want = allocate(n, sizeof *want);
@@ -149,7 +158,6 @@ START_TEST(no_call_is_left_out)
     {
         char name[64];
         const char *own = fpi_device_calls[i].name;
-        if (strcmp(own, "pow_short") == 0) continue; /* a row of the table, and no name of MPFR's */
         (void)snprintf(name, sizeof name, "mpfr_%s(", own);
         EXPECT(strstr(every_call.text, name), "every_call.h has no case for mpfr_%s", own);
     }

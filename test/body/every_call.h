@@ -33,7 +33,7 @@ FPA_SOURCE(every_call,
         int which, cases, mode;
         unsigned flags;
         unsigned long natural;
-        long integer, returned, exponent;
+        long integer, returned, exponent, emin, emax;
         double real;
     };
 
@@ -196,6 +196,13 @@ FPA_SOURCE(every_call,
         CASE(t = mpfr_tanh(r, a, rnd))
         CASE(t = mpfr_log_ui(r, u, rnd))
         CASE(t = mpfr_sinh_cosh(r, r2, a, rnd))
+        CASE(t = mpfr_exp2m1(r, a, rnd))
+        CASE(t = mpfr_exp10m1(r, a, rnd))
+        CASE(t = mpfr_log2p1(r, a, rnd))
+        CASE(t = mpfr_log10p1(r, a, rnd))
+        CASE(t = mpfr_sech(r, a, rnd))
+        CASE(t = mpfr_csch(r, a, rnd))
+        CASE(t = mpfr_coth(r, a, rnd))
     )
 
     BODY(circular,
@@ -207,6 +214,23 @@ FPA_SOURCE(every_call,
         CASE(t = mpfr_atan(r, a, rnd))
         CASE(t = mpfr_atan2(r, a, b, rnd))
         CASE(t = mpfr_sin_cos(r, r2, a, rnd))
+        CASE(t = mpfr_sec(r, a, rnd))
+        CASE(t = mpfr_csc(r, a, rnd))
+        CASE(t = mpfr_cot(r, a, rnd))
+        CASE(t = mpfr_sinpi(r, a, rnd))
+        CASE(t = mpfr_cospi(r, a, rnd))
+        CASE(t = mpfr_tanpi(r, a, rnd))
+        CASE(t = mpfr_asinpi(r, a, rnd))
+        CASE(t = mpfr_acospi(r, a, rnd))
+        CASE(t = mpfr_atanpi(r, a, rnd))
+        CASE(t = mpfr_sinu(r, a, u, rnd))
+        CASE(t = mpfr_cosu(r, a, u, rnd))
+        CASE(t = mpfr_tanu(r, a, u, rnd))
+        CASE(t = mpfr_asinu(r, a, u, rnd))
+        CASE(t = mpfr_acosu(r, a, u, rnd))
+        CASE(t = mpfr_atanu(r, a, u, rnd))
+        CASE(t = mpfr_atan2pi(r, a, b, rnd))
+        CASE(t = mpfr_atan2u(r, a, b, u, rnd))
     )
 
     BODY(powers,
@@ -220,6 +244,50 @@ FPA_SOURCE(every_call,
         CASE(t = mpfr_pow_si(r, a, s, rnd))
         CASE(t = mpfr_ui_pow(r, u, a, rnd))
         CASE(t = mpfr_ui_pow_ui(r, u, (unsigned long)s % 50, rnd))
+        CASE(t = mpfr_pow_uj(r, a, u, rnd))
+        CASE(t = mpfr_pow_sj(r, a, s, rnd))
+        CASE(t = mpfr_powr(r, a, b, rnd))
+        CASE(t = mpfr_compound_si(r, a, s, rnd))
+        CASE(t = mpfr_rootn_ui(r, a, u % 999, rnd))
+        CASE(t = mpfr_rootn_si(r, a, s % 999, rnd))
+        CASE(t = mpfr_root(r, a, u % 99, rnd))
+    )
+
+    BODY(special,
+        CASE(t = mpfr_erf(r, a, rnd))
+        CASE(t = mpfr_erfc(r, a, rnd))
+        CASE(t = mpfr_gamma(r, a, rnd))
+        CASE(t = mpfr_lngamma(r, a, rnd))
+        CASE(t = mpfr_digamma(r, a, rnd))
+        CASE(t = mpfr_j0(r, a, rnd))
+        CASE(t = mpfr_j1(r, a, rnd))
+        CASE(t = mpfr_y0(r, a, rnd))
+        CASE(t = mpfr_y1(r, a, rnd))
+        CASE(int sign = 0; t = mpfr_lgamma(r, &sign, a, rnd); x->exponent = sign)
+        CASE(t = mpfr_jn(r, (long)(u % 30), a, rnd))
+        CASE(t = mpfr_agm(r, a, b, rnd))
+        CASE(t = mpfr_fac_ui(r, u % 300, rnd))
+    )
+
+    BODY(parts,
+        CASE(t = mpfr_fmod(r, a, b, rnd))
+        CASE(t = mpfr_fmod_ui(r, a, u, rnd))
+        CASE(t = mpfr_remainder(r, a, b, rnd))
+        CASE(t = mpfr_fmodquo(r, &x->exponent, a, b, rnd))
+        CASE(t = mpfr_remquo(r, &x->exponent, a, b, rnd))
+        CASE(t = mpfr_modf(r, r2, a, rnd))
+        CASE(t = mpfr_frexp(&x->exponent, r, a, rnd))
+        CASE(mpfr_nexttoward(r, a))
+        CASE(t = mpfr_min_prec(a))
+        CASE(t = mpfr_total_order_p(a, b))
+        CASE(t = mpfr_set_uj_2exp(r, u, s % 999, rnd))
+        CASE(t = mpfr_set_sj_2exp(r, s, (long)(u % 999) - 500, rnd))
+        CASE(t = mpfr_div(r, a, b, rnd); mpfr_set_emin(-(long)(u % 70)); mpfr_set_emax(1 + (s & 15)); t = mpfr_check_range(r, (int)t, rnd))
+        CASE(t = mpfr_mul(r, a, b, rnd); mpfr_set_emin(-(long)(u % 140)); t = mpfr_subnormalize(r, mpfr_check_range(r, (int)t, rnd), rnd))
+        CASE(mpfr_init2(w, 11); mpfr_set_emin(-23); mpfr_set_emax(16); t = mpfr_subnormalize(w, mpfr_set_d(w, (double)(s % 99999) / (double)(1L << u % 40), rnd), rnd); x->real = mpfr_get_d(w, N); mpfr_clear(w))
+        CASE(t = mpfr_set_emin(mpfr_get_emin_min() - (s < 0)); mpfr_set_emax(mpfr_get_emax_max()); x->exponent = mpfr_get_emin() / 2 + mpfr_get_emax() / 3)
+        mpfr_set_emin(x->emin);
+        mpfr_set_emax(x->emax);
     )
 )
 /* clang-format on */

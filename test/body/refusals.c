@@ -24,7 +24,7 @@ FPA_SOURCE(text,
     static void with_outside(size_t i, mpfr_t *x, double *v) { mpfr_add_d(x[i], x[i], outside + v[i], N); }
     static void good(size_t i, mpfr_t *x, double *v) { mpfr_add_d(x[i], x[i], v[i] / 3, N); }
     static void writes_data(size_t i, mpfr_t *x, double *v) { mpfr_add_ui(x[i], x[i], 1, N); if (i == 7) v[i] = 0; }
-    static void lacks_kernel(size_t i, mpfr_t *x, double *v) { (void)v; mpfr_j1(x[i], x[i], N); }
+    static void lacks_kernel(size_t i, mpfr_t *x, double *v) { (void)v; mpfr_li2(x[i], x[i], N); }
 
     static void large(size_t i, mpfr_t *x, double *v)
     {
@@ -60,7 +60,7 @@ FPA_SOURCE(text,
     /* Its iterations are not independent, so the order in which they run shows. */
     static void racy(size_t i, mpfr_t *x)
     {
-        if (i == 0) mpfr_j0(x[0], x[0], N);
+        if (i == 0) mpfr_ai(x[0], x[0], N);
         if (i == 1) mpfr_set(x[1], x[0], N);
     }
 )
@@ -176,7 +176,7 @@ START_TEST(auto_names_a_call_that_takes_the_loop_to_the_host)
         CALL_IN_RANGE(RUN(lacks_kernel));
         FOR(i, COUNT) lacks_kernel(i, x.want, values);
     }
-    expect_one_line(on_gpu() ? "mpfr_j1" : NULL);
+    expect_one_line(on_gpu() ? "mpfr_li2" : NULL);
     EXPECT_TWINS(x);
 }
 END_TEST

@@ -125,7 +125,7 @@ START_TEST(a_changing_key_is_checked_where_it_is_used)
     fpa_loop_t loop;
     CALL(fpa_loop_begin(loop));
     if (_i != SLID) CALL(mpa_set(computed, row));
-    if (_i == BESIDE_A_FUNCTION) CALL(fpa_gamma(x, x, FPA_RNDN));
+    if (_i == BESIDE_A_FUNCTION) CALL(fpa_li2(x, x, FPA_RNDN));
     CALL(mpa_powm_crt(r, keys.arrays[CIPHER], keys.arrays[DP], keys.arrays[DQ], _i == SLID ? row : computed, keys.p,
                       keys.q));
     CALL(mpa_advance(row, COUNT));

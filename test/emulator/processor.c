@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/secret_field.h"
+#include "cpu/integer/secret_field.h"
 #include "fiber.h"
 
 enum stop { NO_STOP, SHUFFLE, BALLOT, ANY, SYNC_WARP, MATRIX_PRODUCT, SYNC_BLOCK, EXIT };

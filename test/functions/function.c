@@ -48,8 +48,9 @@ static struct job start(size_t number)
     struct job job = {&functions[number % function_count], stage->layout, stage->cases, 0};
     if (settings.backend == ON_EMULATOR) job.cases = stage->emulator_cases ? stage->emulator_cases : 1 + job.cases / 20;
     if (settings.backend == ON_CPU) job.cases = 1 + job.cases / 3;
-    if (job.function->operation.binary.call == fpa_pow && job.layout.lanes)
-        job.layout.width += (job.layout.width > 32 ? 0 : 256) + FUNCTION_GUARD - POWER_GUARD;
+    if (job.function->special) job.cases = 1 + job.cases / 3;
+    if (job.function->guard && job.layout.lanes)
+        job.layout.width += (job.layout.width > 32 ? 0 : 256) + FUNCTION_GUARD - job.function->guard;
     start_job(&job.function->operation, job.layout, stage->long_arrays);
     if (stage->long_arrays) job.length = length_for(job.layout, LANES_OF_LONG_ARRAY);
     return job;
@@ -71,7 +72,8 @@ static struct precisions draw_shape(const struct job *job, enum shape_kind kind)
 static struct trial next_trial(const struct job *job, size_t turn)
 {
     return (struct trial){.mode = modes[turn % MODES],
-                          .options = random_options() & ~FPA_OPT_DIV0_NAN,
+                          .options =
+                              random_options() & ~FPA_OPT_DIV0_NAN & ~(job->function->tame ? FPA_OPT_INFINITESIMAL : 0),
                           .split = job->length || random_coin() ? WHOLE_BATCH : BY_FLAGS,
                           .length = job->length};
 }
@@ -163,9 +165,8 @@ static void run_each_run_length(const struct job *job)
 static void run_landmarks(const struct job *job)
 {
     struct batch batch = landmark_batch(&job->function->operation, job->layout.width);
-    for (size_t i = 0; job->function->periodic && i < batch.count; i++)
-        if (mpfr_regular_p(batch.sources[0][i]) && mpfr_get_exp(batch.sources[0][i]) == DEFAULT_EMAX)
-            mpfr_set_exp(batch.sources[0][i], 10000);
+    for (int k = 0; k < source_count(batch.operation); k++)
+        for (size_t i = 0; i < batch.count; i++) keep_affordable(job->function, batch.sources[k][i]);
     /* The oracle would take NaN^(1/inf) for NaN^0, so function_calls.c has that. */
     for (size_t i = 0; batch.operation->binary.call == fpa_pow && i < batch.count; i++)
         if (mpfr_nan_p(batch.sources[0][i]) && is_tiny(batch.sources[1][i])) mpfr_set_zero(batch.sources[1][i], 1);
@@ -192,7 +193,9 @@ END_TEST
 /* Rows that share a kernel share a shard. */
 static bool shares_kernel_with_previous(const struct function *function)
 {
-    return strstr(function->operation.name, ", c") != NULL || strcmp(function->operation.name, "pow_si") == 0;
+    const char *name = function->operation.name;
+    return strstr(name, ", c") || strcmp(name, "pow_si") == 0 || strcmp(name, "sub_q") == 0 ||
+           strcmp(name, "div_q") == 0;
 }
 
 void add_tests(TCase *tests)

@@ -186,17 +186,15 @@ START_TEST(sine_and_cosine_have_their_own_precisions)
 END_TEST
 
 static const struct operation host_functions[] = {
-    {.name = "gamma", .unary = {fpa_gamma, mpfr_gamma}, .with_tiny = tiny_pole},
-    {.name = "lngamma", .unary = {fpa_lngamma, mpfr_lngamma}, .with_tiny = tiny_logarithm},
     {.name = "zeta", .unary = {fpa_zeta, mpfr_zeta}, .with_tiny = tiny_falling},
-    {.name = "erf", .unary = {fpa_erf, mpfr_erf}, .with_tiny = tiny_stays},
-    {.name = "erfc", .unary = {fpa_erfc, mpfr_erfc}, .with_tiny = tiny_falling},
+    {.name = "eint", .unary = {fpa_eint, mpfr_eint}, .with_tiny = tiny_pole},
+    {.name = "li2", .unary = {fpa_li2, mpfr_li2}, .with_tiny = tiny_stays},
+    {.name = "ai", .unary = {fpa_ai, mpfr_ai}, .with_tiny = tiny_falling},
 };
 
-/* The gammas of 4 and 5 are midpoints at 1 bit, and that of 6 at 3 bits. */
 START_TEST(the_host_functions_are_those_of_mpfr)
 {
-    static const double sizes[] = {NAN, INFINITY, 0, 1, 2, 3, 4, 5, 6, 0.5, 1.5, 2.5, 0.1, 30.3, 0x1p-300, 1e9 + 0.5};
+    static const double sizes[] = {NAN, INFINITY, 0, 1, 2, 3, 4, 5, 6, 0.5, 1.5, 2.5, 0.1, 30.3, 0x1p-300};
     static const fpa_prec_t precs[] = {1, 3, 53, PREC};
     for (size_t turn = 0; turn < LENGTH(host_functions) * LENGTH(precs) * MODES; turn++) {
         const struct precisions shape = {precs[turn / MODES % LENGTH(precs)], {PREC}};

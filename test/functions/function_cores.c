@@ -85,7 +85,7 @@ static void run_cores(struct layout layout, uint32_t *rows, size_t count, size_t
     struct image image;
     const unsigned shared = (unsigned)fpi_shared_bytes(&plan);
     CALL(driver->enter(0, &saved));
-    CALL(fpi_function_tables(plan.lanes * plan.limbs, &launch.tables));
+    CALL(fpi_function_tables(plan.lanes * plan.limbs, false, &launch.tables));
     CALL(driver->compile(source, card.architecture, &image));
     CALL(driver->load(&image, shared, &kernel));
     free(image.bytes);

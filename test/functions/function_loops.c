@@ -359,7 +359,7 @@ START_TEST(a_loop_holds_functions_of_the_host)
     CALL(fpa_loop_begin(loop));
     CALL(fpa_greaterequal(t, x, limit));
     CALL(fpa_break_if(t));
-    CALL(fpa_gamma(t, x, FPA_RNDD));
+    CALL(fpa_li2(t, x, FPA_RNDD));
     CALL(fpa_erf(t, t, FPA_RNDN));
     CALL(fpa_add(x, x, t, FPA_RNDN));
     CALL(fpa_loop_end(loop));
@@ -368,7 +368,7 @@ START_TEST(a_loop_holds_functions_of_the_host)
     MPFR_DECL_INIT(step, PREC);
     for (size_t i = 0; i < COUNT; i++) {
         for (int pass = 0; pass < 4 && mpfr_cmp_ui(values[i], 5) < 0; pass++) {
-            mpfr_gamma(step, values[i], MPFR_RNDD);
+            mpfr_li2(step, values[i], MPFR_RNDD);
             mpfr_erf(step, step, MPFR_RNDN);
             mpfr_add(values[i], values[i], step, MPFR_RNDN);
         }

@@ -16,6 +16,7 @@ static const struct stop stops[] = {
     /* Integers, from FIRST_INTEGER_STOP on. */
     {visit_linear_integers, 1536, 4, BY_EXACT}, {visit_products, 1024, 4, BY_EXACT},
     {visit_quotients, 500, 4, BY_EXACT}, {visit_modular, 512, 4, BY_EXACT}, {visit_powers, 512, 4, BY_EXACT},
+    {visit_lines, 128, 1, ANY_METHOD},
     {visit_curves, 256, 1, ANY_METHOD},
     {visit_linear_integers, 200000, 0, ANY_METHOD}, /* huge */
 };

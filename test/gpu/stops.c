@@ -99,6 +99,9 @@ void visit_other_calls(long bits)
     FLOATS(r, fpa_mul_ui(r, a, 1000003, FPA_RNDN));
     FLOATS(r, fpa_div_ui(r, a, 1000003, FPA_RNDN));
     FLOATS(r, fpa_nextabove(r));
+    FLOATS(r, fpa_nexttoward(r, b));
+    FLOATS(r, fpa_set_exp(r, a));
+    FLOATS(r, fpa_subnormalize(r, -200, 30, FPA_RNDN));
     CALL(fpa_init_view(backward, r, COUNT - 1, COUNT, -1));
     FLOATS(r, fpa_set(backward, r, FPA_RNDN));
     size_t order[COUNT];
@@ -161,7 +164,7 @@ void visit_core_functions(long bits)
     init_floats(x, 1, COUNT, bits, 2);
     for (size_t n = 0; n < LENGTH(functions); n++) FLOATS(r, functions[n](r, x, FPA_RNDN));
     const uint64_t before = fpa_left_to_host();
-    CALL(fpa_mul_2si(x, x, 9000, FPA_RNDN));
+    CALL(fpa_mul_2si(x, x, 17000, FPA_RNDN));
     FLOATS(r, fpa_sin(r, x, FPA_RNDN));
     EXPECT(!fpi_gpu_driver() || fpa_left_to_host() > before, "no element went to the host");
     CLEAR(r, x);
@@ -184,6 +187,21 @@ void visit_other_functions(long bits)
     FLOATS(r, fpa_sin_cos(r, y, x, FPA_RNDN));
     FLOATS(r, fpa_sinh_cosh(r, y, x, FPA_RNDN));
     CLEAR(r, x, y);
+}
+
+void visit_special_functions(long bits)
+{
+    static fpa_status_t (*const functions[])(fpa_ptr, fpa_srcptr, fpa_rm_t) = {fpa_erfc, fpa_gamma, fpa_digamma, fpa_y1,
+                                                                               fpa_tanpi};
+    fpa_t r, x;
+    init_floats(r, 1, COUNT, bits, 1);
+    init_floats(x, 1, COUNT, bits, 2);
+    CALL(fpa_mul_2si(r, r, 1000, FPA_RNDN));
+    FLOATS(r, fpa_remainder(r, r, x, FPA_RNDN));
+    CALL(fpa_ui_div(x, 1, r, FPA_RNDN));
+    for (size_t n = 0; n < LENGTH(functions); n++) FLOATS(r, functions[n](r, x, FPA_RNDN));
+    FLOATS(r, fpa_rootn_ui(r, x, 5, FPA_RNDN));
+    CLEAR(r, x);
 }
 
 void visit_float_loop(long bits)
@@ -215,6 +233,30 @@ static fpa_status_t combine_with_none(void *context, uint64_t *partials, size_t 
 {
     (void)context, (void)partials, (void)count, (void)words;
     return FPA_OK;
+}
+
+void visit_lines(long bits)
+{
+    fpa_t a, r, row, t;
+    mpa_t order;
+    fpa_loop_t loop;
+    init_floats(a, 1, COUNT, bits, 1);
+    init_floats(r, 1, COUNT, bits, 2);
+    init_floats(row, 1, 1, bits, 3);
+    CALL(mpa_init(order, COUNT, 8));
+    FLOATS(r, fpa_cumsum(r, a, -1, FPA_RNDN));
+    FLOATS(row, fpa_prod(row, a, FPA_RNDN));
+    FLOATS(row, fpa_norm2(row, a, FPA_RNDN));
+    INTEGERS(order, fpa_argsort(order, a, -1));
+    CALL(fpa_init_temp(t, bits));
+    CALL(fpa_loop_begin(loop));
+    CALL(fpa_take(t, a, order, FPA_RNDN));
+    CALL(fpa_put(r, t, order, FPA_RNDN));
+    CALL(fpa_loop_end(loop));
+    FLOATS(r, fpa_loop_run(loop, 1));
+    fpa_loop_clear(loop);
+    mpa_clear(order);
+    CLEAR(a, r, row, t);
 }
 
 void visit_sums(long bits)

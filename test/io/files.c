@@ -186,7 +186,7 @@ START_TEST(right_checksums_do_not_excuse_wrong_contents)
         uint64_t value;
         const char *words;
     } cases[] = {
-        {8, 4, 3, "version 3 newer"},
+        {8, 4, 4, "version 4 newer"},
         {8, 4, 0, "version 0"},
         {12, 4, 2, "type"},
         {16, 8, 1ULL << 32, "short"},

@@ -4,6 +4,7 @@ area_tests += [
   ['sums_shapes', files('sums_shapes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2, 'quick': 1}],
   ['sums_long', files('sums_long.c'), {'cpu': 1, 'emulator': 1, 'cuda': 4}],
   ['sums_extremes', files('sums_extremes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 2, 'quick': 1}],
+  ['lines', files('lines.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['matmul_shapes', files('matmul_shapes.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['matmul_host', files('matmul_host.c'), {'cpu': 1}],
   ['matmul_large', files('matmul_large.c'), {'cuda': 4}],

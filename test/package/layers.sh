@@ -4,9 +4,9 @@
 #   usage: layers.sh PROJECT_FOLDER STATIC_LIBRARY
 set -euo pipefail
 
-host=(abi core translate ir host cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu hybrid
+host=(abi core translate ir host cpu/integer cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu hybrid
     api api/{linalg,exchange,real,io,integer,body} mpi)
-device=(abi warp slice real integer function modular secret launch reduce huge body)
+device=(abi warp slice real integer function special modular secret launch reduce huge body)
 
 symbols=$(nm --print-file-name --extern-only "$2")
 cd "$1/src"

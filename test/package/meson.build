@@ -7,6 +7,10 @@ endif
 test('layers', find_program('layers.sh'), args: [meson.project_source_root(), libfpa_internal],
   suite: ['host', area], kwargs: host_test)
 
+test('twins', find_program('twins.py'),
+  args: [mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'mpfr.h', meson.project_source_root()],
+  suite: ['host', area], kwargs: host_test)
+
 header_flags = ['-I', meson.project_source_root() / 'include',
                 '-idirafter', mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include'),
                 '-idirafter', gmp.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')]

@@ -56,7 +56,7 @@ static bool take_step(struct worker *w, int step)
     switch (step) {
     case 0: return !fpa_div(w->r, w->r, x, FPA_RNDN);
     case 1: return !fpa_sin(w->r, w->r, FPA_RNDN);
-    case 2: return !fpa_erf(w->r, w->r, FPA_RNDN);
+    case 2: return !fpa_li2(w->r, w->r, FPA_RNDN);
     case 3: return !fpa_addmatmul(w->r, x, w->r, FPA_RNDN);
     case 4: return !fpa_lu(w->r, pivots);
     case 5: return run_loop(w);

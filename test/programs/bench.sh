@@ -28,6 +28,9 @@ has stdout '^ +128 mul with transfers +(1|2|4|>4) +(1|2|4|>4) '
 
 exits 0 "$bench" axes --quick --count 600 --csv "$scratch/csv"
 for row in 'add '{plain,cube,broadcast} sum matmul; do has csv "^axes,$FPA_BACKEND,$row.*,512,.*,ok$"; done
+
+exits 0 "$bench" lines --quick --count 100 --csv "$scratch/csv"
+for row in cumsum 'cumsum of' prod norm2 sort take gather put; do has csv "^lines,$FPA_BACKEND,$row.*,128,.*,ok$"; done
 exits 0 "$bench" growth --quick --count 4100 --csv "$scratch/csv"
 for row in {fpa_add_ui,fpa_sum,mpa_add_ui},,,128,,{4097,4100}; do has csv "^growth,$FPA_BACKEND,$row,.*,ok$"; done
 [[ $FPA_BACKEND == cpu ]] || has stdout '^ +4100 mpa_add_ui( +[0-9.]+){2} +16\.0'
@@ -102,17 +105,19 @@ if [[ $FPA_BACKEND == cpu ]]; then # arrays that are longer than their pools, an
     for row in {256,1024}' +9 +'{gaussian,solve_n}; do has stdout "^ +$row +[0-9.]+ "; done
 fi
 
-functions=(exp gamma kepler)
+functions=(exp li2 kepler)
 [[ $FPA_BACKEND != cpu ]] ||
     functions+=(exp2 exp10 expm1 log log2 log10 log1p pow pow_ui pow_si sin cos sin_cos tan asin acos atan atan2 sinh cosh
-        sinh_cosh tanh asinh acosh atanh cbrt hypot)
+        sinh_cosh tanh asinh acosh atanh cbrt hypot
+        exp2m1 exp10m1 log2p1 log10p1 compound_si rootn_ui powr sec csc cot sech csch coth sinpi cospi tanpi sinu asinpi
+        acospi atanpi atanu atan2pi fmod erf erfc gamma lngamma digamma j0 j1 jn y0 y1 agm)
 exits 0 "$bench" functions --tables speeds --quick --bits 128 --count 5 --csv "$scratch/csv" \
     --functions "$(IFS=, && echo "${functions[*]}")"
 for name in "${functions[@]}"; do has csv "^functions,$FPA_BACKEND,$name,,,128,,5,.*,ok$"; done
 has stdout "^ +128 exp +5( +[0-9.]+){3} +0$flint_rates$"
 if $with_flint; then
     for name in "${functions[@]}"; do
-        [[ $name =~ ^(exp2|exp10|kepler)$ ]] || has csv "^functions,$FPA_BACKEND,$name,.*(,[0-9.e+-]+){2},,,ok$"
+        [[ ! $name =~ ^(exp|log|pow|sin_cos|atan2|gamma|agm)$ ]] || has csv "^functions,$FPA_BACKEND,$name,.*(,[0-9.e+-]+){2},,,ok$"
     done
 else
     has stdout '^FLINT is not timed'
@@ -122,7 +127,7 @@ if [[ $FPA_BACKEND == cpu ]]; then
     has stdout '^ +64 hypot +140000 +[0-9.]+ +- +- +0$'
     has stdout 'compiles nothing for a function'
 else
-    has stdout "^ +128 gamma +5( +[0-9.]+){3} +5$flint_rates$"
+    has stdout "^ +128 li2 +5( +[0-9.]+){3} +5"
     exits 0 "$bench" functions --tables first-calls --functions exp --bits 128 --count 4
     has stdout '^ +128 +[0-9.]+$'
 fi

@@ -15,6 +15,8 @@ area_tests += [
   ['exhaustive', files('exhaustive.c'), {'cpu': 1, 'emulator': 3, 'cuda': 3}],
   ['compare', files('compare.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2, 'quick': 2}],
   ['ports', files('ports.c'), {'cpu': 1, 'emulator': 2, 'cuda': 2}],
+  ['ranges', files('ranges.c'), {'cpu': 1, 'emulator': 2, 'cuda': 3}],
+  ['foreign_numbers', files('foreign_numbers.c'), {'cpu': 1, 'emulator': 1, 'cuda': 1}],
   ['soak', files('soak.c'), {'cpu': 1}],
   ['rare', files('rare.c'), {'emulator': 2, 'cuda': 4, 'quick': 1}],
 ]

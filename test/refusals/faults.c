@@ -111,14 +111,14 @@ static fpa_status_t save_and_load_stream(void)
 }
 
 /* A call that is refused in a recording is reported again at its end. */
-static fpa_status_t run_loop(bool with_erf)
+static fpa_status_t run_loop(bool with_li2)
 {
     fpa_loop_t loop;
     FPI_TRY(fpa_loop_begin(loop));
     fpa_repeat_begin(2);
     fpa_add_ui(r, r, 1, FPA_RNDN);
     fpa_repeat_end();
-    if (with_erf) fpa_erf(r, r, FPA_RNDN);
+    if (with_li2) fpa_li2(r, r, FPA_RNDN);
     fpa_break_if(x);
     fpa_status_t status = fpa_loop_end(loop);
     if (status == FPA_OK) status = fpa_loop_run(loop, 3);
@@ -144,7 +144,7 @@ static fpa_status_t sine(void)
 
 static fpa_status_t on_the_host(void)
 {
-    return fpa_erf(r, backward, FPA_RNDN);
+    return fpa_li2(r, backward, FPA_RNDN);
 }
 
 static fpa_status_t sum_in_place(void)
@@ -237,7 +237,7 @@ static const struct call {
     {"a fused loop", fused_loop, false},
     {"a replayed loop", replayed_loop, true},
     {"sin", sine, true},
-    {"erf", on_the_host, false},
+    {"li2", on_the_host, false},
     {"sum", sum_in_place, false},
     {"addmatmul", multiply_by_residues, false},
     {"lu", factor_and_solve, true},

@@ -99,7 +99,7 @@ START_TEST(indices_and_transfers_are_row_major)
 }
 END_TEST
 
-/* A GPU leaves gamma to the CPU, and runs a loop that has it call by call. */
+/* A GPU leaves fpa_map_mpfr to the CPU, and runs a loop that has it call by call. */
 enum { FUSED, CALL_BY_CALL, WAYS };
 
 START_TEST(recordings_broadcast_and_break)
@@ -116,7 +116,7 @@ START_TEST(recordings_broadcast_and_break)
         CALL(fpa_less(t, c.a->view, c.b->view));
         CALL(fpa_break_if(t));
         CALL(fpa_add_ui(t, t, 4, FPA_RNDN));
-        if (round % WAYS == CALL_BY_CALL) CALL(fpa_gamma(t, t, FPA_RNDN));
+        if (round % WAYS == CALL_BY_CALL) CALL(fpa_map_mpfr(t, t, mpfr_gamma, FPA_RNDN));
         CALL(fpa_fma(c.r->view, t, c.a->view, c.r->view, FPA_RNDN));
         CALL(fpa_loop_end(loop));
         CALL(fpa_loop_run(loop, 5));

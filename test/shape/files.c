@@ -127,7 +127,7 @@ START_TEST(a_damaged_header_is_refused)
     REFUSED_AS(name, load_changed(RESERVED_AT, 1), FPA_EPARSE, "unused");
     REFUSED_AS(name, load_changed(EXTENTS_AT, 3), FPA_EPARSE, "short");
     REFUSED_AS(name, load_changed(EXTENTS_AT + 7, 0x40), FPA_EPARSE, "corrupt holds");
-    REFUSED_AS(name, load_changed(VERSION_AT, 3), FPA_EPARSE, "newer");
+    REFUSED_AS(name, load_changed(VERSION_AT, 4), FPA_EPARSE, "newer");
 
     fpa_set_error_handler(NULL, NULL);
     unsigned char bytes[SIZE];

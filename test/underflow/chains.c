@@ -35,7 +35,8 @@ static const struct operation *random_operation(void)
     if (random_below(6) == 0)
         return &find_function(function_names[random_below(runs_every_layout() ? LENGTH(function_names) : 3)])
                     ->operation;
-    return nth_operation(random_below(operation_count + derived_count));
+    const struct operation *operation = nth_operation(random_below(operation_count + derived_count));
+    return operation->one_of_two ? random_operation() : operation;
 }
 
 static struct step random_step(bool recorded)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/check.h"
+#include "api/range.h"
 #include "ir/overlap.h"
 
 /* A number that is wider than 64 bits has no bits here, and keeps the run from the GPU. */
@@ -40,6 +41,7 @@ static fpa_status_t take_resident(struct body_argument *argument, const struct f
     const enum format format = given->kind >= FPA_READ_INTEGERS_ ? FORMAT_INTEGER : FORMAT_REAL;
     FPI_TRY(fpi_check_array(given->name, x, format));
     if (argument->written) FPI_TRY(fpi_check_writable(given->name, x->array));
+    if (argument->written) FPI_TRY(fpi_check_no_range(given->name, x->array, "a loop body"));
     if (format == FORMAT_INTEGER && x->array->storage->prec > 64)
         return FPI_FAIL(FPA_ELIMIT, "%s has %ld bits, but a body sees integers as uint64_t", given->name,
                         x->array->storage->prec);

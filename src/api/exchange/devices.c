@@ -44,8 +44,8 @@ static fpa_status_t cross(struct crossing *crossing, enum format format, fpa_src
         FPI_TRY(visit(crossing, r));
         FPI_TRY(fpi_unpack(crossing->twin, first, length, crossing->words));
     }
-    return fpi_queue(format == FORMAT_REAL ? OP_SET : OP_INT_SET, mode,
-                     (struct operand[]){fpi_array_operand(r->array), fpi_array_operand(crossing->twin->array)});
+    return fpi_submit(format == FORMAT_REAL ? OP_SET : OP_INT_SET, mode,
+                      (struct operand[]){fpi_array_operand(r->array), fpi_array_operand(crossing->twin->array)});
 }
 
 fpa_status_t fpi_set_across(enum format format, fpa_srcptr r, fpa_srcptr x, fpa_rm_t mode)

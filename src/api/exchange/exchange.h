@@ -32,8 +32,9 @@ FPI_SHARED fpa_status_t fpi_take_outline(struct outline *outline, const char *na
 /* Room for a batch, or for `count` elements if that is less. The caller frees it. */
 FPI_SHARED fpa_status_t fpi_allocate_batch(uint32_t **words, const struct outline *outline, size_t count);
 
-/* Copies `count` elements, from row-major index `first` on, to or from packed words, bit for bit. No flag is raised,
- * and unpacking sets ternary values to 0. */
+/* Copies `count` elements, from row-major index `first` on, to or from packed words, bit for bit. Unpacking sets
+ * ternary values to 0, and then rounds to nearest into r's exponent range, if it has one. Nothing else raises a flag.
+ */
 FPI_SHARED fpa_status_t fpi_pack(uint32_t *words, fpa_srcptr x, size_t first, size_t count);
 FPI_SHARED fpa_status_t fpi_unpack(fpa_srcptr r, size_t first, size_t count, const uint32_t *words);
 

@@ -70,6 +70,7 @@ static fpa_status_t move(const struct fpa_array *x, size_t first, size_t count, 
     for (size_t done = 0; done < count;) {
         const struct fpa_array piece = fpi_array_piece(x, first + done, count - done);
         FPI_TRY(up ? fpi_upload(&piece, unpack_elements, &packing) : fpi_download(&piece, pack_elements, &packing));
+        if (up) FPI_TRY(fpi_confine(&piece, FPA_RNDN));
         packing.words += fpi_count(&piece) * packing.each;
         done += fpi_count(&piece);
     }

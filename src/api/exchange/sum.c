@@ -216,5 +216,6 @@ fpa_status_t fpi_sum_parts(const struct sum_call *call, const struct peers *peer
                           .prec = x.r.storage->prec,
                           .limbs = widest / sizeof(mp_limb_t) + fpi_window_margin(call->dot)};
     s.reduction.options = fpi_thread.options;
-    return fpi_end_apart(&x.r, call->r->array, sum_batches(&s));
+    FPI_TRY(fpi_end_apart(&x.r, call->r->array, sum_batches(&s)));
+    return fpi_confine(call->r->array, call->mode);
 }

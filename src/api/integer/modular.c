@@ -4,7 +4,7 @@
 #include "api/integer/call.h"
 #include "api/integer/curves.h"
 #include "api/report.h"
-#include "cpu/secret_field.h"
+#include "cpu/integer/secret_field.h"
 #include "ir/transfer.h"
 
 enum { NAMED_PRIME_LIMBS = 4 };

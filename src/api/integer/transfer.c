@@ -64,7 +64,7 @@ fpa_status_t fpi_import_integers(const struct fpa_array *r, const struct integer
     struct importing job = {import, r->storage->prec, SIZE_MAX};
     fpi_parallel(import->one_each ? fpi_count(r) : 1, 10 + (double)r->storage->value_size / 8, find_bad, &job);
     if (job.first_bad != SIZE_MAX) return refuse(import, job.first_bad, job.width);
-    return (import->one_each ? fpi_import : fpi_fill)(r, pack, &job);
+    return (import->one_each ? fpi_import : fpi_fill)(r, pack, &job, FPA_RNDN);
 }
 
 static fpa_status_t check_mpz(const void *values, size_t i, fpa_prec_t width, const char *name, mpz_ptr room)

@@ -6,7 +6,9 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { LAST_VERSION = 2, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
+#include "api/range.h"
+
+enum { LAST_VERSION = 3, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
 
 const char fpi_refusal_header[SHORT_HEADER_SIZE] = "fpa refused to save an array here";
 
@@ -28,14 +30,16 @@ struct long_header {
     struct preamble preamble;
     uint32_t rank, prec;
     uint64_t extents[FPA_RANK_MAX]; /* from the slowest axis, and 0 past the rank */
-    uint32_t reserved, checksum;
+    uint32_t subnormal;             /* 0 in version 2, whose checksum follows it */
+    int32_t emin, emax;
+    uint32_t checksum;
 };
 
 union stored_header {
     struct preamble preamble;
     struct short_header v1;
     struct long_header v2;
-    uint32_t words[LONG_HEADER_SIZE / 4];
+    uint32_t words[RANGE_HEADER_SIZE / 4];
 };
 
 /* The significand's limbs follow it. */
@@ -45,7 +49,7 @@ struct record_head {
     int32_t exponent;
 };
 
-_Static_assert(sizeof(struct short_header) == SHORT_HEADER_SIZE && sizeof(struct long_header) == LONG_HEADER_SIZE &&
+_Static_assert(sizeof(struct short_header) == SHORT_HEADER_SIZE && sizeof(struct long_header) == RANGE_HEADER_SIZE &&
                    sizeof(struct record_head) == 8,
                "no padding");
 _Static_assert(KIND_REGULAR == 0 && KIND_ZERO == 1 && KIND_TINY == 2 && KIND_INF == 3 && KIND_NAN == 4,
@@ -63,7 +67,7 @@ static uint32_t checksum_of(const union stored_header *stored, size_t size)
 
 size_t fpi_header_size(const struct file_header *header)
 {
-    return header->shape.rank <= 2 ? SHORT_HEADER_SIZE : LONG_HEADER_SIZE;
+    return header->has_range ? RANGE_HEADER_SIZE : header->shape.rank <= 2 ? SHORT_HEADER_SIZE : LONG_HEADER_SIZE;
 }
 
 void fpi_encode_header(unsigned char *bytes, const struct file_header *header)
@@ -75,7 +79,9 @@ void fpi_encode_header(unsigned char *bytes, const struct file_header *header)
         stored.v1 = (struct short_header){
             {{0}, 1, TYPE_FLOAT}, shape->extent[ROW_AXIS], shape->extent[COL_AXIS], (uint32_t)header->prec, 0};
     } else {
-        stored.v2 = (struct long_header){{{0}, 2, TYPE_FLOAT}, (uint32_t)shape->rank, .prec = (uint32_t)header->prec};
+        stored.v2 = (struct long_header){
+            {{0}, 2U + header->has_range, TYPE_FLOAT}, (uint32_t)shape->rank,      .prec = (uint32_t)header->prec,
+            .subnormal = header->range.subnormal,      .emin = header->range.emin, .emax = header->range.emax};
         for (int axis = 0; axis < shape->rank; axis++) stored.v2.extents[shape->rank - 1 - axis] = shape->extent[axis];
     }
     memcpy(stored.preamble.magic, MAGIC, sizeof stored.preamble.magic);
@@ -99,11 +105,11 @@ size_t fpi_announced_size(const void *bytes)
 {
     struct preamble preamble;
     memcpy(&preamble, bytes, sizeof preamble);
-    const bool is_long = memcmp(preamble.magic, MAGIC, sizeof preamble.magic) == 0 && preamble.version == 2;
-    return is_long ? LONG_HEADER_SIZE : SHORT_HEADER_SIZE;
+    if (memcmp(preamble.magic, MAGIC, sizeof preamble.magic) != 0) return SHORT_HEADER_SIZE;
+    return preamble.version == 3 ? RANGE_HEADER_SIZE : preamble.version == 2 ? LONG_HEADER_SIZE : SHORT_HEADER_SIZE;
 }
 
-/* Checks what the two versions share: the magic, the version, the header's length and checksum, and the type. */
+/* Checks what the versions share: the magic, the version, the header's length and checksum, and the type. */
 static fpa_status_t check_preamble(const union stored_header *stored, uint64_t file_size)
 {
     const struct preamble *preamble = &stored->preamble;
@@ -132,13 +138,19 @@ static fpa_status_t decode_long_header(struct file_header *header, const struct 
     if (stored->rank < 1 || stored->rank > FPA_RANK_MAX)
         return FPI_FAIL(FPA_EPARSE, "it is corrupt: its rank is %" PRIu32 ", but an array has from 1 to %d axes",
                         stored->rank, FPA_RANK_MAX);
-    *header = (struct file_header){stored->prec, fpi_no_axes()};
+    *header = (struct file_header){stored->prec, .shape = fpi_no_axes()};
     for (uint32_t axis = stored->rank; axis-- > 0;) fpi_add_axis(&header->shape, stored->extents[axis], 0);
 
-    unsigned char again[LONG_HEADER_SIZE] = {0};
+    if (stored->preamble.version == 3) {
+        if (fpi_take_range(&header->range, stored->emin, stored->emax, stored->subnormal != 0) != FPA_OK)
+            return FPI_FAIL(FPA_EPARSE, "it is corrupt: %s", fpi_cause());
+        header->has_range = fpi_is_own_range(header->range);
+    }
+
+    unsigned char again[RANGE_HEADER_SIZE] = {0};
     fpi_encode_header(again, header);
-    if (memcmp(again, stored, sizeof again) == 0) return FPA_OK;
-    return FPI_FAIL(FPA_EPARSE, "it is corrupt: its header has unused bits set, or a shape that version 1 holds");
+    if (memcmp(again, stored, fpi_announced_size(stored)) == 0) return FPA_OK;
+    return FPI_FAIL(FPA_EPARSE, "it is corrupt: its header has unused bits set, or says what an earlier version holds");
 }
 
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size)
@@ -147,7 +159,7 @@ fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *
     memcpy(&stored, bytes, sizeof stored);
     FPI_TRY(check_preamble(&stored, file_size));
     if (stored.preamble.version == 1)
-        *header = (struct file_header){stored.v1.prec, fpi_row_or_matrix(stored.v1.rows, stored.v1.cols)};
+        *header = (struct file_header){stored.v1.prec, .shape = fpi_row_or_matrix(stored.v1.rows, stored.v1.cols)};
     else
         FPI_TRY(decode_long_header(header, &stored.v2));
     if (header->prec < FPA_PREC_MIN || header->prec > FPA_PREC_MAX)
@@ -175,7 +187,7 @@ static mp_limb_t *limbs_after(struct record_head *head)
     return (mp_limb_t *)(head + 1);
 }
 
-const char *fpi_record_fault(const struct records *records, size_t i)
+const char *fpi_record_fault(const struct file_header *header, const struct records *records, size_t i)
 {
     struct record_head *head = head_at(records, i);
     const mp_limb_t *limbs = limbs_after(head);
@@ -188,7 +200,11 @@ const char *fpi_record_fault(const struct records *records, size_t i)
     if (head->exponent < EXPONENT_MIN || head->exponent > EXPONENT_MAX) return "has an exponent out of range";
     if (!(limbs[count - 1] >> 63)) return "is not normalised";
     const mp_limb_t unused = ((mp_limb_t)1 << (64 * count - (size_t)records->prec)) - 1;
-    return limbs[0] & unused ? "has bits set under its precision" : NULL;
+    if (limbs[0] & unused) return "has bits set under its precision";
+    if (!header->has_range) return NULL;
+    const long lowest =
+        header->range.subnormal ? head->exponent - 64 * (long)count + (long)mpn_scan1(limbs, 0) + 1 : head->exponent;
+    return lowest < header->range.emin || head->exponent > header->range.emax ? "is outside the array's range" : NULL;
 }
 
 unsigned fpi_encode_records(void *context, size_t first, size_t end, const struct place *host)

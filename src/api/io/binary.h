@@ -6,12 +6,15 @@
 #include "core/shape.h"
 #include "host/value.h"
 
-/* Version 1 has a short header, and version 2 a long one. The first SHORT_HEADER_SIZE bytes tell which it is. */
-enum { SHORT_HEADER_SIZE = 40, LONG_HEADER_SIZE = 96, CHECKSUM_SIZE = 4 };
+/* Version 1 has a short header, version 2 a long one, and version 3 a longer one with a range. The first
+ * SHORT_HEADER_SIZE bytes tell which it is. */
+enum { SHORT_HEADER_SIZE = 40, LONG_HEADER_SIZE = 96, RANGE_HEADER_SIZE = 104, CHECKSUM_SIZE = 4 };
 
 struct file_header {
     fpa_prec_t prec;
     struct shape shape;
+    bool has_range;
+    struct exponent_range range;
 };
 
 /* Stands in for an array whose save was refused, so that no other array is loaded in its place. */
@@ -26,7 +29,7 @@ void fpi_encode_header(unsigned char *bytes, const struct file_header *header);
 /* The size of the header that starts with these SHORT_HEADER_SIZE bytes. */
 size_t fpi_announced_size(const void *bytes);
 
-/* Checks and decodes a header. `bytes` holds the first LONG_HEADER_SIZE bytes of a file of `file_size` bytes, padded
+/* Checks and decodes a header. `bytes` holds the first RANGE_HEADER_SIZE bytes of a file of `file_size` bytes, padded
  * with zeros if the file is shorter. */
 fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *bytes, uint64_t file_size);
 
@@ -41,8 +44,8 @@ struct records {
 /* For an array of `count` elements. The caller frees the bytes. */
 fpa_status_t fpi_records_create(struct records *records, fpa_prec_t prec, size_t count);
 
-/* Null if record i is one that fpi_encode_records can write; otherwise what is wrong with it. */
-const char *fpi_record_fault(const struct records *records, size_t i);
+/* Null if record i is one that fpi_encode_records can write under that header; otherwise what is wrong with it. */
+const char *fpi_record_fault(const struct file_header *header, const struct records *records, size_t i);
 
 /* Callbacks for fpi_download and fpi_upload, whose context is a struct records. Records to decode must have passed
  * fpi_record_fault. */

@@ -1,5 +1,6 @@
 /* Export of floats as strings. They go to a separate array, and to the caller's only if all succeed, so a refused call
  * leaves none to free. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,4 +74,28 @@ void fpa_free_str(char **out, size_t count)
         if (!fpi_is_blank_string(out[i])) free(out[i]);
         out[i] = NULL;
     }
+}
+
+static fpa_status_t out_str(FILE *f, int base, size_t digits, fpa_srcptr x, fpa_rm_t mode)
+{
+    enum { BATCH = 1024 };
+    FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_choose_notation(&(struct notation){0}, base, digits, x->array->storage->prec, mode));
+    FPI_TRY(fpi_check_buffer("f", f, 1));
+    for (size_t done = 0; done < fpi_count(x->array);) {
+        struct fpa_array piece = fpi_array_piece(x->array, done, BATCH);
+        char *texts[BATCH] = {NULL};
+        FPI_TRY(get_str(texts, base, digits, &(struct fpa_handle){&piece}, mode));
+        int error = 0;
+        for (size_t i = 0; i < fpi_count(&piece) && !error; i++)
+            if (fprintf(f, "%s%s", done++ > 0 ? "\n" : "", texts[i]) < 0) error = errno ? errno : EIO;
+        fpa_free_str(texts, fpi_count(&piece));
+        if (error) return FPI_FAIL(FPA_EIO, "cannot write to f: %s", strerror(error));
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpa_out_str(FILE *f, int base, size_t digits, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_report(__func__, out_str(f, base, digits, x, rnd));
 }

@@ -43,7 +43,7 @@ static fpa_status_t read_at(const struct source *source, void *bytes, size_t siz
 
 static fpa_status_t read_header(const struct source *source, struct file_header *header)
 {
-    unsigned char bytes[LONG_HEADER_SIZE] = {0};
+    unsigned char bytes[RANGE_HEADER_SIZE] = {0};
     FPI_TRY(read_at(source, bytes, source->size < sizeof bytes ? source->size : sizeof bytes, 0));
     return fpi_decode_header(header, bytes, source->size);
 }
@@ -69,7 +69,7 @@ static fpa_status_t read_records(const struct source *source, const struct file_
         FPI_TRY(read_at(source, records->bytes, length * records->size, start + done * records->size));
         checksum = (uint32_t)crc32_z(checksum, records->bytes, length * records->size);
         for (size_t i = 0; i < length; i++) {
-            const char *fault = fpi_record_fault(records, i);
+            const char *fault = fpi_record_fault(header, records, i);
             if (fault) return FPI_FAIL(FPA_EPARSE, "it is corrupt: element %zu %s", done + i, fault);
         }
         if (r) {
@@ -88,6 +88,7 @@ static fpa_status_t init_from(fpa_ptr r, const struct source *source, const stru
 {
     FPI_TRY(read_records(source, header, records, NULL));
     FPI_TRY(fpi_init(r, header->shape, header->prec));
+    if (header->has_range) FPI_TRY(fpi_give_range(r->array, header->range));
     /* The checks are repeated, since the file may have changed. A new array is contiguous, so fpi_array_piece never
      * returns fewer elements than were read. */
     return read_records(source, header, records, r->array);

@@ -74,7 +74,7 @@ static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode
 
     const unsigned flags = fpi_thread.flags;
     if (status == FPA_OK && !r->array) status = fpi_init(r, fpi_row_or_matrix(table.rows, table.cols), prec);
-    if (status == FPA_OK) status = fpi_parse(fpi_upload, r->array, table.numbers, fpi_count(r->array), 0, mode);
+    if (status == FPA_OK) status = fpi_parse(fpi_import, r->array, table.numbers, fpi_count(r->array), 0, mode);
     if (status != FPA_OK) fpi_thread.flags = flags;
     free(table.numbers);
     return status;

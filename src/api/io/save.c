@@ -16,7 +16,8 @@ typedef fpa_status_t (*writer)(void *target, const void *bytes, size_t size);
 
 static struct file_header header_of(const struct fpa_array *x)
 {
-    return (struct file_header){x->storage->prec, x->shape};
+    return (struct file_header){x->storage->prec, x->shape, x->storage->has_range,
+                                x->storage->has_range ? x->storage->range : (struct exponent_range){0}};
 }
 
 static fpa_status_t write_records(writer put, void *target, const struct fpa_array *x, struct records *records)
@@ -36,7 +37,7 @@ static fpa_status_t write_records(writer put, void *target, const struct fpa_arr
 static fpa_status_t write_array(writer put, void *target, const struct fpa_array *x)
 {
     const struct file_header header = header_of(x);
-    unsigned char bytes[LONG_HEADER_SIZE];
+    unsigned char bytes[RANGE_HEADER_SIZE];
     fpi_encode_header(bytes, &header);
 
     struct records records;

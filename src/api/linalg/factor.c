@@ -3,6 +3,7 @@
  * Every step spans all the rows from the diagonal down, so the number of calls does not depend on their height. */
 #include "api/check.h"
 #include "api/linalg/steps.h"
+#include "api/range.h"
 #include "api/stale.h"
 #include "ir/transfer.h"
 
@@ -107,6 +108,7 @@ static fpa_status_t check_matrix(fpa_srcptr a)
 {
     FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("a", a->array));
+    FPI_TRY(fpi_check_no_range("a", a->array, "a factorisation"));
     return fpi_check_square("a", a->array);
 }
 

@@ -2,6 +2,7 @@
 #include "api/check.h"
 #include "api/linalg/steps.h"
 #include "api/stale.h"
+#include "ir/op.h"
 
 enum { C, A, B, OPERANDS };
 
@@ -83,7 +84,8 @@ static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds
     x[C] = apart;
     if (x[A].shape.rank > 2 || x[B].shape.rank > 2 || x[C].shape.rank > 2) collapse_batch(x);
     const struct matmul product = {x[C], x[A], x[B], .negates = negates, .adds = adds, .mode = mode};
-    return fpi_end_apart(&apart, &target, fpi_matmul(product));
+    FPI_TRY(fpi_end_apart(&apart, &target, fpi_matmul(product)));
+    return fpi_confine(&target, mode);
 }
 
 fpa_status_t fpa_matmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)

@@ -159,7 +159,8 @@ static fpa_status_t reduce(enum reduction_kind kind, fpa_srcptr r, fpa_srcptr a,
     if (fpi_count(&x.r) == 0) return FPA_OK;
     FPI_TRY(fpi_begin_apart(&x.r, r->array, &x.a, &x.b, false));
     const bool extremes = kind == FIND_MAX || kind == FIND_MIN;
-    return fpi_end_apart(&x.r, r->array, (extremes ? set_to_extremes : reduce_along)(kind, x, mode));
+    FPI_TRY(fpi_end_apart(&x.r, r->array, (extremes ? set_to_extremes : reduce_along)(kind, x, mode)));
+    return fpi_confine(r->array, mode);
 }
 
 fpa_status_t fpa_sum(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)

@@ -1,6 +1,7 @@
 /* Triangular solves, by the recursion of the factorisations. Every triangle is seen as a lower one, through a view. */
 #include "api/check.h"
 #include "api/linalg/steps.h"
+#include "api/range.h"
 #include "api/stale.h"
 #include "ir/transfer.h"
 
@@ -45,6 +46,7 @@ static fpa_status_t take_system(struct system *system, const char *name, fpa_src
 {
     FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
     FPI_TRY(fpi_check_writable("b", b->array));
+    FPI_TRY(fpi_check_no_range("b", b->array, "a solve"));
     FPI_TRY(fpi_check_array(name, matrix, FORMAT_REAL));
     FPI_TRY(fpi_check_matrix("b", b->array));
     FPI_TRY(fpi_check_square(name, matrix->array));

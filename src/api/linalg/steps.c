@@ -63,6 +63,17 @@ fpa_status_t fpi_end_apart(struct fpa_array *apart, const struct fpa_array *r, f
     return status;
 }
 
+fpa_status_t fpi_set_from_positions(const struct fpa_array *r, struct storage *storage,
+                                    const struct fpa_array *positions, fpa_rm_t mode)
+{
+    struct fpa_array apart = *r;
+    if (r->storage == storage) FPI_TRY(fpi_array_like(&apart, r, false));
+    const struct operand operands[] = {fpi_array_operand(&apart),
+                                       fpi_indexed_operand(storage, 0, &r->shape, positions)};
+    FPI_TRY(fpi_end_apart(&apart, r, fpi_queue(OP_SET, mode, operands)));
+    return fpi_confine(r, mode);
+}
+
 fpa_status_t fpi_check_matrix(const char *name, const struct fpa_array *x)
 {
     if (fpi_least_rank(&x->shape) <= 2) return FPA_OK;

@@ -32,6 +32,11 @@ fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors);
 
 fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances);
 
+/* Sets each element of r from the element of a storage at its entry of `positions`, a dense array of 64-bit integers.
+ * r may lie in that storage. */
+fpa_status_t fpi_set_from_positions(const struct fpa_array *r, struct storage *storage,
+                                    const struct fpa_array *positions, fpa_rm_t mode);
+
 /* Queues a leaf, as one step if the back end has that. */
 fpa_status_t fpi_run_leaf(struct leaf leaf);
 

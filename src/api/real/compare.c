@@ -39,20 +39,16 @@ fpa_status_t fpa_cmp_d(int32_t *out, fpa_srcptr x, double v)
                             FPA_RNDN);
 }
 
-fpa_status_t fpa_greater(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
+fpa_status_t fpa_cmpabs_ui(int32_t *out, fpa_srcptr x, uint64_t v)
 {
-    return fpi_call(__func__, OP_LESS, r, SOURCES(ARRAY(b), ARRAY(a)), FPA_RNDN);
+    return fpi_call_to_host(__func__, OP_CMPABS, "out", out, FORMAT_INT32, SOURCES(ARRAY(x), NUMBER(v, FORMAT_UINT64)),
+                            FPA_RNDN);
 }
 
-fpa_status_t fpa_greaterequal(fpa_ptr r, fpa_srcptr a, fpa_srcptr b)
+fpa_status_t fpa_setsign(fpa_ptr r, fpa_srcptr x, int negative, fpa_rm_t rnd)
 {
-    return fpi_call(__func__, OP_LESSEQUAL, r, SOURCES(ARRAY(b), ARRAY(a)), FPA_RNDN);
-}
-
-fpa_status_t fpa_zero_p(fpa_ptr r, fpa_srcptr x)
-{
-    const uint64_t zero = 0;
-    return fpi_call(__func__, OP_EQUAL, r, SOURCES(ARRAY(x), NUMBER(zero, FORMAT_UINT64)), FPA_RNDN);
+    const int64_t sign = negative ? -1 : 1;
+    return fpi_call(__func__, OP_COPYSIGN, r, SOURCES(ARRAY(x), NUMBER(sign, FORMAT_INT64)), rnd);
 }
 
 fpa_status_t fpa_select(fpa_ptr r, fpa_srcptr cond, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)

@@ -3,7 +3,6 @@
 
 #include "api/call.h"
 #include "api/fill.h"
-#include "host/evaluate.h"
 
 fpa_status_t fpa_fill_ui(fpa_ptr r, uint64_t v, fpa_rm_t rnd)
 {
@@ -48,51 +47,68 @@ fpa_status_t fpa_urandom(fpa_ptr r, uint64_t seed)
     return fpi_call(__func__, OP_URANDOM, r, SOURCES(NUMBER(seed, FORMAT_WORD)), FPA_RNDN);
 }
 
-struct constant {
-    int (*compute)(mpfr_ptr, mpfr_rnd_t);
-    fpa_prec_t prec;
-    fpa_rm_t mode;
-};
-
-static int compute(struct value *r, const void *constant, mpfr_rnd_t mode)
+fpa_status_t fpa_urandomb(fpa_ptr r, uint64_t seed)
 {
-    return ((const struct constant *)constant)->compute(r->number, mode);
+    return fpi_call(__func__, OP_URANDOM, r, SOURCES(NUMBER(seed, FORMAT_WORD)), FPA_RNDN);
 }
 
-static unsigned write_constant(void *context, size_t first, size_t end, const struct place *host)
+static fpa_status_t fill(const char *call, fpa_ptr r, fpi_maker make, const void *numbers, fpa_rm_t mode)
 {
-    (void)first, (void)end;
-    const struct constant *constant = context;
-    struct evaluation e = {0};
-    struct value r;
-    fpi_value_bind(&r, fpi_limbs_at(host, 0, constant->prec), constant->prec);
-    fpi_round(&e, &r, compute, constant, constant->mode);
-    fpi_value_store(&r, host, 0, FORMAT_REAL);
-    return e.flags;
+    fpa_status_t status = fpi_check_result(r, FORMAT_REAL, mode);
+    if (status == FPA_OK) status = fpi_store_made(fpi_fill, r->array, make, numbers, mode);
+    return fpi_report_write(call, status, r);
 }
 
-static fpa_status_t fill_constant(fpa_ptr r, int (*function)(mpfr_ptr, mpfr_rnd_t), fpa_rm_t mode)
+#define CONSTANT(name)                                                                                                 \
+    static int make_##name(mpfr_ptr x, const void *unused, size_t i, mpfr_rnd_t mode)                                  \
+    {                                                                                                                  \
+        (void)unused, (void)i;                                                                                         \
+        return mpfr_const_##name(x, mode);                                                                             \
+    }                                                                                                                  \
+    fpa_status_t fpa_const_##name(fpa_ptr r, fpa_rm_t rnd)                                                             \
+    {                                                                                                                  \
+        return fill(__func__, r, make_##name, NULL, rnd);                                                              \
+    }
+CONSTANT(pi)
+CONSTANT(log2)
+CONSTANT(euler)
+CONSTANT(catalan)
+
+/* mpfr_fac_ui takes n steps, even where the result overflows. */
+static int factorial(mpfr_ptr x, unsigned long n, mpfr_rnd_t mode)
 {
-    FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
-    return fpi_fill(r->array, write_constant, &(struct constant){function, r->array->storage->prec, mode});
+    MPFR_DECL_INIT(next, 65);
+    mpfr_set_ui(next, n, MPFR_RNDN);
+    mpfr_add_ui(next, next, 1, MPFR_RNDN);
+    return mpfr_gamma(x, next, mode);
 }
 
-fpa_status_t fpa_const_pi(fpa_ptr r, fpa_rm_t rnd)
+#define OF_NATURAL(name, function)                                                                                     \
+    static int make_##name(mpfr_ptr x, const void *n, size_t i, mpfr_rnd_t mode)                                       \
+    {                                                                                                                  \
+        (void)i;                                                                                                       \
+        return function(x, *(const uint64_t *)n, mode);                                                                \
+    }                                                                                                                  \
+    fpa_status_t fpa_##name(fpa_ptr r, uint64_t n, fpa_rm_t rnd)                                                       \
+    {                                                                                                                  \
+        return fill(__func__, r, make_##name, &n, rnd);                                                                \
+    }
+OF_NATURAL(sqrt_ui, mpfr_sqrt_ui)
+OF_NATURAL(log_ui, mpfr_log_ui)
+OF_NATURAL(zeta_ui, mpfr_zeta_ui)
+OF_NATURAL(fac_ui, factorial)
+
+/* mpfr_ui_pow_ui of MPFR 4.2.0 has the wrong ternary value for some inexact powers. */
+static int make_power(mpfr_ptr x, const void *numbers, size_t i, mpfr_rnd_t mode)
 {
-    return fpi_report_write(__func__, fill_constant(r, mpfr_const_pi, rnd), r);
+    (void)i;
+    const uint64_t *base_and_exponent = numbers;
+    MPFR_DECL_INIT(base, 64);
+    mpfr_set_ui(base, base_and_exponent[0], MPFR_RNDN);
+    return mpfr_pow_ui(x, base, base_and_exponent[1], mode);
 }
 
-fpa_status_t fpa_const_log2(fpa_ptr r, fpa_rm_t rnd)
+fpa_status_t fpa_ui_pow_ui(fpa_ptr r, uint64_t m, uint64_t n, fpa_rm_t rnd)
 {
-    return fpi_report_write(__func__, fill_constant(r, mpfr_const_log2, rnd), r);
-}
-
-fpa_status_t fpa_const_euler(fpa_ptr r, fpa_rm_t rnd)
-{
-    return fpi_report_write(__func__, fill_constant(r, mpfr_const_euler, rnd), r);
-}
-
-fpa_status_t fpa_const_catalan(fpa_ptr r, fpa_rm_t rnd)
-{
-    return fpi_report_write(__func__, fill_constant(r, mpfr_const_catalan, rnd), r);
+    return fill(__func__, r, make_power, (const uint64_t[]){m, n}, rnd);
 }

@@ -1,7 +1,8 @@
-/* Making and asking about arrays, and changing what they store: their precision, and ternary values. */
+/* Making and asking about arrays, and changing what they store: their precision, range and ternary values. */
 #include "api/call.h"
 #include "api/report.h"
 #include "core/backend.h"
+#include "core/thread.h"
 #include "ir/transfer.h"
 
 fpa_status_t fpi_init(fpa_ptr r, struct shape shape, fpa_prec_t prec)
@@ -46,6 +47,11 @@ fpa_status_t fpa_init_temp(fpa_ptr t, fpa_prec_t prec)
     return fpi_report(__func__, fpi_init_temp(t, prec));
 }
 
+fpa_status_t fpi_init_intermediate(fpa_ptr t, struct shape shape, fpa_prec_t prec)
+{
+    return fpi_thread.recording ? fpi_init_temp(t, prec) : fpi_new_array(&t->array, FORMAT_REAL, prec, shape);
+}
+
 size_t fpa_count(fpa_srcptr x)
 {
     return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? fpi_count(x->array) : 0;
@@ -69,11 +75,8 @@ int fpa_rank(fpa_srcptr x)
 static fpa_status_t get_extent(size_t *extent, fpa_srcptr x, int axis)
 {
     FPI_TRY(fpi_check_handle("x", x));
-    const int rank = x->array->shape.rank;
-    if (axis < -rank || axis >= rank)
-        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank %d, so its axes are 0 to %d, or %d to -1", axis, rank,
-                        rank - 1, -rank);
-    *extent = x->array->shape.extent[(axis < 0 ? 0 : rank) - 1 - axis];
+    FPI_TRY(fpi_take_axis(&axis, x->array));
+    *extent = x->array->shape.extent[axis];
     return FPA_OK;
 }
 
@@ -89,23 +92,28 @@ fpa_prec_t fpa_get_prec(fpa_srcptr x)
     return fpi_report(__func__, fpi_check_handle("x", x)) == FPA_OK ? x->array->storage->prec : 0;
 }
 
-static fpa_status_t change_prec(fpa_ptr x, fpa_prec_t prec, bool keep_values, fpa_rm_t mode)
+/* `range` is null to keep x's. */
+static fpa_status_t change_format(fpa_ptr x, fpa_prec_t prec, const struct exponent_range *range, bool keep_values,
+                                  fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_not_recording());
     FPI_TRY(fpi_check_reachable("x", x, FORMAT_REAL));
     if (keep_values) FPI_TRY(fpi_check_mark("x", x->array->storage, STALE_VALUES));
     FPI_TRY(fpi_check_prec(prec));
     FPI_TRY(fpi_check_mode(mode));
-    if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the precision of its array");
+    const char *what = range ? "exponent range" : "precision";
+    if (x->array->view) return FPI_FAIL(FPA_EINVAL, "x is a view, which has the %s of its array", what);
     if (fpi_is_shared(x->array->storage))
-        return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its precision cannot change; clear those first");
+        return FPI_FAIL(FPA_EINVAL, "a view or a loop holds x, so its %s cannot change; clear those first", what);
+    if (!range && x->array->storage->has_range) range = &x->array->storage->range;
 
     fpa_t changed;
     FPI_TRY(fpi_init(changed, x->array->shape, prec));
     fpa_status_t status = x->array->storage->ternary ? fpi_array_keep_ternary(changed->array) : FPA_OK;
+    if (status == FPA_OK && range) status = fpi_give_range(changed->array, *range);
     if (status == FPA_OK && keep_values)
-        status =
-            fpi_queue(OP_SET, mode, (struct operand[]){fpi_array_operand(changed->array), fpi_array_operand(x->array)});
+        status = fpi_submit(OP_SET, mode,
+                            (struct operand[]){fpi_array_operand(changed->array), fpi_array_operand(x->array)});
     if (status == FPA_OK) {
         const struct fpa_array old = *x->array;
         *x->array = *changed->array;
@@ -124,12 +132,27 @@ static fpa_status_t report_change(const char *call, fpa_status_t status, fpa_src
 
 fpa_status_t fpa_set_prec(fpa_ptr x, fpa_prec_t prec)
 {
-    return report_change(__func__, change_prec(x, prec, false, FPA_RNDN), x);
+    return report_change(__func__, change_format(x, prec, NULL, false, FPA_RNDN), x);
 }
 
 fpa_status_t fpa_prec_round(fpa_ptr x, fpa_prec_t prec, fpa_rm_t rnd)
 {
-    return report_change(__func__, change_prec(x, prec, true, rnd), x);
+    return report_change(__func__, change_format(x, prec, NULL, true, rnd), x);
+}
+
+static fpa_status_t set_range(fpa_ptr x, long emin, long emax, bool subnormal)
+{
+    struct exponent_range range;
+    FPI_TRY(fpi_check_kind("x", x, FORMAT_REAL));
+    FPI_TRY(fpi_take_range(&range, emin, emax, subnormal));
+    if (!x->array->storage->temporary) return change_format(x, x->array->storage->prec, &range, false, FPA_RNDN);
+    if (!fpi_is_shared(x->array->storage)) return fpi_give_range(x->array, range);
+    return FPI_FAIL(FPA_EINVAL, "a loop holds x, so its exponent range cannot change; clear that first");
+}
+
+fpa_status_t fpa_set_range(fpa_ptr x, long emin, long emax, int subnormal)
+{
+    return report_change(__func__, set_range(x, emin, emax, subnormal != 0), x);
 }
 
 fpa_status_t fpa_keep_ternary(fpa_ptr x)

@@ -127,6 +127,7 @@ static fpa_status_t run(fpa_loop_srcptr handle, uint64_t passes)
     FPI_TRY(check_sources(loop));
     struct analysis *analysis = NULL;
     FPI_TRY(fpi_analyse_loop(loop, passes, &analysis));
+    FPI_TRY(fpi_check_loop_indices(loop, passes));
 
     for (int i = 0; i < loop->operand_count; i++)
         if (loop->operands[i].role == ROLE_ARRAY) fpi_array_touch(&loop->operands[i].array);

@@ -48,6 +48,21 @@ fpa_status_t fpa_set_d(fpa_ptr r, const double *v, fpa_rm_t rnd)
     return fpi_report_write(__func__, import(r, v, FORMAT_DOUBLE, rnd), r);
 }
 
+fpa_status_t fpa_set_flt(fpa_ptr r, const float *v, fpa_rm_t rnd)
+{
+    return fpi_report_write(__func__, import(r, v, FORMAT_FLOAT, rnd), r);
+}
+
+fpa_status_t fpa_set_uj(fpa_ptr r, const uint64_t *v, fpa_rm_t rnd)
+{
+    return fpi_report_write(__func__, import(r, v, FORMAT_UINT64, rnd), r);
+}
+
+fpa_status_t fpa_set_sj(fpa_ptr r, const int64_t *v, fpa_rm_t rnd)
+{
+    return fpi_report_write(__func__, import(r, v, FORMAT_INT64, rnd), r);
+}
+
 fpa_status_t fpa_get_d(double *v, fpa_srcptr x, fpa_rm_t rnd)
 {
     return fpi_call_to_host(__func__, OP_GET_D, "v", v, FORMAT_DOUBLE, SOURCES(ARRAY(x)), rnd);
@@ -64,6 +79,16 @@ fpa_status_t fpa_get_si(int64_t *v, fpa_srcptr x, fpa_rm_t rnd)
 }
 
 fpa_status_t fpa_get_ui(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_call_to_host(__func__, OP_GET_UI, "v", v, FORMAT_UINT64, SOURCES(ARRAY(x)), rnd);
+}
+
+fpa_status_t fpa_get_sj(int64_t *v, fpa_srcptr x, fpa_rm_t rnd)
+{
+    return fpi_call_to_host(__func__, OP_GET_SI, "v", v, FORMAT_INT64, SOURCES(ARRAY(x)), rnd);
+}
+
+fpa_status_t fpa_get_uj(uint64_t *v, fpa_srcptr x, fpa_rm_t rnd)
 {
     return fpi_call_to_host(__func__, OP_GET_UI, "v", v, FORMAT_UINT64, SOURCES(ARRAY(x)), rnd);
 }

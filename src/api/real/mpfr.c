@@ -118,7 +118,7 @@ static fpa_status_t set_all(fpa_ptr r, mpfr_srcptr v, ptrdiff_t stride, fpa_rm_t
     FPI_TRY(fpi_check_import(r, FORMAT_REAL, v, mode));
     FPI_TRY(check_stride(stride, fpi_count(r->array), false));
     struct exchange exchange = exchange_with(v, stride, r->array, mode);
-    return fpi_import(r->array, pack, &exchange);
+    return fpi_import(r->array, pack, &exchange, mode);
 }
 
 fpa_status_t fpa_set_mpfr(fpa_ptr r, mpfr_t *v, fpa_rm_t rnd)
@@ -202,7 +202,7 @@ static fpa_status_t fill(fpa_ptr r, mpfr_srcptr v, fpa_rm_t mode)
     FPI_TRY(fpi_check_result(r, FORMAT_REAL, mode));
     FPI_TRY(fpi_check_buffer("v", v, 1));
     struct exchange exchange = exchange_with(v, DENSE, r->array, mode);
-    return fpi_fill(r->array, pack, &exchange);
+    return fpi_fill(r->array, pack, &exchange, mode);
 }
 
 fpa_status_t fpa_fill_mpfr(fpa_ptr r, mpfr_srcptr v, fpa_rm_t rnd)

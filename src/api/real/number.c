@@ -1,4 +1,5 @@
 /* Arithmetic with one machine number for all elements. An integer 0 has no sign, so adding it changes no zero. */
+#include <limits.h>
 #include <string.h>
 
 #include "api/call.h"
@@ -122,6 +123,11 @@ static int64_t clamped(long shift)
     return shift > far ? far : shift < -far ? -far : shift;
 }
 
+static int64_t clamped_size(unsigned long shift)
+{
+    return clamped(shift > LONG_MAX ? LONG_MAX : (long)shift);
+}
+
 fpa_status_t fpa_mul_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
     const int64_t shift = clamped(n);
@@ -132,4 +138,24 @@ fpa_status_t fpa_div_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
     const int64_t shift = -clamped(n);
     return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), NUMBER(shift, FORMAT_WORD)), rnd);
+}
+
+fpa_status_t fpa_mul_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(clamped_size(n))), rnd);
+}
+
+fpa_status_t fpa_div_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-clamped_size(n))), rnd);
+}
+
+fpa_status_t fpa_mul_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(clamped_size(n))), rnd);
+}
+
+fpa_status_t fpa_div_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
+{
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-clamped_size(n))), rnd);
 }

@@ -77,17 +77,23 @@ static bool starts_nan_or_infinity(const char *text, int base)
     return !mpfr_number_p(rough);
 }
 
-const char *fpi_find_fault(const char *text, int base)
+const char *fpi_find_end(const char *text, int base)
 {
-    if (is_tiny(text)) return NULL;
     if (is_long(text)) {
         const char *end = fpi_scan_numeral(text, base).end;
-        if (end) return fault_after(end);
+        if (end) return end;
         if (!starts_nan_or_infinity(text, base)) return text;
     }
     MPFR_DECL_INIT(rough, 1);
     char *end = NULL;
     read_in_c_locale(rough, text, &end, base, MPFR_RNDZ);
+    return end;
+}
+
+const char *fpi_find_fault(const char *text, int base)
+{
+    if (is_tiny(text)) return NULL;
+    const char *end = fpi_find_end(text, base);
     return end == text ? text : fault_after(end);
 }
 
@@ -239,7 +245,7 @@ fpa_status_t fpi_parse(fpi_store store, const struct fpa_array *r, const char *c
 {
     struct numerals n = {texts, NULL, base, r->storage->prec, mode, fpi_thread.options};
     fpa_status_t status = shorten(&n, count);
-    if (status == FPA_OK) status = store(r, parse_all, &n);
+    if (status == FPA_OK) status = store(r, parse_all, &n, mode);
     for (size_t i = 0; n.shorter && i < count; i++) free(n.shorter[i]);
     free(n.shorter);
     return status;

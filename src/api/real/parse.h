@@ -2,14 +2,14 @@
 #ifndef FPA_API_REAL_PARSE_H
 #define FPA_API_REAL_PARSE_H
 
-#include "ir/transfer.h"
+#include "api/fill.h"
 
 /* Null if `text` is a number with only blanks around it; otherwise where it stops being one. It needs MPFR's widest
  * exponent range, which fpi_parallel sets. */
 const char *fpi_find_fault(const char *text, int base);
 
-/* fpi_upload, fpi_import or fpi_fill. */
-typedef fpa_status_t (*fpi_store)(const struct fpa_array *r, fpi_convert write, void *context);
+/* Where the number that `text` starts with ends, or `text` if there is none. It needs that range too. */
+const char *fpi_find_end(const char *text, int base);
 
 /* Rounds as many texts into r as `store` takes. Each has no fault, or is a fraction of decimal integers such as "-1/3"
  * whose denominator is not 0. */

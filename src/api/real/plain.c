@@ -17,9 +17,13 @@
 #define PLAIN4(code, name)                                                                                             \
     CALL(code, name, rnd, SOURCES(ARRAY(a), ARRAY(b), ARRAY(c), ARRAY(d)), fpa_srcptr a, fpa_srcptr b, fpa_srcptr c,   \
          fpa_srcptr d, fpa_rm_t rnd)
+#define TURNS(code, name)                                                                                              \
+    CALL(code, name, rnd, SOURCES(ARRAY(x), NUMBER(u, FORMAT_UINT64)), fpa_srcptr x, uint64_t u, fpa_rm_t rnd)
+#define TEST1(code, name) CALL(code, name, FPA_RNDN, SOURCES(ARRAY(x)), fpa_srcptr x)
 #define TEST2(code, name) CALL(code, name, FPA_RNDN, SOURCES(ARRAY(a), ARRAY(b)), fpa_srcptr a, fpa_srcptr b)
 #define OWN(code, name)
 
 #define FLOAT(code, name, results, sources, call, ...) call(code, name)
+#define OTHER_FUNCTION FLOAT
 #define FUNCTION(code, name, ...) PLAIN1(code, name)
 #include "ir/table.h"

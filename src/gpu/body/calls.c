@@ -6,10 +6,12 @@
 
 #include "abi/body.h"
 
-#define ROUNDS(name, code, form) {name, OP_##code, 0, "Arithmetic", form},
-#define READS(name, code, form) {name, OP_##code, 0, "Inspection", form},
-#define OTHERWISE(name, form) {name, NO_OPERATION, 0, "Inspection", form},
-#define CONSTANT(name, which) {"const_" name, ROUNDS_CONSTANT, which, "Arithmetic", "constant<fpa::" #which ">"},
+#define ROUNDS(name, code, form) {name, OP_##code, 0, "Arithmetic", form, false},
+#define READS(name, code, form) {name, OP_##code, 0, "Inspection", form, false},
+#define OTHERWISE(name, form) {name, NO_OPERATION, 0, "Inspection", form, false},
+#define IN_RANGE(name, form) {name, NO_OPERATION, 0, "Inspection", form, true},
+#define CONSTANT(name, which)                                                                                          \
+    {"const_" name, ROUNDS_CONSTANT, which, "Arithmetic", .form = "constant<fpa::" #which ">"},
 
 /* clang-format off */
 #define WITH_NUMBER(suffix, T) \
@@ -75,6 +77,31 @@ const struct device_call fpi_device_calls[] = {
     ROUNDS("log_ui", LOG, "of1<unsigned long>")
     ROUNDS("ui_pow", POW, "of2<unsigned long, X>")
     ROUNDS("ui_pow_ui", POW_SHORT, "exact_power")
+    ROUNDS("pow", POW, "of2<X, X>")
+    ROUNDS("atan2", ATAN2, "of2<X, X>")
+    ROUNDS("hypot", HYPOT, "of2<X, X>")
+    ROUNDS("sin_cos", SIN_COS, "pair")
+    ROUNDS("sinh_cosh", SINH_COSH, "pair")
+    ROUNDS("pow_uj", POW_SHORT, "of2<X, unsigned long>")
+    ROUNDS("pow_sj", POW_SHORT, "of2<X, long>")
+    ROUNDS("set_uj_2exp", SCALE, "scaled<unsigned long, long, 1>")
+    ROUNDS("set_sj_2exp", SCALE, "scaled<long, long, 1>")
+    ROUNDS("powr", POWR, "powr")
+    ROUNDS("compound_si", COMPOUND_SI, "of2<X, long>")
+    ROUNDS("rootn_ui", ROOTN, "root<unsigned long, 0>")
+    ROUNDS("rootn_si", ROOTN, "root<long, 0>")
+    ROUNDS("root", ROOTN, "root<unsigned long, 1>")
+    ROUNDS("atan2pi", ATAN2PI, "of2<X, X>")
+    ROUNDS("atan2u", ATAN2U, "in_turns")
+    ROUNDS("fac_ui", GAMMA, "factorial")
+    ROUNDS("lgamma", LGAMMA, "lgamma")
+    ROUNDS("jn", JN, "of2<long, X>")
+    ROUNDS("fmod_ui", FMOD, "fmod_ui")
+    ROUNDS("fmodquo", FMODQUO, "with_quotient")
+    ROUNDS("remquo", REMQUO, "with_quotient")
+    ROUNDS("modf", MODF, "pair")
+    ROUNDS("frexp", FREXP, "frexp")
+    ROUNDS("nexttoward", NEXT, "next_toward")
 
     ROUNDS("rint", RINT, "rint")
     TO_INTEGER("floor", "fpa::DOWNWARD")
@@ -96,13 +123,19 @@ const struct device_call fpi_device_calls[] = {
     OTHERWISE("free_cache2", "nothing")
     SAME("get_prec") SAME("get_exp") SAME("get_emin") SAME("get_emax")
     SAME("get_default_prec") SAME("get_default_rounding_mode")
+    OTHERWISE("get_emin_min", "widest_exponent<-1>")
+    OTHERWISE("get_emax_max", "widest_exponent<1>")
+    IN_RANGE("set_emin", "set_range_end<fpa::WORD_EMIN>")
+    IN_RANGE("set_emax", "set_range_end<fpa::WORD_EMAX>")
+    IN_RANGE("check_range", "check_range")
+    IN_RANGE("subnormalize", "subnormalize")
 
     OTHERWISE("nan_p", "is_among<1 << fpa::KIND_NAN>")
     OTHERWISE("inf_p", "is_among<1 << fpa::KIND_INF>")
     OTHERWISE("zero_p", "is_among<1 << fpa::KIND_ZERO>")
     OTHERWISE("regular_p", "is_among<1 << fpa::KIND_REGULAR>")
     OTHERWISE("number_p", "is_among<1 << fpa::KIND_REGULAR | 1 << fpa::KIND_ZERO>")
-    SAME("integer_p") SAME("signbit")
+    SAME("integer_p") SAME("signbit") SAME("min_prec") SAME("total_order_p")
     READS("sgn", SGN, "sign")
     READS("cmp", CMP, "compare<X>")
     READS("cmpabs", CMPABS, "compare<X>")
@@ -131,17 +164,19 @@ const struct device_call fpi_device_calls[] = {
     OTHERWISE("clear_flags", "clear_flags<fpa::PUBLIC_FLAGS>")
     SAME("flags_test") SAME("flags_save") SAME("flags_restore") SAME("flags_set") SAME("flags_clear")
 
-#define PLAIN1(code, name) {#name, OP_##code, 0, "Arithmetic", "of1<X>"},
-#define PLAIN2(code, name) {#name, OP_##code, 0, "Arithmetic", "of2<X, X>"},
-#define PLAIN3(code, name) {#name, OP_##code, 0, "Arithmetic", "of3<0>"},
-#define PLAIN4(code, name) {#name, OP_##code, 0, "Arithmetic", "of4<0>"},
+#define PLAIN1(code, name) {#name, OP_##code, 0, "Arithmetic", .form = "of1<X>"},
+#define PLAIN2(code, name) {#name, OP_##code, 0, "Arithmetic", .form = "of2<X, X>"},
+#define PLAIN3(code, name) {#name, OP_##code, 0, "Arithmetic", .form = "of3<0>"},
+#define PLAIN4(code, name) {#name, OP_##code, 0, "Arithmetic", .form = "of4<0>"},
+#define TURNS(code, name) {#name, OP_##code, 0, "Arithmetic", .form = "of2<X, unsigned long>"},
+#define TEST1(code, name)
 #define TEST2(code, name)
 #define OWN(code, name)
 #define FLOAT(code, name, results, sources, call, ...) call(code, name)
+#define OTHER_FUNCTION FLOAT
 #define FUNCTION(code, name, ...) PLAIN1(code, name)
 #define HOST_FUNCTION(...)
-#define OTHER_FUNCTION(code, name, results, ...) \
-    {#name, OP_##code, 0, "Arithmetic", sizeof(results) > sizeof "f" ? "pair" : "of2<X, X>"},
+#define HOST_OTHER(...)
 #include "ir/table.h"
 };
 /* clang-format on */

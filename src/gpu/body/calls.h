@@ -13,6 +13,7 @@ struct device_call {
     int constant;      /* for ROUNDS_CONSTANT, which of abi/body.h's */
     const char *group; /* the struct of kernels/body that has the form */
     const char *form;  /* its member, with any template arguments; X is a source of mpfr_t */
+    bool sets_range;   /* it needs the thread to have an exponent range of its own */
 };
 
 extern const struct device_call fpi_device_calls[];

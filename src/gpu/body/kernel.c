@@ -74,14 +74,17 @@ bool fpi_has_variables(const struct translation *body)
     return body->resizes;
 }
 
-static struct demand demand_of(const struct translation *body)
+/* Its `bits` are the guard for that precision. */
+static struct demand demand_of(const struct translation *body, int prec)
 {
     struct demand demand = {0};
     for (int i = 0; i < body->call_count; i++) {
         const struct device_call *call = fpi_device_call(body->calls[i].name);
         if (!call || call->code >= OPCODES) continue;
         const struct operation *operation = &fpi_operations[call->code];
-        if (operation->guard_bits > demand.bits) demand.bits = operation->guard_bits;
+        const fpa_prec_t guard = fpi_working_bits((enum opcode)call->code, prec) - prec;
+        if (guard > demand.bits) demand.bits = guard;
+        demand.special |= operation->special;
         if (operation->family > demand.family) demand.family = operation->family;
         demand.elementary |= operation->route != ON_DEVICE;
     }
@@ -115,7 +118,7 @@ static size_t shared_bytes(const struct body_settings *settings)
 fpa_status_t fpi_plan_body(const struct translation *body, struct body_settings *settings, int bits, int arena_bytes,
                            size_t count)
 {
-    struct demand demand = settings->survey ? (struct demand){0} : demand_of(body);
+    struct demand demand = settings->survey ? (struct demand){0} : demand_of(body, bits);
     const int guard_bits = (int)demand.bits;
     demand.bits += bits > 64 ? bits : 64;
     demand.count = count;
@@ -174,7 +177,8 @@ static fpa_status_t build(const struct body *named, struct body_kernel *kernel)
     FPI_TRY(
         fpi_driver->count_resident_blocks(kernel->code, (unsigned)plan->threads, kernel->shared, &kernel->resident));
     if (settings->survey) return FPA_OK;
-    if (demand_of(body).elementary) FPI_TRY(fpi_function_tables(plan->lanes * plan->limbs, &kernel->tables));
+    const struct demand demand = demand_of(body, settings->precision);
+    if (demand.elementary) FPI_TRY(fpi_function_tables(plan->lanes * plan->limbs, demand.special, &kernel->tables));
     return fpi_body_constants(body, plan->lanes * plan->limbs, &kernel->constants);
 }
 

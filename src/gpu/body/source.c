@@ -17,7 +17,7 @@ enum { CALL_INSTRUCTIONS = 60, CALL_INSTRUCTIONS_A_LIMB = 5 };
 /* For each row of the table of operations, how many calls of it the body has. */
 struct sites {
     long of[OPCODES];
-    bool fit_in_line, compact;
+    bool fit_in_line, compact, sets_range;
 };
 
 static struct sites count_sites(const struct translation *body, const struct plan *plan)
@@ -26,6 +26,7 @@ static struct sites count_sites(const struct translation *body, const struct pla
     long size = 0, all = 0;
     for (int i = 0; i < body->call_count; i++) {
         const struct device_call *call = fpi_device_call(body->calls[i].name);
+        sites.sets_range |= call && call->sets_range;
         if (!call || call->code >= OPCODES) continue;
         sites.of[call->code] += body->calls[i].sites > 0 ? body->calls[i].sites : 1;
         all += body->calls[i].sites;
@@ -50,7 +51,7 @@ static unsigned is_prec_round_quiet(void *unused, size_t first, size_t end)
     return !mpfr_inexflag_p();
 }
 
-static void write_settings(FILE *f, const struct body_settings *s, bool compact)
+static void write_settings(FILE *f, const struct body_settings *s, bool compact, bool sets_range)
 {
     const struct plan *plan = &s->plan;
     unsigned written = 0, data = 0;
@@ -74,8 +75,9 @@ static void write_settings(FILE *f, const struct body_settings *s, bool compact)
     WRITE("static constexpr int STACK_BYTES = %d;\n", s->stack_bytes);
     WRITE("static constexpr bool COMPACT = %d, PREC_ROUND_IS_QUIET = %u;\n", compact,
           fpi_parallel(1, 0, is_prec_round_quiet, NULL));
-    WRITE("static constexpr bool SURVEY = %d, CHECKS_INDICES = %d, HAS_RANGE = %d, HAS_SLOTS = %d;\n};\n", s->survey,
-          s->checks_indices, s->has_range, has_slots);
+    WRITE("static constexpr bool SURVEY = %d, CHECKS_INDICES = %d, HAS_RANGE = %d, SETS_RANGE = %d, HAS_SLOTS = "
+          "%d;\n};\n",
+          s->survey, s->checks_indices, s->has_range || sets_range, sets_range, has_slots);
 }
 
 static const char *zero_rule_of(int code)
@@ -153,7 +155,7 @@ fpa_status_t fpi_body_source(const struct translation *body, const struct body_s
     for (int code = 0; code < OPCODES && !settings->survey; code++)
         if (sites.of[code]) WRITE("#include \"%s\"\n", fpi_operations[code].file);
     WRITE("namespace fpa {\n");
-    write_settings(f, settings, sites.compact);
+    write_settings(f, settings, sites.compact, sites.sets_range);
     write_operations(f, &sites, settings);
     WRITE("}\n");
     write_calls(f, body, sites.compact);

@@ -4,54 +4,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "abi/functions.h"
 #include "core/parallel.h"
 #include "core/thread.h"
+#include "gpu/elementwise/entries.h"
 #include "gpu/jit/work.h"
-
-/* A table is made by repeated products, at this many bits over the working width. */
-enum { EXTRA_BITS = 64 };
-
-struct tables {
-    uint32_t *words;
-    int width, levels;
-    long bits;
-    struct {
-        int terms, blocks, first; /* as in its entry */
-    } series[SERIES];
-};
-
-static uint32_t *entry_of(const struct tables *t, int entry)
-{
-    return t->words + (size_t)entry * (size_t)ENTRY_WORDS(t->width);
-}
-
-static uint32_t *extra_of(const struct tables *t, int entry)
-{
-    return entry_of(t, entry + 1) - ENTRY_EXTRA_WORDS;
-}
-
-static void put_words(uint32_t *words, mpz_srcptr z)
-{
-    mpz_export(words, NULL, -1, sizeof *words, 0, 0, z);
-}
-
-static void put_float(const struct tables *t, int entry, mpfr_srcptr x)
-{
-    if (mpfr_zero_p(x)) {
-        entry_of(t, entry)[t->width - 1] = 1U << 31;
-        extra_of(t, entry)[1] = KIND_ZERO;
-        return;
-    }
-    mpz_t z;
-    mpz_init(z);
-    mpfr_get_z_2exp(z, x);
-    mpz_mul_2exp(z, z, (mp_bitcnt_t)t->bits);
-    mpz_tdiv_q_2exp(z, z, (mp_bitcnt_t)mpfr_get_prec(x));
-    put_words(entry_of(t, entry), z);
-    extra_of(t, entry)[0] = (uint32_t)mpfr_get_exp(x);
-    mpz_clear(z);
-}
 
 /* ---- Constants ---- */
 
@@ -97,13 +53,29 @@ static void make_constants(const struct tables *t)
     put_parts(t, LOG_2_PARTS, wide);
     mpfr_const_pi(wide, MPFR_RNDN);
     mpfr_div_2ui(wide, wide, 1, MPFR_RNDN);
-    put_float(t, HALF_PI, wide);
+    put_with_reciprocal(t, HALF_PI, TWO_OVER_PI, wide, room);
     put_parts(t, HALF_PI_PARTS, wide);
     mpfr_log_ui(x, 10, MPFR_RNDN);
     put_with_reciprocal(t, LOG_10, LOG10_E, x, room);
     put_binomials(t, INVERSE_CUBE_ROOT_TERMS, 1, x);
     put_binomials(t, CUBE_ROOT_TERMS, 2, x);
     mpfr_clears(wide, x, room, NULL);
+}
+
+static void make_inverse_turn(const struct tables *t)
+{
+    const long bits = 32L * INVERSE_TURN_LIMBS(t->width);
+    mpfr_t x;
+    mpz_t fraction;
+    mpfr_init2(x, bits + EXTRA_BITS);
+    mpz_init(fraction);
+    mpfr_const_pi(x, MPFR_RNDN);
+    mpfr_ui_div(x, 1, x, MPFR_RNDN);
+    mpfr_mul_2si(x, x, bits - 1, MPFR_RNDN);
+    mpfr_get_z(fraction, x, MPFR_RNDZ);
+    put_words(t->words + extra_of(t, DIRECTORY)[INVERSE_TURN], fraction);
+    mpz_clear(fraction);
+    mpfr_clear(x);
 }
 
 /* ---- Levels ---- */
@@ -238,20 +210,24 @@ static void make_series(const struct tables *t, enum series series, mpq_t *u)
 
 /* ---- The whole ---- */
 
+/* Returns 1 if the host is out of memory. */
 static unsigned make_floats(void *context, size_t first, size_t end)
 {
     const struct tables *t = context;
+    const int first_special = (int)extra_of(t, DIRECTORY)[FIRST_SPECIAL];
     for (int task = (int)first; task < (int)end; task++) {
-        if (task == 2 * t->levels)
-            make_constants(t);
-        else
+        if (task < 2 * t->levels)
             (task % 2 ? make_points : make_exponentials)(t, task / 2);
+        else if (task < 2 * t->levels + 2)
+            (task % 2 ? make_inverse_turn : make_constants)(t);
+        else if (!fpi_make_special_entries(t, first_special))
+            return 1;
     }
     return 0;
 }
 
-/* Returns the count of words, which are from malloc, or null. */
-static size_t make_on_host(struct tables *t)
+/* Returns the count of words, which are from malloc, or 0 if the host is out of memory. */
+static size_t make_on_host(struct tables *t, bool special)
 {
     mpq_t u[MOST_BLOCK_TERMS + 1];
     for (int j = 0; j <= MOST_BLOCK_TERMS; j++) mpq_init(u[j]);
@@ -261,17 +237,24 @@ static size_t make_on_host(struct tables *t)
         t->series[series].first = entries;
         entries += t->series[series].blocks;
     }
-    const size_t words = (size_t)entries * (size_t)ENTRY_WORDS(t->width);
+    const int inverse_turn = (entries + (special ? fpi_count_special_entries(t->bits) : 0)) * ENTRY_WORDS(t->width);
+    const size_t words = (size_t)inverse_turn + (size_t)(INVERSE_TURN_LIMBS(t->width) + t->width);
     t->words = calloc(words, sizeof *t->words);
     for (enum series series = 0; t->words && series < SERIES; series++) make_series(t, series, u);
-    if (t->words) fpi_parallel(2 * (size_t)t->levels + 1, 1e3 * t->width, make_floats, t);
     for (int j = 0; j <= MOST_BLOCK_TERMS; j++) mpq_clear(u[j]);
-    return words;
+    if (!t->words) return 0;
+
+    extra_of(t, DIRECTORY)[INVERSE_TURN] = (uint32_t)inverse_turn;
+    extra_of(t, DIRECTORY)[FIRST_SPECIAL] = (uint32_t)entries;
+    if (!fpi_parallel(2 * (size_t)t->levels + 2 + special, 1e3 * t->width, make_floats, t)) return words;
+    free(t->words);
+    return 0;
 }
 
 struct kept {
     struct kept *next;
     int device, width;
+    bool special;
     void *words;
 };
 
@@ -279,8 +262,8 @@ struct kept {
 static fpa_status_t make(struct kept *kept)
 {
     struct tables t = {.width = kept->width, .levels = FUNCTION_LEVELS(32 * kept->width), .bits = 32L * kept->width};
-    const size_t words = make_on_host(&t);
-    if (!t.words) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
+    const size_t words = make_on_host(&t, kept->special);
+    if (words == 0) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     struct work work = {.status = fpi_driver->allocate(&kept->words, words * sizeof *t.words, fpi_thread.stream)};
     fpi_send(&work, kept->words, t.words, words);
     STEP(&work, fpi_driver->wait_stream(fpi_thread.stream));
@@ -289,17 +272,18 @@ static fpa_status_t make(struct kept *kept)
     return work.status;
 }
 
-static struct kept *find(struct kept *kept, int width)
+static struct kept *find(struct kept *kept, int width, bool special)
 {
-    while (kept && (kept->device != fpi_thread.device || kept->width != width)) kept = kept->next;
+    while (kept && (kept->device != fpi_thread.device || kept->width != width || kept->special < special))
+        kept = kept->next;
     return kept;
 }
 
-static fpa_status_t add(struct kept *_Atomic *list, int width)
+static fpa_status_t add(struct kept *_Atomic *list, int width, bool special)
 {
     struct kept *kept = malloc(sizeof *kept);
     if (!kept) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    *kept = (struct kept){*list, fpi_thread.device, width, NULL};
+    *kept = (struct kept){*list, fpi_thread.device, width, special, NULL};
     const fpa_status_t status = make(kept);
     if (status == FPA_OK)
         *list = kept;
@@ -308,16 +292,17 @@ static fpa_status_t add(struct kept *_Atomic *list, int width)
     return status;
 }
 
-fpa_status_t fpi_function_tables(int width, const uint32_t **tables)
+fpa_status_t fpi_function_tables(int width, bool special, const uint32_t **tables)
 {
     static struct kept *_Atomic list;
     static pthread_mutex_t making = PTHREAD_MUTEX_INITIALIZER;
-    if (!find(list, width)) {
+    special &= 32 * width <= SPECIAL_BITS_MAX;
+    if (!find(list, width, special)) {
         pthread_mutex_lock(&making);
-        const fpa_status_t status = find(list, width) ? FPA_OK : add(&list, width);
+        const fpa_status_t status = find(list, width, special) ? FPA_OK : add(&list, width, special);
         pthread_mutex_unlock(&making);
         FPI_TRY(status);
     }
-    *tables = find(list, width)->words;
+    *tables = find(list, width, special)->words;
     return FPA_OK;
 }

@@ -247,7 +247,7 @@ static void launch_function(struct work *work, const struct op_list *list, struc
 {
     struct recipe recipe = recipe_of(list);
     void *kernel = find_kernel(work, list, &recipe);
-    fpi_prepare_functions(work, &launch->header, &recipe.plan, range.end - range.first);
+    fpi_prepare_functions(work, &launch->header, list, &recipe.plan, range.end - range.first);
     start(work, kernel, &recipe, launch, range);
     fpi_finish_undecided(work, &launch->header, list, &(struct snapshot){.passes = {0, 1}}, 1);
 }

@@ -242,7 +242,8 @@ static void run_chunks(struct work *work, const struct op_list *list, const uint
     free(c);
 }
 
-void fpi_prepare_functions(struct work *work, struct launch_header *header, const struct plan *plan, size_t count)
+void fpi_prepare_functions(struct work *work, struct launch_header *header, const struct op_list *list,
+                           const struct plan *plan, size_t count)
 {
     /* Few calls need the kernel that moves elements, so none waits for it in advance. */
     if (fpi_attempt && !fpi_attempt->has_written) {
@@ -251,7 +252,9 @@ void fpi_prepare_functions(struct work *work, struct launch_header *header, cons
         fpi_grid_kernel(&(struct work){.status = FPA_OK}, move_grid, "move_elements");
         fpi_attempt = attempt;
     }
-    STEP(work, fpi_function_tables(plan->lanes * plan->limbs, &header->constants));
+    bool special = false;
+    for (int i = 0; i < list->op_count; i++) special |= fpi_operations[list->ops[i].code].special;
+    STEP(work, fpi_function_tables(plan->lanes * plan->limbs, special, &header->constants));
     header->undecided = fpi_scratch(work, (1 + count) * sizeof *header->undecided);
     STEP(work, fpi_driver->fill(header->undecided, 0, 2, fpi_thread.stream));
 }

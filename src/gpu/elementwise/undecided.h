@@ -6,7 +6,8 @@
 #include "gpu/jit/plan.h"
 
 /* Gives a launch of elementary functions its tables, and an empty list with room for that many elements. */
-void fpi_prepare_functions(struct work *work, struct launch_header *header, const struct plan *plan, size_t count);
+void fpi_prepare_functions(struct work *work, struct launch_header *header, const struct op_list *list,
+                           const struct plan *plan, size_t count);
 
 /* Waits for that launch, takes the elements that it listed through the passes from the snapshot's first to `end_pass`,
  * and empties the list. */

@@ -150,7 +150,8 @@ static void add_operand(struct demand *demand, const struct operand *operand, fp
     demand->integers |= operand->format == FORMAT_INTEGER;
     demand->digits |= operand->format == FORMAT_MODULUS;
     const ptrdiff_t step = fpi_stride(&operand->array.shape, COL_AXIS);
-    if (demand->access == ACCESS_STAGED && (operand->in_memory || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
+    if (demand->access == ACCESS_STAGED &&
+        (operand->in_memory || operand->choices || step > MAX_STAGED_STEP || step < -MAX_STAGED_STEP))
         demand->access = ACCESS_ROW;
     if (operand->positions) demand->access = ACCESS_GRID;
 }
@@ -172,7 +173,7 @@ void fpi_add_demand(struct demand *demand, const struct op_list *list, const str
     for (int k = 0; k < fpi_operand_count(op->code); k++) {
         const struct operand *operand = &list->operands[op->operands[k]];
         const bool halved = operand->format == FORMAT_INTEGER && operation->types[k] == 'Z';
-        add_operand(demand, operand, halved ? (operand->prec + 1) / 2 : operand->prec + operation->guard_bits);
+        add_operand(demand, operand, halved ? (operand->prec + 1) / 2 : fpi_working_bits(op->code, operand->prec));
     }
 }
 

@@ -40,6 +40,7 @@ struct demand {
     bool copies;           /* reads at most one array, so half its traffic or more is stores */
     bool integers;         /* has integer operands, so its slices must be whole quads */
     bool elementary;       /* has an elementary function */
+    bool special;          /* has one that needs the tables of special functions */
     bool lone;             /* fpi_is_lone holds for all its operations */
     bool seeded;           /* on the tensor cores, another kernel would make the seeds of its Newton's iteration */
     bool secret;           /* works on secrets, whose carries METHOD_SAMPLES would leak */

@@ -195,13 +195,16 @@ fpa_status_t fpi_gpu_kernel_source(const char *operation, fpa_prec_t prec, int a
             continue;
         const bool elementary = fpi_operations[code].route != ON_DEVICE;
         const struct demand demand = {.family = fpi_operations[code].family,
-                                      .bits = prec + fpi_operations[code].guard_bits,
+                                      .bits = fpi_working_bits((enum opcode)code, prec),
                                       .count = SIZE_MAX,
                                       .access = elementary ? ACCESS_ROW : ACCESS_STAGED,
                                       .digits = elementary,
                                       .elementary = elementary,
                                       .lone = fpi_is_lone((enum opcode)code, fpi_operations[code].family)};
-        return fpi_plain_source(&(struct recipe){.plan = fpi_plan(&demand, &card), .code = code}, source);
+        struct recipe recipe = {.plan = fpi_plan(&demand, &card), .code = code};
+        for (int k = 0; k < MAX_OPERANDS && fpi_operations[code].types[k]; k++)
+            if (fpi_operations[code].types[k] == 'w') recipe.types[k].format = FORMAT_WORD;
+        return fpi_plain_source(&recipe, source);
     }
     return FPI_FAIL(FPA_EINVAL, "there is no operation \"%s\"", operation);
 }

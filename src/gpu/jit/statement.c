@@ -1,5 +1,6 @@
 /* Writes the statements of a kernel: one block for each op. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "gpu/jit/writer.h"
 #include "ir/control.h"
@@ -23,16 +24,26 @@ void fpi_write_fetch(struct writer *w, int k)
         WRITE(w, "e.fetch<%s>", fpi_formats[type.format].name);
 }
 
-/* Unsigned, since a product may wrap where the sum does not. */
-static void write_slide(struct writer *w, int k)
+/* Unsigned, since a product may wrap where the sum does not. An array that is reached `by_index` moves by the op's
+ * first three sources too. */
+static void write_slide(struct writer *w, int k, bool by_index)
 {
-    WRITE(w, "int64_t(0");
-    for (int level = 0; level < LEVELS; level++) {
+    WRITE(w, "int64_t(%s", by_index ? "index_offset(s0, s1, s2)" : "0");
+    for (int level = 0; level < LEVELS && !w->list->plain; level++) {
         if (w->list->operands[k].slides[level] == 0) continue;
         WRITE(w, " + pass%d * ", level);
         fpi_write_word(w, w->list->operands[k].slides[level]);
     }
     WRITE(w, ")");
+}
+
+static void write_load(struct writer *w, int k, bool by_index)
+{
+    WRITE(w, "e.unpack(");
+    fpi_write_fetch(w, k);
+    WRITE(w, "(launch.at(%d), ", k);
+    write_slide(w, k, by_index);
+    WRITE(w, "))");
 }
 
 static void write_value(struct writer *w, int k)
@@ -46,11 +57,7 @@ static void write_value(struct writer *w, int k)
     if (is_fetched_first(w, k) || operand->role == ROLE_TEMPORARY) {
         WRITE(w, "v%d", k);
     } else if (operand->role == ROLE_ARRAY) {
-        WRITE(w, "e.unpack(");
-        fpi_write_fetch(w, k);
-        WRITE(w, "(launch.at(%d), ", k);
-        write_slide(w, k);
-        WRITE(w, "))");
+        write_load(w, k, false);
     } else if (operand->constant + LARGEST_LITERAL <= (uint64_t)2 * LARGEST_LITERAL) {
         WRITE(w, "e.unpack(FetchedNumber<%s>{%" PRIu64 "U})", format, operand->constant);
     } else {
@@ -68,7 +75,10 @@ static void write_source(struct writer *w, const struct op *op, int k)
           as_stored     ? "("
           : type == 'g' ? "as_number(e, marked, "
                         : "as_operand(e, marked, ");
-    write_value(w, fpi_source(op, k));
+    if (type == 't')
+        write_load(w, fpi_source(op, k), true);
+    else
+        write_value(w, fpi_source(op, k));
     WRITE(w, "); ");
 }
 
@@ -126,7 +136,8 @@ void fpi_write_function_objects(struct writer *w)
 static void write_real_call(struct writer *w, const struct op *op)
 {
     const struct operation *operation = &fpi_operations[op->code];
-    const bool in_line = w->inlining == IN_LINE || op->code == OP_COPY || operation->results > 1;
+    const bool in_line =
+        w->inlining == IN_LINE || op->code == OP_COPY || operation->results > 1 || strchr(operation->types, 't');
     const bool fixed = w->inlining == COPY_FOR_EACH_ROUNDING;
     if (in_line) {
         WRITE(w, "real::%s<W>(e", operation->name);
@@ -150,7 +161,7 @@ static void write_result(struct writer *w, const struct op *op, int k)
         WRITE(w, "integer::fit<%d>(e, %s, ", type.size, value);
         write_prec(w, op, k);
         WRITE(w, ")");
-    } else if (type.format == FORMAT_REAL && !operation->drops_marks) {
+    } else if (fpi_inherits_marks(op->code, k)) {
         WRITE(w, "as_result(e, marked, %s)", value);
     } else {
         WRITE(w, "%s", value);
@@ -172,11 +183,12 @@ static void write_assignment(struct writer *w, const struct op *op, int k, bool 
     else
         WRITE(w, "v%d = (", use);
     write_result(w, op, k);
-    if (in_memory) {
+    const bool by_index = fpi_operations[op->code].types[k] == 't';
+    if (in_memory || by_index) {
         WRITE(w, ", ");
-        write_slide(w, use);
-        WRITE(w, ", active%d", w->level);
+        write_slide(w, use, by_index);
     }
+    if (in_memory) WRITE(w, ", active%d", w->level);
     WRITE(w, "%s); ", w->list->plain && w->source->elementary ? ", 0, decided" : "");
 }
 

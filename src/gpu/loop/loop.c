@@ -126,7 +126,7 @@ static fpa_status_t run_kernel(const struct op_list *list, struct prepared *prep
     }
     if (source->breaks && passes > passes_at_once(&prepared->plan, count))
         launch->loop.stopped = fpi_scratch(&work, sizeof(uint32_t) + count);
-    if (source->elementary) fpi_prepare_functions(&work, &launch->header, &prepared->plan.plan, count);
+    if (source->elementary) fpi_prepare_functions(&work, &launch->header, list, &prepared->plan.plan, count);
     launch_passes(&work, list, prepared, launch, passes);
     uint64_t complement = 0;
     if (wrong) fpi_receive(&work, &complement, wrong, 2);
@@ -139,10 +139,13 @@ static fpa_status_t run_kernel(const struct op_list *list, struct prepared *prep
 static const struct op *find_obstacle(const struct op_list *list, const char **why)
 {
     const bool secret = fpi_has_secrets(list);
+    bool puts = false;
+    for (int i = 0; i < list->op_count; i++) puts |= list->ops[i].code == OP_PUT;
     for (const struct op *op = list->ops; op < list->ops + list->op_count; op++) {
         const enum route route = fpi_operations[op->code].route;
         *why = fpi_needs_huge(list, op)       ? "has huge integers"
                : route == ON_HOST             ? "has no kernel"
+               : route != ON_DEVICE && puts   ? "might have to take back an fpa_put"
                : route != ON_DEVICE && secret ? "might take secrets to the CPU"
                                               : NULL;
         if (*why) return op;

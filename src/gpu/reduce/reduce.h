@@ -3,6 +3,7 @@
 #define FPA_GPU_REDUCE_REDUCE_H
 
 #include "gpu/runtime/device.h"
+#include "ir/lines.h"
 #include "ir/reduction.h"
 
 /* The GPU's versions of the back end's entry points in core/backend.h. */
@@ -11,5 +12,8 @@ fpa_status_t fpi_launch_matmul(const struct matmul *product);
 fpa_status_t fpi_launch_partials(const struct reduction *reduction, const struct partials *partials);
 fpa_status_t fpi_launch_leaf(const struct leaf *leaf);
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
+fpa_status_t fpi_launch_fold(const struct line_sweep *sweep);
+fpa_status_t fpi_launch_sort(const struct line_sweep *sweep);
+fpa_status_t fpi_launch_locating(const struct locating *locating);
 
 #endif

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "body/operation.cuh"
-#include "real/compare.cuh"
+#include "real/predicates.cuh"
 #include "real/rint.cuh"
 #include "slice/short.cuh"
 
@@ -19,14 +19,6 @@ struct Rounded {
     static constexpr bool IN_LINE = false, NARROWS = false;
     static constexpr zero_rule ZEROS = NO_RULE;
 };
-
-// Whether x is an integer, or no regular number.
-template <class W>
-FPA_DEVICE bool is_whole(const Real<W> &x)
-{
-    const int dropped = W::BITS - lesser(greater(x.exponent, 0), W::BITS);
-    return real::cut<W, true>(x.significand, 0, dropped).tail == 0 || x.kind != KIND_REGULAR;
-}
 
 template <class K, class Op>
 struct Arithmetic : Operation<K, Op> {
@@ -46,6 +38,11 @@ struct Arithmetic : Operation<K, Op> {
     static FPA_DEVICE int of2(R r, A a, B b, int rnd)
     {
         return O::apply(r, rnd, O::value(a), O::value(b));
+    }
+
+    static FPA_DEVICE int in_turns(R r, X a, X b, unsigned long u, int rnd)
+    {
+        return O::apply(r, rnd, O::value(a), O::value(b), O::value(u));
     }
 
     // The last term of a sum is negated if `Minus` is 1, so that a sum and a difference share their code.
@@ -77,7 +74,7 @@ struct Arithmetic : Operation<K, Op> {
         const bool first_is_zero = x[0].kind == KIND_ZERO || x[1].kind == KIND_ZERO;
         if (first_is_zero || x[2].kind == KIND_ZERO || x[3].kind == KIND_ZERO) {
             const int32_t exponent = first_is_zero ? x[2].exponent + x[3].exponent : x[0].exponent + x[1].exponent;
-            if (exponent <= O::context().emin || exponent > O::context().emax) O::leave();
+            if (exponent <= O::emin() || exponent > O::emax()) O::leave();
         }
         return O::apply(r, rnd, x[0], x[1], signed_by<Minus>(x[2]), x[3]);
     }
@@ -108,6 +105,68 @@ struct Arithmetic : Operation<K, Op> {
         if (of2(r, a, n, rnd) != 0) O::leave();
         return 0;
     }
+
+    // mpfr_powr of MPFR 4.2.0 gives 1 for 1^NaN.
+    static FPA_DEVICE int powr(R r, X a, X b, int rnd)
+    {
+        if (O::value(b).kind == KIND_NAN) O::leave();
+        return of2(r, a, b, rnd);
+    }
+
+    // mpfr_rootn_si of MPFR 4.2.0 takes a reciprocal root that is very near a power of two to be that power.
+    template <class T, uint64_t KeepsZero>
+    static FPA_DEVICE int root(R r, X a, T n, int rnd)
+    {
+        const Rounding to = {O::usable_precision(r), O::checked(rnd)};
+        const Real<W> y = O::compute(to, O::value(a), O::value(n), KeepsZero);
+        if (T(-1) < 0 && n < 0 && y.ternary && !real::is_clear_of_breakpoints(y.significand, W::BITS - to.prec + 1, 0))
+            O::leave();
+        O::store(r, y);
+        return y.ternary;
+    }
+
+    // mpfr_fmod_ui of MPFR 4.2.0 raises no NaN flag.
+    static FPA_DEVICE int fmod_ui(R r, X a, unsigned long n, int rnd)
+    {
+        if (O::value(a).kind > KIND_ZERO) O::leave();
+        return of2(r, a, n, rnd);
+    }
+
+    // Op is gamma.
+    static FPA_DEVICE int factorial(R r, unsigned long n, int rnd)
+    {
+        if (n + 1 == 0) O::leave();
+        return of1(r, n + 1, rnd);
+    }
+
+    // NOLINTBEGIN(readability-non-const-parameter): the targets write through them
+    static FPA_DEVICE int lgamma(R r, int *sign, X a, int rnd)
+    {
+        const Both<int, long> both = O::template apply_and_count<false>(r, rnd, O::value(a));
+        K::Run::target(*sign) = int(both.second);
+        return both.first;
+    }
+
+    // MPFR says nothing of the integer that goes with NaN or Inf, here and in frexp.
+    static FPA_DEVICE int with_quotient(R r, long *quotient, X a, X b, int rnd)
+    {
+        const Value<W> x = O::value(a), y = O::value(b);
+        if (x.kind > KIND_ZERO || y.kind == KIND_ZERO || y.kind == KIND_NAN) O::leave();
+        const Both<int, long> both = O::template apply_and_count<false>(r, rnd, x, y);
+        if (both.second == 0 && x.exponent - y.exponent > 61) O::leave(); // mpfr_remquo may carry into bit 63
+        K::Run::target(*quotient) = both.second;
+        return both.first;
+    }
+
+    static FPA_DEVICE int frexp(long *exponent, R r, X a, int rnd)
+    {
+        const Value<W> x = O::value(a);
+        if (x.kind > KIND_ZERO) O::leave();
+        const Both<int, long> both = O::template apply_and_count<true>(r, rnd, x);
+        K::Run::target(*exponent) = both.second;
+        return both.first;
+    }
+    // NOLINTEND(readability-non-const-parameter)
 
     // In a sum an integer 0 has no sign. It gets the one with which it changes nothing.
     template <class T, uint32_t Minus>
@@ -184,7 +243,7 @@ struct Arithmetic : Operation<K, Op> {
     static FPA_DEVICE int to_integer(R r, X a, int mode)
     {
         const Value<W> x = O::value(a);
-        const int factor = is_whole<W>(x) ? 1 : 2;
+        const int factor = real::is_whole<W>(x) ? 1 : 2;
         const Real<W> result = O::compute({O::usable_precision(r), mode}, x);
         O::store(r, result);
         return factor * result.ternary;
@@ -213,10 +272,21 @@ struct Arithmetic : Operation<K, Op> {
     static FPA_DEVICE void next(R r)
     {
         const Value<W> x = O::value(r);
-        const int64_t lowest = greater<int64_t>(O::context().emin, EXPONENT_MIN);
-        const int64_t highest = lesser<int64_t>(O::context().emax, EXPONENT_MAX);
+        const int64_t lowest = greater<int64_t>(O::emin(), EXPONENT_MIN);
+        const int64_t highest = lesser<int64_t>(O::emax(), EXPONENT_MAX);
         if (K::HAS_RANGE && (x.kind != KIND_REGULAR || x.exponent <= lowest || x.exponent >= highest)) O::leave();
         O::apply(r, Mode, x);
+    }
+
+    // Op is next.
+    static FPA_DEVICE void next_toward(R r, X b)
+    {
+        O::end_survey();
+        const Value<W> x = O::value(r), y = O::value(b);
+        const int order = real::order<W>(x, y);
+        if (real::either_is_nan<W>(x, y)) O::leave();
+        if (order < 0) next<UPWARD>(r);
+        if (order > 0) next<DOWNWARD>(r);
     }
 
     static FPA_DEVICE int set_constant(R r, int which, int rnd)

@@ -119,8 +119,68 @@ struct Inspection : Operation<K, Op> {
 
     static FPA_DEVICE long get_default_prec() { return O::context().default_prec; }
     static FPA_DEVICE int get_default_rounding_mode() { return O::context().default_mode; }
-    static FPA_DEVICE long get_emin() { return O::context().emin; }
-    static FPA_DEVICE long get_emax() { return O::context().emax; }
+
+    // ---- The exponent range ----
+
+    static FPA_DEVICE long get_emin() { return O::emin(); }
+    static FPA_DEVICE long get_emax() { return O::emax(); }
+
+    template <int Sign>
+    static FPA_DEVICE long widest_exponent()
+    {
+        return Sign * O::WIDEST_EXPONENT;
+    }
+
+    template <body_word Which>
+    static FPA_DEVICE int set_range_end(long exponent)
+    {
+        if (exponent < -O::WIDEST_EXPONENT || exponent > O::WIDEST_EXPONENT) return 1;
+        O::word(Which) = O::AS_CALLER;
+        if (exponent == O::range_end(Which)) return 0;
+        O::word(Which) = O::WIDEST;
+        if (exponent == O::range_end(Which)) return 0;
+        if (exponent < EXPONENT_MIN || exponent > EXPONENT_MAX) O::leave();
+        O::word(Which) = uint32_t(exponent);
+        return 0;
+    }
+
+    // x, which may be outside the range, with a ternary value.
+    static FPA_DEVICE Value<W> as_rounded(X a, int ternary)
+    {
+        const uint32_t low = O::word(WORD_EMIN), high = O::word(WORD_EMAX);
+        O::word(WORD_EMIN) = O::word(WORD_EMAX) = O::WIDEST;
+        Value<W> x = seen(a);
+        O::word(WORD_EMIN) = low;
+        O::word(WORD_EMAX) = high;
+        x.ternary = (ternary > 0) - (ternary < 0);
+        return x;
+    }
+
+    static FPA_DEVICE int conclude(R r, const Real<W> &x, const Environment &env)
+    {
+        O::raise(env.flags, x.ternary != 0);
+        O::store(r, x);
+        return x.ternary;
+    }
+
+    static FPA_DEVICE int check_range(R r, int ternary, int rnd)
+    {
+        Value<W> x = as_rounded(r, ternary);
+        Environment env = O::environment();
+        if (x.kind == KIND_INF && ternary != 0) env.flags |= OVERFLOWED;
+        real::check_range<W>(env, x, O::emin(), O::emax(), {x.prec, O::checked(rnd)});
+        return conclude(r, x, env);
+    }
+
+    static FPA_DEVICE int subnormalize(R r, int ternary, int rnd)
+    {
+        Value<W> x = as_rounded(r, ternary);
+        if (x.kind == KIND_REGULAR && x.exponent < O::emin()) O::leave();
+        Environment env = O::environment();
+        real::subnormalize<W>(env, x, O::emin(), {x.prec, O::checked(rnd)});
+        if (x.kind == KIND_REGULAR && x.exponent > O::emax()) O::leave();
+        return conclude(r, x, env);
+    }
 
     // ---- Properties and comparisons ----
 
@@ -148,7 +208,19 @@ struct Inspection : Operation<K, Op> {
     static FPA_DEVICE int integer_p(X a)
     {
         const Value<W> x = seen(a);
-        return is_whole<W>(x) && x.kind <= KIND_ZERO;
+        return real::is_whole<W>(x) && x.kind <= KIND_ZERO;
+    }
+
+    static FPA_DEVICE long min_prec(X a)
+    {
+        const Value<W> x = seen(a);
+        return x.kind == KIND_REGULAR ? W::BITS - slice::trailing_zeros(x.significand) : 0;
+    }
+
+    static FPA_DEVICE int total_order_p(X a, X b)
+    {
+        Environment quiet = O::environment();
+        return real::total_order_p<W>(quiet, not_nan(a), not_nan(b), {}).kind == KIND_REGULAR;
     }
 
     static FPA_DEVICE int signbit(X x) { return int(not_nan(x).negative); }

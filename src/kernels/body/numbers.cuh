@@ -188,7 +188,7 @@ private:
             if (top == STORED_ABSENT) S::leave();
             x.kind = STORED_KIND(top) == KIND_TINY ? uint32_t(KIND_ZERO) : STORED_KIND(top);
             x.exponent = 0;
-        } else if (K::HAS_RANGE && (x.exponent < S::context().emin || x.exponent > S::context().emax)) {
+        } else if (K::HAS_RANGE && (x.exponent < S::emin() || x.exponent > S::emax())) {
             S::leave();
         }
         if (G::is_top()) x.significand.top() |= TOP_BIT;

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "body/numbers.cuh"
+#include "real/confine.cuh"
+#include "real/export.cuh"
 #include "real/import.cuh"
 
 namespace fpa::body {
@@ -88,6 +90,21 @@ public:
         }
     }
 
+    // For one whose other result is an integer, and comes first if `CountFirst`. It stores the float in r, and gives
+    // its ternary value and the integer.
+    template <bool CountFirst, class... Sources>
+    static FPA_DEVICE Both<int, long> apply_and_count(Number<W> *r, int mode, const Sources &...sources)
+    {
+        S::end_survey();
+        if constexpr (K::SURVEY) {
+            return {};
+        } else {
+            const auto both = counted<CountFirst>({N::usable_precision(r), checked(mode)}, whole(sources)...);
+            N::store(r, both.first);
+            return {both.first.ternary, both.second};
+        }
+    }
+
     // The options leave no 1/inf, and no code for marks.
     static FPA_DEVICE Environment environment()
     {
@@ -125,14 +142,10 @@ private:
     template <class V>
     static FPA_DEVICE void enter_range(Environment &env, Real<V> &r, Rounding to)
     {
-        const int64_t emin = S::context().emin, emax = S::context().emax;
+        const int64_t emin = S::emin(), emax = S::emax();
         if ((env.flags & UNDERFLOWED && emin < EXPONENT_MIN) || (env.flags & OVERFLOWED && emax > EXPONENT_MAX))
             S::leave();
-        if (r.kind != KIND_REGULAR || (r.exponent >= emin && r.exponent <= emax)) return;
-        const bool over = r.exponent > emax;
-        r.exponent = over ? EXPONENT_MAX + 1 : EXPONENT_MIN - int32_t(lesser<int64_t>(emin - r.exponent, 2));
-        real::apply_range(env, r, r.negative ? -r.ternary : r.ternary, true, to);
-        if (r.kind == KIND_REGULAR) r.exponent = int32_t(over ? emax : emin);
+        real::check_range(env, r, emin, emax, to);
     }
 
     template <class V>
@@ -194,6 +207,17 @@ private:
             return in_line<V>(to, sources...);
         else
             return out_of_line<V>(to, sources...);
+    }
+
+    template <bool CountFirst, class... Sources>
+    static FPA_OUT_OF_LINE Both<Real<W>, long> counted(Rounding to, Sources... sources)
+    {
+        const Rounding exactly = {64, NEAREST_EVEN};
+        Environment env = environment();
+        auto both = Op::template run<W>(env, sources..., CountFirst ? exactly : to, CountFirst ? to : exactly);
+        Real<W> &r = CountFirst ? both.second : both.first;
+        settle_result(env, r, to);
+        return {r, long(real::get_si<W>(env, CountFirst ? both.first : both.second, exactly))};
     }
 
     static FPA_OUT_OF_LINE auto two_results(Real<W> x, Rounding to, Rounding second_to)

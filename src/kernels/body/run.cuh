@@ -151,6 +151,7 @@ public:
             reinterpret_cast<uint32_t *>(&S::launch())[k] = reinterpret_cast<const uint32_t *>(&launch)[k];
         FPA_UNROLL
         for (int k = 0; k < WORD_ARENA; k++) S::word(body_word(k)) = 0;
+        if constexpr (K::SETS_RANGE) S::word(WORD_EMIN) = S::word(WORD_EMAX) = S::AS_CALLER;
         if constexpr (K::ARENA_BYTES > 0) {
             S::word(WORD_ARENA) = uint32_t(ptx::to_stack_address(arena));
             S::word(WORD_ARENA_HIGH) = uint32_t(ptx::to_stack_address(arena) >> 32);

@@ -33,6 +33,20 @@ struct State {
         return context().first + warp * context().per_warp + warp_lane() / W::LANES;
     }
 
+    // An end of the exponent range, WORD_EMIN or WORD_EMAX. Its word holds an exponent of the kernels' range, or says
+    // that it is the caller's or MPFR's widest.
+    static constexpr int32_t AS_CALLER = EXPONENT_MAX + 1, WIDEST = EXPONENT_MAX + 2;
+    static constexpr int64_t WIDEST_EXPONENT = (int64_t(1) << 62) - 1;
+
+    static FPA_DEVICE int64_t range_end(body_word which)
+    {
+        const int32_t own = K::SETS_RANGE ? int32_t(word(which)) : AS_CALLER;
+        if (own == AS_CALLER) return which == WORD_EMIN ? context().emin : context().emax;
+        return own != WIDEST ? own : which == WORD_EMIN ? -WIDEST_EXPONENT : WIDEST_EXPONENT;
+    }
+    static FPA_DEVICE int64_t emin() { return range_end(WORD_EMIN); }
+    static FPA_DEVICE int64_t emax() { return range_end(WORD_EMAX); }
+
     static FPA_DEVICE uint32_t flags() { return word(WORD_FLAGS) | word(WORD_INEXACT); }
 
     static FPA_DEVICE void set_flags(uint32_t flags)

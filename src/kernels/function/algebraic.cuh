@@ -33,6 +33,31 @@ FPA_OUT_OF_LINE Real<W> power(const Real<W> &x, uint64_t n)
     return scaled(y, exponent);
 }
 
+// |x|^y, in the groups where it is `wanted`. There y is an integer that is not 0, with |y| < 2^64.
+template <class W>
+FPA_DEVICE Real<W> signed_power(const Real<W> &x, const Real<W> &y, bool wanted)
+{
+    const uint64_t word = real::top_word(y);
+    const Real<W> z = power(x, wanted ? word >> (64 - y.exponent) : 0);
+    return GroupOf<W>::somewhere(wanted && y.negative) ? choose(y.negative != 0, number<W>(1) / z, z) : z;
+}
+
+// n!, for n < 2^15, within n units, and marked exact if it is. Four factors go into each word.
+template <class W>
+FPA_OUT_OF_LINE Real<W> factorial(uint32_t n)
+{
+    Real<W> y = number<W>(1);
+    FPA_ROLLED
+    for (uint32_t first = 2, last = GroupOf<W>::most(n); first <= last; first += 4) {
+        int64_t word = 1;
+        for (uint32_t k = first; k < first + 4 && k <= n; k++) word *= k;
+        const int inexact = slice::trailing_zeros(y.significand) < PART_ROOM || y.ternary;
+        y = y * word;
+        y.ternary = inexact;
+    }
+    return y;
+}
+
 // Whether x is marked exact and equals y. Both are regular.
 template <class W>
 FPA_DEVICE bool is_exactly(const Real<W> &x, const Real<W> &y)
@@ -70,11 +95,8 @@ FPA_DEVICE uint32_t power_specials(Result<W> &result, const Real<W> &x, const Re
 template <class W>
 FPA_DEVICE void offer_power(Result<W> &result, const Real<W> &x, const Real<W> &y, uint32_t negative, bool wanted)
 {
-    const uint64_t word = real::top_word(y);
     wanted = wanted && result.is_open();
-    Real<W> z = power(x, wanted ? word >> (64 - y.exponent) : 0);
-    if (GroupOf<W>::somewhere(wanted && y.negative)) z = choose(y.negative != 0, number<W>(1) / z, z);
-    result.offer(with_sign(z, negative), lesser(y.exponent, 64) + 4, wanted);
+    result.offer(with_sign(signed_power(x, y, wanted), negative), lesser(y.exponent, 64) + 4, wanted);
 }
 
 } // namespace elementary

@@ -8,17 +8,31 @@ namespace fpa {
 
 namespace elementary {
 
-// The angle of the point (x, y), from -pi to pi and with y's sign. At most one of x and y is zero.
+// The magnitude of a point's angle: some quarter turns, plus or less an angle of the first octant.
 template <class W>
-FPA_DEVICE Real<W> angle_of(Tables<W> tables, const Real<W> &x, const Real<W> &y)
+struct Octant {
+    Real<W> near;
+    int quarters;
+    uint32_t subtracts;
+};
+
+// At most one of x and y is zero.
+template <class W>
+FPA_DEVICE Octant<W> octant_of(Tables<W> tables, const Real<W> &x, const Real<W> &y)
 {
     const bool steep = real::order(with_sign(y, 0), with_sign(x, 0)) > 0;
     Point<W> p = {with_sign(choose(steep, y, x), 0), with_sign(choose(steep, x, y), 0)};
     p.y.exponent = p.y.kind == KIND_REGULAR ? within_reach(int64_t(p.y.exponent) - p.x.exponent) : 0;
     p.x.exponent = 0;
-    const Real<W> near = angle_core(tables, p);
-    const Real<W> axis = tables[HALF_PI] * int64_t(steep ? 1 : x.negative ? 2 : 0);
-    return with_sign(sum(axis, near, steep != (x.negative != 0)), y.negative);
+    return {angle_core(tables, p), steep ? 1 : x.negative ? 2 : 0, steep != (x.negative != 0)};
+}
+
+// The angle of the point (x, y), from -pi to pi and with y's sign.
+template <class W>
+FPA_DEVICE Real<W> angle_of(Tables<W> tables, const Real<W> &x, const Real<W> &y)
+{
+    const Octant<W> octant = octant_of(tables, x, y);
+    return with_sign(sum(tables[HALF_PI] * int64_t(octant.quarters), octant.near, octant.subtracts), y.negative);
 }
 
 // sqrt(1 - x^2), factored so that it stays accurate near |x| = 1.
@@ -34,6 +48,18 @@ template <class W>
 FPA_DEVICE Real<W> direction(const Real<W> &x, bool far)
 {
     return choose(far, with_sign(number<W>(x.kind == KIND_INF), x.negative), x);
+}
+
+// Closes the result of atan2(y, x) where it is NaN or zero, and elsewhere returns a finite point with that angle.
+template <class W>
+FPA_DEVICE Point<W> point_of(Result<W> &result, const Real<W> &y, const Real<W> &x)
+{
+    result.leave(x.kind == KIND_TINY);
+    result.special(real::either_is_nan(y, x), KIND_NAN);
+    const bool far = y.kind == KIND_INF || x.kind == KIND_INF;
+    const Point<W> p = {direction(x, far), direction(y, far)};
+    result.special(p.y.kind == KIND_ZERO && !x.negative, KIND_ZERO, y.negative);
+    return {result.argument(choose(p.y.kind == KIND_ZERO, number<W>(-1), p.x)), result.argument(p.y)};
 }
 
 } // namespace elementary
@@ -84,12 +110,7 @@ FPA_DEVICE Real<W> atan2(Environment &env, const Real<W> &y, const Real<W> &x, R
 {
     using namespace elementary;
     Result<W> result(env, to, y);
-    result.leave(x.kind == KIND_TINY);
-    result.special(either_is_nan(y, x), KIND_NAN);
-    const bool far = y.kind == KIND_INF || x.kind == KIND_INF;
-    Point<W> p = {direction(x, far), direction(y, far)};
-    result.special(p.y.kind == KIND_ZERO && !x.negative, KIND_ZERO, y.negative);
-    p = {result.argument(choose(p.y.kind == KIND_ZERO, number<W>(-1), p.x)), result.argument(p.y)};
+    const Point<W> p = point_of(result, y, x);
     if (result.is_open_somewhere()) result.offer(angle_of(result.tables, p.x, p.y));
 
     const bool flat = !p.x.negative && p.x.kind == KIND_REGULAR &&

@@ -14,8 +14,8 @@
 #include "real/compare.cuh"
 #include "real/div.cuh"
 #include "real/mul.cuh"
+#include "real/short.cuh"
 #include "real/sqrt.cuh"
-#include "slice/short.cuh"
 
 namespace fpa::elementary {
 
@@ -76,6 +76,20 @@ FPA_DEVICE double rough(const Real<W> &x)
                                   : 0;
 }
 
+// log2 |x| as a double, for a regular x.
+template <class W>
+FPA_DEVICE double rough_log2(const Real<W> &x)
+{
+    return (x.exponent - 1) + ptx::rough_log(rough(scaled(x, 1 - x.exponent))) * 1.4426950408889634;
+}
+
+// How many bits x lies under 2^exponent, as after a cancellation. It is at most the working width.
+template <class W>
+FPA_DEVICE int cancelled(int64_t exponent, const Real<W> &x)
+{
+    return int(lesser<int64_t>(greater<int64_t>(exponent - x.exponent, 0), W::BITS));
+}
+
 // Restores Real's invariants, the top bit and a zero's exponent, and records whether x is inexact.
 template <class W>
 FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
@@ -84,6 +98,23 @@ FPA_DEVICE Real<W> tidied(Real<W> x, bool inexact)
     x.exponent = x.kind == KIND_REGULAR ? x.exponent : 0;
     x.ternary = inexact;
     return x;
+}
+
+// x 2^exponent, for a fraction x in two's complement. It is marked inexact.
+template <class W>
+FPA_DEVICE Real<W> from_signed_fraction(Slice<W> x, int exponent)
+{
+    const uint32_t negative = GroupOf<W>::from_top(x.top()) >> 31;
+    integer::negate_if(negative != 0, x);
+    Real<W> y = {x, exponent, negative, KIND_REGULAR, 1};
+    const int zeros = ptx::leading_zeros(GroupOf<W>::from_top(x.top()));
+    if (GroupOf<W>::somewhere(zeros == 32)) {
+        real::normalise(y);
+    } else {
+        slice::shift_left(y.significand, uint32_t(zeros));
+        y.exponent -= zeros;
+    }
+    return tidied(y, true);
 }
 
 // The kernel's one copy of slice::multiply_high. It also serves as the product of two fixed-point fractions. Out of
@@ -172,6 +203,17 @@ FPA_OUT_OF_LINE Real<W> operator/(const Real<W> &a, const Real<W> &b)
     return tidied(scaled(q, int64_t(a.exponent) - b.exponent), q.ternary || a.ternary || b.ternary);
 }
 
+// The same in linear time, for a b of at most 64 bits.
+template <class W>
+FPA_OUT_OF_LINE Real<W> over_short(const Real<W> &a, const Real<W> &b)
+{
+    Environment quiet = inner_environment();
+    Real<W> q = real::div_narrow<W>(quiet, {a.significand, 0, a.negative, KIND_REGULAR, 0},
+                                    {b.significand, 0, b.negative, KIND_REGULAR, 0}, {W::BITS, TOWARD_ZERO});
+    q.kind = a.kind;
+    return tidied(scaled(q, int64_t(a.exponent) - b.exponent), q.ternary || a.ternary);
+}
+
 // sqrt(|x|).
 template <class W>
 FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
@@ -190,3 +232,8 @@ FPA_OUT_OF_LINE Real<W> root(const Real<W> &x)
 }
 
 } // namespace fpa::elementary
+
+// The functions of this namespace mean that `number`, and not the structure of abi/huge.h.
+namespace fpa::real {
+using elementary::number;
+}

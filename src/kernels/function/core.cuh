@@ -93,7 +93,8 @@ template <class W>
 struct Reduced {
     Real<W> rest;
     int64_t multiple;
-    bool reliable; // the rest is within 4 units; false if too many of its bits cancelled
+    bool reliable;      // false if too many of the rest's bits cancelled
+    int error_bits = 3; // a rest that is reliable is within 2 to this power ulps
 };
 
 // Cody and Waite's reduction of x, for |x| < 2^56, by the constant whose three parts start at entry `parts`. The

@@ -22,6 +22,15 @@ FPA_DEVICE Reduced<W> reduce_by_log_2(Tables<W> tables, const Real<W> &x)
     return reduce(tables, saturated(x), LOG_2_PARTS, 0xb8aa3b295c17f0bb, 1);
 }
 
+// factor exp(x), within 2^5 units.
+template <class W>
+FPA_DEVICE Real<W> exp_of(Tables<W> tables, const Real<W> &x, const Real<W> &factor = number<W>(1))
+{
+    const Reduced<W> r = reduce_by_log_2(tables, x);
+    const Exponential<W> e = exp_core(tables, r.rest);
+    return scaled((e.head + e.excess) * factor, r.multiple);
+}
+
 // Offers (-1)^negative 2^multiple exp(rest) to the result. If the rest is very small, and reliable so that its sign is
 // known, the value is just beside that power of two.
 template <class W>
@@ -42,6 +51,13 @@ FPA_DEVICE void exponential_specials(Result<W> &result, const Real<W> &x)
     result.exactly(x.kind == KIND_ZERO, number<W>(1));
 }
 
+template <class W>
+FPA_DEVICE void expm1_specials(Result<W> &result, const Real<W> &x)
+{
+    result.exactly(x.kind == KIND_INF && x.negative, number<W>(-1));
+    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
+}
+
 // expm1 of a reduced argument: 2^multiple exp(rest) - 1. Where |multiple| is over twice the working width, the smaller
 // of the two terms is negligible, so the multiple is clamped for the subtraction.
 template <class W>
@@ -51,6 +67,13 @@ FPA_DEVICE Real<W> expm1_of(Tables<W> tables, const Reduced<W> &r)
     const int64_t multiple = lesser<int64_t>(greater<int64_t>(r.multiple, -2 * W::BITS), 2 * W::BITS);
     const Real<W> y = (scaled(e.head, multiple) - number<W>(1)) + scaled(e.excess, multiple);
     return scaled(y, greater<int64_t>(r.multiple - multiple, 0));
+}
+
+// expm1 |2 x|
+template <class W>
+FPA_DEVICE Real<W> expm1_of_twice(Tables<W> tables, const Real<W> &x)
+{
+    return expm1_of(tables, reduce_by_log_2(tables, scaled(with_sign(x, 0), 1)));
 }
 
 // sinh |x| and cosh x from m = expm1 |x|. The multiple of log 2 is clamped where e^-|x| is negligible, and the rest of
@@ -122,8 +145,7 @@ FPA_DEVICE Real<W> expm1(Environment &env, const Real<W> &x, Rounding to)
 {
     using namespace elementary;
     Result<W> result(env, to, x);
-    result.exactly(x.kind == KIND_INF && x.negative, number<W>(-1));
-    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
+    expm1_specials(result, x);
     result.hugs(x.exponent < -OPERAND_BITS<W> - 3, x, !x.negative);
     if (result.is_open_somewhere()) {
         const Reduced<W> r = reduce_by_log_2(result.tables, result.argument(x));
@@ -180,8 +202,7 @@ FPA_DEVICE Real<W> tanh(Environment &env, const Real<W> &x, Rounding to)
     result.odd_near_zero(x, false);
     result.exactly(x.kind == KIND_INF, limit);
     if (result.is_open_somewhere()) {
-        const Real<W> m =
-            expm1_of(result.tables, reduce_by_log_2(result.tables, scaled(with_sign(result.argument(x), 0), 1)));
+        const Real<W> m = expm1_of_twice(result.tables, result.argument(x));
         result.hugs(m.exponent > to.prec + 4, limit, false);
         result.offer(with_sign(m / (m + number<W>(2)), x.negative));
     }

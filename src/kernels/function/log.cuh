@@ -54,6 +54,15 @@ FPA_DEVICE void logarithm_specials(Result<W> &result, const Real<W> &x)
     result.special(against_one(x) == 0, KIND_ZERO);
 }
 
+template <class W>
+FPA_DEVICE void log1p_specials(Result<W> &result, const Real<W> &x)
+{
+    const int size = against_one(x);
+    result.pole(x.negative && size == 0, 1);
+    result.special(x.negative && size > 0, KIND_NAN);
+    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
+}
+
 // For x over 2^BITS, asinh x and acosh x are log 2x to the working width. This divides such an x by 2^scale, to bring
 // it down to about 2^BITS, so that its square cannot overflow. Returns the scale, for log1p_of to add back.
 template <class W>
@@ -97,10 +106,7 @@ FPA_DEVICE Real<W> log1p(Environment &env, const Real<W> &x, Rounding to)
 {
     using namespace elementary;
     Result<W> result(env, to, x);
-    const int size = against_one(x);
-    result.pole(x.negative && size == 0, 1);
-    result.special(x.negative && size > 0, KIND_NAN);
-    result.special(x.kind != KIND_REGULAR, x.kind, x.negative);
+    log1p_specials(result, x);
     result.hugs(x.exponent < -OPERAND_BITS<W> - 3, x, x.negative != 0);
     if (result.is_open_somewhere()) result.offer(log1p_of(result.tables, result.argument(x)));
     return result.rounded();

@@ -1,5 +1,5 @@
-// pow, exp10 and log10, from the exponential and the natural logarithm. A result that is exactly a breakpoint, such as
-// 10^3 at 64 bits, always fails Ziv's test, so exact results are looked for only after that test has failed.
+// pow, powr, exp10 and log10, from the exponential and the natural logarithm. A result that is exactly a breakpoint,
+// such as 10^3 at 64 bits, always fails Ziv's test, so exact results are looked for only after that test has failed.
 // function/result.cuh explains Result, and docs/internals/function-algorithms.md, "Functions", has the errors.
 #pragma once
 
@@ -22,6 +22,15 @@ FPA_DEVICE void offer_exp_of(Result<W> &result, const Real<W> &x, uint32_t negat
     Reduced<W> r = reduce_by_log_2(result.tables, x);
     r.reliable = r.multiple == 0;
     offer_exponential(result, r, negative, error_bits);
+}
+
+// Closes the result of log10 x, which is near y, if x is marked exact and is a power of ten.
+template <class W>
+FPA_DEVICE void try_power_of_ten(Result<W> &result, const Real<W> &x, const Real<W> &y)
+{
+    const int64_t whole = greater<int64_t>(nearest(y), 0);
+    const Real<W> tens = power(number<W>(10), result.is_open() ? uint64_t(whole) : 0);
+    result.exactly(is_exactly(tens, x) && x.ternary == 0, number<W>(whole));
 }
 
 } // namespace elementary
@@ -52,10 +61,7 @@ FPA_DEVICE Real<W> log10(Environment &env, Real<W> x, Rounding to)
     x = result.argument(x);
     const Real<W> y = logarithm(result.tables, x).natural(result.tables) * result.tables[LOG10_E];
     result.offer(y);
-    if (result.is_open_somewhere()) {
-        const int64_t whole = greater<int64_t>(nearest(y), 0);
-        result.exactly(is_exactly(power(number<W>(10), result.is_open() ? uint64_t(whole) : 0), x), number<W>(whole));
-    }
+    if (result.is_open_somewhere()) try_power_of_ten(result, x, y);
     return result.rounded();
 }
 
@@ -85,6 +91,18 @@ FPA_DEVICE Real<W> pow(Environment &env, Real<W> x, Real<W> y, Rounding to)
     }
     offer_power(result, x, y, negative, x.ternary == 0 && y.exponent <= 64);
     return result.rounded();
+}
+
+// pow, with the special cases of exp(y log x).
+template <class W>
+FPA_DEVICE Real<W> powr(Environment &env, Real<W> x, Real<W> y, Rounding to)
+{
+    const bool is_one = elementary::against_one(x) == 0;
+    const bool is_nan = either_is_nan(x, y) || (x.negative && x.kind != KIND_ZERO) ||
+                        (y.kind == KIND_ZERO && x.kind != KIND_REGULAR) || (y.kind == KIND_INF && is_one);
+    x.negative = 0;
+    if (is_nan) x.kind = y.kind = KIND_NAN;
+    return pow(env, x, y, to);
 }
 
 } // namespace real

@@ -20,6 +20,13 @@ constexpr int ERROR_BITS = LOG_ERROR_BITS<W> + 5;
 template <class W>
 constexpr int OPERAND_BITS = W::BITS - FUNCTION_GUARD_BITS;
 
+// An approximation whose absolute error is under 2^error.
+template <class W>
+struct Estimate {
+    Real<W> value;
+    int error;
+};
+
 // The result of one function for one element. It starts *open*, and the first call whose condition holds closes it, so
 // a function lists its cases in order, like a chain of if and else, and ends with `rounded`. Conditions take the place
 // of branches because the whole warp must make every call.
@@ -73,6 +80,13 @@ public:
     // them. Ziv's test would fail there, but the side is enough to round it.
     FPA_DEVICE void hugs(bool condition, const Real<W> &x, bool larger) { set(condition, larger ? OVER : UNDER, x); }
 
+    // The same for 1 / x, if x is a power of two.
+    FPA_DEVICE void hugs_reciprocal(bool condition, const Real<W> &x, bool larger)
+    {
+        const bool is_power = real::is_power_of_two(x.significand);
+        hugs(condition && is_power && x.kind == KIND_REGULAR, scaled(x, 2 - 2 * int64_t(x.exponent)), larger);
+    }
+
     // The cases NaN, zero and very small x, for an odd function x + c x^3 + ..., where `larger` says that c > 0.
     FPA_DEVICE void odd_near_zero(const Real<W> &x, bool larger)
     {
@@ -80,25 +94,17 @@ public:
         hugs(x.kind == KIND_REGULAR && 2 * x.exponent < -OPERAND_BITS<W> - 3, x, larger);
     }
 
-    // Ziv's test. Closes the result with the approximation y, whose error is under 2^error_bits ulps, if y is marked
-    // exact, or if its bits from error_bits up to under the round bit are neither all zeros nor all ones. No breakpoint
-    // is then within the error. Otherwise the result stays open.
+    // Closes the result with the approximation y, whose error is under 2^error_bits ulps, if y is marked exact or
+    // passes Ziv's test. Otherwise the result stays open.
     FPA_DEVICE void offer(const Real<W> &y, int error_bits = ERROR_BITS<W>, bool condition = true)
     {
-        const int bottom = 32 * slice::offset<W>();
-        uint32_t ones = 0;
-        uint32_t zeros = 0;
-        FPA_UNROLL
-        for (int i = 0; i < W::LIMBS; i++) {
-            const uint32_t mask =
-                real::bits_under(W::BITS - to.prec - 1 - bottom, i) & ~real::bits_under(error_bits - bottom, i);
-            ones |= y.significand.limb[i] & mask;
-            zeros |= ~y.significand.limb[i] & mask;
-        }
-        const bool has_ones = GroupOf<W>::any(ones != 0);
-        const bool has_zeros = GroupOf<W>::any(zeros != 0);
-        set(condition && (y.ternary == 0 || (has_ones && has_zeros && y.kind == KIND_REGULAR)),
-            y.ternary ? OVER : EXACT, y);
+        const bool decides = real::is_clear_of_breakpoints(y.significand, error_bits, to.prec);
+        set(condition && (y.ternary == 0 || (decides && y.kind == KIND_REGULAR)), y.ternary ? OVER : EXACT, y);
+    }
+
+    FPA_DEVICE void offer(const Estimate<W> &y, bool condition = true)
+    {
+        offer(y.value, cancelled(int64_t(y.error) + W::BITS, y.value), condition);
     }
 
     // Rounds the result. If it is still open, or was left to the CPU, this raises UNDECIDED and the value means

@@ -34,6 +34,11 @@ struct Tables {
         return {fraction(entry), int32_t(extra(entry)[0]), 0, extra(entry)[1], 1};
     }
 
+    FPA_DEVICE uint32_t directory(directory_word which) const { return extra(DIRECTORY)[which]; }
+
+    // Only the tables for special functions have these.
+    FPA_DEVICE Real<W> special(special_constant which) const { return (*this)[directory(FIRST_SPECIAL) + which]; }
+
     // exp, cos or sin of one base-256 digit of t / 2^REDUCED_BITS, at its own weight. Level 0 is the most significant.
     FPA_DEVICE Real<W> at(table which, int level, int64_t t) const
     {

@@ -16,12 +16,6 @@ struct Integer {
     Slice<W> part[Parts];
 };
 
-template <class First, class Second>
-struct Both {
-    First first;
-    Second second;
-};
-
 namespace integer {
 
 template <class W>

@@ -36,6 +36,13 @@ struct Unrounded {
     uint32_t tail;
 };
 
+// The results of an operation that has two.
+template <class First, class Second>
+struct Both {
+    First first;
+    Second second;
+};
+
 // The destination's precision, at most BITS, and an enum mode.
 struct Rounding {
     int prec, mode;
@@ -176,6 +183,25 @@ FPA_DEVICE bool is_power_of_two(Slice<W> significand)
 {
     if (GroupOf<W>::is_top()) significand.top() &= ~TOP_BIT;
     return slice::is_zero(significand);
+}
+
+// Ziv's test, for a significand whose error is under 2^error_bits ulps: its bits from there up to under the round bit
+// are neither all zeros nor all ones. No value at which the rounding changes is then within the error.
+template <class W>
+FPA_DEVICE bool is_clear_of_breakpoints(const Slice<W> &significand, int error_bits, int prec)
+{
+    const int bottom = 32 * slice::offset<W>();
+    uint32_t ones = 0;
+    uint32_t zeros = 0;
+    FPA_UNROLL
+    for (int i = 0; i < W::LIMBS; i++) {
+        const uint32_t mask = bits_under(W::BITS - prec - 1 - bottom, i) & ~bits_under(error_bits - bottom, i);
+        ones |= significand.limb[i] & mask;
+        zeros |= ~significand.limb[i] & mask;
+    }
+    const bool has_ones = GroupOf<W>::any(ones != 0);
+    const bool has_zeros = GroupOf<W>::any(zeros != 0);
+    return has_ones && has_zeros;
 }
 
 // Gives a rounded result that is special or out of range its final value, ternary value and flags, by `settle` of

@@ -127,6 +127,11 @@ FPA_DEVICE double rough_log(double x)
     return log(x);
 }
 
+FPA_DEVICE double rough_exp2(double x)
+{
+    return exp2(x);
+}
+
 FPA_DEVICE double rough_atan(double x)
 {
     return atan(x);

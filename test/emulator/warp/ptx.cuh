@@ -166,6 +166,11 @@ FPA_DEVICE double rough_log(double x)
     return __builtin_log(x);
 }
 
+FPA_DEVICE double rough_exp2(double x)
+{
+    return __builtin_exp2(x);
+}
+
 FPA_DEVICE double rough_atan(double x)
 {
     return __builtin_atan(x);

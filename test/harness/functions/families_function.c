@@ -3,9 +3,6 @@
 
 #include "harness/functions/functions.h"
 
-/* The largest exponent that a periodic function gets. */
-enum { PERIODIC_EXPONENT = 5000 };
-
 static const struct function *function_of(const struct draw *draw)
 {
     return (const struct function *)draw->operation;
@@ -47,12 +44,6 @@ static void maybe_negate(mpfr_ptr x)
 static void maybe_step(mpfr_ptr x)
 {
     if (mpfr_regular_p(x) && random_coin()) (random_coin() ? mpfr_nextabove : mpfr_nextbelow)(x);
-}
-
-static void keep_affordable(const struct draw *draw, mpfr_ptr x)
-{
-    if (function_of(draw)->periodic && mpfr_regular_p(x) && mpfr_get_exp(x) > PERIODIC_EXPONENT)
-        mpfr_set_exp(x, random_between(UNREDUCED_EXPONENT, PERIODIC_EXPONENT));
 }
 
 static void set_half_pi_times(mpfr_ptr x, mpz_srcptr k, mpfr_rnd_t mode)
@@ -119,7 +110,7 @@ static void set_small(struct draw *draw, mpfr_ptr x)
 static void set_large(struct draw *draw, mpfr_ptr x)
 {
     const long most = random_coin() ? 70 : DEFAULT_EMAX;
-    set_uniform(draw, x, random_between(8, function_of(draw)->periodic ? UNREDUCED_EXPONENT - 1 : most));
+    set_uniform(draw, x, random_between(8, function_of(draw)->periodic ? FAR_EXPONENT - 1 : most));
 }
 
 typedef void setter(struct draw *draw, mpfr_ptr x);
@@ -129,7 +120,7 @@ static void set_both(struct draw *draw, setter *set, setter *set_other)
     const int first = has_two_arrays(draw) && random_coin();
     set(draw, draw->sources[first]);
     maybe_negate(draw->sources[first]);
-    keep_affordable(draw, draw->sources[first]);
+    keep_affordable(function_of(draw), draw->sources[first]);
     if (!has_two_arrays(draw)) return;
     set_other(draw, draw->sources[1 - first]);
     maybe_negate(draw->sources[1 - first]);
@@ -207,8 +198,10 @@ static void invert(struct draw *draw, mpfr_srcptr result)
     mpfr_set(before, x, MPFR_RNDN);
     if (function->inverse)
         function->inverse(x, result, random_direction());
-    else
+    else if (function->invert)
         function->invert(draw->sources, result);
+    else
+        solve_nearby(draw, result);
     if (!mpfr_regular_p(x)) mpfr_set(x, before, MPFR_RNDN);
     mpfr_clear(before);
 }
@@ -216,6 +209,7 @@ static void invert(struct draw *draw, mpfr_srcptr result)
 /* Moves the varied source to the image of the breakpoint that is nearest to its result. */
 static void move_to_breakpoint(struct draw *draw)
 {
+    for (int k = 0; k < source_count(draw->operation); k++) keep_affordable(function_of(draw), draw->sources[k]);
     mpfr_t result;
     mpfr_init2(result, draw->prec + 1);
     call_reference(draw->operation, result, (const mpfr_srcptr *)draw->sources, MPFR_RNDN);
@@ -281,7 +275,11 @@ static void set_long_run(struct draw *draw, long extra)
     case FLAT_FAR_OUT: set_uniform(draw, x, extra); break;
     case SATURATING:
         set_uniform(draw, x, 0);
-        mpfr_add_d(x, x, (double)extra * (is_named(draw, "tanh") ? -0.35 : -0.7), MPFR_RNDN);
+        mpfr_add_d(x, x,
+                   (double)extra * (strchr(draw->operation->name, 'h') ? -0.35
+                                    : is_named(draw, "exp10m1")        ? -0.3
+                                                                       : -0.7),
+                   MPFR_RNDN);
         break;
     case SERIES_AT_ZERO: set_image_of_short(draw, -end / 2); return;
     case ODD_SERIES: set_image_of_short(draw, -end / 4); return;
@@ -421,7 +419,7 @@ static void set_worst_multiple(struct draw *draw, mpfr_ptr x, mpfr_ptr constant,
 static void set_multiple(struct draw *draw, mpfr_ptr x)
 {
     const bool turns = function_of(draw)->periodic;
-    const long bits = random_between(1, random_coin() ? 4 : turns ? UNREDUCED_EXPONENT + 3 : 31);
+    const long bits = random_between(1, random_coin() ? 4 : turns ? FAR_EXPONENT + 3 : 31);
     mpfr_t constant;
     mpfr_init2(constant, mpfr_get_prec(x) + 256);
     (turns ? mpfr_const_pi : mpfr_const_log2)(constant, MPFR_RNDN);
@@ -489,7 +487,7 @@ static void range_threshold(struct draw *draw)
 /* Where tanh and expm1 come within an ulp of 1 in size, and where machine integers end. */
 static void set_saturating(struct draw *draw, mpfr_ptr x)
 {
-    static const long exponents[] = {29, 30, 31, 32, UNREDUCED_EXPONENT - 1, 63, 64, 1000, DEFAULT_EMAX - 1};
+    static const long exponents[] = {29, 30, 31, 32, FAR_EXPONENT - 1, 63, 64, 1000, DEFAULT_EMAX - 1};
     if (random_coin()) {
         mpfr_const_log2(x, MPFR_RNDN);
         const long bits = (random_coin() ? draw->prec : widest(draw) + FUNCTION_GUARD) + random_between(-2, 4);
@@ -570,6 +568,10 @@ const struct input_family hard_arguments[] = {
     {"saturating", saturating, 0, NULL},
     {"large exponent", large_exponent, 0, NULL},
     {"patterns and extreme ratios", patterns, 0, NULL},
+    {"near a zero or a pole", zero_or_pole, 0, NULL},
+    {"near a change of method", change_of_method, 0, NULL},
+    {"rational result", rational_result, 0, NULL},
+    {"huge argument", huge_argument, 0, NULL},
     {"1/inf", infinitesimal, 0, NULL},
     {0},
 };

@@ -9,7 +9,10 @@
 enum { FUNCTION_GUARD = 96, POWER_GUARD = 128, LEAST_GUARD_PREC = 160 };
 
 /* From this exponent on, sin, cos and tan leave an argument to the host. */
-enum { UNREDUCED_EXPONENT = 57 };
+enum { UNREDUCED_EXPONENT = 16386 };
+
+/* From this one on, a kernel reduces it by the long constant. */
+enum { FAR_EXPONENT = 57, TAME_EXPONENT = 20000 };
 
 /* The inverse image of a breakpoint, rounded to P bits, mostly gives a result with a run that ends at bit P, which any
  * guard decides. The run is longer where the function is flat, or where its series has short first terms. */
@@ -28,13 +31,17 @@ enum long_runs {
 struct function {
     struct operation operation; /* first, so that a family finds the rest from draw->operation */
 
-    /* A row sets one. The second sets sources[varied] for the result, given the other source. */
+    /* A row sets one, or none for the secant method. The second sets sources[varied] for the result, given the other
+     * source. */
     int (*inverse)(mpfr_ptr x, mpfr_srcptr result, mpfr_rnd_t mode);
     void (*invert)(const mpfr_ptr *sources, mpfr_srcptr result);
     int varied;
 
     enum long_runs long_runs;
+    int guard;     /* if it is not FUNCTION_GUARD */
+    bool special;  /* MPFR is slow, so it gets fewer cases */
     bool periodic; /* MPFR takes pi to as many bits as the exponent says, so families keep that small */
+    bool tame;     /* its time grows with exponents of either sign, an infinitesimal's too */
     bool power;    /* pow, pow_ui or pow_si */
     bool core;     /* these few run every core, and are tested in more layouts */
     bool defers;   /* its long runs must reach the host */
@@ -49,6 +56,18 @@ const struct function *find_function(const char *name);
 
 /* A kernel must decide every ordinary argument itself. */
 extern const struct input_family ordinary_arguments[], hard_arguments[], long_run_arguments[];
+
+/* Family builders: near a zero, a pole or a change of method; with a rational result; and far out. */
+void zero_or_pole(struct draw *draw);
+void change_of_method(struct draw *draw);
+void rational_result(struct draw *draw);
+void huge_argument(struct draw *draw);
+
+/* Moves the varied source by the secant method until the function is `target`, if it comes there from nearby. */
+void solve_nearby(struct draw *draw, mpfr_srcptr target);
+
+/* Moves x to within TAME_EXPONENT, if MPFR would take too long. */
+void keep_affordable(const struct function *function, mpfr_ptr x);
 
 /* The row with these families. It must outlive its batches. */
 struct function with_families(const struct function *function, const struct input_family *first,

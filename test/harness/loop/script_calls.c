@@ -27,6 +27,7 @@ static fpa_status_t make_fill_mpfr(fpa_ptr r, const fpa_ptr *x, struct scalars s
 #define PLAIN2(X, name) X(name, 2, ORDINARY, r, x[0], x[1], s.mode)
 #define PLAIN3(X, name) X(name, 3, ORDINARY, r, x[0], x[1], x[2], s.mode)
 #define PLAIN4(X, name) X(name, 4, ORDINARY, r, x[0], x[1], x[2], x[3], s.mode)
+#define TEST1(X, name) X(name, 1, ORDINARY, r, x[0])
 #define TEST2(X, name) X(name, 2, ORDINARY, r, x[0], x[1])
 #define OWN(X, name)
 

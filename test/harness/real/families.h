@@ -55,6 +55,7 @@ extern const struct input_family overflow_families[], underflow_families[];
 extern const struct input_family sum_families[], product_families[], square_families[];
 extern const struct input_family quotient_families[], root_families[], fused_families[];
 extern const struct input_family inverse_root_families[], two_product_families[], rint_families[];
+extern const struct input_family remainder_families[], type_families[];
 
 /* These keep a machine number, and set the other source. */
 extern const struct input_family number_families[], fixed_factor_families[], fixed_divisor_families[];

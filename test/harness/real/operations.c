@@ -1,8 +1,10 @@
 #include "harness/real/operations.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "harness/exact.h"
+#include "harness/real/adapters.h"
 #include "harness/real/families.h"
 #include "harness/real/oracle.h"
 #include "harness/real/solve.h"
@@ -56,6 +58,85 @@ static int choose(mpfr_ptr r, mpfr_srcptr cond, mpfr_srcptr a, mpfr_srcptr b, mp
     return mpfr_set(r, mpfr_zero_p(cond) ? b : a, mode);
 }
 
+/* ---- Adapters ---- */
+
+/* The library's NaN is positive. */
+static mpfr_srcptr unsigned_nan(mpfr_srcptr x)
+{
+    static const __mpfr_struct nan = {1, 1, __MPFR_EXP_NAN, NULL};
+    return mpfr_nan_p(x) ? &nan : x;
+}
+
+static int in_total_order(mpfr_srcptr a, mpfr_srcptr b)
+{
+    return mpfr_total_order_p(unsigned_nan(a), unsigned_nan(b));
+}
+
+#define PROPERTY(name, value)                                                                                          \
+    static int refer_##name(mpfr_ptr r, mpfr_srcptr x)                                                                 \
+    {                                                                                                                  \
+        return set_count(r, value);                                                                                    \
+    }
+#define PREDICATE(name) PROPERTY(name, mpfr_##name(unsigned_nan(x)) != 0)
+PREDICATE(nan_p)
+PREDICATE(inf_p)
+PREDICATE(number_p)
+PREDICATE(regular_p)
+PREDICATE(integer_p)
+PREDICATE(signbit)
+PROPERTY(min_prec, mpfr_min_prec(x))
+
+static mpfr_srcptr rounded_away(mpfr_srcptr x, mpfr_rnd_t mode)
+{
+    if (mode != MPFR_RNDNA) return x;
+    const mpfr_flags_t flags = mpfr_flags_save();
+    mpfr_ptr whole = spare_number(mpfr_get_prec(x));
+    mpfr_round(whole, x);
+    mpfr_flags_restore(flags, MPFR_FLAGS_ALL);
+    return whole;
+}
+
+#define FITS(name)                                                                                                     \
+    ADAPT1(name, fpa_##name(r, x, mode),                                                                               \
+           set_count(r, mpfr_##name(rounded_away(x, mode), mode == MPFR_RNDNA ? MPFR_RNDN : mode) != 0))
+FITS(fits_sshort_p)
+FITS(fits_ushort_p)
+FITS(fits_sint_p)
+FITS(fits_uint_p)
+FITS(fits_slong_p)
+FITS(fits_ulong_p)
+FITS(fits_intmax_p)
+FITS(fits_uintmax_p)
+
+/* The other result is wide enough to be exact, so it raises no flag of its own but NaN's. */
+#define WHOLE(x) spare_array(r, fpa_get_prec(x))
+ADAPT1(modf_i, fpa_modf(r, WHOLE(x), x, mode), mpfr_rint_trunc(r, x, mode))
+ADAPT1(modf_f, fpa_modf(WHOLE(x), r, x, mode), mpfr_frac(r, x, mode))
+ADAPT1(frexp_r, fpa_frexp(spare_array(r, 64), r, x, mode), mpfr_frexp(&spare_integer, r, x, mode))
+
+/* The fraction of an infinitesimal is one too, and so underflows. */
+static void tiny_has_fraction(struct outcome *outcome, const mpfr_srcptr *sources)
+{
+    (void)sources;
+    outcome->flags |= FPA_FLAG_UNDERFLOW | FPA_FLAG_INEXACT;
+}
+
+/* A quotient comes from a remainder that is exact, or under the range. */
+static int quotient_of(int (*divide)(mpfr_ptr, long *, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), mpfr_ptr r, mpfr_srcptr x,
+                       mpfr_srcptr y)
+{
+    spare_integer = 0;
+    divide(spare_number(larger(mpfr_get_prec(x), mpfr_get_prec(y))), &spare_integer, x, y, MPFR_RNDN);
+    return set_count(r, spare_integer == INT64_MIN ? 0 : spare_integer); /* its low 63 bits */
+}
+
+#define DIVISION(name)                                                                                                 \
+    ADAPT2(name##_r, fpa_##name(r, spare_array(r, 64), x, y, mode), mpfr_##name(r, &spare_integer, x, y, mode))        \
+    ADAPT2(name##_q, fpa_##name(spare_array(r, larger(fpa_get_prec(x), fpa_get_prec(y))), r, x, y, mode),              \
+           quotient_of(mpfr_##name, r, x, y))
+DIVISION(fmodquo)
+DIVISION(remquo)
+
 /* Names a row. It also declares `tested_NAME`, which the end of the tables asks for. */
 #define ROW(its_name) .name = (&#its_name[0 * sizeof(enum {tested_##its_name})])
 
@@ -96,6 +177,12 @@ const size_t operation_count = LENGTH(operations);
 #define AS_STEP .with_tiny = tiny_step, .solve = solve_copy, .vary = vary_copy, .families = {COPY_FAMILIES}
 #define AS_PAIR .solve = solve_pair, .vary = vary_pair, .families = {COPY_FAMILIES, sum_families}
 
+#define AS_PROPERTY                                                                                                    \
+    .solve = solve_copy, .vary = vary_sign, .families = {ANY_FAMILIES, rint_families, type_families}, .counts = true
+#define AS_REMAINDER                                                                                                   \
+    .tiny_is_least = true, .solve = solve_pair, .vary = vary_pair,                                                     \
+    .families = {operand_families, sum_families, remainder_families}
+
 #define SUM_WITH_NUMBER(rule, solver)                                                                                  \
     .with_tiny = (rule), .solve = (solver), .vary = vary_nothing, .families = {BINARY_FAMILIES, number_families}
 #define AS_PLUS SUM_WITH_NUMBER(tiny_sum, solve_plus_number)
@@ -131,6 +218,21 @@ const struct operation derived_operations[] = {
     {ROW(round), .modeless = {fpa_round, mpfr_round}, AS_INTEGER},
     {ROW(trunc), .modeless = {fpa_trunc, mpfr_trunc}, AS_INTEGER},
     {ROW(frac), .unary = {fpa_frac, mpfr_frac}, AS_PART},
+    {ROW(roundeven), .modeless = {fpa_roundeven, mpfr_roundeven}, AS_INTEGER},
+    {ROW(rint_floor), .unary = {fpa_rint_floor, mpfr_rint_floor}, AS_INTEGER},
+    {ROW(rint_ceil), .unary = {fpa_rint_ceil, mpfr_rint_ceil}, AS_INTEGER},
+    {ROW(rint_round), .unary = {fpa_rint_round, mpfr_rint_round}, AS_INTEGER},
+    {ROW(rint_roundeven), .unary = {fpa_rint_roundeven, mpfr_rint_roundeven}, AS_INTEGER},
+    {ROW(rint_trunc), .unary = {fpa_rint_trunc, mpfr_rint_trunc}, AS_INTEGER},
+    {ROW(modf_f), .unary = ADAPTED(modf_f), .one_of_two = true, AS_PART},
+    {ROW(modf_i), .unary = ADAPTED(modf_i), .one_of_two = true, .with_tiny = tiny_has_fraction, AS_PART},
+    {ROW(frexp_r), .unary = ADAPTED(frexp_r), .one_of_two = true, .tiny_is_least = true, AS_PART},
+    {ROW(fmod), .binary = {fpa_fmod, mpfr_fmod}, AS_REMAINDER},
+    {ROW(remainder), .binary = {fpa_remainder, mpfr_remainder}, AS_REMAINDER},
+    {ROW(fmodquo_r), .binary = ADAPTED(fmodquo_r), .one_of_two = true, AS_REMAINDER},
+    {ROW(fmodquo_q), .binary = ADAPTED(fmodquo_q), .one_of_two = true, AS_REMAINDER, .counts = true},
+    {ROW(remquo_r), .binary = ADAPTED(remquo_r), .one_of_two = true, AS_REMAINDER},
+    {ROW(remquo_q), .binary = ADAPTED(remquo_q), .one_of_two = true, AS_REMAINDER, .counts = true},
     {ROW(nextabove), .step = {fpa_nextabove, mpfr_nextabove}, AS_STEP},
     {ROW(nextbelow), .step = {fpa_nextbelow, mpfr_nextbelow}, AS_STEP},
 
@@ -145,6 +247,23 @@ const struct operation derived_operations[] = {
     {ROW(greaterequal), .relation = {fpa_greaterequal, mpfr_greaterequal_p}, AS_PAIR},
     {ROW(equal), .relation = {fpa_equal, mpfr_equal_p}, AS_PAIR},
     {ROW(unordered), .relation = {fpa_unordered, mpfr_unordered_p}, AS_PAIR},
+    {ROW(lessgreater_p), .relation = {fpa_lessgreater_p, mpfr_lessgreater_p}, AS_PAIR},
+    {ROW(total_order_p), .relation = {fpa_total_order_p, in_total_order}, AS_PAIR},
+    {ROW(nan_p), .modeless = {fpa_nan_p, refer_nan_p}, AS_PROPERTY},
+    {ROW(inf_p), .modeless = {fpa_inf_p, refer_inf_p}, AS_PROPERTY},
+    {ROW(number_p), .modeless = {fpa_number_p, refer_number_p}, AS_PROPERTY},
+    {ROW(regular_p), .modeless = {fpa_regular_p, refer_regular_p}, AS_PROPERTY},
+    {ROW(integer_p), .modeless = {fpa_integer_p, refer_integer_p}, AS_PROPERTY},
+    {ROW(signbit), .modeless = {fpa_signbit, refer_signbit}, AS_PROPERTY},
+    {ROW(min_prec), .modeless = {fpa_min_prec, refer_min_prec}, AS_PROPERTY},
+    {ROW(fits_sshort_p), .unary = ADAPTED(fits_sshort_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_ushort_p), .unary = ADAPTED(fits_ushort_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_sint_p), .unary = ADAPTED(fits_sint_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_uint_p), .unary = ADAPTED(fits_uint_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_slong_p), .unary = ADAPTED(fits_slong_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_ulong_p), .unary = ADAPTED(fits_ulong_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_intmax_p), .unary = ADAPTED(fits_intmax_p), AS_PROPERTY, .knows_ties_away = true},
+    {ROW(fits_uintmax_p), .unary = ADAPTED(fits_uintmax_p), AS_PROPERTY, .knows_ties_away = true},
     {ROW(select), .fused = {fpa_select, choose}, .selects = true, .solve = solve_choice, .vary = vary_choice,
      .families = {COPY_FAMILIES}},
 
@@ -178,6 +297,7 @@ const size_t derived_count = LENGTH(derived_operations);
 #define PLAIN2 TESTED
 #define PLAIN3 TESTED
 #define PLAIN4 TESTED
+#define TEST1 TESTED
 #define TEST2 TESTED
 #define OWN(name)
 #define FLOAT(code, name, results, sources, call, ...) call(name)

@@ -87,8 +87,10 @@ struct operation {
     bool quadratic;       /* in the width, so that it has methods */
     bool drops_marks;     /* by default, a zero result of a marked zero is plain */
     bool tiny_is_least;   /* under FPA_OPT_INFINITESIMAL it reads tiny as the least number of that sign */
+    bool counts;          /* its result is an integer by nature: rounded to nearest, and never marked */
     bool selects;         /* or it has the mark of the source that its first one picks */
     bool shifts;          /* its machine number is an exponent */
+    bool one_of_two;      /* the call has a second result, which the row throws away */
     bool knows_ties_away; /* its reference takes MPFR_RNDNA */
 };
 

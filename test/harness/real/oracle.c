@@ -229,7 +229,9 @@ void predict(struct outcome *outcome, const struct operation *operation, const m
     use_default_range();
     mpfr_clear_flags();
     record(outcome, call_reference(operation, outcome->value, plain, mode));
-    mark_zero(outcome, outcome->flags & FPA_FLAG_UNDERFLOW || (!infinitesimal && passes_a_mark(operation, sources)));
+    if (!operation->counts)
+        mark_zero(outcome,
+                  outcome->flags & FPA_FLAG_UNDERFLOW || (!infinitesimal && passes_a_mark(operation, sources)));
     if (infinitesimal && any_tiny && !any_nan) operation->with_tiny(outcome, sources);
     if (outcome->flags & FPA_FLAG_DIVBY0 && outcome->options & FPA_OPT_DIV0_NAN) give_nan(outcome, FPA_FLAG_DIVBY0);
 }

@@ -1,4 +1,4 @@
-#include "cpu/secret_field.h"
+#include "cpu/integer/secret_field.h"
 
 #include <string.h>
 

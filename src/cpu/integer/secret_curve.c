@@ -2,9 +2,9 @@
  * and stands for (X / Z^2, Y / Z^3), or for infinity if Z is 0. */
 #include <string.h>
 
-#include "cpu/integer.h"
-#include "cpu/secret.h"
-#include "cpu/secret_field.h"
+#include "cpu/integer/integer.h"
+#include "cpu/integer/secret.h"
+#include "cpu/integer/secret_field.h"
 
 /* Residues to work in. The first three are the point that an operation makes. */
 enum { NEW_X, NEW_Y, NEW_Z, X, Y, Z, DX, DY, S, T, REGISTERS };

@@ -1,10 +1,10 @@
 /* Moduli, powers and the Chinese remainder theorem for secrets, and the table of all operations on them. */
-#include "cpu/secret.h"
+#include "cpu/integer/secret.h"
 
 #include <string.h>
 
-#include "cpu/integer.h"
-#include "cpu/secret_field.h"
+#include "cpu/integer/integer.h"
+#include "cpu/integer/secret_field.h"
 
 void fpi_store_secret(struct evaluation *e, const struct value *r, const mp_limb_t *x, size_t size)
 {

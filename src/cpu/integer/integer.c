@@ -1,10 +1,10 @@
 /* Arithmetic on one element's integers, and the table of all integral operations. */
-#include "cpu/integer.h"
+#include "cpu/integer/integer.h"
 
 #include <mpa.h>
 
 #include "abi/random.h"
-#include "cpu/secret.h"
+#include "cpu/integer/secret.h"
 #include "host/routines.h"
 
 enum { WORK = sizeof((struct integer_scratch *)0)->work / sizeof(mpz_t) };

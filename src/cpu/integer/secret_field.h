@@ -3,8 +3,8 @@
  * In the files whose names start with `secret`, no branch and no address depends on a value: only on widths. They call
  * just those functions of GMP that its own mpn_sec_powm is made of. That one itself, like mpn_sec_div_r, takes its
  * modulus to be public. */
-#ifndef FPA_CPU_SECRET_FIELD_H
-#define FPA_CPU_SECRET_FIELD_H
+#ifndef FPA_CPU_INTEGER_SECRET_FIELD_H
+#define FPA_CPU_INTEGER_SECRET_FIELD_H
 
 #include "host/value.h"
 

@@ -1,6 +1,6 @@
 /* One operation on one element's secrets. */
-#ifndef FPA_CPU_SECRET_H
-#define FPA_CPU_SECRET_H
+#ifndef FPA_CPU_INTEGER_SECRET_H
+#define FPA_CPU_INTEGER_SECRET_H
 
 #include "host/routines.h"
 

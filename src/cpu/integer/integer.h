@@ -1,6 +1,6 @@
 /* One operation on one element's integers, by GMP. */
-#ifndef FPA_CPU_INTEGER_H
-#define FPA_CPU_INTEGER_H
+#ifndef FPA_CPU_INTEGER_INTEGER_H
+#define FPA_CPU_INTEGER_INTEGER_H
 
 #include "host/evaluate.h"
 

@@ -1,7 +1,7 @@
 /* Modular arithmetic on one element. */
 #include <string.h>
 
-#include "cpu/integer.h"
+#include "cpu/integer/integer.h"
 
 /* The limbs of a modulus at which the two ways to divide by R take about as long. */
 enum { LONGEST_BY_LIMBS = 1024 };
