@@ -35,6 +35,7 @@ int main(int argc, char **argv)
     if (options.sections[BREAK_EVEN]) right &= run_break_even(&options);
     if (options.sections[GROWTH]) right &= run_growth(&options);
     if (options.sections[AXES]) right &= run_axes(&options);
+    if (options.sections[LINES]) right &= run_lines(&options);
     if (options.sections[INTEGERS]) right &= run_integers(&options);
     if (options.sections[MATRICES]) right &= run_matrices(&options);
     if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);

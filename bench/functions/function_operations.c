@@ -10,25 +10,23 @@
 
 enum { EMULATOR_COUNT = 32, LEAST_COUNT = 64 };
 
-static fpa_status_t power(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpa_pow_ui(r, x, TIMED_POWER, rnd);
-}
-
-static int power_by_mpfr(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rnd)
-{
-    return mpfr_pow_ui(r, x, TIMED_POWER, rnd);
-}
-
-static fpa_status_t inverse_power(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
-{
-    return fpa_pow_si(r, x, -TIMED_POWER, rnd);
-}
-
-static int inverse_power_by_mpfr(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rnd)
-{
-    return mpfr_pow_si(r, x, -TIMED_POWER, rnd);
-}
+/* Defines NAME_call and NAME_by_mpfr, of r and x, for a function with a further argument. */
+#define WITH_ARGUMENTS(name, ...)                                                                                      \
+    static fpa_status_t name##_call(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)                                             \
+    {                                                                                                                  \
+        return fpa_##name(r, __VA_ARGS__, rnd);                                                                        \
+    }                                                                                                                  \
+    static int name##_by_mpfr(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rnd)                                               \
+    {                                                                                                                  \
+        return mpfr_##name(r, __VA_ARGS__, rnd);                                                                       \
+    }
+WITH_ARGUMENTS(pow_ui, x, TIMED_POWER)
+WITH_ARGUMENTS(pow_si, x, -TIMED_POWER)
+WITH_ARGUMENTS(compound_si, x, TIMED_POWER)
+WITH_ARGUMENTS(rootn_ui, x, TIMED_ORDER)
+WITH_ARGUMENTS(jn, TIMED_ORDER, x)
+WITH_ARGUMENTS(sinu, x, 360)
+WITH_ARGUMENTS(atanu, x, 360)
 
 const struct timed_function timed_functions[TIMED_FUNCTIONS] = {
     {"exp", {SIGNED}, .unary = {fpa_exp, mpfr_exp}},
@@ -40,8 +38,8 @@ const struct timed_function timed_functions[TIMED_FUNCTIONS] = {
     {"log10", {POSITIVE}, .unary = {fpa_log10, mpfr_log10}},
     {"log1p", {POSITIVE}, .unary = {fpa_log1p, mpfr_log1p}},
     {"pow", {POSITIVE, OTHER_SIGNED}, .binary = {fpa_pow, mpfr_pow}},
-    {"pow_ui", {SIGNED}, .unary = {power, power_by_mpfr}},
-    {"pow_si", {SIGNED}, .unary = {inverse_power, inverse_power_by_mpfr}},
+    {"pow_ui", {SIGNED}, .unary = {pow_ui_call, pow_ui_by_mpfr}},
+    {"pow_si", {SIGNED}, .unary = {pow_si_call, pow_si_by_mpfr}},
     {"sin", {SIGNED}, .unary = {fpa_sin, mpfr_sin}},
     {"cos", {SIGNED}, .unary = {fpa_cos, mpfr_cos}},
     {"sin_cos", {SIGNED}, .pair = {fpa_sin_cos, mpfr_sin_cos}, .paired = true},
@@ -59,7 +57,41 @@ const struct timed_function timed_functions[TIMED_FUNCTIONS] = {
     {"atanh", {WITHIN_ONE}, .unary = {fpa_atanh, mpfr_atanh}},
     {"cbrt", {SIGNED}, .unary = {fpa_cbrt, mpfr_cbrt}},
     {"hypot", {SIGNED, OTHER_SIGNED}, .binary = {fpa_hypot, mpfr_hypot}},
-    {"gamma", {POSITIVE}, .unary = {fpa_gamma, mpfr_gamma}, .on_host = true, .slowness = 11},
+    {"exp2m1", {SIGNED}, .unary = {fpa_exp2m1, mpfr_exp2m1}},
+    {"exp10m1", {SIGNED}, .unary = {fpa_exp10m1, mpfr_exp10m1}},
+    {"log2p1", {POSITIVE}, .unary = {fpa_log2p1, mpfr_log2p1}},
+    {"log10p1", {POSITIVE}, .unary = {fpa_log10p1, mpfr_log10p1}},
+    {"compound_si", {POSITIVE}, .unary = {compound_si_call, compound_si_by_mpfr}},
+    {"rootn_ui", {POSITIVE}, .unary = {rootn_ui_call, rootn_ui_by_mpfr}},
+    {"powr", {POSITIVE, OTHER_SIGNED}, .binary = {fpa_powr, mpfr_powr}},
+    {"sec", {SIGNED}, .unary = {fpa_sec, mpfr_sec}},
+    {"csc", {SIGNED}, .unary = {fpa_csc, mpfr_csc}},
+    {"cot", {SIGNED}, .unary = {fpa_cot, mpfr_cot}},
+    {"sech", {SIGNED}, .unary = {fpa_sech, mpfr_sech}},
+    {"csch", {SIGNED}, .unary = {fpa_csch, mpfr_csch}},
+    {"coth", {SIGNED}, .unary = {fpa_coth, mpfr_coth}},
+    {"sinpi", {SIGNED}, .unary = {fpa_sinpi, mpfr_sinpi}},
+    {"cospi", {SIGNED}, .unary = {fpa_cospi, mpfr_cospi}},
+    {"tanpi", {SIGNED}, .unary = {fpa_tanpi, mpfr_tanpi}},
+    {"sinu", {SIGNED}, .unary = {sinu_call, sinu_by_mpfr}},
+    {"asinpi", {WITHIN_ONE}, .unary = {fpa_asinpi, mpfr_asinpi}},
+    {"acospi", {WITHIN_ONE}, .unary = {fpa_acospi, mpfr_acospi}},
+    {"atanpi", {SIGNED}, .unary = {fpa_atanpi, mpfr_atanpi}},
+    {"atanu", {SIGNED}, .unary = {atanu_call, atanu_by_mpfr}},
+    {"atan2pi", {SIGNED, OTHER_SIGNED}, .binary = {fpa_atan2pi, mpfr_atan2pi}},
+    {"fmod", {SIGNED, OTHER_SIGNED}, .binary = {fpa_fmod, mpfr_fmod}},
+    {"erf", {SIGNED}, .unary = {fpa_erf, mpfr_erf}, .slowness = 2},
+    {"erfc", {SIGNED}, .unary = {fpa_erfc, mpfr_erfc}, .slowness = 2},
+    {"gamma", {SIGNED}, .unary = {fpa_gamma, mpfr_gamma}, .slowness = 2},
+    {"lngamma", {POSITIVE}, .unary = {fpa_lngamma, mpfr_lngamma}, .slowness = 2},
+    {"digamma", {SIGNED}, .unary = {fpa_digamma, mpfr_digamma}, .slowness = 2},
+    {"j0", {SIGNED}, .unary = {fpa_j0, mpfr_j0}, .slowness = 2},
+    {"j1", {SIGNED}, .unary = {fpa_j1, mpfr_j1}, .slowness = 2},
+    {"jn", {SIGNED}, .unary = {jn_call, jn_by_mpfr}, .slowness = 2},
+    {"y0", {POSITIVE}, .unary = {fpa_y0, mpfr_y0}, .slowness = 2},
+    {"y1", {POSITIVE}, .unary = {fpa_y1, mpfr_y1}, .slowness = 2},
+    {"agm", {POSITIVE, OVER_ONE}, .binary = {fpa_agm, mpfr_agm}, .slowness = 2},
+    {"li2", {SIGNED}, .unary = {fpa_li2, mpfr_li2}, .on_host = true, .slowness = 11},
     {"kepler", {SIGNED, UP_TO_HALF}, .binary = {solve_kepler, solve_kepler_by_mpfr}, .slowness = 4},
 };
 

@@ -1,4 +1,4 @@
-/* The elementary functions that are measured, each beside its MPFR twin. All round to nearest. */
+/* The functions that are measured, each beside its MPFR twin. All round to nearest. */
 #ifndef BENCH_FUNCTION_OPERATIONS_H
 #define BENCH_FUNCTION_OPERATIONS_H
 
@@ -10,8 +10,8 @@ enum domain { NO_ARGUMENT, SIGNED, OTHER_SIGNED, POSITIVE, WITHIN_ONE, OVER_ONE,
 
 enum { MOST_ARGUMENTS = 2, MOST_RESULTS = 2 };
 
-/* The exponent of pow_ui, and negated of pow_si. */
-enum { TIMED_POWER = 17 };
+/* The exponent of pow_ui and compound_si, and negated of pow_si; and the order of rootn_ui and jn. */
+enum { TIMED_POWER = 17, TIMED_ORDER = 5 };
 
 struct timed_function {
     const char *name;
@@ -29,7 +29,7 @@ struct timed_function {
     int slowness; /* its arrays are 2 to this power shorter than the others */
 };
 
-enum { TIMED_FUNCTIONS = 30 };
+enum { TIMED_FUNCTIONS = 64 };
 extern const struct timed_function timed_functions[TIMED_FUNCTIONS];
 
 int function_index(const char *name); /* or -1 */

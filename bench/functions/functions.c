@@ -41,7 +41,7 @@ static bool run_row(const struct options *options, const struct timed_function *
     csv_write(&record);
 
     const double rate = outcome.right ? (double)data->count / outcome.seconds : 0;
-    printf("%6ld %-8s %9zu", data->bits, f->name, data->count);
+    printf("%6ld %-11s %9zu", data->bits, f->name, data->count);
     if (outcome.right)
         print_ratio(rate, 1e6);
     else
@@ -75,8 +75,8 @@ static bool run_precision(const struct options *options, fpa_prec_t bits, bool w
 bool run_functions(const struct options *options)
 {
     precompile_functions(options);
-    printf("\nMillions of values of elementary functions a second\n%6s %-8s %9s %9s %9s %9s %9s", "bits", "function",
-           "count", "fpa", "MPFR", "speed-up", "to host");
+    printf("\nMillions of values of functions a second\n%6s %-11s %9s %9s %9s %9s %9s", "bits", "function", "count",
+           "fpa", "MPFR", "speed-up", "to host");
     if (runs_flint(options)) printf(" %9s %9s", "FLINT", "x FLINT");
     putchar('\n');
     bool right = true;
@@ -84,13 +84,14 @@ bool run_functions(const struct options *options)
         right &= run_precision(options, options->bits[FUNCTIONS].item[i], i == 0);
 
     printf("\nArguments have full significands and sizes from 2^-7 to 2^7, within the function's domain. An array\n"
-           "  repeats after %d of them. pow_ui and pow_si raise to 17 and -17.\n",
+           "  repeats after %d of them. pow_ui and compound_si raise to 17, and pow_si to -17. rootn_ui and jn have "
+           "order 5,\n"
+           "  and sinu and atanu work in degrees.\n",
            DISTINCT_ARGUMENTS);
     puts("kepler: solutions of Kepler's equation, by log2(bits) steps of Newton's method in a recorded loop.");
     puts("to host: the elements of one call that a GPU left to MPFR.");
     if (options->mpfr)
         printf("MPFR: a plain loop over the same arguments on each of %d threads.\n", omp_get_max_threads());
-    print_flint_note(options,
-                     "  It runs the same loop over Arb's functions, which do not include exp2, exp10 or kepler.\n");
+    print_flint_note(options, "  It runs the same loop over Arb's functions, where Arb has them.\n");
     return right;
 }

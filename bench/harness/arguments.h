@@ -4,7 +4,7 @@
 
 #include "programs/common/command_line.h"
 
-enum { LIST_CAPACITY = 64 };
+enum { LIST_CAPACITY = 128 };
 
 struct list {
     int length;

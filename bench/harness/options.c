@@ -28,6 +28,7 @@ static const char help[] =
     "  break-even the array length from which the library beats one MPFR thread, and all of them\n"
     "  growth     time and memory against the length, up to 2^32 + 1 elements of 128 bits or a full card\n"
     "  axes       sums and a batch of small matrix products on arrays of three axes, beside a plain array\n"
+    "  lines      running sums, products, norms, sorting, and moves by random indices\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR and FLINT on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR and FLINT on all cores; and first calls\n"
@@ -46,8 +47,11 @@ static const char help[] =
     "  --functions LIST\n"
     "                exp, exp2, exp10, expm1, log, log2, log10, log1p, pow, pow_ui, pow_si, sin, cos, sin_cos, tan,\n"
     "                asin, acos, atan, atan2, sinh, cosh, sinh_cosh, tanh, asinh, acosh, atanh, cbrt, hypot, kepler,\n"
-    "                and gamma, which runs at the first precision only (default: all; exp, sin, atan, pow, asinh for\n"
-    "                first-calls)\n"
+    "                exp2m1, exp10m1, log2p1, log10p1, compound_si, rootn_ui, powr, sec, csc, cot, sech, csch, coth,\n"
+    "                sinpi, cospi, tanpi, sinu, asinpi, acospi, atanpi, atanu, atan2pi, fmod, erf, erfc, gamma, "
+    "lngamma,\n"
+    "                digamma, j0, j1, jn, y0, y1, agm, and li2, which MPFR computes, at the first precision only\n"
+    "                (default: all; exp, sin, atan, pow, asinh for first-calls)\n"
     "  --bodies LIST only these rows of bodies: lorenz, aberth, julia, sparse, fft, tanh-sinh, perturbation,\n"
     "                legendre, intervals, worst-cases, henon-on-locals, henon-in-place\n"
     "  --ports LIST  only these rows of first-runs: fft, lorenz, one-orbit, tanh-sinh, tanh-sinh-levels,\n"
@@ -91,8 +95,8 @@ static const char help[] =
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
 static const char *const section_names[SECTIONS] = {
-    "rates", "calls",    "transfers", "workload",  "loops",  "loop-compiles", "break-even", "growth",
-    "axes",  "integers", "matrices",  "functions", "bodies", "first-runs",    "huge"};
+    "rates", "calls", "transfers", "workload", "loops",     "loop-compiles", "break-even", "growth",
+    "axes",  "lines", "integers",  "matrices", "functions", "bodies",        "first-runs", "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 

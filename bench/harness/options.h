@@ -18,6 +18,7 @@ enum section {
     BREAK_EVEN,
     GROWTH,
     AXES,
+    LINES,
     INTEGERS,
     MATRICES,
     FUNCTIONS,

@@ -65,7 +65,13 @@ static const struct arb_function {
     {"tanh", .unary = arb_tanh},        {"asinh", .unary = arb_asinh},
     {"acosh", .unary = arb_acosh},      {"atanh", .unary = arb_atanh},
     {"cbrt", .unary = cube_root},       {"hypot", .binary = arb_hypot},
-    {"gamma", .unary = arb_gamma},
+    {"gamma", .unary = arb_gamma},      {"sec", .unary = arb_sec},
+    {"csc", .unary = arb_csc},          {"cot", .unary = arb_cot},
+    {"sech", .unary = arb_sech},        {"csch", .unary = arb_csch},
+    {"coth", .unary = arb_coth},        {"digamma", .unary = arb_digamma},
+    {"sinpi", .unary = arb_sin_pi},     {"cospi", .unary = arb_cos_pi},
+    {"tanpi", .unary = arb_tan_pi},     {"lngamma", .unary = arb_lgamma},
+    {"agm", .binary = arb_agm},
 };
 
 static const struct arb_function *arb_function_named(const char *name)

@@ -50,35 +50,23 @@ static void by_mpfr(struct run *run)
     }
 }
 
-/* Truncates to two bits more, and makes an inexact result odd, so that the conversion to float rounds as if once. */
 static void by_fpa(struct run *run)
 {
     const long size = run->sizes.size, most = size < LONGEST_BATCH ? size : LONGEST_BATCH;
-    float *arguments = allocate((size_t)most, sizeof *arguments);
-    double *truncated = allocate((size_t)most, sizeof *truncated);
-    int8_t *ternary = allocate((size_t)most, sizeof *ternary);
-    fpa_ptr x = new_array(most, FLOAT_BITS), y = new_array(most, FLOAT_BITS + 2);
-    fpa_keep_ternary(y);
+    float *batch = allocate((size_t)most, sizeof *batch);
+    fpa_ptr x = new_array(most, FLOAT_BITS), y = new_array(most, FLOAT_BITS);
+    fpa_set_range(y, LEAST_EXPONENT, GREATEST_EXPONENT, 1);
     for (long first = 0; first < size; first += most) {
 #pragma omp parallel for
-        for (long i = 0; i < most; i++) arguments[i] = argument(first + i);
-        fpa_set_float(x, arguments);
-        (run->sizes.order == EXP ? fpa_exp : fpa_sin)(y, x, FPA_RNDZ);
-        require(fpa_get_d(truncated, y, FPA_RNDZ));
-        require(fpa_get_ternary(ternary, y));
+        for (long i = 0; i < most; i++) batch[i] = argument(first + i);
+        fpa_set_float(x, batch);
+        (run->sizes.order == EXP ? fpa_exp : fpa_sin)(y, x, FPA_RNDN);
+        require(fpa_get_flt(batch, y, FPA_RNDN));
         const long count = size - first < most ? size - first : most;
 #pragma omp parallel for
-        for (long i = 0; i < count; i++) {
-            uint64_t bits;
-            memcpy(&bits, &truncated[i], sizeof bits);
-            bits |= ternary[i] != 0;
-            memcpy(&truncated[i], &bits, sizeof bits);
-            store(run, first + i, (float)truncated[i]);
-        }
+        for (long i = 0; i < count; i++) store(run, first + i, batch[i]);
     }
-    free(arguments);
-    free(truncated);
-    free(ternary);
+    free(batch);
 }
 
 static const struct program check = {.prepare = prepare};
