@@ -11,6 +11,9 @@
 /* A line is one chunk if its neighbours are adjacent, and give each SM BUSY_LANES lanes. */
 enum { GUARD_BITS = 128, CHUNK = 16, BUSY_LANES = 512 };
 
+/* The totals are too few to fill the GPU, so a launch on them takes as long as one chunk does. */
+enum { CHUNK_OF_TOTALS = 4 };
+
 /* The CPU takes the lines one by one, unless more than one in this many is undecided. */
 enum { LONE_LINES_SHARE = 64 };
 
@@ -55,7 +58,7 @@ static void fold_level(struct folding *f, struct fold_launch launch, uint64_t ch
         struct fold_launch above = launch;
         above.partials = launch.totals;
         above.items = launch.chunks;
-        fold_level(f, above, CHUNK);
+        fold_level(f, above, CHUNK_OF_TOTALS);
     }
     if (f->kind == RUNNING_SUM || launch.chunks == 1) run(f, &launch, f->kind == RUNNING_SUM);
 }
