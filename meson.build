@@ -15,6 +15,12 @@ threads = dependency('threads')
 libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m', required: false)
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+# MPC has no file for pkg-config, so it is also looked for beside MPFR. Its version 1.3 brought rounding away from zero.
+mpc = cc.find_library('mpc', dirs: mpfr.get_variable(pkgconfig: 'libdir', default_value: '/usr/lib'),
+  has_headers: 'mpc.h', header_dependencies: [mpfr, gmp], required: get_option('mpc'))
+if mpc.found() and not cc.has_header_symbol('mpc.h', 'MPC_RNDAA', dependencies: [mpfr, gmp], required: get_option('mpc'))
+  mpc = dependency('', required: false)
+endif
 
 # The build reads nothing of CUDA's. It only notes a toolkit, as one more place to search at run time.
 have_cuda = get_option('cuda').allowed()
@@ -59,14 +65,21 @@ if check.found()
 endif
 
 install_headers('include/fpa.h', 'include/fpa_parallel.h', 'include/mpa.h')
+if mpc.found()
+  install_headers('include/fpc.h')
+endif
 install_subdir('include/fpa', install_dir: get_option('includedir'))
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(libfpa,
   description: 'Arrays of multiple-precision floats on the GPU, bit for bit as MPFR',
-  requires: [mpfr, gmp])
+  requires: [mpfr, gmp],
+  libraries: mpc.found() ? ['-lmpc'] : [])
 meson.override_dependency('fpa', fpa_dep)
 if mpi.found()
   install_headers('include/fpa_mpi.h')
+  if mpc.found()
+    install_headers('include/fpc_mpi.h')
+  endif
   pkgconfig.generate(libfpa_mpi,
     description: 'fpa across the ranks of an MPI job',
     requires: [libfpa],
@@ -87,3 +100,4 @@ summary({
 }, section: 'Back ends')
 summary('mpi', mpi.found() ? 'yes' : 'no: libfpa-mpi is left out, and the demos run as one process',
   section: 'Clusters')
+summary('mpc', mpc.found() ? 'yes' : 'no: without MPC 1.3, fpc.h and its calls are left out', section: 'Complex numbers')

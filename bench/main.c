@@ -36,6 +36,11 @@ int main(int argc, char **argv)
     if (options.sections[GROWTH]) right &= run_growth(&options);
     if (options.sections[AXES]) right &= run_axes(&options);
     if (options.sections[LINES]) right &= run_lines(&options);
+#ifdef FPA_HAVE_MPC
+    if (options.sections[COMPLEX_NUMBERS]) right &= run_complex(&options);
+#else
+    if (options.sections[COMPLEX_NUMBERS]) puts("\nComplex numbers are not timed: this build is without MPC.");
+#endif
     if (options.sections[INTEGERS]) right &= run_integers(&options);
     if (options.sections[MATRICES]) right &= run_matrices(&options);
     if (has_function_table(&options, FUNCTION_SPEEDS)) right &= run_functions(&options);

@@ -45,6 +45,7 @@ flint_trials = []
 if flint.found()
   flint_trials = declare_dependency(
     sources: files(
+      'peers/flint_fft.c',
       'peers/flint_functions.c',
       'peers/flint_matrices.c',
       'peers/flint_modules.c',
@@ -102,6 +103,7 @@ fpa_bench = executable('fpa-bench',
     'real/transfers.c',
     'real/workload.c',
   ),
+  mpc.found() ? files('complex/complex.c') : [],
   c_args: [strict_warnings, '-DBUILT_HELPER="@0@"'.format(fpa_compile.full_path())],
   link_with: [bench_common, body_programs],
   dependencies: [fpa_internal_dep, flint_trials])

@@ -839,7 +839,7 @@ FPA_API fpa_status_t fpa_modf(fpa_ptr i, fpa_ptr f, fpa_srcptr x, fpa_rm_t rnd);
 FPA_API fpa_status_t fpa_frexp(fpa_ptr e, fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd);
 
 /* Replaces the exponent of each element, for a significand in [0.5, 1). An element stays as it is unless it is
- * regular, and its e is an integer in MPFR's default exponent range.
+ * regular, and its e is an integer in the array's exponent range.
  * @x: The array, which is read and written.
  * @e: The exponents, broadcast to x's shape. */
 FPA_API fpa_status_t fpa_set_exp(fpa_ptr x, fpa_srcptr e);
@@ -1847,6 +1847,7 @@ FPA_API fpa_status_t fpa_init_read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa
  * @size: The number of bytes of @buffer, which may be null if this is 0.
  * @text: Receives the string, which the caller frees with free. A refusal makes it null.
  * FPA_EINVAL: @format is null, or has a conversion that is unknown or not allowed. The message gives its position.
+ * FPA_ELIMIT: A width or a precision is over 1000000.
  * FPA_ESHAPE: The arrays do not broadcast to one shape.
  * FPA_EIO: The text could not be written. */
 

@@ -30,11 +30,14 @@ if have_cuda
   config_args += ['-DFPA_HAVE_CUDA', '-DFPA_CUDA_ROOT="@0@"'.format(cuda_root),
                   '-DFPA_PREFIX="@0@"'.format(get_option('prefix'))]
 endif
+if mpc.found()
+  config_args += '-DFPA_HAVE_MPC'
+endif
 if get_option('emulator')
   config_args += '-DFPA_HAVE_EMULATOR'
 endif
 
-private_deps = [mpfr, gmp, zlib, openmp, threads, libdl, libm]
+private_deps = [mpc, mpfr, gmp, zlib, openmp, threads, libdl, libm]
 # Threads that end, OpenMP's own and MPI_Finalize call into the libraries after a dlclose.
 stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 libfpa = library('fpa', sources, emulator_sources, embedded_kernels,
@@ -46,7 +49,7 @@ libfpa = library('fpa', sources, emulator_sources, embedded_kernels,
   version: meson.project_version(),
   install: true)
 
-fpa_dep = declare_dependency(link_with: libfpa, include_directories: public_headers, dependencies: [mpfr, gmp])
+fpa_dep = declare_dependency(link_with: libfpa, include_directories: public_headers, dependencies: [mpc, mpfr, gmp])
 
 # For the tests and the benchmark, which reach behind the public interface.
 libfpa_internal = static_library('fpa_internal', objects: libfpa.extract_all_objects(recursive: true))

@@ -106,7 +106,7 @@ test('shards', find_program('harness/shards.sh'),
 # 'quick' is how many of the emulator's shards './run test' takes. Tests start in this order, so the longest come first.
 # A fourth item is a further dependency.
 programs = {}
-foreach area : ['gpu', 'real', 'functions', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
+foreach area : ['gpu', 'real', 'functions', 'complex', 'loop', 'body', 'integer', 'huge', 'linalg', 'array', 'shape',
                 'cryptography', 'cards', 'process', 'refusals', 'underflow', 'first_run', 'io', 'translate', 'mutants', 'package',
                 'fuzz', 'programs']
   area_tests = []

@@ -29,6 +29,7 @@ static const char help[] =
     "  growth     time and memory against the length, up to 2^32 + 1 elements of 128 bits or a full card\n"
     "  axes       sums and a batch of small matrix products on arrays of three axes, beside a plain array\n"
     "  lines      running sums, products, norms, sorting, and moves by random indices\n"
+    "  complex    complex arithmetic and functions beside MPC, matrix products, and the FFT beside FLINT's\n"
     "  integers   arithmetic, modular arithmetic and curves by width, beside GMP on all cores\n"
     "  matrices   sums, dots, matrix products and factorisations, beside MPFR and FLINT on all cores\n"
     "  functions  elementary functions and Kepler's equation, beside MPFR and FLINT on all cores; and first calls\n"
@@ -95,8 +96,8 @@ static const char help[] =
     "Exit status: 0, 1 after a wrong result or a failed call, 2 after a bad option.\n";
 
 static const char *const section_names[SECTIONS] = {
-    "rates", "calls", "transfers", "workload", "loops",     "loop-compiles", "break-even", "growth",
-    "axes",  "lines", "integers",  "matrices", "functions", "bodies",        "first-runs", "huge"};
+    "rates", "calls",   "transfers", "workload", "loops",     "loop-compiles", "break-even", "growth", "axes",
+    "lines", "complex", "integers",  "matrices", "functions", "bodies",        "first-runs", "huge"};
 
 const char *const matrix_table_names[MATRIX_TABLES] = {"sums", "dots", "products", "shapes", "factors"};
 

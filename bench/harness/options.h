@@ -19,6 +19,7 @@ enum section {
     GROWTH,
     AXES,
     LINES,
+    COMPLEX_NUMBERS,
     INTEGERS,
     MATRICES,
     FUNCTIONS,

@@ -13,6 +13,7 @@ bool run_break_even(const struct options *options);
 bool run_growth(const struct options *options);
 bool run_axes(const struct options *options);
 bool run_lines(const struct options *options);
+bool run_complex(const struct options *options); /* only in a build with MPC */
 bool run_integers(const struct options *options);
 bool run_matrices(const struct options *options);
 bool run_functions(const struct options *options);

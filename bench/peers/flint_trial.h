@@ -27,12 +27,16 @@ struct flint_outcome time_flint_factors(enum factor_trial trial, fpa_prec_t bits
 /* On all cores, for about `budget` seconds. */
 struct flint_outcome time_flint_function(const struct timed_function *f, struct function_data *data, double budget);
 
+/* Transforms a second of re + im i, whose result should have that real part. */
+struct flint_outcome time_flint_fft(fpa_srcptr re, fpa_srcptr im, fpa_srcptr expected_re);
+
 #else
 
 #define flint_release() ((const char *)NULL)
 #define time_flint_product(...) ((struct flint_outcome){0})
 #define time_flint_factors(...) ((struct flint_outcome){0})
 #define time_flint_function(...) ((struct flint_outcome){0})
+#define time_flint_fft(...) ((struct flint_outcome){0})
 
 #endif
 

@@ -24,3 +24,12 @@ test('check_libm', find_program('check_libm.sh'),
   args: executable('check_libm', 'check_libm.c', c_args: strict_warnings,
     dependencies: [fpa_dep, openmp, cc.find_library('m')]),
   env: test_environments['cpu'], suite: ['cpu', 'package'], timeout: 300)
+
+if mpc.found()
+  complex_examples = []
+  foreach name : ['roots', 'spectral']
+    complex_examples += executable(name, name + '.c', c_args: strict_warnings, dependencies: fpa_dep)
+  endforeach
+  test('complex_examples', find_program('complex.sh'), args: complex_examples,
+    env: test_environments['cpu'], suite: ['cpu', 'complex'], timeout: 300)
+endif

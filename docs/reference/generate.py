@@ -40,7 +40,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # Each include/NAME.h gives docs/reference/NAME.md.
-HEADERS = ("fpa", "mpa", "fpa_parallel", "fpa_mpi")
+HEADERS = ("fpa", "mpa", "fpc", "fpa_parallel", "fpa_mpi", "fpc_mpi")
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = Path("docs/reference")
@@ -66,7 +66,7 @@ TAG = re.compile(r"(?P<name>@\w+(?:, @\w+)*|FPA_E\w+|Kind|Usage|Waits|Recorded):
 MENTION = re.compile(r"(?<![\w@])@(\w+)")
 INLINE = re.compile(
     rf"(?P<code>`[^`]+`)|(?P<mention>{MENTION.pattern})|(?P<path>docs/[\w/-]+\.md(?:#[\w-]+)?)"
-    r"|(?P<name>\b(?:fpa|mpa|FPA|MPA)_\w+)|(?P<foreign>\b(?:mpfr|mpz|MPI)_\w+)|(?P<special>[*<|\[\\])"
+    r"|(?P<name>\b(?:fpa|mpa|fpc|FPA|MPA|FPC)_\w+)|(?P<foreign>\b(?:mpfr|mpz|mpc|MPC|MPI)_\w+)|(?P<special>[*<|\[\\])"
 )
 
 
@@ -179,7 +179,8 @@ def parse_call(code: str, comment: str | None) -> Entry:
         raise HeaderError(f"cannot read the declaration {code}")
     # A pointer to a function counts as one parameter, and keeps only its name. An array drops its length.
     flat = re.sub(r"\(\*(\w+)\)\([^)]*\)|\[\w*\]", r"\1", call["parameters"])
-    names = [re.findall(r"\w+", parameter)[-1] for parameter in flat.split(",") if parameter.strip() not in ("void", "...")]
+    named = [parameter for parameter in flat.split(",") if parameter.strip() not in ("void", "...")]
+    names = [re.findall(r"\w+", parameter)[-1] for parameter in named]
     opening = f"{call['result']}{call['name']}("
     signature = textwrap.fill(
         call["parameters"].replace(" ", "\0").replace(",\0", ", ") + ");",

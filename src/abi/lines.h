@@ -84,6 +84,40 @@ struct sort_launch {
     uint32_t options;
 };
 
+/* Where the butterfly with number j of a pass reads and writes, in a line of 2^log_length elements, and its twiddle
+ * factor. docs/internals/complex.md, "The FFT", has the method. */
+struct butterfly {
+    uint64_t from[2], to[2];
+    uint64_t cosine, sine; /* positions in a table of cos(2 pi k / length), for k up to a quarter of the length */
+    bool cosine_is_negative;
+    bool is_one, is_minus_i; /* the factor is one of these, and no product is made */
+};
+
+/* `reversed` is 2 j with its log_length bits in reverse order. Only the first pass, whose span is 1, reads there. */
+FPA_DEVICE struct butterfly butterfly_of(uint64_t j, uint64_t reversed, int log_length, int log_span)
+{
+    const uint64_t span = (uint64_t)1 << log_span, half = (uint64_t)1 << (log_length - 1), quarter = half / 2;
+    const uint64_t k = j & (span - 1), first = 2 * j - k, angle = k << (log_length - 1 - log_span);
+    const bool is_past = angle > quarter;
+    const struct butterfly b = {{span == 1 ? reversed : first, span == 1 ? reversed + half : first + span},
+                                {first, first + span},
+                                is_past ? half - angle : angle,
+                                is_past ? angle - quarter : quarter - angle,
+                                is_past,
+                                k == 0,
+                                2 * k == span};
+    return b;
+}
+
+/* The parameter of reduce/butterflies.cuh. Each group makes one butterfly. The header has the precisions of r's parts.
+ */
+struct butterfly_launch {
+    struct launch_header header;
+    struct lined r[2], x[2];
+    struct place cosines;
+    int32_t log_length, log_span, prec; /* the last is that of the cosines and the products */
+};
+
 /* What to do about equal indices: nothing; give all but the last the position -1; or note a clash, unless their numbers
  * differ only in the axes of the iterations. */
 enum repeats { REPEATS_ALLOWED, LAST_WINS, REPEATS_CLASH };

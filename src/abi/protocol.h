@@ -162,6 +162,8 @@ struct launch_header {
      * followed by their indices. */
     const uint32_t *constants;
     uint64_t *undecided;
+
+    int32_t second_mode; /* of a plain call's second result */
 };
 
 enum { MOVE_THREADS = 256 };

@@ -27,7 +27,7 @@ static fpa_status_t take_source(const struct argument *source, struct operand *o
     }
     FPI_TRY(fpi_check_operand(source->name, source->handle, source->format));
     *operand = fpi_array_operand(source->handle->array);
-    return FPA_OK;
+    return source->real_part ? fpi_check_part_shapes(source->name, source->real_part, source->handle) : FPA_OK;
 }
 
 fpa_status_t fpi_take_sources(struct operand *operands, const struct argument *sources, int count,

@@ -13,6 +13,7 @@ struct argument {
     fpa_srcptr handle;
     enum format format; /* that the array must have, or of the number */
     const void *number;
+    fpa_srcptr real_part; /* beside an imaginary part, which must have its shape */
 };
 
 #define ARRAY(x) ((struct argument){.name = #x, .handle = (x), .format = FORMAT_REAL})
@@ -77,5 +78,8 @@ void fpi_make_temporary(struct fpa_array *x);
 /* For a divisor with these significant bits, moved up to 64 bits as d: 2^128 / d, from below and without its top bit.
  */
 uint64_t fpi_word_reciprocal(uint64_t bits);
+
+/* The word of OP_SCALE for a shift. */
+int64_t fpi_clamped_shift(__int128 shift);
 
 #endif

@@ -53,6 +53,15 @@ fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format forma
     return fpi_thread.recording ? FPA_OK : fpi_check_fresh(name, x->array->storage);
 }
 
+fpa_status_t fpi_check_part_shapes(const char *name, fpa_srcptr re, fpa_srcptr im)
+{
+    if (!fpi_holds_array(re) || re->array->storage->temporary || im->array->storage->temporary) return FPA_OK;
+    const struct shape *own = &im->array->shape, *other = &re->array->shape;
+    if (fpi_same_extents(own, other)) return FPA_OK;
+    return FPI_FAIL(FPA_ESHAPE, "%s is %s, but its real part is %s; the parts need one shape, and axis %d differs",
+                    name, SHAPE_TEXT(own), SHAPE_TEXT(other), fpi_differing_axis(own, other));
+}
+
 fpa_status_t fpi_check_not_recording(void)
 {
     if (!fpi_thread.recording) return FPA_OK;
@@ -92,6 +101,8 @@ fpa_status_t fpi_take_shape(struct shape *shape, int rank, const size_t *extents
 fpa_status_t fpi_take_axis(int *axis, const struct fpa_array *x)
 {
     const int rank = x->shape.rank;
+    if (rank == 1 && *axis != 0 && *axis != -1)
+        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank 1, so its only axis is 0, or -1", *axis);
     if (*axis < -rank || *axis >= rank)
         return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank %d, so its axes are 0 to %d, or %d to -1", *axis, rank,
                         rank - 1, -rank);

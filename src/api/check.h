@@ -26,6 +26,9 @@ fpa_status_t fpi_check_operand(const char *name, fpa_srcptr x, enum format forma
 /* It may be read at once, by a call that cannot be recorded. */
 fpa_status_t fpi_check_array(const char *name, fpa_srcptr x, enum format format);
 
+/* `im`, which has that name and holds an array, has the shape of its real part `re`, if that holds one too. */
+FPI_SHARED fpa_status_t fpi_check_part_shapes(const char *name, fpa_srcptr re, fpa_srcptr im);
+
 /* It repeats no element, and so may be written. */
 fpa_status_t fpi_check_writable(const char *name, const struct fpa_array *x);
 

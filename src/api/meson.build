@@ -44,6 +44,7 @@ sources += files(
   'linalg/product.c',
   'linalg/reduce.c',
   'linalg/solve.c',
+  'linalg/stacks.c',
   'linalg/steps.c',
   'range.c',
   'real/arithmetic.c',
@@ -75,3 +76,6 @@ sources += files(
   'stale.c',
   'start.c',
 )
+if mpc.found()
+  subdir('complex')
+endif

@@ -46,6 +46,7 @@ static bool is_news(const char *call, fpa_status_t status, const char *message)
 
 static fpa_status_t report(const char *call, fpa_status_t status, bool prints)
 {
+    if (fpi_thread.outer_call) return status;
     if (fpi_thread.recording) fpi_end_recorded_call(call, status);
     if (status == FPA_OK) return status;
     (void)snprintf(last_error, sizeof last_error, "%s: %s", call, fpi_cause());
@@ -68,6 +69,17 @@ fpa_status_t fpi_report(const char *call, fpa_status_t status)
 fpa_status_t fpi_report_passing_on(const char *call, fpa_status_t status)
 {
     return report(call, status, status != FPA_ESTALE);
+}
+
+void fpi_begin_steps(const char *call)
+{
+    fpi_thread.outer_call = call;
+}
+
+fpa_status_t fpi_end_steps(fpa_status_t status)
+{
+    fpi_thread.outer_call = NULL;
+    return status;
 }
 
 const char *fpa_last_error(void)

@@ -20,7 +20,7 @@ void fpi_mark_stale(const char *call, fpa_status_t status, const struct fpa_arra
     if (status == FPA_OK || !x || !x->storage || !fpi_statuses_are_unchecked()) return;
     if (!holds_elements(x) && !(x->storage->temporary && mark == STALE_FORM)) return;
     fpi_remember_refused(x);
-    fpi_set_mark(call, status, x->storage, mark);
+    fpi_set_mark(fpi_thread.outer_call ? fpi_thread.outer_call : call, status, x->storage, mark);
 }
 
 static void suspect(const struct fpa_array *x)

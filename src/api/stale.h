@@ -22,7 +22,7 @@ void fpi_mark_suspects(const char *call, fpa_status_t status);
 FPI_SHARED fpa_status_t fpi_report_write(const char *call, fpa_status_t status, fpa_srcptr r);
 
 /* The same for two destinations. */
-fpa_status_t fpi_report_writes(const char *call, fpa_status_t status, fpa_srcptr first, fpa_srcptr second);
+FPI_SHARED fpa_status_t fpi_report_writes(const char *call, fpa_status_t status, fpa_srcptr first, fpa_srcptr second);
 
 /* The same for a call that writes only `count` different elements of r. */
 fpa_status_t fpi_report_partial_write(const char *call, fpa_status_t status, fpa_srcptr r, size_t count);

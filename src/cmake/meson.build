@@ -16,6 +16,7 @@ cmake_values = cmake_paths + {
   'VERSION': meson.project_version(),
   'KIND': is_static ? 'STATIC' : 'SHARED',
   'SUFFIX': is_static ? '.a' : '.so',
+  'MPC_LIBRARY': mpc.found() ? 'mpc;' : '',
   'PRIVATE_LIBRARIES': is_static ? ';z;m;dl;-pthread;-fopenmp' : '',
 }
 foreach name, library : {'MPFR': mpfr, 'GMP': gmp}

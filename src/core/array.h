@@ -27,22 +27,21 @@ struct storage {
     uint32_t *headers; /* null but for floats */
     int8_t *ternary;   /* null unless it is kept */
 
-    bool has_range; /* it is narrower than the library's, and ternary values are kept: see fpi_confine */
-    struct exponent_range range;
-
+    struct exponent_range range; /* if it `has_range` */
     enum format format;
     enum modulus_kind modulus_kind;
-    bool temporary; /* it has no elements, and stands for a value in recordings */
-    bool public;    /* a handle was given it, and the library did not make it for a step of its own */
-    bool secret;    /* its values are wiped when it is released */
-    bool borrowed;  /* `values` is the caller's */
+    bool has_range;              /* it is narrower than the library's, and ternary values are kept: see fpi_confine */
+    bool temporary;              /* it has no elements, and stands for a value in recordings */
+    bool public;                 /* a handle was given it, and the library did not make it for a step of its own */
+    bool secret;                 /* its values are wiped when it is released */
+    bool borrowed;               /* `values` is the caller's */
+    atomic_bool is_suspect;      /* it is on the list of those that a later refusal will mark */
+    atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
+    int device;
 
     char *_Atomic stale[STALE_MARKS]; /* the message of the first refusal that left each mark, or null */
     struct storage *next_suspect;
-    atomic_bool is_suspect; /* it is on the list of those that a later refusal will mark */
 
-    atomic_bool on_other_stream; /* it has been used on another than the one that it was made on */
-    int device;
     uintptr_t stream_key; /* of the stream that it was made on */
 
     struct storage *origin; /* null, or the storage whose memory this one gives another format, for one plain call */

@@ -13,6 +13,7 @@ struct partials;
 struct reduction;
 struct row_swaps;
 struct line_sweep;
+struct butterflies;
 
 /* A transfer's callback. It reads or writes elements first to first + count - 1, which are contiguous at the start of
  * `host`. */
@@ -45,6 +46,7 @@ struct backend {
     fpa_status_t (*add_partials)(const struct reduction *reduction, const struct partials *partials); /* it waits */
     fpa_status_t (*swap_rows)(const struct row_swaps *swaps);
     fpa_status_t (*sweep)(const struct line_sweep *sweep);
+    fpa_status_t (*butterflies)(const struct butterflies *pass);
     fpa_status_t (*locate)(const struct locating *locating);
 
     /* The rest are null for a back end that has no device. */

@@ -16,6 +16,7 @@ struct thread_state {
     uintptr_t stream_key;       /* identifies the stream across threads, which the handle may not */
     bool steers_nothing;        /* it began a nested loop, or made a break, outside any recording */
     struct fpa_loop *recording; /* null unless its calls are being recorded */
+    const char *outer_call;     /* null, or the public call that the present ones are steps of */
 
     /* If this is not null, the CPU back end's op lists, reductions and matrix products return soon after it turns true,
      * with any status and flags, and with their results unfinished. It must then stay true until they have returned. */

@@ -31,6 +31,8 @@ void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct v
     }
     if (operation->integral)
         fpi_evaluate_integer(e, code, r, second, sources);
+    else if (operation->has_parts)
+        fpi_evaluate_complex(e, code, r, second, sources, mode);
     else if (operation->results > 1)
         fpi_evaluate_pair(e, code, r, second, sources, mode);
     else

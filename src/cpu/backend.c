@@ -49,5 +49,6 @@ const struct backend fpi_cpu_backend = {
     .add_partials = fpi_cpu_add_partials,
     .swap_rows = fpi_cpu_swap_rows,
     .sweep = fpi_cpu_sweep,
+    .butterflies = fpi_cpu_butterflies,
     .locate = fpi_cpu_locate,
 };

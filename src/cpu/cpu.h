@@ -25,6 +25,7 @@ fpa_status_t fpi_cpu_run_selection(const struct op_list *list, const struct sele
 
 /* These fail only for want of memory. */
 fpa_status_t fpi_cpu_sweep(const struct line_sweep *sweep);
+fpa_status_t fpi_cpu_butterflies(const struct butterflies *pass);
 fpa_status_t fpi_cpu_locate(const struct locating *locating);
 
 /* These cannot fail. */
@@ -41,6 +42,7 @@ struct host_time {
 struct host_time fpi_cpu_run_time(const struct op_list *list, uint64_t passes);
 struct host_time fpi_cpu_reduce_time(const struct reduction *reduction);
 struct host_time fpi_cpu_sweep_time(const struct line_sweep *sweep);
+struct host_time fpi_cpu_butterflies_time(const struct butterflies *pass);
 /* The first that is asked of a large product opens the BLAS, which takes some milliseconds. */
 struct host_time fpi_cpu_matmul_time(const struct matmul *product);
 

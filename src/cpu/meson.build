@@ -2,6 +2,7 @@ sources += files(
   'apply.c',
   'backend.c',
   'blas.c',
+  'butterflies.c',
   'cost.c',
   'element.c',
   'find.c',

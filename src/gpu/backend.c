@@ -151,6 +151,11 @@ static fpa_status_t add_partials(const struct reduction *reduction, const struct
     RETURN_ON_DEVICE(fpi_launch_partials(reduction, partials));
 }
 
+static fpa_status_t butterflies(const struct butterflies *pass)
+{
+    RETURN_ON_DEVICE(fpi_launch_butterflies(pass));
+}
+
 static fpa_status_t sweep(const struct line_sweep *lines)
 {
     RETURN_ON_DEVICE(lines->kind >= SORTED_NUMBERS ? fpi_launch_sort(lines) : fpi_launch_fold(lines));
@@ -270,6 +275,7 @@ const struct backend fpi_gpu_backend = {
     .add_partials = add_partials,
     .swap_rows = swap_rows,
     .sweep = sweep,
+    .butterflies = butterflies,
     .locate = locate,
     .run_leaf = run_leaf,
     .run_body = run_body,

@@ -43,6 +43,10 @@ void fpi_evaluate(struct evaluation *e, enum opcode code, struct value *r, const
 void fpi_evaluate_pair(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
                        const struct value *const *sources, fpa_rm_t mode);
 
+/* The same for one on complex numbers, which has one result or two. */
+void fpi_evaluate_complex(struct evaluation *e, enum opcode code, struct value *r, struct value *second,
+                          const struct value *const *sources, fpa_rm_t mode);
+
 /* The same for any operation, with the rule for marked zeros applied. `second` takes the second result, if there is
  * one. */
 void fpi_apply(struct evaluation *e, enum opcode code, struct value *r, struct value *second,

@@ -152,21 +152,6 @@ int fpi_powr(mpfr_ptr r, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode)
     return mpfr_nan_p(y) ? mpfr_set(r, y, mode) : mpfr_powr(r, x, y, mode);
 }
 
-/* mpfr_jn of MPFR 4.2.0 sums its power series for a negative order, however large x is. J(-n, x) is J(n, -x).
- * In the widest range it would also work out a result that underflows, with as many bits as x's exponent says. */
-int fpi_jn(mpfr_ptr r, long n, mpfr_srcptr x, mpfr_rnd_t mode)
-{
-    if (mpfr_regular_p(x) && fabs((double)n) * (double)(mpfr_get_exp(x) - 1) < EXPONENT_MIN - 4.0) {
-        const int sign = n % 2 && (n < 0) != (MPFR_SIGN(x) < 0) ? -1 : 1;
-        mpfr_set_zero(r, sign);
-        return -sign;
-    }
-    if (n >= 0 || n == LONG_MIN) return mpfr_jn(r, n, x, mode);
-    __mpfr_struct negated = *x;
-    negated._mpfr_sign = -negated._mpfr_sign;
-    return mpfr_jn(r, -n, &negated, mode);
-}
-
 static int with_fraction(int (*f)(mpfr_ptr, mpfr_srcptr, mpq_srcptr, mpfr_rnd_t), struct value *r, sources s,
                          mpfr_rnd_t mode)
 {

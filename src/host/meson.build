@@ -1,5 +1,7 @@
 sources += files(
+  'bessel.c',
   'compare.c',
+  'complex.c',
   'confine.c',
   'evaluate.c',
   'exponential.c',

@@ -69,8 +69,9 @@ void fpi_cpu_nexttoward(struct evaluation *e, struct value *r, sources s, fpa_rm
 void fpi_cpu_set_exp(struct evaluation *e, struct value *r, sources s, fpa_rm_t mode)
 {
     mpfr_srcptr wanted = s[1]->number;
-    const bool is_valid = s[1]->kind != KIND_TINY && mpfr_integer_p(wanted) && mpfr_cmp_si(wanted, EXPONENT_MIN) >= 0 &&
-                          mpfr_cmp_si(wanted, EXPONENT_MAX) <= 0;
+    const struct exponent_range range = unpack_range(s[2]->bits);
+    const bool is_valid = s[1]->kind != KIND_TINY && mpfr_integer_p(wanted) && mpfr_cmp_si(wanted, range.emin) >= 0 &&
+                          mpfr_cmp_si(wanted, range.emax) <= 0;
     const long exponent = is_valid ? mpfr_get_si(wanted, MPFR_RNDN) : 0;
     fpi_evaluate(e, OP_COPY, r, s, mode);
     if (is_valid && r->kind == KIND_REGULAR) r->number->_mpfr_exp = exponent;

@@ -14,6 +14,10 @@ typedef void fpi_pair_routine(struct evaluation *e, struct value *r, struct valu
 /* What fpi_rounded points to. */
 typedef int fpi_rounded_routine(struct value *r, const void *arguments, mpfr_rnd_t mode);
 
+/* bessel.c */
+int fpi_jn(mpfr_ptr r, long n, mpfr_srcptr x, mpfr_rnd_t mode);
+int fpi_yn(mpfr_ptr r, long n, mpfr_srcptr x, mpfr_rnd_t mode);
+
 /* compare.c */
 fpi_routine fpi_cpu_cmp, fpi_cpu_cmpabs, fpi_cpu_sgn, fpi_cpu_classify, fpi_cpu_min, fpi_cpu_max, fpi_cpu_select;
 fpi_routine fpi_cpu_less, fpi_cpu_lessequal, fpi_cpu_equal, fpi_cpu_unordered, fpi_cpu_lessgreater_p,
@@ -30,7 +34,6 @@ void fpi_unary_function(struct evaluation *e, enum opcode code, struct value *r,
 fpi_rounded_routine fpi_cpu_power, fpi_cpu_angle, fpi_cpu_hypotenuse, fpi_cpu_rootn, fpi_cpu_atan2u;
 fpi_rounded_routine fpi_cpu_mul_q, fpi_cpu_add_q;
 int fpi_powr(mpfr_ptr r, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode);
-int fpi_jn(mpfr_ptr r, long n, mpfr_srcptr x, mpfr_rnd_t mode);
 
 /* indexed.c */
 fpi_routine fpi_cpu_take, fpi_cpu_put;

@@ -171,6 +171,7 @@ const struct backend fpi_hybrid_backend = {
     .add_partials = fpi_hybrid_add_partials,
     .swap_rows = fpi_hybrid_swap_rows,
     .sweep = fpi_hybrid_sweep,
+    .butterflies = fpi_hybrid_butterflies,
     .locate = fpi_hybrid_locate,
     .run_leaf = fpi_hybrid_run_leaf,
     .run_body = run_body,

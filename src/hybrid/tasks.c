@@ -341,6 +341,37 @@ fpa_status_t fpi_hybrid_sweep(const struct line_sweep *sweep)
     return direct ? direct->sweep(sweep) : run_three(&kind, sweep, &sweep->r, &sweep->x, &sweep->x, false);
 }
 
+static fpa_status_t butterflies_on_device(const void *pass)
+{
+    return fpi_gpu_backend.butterflies(pass);
+}
+
+static fpa_status_t butterflies_on_host(const void *call)
+{
+    struct butterflies pass = *(const struct butterflies *)call;
+    struct fpa_array *const arrays[] = {&pass.r[0], &pass.r[1], &pass.x[0], &pass.x[1], &pass.cosines};
+    for (int k = 0; k < 5; k++) move_to_twin(arrays[k]);
+    return fpi_cpu_backend.butterflies(&pass);
+}
+
+static struct host_time time_butterflies(const void *pass)
+{
+    return fpi_cpu_butterflies_time(pass);
+}
+
+fpa_status_t fpi_hybrid_butterflies(const struct butterflies *pass)
+{
+    static const struct call_kind kind = {butterflies_on_device, butterflies_on_host, .host_time = time_butterflies};
+    const struct backend *direct = direct_backend();
+    if (direct) return direct->butterflies(pass);
+    struct use room[5];
+    struct task task = {&kind, pass, {0, room}, .elements = fpi_count(pass->r)};
+    for (int k = 0; k < 2; k++) add_use(&task.uses, pass->r[k].storage, true, false);
+    for (int k = 0; k < 2; k++) add_use(&task.uses, pass->x[k].storage, false, false);
+    add_use(&task.uses, pass->cosines.storage, false, false);
+    return fpi_run_task(&task);
+}
+
 static fpa_status_t locate_on_device(const void *locating)
 {
     return fpi_gpu_backend.locate(locating);

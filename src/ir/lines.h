@@ -29,6 +29,21 @@ static inline struct lined fpi_lined(const struct fpa_array *x)
     return lined;
 }
 
+/* One pass of a radix-2 FFT, on complex lines of 2^log_length elements. The arrays are the real parts and the imaginary
+ * ones, with the lines along the last axis, and have as many lines, at least one. r is x, or shares no element with it;
+ * in the first pass it shares none. */
+struct butterflies {
+    struct fpa_array r[2], x[2];
+    struct fpa_array cosines; /* dense, and of the precision to which the products are rounded */
+    int log_length, log_span;
+    unsigned options;
+};
+
+static inline size_t fpi_butterfly_count(const struct butterflies *pass)
+{
+    return fpi_count(pass->r) / 2;
+}
+
 /* Checks indices of at most 64 bits, which are not empty, as row-major positions in a target. r is a new, dense array
  * of 64-bit integers: the INDEX_FAULTS, and then, if it is longer, each index as a position in the target's storage. */
 struct locating {

@@ -99,15 +99,26 @@ static void merge_uses(struct fpa_loop *loop)
     while (loop->operand_count > distinct) fpi_array_release(&loop->operands[--loop->operand_count].array);
 }
 
-/* A loop that writes only temporaries has the shape that its sources broadcast to. */
+static fpa_status_t check_shape(struct fpa_loop *loop, int i)
+{
+    const struct fpa_array *x = &loop->operands[i].array;
+    if (!loop->shaped) fpi_widen(&loop->shape, &x->shape);
+    char name[80];
+    (void)snprintf(name, sizeof name, "a source of call %d (%s)", loop->origins[i].call, loop->origins[i].name);
+    return fpi_check_broadcast(name, &x->shape, "the loop", &loop->shape);
+}
+
+/* A loop that writes only temporaries has the shape that its sources broadcast to. Integers have one axis, and take the
+ * loop's shape if they are as many, so they come last. */
 static fpa_status_t check_shapes(struct fpa_loop *loop)
 {
+    for (int i = 0; i < loop->operand_count; i++)
+        if (loop->operands[i].format != FORMAT_INTEGER) FPI_TRY(check_shape(loop, i));
     for (int i = 0; i < loop->operand_count; i++) {
-        const struct fpa_array *x = &loop->operands[i].array;
-        if (!loop->shaped) fpi_widen(&loop->shape, &x->shape);
-        char name[80];
-        (void)snprintf(name, sizeof name, "a source of call %d (%s)", loop->origins[i].call, loop->origins[i].name);
-        FPI_TRY(fpi_check_broadcast(name, &x->shape, "the loop", &loop->shape));
+        struct operand *x = &loop->operands[i];
+        if (x->format != FORMAT_INTEGER) continue;
+        if (x->array.shape.rank == 1 && loop->shape.rank > 1) x->array = fpi_reshaped(x->array, &loop->shape);
+        FPI_TRY(check_shape(loop, i));
     }
     return FPA_OK;
 }

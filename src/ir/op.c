@@ -175,9 +175,9 @@ static fpa_status_t confine(const struct fpa_array *r, fpa_rm_t mode, bool is_st
 {
     if (!r->storage || !r->storage->has_range) return FPA_OK;
     const uint64_t word = pack_range(r->storage->range) | (is_step ? RANGE_OF_STEP : 0);
-    return submit(
-        OP_CONFINE, mode,
-        (struct operand[]){fpi_array_operand(r), fpi_array_operand(r), fpi_constant_operand(FORMAT_WORD, &word)});
+    const struct operand operands[MAX_OPERANDS] = {fpi_array_operand(r), fpi_array_operand(r),
+                                                   fpi_constant_operand(FORMAT_WORD, &word)};
+    return submit(OP_CONFINE, mode, operands);
 }
 
 fpa_status_t fpi_confine(const struct fpa_array *r, fpa_rm_t mode)
@@ -188,8 +188,10 @@ fpa_status_t fpi_confine(const struct fpa_array *r, fpa_rm_t mode)
 fpa_status_t fpi_submit(enum opcode code, fpa_rm_t mode, const struct operand *operands)
 {
     FPI_TRY(submit(code, mode, operands));
+    if (code == OP_URANDOM) mode = FPA_RNDZ; /* so that it stays under 1 */
     for (int k = 0; k < fpi_operations[code].results && code != OP_COPY && code != OP_PUT; k++)
-        FPI_TRY(confine(&operands[k].array, fpi_operations[code].types[k] == 'c' ? FPA_RNDN : mode,
+        FPI_TRY(confine(&operands[k].array,
+                        fpi_operations[code].types[k] == 'c' ? FPA_RNDN : fpi_mode_of(code, mode, k),
                         code == OP_NEXT || code == OP_NEXTTOWARD));
     return FPA_OK;
 }

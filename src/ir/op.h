@@ -36,13 +36,15 @@ enum route {
     ON_HOST
 };
 
-/* What the planner must know of an operation besides its family. The first three count only in a plain call. */
+/* What the planner must know of an operation besides its family. All but SQUARES and CURVE count only in a plain call.
+ */
 enum trait {
     FEW_LANES = 1,   /* each further lane costs it more than it saves */
     LONG_SLICES = 2, /* as an elementary function, it compiles quickly enough with more limbs in a lane than most */
     LEAN = 4,        /* as an elementary function, it needs fewer registers than most */
     SQUARES = 8,     /* its two factors are one */
-    CURVE = 16       /* it multiplies points */
+    CURVE = 16,      /* it multiplies points */
+    CROWDED = 32     /* it holds more numbers at once than its family's operation */
 };
 
 struct operation {
@@ -59,6 +61,7 @@ struct operation {
         int sums, products, quotients;
     } code;           /* that its kernel has beyond what its family's have, for estimates of the time to compile */
     bool integral;    /* that function is in the namespace `integer`, and does no rounding */
+    bool has_parts;   /* it is an operation on complex numbers */
     bool secret;      /* no branch or address follows its values, unless they are huge, and it wipes its scratch */
     bool special;     /* its kernel needs the tables of special functions too */
     bool cancels;     /* its series loses up to half the precision, which its working width makes up for */
@@ -70,6 +73,13 @@ extern const struct operation fpi_operations[OPCODES];
 
 /* The least working width for an operand of that precision. */
 fpa_prec_t fpi_working_bits(enum opcode code, fpa_prec_t prec);
+
+/* The mode of result k, given the op's. */
+static inline fpa_rm_t fpi_mode_of(enum opcode code, fpa_rm_t mode, int k)
+{
+    const bool has_two = fpi_operations[code].has_parts && fpi_operations[code].results == 2;
+    return has_two ? (fpa_rm_t)((int)mode >> 4 * k & 15) : mode;
+}
 
 /* Whether a zero in result k inherits the marks of the sources. */
 static inline bool fpi_inherits_marks(enum opcode code, int k)

@@ -33,6 +33,9 @@
  * HOST_FUNCTION   The same, without a kernel, so the row ends there.
  * OTHER_FUNCTION  Any other such function. It has the columns of FLOAT.
  * HOST_OTHER      The same, without a kernel.
+ * COMPLEX         Its operands are the parts of complex numbers, and its mode is an mpc_rnd_t if it has two results.
+ *                 host: its routine, in one of the forms of host/complex.c, which a build without MPC lacks.
+ * HOST_COMPLEX    The same, without a kernel.
  * INTEGER         host: its routine, in one of the forms of cpu/integer/integer.c.
  *                 huge: its routine in gpu/huge/operations.c.
  * SECRET          The same, with a routine of cpu/integer/secret.c. `huge` is NULL if it is never given huge integers.
@@ -56,6 +59,13 @@
 #endif
 #ifndef HOST_OTHER
 #define HOST_OTHER(...) OTHER_FUNCTION(__VA_ARGS__, NULL, FAMILY_PRODUCT, .route = ON_HOST)
+#endif
+#ifndef COMPLEX
+#define COMPLEX(code, name, results, sources, host, ...)                                                               \
+    OPERATION(code, name, results, sources, __VA_ARGS__, .has_parts = true)
+#endif
+#ifndef HOST_COMPLEX
+#define HOST_COMPLEX(...) COMPLEX(__VA_ARGS__, NULL, FAMILY_PRODUCT, .route = ON_HOST)
 #endif
 #ifndef INTEGER
 #define INTEGER(code, name, results, sources, host, huge, ...)                                                         \
@@ -122,7 +132,8 @@ FLOAT(RINT_THEN, rint_then, "f", "fw", OWN, EXACT(fpi_cpu_rint_then),
       "real/parts.cuh", FAMILY_LINEAR, .drops_marks = true)
 FLOAT(MODF, modf, "ff", "f", OWN, PAIR(fpi_cpu_modf), "real/parts.cuh", FAMILY_LINEAR)
 FLOAT(FREXP, frexp, "cf", "g", OWN, PAIR(fpi_cpu_frexp), "real/parts.cuh", FAMILY_LINEAR)
-FLOAT(SET_EXP, set_exp, "f", "sf", OWN, EXACT(fpi_cpu_set_exp), "real/parts.cuh", FAMILY_LINEAR, .drops_marks = true)
+/* The word is the array's range (abi/range.h). */
+FLOAT(SET_EXP, set_exp, "f", "sfw", OWN, EXACT(fpi_cpu_set_exp), "real/parts.cuh", FAMILY_LINEAR, .drops_marks = true)
 /* Into the range that the word describes (abi/range.h). It reads its source's ternary value. */
 FLOAT(CONFINE, confine, "f", "sw", OWN, EXACT(fpi_cpu_confine), "real/confine.cuh", FAMILY_LINEAR)
 FLOAT(FMOD, fmod, "f", "gg", PLAIN2, MPFR2(mpfr_fmod), "integer/remainder.cuh", FAMILY_DIVISION, .code.products = 2)
@@ -225,7 +236,7 @@ HOST_FUNCTION(ZETA, zeta, FROM_BELOW, FROM_ABOVE)
 HOST_FUNCTION(EINT, eint, TO_INFINITY, TO_INFINITY)
 HOST_FUNCTION(LI2, li2, TO_ZERO, TO_ZERO)
 HOST_FUNCTION(AI, ai, FROM_BELOW, FROM_ABOVE)
-HOST_OTHER(YN, yn, "f", "fg", OWN, MPFR_ORDER(mpfr_yn))
+HOST_OTHER(YN, yn, "f", "fg", OWN, MPFR_ORDER(fpi_yn))
 HOST_OTHER(BETA, beta, "f", "gg", PLAIN2, MPFR2(mpfr_beta))
 HOST_OTHER(GAMMA_INC, gamma_inc, "f", "gg", OWN, MPFR2(mpfr_gamma_inc))
 
@@ -292,6 +303,38 @@ FLOAT(PUT, put, "t", "zwws", OWN, EXACT(fpi_cpu_put), "integer/indexed.cuh", FAM
 INTEGER(INT_FROM_REAL, from_real, "z", "fw", READS_FLOAT, from_real,
         "integer/convert.cuh", FAMILY_LINEAR, .drops_marks = true)
 
+/* Complex numbers. */
+COMPLEX(COMPLEX_MUL, complex_mul, "ff", "gggg", MPC2(mpc_mul),
+        "complex/arithmetic.cuh", FAMILY_FUSED, .traits = CROWDED, .code = {.products = 3, .sums = 1})
+COMPLEX(COMPLEX_SQR, complex_sqr, "ff", "gg", MPC1(mpc_sqr), "complex/arithmetic.cuh", FAMILY_FUSED, .code.products = 2)
+COMPLEX(COMPLEX_FMA, complex_fma, "ff", "gggggg", MPC3(mpc_fma), "complex/arithmetic.cuh", FAMILY_FUSED, .guard_bits = 2)
+COMPLEX(COMPLEX_PROJ, complex_proj, "ff", "gg", MPC1(mpc_proj), "complex/arithmetic.cuh", FAMILY_LINEAR)
+COMPLEX(NORM, norm, "f", "gg", REAL(norm), "complex/arithmetic.cuh", FAMILY_FUSED, .code.products = 1)
+/* |re| + |im| */
+COMPLEX(TAXICAB, taxicab, "f", "gg", REAL(taxicab), "complex/arithmetic.cuh", FAMILY_LINEAR, .code.sums = 1)
+COMPLEX(COMPLEX_DIV, complex_div, "ff", "gggg", MPC2(mpc_div), "complex/algebraic.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_SQRT, complex_sqrt, "ff", "gg", MPC1(mpc_sqrt), "complex/algebraic.cuh", ELEMENTARY(0))
+/* To an integer that is not 0, and is under 2^16 in size. */
+COMPLEX(COMPLEX_POW_SHORT, complex_pow_short, "ff", "ggf", MPC_SI(mpc_pow_si), "complex/algebraic.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_POW, complex_pow, "ff", "gggg", MPC2(mpc_pow), "complex/transcendental.cuh", ELEMENTARY(32))
+COMPLEX(COMPLEX_EXP, complex_exp, "ff", "gg", MPC1(mpc_exp), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_LOG, complex_log, "ff", "gg", MPC1(logarithm), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_SIN, complex_sin, "ff", "gg", MPC1(mpc_sin), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_COS, complex_cos, "ff", "gg", MPC1(mpc_cos), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_TAN, complex_tan, "ff", "gg", MPC1(mpc_tan), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_SINH, complex_sinh, "ff", "gg", MPC1(mpc_sinh), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_COSH, complex_cosh, "ff", "gg", MPC1(mpc_cosh), "complex/transcendental.cuh", ELEMENTARY(0))
+COMPLEX(COMPLEX_TANH, complex_tanh, "ff", "gg", MPC1(mpc_tanh), "complex/transcendental.cuh", ELEMENTARY(0))
+HOST_COMPLEX(COMPLEX_LOG10, complex_log10, "ff", "gg", MPC1(mpc_log10))
+HOST_COMPLEX(COMPLEX_ASIN, complex_asin, "ff", "gg", MPC1(mpc_asin))
+HOST_COMPLEX(COMPLEX_ACOS, complex_acos, "ff", "gg", MPC1(mpc_acos))
+HOST_COMPLEX(COMPLEX_ATAN, complex_atan, "ff", "gg", MPC1(mpc_atan))
+HOST_COMPLEX(COMPLEX_ASINH, complex_asinh, "ff", "gg", MPC1(mpc_asinh))
+HOST_COMPLEX(COMPLEX_ACOSH, complex_acosh, "ff", "gg", MPC1(mpc_acosh))
+HOST_COMPLEX(COMPLEX_ATANH, complex_atanh, "ff", "gg", MPC1(mpc_atanh))
+HOST_COMPLEX(COMPLEX_AGM, complex_agm, "ff", "gggg", MPC2(agm))
+HOST_COMPLEX(COMPLEX_CMP_ABS, complex_cmp_abs, "n", "gggg", MPC_ORDER(mpc_cmp_abs))
+
 /* Modular arithmetic. */
 INTEGER(MOD, mod, "Z", "Zm", BINARY(mpz_tdiv_r), modular, "modular/modular.cuh", FAMILY_DIVISION)
 INTEGER(ADDMOD, addmod, "Z", "ZZm", GENERAL(fpi_cpu_addmod), modular, "modular/modular.cuh", FAMILY_LINEAR)
@@ -343,6 +386,8 @@ OTHER(ADVANCE, advance, "", "a", "launch/loop.cuh", FAMILY_LINEAR) /* only until
 #undef HOST_FUNCTION
 #undef OTHER_FUNCTION
 #undef HOST_OTHER
+#undef COMPLEX
+#undef HOST_COMPLEX
 #undef INTEGER
 #undef SECRET
 #undef OTHER

@@ -18,6 +18,8 @@ shift
 #define OTHER_FUNCTION FLOAT
 #define HOST_FUNCTION(...)
 #define HOST_OTHER(...)
+#define COMPLEX FLOAT
+#define HOST_COMPLEX(...)
 #define INTEGER(code, name, ...) DEFINED(integer, name)
 #define SECRET INTEGER
 #include "ir/table.h"

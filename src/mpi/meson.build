@@ -1,4 +1,7 @@
 mpi_sources = files('copy.c', 'cyclic_ldl.c', 'init.c', 'ldl.c', 'meeting.c', 'parts.c', 'sum.c')
+if mpc.found()
+  mpi_sources += files('complex.c')
+endif
 libfpa_mpi = library('fpa-mpi', mpi_sources,
   c_args: strict_warnings,
   include_directories: private_headers,

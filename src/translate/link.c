@@ -260,6 +260,8 @@ void fpi_link(struct translator *t, const char *body, struct translation *transl
     for (struct unit *unit = t->units; unit; unit = unit->next)
         if (unit->is_reached && !unit->order) sort_calls(l, unit);
     const struct text *text = join_units(l, count_sites(l));
+    for (int i = 0; i < translation->call_count; i++)
+        translation->calls_mpc |= strncmp(translation->calls[i].name, "mpc_", strlen("mpc_")) == 0;
     translation->entry = to_string(t, add_entry(t, symbol, &text));
     translation->text = to_string(t, text);
 }

@@ -50,6 +50,7 @@ struct translation {
     int call_count, literal_count;
     struct library_call *calls;
     struct literal *literals;
+    bool calls_mpc;           /* whose effect on MPFR's flags is left open */
     bool uses_doubles;        /* computes with doubles or floats */
     bool may_contract;        /* has a floating product that a compiler might fuse with a sum */
     bool has_variable_arrays; /* has local arrays whose length is no constant */

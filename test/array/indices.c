@@ -139,6 +139,32 @@ START_TEST(a_loop_takes_and_puts_by_sliding_indices)
 END_TEST
 
 /* The third element's angle takes it to the host, which must have all of the table. */
+START_TEST(indices_take_the_shape_of_a_loop_that_comes_later)
+{
+    mpa_t index;
+    fpa_t m, table, t;
+    fpa_loop_t loops[2];
+    init_counting(m, 2, 3, 0);
+    init_counting(table, 1, 6, 10);
+    CALL(mpa_init(index, 6, 8));
+    CALL(mpa_set_ui(index, (uint64_t[]){1, 2, 3, 4, 5, 0}));
+    CALL(fpa_init_temp(t, SMALL_PREC));
+    CALL(fpa_loop_begin(loops[0]));
+    CALL(fpa_take(t, table, index, FPA_RNDN));
+    CALL(fpa_add(m, m, t, FPA_RNDN));
+    CALL(fpa_loop_end(loops[0]));
+    CALL(fpa_loop_begin(loops[1]));
+    CALL(fpa_set(t, m, FPA_RNDN));
+    CALL(fpa_put(table, t, index, FPA_RNDN));
+    CALL(fpa_loop_end(loops[1]));
+    for (int k = 0; k < 2; k++) CALL(fpa_loop_run(loops[k], 1));
+    EXPECT_ARRAY(table, 15, 11, 13, 15, 17, 19);
+    for (int k = 0; k < 2; k++) fpa_loop_clear(loops[k]);
+    CLEAR(m, table, t);
+    mpa_clear(index);
+}
+END_TEST
+
 START_TEST(a_loop_may_compute_its_indices)
 {
     mpa_t index;
@@ -190,6 +216,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, indices_take_the_shape_of_a_loop_that_comes_later);
     tcase_add_test(tests, random_indices_move_what_they_name);
     tcase_add_test(tests, views_broadcasts_and_overlaps);
     tcase_add_test(tests, a_bad_index_is_named_and_nothing_is_written);

@@ -116,6 +116,34 @@ START_TEST(it_is_mpfrs_call)
 }
 END_TEST
 
+/* J(n + 1) Y(n) - J(n) Y(n + 1) = 2 / (pi x), for orders at which MPFR's series would not fit in memory. */
+START_TEST(bessel_functions_take_large_orders)
+{
+    fpa_t x, f[4];
+    INIT_ARRAY(x, 1e10);
+    for (int k = 0; k < 4; k++) {
+        INIT_ARRAY(f[k], 0);
+        CALL((k % 2 ? fpa_yn : fpa_jn)(f[k], -200000 - (k == 0 || k == 3), x, FPA_RNDN));
+    }
+    CALL(fpa_fmms(x, f[2], f[3], f[0], f[1], FPA_RNDN));
+    double wronskian = 0;
+    CALL(fpa_get_d(&wronskian, x, FPA_RNDN));
+    EXPECT(fabs(wronskian * M_PI * 1e10 / 2 - 1) < 1e-15, "the Wronskian is %g", wronskian);
+
+    /* MPFR can just do these. */
+    mpfr_t *expected = new_values(1, SMALL_PREC);
+    CALL(fpa_fill_ui(x, 8200, FPA_RNDN));
+    for (int k = 0; k < 4; k++) {
+        mpfr_set_ui(expected[0], 8200, MPFR_RNDN);
+        (k % 2 ? mpfr_yn : mpfr_jn)(expected[0], k < 2 ? 100 : -131, expected[0], (mpfr_rnd_t)k);
+        CALL((k % 2 ? fpa_yn : fpa_jn)(f[0], k < 2 ? 100 : -131, x, (fpa_rm_t)k));
+        expect_values(f[0], expected, "a Bessel function");
+    }
+    free_values(expected, 1);
+    CLEAR(x, f[0], f[1], f[2], f[3]);
+}
+END_TEST
+
 /* MPFR would work on these for minutes, or get them wrong. */
 START_TEST(extreme_arguments_are_quick)
 {
@@ -193,5 +221,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, it_is_mpfrs_call, 0, LENGTH(calls));
     tcase_add_test(tests, extreme_arguments_are_quick);
+    tcase_add_test(tests, bessel_functions_take_large_orders);
     tcase_add_test(tests, random_numbers_have_their_distributions);
 }

@@ -44,6 +44,7 @@ static bool has_kernel(enum opcode code)
 
 static enum table_part part_of(const struct operation *row)
 {
+    if (row->has_parts) return COMPLEX_ROWS;
     if (row->integral || strchr(row->types, 'z')) return INTEGER_ROWS;
     return row->route == ON_DEVICE ? FLOAT_ROWS : FUNCTION_ROWS;
 }

@@ -4,7 +4,7 @@
 #define FPA_TEST_LAUNCHED_H
 
 /* Each row of the table belongs to one part, by its own attributes. */
-enum table_part { FLOAT_ROWS, FUNCTION_ROWS, INTEGER_ROWS, TABLE_PARTS };
+enum table_part { FLOAT_ROWS, FUNCTION_ROWS, INTEGER_ROWS, COMPLEX_ROWS, TABLE_PARTS };
 
 /* Call it before the tests are forked. */
 void watch_launches(void);

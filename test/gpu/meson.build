@@ -8,8 +8,9 @@ area_tests += [
 # One shard for each of enum table_part.
 reach_test = executable('reach', 'reach.c', 'launched.c', 'stops.c',
   link_args: ['-Wl,--wrap=fpi_plain_kernel', '-Wl,--wrap=fpi_loop_source'], dependencies: suite_dep)
-foreach shard : range(get_option('emulator') ? 3 : 0)
-  test('reach-@0@'.format(shard), reach_test, args: ['@0@'.format(shard), '3'],
+reach_shards = mpc.found() ? 4 : 3
+foreach shard : range(get_option('emulator') ? reach_shards : 0)
+  test('reach-@0@'.format(shard), reach_test, args: ['@0@'.format(shard), '4'],
     env: test_environments['emulator'], suite: ['emulator', area], timeout: test_timeout)
 endforeach
 

@@ -69,6 +69,8 @@ START_TEST(the_kernels_without_op_lists_compile)
         {"reduce/fold.cuh", "fold_launch", "matrix::fold<Layout<1, 12>, RUNNING_SUM, 256, true>(launch);"},
         {"reduce/fold.cuh", "fold_launch",
          "matrix::fold<Layout<4, 4, METHOD_EXACT, ACCESS_ROW, 128>, NORM_OF_LINE, 256, false>(launch);"},
+        {"reduce/butterflies.cuh", "butterfly_launch",
+         "matrix::butterflies<Layout<1, 4, METHOD_TRUNCATED, ACCESS_ROW>, 256, true>(launch);"},
         {"reduce/sort.cuh", "sort_launch", "matrix::sort(launch);"},
         {"launch/locate.cuh", "locate_launch", "locate(launch);"},
         {"reduce/swap_rows.cuh", "swap_launch", "matrix::swap_rows(launch);"},

@@ -19,9 +19,12 @@ static const struct stop stops[] = {
     {visit_lines, 128, 1, ANY_METHOD},
     {visit_curves, 256, 1, ANY_METHOD},
     {visit_linear_integers, 200000, 0, ANY_METHOD}, /* huge */
+#ifdef FPA_HAVE_MPC
+    {visit_complex, 128, 1, BY_TRUNCATED},
+#endif
 };
 // clang-format on
-enum { FIRST_INTEGER_STOP = 5 };
+enum { FIRST_INTEGER_STOP = 5, FIRST_COMPLEX_STOP = 13 };
 
 static void try_each_mode(const struct operation *operation, struct layout layout)
 {
@@ -56,7 +59,7 @@ END_TEST
 
 static bool is_ours(size_t n)
 {
-    return in_shard(n < FIRST_INTEGER_STOP ? FLOAT_ROWS : INTEGER_ROWS);
+    return in_shard(n < FIRST_INTEGER_STOP ? FLOAT_ROWS : n < FIRST_COMPLEX_STOP ? INTEGER_ROWS : COMPLEX_ROWS);
 }
 
 void add_tests(TCase *tests)

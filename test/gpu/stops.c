@@ -3,6 +3,9 @@
 #include <mpa.h>
 #include <stdlib.h>
 #include <zlib.h>
+#ifdef FPA_HAVE_MPC
+#include <fpc.h>
+#endif
 
 #include "api/exchange/exchange.h"
 #include "gpu/runtime/hooks.h"
@@ -203,6 +206,28 @@ void visit_special_functions(long bits)
     FLOATS(r, fpa_rootn_ui(r, x, 5, FPA_RNDN));
     CLEAR(r, x);
 }
+
+#ifdef FPA_HAVE_MPC
+void visit_complex(long bits)
+{
+    fpa_status_t (*const unary[])(fpc_ptr, fpc_srcptr, mpc_rnd_t) = {
+        fpc_sqr, fpc_proj, fpc_sqrt, fpc_exp, fpc_log, fpc_sin, fpc_cos, fpc_tan, fpc_sinh, fpc_cosh, fpc_tanh};
+#define BOTH_PARTS(call) (FLOATS(r->re, call), note_floats(#call, r->im))
+    fpc_t r, a;
+    CALL(fpc_init_matrix(r, 4, 4, bits));
+    CALL(fpc_init_matrix(a, 4, 4, bits));
+    CALL(fpc_urandom(a, 1));
+    for (size_t k = 0; k < LENGTH(unary); k++) BOTH_PARTS(unary[k](r, a, MPC_RNDUZ));
+    BOTH_PARTS(fpc_mul(r, r, a, MPC_RNDND));
+    BOTH_PARTS(fpc_fma(r, a, a, r, MPC_RNDNN));
+    BOTH_PARTS(fpc_div(r, r, a, MPC_RNDAN));
+    BOTH_PARTS(fpc_pow(r, r, a, MPC_RNDNN));
+    BOTH_PARTS(fpc_pow_si(r, r, -5, MPC_RNDNN));
+    FLOATS(r->re, fpc_norm(r->re, r, FPA_RNDN));
+    BOTH_PARTS(fpc_solve_triangular(r, a, 0));
+    fpc_clear(r), fpc_clear(a);
+}
+#endif
 
 void visit_float_loop(long bits)
 {

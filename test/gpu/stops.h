@@ -23,6 +23,7 @@ void visit_scalar_divisor(long bits);
 void visit_core_functions(long bits);
 void visit_other_functions(long bits);
 void visit_special_functions(long bits);
+void visit_complex(long bits);
 void visit_float_loop(long bits);
 void visit_lines(long bits);
 void visit_sums(long bits);

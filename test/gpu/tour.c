@@ -15,6 +15,9 @@ static const struct stop stops[] = {
     {visit_core_functions, 1900, 4, BY_TENSOR},
     {visit_other_functions, 128, 1, ANY_METHOD},
     {visit_special_functions, 128, 1, ANY_METHOD}, {visit_special_functions, 280, 4, BY_EXACT},
+#ifdef FPA_HAVE_MPC
+    {visit_complex, 128, 1, BY_TRUNCATED},
+#endif
     {visit_float_loop, 256, 1, BY_TRUNCATED}, {visit_float_loop, 1024, 4, BY_EXACT},
     {visit_float_loop, 1536, 1, BY_TRUNCATED}, {visit_float_loop, 2048, 4, BY_TENSOR},
     {visit_lines, 128, 1, ANY_METHOD}, {visit_lines, 900, 4, BY_EXACT},

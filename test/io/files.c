@@ -188,7 +188,7 @@ START_TEST(right_checksums_do_not_excuse_wrong_contents)
     } cases[] = {
         {8, 4, 4, "version 4 newer"},
         {8, 4, 0, "version 0"},
-        {12, 4, 2, "type"},
+        {12, 4, 4, "type"},
         {16, 8, 1ULL << 32, "short"},
         {16, 8, (1ULL << 62) + ROWS, "corrupt"}, /* the count wraps to the true one */
         {16, 8, (1ULL << 57) + ROWS, "corrupt"}, /* and here the size does */

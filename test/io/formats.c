@@ -72,6 +72,9 @@ START_TEST(the_format_repeats_for_each_element)
     FAILS(fpa_sprintf(text, "%n", text), FPA_EINVAL, "character 1");
     FAILS(fpa_sprintf(text, "%1$d", 1), FPA_EINVAL, "character 1");
     FAILS(fpa_sprintf(text, "abc%"), FPA_EINVAL, "character 4");
+    FAILS(fpa_sprintf(text, "%.99999999999Rf", row), FPA_ELIMIT, "precision 1000000");
+    FAILS(fpa_sprintf(text, "%99999999999Rf", row), FPA_ELIMIT, "width 1000000");
+    FAILS(fpa_sprintf(text, "%*d", -2000000, 1), FPA_ELIMIT, "width 1000000");
     FAILS(fpa_sprintf(text, "%R*f", FPA_RNDNA, row), FPA_EINVAL, "mode");
     FAILS(fpa_sprintf(text, "%Rf", NULL), FPA_EINVAL, "null");
     FAILS(fpa_printf("%Rf%Rf", row, large), FPA_ESHAPE, "1200");
@@ -102,6 +105,13 @@ START_TEST(words_go_out_and_come_back)
     REFUSED(fpa_inp_str(r, f, 10, FPA_RNDN), FPA_EPARSE, "word[1]");
     REFUSED(fpa_inp_str(r, f, 10, FPA_RNDN), FPA_EPARSE, "ends word[1]");
     EXPECT_ARRAY(r, 0.1, -INFINITY, -0.0);
+    ck_assert(fclose(f) == 0);
+
+    static char padded[] = "\357\273\277  4 5 6 7 8 9.\0\0";
+    f = fmemopen(padded, sizeof padded, "r");
+    CALL(fpa_inp_str(r, f, 10, FPA_RNDN));
+    REFUSED(fpa_inp_str(r, f, 10, FPA_RNDN), FPA_EPARSE, "word[2] null");
+    EXPECT_ARRAY(r, 4, 5, 6);
     ck_assert(fclose(f) == 0);
 
     const char *const texts[] = {" 0x1.8p1, 7", "none", "-2.5e1/3"}, *ends[3];

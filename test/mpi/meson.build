@@ -9,6 +9,12 @@ rank_programs = {}
 foreach name : ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale', 'large']
   rank_programs += {name: executable(name, name + '.c', link_with: ranks_support, dependencies: [suite_dep, mpi])}
 endforeach
+short_programs = ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale']
+if mpc.found()
+  short_programs += 'complex'
+  rank_programs += {'complex': executable('complex', 'complex.c', link_with: ranks_support,
+    dependencies: [complex_dep, suite_dep, mpi])}
+endif
 
 page_example = executable('clusters',
   custom_target('clusters_page',
@@ -29,7 +35,7 @@ foreach backend : test_backends
   }
   long_test = rank_test + {'suite': [backend, 'mpi', 'full']}
   rank_test += {'suite': [backend, 'mpi'] + usual_tier[backend]}
-  foreach name : ['sums', 'moves', 'shapes', 'ldl', 'refusals', 'stale']
+  foreach name : short_programs
     test('mpi-' + name, find_program('ranks.sh'), args: ['0', rank_programs[name], '1', '2', '3'], kwargs: rank_test)
   endforeach
   if backend != 'emulator'
@@ -44,6 +50,7 @@ endforeach
 
 if get_option('default_library') != 'static'
   shared_mpi = get_option('default_library') == 'both' ? libfpa_mpi.get_shared_lib() : libfpa_mpi
-  test('mpi-symbols', find_program('../package/symbols.sh'), args: [shared_mpi, files('../../include/fpa_mpi.h')],
+  test('mpi-symbols', find_program('../package/symbols.sh'), args: [shared_mpi, files('../../include/fpa_mpi.h'),
+      mpc.found() ? files('../../include/fpc_mpi.h') : []],
     suite: ['host', 'mpi'], kwargs: host_test)
 endif

@@ -5,8 +5,8 @@
 set -euo pipefail
 
 host=(abi core translate ir host cpu/integer cpu gpu/{driver,runtime,jit,elementwise,huge,loop,reduce,body} gpu hybrid
-    api api/{linalg,exchange,real,io,integer,body} mpi)
-device=(abi warp slice real integer function special modular secret launch reduce huge body)
+    api api/{linalg,exchange,real,io,integer,complex,body} mpi)
+device=(abi warp slice real integer function special complex modular secret launch reduce huge body)
 
 symbols=$(nm --print-file-name --extern-only "$2")
 cd "$1/src"

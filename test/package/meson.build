@@ -1,6 +1,7 @@
 if get_option('default_library') != 'static'
   shared_fpa = get_option('default_library') == 'both' ? libfpa.get_shared_lib() : libfpa
-  test('symbols', find_program('symbols.sh'), args: [shared_fpa, files('../../include/fpa.h', '../../include/mpa.h'),
+  test('symbols', find_program('symbols.sh'), args: [shared_fpa, mpc.found() ? files('../../include/fpc.h') : '--exclude-dir=complex',
+      files('../../include/fpa.h', '../../include/mpa.h'),
       files('../../include/fpa/parallel_calls.h'), meson.project_source_root() / 'src'],
     suite: ['host', area], kwargs: host_test)
 endif

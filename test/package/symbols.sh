@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A shared library exports exactly what some headers declare with FPA_API or FPI_SHARED.
-# Usage: symbols.sh LIBRARY HEADER_OR_FOLDER...
+# Usage: symbols.sh LIBRARY [GREP_OPTION] HEADER_OR_FOLDER...
 set -euo pipefail
 library=$1
 shift

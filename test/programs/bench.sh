@@ -31,6 +31,10 @@ for row in 'add '{plain,cube,broadcast} sum matmul; do has csv "^axes,$FPA_BACKE
 
 exits 0 "$bench" lines --quick --count 100 --csv "$scratch/csv"
 for row in cumsum 'cumsum of' prod norm2 sort take gather put; do has csv "^lines,$FPA_BACKEND,$row.*,128,.*,ok$"; done
+exits 0 "$bench" complex --quick --count 100 --csv "$scratch/csv"
+if ! grep -q 'without MPC' "$scratch/stdout"; then
+    for row in mul div exp log matmul fft; do has csv "^complex,$FPA_BACKEND,$row,.*,ok$"; done
+fi
 exits 0 "$bench" growth --quick --count 4100 --csv "$scratch/csv"
 for row in {fpa_add_ui,fpa_sum,mpa_add_ui},,,128,,{4097,4100}; do has csv "^growth,$FPA_BACKEND,$row,.*,ok$"; done
 [[ $FPA_BACKEND == cpu ]] || has stdout '^ +4100 mpa_add_ui( +[0-9.]+){2} +16\.0'

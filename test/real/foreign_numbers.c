@@ -70,7 +70,7 @@ START_TEST(imports_round_once)
                          : (long double)NAN;
     }
 #define IMPORTS(call, reference)                                                                                       \
-    for (size_t i = 0; i < COUNT; i++) reference;                                                                      \
+    for (size_t i = 0; i < COUNT; i++) (reference);                                                                    \
     CALL(call);                                                                                                        \
     expect_imported(r, exact, mode, #call)
     IMPORTS(fpa_set_z(r, z, mode), mpfr_set_z(exact[i], z[i], MPFR_RNDN));
@@ -191,6 +191,9 @@ START_TEST(binary128_divides_as_the_compiler_does)
     CALL(fpa_set_float128(y, b, FPA_RNDN));
     fpa_t wide;
     CALL(fpa_init(wide, COUNT, WIDE));
+    CALL(fpa_fill_str(wide, "0x1p16384", 0, FPA_RNDN));
+    CALL(fpa_get_float128(got, wide, FPA_RNDZ));
+    EXPECT(got[0] > LDBL_MAX && got[0] < INFINITY, "2^16384 was not rounded down to the largest number");
     CALL(fpa_div(_i % 2 ? wide : y, x, y, FPA_RNDN));
     CALL(fpa_get_float128(got, _i % 2 ? wide : y, FPA_RNDN));
     for (size_t i = 0; i < COUNT; i++) {

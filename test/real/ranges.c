@@ -250,6 +250,17 @@ START_TEST(steps_keep_to_the_format)
     EXPECT_ARRAY(x, 0x2p-24, -0x1p-24, 65504, -65504, 0x3ffp-24);
     EXPECT_TERNARIES(x, 0, 0, 0, 0, 0);
     expect_raised(0, "steps");
+    CALL(fpa_set_d(y, (double[]){17, -24, 1, 16, -23}, FPA_RNDN));
+    CALL(fpa_set_exp(x, y));
+    EXPECT_ARRAY(x, 0x2p-24, -0x1p-24, 0x7ffp-10, -65504, 0x1p-23);
+    fpa_clear(y);
+
+    int32_t signs[300];
+    CALL(fpa_init(y, LENGTH(signs), 11));
+    CALL(fpa_set_range(y, -3, 16, 1));
+    CALL(fpa_urandom(y, 1));
+    CALL(fpa_cmp_ui(signs, y, 1));
+    for (size_t i = 0; i < LENGTH(signs); i++) EXPECT(signs[i] < 0, "a uniform number is not under 1");
     CLEAR(x, y);
 }
 END_TEST

@@ -118,7 +118,7 @@ fpa_status_t fpi_compare_with_trial(const struct body_run *run, const struct bod
         else
             FPI_TRY(compare_data(native->name, native->address, tried->address, native->bytes, native->element_bytes));
     }
-    if (run->flags == trial->flags) return FPA_OK;
+    if (run->flags == trial->flags || run->body->translation.calls_mpc) return FPA_OK;
     return FPI_FAIL(FPA_EDOMAIN, "the flags differ: the GPU raised 0x%02x, and the native loop 0x%02x", trial->flags,
                     run->flags);
 }

@@ -8,7 +8,7 @@
 
 #include "api/range.h"
 
-enum { LAST_VERSION = 3, TYPE_FLOAT = 1, PIECE_BYTES = 4 << 20 };
+enum { LAST_VERSION = 3, PIECE_BYTES = 4 << 20 };
 
 const char fpi_refusal_header[SHORT_HEADER_SIZE] = "fpa refused to save an array here";
 
@@ -77,11 +77,11 @@ void fpi_encode_header(unsigned char *bytes, const struct file_header *header)
     union stored_header stored;
     if (size == SHORT_HEADER_SIZE) {
         stored.v1 = (struct short_header){
-            {{0}, 1, TYPE_FLOAT}, shape->extent[ROW_AXIS], shape->extent[COL_AXIS], (uint32_t)header->prec, 0};
+            {{0}, 1, header->type}, shape->extent[ROW_AXIS], shape->extent[COL_AXIS], (uint32_t)header->prec, 0};
     } else {
         stored.v2 = (struct long_header){
-            {{0}, 2U + header->has_range, TYPE_FLOAT}, (uint32_t)shape->rank,      .prec = (uint32_t)header->prec,
-            .subnormal = header->range.subnormal,      .emin = header->range.emin, .emax = header->range.emax};
+            {{0}, 2U + header->has_range, header->type}, (uint32_t)shape->rank,      .prec = (uint32_t)header->prec,
+            .subnormal = header->range.subnormal,        .emin = header->range.emin, .emax = header->range.emax};
         for (int axis = 0; axis < shape->rank; axis++) stored.v2.extents[shape->rank - 1 - axis] = shape->extent[axis];
     }
     memcpy(stored.preamble.magic, MAGIC, sizeof stored.preamble.magic);
@@ -129,7 +129,7 @@ static fpa_status_t check_preamble(const union stored_header *stored, uint64_t f
     if (stored->words[size / 4 - 1] != checksum_of(stored, size))
         return FPI_FAIL(FPA_EPARSE, "it is corrupt: the checksum of its header is wrong");
     if (preamble->version == 0) return FPI_FAIL(FPA_EPARSE, "it is corrupt: there is no format version 0");
-    if (preamble->type == TYPE_FLOAT) return FPA_OK;
+    if (preamble->type >= TYPE_FLOAT && preamble->type <= TYPE_IMAGINARY_PART) return FPA_OK;
     return FPI_FAIL(FPA_EPARSE, "its elements have type %" PRIu32 ", but floats have %d", preamble->type, TYPE_FLOAT);
 }
 
@@ -138,7 +138,7 @@ static fpa_status_t decode_long_header(struct file_header *header, const struct 
     if (stored->rank < 1 || stored->rank > FPA_RANK_MAX)
         return FPI_FAIL(FPA_EPARSE, "it is corrupt: its rank is %" PRIu32 ", but an array has from 1 to %d axes",
                         stored->rank, FPA_RANK_MAX);
-    *header = (struct file_header){stored->prec, .shape = fpi_no_axes()};
+    *header = (struct file_header){stored->prec, .shape = fpi_no_axes(), .type = stored->preamble.type};
     for (uint32_t axis = stored->rank; axis-- > 0;) fpi_add_axis(&header->shape, stored->extents[axis], 0);
 
     if (stored->preamble.version == 3) {
@@ -159,7 +159,8 @@ fpa_status_t fpi_decode_header(struct file_header *header, const unsigned char *
     memcpy(&stored, bytes, sizeof stored);
     FPI_TRY(check_preamble(&stored, file_size));
     if (stored.preamble.version == 1)
-        *header = (struct file_header){stored.v1.prec, .shape = fpi_row_or_matrix(stored.v1.rows, stored.v1.cols)};
+        *header = (struct file_header){stored.v1.prec, .shape = fpi_row_or_matrix(stored.v1.rows, stored.v1.cols),
+                                       .type = stored.preamble.type};
     else
         FPI_TRY(decode_long_header(header, &stored.v2));
     if (header->prec < FPA_PREC_MIN || header->prec > FPA_PREC_MAX)

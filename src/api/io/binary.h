@@ -10,11 +10,15 @@
  * SHORT_HEADER_SIZE bytes tell which it is. */
 enum { SHORT_HEADER_SIZE = 40, LONG_HEADER_SIZE = 96, RANGE_HEADER_SIZE = 104, CHECKSUM_SIZE = 4 };
 
+/* A complex array is saved as its real part, and then its imaginary part. */
+enum saved_type { TYPE_FLOAT = 1, TYPE_REAL_PART, TYPE_IMAGINARY_PART };
+
 struct file_header {
     fpa_prec_t prec;
     struct shape shape;
     bool has_range;
     struct exponent_range range;
+    enum saved_type type;
 };
 
 /* Stands in for an array whose save was refused, so that no other array is loaded in its place. */

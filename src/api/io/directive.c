@@ -1,9 +1,11 @@
 #include "api/io/directive.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/check.h"
+#include "api/io/format.h"
 
 /* What each length modifier allows, and what it takes. Longer ones come first. */
 static const struct {
@@ -32,24 +34,29 @@ static void copy(struct reader *r, size_t length)
     r->at += length;
 }
 
-static void read_flags_and_sizes(struct reader *r)
+/* Returns the larger of the width and the precision. */
+static long read_flags_and_sizes(struct reader *r)
 {
     static const char digits[] = "0123456789";
+    long width = 0, precision = 0;
     copy(r, 1 + strspn(r->at + 1, "-+ #0'"));
     if (*r->at == '*') {
-        const int width = va_arg(r->arguments, int);
-        if (width != 0) (void)fprintf(r->out, "%d", width);
+        width = va_arg(r->arguments, int);
+        if (width != 0) (void)fprintf(r->out, "%ld", width);
         r->at++;
     } else {
+        width = strtol(r->at, NULL, 10);
         copy(r, strspn(r->at, digits));
     }
     if (r->at[0] == '.' && r->at[1] == '*') {
-        const int precision = va_arg(r->arguments, int);
-        if (precision >= 0) (void)fprintf(r->out, ".%d", precision);
+        precision = va_arg(r->arguments, int);
+        if (precision >= 0) (void)fprintf(r->out, ".%ld", precision);
         r->at += 2;
     } else if (r->at[0] == '.') {
+        precision = strtol(r->at + 1, NULL, 10);
         copy(r, 1 + strspn(r->at + 1, digits));
     }
+    return width < -FPI_DIGITS_MAX ? LONG_MAX : width > precision ? width : precision;
 }
 
 static fpa_status_t read_argument(struct reader *r, struct directive *d, size_t position)
@@ -73,7 +80,9 @@ static fpa_status_t read_conversion(struct reader *r, struct directive *d)
     static const char mode_letters[] = "NZUDY";
     const char *start = r->at;
     const size_t position = (size_t)(start - r->format) + 1;
-    read_flags_and_sizes(r);
+    if (read_flags_and_sizes(r) > FPI_DIGITS_MAX)
+        return FPI_FAIL(FPA_ELIMIT, "the width or the precision at character %zu of format is over the limit of %d",
+                        position, FPI_DIGITS_MAX);
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         size_t length = strlen(types[i].modifier);
         if (strncmp(r->at, types[i].modifier, length) != 0) continue;

@@ -59,18 +59,24 @@ static fpa_status_t read_stream(char **text, FILE *f)
     return end == *text + size ? FPA_OK : FPI_REFUSE_AT(*text, end, "a null byte: this is not a text file");
 }
 
+fpa_status_t fpi_read_table(struct table *table, FILE *f, const struct table *wanted)
+{
+    FPI_TRY(fpi_check_buffer("f", f, 1));
+    char *text = NULL;
+    fpa_status_t status = read_stream(&text, f);
+    if (status == FPA_OK) status = fpi_table_read(table, text, wanted);
+    free(text);
+    return status;
+}
+
 /* If r is an empty handle, it is initialised with `prec` bits and the table's shape. Otherwise the table must fit r. */
 static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode)
 {
     FPI_TRY(fpi_check_mode(mode));
-    FPI_TRY(fpi_check_buffer("f", f, 1));
-    char *text = NULL;
     struct table table = {0};
     const struct table wanted = {r->array ? fpi_count_from(&r->array->shape, ROW_AXIS) : 0,
                                  r->array ? fpi_cols(r->array) : 0, NULL};
-    fpa_status_t status = read_stream(&text, f);
-    if (status == FPA_OK) status = fpi_table_read(&table, text, r->array ? &wanted : NULL);
-    free(text);
+    fpa_status_t status = fpi_read_table(&table, f, r->array ? &wanted : NULL);
 
     const unsigned flags = fpi_thread.flags;
     if (status == FPA_OK && !r->array) status = fpi_init(r, fpi_row_or_matrix(table.rows, table.cols), prec);

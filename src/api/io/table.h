@@ -17,4 +17,7 @@ struct table {
  * after a failure too. */
 fpa_status_t fpi_table_read(struct table *table, char *text, const struct table *wanted);
 
+/* The same for all the text of a stream, in any encoding. */
+fpa_status_t fpi_read_table(struct table *table, FILE *f, const struct table *wanted);
+
 #endif

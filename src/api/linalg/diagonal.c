@@ -43,14 +43,21 @@ static void inspect_piece(void *context, size_t first, size_t count, const struc
     }
 }
 
-fpa_status_t fpi_check_diagonal(const char *name, struct fpa_array x, size_t first, size_t end, enum diagonal_rule rule,
+fpa_status_t fpi_check_diagonal(const char *name, struct matrix x, size_t first, size_t end, enum diagonal_rule rule,
                                 size_t *negatives)
 {
     if (first == end) return FPA_OK;
-    const struct fpa_array entries = fpi_diagonal(x, first, end - first);
-    const struct operand source = fpi_array_operand(&entries);
+    if (rule == POSITIVE_PIVOTS) x.parts = 1; /* the diagonal of a Hermitian matrix is taken to be real */
+    const struct matrix entries = fpi_diagonal(x, first, end - first);
     struct inspection inspection = {.rule = rule, .fault = SIZE_MAX};
-    FPI_TRY(fpi_inspect(OP_CLASSIFY, &source, entries.shape, inspect_piece, &inspection));
+    struct fpa_array sizes;
+    fpa_status_t status = fpi_sizes_of(&sizes, &entries);
+    if (status == FPA_OK) {
+        const struct operand source = fpi_array_operand(&sizes);
+        status = fpi_inspect(OP_CLASSIFY, &source, sizes.shape, inspect_piece, &inspection);
+    }
+    fpi_array_release(&sizes);
+    FPI_TRY(status);
 
     if (inspection.fault != SIZE_MAX)
         return FPI_FAIL(FPA_EDOMAIN, "%s %zu of %s is %s, but %s", wordings[rule].noun, first + inspection.fault, name,

@@ -87,6 +87,7 @@ fpa_status_t fpa_norm2(fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 static fpa_status_t take_lines(int *axis, const char *name, fpa_srcptr r, enum format format, fpa_srcptr x)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
+    if (!r) return FPI_FAIL(FPA_EINVAL, "%s is null", name);
     FPI_TRY(fpi_check_destination(name, r, format));
     FPI_TRY(fpi_take_axis(axis, x->array));
     const struct fpa_array shaped = format == FORMAT_INTEGER ? fpi_reshaped(*r->array, &x->array->shape) : *r->array;

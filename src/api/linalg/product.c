@@ -1,5 +1,7 @@
 /* Matrix products. */
 #include "api/check.h"
+#include "api/linalg/calls.h"
+#include "api/linalg/stacks.h"
 #include "api/linalg/steps.h"
 #include "api/stale.h"
 #include "ir/op.h"
@@ -7,14 +9,14 @@
 enum { C, A, B, OPERANDS };
 
 /* Turns plain arrays into columns until the shapes agree, if that can be. All ways that agree give the same product. */
-static bool orient(struct fpa_array x[OPERANDS])
+static bool orient(struct matrix x[OPERANDS])
 {
     for (unsigned turns = 0; turns < 1U << OPERANDS; turns++) {
-        struct fpa_array y[OPERANDS];
+        struct matrix y[OPERANDS];
         for (int k = 0; k < OPERANDS; k++)
-            y[k] = turns >> k & 1 && fpi_least_rank(&x[k].shape) <= 1 ? fpi_transposed(x[k]) : x[k];
-        if (fpi_rows(&y[C]) != fpi_rows(&y[A]) || fpi_cols(&y[A]) != fpi_rows(&y[B]) ||
-            fpi_cols(&y[B]) != fpi_cols(&y[C]))
+            y[k] = turns >> k & 1 && fpi_least_rank(&x[k].part->shape) <= 1 ? fpi_transpose(x[k]) : x[k];
+        if (fpi_height(&y[C]) != fpi_height(&y[A]) || fpi_width(&y[A]) != fpi_height(&y[B]) ||
+            fpi_width(&y[B]) != fpi_width(&y[C]))
             continue;
         for (int k = 0; k < OPERANDS; k++) x[k] = y[k];
         return true;
@@ -63,29 +65,52 @@ static void collapse_batch(struct fpa_array x[OPERANDS])
     collapse_from(x, OPERANDS, BATCH_AXIS);
 }
 
-static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds, bool negates, fpa_rm_t mode)
+/* Its operands may overlap, and its batch is not yet collapsed. */
+static fpa_status_t run_product(struct matmul product)
+{
+    const struct fpa_array target = product.c;
+    struct fpa_array apart;
+    FPI_TRY(fpi_begin_apart(&apart, &target, &product.a, &product.b, product.adds));
+    struct fpa_array x[OPERANDS] = {apart, product.a, product.b};
+    if (x[A].shape.rank > 2 || x[B].shape.rank > 2 || x[C].shape.rank > 2) collapse_batch(x);
+    product.c = x[C];
+    product.a = x[A];
+    product.b = x[B];
+    FPI_TRY(fpi_end_apart(&apart, &target, fpi_matmul(product)));
+    return fpi_confine(&target, product.mode);
+}
+
+fpa_status_t fpi_multiply(struct given_matrix c, struct given_matrix a, struct given_matrix b, bool adds, bool negates,
+                          const fpa_rm_t *modes)
 {
     FPI_TRY(fpi_check_not_recording());
-    FPI_TRY(fpi_check_destination("c", c, FORMAT_REAL));
-    if (adds) FPI_TRY(fpi_check_fresh("c", c->array->storage));
-    FPI_TRY(fpi_check_mode(mode));
-    FPI_TRY(fpi_check_array("a", a, FORMAT_REAL));
-    FPI_TRY(fpi_check_array("b", b, FORMAT_REAL));
-    struct fpa_array x[OPERANDS] = {*c->array, *a->array, *b->array};
+    FPI_TRY(fpi_check_destination("c", c.re, FORMAT_REAL));
+    if (adds) FPI_TRY(fpi_check_fresh("c", c.re->array->storage));
+    FPI_TRY(fpi_check_mode(modes[0]));
+    FPI_TRY(fpi_check_array("a", a.re, FORMAT_REAL));
+    FPI_TRY(fpi_check_array("b", b.re, FORMAT_REAL));
+    struct matrix x[OPERANDS] = {fpi_matrix_of(c.re, c.im), fpi_matrix_of(a.re, a.im), fpi_matrix_of(b.re, b.im)};
     if (!orient(x))
         return FPI_FAIL(FPA_ESHAPE, "c is %s, a is %s and b is %s; they must be m x n, m x k and k x n",
-                        SHAPE_TEXT(&x[C].shape), SHAPE_TEXT(&x[A].shape), SHAPE_TEXT(&x[B].shape));
-    FPI_TRY(check_batch("a", &x[A].shape, &x[C].shape));
-    FPI_TRY(check_batch("b", &x[B].shape, &x[C].shape));
+                        SHAPE_TEXT(&x[C].part->shape), SHAPE_TEXT(&x[A].part->shape), SHAPE_TEXT(&x[B].part->shape));
+    FPI_TRY(check_batch("a", &x[A].part->shape, &x[C].part->shape));
+    FPI_TRY(check_batch("b", &x[B].part->shape, &x[C].part->shape));
+    if (fpi_count(x[C].part) == 0) return FPA_OK;
 
-    const struct fpa_array target = x[C];
-    struct fpa_array apart;
-    FPI_TRY(fpi_begin_apart(&apart, &target, &x[A], &x[B], adds));
-    x[C] = apart;
-    if (x[A].shape.rank > 2 || x[B].shape.rank > 2 || x[C].shape.rank > 2) collapse_batch(x);
-    const struct matmul product = {x[C], x[A], x[B], .negates = negates, .adds = adds, .mode = mode};
-    FPI_TRY(fpi_end_apart(&apart, &target, fpi_matmul(product)));
-    return fpi_confine(&target, mode);
+    struct stacks stacks = {0};
+    fpa_status_t status = c.im ? fpi_stack(&stacks, &x[A], COL_AXIS, &x[B], ROW_AXIS, false) : FPA_OK;
+    for (int k = 0; k < x[C].parts && status == FPA_OK; k++)
+        status = run_product((struct matmul){x[C].part[k], c.im ? stacks.left : x[A].part[0],
+                                             c.im ? stacks.right[k] : x[B].part[0], .negates = negates, .adds = adds,
+                                             .mode = modes[k]});
+    fpi_release_stacks(&stacks);
+    return status;
+}
+
+static fpa_status_t multiply(fpa_srcptr c, fpa_srcptr a, fpa_srcptr b, bool adds, bool negates, fpa_rm_t mode)
+{
+    return fpi_multiply((struct given_matrix){c, NULL}, (struct given_matrix){a, NULL}, (struct given_matrix){b, NULL},
+                        adds, negates, &mode);
 }
 
 fpa_status_t fpa_matmul(fpa_ptr c, fpa_srcptr a, fpa_srcptr b, fpa_rm_t rnd)

@@ -1,5 +1,6 @@
 #include "api/linalg/steps.h"
 
+#include "api/linalg/stacks.h"
 #include "core/backend.h"
 #include "core/thread.h"
 #include "ir/overlap.h"
@@ -27,25 +28,60 @@ fpa_status_t fpi_matmul(struct matmul product)
     return fpi_backend->matmul(&product);
 }
 
-fpa_status_t fpi_subtract_product(struct fpa_array c, struct fpa_array a, struct fpa_array b, bool lower)
+fpa_status_t fpi_subtract_product(struct matrix c, struct matrix a, struct matrix b, bool hermitian)
 {
-    if (fpi_cols(&a) == 0) return FPA_OK;
-    return fpi_matmul(
-        (struct matmul){c, a, b, .negates = true, .adds = true, .lower = lower && fpi_cols(&c) > 1, .mode = FPA_RNDN});
+    if (fpi_width(&a) == 0 || fpi_count(c.part) == 0) return FPA_OK;
+    struct matmul product = {c.part[0],       a.part[0],    b.part[0],
+                             .negates = true, .adds = true, .lower = hermitian && fpi_width(&c) > 1,
+                             .mode = FPA_RNDN};
+    if (c.parts == 1) return fpi_matmul(product);
+
+    struct stacks stacks = {0};
+    fpa_status_t status = fpi_stack(&stacks, &a, COL_AXIS, &b, ROW_AXIS, hermitian);
+    for (int k = 0; k < 2 && status == FPA_OK; k++) {
+        product.c = c.part[k];
+        product.a = stacks.left;
+        product.b = stacks.right[k];
+        status = fpi_matmul(product);
+    }
+    fpi_release_stacks(&stacks);
+    return status;
 }
 
-fpa_status_t fpi_divide(struct fpa_array x, struct fpa_array divisors)
+fpa_status_t fpi_divide(struct matrix x, struct matrix divisors)
 {
-    return fpi_queue(OP_DIV, FPA_RNDN,
-                     (struct operand[]){fpi_array_operand(&x), fpi_array_operand(&x), fpi_array_operand(&divisors)});
+    const struct operand re = fpi_array_operand(x.part), by = fpi_array_operand(divisors.part);
+    if (x.parts == 1) return fpi_queue(OP_DIV, FPA_RNDN, (struct operand[]){re, re, by});
+    const struct operand im = fpi_array_operand(&x.part[1]);
+    if (divisors.parts == 2)
+        return fpi_queue(OP_COMPLEX_DIV, FPA_RNDN,
+                         (struct operand[]){re, im, re, im, by, fpi_array_operand(&divisors.part[1])});
+    FPI_TRY(fpi_queue(OP_DIV, FPA_RNDN, (struct operand[]){re, re, by}));
+    return fpi_queue(OP_DIV, FPA_RNDN, (struct operand[]){im, im, by});
 }
 
-fpa_status_t fpi_swap_rows(struct fpa_array matrix, struct fpa_array distances)
+fpa_status_t fpi_swap_rows(struct matrix x, struct fpa_array distances)
 {
-    if (fpi_count(&matrix) == 0) return FPA_OK;
-    fpi_array_touch(&matrix);
-    fpi_array_touch(&distances);
-    return fpi_backend->swap_rows(&(struct row_swaps){matrix, distances});
+    for (int k = 0; k < x.parts && fpi_count(x.part) > 0; k++) {
+        fpi_array_touch(&x.part[k]);
+        fpi_array_touch(&distances);
+        FPI_TRY(fpi_backend->swap_rows(&(struct row_swaps){x.part[k], distances}));
+    }
+    return FPA_OK;
+}
+
+fpa_status_t fpi_sizes_of(struct fpa_array *sizes, const struct matrix *x)
+{
+    if (x->parts == 1) {
+        *sizes = x->part[0];
+        fpi_array_hold(sizes);
+        return FPA_OK;
+    }
+    *sizes = (struct fpa_array){0};
+    FPI_TRY(fpi_array_create(sizes, FORMAT_REAL, 64, x->part[0].shape));
+    const struct operand operands[] = {fpi_array_operand(sizes), fpi_array_operand(x->part),
+                                       fpi_array_operand(&x->part[1])};
+    return fpi_queue(OP_TAXICAB, FPA_RNDZ, operands);
 }
 
 fpa_status_t fpi_begin_apart(struct fpa_array *apart, const struct fpa_array *r, const struct fpa_array *a,

@@ -189,7 +189,7 @@ static unsigned to_binary128(struct buffers *to, size_t i, const struct value *x
 /* Whether an integer of that many bits may be made. Short ones cost about as much as the array does. */
 static bool has_room(struct buffers *to, long bits)
 {
-    return bits <= FPA_PREC_MAX || (to->bytes += (size_t)bits / 4) <= to->most_bytes;
+    return bits <= FPA_PREC_MAX || atomic_fetch_add(&to->bytes, (size_t)bits / 4) + (size_t)bits / 4 <= to->most_bytes;
 }
 
 static unsigned range_error(const struct value *x)

@@ -6,8 +6,7 @@
 #include "api/real/makers.h"
 #include "core/thread.h"
 
-/* Makes x hold sign * z exactly. */
-static fpa_status_t init_integer(fpa_ptr x, const char *name, mpz_srcptr z, int sign)
+fpa_status_t fpi_init_integer(fpa_ptr x, const char *name, mpz_srcptr z, int sign)
 {
     const size_t bits = mpz_sizeinbase(z, 2);
     if (bits > FPA_PREC_MAX) return FPI_FAIL(FPA_ELIMIT, "%s has %zu bits; the limit is %d", name, bits, FPA_PREC_MAX);
@@ -24,7 +23,7 @@ static fpa_status_t with_integer(const char *call, enum opcode code, fpa_ptr r, 
     fpa_t number = {{NULL}};
     fpa_status_t status = fpi_check_buffer("z", z, 1);
     if (status == FPA_OK) status = fpi_check_result(r, FORMAT_REAL, mode);
-    if (status == FPA_OK) status = init_integer(number, "z", z, 1);
+    if (status == FPA_OK) status = fpi_init_integer(number, "z", z, 1);
     if (status == FPA_OK) {
         struct argument sources[] = {ARRAY(x), ARRAY(x)};
         if (mpz_sgn(z) == 0 && (code == OP_ADD || code == OP_SUB))
@@ -78,10 +77,10 @@ static fpa_status_t with_fraction(const char *call, enum opcode code, fpa_ptr r,
     const int flipped = status == FPA_OK && code == OP_DIV ? mpq_sgn(q) : 1;
     if (status == FPA_OK) status = fpi_check_result(r, FORMAT_REAL, mode);
     if (status == FPA_OK)
-        status =
-            init_integer(code == OP_DIV ? below : above, "q's numerator", mpq_numref(q), code == OP_SUB ? -1 : flipped);
+        status = fpi_init_integer(code == OP_DIV ? below : above, "q's numerator", mpq_numref(q),
+                                  code == OP_SUB ? -1 : flipped);
     if (status == FPA_OK)
-        status = init_integer(code == OP_DIV ? above : below, "q's denominator", mpq_denref(q), flipped);
+        status = fpi_init_integer(code == OP_DIV ? above : below, "q's denominator", mpq_denref(q), flipped);
     if (status == FPA_OK)
         status = fpi_call_to_array(code == OP_MUL || code == OP_DIV ? OP_MUL_Q : OP_ADD_Q, r, FORMAT_REAL,
                                    SOURCES(ARRAY(x), ARRAY(above), ARRAY(below)), mode);

@@ -149,9 +149,7 @@ static fpa_status_t check_fit(const char *name, const struct fpa_array *x, const
 /* Integers have one axis. They take the shape of the array that is taken in order, if they are as many. */
 static struct fpa_array shaped_like(mpa_srcptr index, const struct fpa_array *in_order)
 {
-    const struct fpa_loop *loop = fpi_thread.recording;
-    const bool has_loop_shape = loop && loop->shaped && in_order->storage->temporary;
-    return fpi_reshaped(*index->array, has_loop_shape ? &loop->shape : &in_order->shape);
+    return fpi_reshaped(*index->array, &in_order->shape);
 }
 
 static fpa_status_t take_or_record(fpa_ptr r, fpa_srcptr x, mpa_srcptr given, fpa_rm_t mode)

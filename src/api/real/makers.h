@@ -22,6 +22,9 @@ enum {
     BINARY128_EMAX = 16384
 };
 
+/* Makes x an array of one element that holds sign * z exactly. */
+fpa_status_t fpi_init_integer(fpa_ptr x, const char *name, mpz_srcptr z, int sign);
+
 /* It is not null, and its denominator is positive. */
 fpa_status_t fpi_check_fraction(const char *name, mpq_srcptr q);
 

@@ -1,5 +1,4 @@
 /* Arithmetic with one machine number for all elements. An integer 0 has no sign, so adding it changes no zero. */
-#include <limits.h>
 #include <string.h>
 
 #include "api/call.h"
@@ -117,45 +116,40 @@ fpa_status_t fpa_d_div(fpa_ptr r, double v, fpa_srcptr x, fpa_rm_t rnd)
 }
 
 /* Any larger shift also takes every regular number out of the range. */
-static int64_t clamped(long shift)
+int64_t fpi_clamped_shift(__int128 shift)
 {
     const long far = 1L << 32;
-    return shift > far ? far : shift < -far ? -far : shift;
-}
-
-static int64_t clamped_size(unsigned long shift)
-{
-    return clamped(shift > LONG_MAX ? LONG_MAX : (long)shift);
+    return shift > far ? far : shift < -far ? -far : (int64_t)shift;
 }
 
 fpa_status_t fpa_mul_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
-    const int64_t shift = clamped(n);
+    const int64_t shift = fpi_clamped_shift(n);
     return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), NUMBER(shift, FORMAT_WORD)), rnd);
 }
 
 fpa_status_t fpa_div_2si(fpa_ptr r, fpa_srcptr x, long n, fpa_rm_t rnd)
 {
-    const int64_t shift = -clamped(n);
+    const int64_t shift = -fpi_clamped_shift(n);
     return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), NUMBER(shift, FORMAT_WORD)), rnd);
 }
 
 fpa_status_t fpa_mul_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
 {
-    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(clamped_size(n))), rnd);
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(fpi_clamped_shift(n))), rnd);
 }
 
 fpa_status_t fpa_div_2ui(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
 {
-    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-clamped_size(n))), rnd);
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-fpi_clamped_shift(n))), rnd);
 }
 
 fpa_status_t fpa_mul_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
 {
-    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(clamped_size(n))), rnd);
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(fpi_clamped_shift(n))), rnd);
 }
 
 fpa_status_t fpa_div_2exp(fpa_ptr r, fpa_srcptr x, unsigned long n, fpa_rm_t rnd)
 {
-    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-clamped_size(n))), rnd);
+    return fpi_call(__func__, OP_SCALE, r, SOURCES(ARRAY(x), WORD(-fpi_clamped_shift(n))), rnd);
 }

@@ -16,4 +16,8 @@ const char *fpi_find_end(const char *text, int base);
 fpa_status_t fpi_parse(fpi_store store, const struct fpa_array *r, const char *const *texts, size_t count, int base,
                        fpa_rm_t mode);
 
+/* Reads word number i of a stream, into *word, which starts as null, for the caller to free. A byte-order mark becomes
+ * blanks. */
+fpa_status_t fpi_next_word(char **word, FILE *f, size_t i);
+
 #endif

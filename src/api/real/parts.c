@@ -78,7 +78,8 @@ fpa_status_t fpa_frexp(fpa_ptr e, fpa_ptr r, fpa_srcptr x, fpa_rm_t rnd)
 
 fpa_status_t fpa_set_exp(fpa_ptr x, fpa_srcptr e)
 {
-    return fpi_call_in_place(__func__, OP_SET_EXP, SOURCES(ARRAY(x), ARRAY(e)), FPA_RNDN);
+    const uint64_t range = fpi_holds_array(x) ? pack_range(fpi_range_of(x->array)) : 0;
+    return fpi_call_in_place(__func__, OP_SET_EXP, SOURCES(ARRAY(x), ARRAY(e), WORD(range)), FPA_RNDN);
 }
 
 fpa_status_t fpa_nextabove(fpa_ptr x)

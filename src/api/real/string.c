@@ -108,15 +108,23 @@ fpa_status_t fpa_strtofr(fpa_ptr r, const char *const *v, const char **ends, int
     return fpi_report_write(__func__, import_prefixes(r, v, ends, base, rnd), r);
 }
 
-static fpa_status_t read_word(char **word, FILE *f, size_t i)
+fpa_status_t fpi_next_word(char **word, FILE *f, size_t i)
 {
     static const char byte_order_mark[] = "\357\273\277";
-    errno = 0;
-    if (fscanf(f, "%ms", word) != 1)
-        return ferror(f) || errno == ENOMEM
-                   ? FPI_FAIL(errno == ENOMEM ? FPA_ENOMEM : FPA_EIO, "cannot read f: %s", strerror(errno))
-                   : FPI_FAIL(FPA_EPARSE, "f ends before word[%zu]", i);
-    if (strncmp(*word, byte_order_mark, strlen(byte_order_mark)) == 0) memset(*word, ' ', strlen(byte_order_mark));
+    const size_t mark_size = strlen(byte_order_mark);
+    do {
+        int start = 0, end = 0;
+        free(*word);
+        *word = NULL;
+        errno = 0;
+        if (fscanf(f, " %n%ms%n", &start, word, &end) != 1)
+            return ferror(f) || errno == ENOMEM
+                       ? FPI_FAIL(errno == ENOMEM ? FPA_ENOMEM : FPA_EIO, "cannot read f: %s", strerror(errno))
+                       : FPI_FAIL(FPA_EPARSE, "f ends before word[%zu]", i);
+        if ((int)strlen(*word) != end - start)
+            return FPI_FAIL(FPA_EPARSE, "word[%zu] has a null byte: f is damaged, or is not in ASCII or UTF-8", i);
+    } while (strcmp(*word, byte_order_mark) == 0);
+    if (strncmp(*word, byte_order_mark, mark_size) == 0) memset(*word, ' ', mark_size);
     return FPA_OK;
 }
 
@@ -129,7 +137,7 @@ static fpa_status_t import_words(fpa_ptr r, FILE *f, int base, fpa_rm_t mode)
     const size_t count = fpi_count(r->array);
     char **words = (char **)calloc(count + 1, sizeof *words);
     fpa_status_t status = words ? FPA_OK : FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    for (size_t i = 0; i < count && status == FPA_OK; i++) status = read_word(&words[i], f, i);
+    for (size_t i = 0; i < count && status == FPA_OK; i++) status = fpi_next_word(&words[i], f, i);
     struct strings s = {(const char *const *)words, base, SIZE_MAX};
     if (status == FPA_OK) status = check_strings(&s, count, "word");
     if (status == FPA_OK) status = fpi_parse(fpi_import, r->array, s.texts, count, base, mode);

@@ -182,10 +182,19 @@ const struct device_call fpi_device_calls[] = {
 /* clang-format on */
 const size_t fpi_device_call_count = sizeof fpi_device_calls / sizeof *fpi_device_calls;
 
-const struct device_call *fpi_device_call(const char *name)
+static const struct device_call *find(const char *name, const char *prefix, const struct device_call *calls,
+                                      size_t count)
 {
-    if (strncmp(name, "mpfr_", strlen("mpfr_")) != 0) return NULL;
-    for (size_t i = 0; i < fpi_device_call_count; i++)
-        if (strcmp(name + strlen("mpfr_"), fpi_device_calls[i].name) == 0) return &fpi_device_calls[i];
+    if (strncmp(name, prefix, strlen(prefix)) != 0) return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name + strlen(prefix), calls[i].name) == 0) return &calls[i];
     return NULL;
+}
+
+const struct device_call *fpi_device_call(const struct translation *body, int i)
+{
+    const char *name = body->calls[i].name;
+    const struct device_call *call = find(name, "mpfr_", fpi_device_calls, fpi_device_call_count);
+    return call || body->uses_state ? call
+                                    : find(name, "mpc_", fpi_complex_device_calls, fpi_complex_device_call_count);
 }

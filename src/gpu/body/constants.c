@@ -57,7 +57,7 @@ fpa_status_t fpi_body_constants(const struct translation *body, int width, const
 {
     struct table table = {body, 0, (size_t)width, NULL};
     for (int i = 0; i < body->call_count; i++) {
-        const struct device_call *call = fpi_device_call(body->calls[i].name);
+        const struct device_call *call = fpi_device_call(body, i);
         if (call && call->code == ROUNDS_CONSTANT) table.named |= 1U << call->constant;
     }
     if (!table.named && body->literal_count == 0) return FPA_OK;

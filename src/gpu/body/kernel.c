@@ -79,7 +79,7 @@ static struct demand demand_of(const struct translation *body, int prec)
 {
     struct demand demand = {0};
     for (int i = 0; i < body->call_count; i++) {
-        const struct device_call *call = fpi_device_call(body->calls[i].name);
+        const struct device_call *call = fpi_device_call(body, i);
         if (!call || call->code >= OPCODES) continue;
         const struct operation *operation = &fpi_operations[call->code];
         const fpa_prec_t guard = fpi_working_bits((enum opcode)call->code, prec) - prec;

@@ -25,7 +25,7 @@ static struct sites count_sites(const struct translation *body, const struct pla
     struct sites sites = {0};
     long size = 0, all = 0;
     for (int i = 0; i < body->call_count; i++) {
-        const struct device_call *call = fpi_device_call(body->calls[i].name);
+        const struct device_call *call = fpi_device_call(body, i);
         sites.sets_range |= call && call->sets_range;
         if (!call || call->code >= OPCODES) continue;
         sites.of[call->code] += body->calls[i].sites > 0 ? body->calls[i].sites : 1;
@@ -104,7 +104,7 @@ static void write_operations(FILE *f, const struct sites *sites, const struct bo
 static void write_calls(FILE *f, const struct translation *body, bool compact)
 {
     for (int i = 0; i < body->call_count; i++) {
-        const struct device_call *call = fpi_device_call(body->calls[i].name);
+        const struct device_call *call = fpi_device_call(body, i);
         WRITE("#define %s ", body->calls[i].name);
         if (call && compact && call->code != NO_OPERATION)
             WRITE("fpa::body::OutOfLine<fpa::body::%s<fpa::Settings, fpa::op_%d>::%s>::call\n", call->group, call->code,

@@ -303,7 +303,8 @@ fpa_status_t fpi_launch_groups(const struct op_list *list, struct index_range ra
     if (route == ON_HOST) return fpi_run_on_host(list, range);
     struct launch launch = {.header = {.cols = list->shape.extent[COL_AXIS],
                                        .prec = (int32_t)list->operands[0].prec,
-                                       .mode = list->ops->mode,
+                                       .mode = fpi_mode_of(list->ops->code, list->ops->mode, 0),
+                                       .second_mode = fpi_mode_of(list->ops->code, list->ops->mode, 1),
                                        .options = list->ops->options},
                             .at_once = SIZE_MAX};
     if (fpi_card()->has_watchdog) FPI_TRY(limit_launches(list, &launch));

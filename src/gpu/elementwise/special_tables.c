@@ -22,7 +22,8 @@ static int count_stirling_terms(long bits)
 /* The next weight is under 2^-bits. */
 static int count_nodes(long bits)
 {
-    return (int)sqrt(M_LN2 * (double)(bits * NODE_DENSITY(bits))) + 1;
+    const long density = NODE_DENSITY(bits);
+    return (int)sqrt(M_LN2 * (double)(bits * density)) + 1;
 }
 
 int fpi_count_special_entries(long bits)

@@ -373,6 +373,7 @@ struct plan fpi_plan(const struct demand *demand, const struct card *card)
         takes_rows_block = true;
         /* Other architectures take the layout, but not the limit on registers, which was tuned for one. */
         if (is_timed_here || card->architecture == TUNED_ARCHITECTURE) plan.blocks = choice->blocks;
+        if (has(demand, CROWDED) && !trial) plan.blocks -= plan.blocks / 3;
     } else if (has(demand, FEW_LANES) && !demand->integers && plan.limbs >= 32 &&
                card->architecture == TUNED_ARCHITECTURE) {
         plan.blocks = SHORT_DIVISION_THREADS(plan.limbs) / plan.threads;

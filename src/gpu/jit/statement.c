@@ -96,9 +96,9 @@ static void write_rounding(struct writer *w, const struct op *op, int k)
     WRITE(w, ", Rounding{");
     write_prec(w, op, k);
     if (w->list->plain)
-        WRITE(w, ", launch.header.mode}");
+        WRITE(w, ", launch.header.%smode}", k == 0 ? "" : "second_");
     else
-        WRITE(w, ", %d}", op->mode);
+        WRITE(w, ", %d}", fpi_mode_of(op->code, op->mode, k));
 }
 
 /* The groups past the end keep none of what they compute, so an exponent that the loop writes is not theirs too. */

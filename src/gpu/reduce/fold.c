@@ -47,7 +47,7 @@ static void run(struct folding *f, const struct fold_launch *launch, bool down)
 /* The chunks' totals are the items of the level above. */
 static void fold_level(struct folding *f, struct fold_launch launch, uint64_t chunk)
 {
-    launch.chunk = least(chunk, launch.items);
+    launch.chunk = most(least(chunk, launch.items), 1);
     launch.chunks = divide_up(launch.items, launch.chunk);
     launch.header.end = launch.lines * launch.chunks;
     launch.totals = NULL;
@@ -87,7 +87,7 @@ static unsigned copy_piece(void *context, size_t first, size_t end, const struct
 static struct fpa_array mirror_of(struct mirror *m, const struct fpa_array *x)
 {
     const size_t count = fpi_count(x), size = x->storage->value_size;
-    char *memory = malloc(count * (size + sizeof(uint32_t) + 1));
+    char *memory = calloc(count + 1, size + sizeof(uint32_t) + 1);
     m->storage = (struct storage){
         .format = FORMAT_REAL, .prec = x->storage->prec, .count = count, .value_size = size, .values = memory};
     if (memory) {

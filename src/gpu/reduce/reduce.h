@@ -14,6 +14,7 @@ fpa_status_t fpi_launch_leaf(const struct leaf *leaf);
 fpa_status_t fpi_launch_swaps(const struct row_swaps *swaps);
 fpa_status_t fpi_launch_fold(const struct line_sweep *sweep);
 fpa_status_t fpi_launch_sort(const struct line_sweep *sweep);
+fpa_status_t fpi_launch_butterflies(const struct butterflies *pass);
 fpa_status_t fpi_launch_locating(const struct locating *locating);
 
 #endif

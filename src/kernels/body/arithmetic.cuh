@@ -82,7 +82,7 @@ struct Arithmetic : Operation<K, Op> {
     static FPA_DEVICE int pair(R first, R second, X x, int rnd)
     {
         if (first == second) O::leave();
-        return O::apply_twice(first, second, x, rnd);
+        return O::apply_twice(first, second, rnd, rnd, O::value(x));
     }
 
     // A source that the result's precision holds needs no rounding, and a NaN keeps its sign.

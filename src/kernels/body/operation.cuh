@@ -76,14 +76,17 @@ public:
     }
 
     // For one with two results. It returns their ternary values as mpfr_sin_cos does.
-    static FPA_DEVICE int apply_twice(Number<W> *first, Number<W> *second, const Number<W> *x, int mode)
+    template <class... Sources>
+    static FPA_DEVICE int apply_twice(Number<W> *first, Number<W> *second, int mode, int second_mode,
+                                      const Sources &...sources)
     {
         const Rounding to = {N::usable_precision(first), checked(mode)};
-        const Rounding second_to = {N::usable_precision(second), mode};
+        const Rounding second_to = {N::usable_precision(second), checked(second_mode)};
         if constexpr (K::SURVEY) {
             return compute(to).ternary;
         } else {
-            const auto both = two_results(whole(value(x)), to, second_to);
+            const auto both = Op::IN_LINE ? two_in_line(to, second_to, whole(sources)...)
+                                          : two_results(to, second_to, whole(sources)...);
             N::store(first, both.first);
             N::store(second, both.second);
             return (both.first.ternary + 3) % 3 + 4 * ((both.second.ternary + 3) % 3);
@@ -220,13 +223,20 @@ private:
         return {r, long(real::get_si<W>(env, CountFirst ? both.first : both.second, exactly))};
     }
 
-    static FPA_OUT_OF_LINE auto two_results(Real<W> x, Rounding to, Rounding second_to)
+    template <class... Sources>
+    static FPA_DEVICE Both<Real<W>, Real<W>> two_in_line(Rounding to, Rounding second_to, const Sources &...sources)
     {
         Environment env = environment();
-        auto both = Op::template run<W>(env, x, to, second_to);
+        auto both = Op::template run<W>(env, sources..., to, second_to);
         settle_result(env, both.first, to);
         settle_result(env, both.second, second_to);
         return both;
+    }
+
+    template <class... Sources>
+    static FPA_OUT_OF_LINE Both<Real<W>, Real<W>> two_results(Rounding to, Rounding second_to, Sources... sources)
+    {
+        return two_in_line(to, second_to, sources...);
     }
 };
 

@@ -2,7 +2,7 @@
 // recursion. Also the start of its kernel, and its arguments.
 #pragma once
 
-#include "body/inspection.cuh"
+#include "body/complex.cuh"
 
 namespace fpa::body {
 
@@ -241,6 +241,4 @@ private:
     using Run = fpa::body::Run<K>;                                                                                     \
     using __mpfr_struct = fpa::body::Number<K::W>;                                                                     \
     using X = const __mpfr_struct *;                                                                                   \
-    struct __mpc_struct {                                                                                              \
-        __mpfr_struct re[1], im[1];                                                                                    \
-    };
+    using __mpc_struct = fpa::body::ComplexNumber<K::W>;

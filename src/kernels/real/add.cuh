@@ -29,14 +29,14 @@ struct Sum : Unrounded<W> {
 };
 
 // a + b, unrounded. The exponents must differ by under 2^31. `mode` only picks the sign of an exact zero. The bottom
-// lane's `a_under` is a further limb under a, for fma.
+// lane's `a_under` and `b_under` are further limbs under a and b, for fma and fmma.
 //
 // Both operands shift right, the larger by one bit, so that the sum cannot overflow, the top bit of a difference is its
 // sign, and normalising is always a shift to the left. If the exponents differ by under 31, one guard limb holds every
 // bit that is shifted out. Otherwise the result loses at most two leading bits, so a sticky bit at the end of the guard
-// is enough. The bits of `a_under` that leave the guard are lost, unless a shifts by a limb or more.
+// is enough. The bits of a further limb that leave the guard are lost, unless it shifts by a limb or more.
 template <class W>
-FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t a_under = 0)
+FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t a_under = 0, uint32_t b_under = 0)
 {
     using G = GroupOf<W>;
     Sum<W> result;
@@ -46,6 +46,7 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
     if ((a.kind | b.kind) != KIND_REGULAR) {
         classify_sum(env, r, a, b, mode);
         a_under = a.kind == KIND_REGULAR ? a_under : 0;
+        b_under = b.kind == KIND_REGULAR ? b_under : 0;
     }
 
     const int32_t exponent = greater(a.exponent, b.exponent);
@@ -65,12 +66,14 @@ FPA_DEVICE Sum<W> sum(Environment &env, Real<W> a, Real<W> b, int mode, uint32_t
         b_shift = swap ? a_shift : b_shift;
         a_shift = swap ? 1 : a_shift;
         const slice::Spill spill = slice::shift_right_limbs(b.significand, b_shift / 32);
-        const uint32_t lost = (spill.limb & ptx::low_mask(b_shift % 32)) | (swap ? a_under : 0);
+        const bool is_far = b_shift >= 32;
+        const uint32_t lost = (spill.limb & ptx::low_mask(b_shift % 32)) | (swap ? a_under : is_far ? b_under : 0);
         b_bits = spill.limb >> b_shift % 32 | (spill.sticky || lost != 0);
-        a_under = swap ? 0 : a_under;
+        a_under = swap ? b_under : a_under;
+        b_under = is_far ? 0 : b_under;
     }
     Guarded<W> x = {a.significand, a_under >> a_shift};
-    Guarded<W> y = {b.significand, b_bits};
+    Guarded<W> y = {b.significand, b_bits | b_under >> b_shift % 32};
     x.guard |= slice::shift_right(x.limbs, a_shift);
     y.guard |= slice::shift_right(y.limbs, b_shift);
 

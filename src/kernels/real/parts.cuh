@@ -2,6 +2,7 @@
 // one such part.
 #pragma once
 
+#include "abi/range.h"
 #include "real/predicates.cuh"
 #include "real/rint.cuh"
 
@@ -34,13 +35,15 @@ FPA_DEVICE Both<Real<W>, Real<W>> frexp(Environment &env, Real<W> x, Rounding ex
     return {counted<W>(env, uint64_t(exponent < 0 ? -exponent : exponent), exponent < 0, exponent_to), x};
 }
 
-// x stays as it is unless it is regular, and e is an integer in the exponent range.
+// x stays as it is unless it is regular, and e is an integer in the range that the word describes.
 template <class W>
-FPA_DEVICE Real<W> set_exp(Environment & /*env*/, Real<W> x, const Real<W> &e, Rounding /*to*/)
+FPA_DEVICE Real<W> set_exp(Environment & /*env*/, Real<W> x, const Real<W> &e, uint64_t word, Rounding /*to*/)
 {
     Environment quiet = inner_environment();
-    const uint64_t exponent = to_integer(quiet, e, TOWARD_ZERO, EXPONENT_MAX, -EXPONENT_MIN);
-    if (x.kind == KIND_REGULAR && quiet.flags == 0) x.exponent = int32_t(exponent);
+    const exponent_range range = unpack_range(word);
+    const int32_t exponent = int32_t(to_integer(quiet, e, TOWARD_ZERO, EXPONENT_MAX, -EXPONENT_MIN));
+    if (x.kind == KIND_REGULAR && quiet.flags == 0 && exponent >= range.emin && exponent <= range.emax)
+        x.exponent = exponent;
     x.ternary = 0;
     return x;
 }

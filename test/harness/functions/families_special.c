@@ -77,7 +77,8 @@ void zero_or_pole(struct draw *draw)
 void change_of_method(struct draw *draw)
 {
     const long least = larger(draw->prec, source_prec(draw, 0)) * random_between(2, 3) / 2 + FUNCTION_GUARD;
-    const double p = (double)draw->prec, width = (double)((least + 31) / 32 * 32 + 32 * random_between(0, 4));
+    const long limbs = (least + 31) / 32 + random_between(0, 4);
+    const double p = (double)draw->prec, width = 32 * (double)limbs;
     const double points[] = {0.5,
                              4,
                              sqrt((p + 2) * M_LN2),
