@@ -21,3 +21,11 @@ for prefix in fpa mpa; do
         exit 1
     fi
 done
+
+"${compiler[@]}" <<EOF
+#ifdef WITH_MPC
+#include <fpc.h>
+#include <fpc.h>
+#endif
+typedef int not_empty;
+EOF

@@ -8,13 +8,18 @@ endif
 test('layers', find_program('layers.sh'), args: [meson.project_source_root(), libfpa_internal],
   suite: ['host', area], kwargs: host_test)
 
-test('twins', find_program('twins.py'),
-  args: [mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include') / 'mpfr.h', meson.project_source_root()],
-  suite: ['host', area], kwargs: host_test)
+installed_headers = mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
+foreach library : mpc.found() ? ['mpfr', 'mpc'] : ['mpfr']
+  test('twins-' + library, find_program('twins.py'), args: [meson.project_source_root(), installed_headers / library + '.h'],
+    suite: ['host', area], kwargs: host_test)
+endforeach
 
 header_flags = ['-I', meson.project_source_root() / 'include',
-                '-idirafter', mpfr.get_variable(pkgconfig: 'includedir', default_value: '/usr/include'),
+                '-idirafter', installed_headers,
                 '-idirafter', gmp.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')]
+if mpc.found()
+  header_flags += '-DWITH_MPC'
+endif
 test('header-c', find_program('header.sh'), args: ['c', 'c11', cc.cmd_array(), header_flags],
   suite: ['host', area], kwargs: host_test)
 test('header-c++', find_program('header.sh'), args: ['c++', 'c++11', 'c++', header_flags],
