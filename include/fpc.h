@@ -645,7 +645,8 @@ FPA_API fpa_status_t fpc_rfft(fpc_ptr r, fpa_srcptr x);
 
 /* The transform back from what fpc_rfft gives, which is n times the data.
  * @r: The real destination, with lines of n elements.
- * @z: The source, with lines of n / 2 + 1 elements. */
+ * @z: The source, with lines of n / 2 + 1 elements. The imaginary parts of the first, and of the last if n is even, are
+ *   ignored. */
 FPA_API fpa_status_t fpc_irfft(fpa_ptr r, fpc_srcptr z);
 
 /* Frees the twiddle factors that transforms have kept, which are those of the last 16 lengths and precisions.

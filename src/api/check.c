@@ -102,10 +102,10 @@ fpa_status_t fpi_take_axis(int *axis, const struct fpa_array *x)
 {
     const int rank = x->shape.rank;
     if (rank == 1 && *axis != 0 && *axis != -1)
-        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank 1, so its only axis is 0, or -1", *axis);
+        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but the array has rank 1, so its only axis is 0, or -1", *axis);
     if (*axis < -rank || *axis >= rank)
-        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but x has rank %d, so its axes are 0 to %d, or %d to -1", *axis, rank,
-                        rank - 1, -rank);
+        return FPI_FAIL(FPA_ESHAPE, "axis is %d, but the array has rank %d, so its axes are 0 to %d, or %d to -1",
+                        *axis, rank, rank - 1, -rank);
     *axis = (*axis < 0 ? 0 : rank) - 1 - *axis;
     return FPA_OK;
 }

@@ -121,6 +121,7 @@ enum opcode fpi_copy_code(const struct fpa_array *x)
 
 fpa_status_t fpi_array_like(struct fpa_array *r, const struct fpa_array *x, bool filled)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an operand without storage overlaps nothing
     FPI_TRY(fpi_array_create(r, x->storage->format, x->storage->prec, x->shape));
     fpa_status_t status = x->storage->ternary ? fpi_array_keep_ternary(r) : FPA_OK;
     if (status == FPA_OK && filled && fpi_count(x) > 0)

@@ -117,7 +117,7 @@ START_TEST(strings_are_read_as_people_write_them)
     static const char *const good[] = {" (1.5 -2) ",  "( 1.5 , -2 )", "1.5-2i",   "(1.5-2j)",
                                        "1.5 - 2.0im", "15e-1 - 2*I",  "1.5 - 2 I"};
     static const char *const bad[] = {"",        "(1 2", "1 2",   "(1)", "1+2",    "1+-2i",
-                                      "(1 2 3)", "i",    "1+2ii", "1,2", "(1 2)x", "1i+2"};
+                                      "(1 2 3)", "*i",   "1+2ii", "1,2", "(1 2)x", "1i+2"};
     fpc_t z;
     INIT_PAIRS(z, 0, 0, 0, 0);
     for (size_t k = 0; k < LENGTH(good); k++) {
@@ -127,6 +127,8 @@ START_TEST(strings_are_read_as_people_write_them)
     for (size_t k = 0; k < LENGTH(bad); k++)
         REFUSED(fpc_set_str(z, (const char *[]){"7", bad[k]}, 10, NN), FPA_EPARSE, "v[1] character");
     EXPECT_PAIRS(z, 1.5, -2, 0, -INFINITY);
+    CALL(fpc_set_str(z, (const char *[]){"1 - I", "-i"}, 10, NN));
+    EXPECT_PAIRS(z, 1, -1, 0, -1);
     CALL(fpc_fill_str(z, "1i", 20, NN));
     EXPECT_PAIRS(z, 38, 0, 38, 0);
     const char *const texts[] = {"(3 4) rest", "none"}, *ends[2];
@@ -179,6 +181,49 @@ START_TEST(values_come_back_exactly)
 }
 END_TEST
 
+START_TEST(one_element_is_one_row)
+{
+    fpc_t z, r;
+    INIT_PAIRS(z, 1.5, -2);
+    FILE *f = tmpfile();
+    CALL(fpc_write_text(f, z, 0, FPA_RNDN));
+    rewind(f);
+    CALL(fpc_init_read_text(r, f, 9, NN));
+    EXPECT_PAIRS(r, 1.5, -2);
+    ck_assert(fclose(f) == 0);
+    fpc_clear(z), fpc_clear(r);
+}
+END_TEST
+
+/* MPC 1.3.1 gets each of these wrong, or takes minutes. */
+START_TEST(faults_of_mpc_do_not_show)
+{
+    fpc_t z, w, r;
+    CALL(fpc_init(z, 1, 300)), CALL(fpc_init(w, 1, 300)), CALL(fpc_init(r, 1, 7));
+    CALL(fpc_fill_str(z, "(0x1.00000000000000000000000000000000000000000000000001p0 0x1p-300)", 0, NN));
+    CALL(fpc_log(r, z, NN));
+    EXPECT_PAIRS(r, 0x1p-200, 0x1p-300);
+    CALL(fpc_log10(r, z, NN));
+    EXPECT_PAIRS(r, 0x1.bcp-202, 0x1.bcp-302);
+    CALL(fpc_pow_d(r, z, 0x1p200, NN));
+    EXPECT_PAIRS(r, 0x1.5cp1, 0x1.5cp-99);
+
+    CALL(fpc_fill_si_si(z, -1, 0, NN)), CALL(fpc_fill_si_si(w, -2, 0, NN));
+    CALL(fpc_agm(r, z, w, MPC_RNDDD));
+    EXPECT_PAIRS(r, -0x1.78p0, 0);
+
+    int32_t class = 0;
+    CALL(fpc_fill_d_d(z, 1e12, 1, NN));
+    CALL(fpc_tanh(r, z, MPC_RNDUN));
+    double re = 0;
+    CALL(fpa_get_d(&re, r->re, FPA_RNDN));
+    EXPECT(re == 0x1.04p0, "the real part is %a", re);
+    CALL(fpa_classify(&class, r->im));
+    EXPECT(class == FPA_CLASS_POS_TINY, "the imaginary part did not underflow");
+    fpc_clear(z), fpc_clear(w), fpc_clear(r);
+}
+END_TEST
+
 START_TEST(the_first_saved_file_opens)
 {
     fpc_t z;
@@ -199,6 +244,7 @@ START_TEST(bad_arguments_are_refused_and_change_nothing)
     REFUSED(fpc_add(z, z, &uneven, NN), FPA_ESHAPE, "b->im shape");
     REFUSED(fpc_mul(&uneven, z, z, NN), FPA_ESHAPE, "r->im shape");
     REFUSED(fpc_abs(z->re, &uneven, FPA_RNDN), FPA_ESHAPE, "z->im shape");
+    REFUSED(fpc_real(z->re, &uneven, FPA_RNDN), FPA_ESHAPE, "z->im shape");
     REFUSED(fpc_cmp(answers, &uneven, longer), FPA_ESHAPE, "a->im shape");
     REFUSED(fpc_save_memory(answers, 0, &uneven), FPA_ESHAPE, "z->im shape");
     REFUSED(fpc_init_transpose(made, &uneven), FPA_ESHAPE, "z->im shape");
@@ -215,10 +261,12 @@ START_TEST(bad_arguments_are_refused_and_change_nothing)
         REFUSED(fpc_div(z, z, z, bad_modes[k]), FPA_EINVAL, "rnd");
         REFUSED(fpc_fill_str(z, "1", 10, bad_modes[k]), FPA_EINVAL, "rnd");
     }
-    static char odd[] = "1 2 3\n4 5 6\n";
-    FILE *f = fmemopen(odd, strlen(odd), "r");
-    REFUSED(fpc_init_read_text(made, f, 9, NN), FPA_EPARSE, "two columns");
-    ck_assert(fclose(f) == 0);
+    static char odd[][16] = {"1 2 3\n4 5 6\n", "1\n2\n3\n4\n"};
+    for (size_t k = 0; k < LENGTH(odd); k++) {
+        FILE *f = fmemopen(odd[k], strlen(odd[k]), "r");
+        REFUSED(fpc_init_read_text(made, f, 9, NN), FPA_EPARSE, "two columns");
+        ck_assert(fclose(f) == 0);
+    }
     EXPECT(!made->re->array && !made->im->array, "a failed init left an array");
     EXPECT_PAIRS(z, 1, 2, 3, 4);
     fpc_clear(z), fpc_clear(longer);
@@ -232,6 +280,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, marks_poles_and_ranges_hold);
     tcase_add_test(tests, strings_are_read_as_people_write_them);
     tcase_add_loop_test(tests, values_come_back_exactly, 0, FORMS);
+    tcase_add_test(tests, one_element_is_one_row);
+    tcase_add_test(tests, faults_of_mpc_do_not_show);
     tcase_add_test(tests, the_first_saved_file_opens);
     tcase_add_test(tests, bad_arguments_are_refused_and_change_nothing);
 }

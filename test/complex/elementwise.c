@@ -46,13 +46,28 @@ enum {
 /* The first rows have kernels of their own. */
 enum { OWN_KERNELS = 14 };
 
-/* mpc_agm never returns for mirror images in an axis. One step takes them onto that axis. */
+/* mpc_agm gives NaN on the negative half of an axis, so that is turned over. */
+static int agm_on_any_axis(mpc_ptr r, mpc_srcptr a, mpc_srcptr b, mpc_rnd_t rnd)
+{
+    const int code = mpc_agm(r, a, b, rnd);
+    if (mpfr_nan_p(r->re) == mpfr_nan_p(r->im)) return code;
+    mpc_t *x = new_complex(2, 4000, 4000);
+    mpc_neg(x[0], a, NN), mpc_neg(x[1], b, NN);
+    mpc_agm(x[0], x[0], x[1], NN);
+    mpfr_ptr part = mpfr_nan_p(r->re) ? x[0]->re : x[0]->im;
+    mpfr_neg(part, part, MPFR_RNDN);
+    const int turned = mpc_set(r, x[0], rnd);
+    free_complex(x, 2);
+    return turned;
+}
+
+/* It never returns for mirror images in an axis. One step takes them onto that axis. */
 static int agm_of_any(mpc_ptr r, mpc_srcptr a, mpc_srcptr b, mpc_rnd_t rnd)
 {
     const bool is_real = mpfr_equal_p(a->re, b->re);
     if (!mpfr_regular_p(a->re) || !mpfr_regular_p(a->im) || mpfr_nan_p(b->re) || mpfr_nan_p(b->im) ||
         mpfr_cmpabs(a->re, b->re) || mpfr_cmpabs(a->im, b->im) || is_real == mpfr_equal_p(a->im, b->im))
-        return mpc_agm(r, a, b, rnd);
+        return agm_on_any_axis(r, a, b, rnd);
     mpfr_t mean, size;
     mpfr_inits2(4000, mean, size, NULL);
     mpc_abs(size, a, MPFR_RNDN);
@@ -66,18 +81,19 @@ static int agm_of_any(mpc_ptr r, mpc_srcptr a, mpc_srcptr b, mpc_rnd_t rnd)
 }
 #define mpc_agm agm_of_any
 
-/* mpc_log may be an ulp off near the unit circle, so its real part is taken with many more bits. */
-static int log_by_more_bits(mpc_ptr r, mpc_srcptr z, mpc_rnd_t rnd)
+/* MPC's logarithms may be wrong near the unit circle, so the real part is taken with many more bits. */
+static int by_more_bits(int (*f)(mpc_ptr, mpc_srcptr, mpc_rnd_t), mpc_ptr r, mpc_srcptr z, mpc_rnd_t rnd)
 {
-    const int code = mpc_log(r, z, rnd);
+    const int code = f(r, z, rnd);
     if (!mpfr_regular_p(r->re)) return code;
     mpc_t *wide = new_complex(0, 8 * larger(mpfr_get_prec(z->re), mpfr_get_prec(z->im)) + 1000, 2);
-    mpc_log(*wide, z, NN);
+    f(*wide, z, NN);
     const int re = mpfr_set(r->re, (*wide)->re, MPC_RND_RE(rnd));
     free_complex(wide, 0);
     return MPC_INEX(re, MPC_INEX_IM(code));
 }
-#define mpc_log log_by_more_bits
+#define mpc_log(...) by_more_bits(mpc_log, __VA_ARGS__)
+#define mpc_log10(...) by_more_bits(mpc_log10, __VA_ARGS__)
 
 #define DEFINE(name, sources, traits, arguments)                                                                       \
     static fpa_status_t ours_##name(fpc_ptr r, fpc_srcptr a, fpc_srcptr b, fpc_srcptr c, long n, mpc_rnd_t rnd)        \

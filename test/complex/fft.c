@@ -125,6 +125,14 @@ START_TEST(real_data_go_forward_and_back)
     CALL(fpc_init_matrix(r, 2, half, 64));
     CALL(fpc_rfft(r, z->re));
     expect_near(r, y, 2 * bound(n), "a real transform");
+    for (size_t i = 0; i < 2 * half; i++) {
+        if (i % half != 0 && 2 * (i % half) != n) continue;
+        MPFR_DECL_INIT(im, 64);
+        CALL(fpa_get_at(im, r->im, i, FPA_RNDN));
+        EXPECT(mpfr_zero_p(im), "element %zu is not real", i);
+        mpfr_set_ui_2exp(im, 1, 200, MPFR_RNDN);
+        CALL(fpa_set_at(r->im, i, im, FPA_RNDN));
+    }
     CALL(fpc_irfft(z->re, r));
     for (size_t i = 0; i < 2 * n; i++) mpc_mul_ui(y[i], x[i], n, NN);
     expect_near(z, y, 4 * bound(n), "a real transform back");

@@ -185,6 +185,10 @@ fpa_status_t fpc_select(fpc_ptr r, fpa_srcptr cond, fpc_srcptr a, fpc_srcptr b, 
 
 fpa_status_t fpc_real(fpa_ptr r, fpc_srcptr z, fpa_rm_t rnd)
 {
+    if (z && fpi_holds_array(z->im)) {
+        const fpa_status_t status = fpi_check_part_shapes("z->im", z->re, z->im);
+        if (status != FPA_OK) return fpi_report_write(__func__, status, r);
+    }
     return fpi_call(__func__, OP_SET, r, SOURCES(RE(z)), rnd);
 }
 

@@ -55,7 +55,7 @@ fpa_status_t fpi_spare_source(fpa_srcptr *source, fpa_ptr copy, fpa_srcptr r)
 static fpa_status_t check_step(fpa_srcptr r, const struct part_step *step)
 {
     struct operand operands[MAX_OPERANDS];
-    operands[0] = fpi_array_operand(r->array);
+    operands[0] = fpi_array_operand(r->array); // NOLINT(clang-analyzer-core.NullDereference): the caller checked it
     return fpi_take_sources(operands + 1, step->sources, fpi_operations[step->code].sources, "r", operands);
 }
 

@@ -93,6 +93,14 @@ static fpa_prec_t widest(fpc_srcptr z, fpa_prec_t prec)
     return prec;
 }
 
+/* The transform of n real data is real at 0, and at n / 2 if n is even. */
+static fpa_status_t clear_ends(struct fpa_array im, size_t n)
+{
+    struct fpa_array ends = fpi_part_of_lines(im, 0, 2 - n % 2);
+    if (n % 2 == 0) ends.shape.stride[COL_AXIS] *= (ptrdiff_t)(n / 2);
+    return fpa_set_zero(&(struct fpa_handle){&ends}, 1);
+}
+
 static fpa_status_t from_real(fpc_ptr r, fpa_srcptr x, struct matrix *whole)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
@@ -102,6 +110,7 @@ static fpa_status_t from_real(fpc_ptr r, fpa_srcptr x, struct matrix *whole)
     FPI_TRY(create_whole(whole, x->array->shape, widest(r, 1)));
     FPI_TRY(fpa_set_zero(&(struct fpa_handle){&whole->part[1]}, 1));
     FPI_TRY(fpi_transform(*whole, (struct matrix){2, {*x->array, whole->part[1]}}));
+    FPI_TRY(clear_ends(whole->part[1], fpi_cols(x->array)));
 
     const struct matrix result = fpi_matrix_of(r->re, r->im);
     for (int k = 0; k < 2; k++)
@@ -124,6 +133,7 @@ static fpa_status_t to_real(fpa_ptr r, fpc_srcptr z, struct matrix *whole)
         if (n > half)
             FPI_TRY(fpi_set_part(fpi_reversed(rest, COL_AXIS), fpi_part_of_lines(given, 1, n - half), k == 1));
     }
+    FPI_TRY(clear_ends(whole->part[1], n));
     FPI_TRY(fpi_transform(fpi_exchanged(*whole), fpi_exchanged(*whole)));
     FPI_TRY(fpi_set_part(*r->array, whole->part[0], false));
     return fpi_confine(r->array, FPA_RNDN);

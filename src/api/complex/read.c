@@ -39,14 +39,23 @@ static bool take_numeral(struct numeral *n, const char *text, int base)
     return n->end != text;
 }
 
+/* The end of an imaginary number at `text`, whose factor of 1 may be left out; or null. */
+static const char *take_imaginary(struct numeral *n, const char *text, int base)
+{
+    static const char one[] = "1";
+    if (take_numeral(n, text, base)) return past_unit(n->end, base);
+    *n = (struct numeral){one, one + 1, *text == '-'};
+    text += *text == '-' || *text == '+';
+    return isalpha((unsigned char)*text) ? past_unit(text, base) : NULL;
+}
+
 /* The end of what follows a real part as its imaginary one, or null if there is none. */
 static const char *take_second(struct numeral *im, const char *text, bool in_brackets, int base)
 {
     const char *next = past_blanks(text);
     if (*next == '+' || *next == '-') {
         const char *digits = past_blanks(next + 1);
-        const char *end =
-            *digits != '+' && *digits != '-' && take_numeral(im, digits, base) ? past_unit(im->end, base) : NULL;
+        const char *end = *digits != '+' && *digits != '-' ? take_imaginary(im, digits, base) : NULL;
         im->negated = *next == '-';
         if (end) return end;
     }
@@ -61,15 +70,11 @@ static bool split(struct numeral *parts, const char **end, const char *text, int
     *end = past_blanks(text);
     const bool in_brackets = **end == '(';
     *end = past_blanks(*end + in_brackets);
-    parts[1] = (struct numeral){0};
-    if (!take_numeral(&parts[0], *end, base)) return false;
-
-    const char *further = past_unit(parts[0].end, base);
-    *end = parts[0].end;
-    if (further) {
-        parts[1] = parts[0];
-        parts[0] = (struct numeral){0};
-    } else {
+    parts[0] = (struct numeral){0};
+    const char *further = take_imaginary(&parts[1], *end, base);
+    if (!further) {
+        if (!take_numeral(&parts[0], *end, base)) return false;
+        *end = parts[0].end;
         further = take_second(&parts[1], *end, in_brackets, base);
     }
     if (further) *end = further;
@@ -214,9 +219,9 @@ static fpa_status_t read_words(fpc_ptr r, FILE *f, int base, mpc_rnd_t mode)
 
 static fpa_status_t init_for_table(fpc_ptr r, const struct table *table, fpa_prec_t prec)
 {
-    if (table->cols % 2 != 0)
-        return FPI_FAIL(FPA_EPARSE, "the table is %zu x %zu, but each complex number takes two columns", table->rows,
-                        table->cols);
+    const size_t cols = table->is_column ? 1 : table->cols;
+    if (cols % 2 != 0)
+        return FPI_FAIL(FPA_EPARSE, "each complex number takes two columns, but the table has %zu", cols);
     const struct shape shape =
         table->cols == 2 ? fpi_row(table->rows) : fpi_row_or_matrix(table->rows, table->cols / 2);
     FPI_TRY(fpi_init(r->re, shape, prec));
@@ -227,7 +232,7 @@ static fpa_status_t init_for_table(fpc_ptr r, const struct table *table, fpa_pre
 static fpa_status_t read_table(fpc_ptr r, FILE *f, fpa_prec_t prec, mpc_rnd_t mode)
 {
     const struct shape shape = r->re->array ? fpi_table_shape(r->re->array) : fpi_row(0);
-    const struct table wanted = {shape.extent[ROW_AXIS], shape.extent[COL_AXIS], NULL};
+    const struct table wanted = {shape.extent[ROW_AXIS], shape.extent[COL_AXIS], .numbers = NULL};
     struct table table = {0};
     fpa_status_t status = fpi_read_table(&table, f, r->re->array ? &wanted : NULL);
     if (status == FPA_OK && !r->re->array) status = init_for_table(r, &table, prec);

@@ -8,7 +8,7 @@
 enum { SLOTS = 16 };
 
 static struct twiddles *_Atomic slots[SLOTS];
-static atomic_uint next_slot;
+static atomic_ulong uses, last_use[SLOTS];
 
 static void hold(const struct twiddles *t)
 {
@@ -34,7 +34,7 @@ bool fpi_find_twiddles(struct twiddles *t)
         struct twiddles *entry = atomic_exchange(&slots[slot], NULL);
         if (!entry) continue;
         found = entry->length == t->length && entry->prec == t->prec && entry->device == t->device;
-        if (found) hold(entry), *t = *entry;
+        if (found) hold(entry), *t = *entry, last_use[slot] = ++uses;
         put(slot, entry);
     }
     return found;
@@ -46,7 +46,11 @@ void fpi_keep_twiddles(const struct twiddles *t)
     if (!entry) return;
     *entry = *t;
     hold(entry);
-    put(next_slot++ % SLOTS, entry);
+    size_t oldest = 0;
+    for (size_t slot = 1; slot < SLOTS; slot++)
+        if (last_use[slot] < last_use[oldest]) oldest = slot;
+    last_use[oldest] = ++uses;
+    put(oldest, entry);
 }
 
 void fpc_free_cache(void)

@@ -17,7 +17,7 @@ struct twiddles {
 /* Gives t the arrays that are kept for its length, precision and device, if there are any. t then holds them too. */
 bool fpi_find_twiddles(struct twiddles *t);
 
-/* Keeps t's arrays, which are finished, perhaps in the place of older ones. */
+/* Keeps t's arrays, which are finished, perhaps in the place of those that were used longest ago. */
 void fpi_keep_twiddles(const struct twiddles *t);
 
 void fpi_release_twiddles(struct twiddles *t);

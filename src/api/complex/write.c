@@ -5,6 +5,7 @@
 
 #include "api/complex/call.h"
 #include "api/io/saved.h"
+#include "api/io/table.h"
 
 /* Replaces each real part with the whole number. */
 static fpa_status_t join(char **re, char **im, size_t count)
@@ -63,7 +64,7 @@ static fpa_status_t write_text(FILE *f, fpc_srcptr z, fpa_ptr table, size_t digi
         FPI_TRY(fpi_queue(OP_SET, FPA_RNDN,
                           (struct operand[]){fpi_array_operand(&column), fpi_array_operand(fpi_part(z, part)->array)}));
     }
-    return fpa_write_text(f, table, digits, mode);
+    return fpi_write_table(f, table, digits, mode, true);
 }
 
 static struct saved_parts parts_of(fpc_srcptr z)

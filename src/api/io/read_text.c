@@ -75,7 +75,7 @@ static fpa_status_t read_text(fpa_ptr r, FILE *f, fpa_prec_t prec, fpa_rm_t mode
     FPI_TRY(fpi_check_mode(mode));
     struct table table = {0};
     const struct table wanted = {r->array ? fpi_count_from(&r->array->shape, ROW_AXIS) : 0,
-                                 r->array ? fpi_cols(r->array) : 0, NULL};
+                                 r->array ? fpi_cols(r->array) : 0, .numbers = NULL};
     fpa_status_t status = fpi_read_table(&table, f, r->array ? &wanted : NULL);
 
     const unsigned flags = fpi_thread.flags;

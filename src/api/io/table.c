@@ -348,7 +348,7 @@ static fpa_status_t settle_column(const struct reader *r)
         rows += strtoul(at + strlen(FPI_SHAPE_COMMENT), &end, 10);
         cols = strtoul(end + strspn(end, " x"), NULL, 10);
     }
-    *r->table = (struct table){rows, cols, r->table->numbers};
+    *r->table = (struct table){rows, cols, r->table->numbers, r->count > 0};
     if (!comment || (r->count ? rows == r->count && cols == 1 : rows == 0 || cols == 0)) return FPA_OK;
     return REFUSE(r, comment, "the shape here is %zu x %zu, but the count of values is %zu", rows, cols, r->count);
 }

@@ -11,6 +11,7 @@
 struct table {
     size_t rows, cols;
     const char **numbers; /* row-major, as fpi_parse reads them in base 0; their characters follow in one allocation */
+    bool is_column;       /* the text has one number a line, whatever `rows` and `cols` say */
 };
 
 /* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
@@ -19,5 +20,8 @@ fpa_status_t fpi_table_read(struct table *table, char *text, const struct table 
 
 /* The same for all the text of a stream, in any encoding. */
 fpa_status_t fpi_read_table(struct table *table, FILE *f, const struct table *wanted);
+
+/* Writes x as fpa_write_text does. With `keeps_row`, a table of one row takes one line. */
+fpa_status_t fpi_write_table(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode, bool keeps_row);
 
 #endif

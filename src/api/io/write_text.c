@@ -37,13 +37,13 @@ static fpa_status_t put_shape(FILE *f, size_t rows, size_t cols)
                             (size_t)snprintf(comment, sizeof comment, FPI_SHAPE_COMMENT "%zu x %zu\n", rows, cols));
 }
 
-static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page)
+static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page *page, bool keeps_row)
 {
     FPI_TRY(fpi_flush_stream(f));
     const size_t rows = fpi_count_from(&x->shape, ROW_AXIS);
     const size_t cols = fpi_cols(x);
     FPI_TRY(put_shape(f, rows, cols));
-    const size_t per_line = rows == 1 ? 1 : cols;
+    const size_t per_line = rows == 1 && !keeps_row ? 1 : cols;
     for (size_t done = 0; done < fpi_count(x);) {
         const struct fpa_array piece = fpi_array_piece(x, done, page->capacity);
         FPI_TRY(fpi_download(&piece, unpack, page));
@@ -62,7 +62,7 @@ static fpa_status_t write_pieces(FILE *f, const struct fpa_array *x, struct page
     return FPA_OK;
 }
 
-static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode)
+fpa_status_t fpi_write_table(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mode, bool keeps_row)
 {
     FPI_TRY(fpi_check_array("x", x, FORMAT_REAL));
     struct page page;
@@ -75,7 +75,7 @@ static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mo
     if (!page.slots) return FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
     const unsigned flags = fpi_thread.flags;
     flockfile(f);
-    const fpa_status_t status = write_pieces(f, x->array, &page);
+    const fpa_status_t status = write_pieces(f, x->array, &page, keeps_row);
     funlockfile(f);
     if (status != FPA_OK) fpi_thread.flags = flags;
     free(page.slots);
@@ -84,5 +84,5 @@ static fpa_status_t write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t mo
 
 fpa_status_t fpa_write_text(FILE *f, fpa_srcptr x, size_t digits, fpa_rm_t rnd)
 {
-    return fpi_report(__func__, write_text(f, x, digits, rnd));
+    return fpi_report(__func__, fpi_write_table(f, x, digits, rnd, false));
 }
