@@ -680,16 +680,16 @@ FPA_API fpa_status_t fpc_fill_str(fpc_ptr r, const char *s, int base, mpc_rnd_t 
  * FPA_EPARSE: A word is no complex number, or @f has too few. The message gives its index. */
 FPA_API fpa_status_t fpc_inp_str(fpc_ptr r, FILE *f, int base, mpc_rnd_t rnd) FPA_NONNULL(2);
 
-/* Reads a table in which each element takes two columns, as fpa_read_text reads a real one.
+/* Reads a table in which each element takes two columns, or one field such as 1-2i, as fpa_read_text reads a real one.
  * Kind: writer, unrecordable
  * @r: The destination. A plain array takes a row for each element.
  * FPA_EPARSE: The text is no table of numbers. The message gives the line and the column.
  * FPA_ESHAPE: The table does not fit @r. */
 FPA_API fpa_status_t fpc_read_text(fpc_ptr r, FILE *f, mpc_rnd_t rnd) FPA_NONNULL(2);
 
-/* Makes an array from such a table: a plain one from two columns, and a matrix from more.
+/* Makes an array from such a table: a plain one if each row has one element, and otherwise a matrix.
  * Kind: init, unrecordable
- * FPA_EPARSE: The text is no table of numbers, or has an odd number of columns. */
+ * FPA_EPARSE: The text is no table of numbers, or has an odd number of real columns. */
 FPA_API fpa_status_t fpc_init_read_text(fpc_ptr r, FILE *f, fpa_prec_t prec, mpc_rnd_t rnd) FPA_NONNULL(2);
 
 /* Gives a string such as "(1.5 -2.0)" for each element.

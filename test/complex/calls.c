@@ -181,6 +181,52 @@ START_TEST(values_come_back_exactly)
 }
 END_TEST
 
+START_TEST(tables_may_have_complex_fields)
+{
+    static char good[][96] = {" (nan+infj)\n (1.5e+00-2.5e-01j)\n (0+2j)\n (3+0j)\n", "NaN+Infi,1.5-0.25i\r\n2i,3\r\n",
+                              "a\tb\nNaN + Infim\t1.5 - 0.25im\n0 + 2im\t3 + 0im\n",
+                              "\"\",\"z\"\n\"1\",NaN+Infi\n\"2\",1.5-.25i\n\"3\",0+2i\n\"4\",3+0i\n",
+                              "NaN+Infi;1,5-0,25i\n0+2i;3+0i\n"};
+    static char bad[][16] = {"1+2i\n1+-2i\n", "1+2i\n(1+2i\n", "1+2i\n1x+2i\n", "1+2i\n1+2xi\n", "\nIm,Re\n1,2\n"};
+    fpc_t z;
+    for (size_t k = 0; k < LENGTH(good); k++) {
+        FILE *f = fmemopen(good[k], strlen(good[k]), "r");
+        CALL(fpc_init_read_text(z, f, 9, NN));
+        EXPECT(fpa_rows(z->re) == (k % 3 ? 2 : 1), "table %zu has %zu rows", k, fpa_rows(z->re));
+        EXPECT_PAIRS(z, NAN, INFINITY, 1.5, -0.25, 0, 2, 3, 0);
+        CALL(fpc_set_nan(z));
+        rewind(f);
+        CALL(fpc_read_text(z, f, NN));
+        EXPECT_PAIRS(z, NAN, INFINITY, 1.5, -0.25, 0, 2, 3, 0);
+        ck_assert(fclose(f) == 0);
+        fpc_clear(z);
+    }
+    for (size_t k = 0; k < LENGTH(bad); k++) {
+        FILE *f = fmemopen(bad[k], strlen(bad[k]), "r");
+        REFUSED(fpc_init_read_text(z, f, 9, NN), FPA_EPARSE, "line 2");
+        ck_assert(fclose(f) == 0);
+    }
+}
+END_TEST
+
+START_TEST(far_tangents_agree_with_mpc)
+{
+    enum { COUNT = 20 };
+    const mpc_rnd_t mode = MPC_RND(_i % 5, (_i + 2) % 5);
+    random_restart((uint64_t)_i);
+    mpc_t *v = new_complex(COUNT, 80, 40);
+    draw_ordinary(v, COUNT);
+    for (size_t i = 0; i < COUNT; i++) mpfr_set_exp(_i < 5 ? v[i]->im : v[i]->re, 6 + (long)i % 5);
+    fpc_t z;
+    upload_shaped(z, v, 1, (size_t[]){COUNT});
+    CALL((_i < 5 ? fpc_tan : fpc_tanh)(z, z, mode));
+    for (size_t i = 0; i < COUNT; i++) (_i < 5 ? mpc_tan : mpc_tanh)(v[i], v[i], mode);
+    expect_complex(z, v, "a tangent");
+    fpc_clear(z);
+    free_complex(v, COUNT);
+}
+END_TEST
+
 START_TEST(one_element_is_one_row)
 {
     fpc_t z, r;
@@ -280,6 +326,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, marks_poles_and_ranges_hold);
     tcase_add_test(tests, strings_are_read_as_people_write_them);
     tcase_add_loop_test(tests, values_come_back_exactly, 0, FORMS);
+    tcase_add_test(tests, tables_may_have_complex_fields);
+    tcase_add_loop_test(tests, far_tangents_agree_with_mpc, 0, 10);
     tcase_add_test(tests, one_element_is_one_row);
     tcase_add_test(tests, faults_of_mpc_do_not_show);
     tcase_add_test(tests, the_first_saved_file_opens);

@@ -220,10 +220,12 @@ static fpa_status_t read_words(fpc_ptr r, FILE *f, int base, mpc_rnd_t mode)
 static fpa_status_t init_for_table(fpc_ptr r, const struct table *table, fpa_prec_t prec)
 {
     const size_t cols = table->is_column ? 1 : table->cols;
-    if (cols % 2 != 0)
-        return FPI_FAIL(FPA_EPARSE, "each complex number takes two columns, but the table has %zu", cols);
-    const struct shape shape =
-        table->cols == 2 ? fpi_row(table->rows) : fpi_row_or_matrix(table->rows, table->cols / 2);
+    if (!table->is_complex && cols % 2 != 0)
+        return FPI_FAIL(FPA_EPARSE,
+                        "each complex number takes two columns, or a field such as 1-2i, but the table has %zu", cols);
+    const struct shape shape = table->is_complex ? fpi_row_or_matrix(table->rows, table->cols)
+                               : cols == 2       ? fpi_row(table->rows)
+                                                 : fpi_row_or_matrix(table->rows, table->cols / 2);
     FPI_TRY(fpi_init(r->re, shape, prec));
     return fpi_init(r->im, shape, prec);
 }
@@ -233,14 +235,17 @@ static fpa_status_t read_table(fpc_ptr r, FILE *f, fpa_prec_t prec, mpc_rnd_t mo
 {
     const struct shape shape = r->re->array ? fpi_table_shape(r->re->array) : fpi_row(0);
     const struct table wanted = {shape.extent[ROW_AXIS], shape.extent[COL_AXIS], .numbers = NULL};
-    struct table table = {0};
+    struct table table = {.is_complex = true};
     fpa_status_t status = fpi_read_table(&table, f, r->re->array ? &wanted : NULL);
     if (status == FPA_OK && !r->re->array) status = init_for_table(r, &table, prec);
 
-    const size_t count = table.rows * table.cols / 2;
+    const size_t count = table.rows * table.cols / (table.is_complex ? 1 : 2);
     const char **numerals = (const char **)calloc(2 * count + 1, sizeof *numerals);
     if (status == FPA_OK && !numerals) status = FPI_FAIL(FPA_ENOMEM, "the host is out of memory");
-    for (size_t i = 0; status == FPA_OK && i < 2 * count; i++) numerals[i % 2 * count + i / 2] = table.numbers[i];
+    for (size_t i = 0; status == FPA_OK && i < count; i++) {
+        numerals[i] = table.numbers[table.is_complex ? i : 2 * i];
+        numerals[count + i] = table.is_complex ? strchr(numerals[i], '\0') + 1 : table.numbers[2 * i + 1];
+    }
     if (status == FPA_OK) status = store(fpi_import, r, numerals, count, 0, mode);
     free((void *)numerals);
     free((void *)table.numbers);

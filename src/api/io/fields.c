@@ -139,11 +139,18 @@ static bool may_be_in_number(const char *start, const char *at, const char *end)
     return (at - start <= 3 && after == at + 4) || (*after == '/' && fpi_is_digit(after[1]));
 }
 
+/* Whether the space at `at` is one of those in "1 - 2im". */
+static bool is_beside_imaginary_sign(const char *start, const char *at)
+{
+    const char *sign = at > start + 1 && at[-2] == ' ' && is_one_of(at[-1], "+-") ? at - 1 : at + 1;
+    return is_one_of(*sign, "+-") && sign[1] == ' ' && is_one_of(sign[1 + strcspn(sign + 2, ";|,\t\n ")], "ijmI");
+}
+
 static bool ends_field(const struct splitter *s, const char *start, const char *at)
 {
     if (*at != ' ') return *at == s->separator || (*at == '\t' && s->separator == ' ');
     if (s->names) return s->separator == ' ';
-    if (is_before_exponent(at)) return false;
+    if (is_before_exponent(at) || is_beside_imaginary_sign(start, at)) return false;
     return s->separator == ' ' || (s->separator == '\t' && !may_be_in_number(start, at, s->rest.end));
 }
 

@@ -149,12 +149,42 @@ static bool stands_for_value(struct text_range text)
            take(&text, "#") || take(&text, "err:") || take(&text, "missing[");
 }
 
+static bool starts_as_number(struct text_range field)
+{
+    take_minus(&field);
+    if (field.start == field.end) return false;
+    return fpi_is_digit(field.start[*field.start == '.' && field.start + 1 < field.end]) || special_value(field);
+}
+
+static bool take_ending(struct text_range *text, const char *ending)
+{
+    const size_t size = strlen(ending);
+    if ((size_t)(text->end - text->start) <= size || memcmp(text->end - size, ending, size) != 0) return false;
+    text->end -= size;
+    return true;
+}
+
+bool fpi_split_complex(struct complex_field *parts, struct text_range field)
+{
+    if (take_ending(&field, ")") && !take(&field, "(")) return false;
+    if (!take_ending(&field, "j") && !take_ending(&field, "i") && !take_ending(&field, "im") &&
+        !take_ending(&field, "*I"))
+        return false;
+    const char *sign = field.end - 1;
+    while (sign > field.start && (!strchr("+-", *sign) || strchr("eEpP", sign[-1]))) sign--;
+    const bool has_sign = *sign == '+' || *sign == '-';
+    *parts =
+        (struct complex_field){fpi_trimmed((struct text_range){field.start, sign}),
+                               fpi_trimmed((struct text_range){sign + has_sign, field.end}), has_sign ? *sign : '+'};
+    return (parts->re.start == parts->re.end || starts_as_number(parts->re)) && starts_as_number(parts->im);
+}
+
 enum likeness fpi_likeness(struct text_range field)
 {
+    if (starts_as_number(field) || fpi_split_complex(&(struct complex_field){0}, field)) return LIKE_NUMBER;
     take_minus(&field);
     if (field.start == field.end) return LIKE_EITHER;
     const char *start = field.start;
-    if (fpi_is_digit(start[*start == '.' && start + 1 < field.end]) || special_value(field)) return LIKE_NUMBER;
     if (stands_for_value(field)) return LIKE_MISSING;
 
     size_t digits = 0, letters = 0, like_digits = 0;

@@ -17,6 +17,15 @@ struct spelling fpi_respell(char *copy, struct text_range field);
 /* Whether the text is one number with `mark` inside: between thousands, as in "-12,345.6", or the space of "1 1/2". */
 bool fpi_is_grouped(struct text_range text, char mark);
 
+/* A complex number in one field, such as "(1-2j)", "1 - 2im" or "2i". */
+struct complex_field {
+    struct text_range re, im; /* re is empty if there is none, and im lacks its sign */
+    char sign;
+};
+
+/* Returns false unless the field ends in an imaginary unit, after parts that start as numbers do. */
+bool fpi_split_complex(struct complex_field *parts, struct text_range field);
+
 enum likeness {
     LIKE_NUMBER,  /* it starts as a number does */
     LIKE_MISSING, /* some program writes it in place of a number */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "api/io/spelling.h"
 
@@ -131,7 +132,8 @@ static void read_preamble(struct reader *r)
 
 /* ---- Rows ---- */
 
-static fpa_status_t add_number(struct reader *r, struct text_range field)
+/* Copies the field's number to the free space. */
+static fpa_status_t copy_number(struct reader *r, struct text_range field)
 {
     const struct spelling spelling = fpi_respell(r->unused, field);
     const char *cause = r->count || r->header.start ? "is not a number" : "is not a number, nor in a header of names";
@@ -141,8 +143,25 @@ static fpa_status_t add_number(struct reader *r, struct text_range field)
     if (spelling.mark && *spelling.mark != r->mark)
         return REFUSE(r, spelling.mark, "the table has a decimal point and a decimal comma, so one may mark thousands");
     if (spelling.mark && r->mark == ',' && !fpi_is_grouped(field, ',')) r->comma_is_decimal = true;
-    r->table->numbers[r->count++] = r->unused;
     r->unused = spelling.end;
+    return FPA_OK;
+}
+
+static fpa_status_t copy_complex(struct reader *r, struct text_range field)
+{
+    static const char zero[] = "0";
+    struct complex_field parts;
+    if (!fpi_split_complex(&parts, field)) parts = (struct complex_field){field, {zero, zero + 1}, '+'};
+    FPI_TRY(copy_number(r, parts.re.start < parts.re.end ? parts.re : (struct text_range){zero, zero + 1}));
+    if (parts.sign == '-') *r->unused++ = '-';
+    return copy_number(r, parts.im);
+}
+
+static fpa_status_t add_number(struct reader *r, struct text_range field)
+{
+    const char *copy = r->unused;
+    FPI_TRY(r->table->is_complex ? copy_complex(r, field) : copy_number(r, field));
+    r->table->numbers[r->count++] = copy;
     r->uneven |= field.end - field.start != 3 + (*field.start == '-') || field.end[-3] == '0';
     return FPA_OK;
 }
@@ -348,9 +367,27 @@ static fpa_status_t settle_column(const struct reader *r)
         rows += strtoul(at + strlen(FPI_SHAPE_COMMENT), &end, 10);
         cols = strtoul(end + strspn(end, " x"), NULL, 10);
     }
-    *r->table = (struct table){rows, cols, r->table->numbers, r->count > 0};
+    r->table->rows = rows, r->table->cols = cols, r->table->is_column = r->count > 0;
     if (!comment || (r->count ? rows == r->count && cols == 1 : rows == 0 || cols == 0)) return FPA_OK;
     return REFUSE(r, comment, "the shape here is %zu x %zu, but the count of values is %zu", rows, cols, r->count);
+}
+
+static bool has_complex_field(const struct reader *r)
+{
+    for (struct text_range rest = r->rows, line, field; fpi_next_line(&rest, &line);)
+        for (struct splitter splitter = split(line, r->separator, false); fpi_next_field(&splitter, &field);)
+            if (fpi_split_complex(&(struct complex_field){0}, field)) return true;
+    return false;
+}
+
+/* Whether the header starts as "imag,real" does. */
+static bool names_imaginary_first(const struct reader *r)
+{
+    if (!r->header.start) return false;
+    struct splitter splitter = split(r->header, r->separator, true);
+    struct text_range first, second;
+    return fpi_next_field(&splitter, &first) && fpi_next_field(&splitter, &second) &&
+           !strncasecmp(first.start, "im", 2) && !strncasecmp(second.start, "re", 2);
 }
 
 fpa_status_t fpi_table_read(struct table *table, char *text, const struct table *wanted)
@@ -360,12 +397,20 @@ fpa_status_t fpi_table_read(struct table *table, char *text, const struct table 
     size_t most = 1; /* a blank or a separator ends every number but the last */
     for (const char *at = text; (at = strpbrk(at, " \t\n,;|")); at++) most++;
     /* A copy is at most 8/7 of a number and its separator. The rest is room to try a row as one number. */
-    table->numbers = malloc(most * sizeof *table->numbers + 2 * size + size / 2 + 4);
+    table->numbers = malloc(most * sizeof *table->numbers + (2 * size + size / 2 + 4) * (table->is_complex ? 2 : 1));
     if (!table->numbers) return FPI_FAIL(FPA_ENOMEM, "the host has too little memory for %zu bytes of text", size);
     struct reader r, start = {text, wanted, table, 0, (char *)(table->numbers + most), .rows = {text, text + size}};
     if (!strncmp(text, "%%MatrixMarket", strlen("%%MatrixMarket")))
         return REFUSE(&start, text, "a Matrix Market file is not a table of its matrix");
     read_preamble(&start);
+    if (table->is_complex && !has_complex_field(&start)) {
+        table->is_complex = false;
+        if (names_imaginary_first(&start))
+            return refuse_text(&start, start.header.start, start.header,
+                               "has the imaginary part first; exchange the columns");
+    }
+    const struct table halved = {wanted ? wanted->rows : 0, wanted ? wanted->cols / 2 : 0, .numbers = NULL};
+    if (wanted && table->is_complex) start.wanted = wanted = &halved;
     FPI_TRY(choose_reading(&r, &start));
     FPI_TRY(check_doubts(&r));
     if (fits(&r)) return table->cols > 1 ? FPA_OK : settle_column(&r);

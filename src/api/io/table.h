@@ -12,9 +12,13 @@ struct table {
     size_t rows, cols;
     const char **numbers; /* row-major, as fpi_parse reads them in base 0; their characters follow in one allocation */
     bool is_column;       /* the text has one number a line, whatever `rows` and `cols` say */
+
+    /* The caller sets this to allow complex fields. It stays set if there are any. Each number is then a real part,
+     * with the imaginary one after its null byte, and stands for two of the wanted columns. */
+    bool is_complex;
 };
 
-/* Fills a zeroed table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
+/* Fills an empty table, which must fit `wanted` unless that is null. It changes the text. The caller frees `numbers`,
  * after a failure too. */
 fpa_status_t fpi_table_read(struct table *table, char *text, const struct table *wanted);
 
