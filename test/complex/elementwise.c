@@ -284,6 +284,22 @@ START_TEST(all_landmarks_agree_with_mpc)
 }
 END_TEST
 
+START_TEST(under_one_in_a_million_goes_to_the_host)
+{
+    const struct width *width = NULL;
+    const struct call *call = start(_i, &width);
+    const size_t count = (size_t)by_backend(0, 1000, 2000000);
+    fpc_t z[4];
+    for (int k = 0; k < 4; k++) CALL(fpc_init(z[k], count, width->bits)), CALL(fpc_urandom(z[k], (uint64_t)k));
+    const uint64_t before = fpa_left_to_host();
+    CALL(call->ours(z[0], z[1], z[2], z[3], 7, NN));
+    CALL(fpa_sync());
+    const uint64_t left = fpa_left_to_host() - before;
+    EXPECT(left * 1000000 < count, "%s left %lu elements of %zu to the CPU", call->name, left, count);
+    for (int k = 0; k < 4; k++) fpc_clear(z[k]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     size_t jobs = 0;
@@ -294,5 +310,7 @@ void add_tests(TCase *tests)
         if (!in_shard(jobs++)) continue;
         tcase_add_loop_test(tests, hard_cases_agree_with_mpc, job, job + 1);
         if (job < (int)LENGTH(calls)) tcase_add_loop_test(tests, all_landmarks_agree_with_mpc, job, job + 1);
+        if (row < OWN_KERNELS && only_on_gpu())
+            tcase_add_loop_test(tests, under_one_in_a_million_goes_to_the_host, job, job + 1);
     }
 }
