@@ -413,7 +413,7 @@ fpa_status_t fpi_table_read(struct table *table, char *text, const struct table 
     if (wanted && table->is_complex) start.wanted = wanted = &halved;
     FPI_TRY(choose_reading(&r, &start));
     FPI_TRY(check_doubts(&r));
-    if (fits(&r)) return table->cols > 1 ? FPA_OK : settle_column(&r);
+    if (!wanted || fits(&r)) return table->cols > 1 ? FPA_OK : settle_column(&r);
     return FPI_FAIL(FPA_ESHAPE, "the table is %zu x %zu, but r is %zu x %zu", table->rows, table->cols, wanted->rows,
                     wanted->cols);
 }
