@@ -2,11 +2,6 @@
 #include "api/complex/call.h"
 #include "api/complex/transform.h"
 
-static void release(struct matrix *z)
-{
-    for (int k = 0; k < 2; k++) fpi_array_release(&z->part[k]);
-}
-
 static fpa_status_t confine(const struct matrix *r)
 {
     for (int k = 0; k < r->parts; k++) FPI_TRY(fpi_confine(&r->part[k], FPA_RNDN));
@@ -79,13 +74,6 @@ static fpa_status_t check_half(const char *name, const struct fpa_array *half, c
     return check_shape(name, &half->shape, real_name, &real->shape, &wanted, "n / 2 + 1 elements for each line of n");
 }
 
-static fpa_status_t create_whole(struct matrix *whole, struct shape shape, fpa_prec_t prec)
-{
-    whole->parts = 2;
-    for (int k = 0; k < 2; k++) FPI_TRY(fpi_array_create(&whole->part[k], FORMAT_REAL, prec, shape));
-    return FPA_OK;
-}
-
 static fpa_prec_t widest(fpc_srcptr z, fpa_prec_t prec)
 {
     for (int k = 0; k < 2; k++)
@@ -107,7 +95,7 @@ static fpa_status_t from_real(fpc_ptr r, fpa_srcptr x, struct matrix *whole)
     FPI_TRY(fpi_check_parts_as_result(PARTS(r), MPC_RNDNN));
     FPI_TRY(check_half("r", r->re->array, "x", x->array));
     if (fpi_count(x->array) == 0) return FPA_OK;
-    FPI_TRY(create_whole(whole, x->array->shape, widest(r, 1)));
+    FPI_TRY(fpi_create_lines(whole, x->array->shape, fpi_cols(x->array), widest(r, 1)));
     FPI_TRY(fpa_set_zero(&(struct fpa_handle){&whole->part[1]}, 1));
     FPI_TRY(fpi_transform(*whole, (struct matrix){2, {*x->array, whole->part[1]}}));
     FPI_TRY(clear_ends(whole->part[1], fpi_cols(x->array)));
@@ -124,7 +112,7 @@ static fpa_status_t to_real(fpa_ptr r, fpc_srcptr z, struct matrix *whole)
     FPI_TRY(fpi_check_result(r, FORMAT_REAL, FPA_RNDN));
     FPI_TRY(check_half("z", z->re->array, "r", r->array));
     if (fpi_count(r->array) == 0) return FPA_OK;
-    FPI_TRY(create_whole(whole, r->array->shape, widest(z, r->array->storage->prec)));
+    FPI_TRY(fpi_create_lines(whole, r->array->shape, fpi_cols(r->array), widest(z, r->array->storage->prec)));
 
     const size_t n = fpi_cols(r->array), half = n / 2 + 1;
     for (int k = 0; k < 2; k++) {
@@ -153,7 +141,7 @@ fpa_status_t fpc_rfft(fpc_ptr r, fpa_srcptr x)
 {
     struct matrix whole = {0};
     const fpa_status_t status = AS_STEPS(from_real(r, x, &whole));
-    release(&whole);
+    fpi_release_lines(&whole);
     return fpi_report_complex(__func__, status, r);
 }
 
@@ -161,6 +149,6 @@ fpa_status_t fpc_irfft(fpa_ptr r, fpc_srcptr z)
 {
     struct matrix whole = {0};
     const fpa_status_t status = AS_STEPS(to_real(r, z, &whole));
-    release(&whole);
+    fpi_release_lines(&whole);
     return fpi_report_write(__func__, status, r);
 }

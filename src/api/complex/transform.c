@@ -29,13 +29,17 @@ fpa_status_t fpi_set_part(struct fpa_array r, struct fpa_array x, bool negates)
     return negates ? QUEUE(NEG, ARRAY_OF(r), ARRAY_OF(x)) : QUEUE(SET, ARRAY_OF(r), ARRAY_OF(x));
 }
 
-/* z starts as zeros. */
-static fpa_status_t create(struct matrix *z, struct shape shape, size_t length, fpa_prec_t prec)
+fpa_status_t fpi_create_lines(struct matrix *z, struct shape shape, size_t length, fpa_prec_t prec)
 {
     z->parts = 2;
     shape.extent[COL_AXIS] = length;
     FPI_TRY(fpi_array_create(&z->part[0], FORMAT_REAL, prec, shape));
     return fpi_array_create(&z->part[1], FORMAT_REAL, prec, shape);
+}
+
+void fpi_release_lines(struct matrix *z)
+{
+    for (int k = 0; k < 2; k++) fpi_array_release(&z->part[k]);
 }
 
 static struct matrix leading(struct matrix z, size_t count)
@@ -87,7 +91,8 @@ struct scratch {
 
 static void release_scratch(struct scratch *s)
 {
-    for (int k = 0; k < 2; k++) fpi_array_release(&s->room.part[k]), fpi_array_release(&s->padded.part[k]);
+    fpi_release_lines(&s->room);
+    fpi_release_lines(&s->padded);
 }
 
 /* The chirp is exp(-pi i k^2 / n). The kernel is the transform of its conjugate, for k from 1 - n to n - 1, over the
@@ -98,7 +103,7 @@ static fpa_status_t make_chirp(struct twiddles *t, struct fpa_array *numbers, st
     FPI_TRY(fpi_array_create(numbers, FORMAT_REAL, 128, fpi_row(n)));
     for (int k = CHIRP; k < TWIDDLE_ARRAYS; k++)
         FPI_TRY(fpi_array_create(&t->arrays[k], FORMAT_REAL, t->prec, fpi_row(k < KERNEL ? n : padded)));
-    FPI_TRY(create(&s->room, fpi_row(1), padded, t->prec));
+    FPI_TRY(fpi_create_lines(&s->room, fpi_row(1), padded, t->prec));
     const struct fpa_array *chirp = &t->arrays[CHIRP];
     FPI_TRY(QUEUE(INDEX, ARRAY_OF(*numbers)));
     FPI_TRY(QUEUE(SQR, ARRAY_OF(*numbers), ARRAY_OF(*numbers)));
@@ -143,7 +148,7 @@ static fpa_status_t make_twiddles(struct twiddles *t)
 /* Bluestein's method: j k = (j^2 + k^2 - (k - j)^2) / 2 makes the transform a convolution with the chirp. */
 static fpa_status_t convolve(struct matrix r, struct matrix x, struct scratch *s, const struct twiddles *t)
 {
-    FPI_TRY(create(&s->padded, r.part->shape, padded_length(t->length), t->prec));
+    FPI_TRY(fpi_create_lines(&s->padded, r.part->shape, padded_length(t->length), t->prec));
     const struct matrix y = s->padded;
     FPI_TRY(clear_from(y, t->length));
     FPI_TRY(multiply(leading(y, t->length), x, &t->arrays[CHIRP]));
@@ -165,7 +170,7 @@ fpa_status_t fpi_transform(struct matrix r, struct matrix x)
     const size_t n = fpi_width(&r);
     struct twiddles t = {n, working_precision(&r), fpi_thread.device, {{0}}};
     struct scratch s = {0};
-    fpa_status_t status = create(&s.room, r.part->shape, padded_length(n), t.prec);
+    fpa_status_t status = fpi_create_lines(&s.room, r.part->shape, padded_length(n), t.prec);
     if (status == FPA_OK && !fpi_find_twiddles(&t)) status = make_twiddles(&t);
     if (status == FPA_OK) status = is_power_of_two(n) ? run_passes(r, x, s.room, &t) : convolve(r, x, &s, &t);
     if (status == FPA_OK && (n == 3 || n > 4)) fpi_thread.flags |= INEXACT; /* as the twiddle factors are */

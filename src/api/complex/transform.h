@@ -14,6 +14,11 @@ static inline struct matrix fpi_exchanged(struct matrix z)
     return (struct matrix){2, {z.part[1], z.part[0]}};
 }
 
+/* Makes a complex array of that shape, but with lines of `length` undefined values. The caller zeroes z first, and
+ * releases it after a failure too. */
+fpa_status_t fpi_create_lines(struct matrix *z, struct shape shape, size_t length, fpa_prec_t prec);
+void fpi_release_lines(struct matrix *z);
+
 /* r = x or -x, rounded to nearest, and not confined. */
 fpa_status_t fpi_set_part(struct fpa_array r, struct fpa_array x, bool negates);
 
